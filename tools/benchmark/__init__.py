@@ -1,0 +1,1 @@
+"""Measures afterglow beside Spark's History Server, on the same logs."""

@@ -1,0 +1,1 @@
+"""Makes the logs in samples/, and records what Spark's History Server says about them."""

@@ -1,0 +1,143 @@
+"""Runs one Spark application in a scratch directory, and hands back its event log."""
+
+from __future__ import annotations
+
+import socket
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tools.benchmark.servers import free_port
+from tools.samples.scrub import scrub
+from tools.spark_install import Spark
+
+PATIENCE_SECONDS = 600
+BEELINE_SESSIONS = {
+    "alice": [
+        "CREATE TEMPORARY VIEW sales AS SELECT id % 3 AS shop, id AS amount FROM range(0, 30, 1, 2)",
+        "SELECT shop, sum(amount) FROM sales GROUP BY shop",
+    ],
+    "bob": ["SELECT 42", "SELECT * FROM missing_table", "SELECT 1 / id FROM range(0, 2, 1, 1)"],
+}
+
+
+@dataclass(frozen=True)
+class Run:
+    spark: Spark
+    scratch: Path
+    options: list[str]
+
+    def start(self, script: str, *arguments: str) -> subprocess.Popen[bytes]:
+        environment = {
+            **self.spark.environment(),
+            "SPARK_USER": "demo",
+            "SPARK_LOCAL_HOSTNAME": "localhost",
+            "SPARK_LOCAL_DIRS": str(self.scratch / "local"),
+            "TZ": "UTC",
+        }
+        with (self.scratch / "output.txt").open("ab") as output:
+            return subprocess.Popen(
+                ["nice", str(self.spark.home / "bin" / script), *arguments],
+                cwd=self.scratch,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+            )
+
+    def finish(self, script: str, *arguments: str, check: bool = True) -> None:
+        with self.start(script, *arguments) as process:
+            try:
+                status = process.wait(PATIENCE_SECONDS)
+            finally:
+                process.terminate()
+        if check and status:
+            raise self.failure(f"{script} ended with status {status}")
+
+    def failure(self, cause: str) -> RuntimeError:
+        return RuntimeError(f"{cause}:\n{(self.scratch / 'output.txt').read_text(errors='replace')[-4000:]}")
+
+
+Driver = Callable[[Run], None]
+
+
+@dataclass(frozen=True)
+class Application:
+    id: str
+    name: str
+    master: str
+    driver: Driver
+    settings: Mapping[str, str] = field(default_factory=dict)
+
+
+def python_job(script: Path) -> Driver:
+    return lambda run: run.finish("spark-submit", *run.options, str(script))
+
+
+def scala_job(script: Path) -> Driver:
+    return lambda run: run.finish("spark-shell", *run.options, "-I", str(script))
+
+
+def thrift_server(run: Run) -> None:
+    port = free_port()
+    hive = {
+        "hive.server2.thrift.bind.host": "127.0.0.1",
+        "hive.server2.thrift.port": str(port),
+        "hive.server2.enable.doAs": "false",
+        "hive.exec.scratchdir": str(run.scratch / "hive"),
+    }
+    hive_options = [part for key, value in hive.items() for part in ("--hiveconf", f"{key}={value}")]
+    main_class = "org.apache.spark.sql.hive.thriftserver.HiveThriftServer2"
+    with run.start("spark-submit", *run.options, "--class", main_class, "spark-internal", *hive_options) as server:
+        try:
+            deadline = time.monotonic() + PATIENCE_SECONDS
+            while not _listens(port):
+                if server.poll() is not None or time.monotonic() > deadline:
+                    raise run.failure("the Thrift server did not start")
+                time.sleep(0.5)
+            for user, statements in BEELINE_SESSIONS.items():
+                script = run.scratch / f"{user}.sql"
+                script.write_text("".join(f"{statement};\n" for statement in statements))
+                address = f"jdbc:hive2://127.0.0.1:{port}"
+                run.finish("beeline", "-u", address, "-n", user, "--force=true", "-f", str(script), check=False)
+        finally:
+            server.terminate()
+
+
+def _listens(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def event_log(spark: Spark, application: Application) -> list[str]:
+    """The application's events, one a line, with nothing left in them of this machine."""
+    with tempfile.TemporaryDirectory() as directory:
+        scratch = Path(directory).resolve()
+        (scratch / "events").mkdir()
+        settings = {
+            "spark.eventLog.enabled": "true",
+            "spark.eventLog.dir": (scratch / "events").as_uri(),
+            "spark.eventLog.compress": "false",
+            "spark.eventLog.rolling.enabled": "false",
+            "spark.ui.enabled": "false",
+            **application.settings,
+        }
+        options = ["--master", application.master, "--name", application.name]
+        options += [part for key, value in settings.items() for part in ("--conf", f"{key}={value}")]
+        run = Run(spark, scratch, options)
+        application.driver(run)
+        logs = [path for path in (scratch / "events").iterdir() if not path.name.startswith(".")]
+        if len(logs) != 1 or logs[0].suffix == ".inprogress":
+            raise run.failure(f"{application.id} left no finished log")
+        places = {
+            str(scratch): "/data",
+            str(spark.home): "/opt/spark",
+            str(spark.python.parents[1] / "lib"): "/opt/python/lib",
+            str(spark.python): "/opt/python/bin/python",
+            str(Path(__file__).resolve().parents[2]): "/opt/afterglow",
+            logs[0].name: application.id,
+        }
+        return scrub(logs[0].read_text(encoding="utf-8"), places)
