@@ -1,0 +1,50 @@
+cmake_minimum_required(VERSION 3.22)
+project(afterglow VERSION 0.1.0 LANGUAGES C)
+
+option(AFTERGLOW_WERROR "Treat warnings as errors" OFF)
+option(AFTERGLOW_TESTS "Build the unit tests" OFF)
+set(AFTERGLOW_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_FLAGS_RELEASE "-O2 -g")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Sums wrap as Java's do, and the schema tables reach fields through offsets.
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fwrapv -fno-strict-aliasing
+                    -ffile-prefix-map=${CMAKE_SOURCE_DIR}/= $<$<BOOL:${AFTERGLOW_WERROR}>:-Werror>)
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+include_directories(${CMAKE_SOURCE_DIR})
+if(AFTERGLOW_SANITIZE)
+  add_compile_options(-O1 -fsanitize=${AFTERGLOW_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${AFTERGLOW_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+
+# A folder is one library, which links only to the layers before it.
+function(afterglow_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "ABOVE;PACKAGES;LIBRARIES")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.c)
+  add_library(ag_${name} STATIC ${sources})
+  list(TRANSFORM layer_ABOVE PREPEND ag_)
+  target_link_libraries(ag_${name} PUBLIC ${layer_ABOVE} ${layer_LIBRARIES})
+  foreach(package IN LISTS layer_PACKAGES)
+    pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
+    target_link_libraries(ag_${name} PUBLIC PkgConfig::${package})
+  endforeach()
+endfunction()
+
+afterglow_layer(base LIBRARIES Threads::Threads m)
+
+afterglow_layer(source ABOVE base)
+
+afterglow_layer(schemas ABOVE base)
+
+if(AFTERGLOW_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,49 @@
+#include "base/alloc.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void ag_abort(const char *file, int line, const char *what)
+{
+    fprintf(stderr, "afterglow: internal error at %s:%d: %s\n", file, line, what);
+    abort();
+}
+
+static void *or_die(void *memory)
+{
+    if (!memory)
+        ag_abort(__FILE__, __LINE__, "out of memory");
+    return memory;
+}
+
+void *ag_alloc(size_t size)
+{
+    return or_die(calloc(1, size ? size : 1));
+}
+
+void *ag_realloc(void *memory, size_t size)
+{
+    return or_die(realloc(memory, size ? size : 1));
+}
+
+char *ag_strdup(const char *text)
+{
+    return or_die(strdup(text));
+}
+
+char *ag_format(const char *format, ...)
+{
+    va_list arguments;
+    char *text = NULL;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return or_die(length < 0 ? NULL : text);
+}
+
+void *ag_vec_grow(void *items, size_t *capacity, size_t item_size)
+{
+    *capacity = *capacity ? *capacity * 2 : 4;
+    return ag_realloc(items, *capacity * item_size);
+}

@@ -1,0 +1,69 @@
+#include "base/arena.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { SMALLEST_BLOCK = 1000, LARGEST_KEPT = 1 << 20 };
+
+struct ag_arena_block {
+    ag_arena_block *older;
+    size_t size;
+    char bytes[];
+};
+
+static void add_block(ag_arena *arena, size_t size)
+{
+    ag_arena_block *block = ag_realloc(NULL, sizeof *block + size);
+    *block = (ag_arena_block){arena->blocks, size};
+    *arena = (ag_arena){block, block->bytes, block->bytes + size, arena->held + size};
+}
+
+void ag_arena_grow(ag_arena *arena, size_t size)
+{
+    size_t usual = AG_MAX(AG_MIN(arena->held, (size_t)LARGEST_KEPT), (size_t)SMALLEST_BLOCK);
+    add_block(arena, (AG_MAX(size + 8, usual) + 7) & ~(size_t)7);
+}
+
+void ag_arena_reset(ag_arena *arena)
+{
+    if (!arena->blocks)
+        return;
+    if (!arena->blocks->older && arena->held <= LARGEST_KEPT) {
+        arena->next = arena->blocks->bytes;
+        return;
+    }
+    size_t size = AG_MIN(arena->held, (size_t)LARGEST_KEPT);
+    ag_arena_free(arena);
+    add_block(arena, size);
+}
+
+void ag_arena_free(ag_arena *arena)
+{
+    for (ag_arena_block *block = arena->blocks, *older; block; block = older) {
+        older = block->older;
+        free(block);
+    }
+    *arena = (ag_arena){0};
+}
+
+ag_str ag_arena_str(ag_arena *arena, ag_str text)
+{
+    if (!text.ptr)
+        return text;
+    char *copy = memcpy(ag_arena_take(arena, text.len + 1), text.ptr, text.len);
+    copy[text.len] = '\0';
+    return (ag_str){copy, text.len};
+}
+
+ag_str ag_arena_printf(ag_arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    char *text = NULL;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    AG_ASSERT(length >= 0);
+    ag_str copy = ag_arena_str(arena, (ag_str){text, (size_t)length});
+    free(text);
+    return copy;
+}

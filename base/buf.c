@@ -1,0 +1,60 @@
+#include "base/buf.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void ag_buf_grow(ag_buf *buf, size_t more)
+{
+    buf->capacity = AG_MAX(buf->len + more + 1, buf->capacity * 2);
+    buf->data = ag_realloc(buf->data, buf->capacity + AG_PADDING);
+}
+
+void ag_buf_free(ag_buf *buf)
+{
+    free(buf->data);
+    *buf = (ag_buf){0};
+}
+
+void ag_buf_printf(ag_buf *buf, const char *format, ...)
+{
+    for (size_t room = 128;;) {
+        va_list arguments;
+        va_start(arguments, format);
+        int length = vsnprintf(ag_buf_reserve(buf, room), room, format, arguments);
+        va_end(arguments);
+        if (length < 0)
+            return;
+        if ((size_t)length < room) {
+            buf->len += (size_t)length;
+            return;
+        }
+        room = (size_t)length + 1;
+    }
+}
+
+bool ag_buf_add_utf8(ag_buf *buf, ag_str text)
+{
+    size_t copied = 0;
+    for (size_t i = 0; i < text.len;) {
+        size_t length = text.ptr[i] & 0x80 ? ag_utf8_length(text.ptr + i, text.len - i) : 1;
+        if (!length) {
+            ag_buf_add(buf, text.ptr + copied, i - copied);
+            ag_buf_add_str(buf, AG_STR("\xEF\xBF\xBD"));
+            copied = ++i;
+        }
+        i += length;
+    }
+    ag_buf_add_str(buf, ag_str_from(text, copied));
+    return !copied;
+}
+
+void ag_buf_add_printable(ag_buf *buf, ag_str text)
+{
+    for (size_t i = 0; i < text.len; i++) {
+        unsigned char byte = (unsigned char)text.ptr[i];
+        if (byte < ' ' || byte == 0x7F)
+            ag_buf_printf(buf, "\\x%02X", byte);
+        else
+            ag_buf_add_char(buf, text.ptr[i]);
+    }
+}

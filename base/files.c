@@ -1,0 +1,100 @@
+#include "base/files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool ag_make_directory(const char *path, ag_error *err)
+{
+    if (!mkdir(path, 0700) || errno == EEXIST)
+        return true;
+    if (errno == ENOENT && *path) {
+        char *copy = ag_strdup(path);
+        bool has_parent = ag_make_directory(dirname(copy), err);
+        free(copy);
+        if (!has_parent)
+            return false;
+        if (!mkdir(path, 0700) || errno == EEXIST)
+            return true;
+    }
+    return ag_fail_errno(err, "cannot make the directory %s", path);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status, (void)kind, (void)place;
+    remove(path);
+    return 0;
+}
+
+void ag_remove_tree(const char *path)
+{
+    nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+int64_t ag_tree_size(const char *path)
+{
+    DIR *directory = opendir(path);
+    if (!directory)
+        return 0;
+    int64_t size = 0;
+    struct stat status;
+    for (struct dirent *entry; (entry = readdir(directory));)
+        if (!fstatat(dirfd(directory), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) && S_ISREG(status.st_mode))
+            size += status.st_size;
+    closedir(directory);
+    return size;
+}
+
+bool ag_sync_directory(const char *path, ag_error *err)
+{
+    int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    bool synced = (fd >= 0 && !fsync(fd)) || ag_fail_errno(err, "cannot sync %s", path);
+    if (fd >= 0)
+        close(fd);
+    return synced;
+}
+
+bool ag_write_all(int fd, ag_str bytes)
+{
+    while (bytes.len) {
+        ssize_t written = write(fd, bytes.ptr, bytes.len);
+        if (written < 0 && errno != EINTR)
+            return false;
+        bytes = ag_str_from(bytes, written < 0 ? 0 : (size_t)written);
+    }
+    return true;
+}
+
+bool ag_read_file(const char *path, ag_buf *content, ag_error *err)
+{
+    enum { STEP = 1 << 16 };
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t count = -1;
+    while (fd >= 0 && (count = read(fd, ag_buf_reserve(content, STEP), STEP)) > 0)
+        content->len += (size_t)count;
+    bool whole = count == 0 || ag_fail_errno(err, "cannot read %s", path);
+    if (fd >= 0)
+        close(fd);
+    return whole;
+}
+
+bool ag_replace_file(const char *path, ag_str content, ag_error *err)
+{
+    char *draft = ag_format("%s.new", path);
+    int fd = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    bool replaced = (fd >= 0 && ag_write_all(fd, content) && !fsync(fd) && !rename(draft, path)) ||
+                    ag_fail_errno(err, "cannot write %s", path);
+    if (fd >= 0)
+        close(fd);
+    if (!replaced)
+        unlink(draft);
+    replaced = replaced && ag_sync_directory(dirname(draft), err);
+    free(draft);
+    return replaced;
+}

@@ -1,0 +1,17 @@
+/* Helpers for the directories that afterglow itself writes. Event logs are read through source/ instead. */
+#pragma once
+
+#include "base/buf.h"
+#include "base/error.h"
+
+/* Makes a directory and its parents, for the user alone: stores hold secrets. */
+bool ag_make_directory(const char *path, ag_error *err);
+void ag_remove_tree(const char *path);
+int64_t ag_tree_size(const char *path); /* of the files directly inside */
+bool ag_sync_directory(const char *path, ag_error *err);
+
+bool ag_write_all(int fd, ag_str bytes); /* false with errno set */
+bool ag_read_file(const char *path, ag_buf *content, ag_error *err);
+
+/* Replaces a file atomically and durably. */
+bool ag_replace_file(const char *path, ag_str content, ag_error *err);

@@ -1,0 +1,34 @@
+/* A streaming JSON writer with the layout and number formats of Spark's server (Jackson's pretty printer).
+ * It keeps no stack and does not check that calls nest. Zeroed is ready. */
+#pragma once
+
+#include "base/buf.h"
+
+typedef struct {
+    ag_buf out;
+    bool compact; /* no white space */
+    bool first, after_key;
+    int objects, containers; /* how many are open */
+} ag_json;
+
+void ag_json_begin_object(ag_json *json);
+void ag_json_end_object(ag_json *json);
+void ag_json_begin_array(ag_json *json);
+void ag_json_end_array(ag_json *json);
+
+void ag_json_key(ag_json *json, ag_str key);
+
+/* A key that is already "quoted", in an array of AG_JSON_KEY_SIZE bytes. */
+enum { AG_JSON_KEY_SIZE = 64 };
+void ag_json_quoted_key(ag_json *json, const char *quoted, size_t length);
+
+void ag_json_string(ag_json *json, ag_str text); /* ill-formed UTF-8 becomes U+FFFD */
+void ag_json_integer(ag_json *json, int64_t value);
+void ag_json_double(ag_json *json, double value); /* NaN and the infinities are strings */
+void ag_json_bool(ag_json *json, bool value);
+void ag_json_date(ag_json *json, int64_t time);
+void ag_json_raw(ag_json *json, ag_str value); /* text that is JSON already */
+
+/* Java's Double.toString, for finite values. */
+enum { AG_DOUBLE_SIZE = 32 };
+size_t ag_double_format(char out[AG_DOUBLE_SIZE], double value);
