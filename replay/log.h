@@ -1,0 +1,46 @@
+/* Which files make up an event log: a single file, a rolling eventlog_v2_* directory, Databricks' directory of
+ * `eventlog` beside dated parts, or any of those inside a zip. Only names, sizes and times are looked at here, and a
+ * file's first bytes to tell a zip. */
+#pragma once
+
+#include "base/arena.h"
+#include "source/source.h"
+
+typedef struct {
+    const char *path; /* the file; for a member of a zip, the zip */
+    const char *name; /* for messages and downloads: the file's name, after its directory's if it is one of several */
+    int member;       /* its place in the zip, or -1 */
+    int64_t index;    /* its number in a rolling log */
+    bool is_compact;
+    int64_t size, modified; /* as in ag_source_entry */
+} ag_log_file;
+
+typedef struct {
+    ag_log_file *items;
+    size_t count;
+} ag_log_files;
+
+typedef struct {
+    const char *path;       /* the file or directory */
+    const char *inner;      /* which log of a zip this is; "" otherwise */
+    bool in_progress;       /* by its name, or its marker's */
+    ag_log_files parts;     /* what a replay reads, in order */
+    ag_log_files all;       /* what a download holds: also the marker, and parts that compaction has replaced */
+    int64_t size, modified; /* of all parts, and of the newest */
+    uint64_t identity;      /* changes when a part's name, size or time does, or in_progress */
+} ag_log;
+
+typedef struct {
+    ag_log *items;
+    size_t count;
+} ag_logs;
+
+/* Hidden files, checksum files and folder markers: never logs, whatever they hold. */
+bool ag_log_name_is_ignored(const char *name);
+
+/* Whether Spark or a vendor would give a log this name. */
+bool ag_log_name_is_usual(const char *name);
+
+/* The logs at a path, in the arena: one, or one per attempt in a zip, or none for an empty file or a directory
+ * that is no log. */
+bool ag_logs_at(const char *path, ag_arena *arena, ag_logs *logs, ag_error *err);

@@ -1,0 +1,12 @@
+/* Learns what a listing needs from the two ends of a log, without replaying it. Texts go into the arena. */
+#pragma once
+
+#include "replay/log.h"
+#include "schemas/replay.h"
+
+/* Fails with AG_NOT_FOUND if the file is something else altogether, with AG_CORRUPT if it is a log or a compressed
+ * file that yields no application id, and with AG_IO if it cannot be read. */
+bool ag_probe_head(const ag_log *log, ag_arena *arena, ag_log_head *head, ag_error *err);
+
+/* Summarises the last events. *is_whole tells whether those were all of them. */
+bool ag_probe_tail(const ag_log *log, ag_arena *arena, ag_run_summary *summary, bool *is_whole, ag_error *err);

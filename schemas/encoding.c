@@ -1,0 +1,158 @@
+/* The stored form of a value: its fields in table order, with no tags.
+ *
+ *   integer, date   varint of zigzag + 1, which wraps so that AG_NONE is 0
+ *   double          8 bytes            bool, enum   varint
+ *   text            varint of length + 1 (0: absent), then the bytes
+ *   ref             0, or 1 and the value
+ *   list, map       varint count, then each item, or each key and value */
+#include "base/map.h"
+#include "schemas/schema.h"
+
+void ag_value_encode(const ag_type *type, const void *value, ag_buf *out)
+{
+    switch (type->kind) {
+    case AG_KIND_I64:
+    case AG_KIND_DATE:
+        ag_buf_add_varint(out, ag_zigzag(*(const int64_t *)value) + 1);
+        break;
+    case AG_KIND_F64:
+        ag_buf_add(out, value, sizeof(double));
+        break;
+    case AG_KIND_BOOL:
+        ag_buf_add_varint(out, *(const bool *)value);
+        break;
+    case AG_KIND_ENUM:
+        ag_buf_add_varint(out, *(const unsigned *)value);
+        break;
+    case AG_KIND_STR:
+    case AG_KIND_TEXT:
+    case AG_KIND_JSON: {
+        const ag_str *text = value;
+        ag_buf_add_varint(out, text->ptr ? text->len + 1 : 0);
+        ag_buf_add_str(out, *text);
+        break;
+    }
+    case AG_KIND_STRUCT: {
+        const ag_field *fields = type->fields();
+        for (const ag_field *field = fields; field < fields + type->count; field++) {
+            const void *member = (const char *)value + field->offset;
+            if (field->flags & AG_DERIVED)
+                continue;
+            if (field->type->kind == AG_KIND_I64) /* most fields: spare them the call */
+                ag_buf_add_varint(out, ag_zigzag(*(const int64_t *)member) + 1);
+            else
+                ag_value_encode(field->type, member, out);
+        }
+        break;
+    }
+    case AG_KIND_REF: {
+        const void *target = *(void *const *)value;
+        ag_buf_add_varint(out, target != NULL);
+        if (target)
+            ag_value_encode(type->item, target, out);
+        break;
+    }
+    case AG_KIND_LIST:
+    case AG_KIND_MAP: {
+        const ag_any_list *list = value;
+        size_t size = ag_item_size(type), key_size = type->kind == AG_KIND_MAP ? sizeof(ag_str) : 0;
+        ag_buf_add_varint(out, list->count);
+        for (size_t i = 0; i < list->count; i++) {
+            if (key_size)
+                ag_value_encode(&ag_str_type, list->items + i * size, out);
+            ag_value_encode(type->item, list->items + i * size + key_size, out);
+        }
+        break;
+    }
+    }
+}
+
+static bool decode(const ag_type *type, void *value, ag_str *bytes, ag_arena *arena);
+
+static bool decode_struct(const ag_type *type, void *record, ag_str *bytes, ag_arena *arena)
+{
+    const ag_field *fields = type->fields();
+    for (const ag_field *field = fields; field < fields + type->count; field++) {
+        void *member = (char *)record + field->offset;
+        if (!(field->flags & AG_DERIVED)) {
+            if (!decode(field->type, member, bytes, arena))
+                return false;
+        } else if ((field->flags & AG_OPTIONAL) && field->type->kind <= AG_KIND_DATE)
+            *(int64_t *)member = AG_NONE;
+        else
+            memset(member, 0, field->type->size);
+    }
+    return true;
+}
+
+static bool decode_list(const ag_type *type, ag_any_list *list, size_t count, ag_str *bytes, ag_arena *arena)
+{
+    size_t size = ag_item_size(type), key_size = type->kind == AG_KIND_MAP ? sizeof(ag_str) : 0;
+    *list = (ag_any_list){count ? ag_arena_take(arena, count * size) : NULL, count};
+    for (size_t i = 0; i < count; i++)
+        if ((key_size && !decode(&ag_str_type, list->items + i * size, bytes, arena)) ||
+            !decode(type->item, list->items + i * size + key_size, bytes, arena))
+            return false;
+    return true;
+}
+
+static bool decode(const ag_type *type, void *value, ag_str *bytes, ag_arena *arena)
+{
+    if (type->kind == AG_KIND_STRUCT)
+        return decode_struct(type, value, bytes, arena);
+    if (type->kind == AG_KIND_F64) {
+        if (bytes->len < sizeof(double))
+            return false;
+        memcpy(value, bytes->ptr, sizeof(double));
+        *bytes = ag_str_from(*bytes, sizeof(double));
+        return true;
+    }
+    uint64_t number;
+    if (!ag_take_varint(bytes, &number))
+        return false;
+    switch (type->kind) {
+    case AG_KIND_BOOL:
+        *(bool *)value = number;
+        return true;
+    case AG_KIND_ENUM:
+        *(unsigned *)value = (unsigned)number;
+        return number < type->count;
+    case AG_KIND_STR:
+    case AG_KIND_TEXT:
+    case AG_KIND_JSON:
+        if (number > bytes->len + 1)
+            return false;
+        *(ag_str *)value = number ? ag_str_head(*bytes, number - 1) : AG_NO_STR;
+        *bytes = ag_str_from(*bytes, ((ag_str *)value)->len);
+        return true;
+    case AG_KIND_REF:
+        *(void **)value = number ? ag_arena_take(arena, type->item->size) : NULL;
+        return !number || decode(type->item, *(void **)value, bytes, arena);
+    case AG_KIND_LIST:
+    case AG_KIND_MAP:
+        return number <= bytes->len && decode_list(type, value, number, bytes, arena);
+    default:
+        *(int64_t *)value = ag_unzigzag(number - 1);
+        return true;
+    }
+}
+
+bool ag_value_decode(const ag_type *type, void *value, ag_str bytes, ag_arena *arena)
+{
+    return decode(type, value, &bytes, arena) && !bytes.len;
+}
+
+uint64_t ag_type_fingerprint(const ag_type *type, uint64_t previous)
+{
+    uint64_t hash = ag_stable_hash((ag_str){&(char){(char)type->kind}, 1}, previous);
+    if (type->item)
+        return ag_type_fingerprint(type->item, hash);
+    for (size_t i = 0; i < type->count; i++) {
+        const ag_field *field = type->fields ? type->fields() + i : NULL;
+        if (!field)
+            hash = ag_stable_hash(ag_str_of(type->names[i]), hash);
+        else if (!(field->flags & AG_DERIVED))
+            hash = ag_type_fingerprint(field->type, ag_stable_hash(ag_field_name(field), hash));
+    }
+    return hash;
+}

@@ -1,0 +1,38 @@
+/* What a resource sees: a parsed request, a store, and a JSON writer. It never sees the network. */
+#pragma once
+
+#include "store/reader.h"
+
+typedef struct ag_catalog ag_catalog;
+typedef struct ag_redactor ag_redactor;
+typedef struct ag_route ag_route;
+
+typedef struct {
+    const ag_route *route;
+    ag_catalog *catalog;
+    const ag_redactor *redactor;
+    ag_str app_id, attempt_id; /* attempt_id is absent if the path has none */
+    ag_str segments[2];        /* the route's {placeholders}, decoded */
+    int64_t ids[2];            /* the same, where they are numbers */
+    ag_str_map query;          /* decoded, in order, repeats included */
+
+    ag_reader reader; /* for routes that read a store */
+    int64_t clock;    /* when unfinished work stops: now if the log still grows, or else at its last event */
+
+    ag_arena arena; /* lasts for the request; also the reader's */
+    ag_json json;
+    int status;   /* 200, unless a resource sends a JSON body with another */
+    ag_error err; /* a resource that returns false has set it; the message is the body */
+} ag_request;
+
+/* The route's parameters were checked before the resource runs, so these cannot fail. They fall back on the row's
+ * default; without one, on AG_NONE or an absent text. */
+int64_t ag_param_number(const ag_request *request, const char *name); /* also a date, or an enum's value */
+bool ag_param_flag(const ag_request *request, const char *name);
+ag_str ag_param_text(const ag_request *request, const char *name);
+uint32_t ag_param_set(const ag_request *request, const char *name);    /* bit n: the enum's value n was given */
+ag_f64_list ag_param_quantiles(ag_request *request, const char *name); /* sorted */
+
+/* A long reply calls this between its items: it sends what has piled up, and waits if the client is slow.
+ * False means stop, because the client has gone or the store has failed. */
+bool ag_reply_flush(ag_request *request);

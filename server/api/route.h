@@ -1,0 +1,50 @@
+/* A row of the route table. Dispatch, parameter checks and OpenAPI all follow from it. */
+#pragma once
+
+#include "server/api/request.h"
+
+typedef enum {
+    AG_PARAM_COUNT,   /* an integer from 0 */
+    AG_PARAM_LENGTH,  /* the same, or -1 for all */
+    AG_PARAM_INTEGER, /* any integer */
+    AG_PARAM_FLAG,
+    AG_PARAM_TEXT,
+    AG_PARAM_DATE,
+    AG_PARAM_CHOICE,  /* one of an enum's names, in any case */
+    AG_PARAM_CHOICES, /* the same, and it may repeat */
+    AG_PARAM_QUANTILES,
+} ag_param_kind;
+
+typedef struct {
+    const char *name;
+    ag_param_kind kind;
+    const char *fallback; /* NULL: none */
+    const char *description;
+    const ag_type *choices;
+    bool is_required;
+} ag_param;
+
+#define AG_PARAMS(...) ((const ag_param[]){__VA_ARGS__, {0}})
+
+typedef enum {
+    AG_SCOPE_SERVER,  /* /api/v1/PATH */
+    AG_SCOPE_ATTEMPT, /* /api/v1/applications/ID[/ATTEMPT]/PATH, without a replay */
+    AG_SCOPE_STORE,   /* the same, answered from the attempt's store */
+} ag_scope;
+
+typedef enum {
+    AG_ANYONE,  /* shows nothing of any application */
+    AG_VIEWERS, /* shows applications, so only to those who may view each */
+} ag_access;
+
+struct ag_route {
+    const char *path; /* "stages/{stageId:number}/{stageAttemptId:number}", "executors/{executorId}/threads" */
+    ag_scope scope;
+    ag_access access;
+    bool (*answer)(ag_request *request);
+    const ag_type *reply; /* NULL if it is not JSON */
+    const char *summary;
+    const ag_param *params; /* ends with a zeroed row; may be NULL */
+};
+
+/* Each resource's file has its rows, ending with a zeroed one. routes.c lists the files. */

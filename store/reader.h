@@ -1,0 +1,49 @@
+/* Reads records from a store, on one thread.
+ *
+ * A reader remembers its first failure, after which it finds nothing: check `err` once, at the end. */
+#pragma once
+
+#include "schemas/tables.h"
+#include "store/store.h"
+
+typedef struct {
+    ag_store *store;
+    ag_arena *arena; /* holds what ag_read returns */
+    ag_error err;    /* AG_CORRUPT: the store must be rebuilt */
+} ag_reader;
+
+/* Up to four numbers, then optionally a text. Keys sort by their parts in turn. */
+typedef struct {
+    int64_t numbers[4];
+    size_t count;
+    ag_str text;
+} ag_key;
+
+#define AG_KEY(...) ((ag_key){{__VA_ARGS__}, sizeof((int64_t[]){__VA_ARGS__}) / sizeof(int64_t)})
+#define AG_TEXT_KEY(key_text) ((ag_key){.text = (key_text)})
+#define AG_NO_KEY ((ag_key){.count = 0})
+
+/* `record` has the table's type. False if there is none. */
+bool ag_read(ag_reader *reader, ag_table table, ag_key key, void *record);
+
+/* A walk over the records whose keys begin with a prefix. */
+typedef struct ag_scan ag_scan;
+typedef enum { AG_ASCENDING, AG_DESCENDING } ag_direction;
+
+ag_scan *ag_scan_begin(ag_reader *reader, ag_table table, ag_key prefix, ag_direction direction);
+void ag_scan_seek(ag_scan *scan, ag_key first);  /* of an ascending scan */
+void ag_scan_skip(ag_scan *scan, int64_t count); /* without decoding */
+bool ag_scan_next(ag_scan *scan, void *record);  /* the record lasts until the next call */
+void ag_scan_end(ag_scan *scan);
+
+/* A value as it is stored, without a copy. It lasts until ag_unpin, which accepts a zeroed pin. */
+typedef struct {
+    ag_str bytes;
+    void *handle;
+} ag_pin;
+
+bool ag_read_pinned(ag_reader *reader, ag_table table, ag_key key, ag_pin *pin);
+void ag_unpin(ag_pin *pin);
+
+/* Notes that a value of the table makes no sense, and returns false. */
+bool ag_reader_damaged(ag_reader *reader, ag_table table);

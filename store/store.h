@@ -1,0 +1,17 @@
+/* One application's store, open for reading: a finished one, or a snapshot of one that is being written.
+ * Any thread may use a handle. Records are read through store/reader.h. */
+#pragma once
+
+#include "base/error.h"
+#include "schemas/replay.h"
+
+typedef struct ag_store ag_store;
+
+/* NULL on failure. AG_CORRUPT means that it must be rebuilt: it is of another version, lacks a table, or is damaged. */
+ag_store *ag_store_open(const char *directory, ag_error *err);
+void ag_store_close(ag_store *store); /* accepts NULL */
+
+const ag_store_meta *ag_store_meta_of(const ag_store *store); /* lasts as long as the handle */
+
+/* Reads every record, and fails with AG_CORRUPT at the first that is damaged. */
+bool ag_store_verify(ag_store *store, ag_error *err);
