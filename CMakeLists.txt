@@ -44,6 +44,10 @@ afterglow_layer(source ABOVE base)
 
 afterglow_layer(schemas ABOVE base)
 
+afterglow_layer(store ABOVE schemas PACKAGES rocksdb)
+
+afterglow_layer(replay ABOVE source store PACKAGES json-c libzstd liblz4 liblzf zlib libarchive LIBRARIES snappy)
+
 if(AFTERGLOW_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -71,12 +71,14 @@ static inline size_t ag_item_size(const ag_type *type)
     return type->kind == AG_KIND_MAP ? sizeof(ag_str) + ((type->item->size + 7) & ~(size_t)7) : type->item->size;
 }
 
-#define AG_DECLARE_CONTAINERS(T)  \
+#define AG_DECLARE_LIST(T) \
+    typedef struct {       \
+        ag_##T *items;     \
+        size_t count;      \
+    } ag_##T##_list
+
+#define AG_DECLARE_REF_AND_MAP(T) \
     typedef ag_##T *ag_##T##_ref; \
-    typedef struct {              \
-        ag_##T *items;            \
-        size_t count;             \
-    } ag_##T##_list;              \
     typedef struct {              \
         ag_str key;               \
         ag_##T value;             \
@@ -86,6 +88,10 @@ static inline size_t ag_item_size(const ag_type *type)
         size_t count;             \
     } ag_##T##_map;               \
     extern const ag_type ag_##T##_type, ag_##T##_ref_type, ag_##T##_list_type, ag_##T##_map_type
+
+#define AG_DECLARE_CONTAINERS(T) \
+    AG_DECLARE_LIST(T);          \
+    AG_DECLARE_REF_AND_MAP(T)
 
 #define AG_DEFINE_CONTAINERS(T)                                                                     \
     const ag_type ag_##T##_ref_type = {AG_KIND_REF, sizeof(void *), .item = &ag_##T##_type};        \
@@ -99,10 +105,11 @@ static inline size_t ag_item_size(const ag_type *type)
 
 #define AG_DECLARE(T, FIELDS)     \
     typedef struct ag_##T ag_##T; \
-    AG_DECLARE_CONTAINERS(T);     \
+    AG_DECLARE_LIST(T);           \
     struct ag_##T {               \
         FIELDS(AG_AS_MEMBER)      \
-    }
+    };                            \
+    AG_DECLARE_REF_AND_MAP(T)
 
 /* Another view of an existing struct, under other JSON names. AG_DEFINE gives it its table. */
 #define AG_DECLARE_ALIAS(T, existing) \

@@ -1,0 +1,7 @@
+/* A key is its table's byte, then each number as 8 big-endian bytes with the sign bit flipped, then its text.
+ * The table's byte alone is the table's marker: a store without it lacks the table. */
+#pragma once
+
+#include "store/reader.h"
+
+void ag_key_encode(ag_table table, ag_key key, ag_buf *out); /* replaces what `out` held */
