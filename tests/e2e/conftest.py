@@ -1,0 +1,56 @@
+from __future__ import annotations
+
+import contextlib
+import itertools
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from tests.e2e.support import SAMPLE_IDS, SAMPLES, Serve, Server
+
+
+@pytest.fixture(autouse=True)
+def _private_home(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    """No default directory is the user's own."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+
+
+@pytest.fixture
+def logs(tmp_path: Path) -> Path:
+    """An empty log directory."""
+    (tmp_path / "logs").mkdir()
+    return tmp_path / "logs"
+
+
+@pytest.fixture
+def store(tmp_path: Path) -> Path:
+    """The store directory of this test's servers, unless they are given another."""
+    return tmp_path / "store"
+
+
+@pytest.fixture
+def serve(tmp_path: Path, store: Path) -> Iterator[Serve]:
+    """serve(DIR, "--option", value, ...) starts a server, which must stop cleanly when the test ends."""
+    numbers = itertools.count()
+    with contextlib.ExitStack() as servers:
+
+        def start(*words: object, **popen: Any) -> Server:
+            server = Server(["--store", store, *words], tmp_path / f"server-{next(numbers)}.log", **popen)
+            servers.callback(server.stop)
+            return server
+
+        yield start
+
+
+@pytest.fixture(scope="session")
+def samples(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
+    """One server on samples/, for all tests that only read."""
+    home = tmp_path_factory.mktemp("samples")
+    server = Server([SAMPLES, "--store", home / "store", "--data", home / "data"], home / "server.log")
+    try:
+        yield server.wait_until_listed(*SAMPLE_IDS)
+    finally:
+        server.stop()
