@@ -1,0 +1,74 @@
+/* All applications: which logs there are, and a store for each attempt that is asked for. Any thread may call these. */
+#pragma once
+
+#include "replay/log.h"
+#include "store/store.h"
+
+typedef struct ag_catalog ag_catalog;
+
+typedef struct {
+    const char **items;
+    size_t count;
+} ag_paths;
+
+/* Zero is the default of each. */
+typedef struct {
+    ag_paths log_directories;
+    const char *single_log; /* in place of directories: listed before open returns, and never looked at again */
+    bool recursive;
+    const char *store_directory; /* under XDG_CACHE_HOME */
+    const char *data_directory;  /* under XDG_DATA_HOME; not used with a single log */
+    int64_t quota;               /* bytes of stores on disk: no bound */
+    int64_t open_stores;         /* how many stay open while nobody reads them */
+    int64_t live_replays;        /* how many running applications keep their replay's state */
+    int64_t scan_interval;       /* milliseconds between walks of the log directories */
+    int64_t abandon_after;       /* milliseconds without growth, after which a log with no end counts as abandoned */
+    int64_t threads;             /* for replay: as many as there are cores */
+    bool prewarm;
+} ag_catalog_options;
+
+/* Returns at once, and lists the directories in the background. NULL on failure. The options are copied. */
+ag_catalog *ag_catalog_open(const ag_catalog_options *options, ag_error *err);
+
+/* Cancels replays and fails every lease that waits or is asked for later. No wake function runs after it returns. */
+void ag_catalog_stop(ag_catalog *catalog);
+
+/* Stops it if need be. Every lease has been released. Accepts NULL. */
+void ag_catalog_close(ag_catalog *catalog);
+
+/* A request's hold on an attempt. It stays in place from acquire to release, and so do the texts that it points to. */
+typedef struct ag_lease ag_lease;
+struct ag_lease {
+    /* The caller zeroes the lease and sets these. */
+    ag_str app_id, attempt_id;     /* attempt_id is absent if the path has none */
+    bool needs_store;              /* if not, it only waits until the listing can tell whether the id exists */
+    void (*wake)(ag_lease *lease); /* must not block; it may release the lease */
+    void *context;
+
+    /* The outcome. */
+    ag_error err;    /* AG_OK, or why there is no store: AG_NOT_FOUND has Spark's text */
+    ag_store *store; /* is neither closed nor evicted until release */
+    int64_t clock;   /* now if the log still grows, or else the time of its last event */
+
+    /* The catalog's own. */
+    ag_lease *next;
+    struct ag_handle *handle;
+};
+
+/* Never waits and does no I/O, so an event loop may call it. True: the outcome is there. False: `wake` is called once,
+ * from another thread, when it is; that may be before this returns. */
+bool ag_catalog_acquire(ag_catalog *catalog, ag_lease *lease);
+
+/* The same for a caller that may wait. Sets `wake` and `context` itself, and returns whether err is AG_OK. */
+bool ag_catalog_acquire_waiting(ag_catalog *catalog, ag_lease *lease);
+
+/* Accepts a lease that holds nothing. A store that a reader found damaged is rebuilt by the next acquire, for which
+ * the same lease will do. */
+void ag_catalog_release(ag_catalog *catalog, ag_lease *lease, bool is_damaged);
+
+/* The logs of one attempt, or of all attempts if attempt_id is absent, as they are on disk now. */
+bool ag_catalog_logs(ag_catalog *catalog, ag_str app_id, ag_str attempt_id, ag_arena *arena, ag_logs *logs,
+                     ag_error *err);
+
+/* The id of the newest application and of its newest attempt, in the arena: what a single log holds. */
+bool ag_catalog_newest(ag_catalog *catalog, ag_arena *arena, ag_str *app_id, ag_str *attempt_id);
