@@ -44,3 +44,12 @@ bool ag_log_name_is_usual(const char *name);
 /* The logs at a path, in the arena: one, or one per attempt in a zip, or none for an empty file or a directory
  * that is no log. */
 bool ag_logs_at(const char *path, ag_arena *arena, ag_logs *logs, ag_error *err);
+
+typedef struct {
+    bool is_log;      /* any file may be; a directory is if it has a log's name or files, and else may hold logs */
+    uint64_t value;   /* the same for as long as ag_logs_at would give the same */
+    int64_t modified; /* of the newest file */
+} ag_log_stamp;
+
+/* A cheap look at a path whose entry is known: it lists a directory, and opens no file. */
+bool ag_log_stamp_at(const char *path, const ag_source_entry *entry, ag_log_stamp *stamp, ag_error *err);
