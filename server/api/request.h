@@ -4,6 +4,7 @@
 #include "store/reader.h"
 
 typedef struct ag_catalog ag_catalog;
+typedef struct ag_exchange ag_exchange;
 typedef struct ag_redactor ag_redactor;
 typedef struct ag_route ag_route;
 
@@ -19,10 +20,13 @@ typedef struct {
     ag_reader reader; /* for routes that read a store */
     int64_t clock;    /* when unfinished work stops: now if the log still grows, or else at its last event */
 
-    ag_arena arena; /* lasts for the request; also the reader's */
-    ag_json json;
-    int status;   /* 200, unless a resource sends a JSON body with another */
-    ag_error err; /* a resource that returns false has set it; the message is the body */
+    ag_arena arena;       /* lasts for the request; also the reader's */
+    ag_json json;         /* a reply that is not JSON goes straight into json.out */
+    ag_str download_name; /* set if the reply is a file to save, and compressed already */
+    int status;           /* 200, unless a resource sends a JSON body with another */
+    ag_error err;         /* a resource that returns false has set it; the message is the body */
+
+    ag_exchange *exchange; /* where ag_reply_flush sends */
 } ag_request;
 
 /* The route's parameters were checked before the resource runs, so these cannot fail. They fall back on the row's

@@ -37,6 +37,12 @@ typedef enum {
     AG_VIEWERS, /* shows applications, so only to those who may view each */
 } ag_access;
 
+/* A placeholder takes one segment: any text, or digits if it is marked :number. One marked :rest takes all that are
+ * left. Where several routes fit, a literal segment wins over a placeholder, from left to right.
+ *
+ * The two attempt scopes answer "no such app" themselves. A route that words its own 404 has the server's scope and
+ * spells out "applications/{appId}" or "applications/{appId}/{attemptId}": those two placeholders go into app_id and
+ * attempt_id, and the resource runs once the listing can tell whether they exist. */
 struct ag_route {
     const char *path; /* "stages/{stageId:number}/{stageAttemptId:number}", "executors/{executorId}/threads" */
     ag_scope scope;
@@ -45,6 +51,8 @@ struct ag_route {
     const ag_type *reply; /* NULL if it is not JSON */
     const char *summary;
     const ag_param *params; /* ends with a zeroed row; may be NULL */
+    const char *media_type; /* of a reply that is not JSON. A route with neither this nor `reply` always refuses. */
 };
 
 /* Each resource's file has its rows, ending with a zeroed one. routes.c lists the files. */
+extern const ag_route *const ag_route_groups[]; /* ends with NULL */
