@@ -48,6 +48,13 @@ afterglow_layer(store ABOVE schemas PACKAGES rocksdb)
 
 afterglow_layer(replay ABOVE source store PACKAGES json-c libzstd liblz4 liblzf zlib libarchive LIBRARIES snappy)
 
+afterglow_layer(server ABOVE replay PACKAGES libevent_core libevent_extra zlib)
+
+file(GLOB commands CONFIGURE_DEPENDS tools/*.c)
+add_executable(afterglow EXCLUDE_FROM_ALL ${commands})
+target_compile_definitions(afterglow PRIVATE AG_VERSION="${PROJECT_VERSION}")
+target_link_libraries(afterglow PRIVATE ag_server)
+
 if(AFTERGLOW_TESTS)
   enable_testing()
   add_subdirectory(tests)

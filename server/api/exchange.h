@@ -1,0 +1,49 @@
+/* One request from its target to its reply, for whatever carries them: the HTTP server, or a command line. */
+#pragma once
+
+#include "catalog/catalog.h"
+#include "server/api/request.h"
+
+/* What all requests share. */
+typedef struct {
+    ag_catalog *catalog;
+    const ag_redactor *redactor;
+} ag_api;
+
+typedef struct {
+    int status;
+    const char *media_type;
+    ag_str download_name; /* present for a file to save, which is compressed already */
+} ag_reply_head;
+
+#define AG_JSON_MEDIA_TYPE "application/json"
+#define AG_TEXT_MEDIA_TYPE "text/plain;charset=utf-8"
+
+/* The carrier zeroes it and sets the first three. It may serve one request after another, which reuses its memory. */
+struct ag_exchange {
+    const ag_api *api;
+
+    /* Takes a piece of a long reply and leaves the buffer empty. It may wait. False if nobody wants the rest. */
+    bool (*send_part)(ag_exchange *exchange, ag_buf *part);
+
+    /* A parked exchange can run again. Called on another thread, perhaps before run has returned; must not block. */
+    void (*wake)(ag_exchange *exchange);
+
+    ag_reply_head head; /* settled before the first part is sent, or when the run is done */
+    ag_request request; /* its json.out ends up with the body, or with what follows the last part */
+
+    ag_str target;
+    ag_lease lease;
+    bool has_asked, has_retried, has_sent, is_unwanted;
+};
+
+typedef enum {
+    AG_EXCHANGE_DONE,   /* the reply is complete; an error is a reply too */
+    AG_EXCHANGE_PARKED, /* it waits for the catalog: leave it alone until it is woken */
+    AG_EXCHANGE_BROKEN, /* parts went out, but the rest will not: the client must not take them for the whole */
+} ag_exchange_outcome;
+
+/* The target is "/path?query", still encoded. It is copied. */
+void ag_exchange_begin(ag_exchange *exchange, ag_str target);
+ag_exchange_outcome ag_exchange_run(ag_exchange *exchange);
+void ag_exchange_free(ag_exchange *exchange); /* its memory; it may begin again afterwards */

@@ -1,0 +1,138 @@
+/* The OpenAPI document, written from the route table. */
+#include "schemas/openapi.h"
+
+#include <ctype.h>
+
+#include "server/api/router.h"
+
+#define PUT(document, ...) ag_buf_printf(&(document)->yaml->out, __VA_ARGS__)
+
+static void put_string(ag_openapi *document, const char *before, const char *text)
+{
+    PUT(document, "%s", before);
+    ag_json_string(document->yaml, ag_str_of(text));
+}
+
+static void put_path(ag_openapi *document, ag_str path)
+{
+    PUT(document, "  ");
+    for (ag_step step; ag_step_next(&path, &step);)
+        PUT(document, step.kind == AG_STEP_LITERAL ? "/%.*s" : "/{%.*s}", AG_FMT(step.name));
+    PUT(document, ":\n");
+}
+
+/* jobs/{jobId} is getJobsByJobId. */
+static void put_operation_id(ag_openapi *document, ag_str path, const char *suffix)
+{
+    PUT(document, "      operationId: get");
+    for (ag_step step; ag_step_next(&path, &step);) {
+        PUT(document, "%s", step.kind == AG_STEP_LITERAL ? "" : "By");
+        const unsigned char *name = (const unsigned char *)step.name.ptr;
+        for (size_t i = 0; i < step.name.len; i++)
+            if (isalnum(name[i]))
+                PUT(document, "%c", i && isalnum(name[i - 1]) ? name[i] : toupper(name[i]));
+    }
+    PUT(document, "%s\n", suffix);
+}
+
+static void put_param_schema(ag_openapi *document, const ag_param *row)
+{
+    static const char *const schemas[] = {
+        [AG_PARAM_COUNT] = "type: integer, format: int64, minimum: 0",
+        [AG_PARAM_LENGTH] = "type: integer, format: int64, minimum: -1",
+        [AG_PARAM_INTEGER] = "type: integer, format: int64",
+        [AG_PARAM_FLAG] = "type: boolean",
+        [AG_PARAM_TEXT] = "type: string",
+        [AG_PARAM_DATE] = "type: string, examples: [\"2026-02-03\", \"2026-02-03T16:42:59.720GMT\"]",
+        [AG_PARAM_CHOICE] = "",
+        [AG_PARAM_CHOICES] = "type: array, items: {",
+        [AG_PARAM_QUANTILES] = "type: string, examples: [\"0.05,0.5,0.95\"]",
+    };
+    bool repeats = row->kind == AG_PARAM_CHOICES;
+    PUT(document, "          schema: {%s", schemas[row->kind]);
+    if (row->choices)
+        ag_openapi_choices(document, row->choices);
+    PUT(document, "%s", repeats ? "}" : "");
+    if (row->fallback && row->kind <= AG_PARAM_FLAG)
+        PUT(document, ", default: %s", row->fallback);
+    else if (row->fallback && repeats)
+        PUT(document, ", default: [\"%s\"]", row->fallback);
+    else if (row->fallback)
+        put_string(document, ", default: ", row->fallback);
+    PUT(document, "}\n");
+}
+
+static void put_params(ag_openapi *document, ag_str path, const ag_param *rows)
+{
+    if (rows || memchr(path.ptr, '{', path.len))
+        PUT(document, "      parameters:\n");
+    for (ag_step step; ag_step_next(&path, &step);)
+        if (step.kind != AG_STEP_LITERAL)
+            PUT(document, "        - {name: %.*s, in: path, required: true, schema: {%s}}\n", AG_FMT(step.name),
+                step.kind == AG_STEP_NUMBER ? "type: integer, format: int64, minimum: 0" : "type: string");
+    for (const ag_param *row = rows; row && row->name; row++) {
+        put_string(document, "        - name: ", row->name);
+        if (row->description)
+            put_string(document, "\n          description: ", row->description);
+        PUT(document, "\n          in: query\n%s", row->is_required ? "          required: true\n" : "");
+        put_param_schema(document, row);
+    }
+}
+
+static void put_operation(ag_openapi *document, ag_arena *arena, const ag_route *route, const char *prefix,
+                          const char *id_suffix)
+{
+    ag_str path = ag_arena_printf(arena, "%s%s", prefix, route->path);
+    put_path(document, path);
+    put_string(document, "    get:\n      summary: ", route->summary);
+    PUT(document, "\n");
+    put_operation_id(document, ag_str_of(route->path), id_suffix);
+    put_params(document, path, route->params);
+    PUT(document, "      responses:\n");
+    if (route->reply || route->media_type) {
+        PUT(document, "        \"200\":\n          description: OK\n          content: {");
+        if (route->reply) {
+            PUT(document, "application/json: {schema: ");
+            ag_openapi_schema(document, route->reply);
+            PUT(document, "}}\n");
+        } else {
+            PUT(document, "\"%s\": {}}\n", route->media_type);
+        }
+    }
+    PUT(document, "        default: {$ref: \"#/components/responses/Error\"}\n");
+}
+
+static bool answer_openapi(ag_request *request)
+{
+    ag_openapi document = {&request->json};
+    PUT(&document, "# Written by afterglow from its route table. To refresh the copy in schemas/:\n"
+                   "#   build/afterglow get samples/app-tiny /api/v1/openapi.yaml > schemas/openapi.yaml\n"
+                   "openapi: 3.1.0\n"
+                   "info:\n"
+                   "  title: afterglow\n"
+                   "  version: v1\n"
+                   "  description: The REST API of Spark's History Server, and afterglow's additions to it.\n"
+                   "servers:\n"
+                   "  - url: " AG_API_ROOT "\n"
+                   "paths:\n");
+    for (const ag_route *const *group = ag_route_groups; *group; group++)
+        for (const ag_route *route = *group; route->path; route++) {
+            if (route->scope == AG_SCOPE_SERVER) {
+                put_operation(&document, &request->arena, route, "", "");
+                continue;
+            }
+            put_operation(&document, &request->arena, route, "applications/{appId}/", "OfApp");
+            put_operation(&document, &request->arena, route, "applications/{appId}/{attemptId}/", "OfAttempt");
+        }
+    ag_openapi_finish(&document);
+    PUT(&document, "  responses:\n"
+                   "    Error:\n"
+                   "      description: What went wrong. Only the 409 for an ambiguous id is JSON.\n"
+                   "      content: {text/plain: {schema: {type: string}}, application/json: {}}\n");
+    return true;
+}
+
+const ag_route ag_openapi_routes[] = {
+    {"openapi.yaml", AG_SCOPE_SERVER, AG_ANYONE, answer_openapi, NULL, "This document", NULL, "application/yaml"},
+    {0},
+};

@@ -1,0 +1,19 @@
+/* From a request's target to its route, segments and parameters. */
+#pragma once
+
+#include "server/api/route.h"
+
+#define AG_API_ROOT "/api/v1"
+
+/* One segment of a route's path. */
+typedef struct {
+    enum { AG_STEP_LITERAL, AG_STEP_TEXT, AG_STEP_NUMBER, AG_STEP_REST } kind;
+    ag_str name; /* a literal's text, or a placeholder's name */
+} ag_step;
+
+/* Takes a step off the front of a route's path. False at its end. */
+bool ag_step_next(ag_str *path, ag_step *step);
+
+/* Fills in the request's route, ids, segments and query from "/path?query", and checks the route's parameters.
+ * On false, request->err says why. */
+bool ag_route_request(ag_request *request, ag_str target);

@@ -1,0 +1,51 @@
+/* The workers' side of the HTTP server. It knows nothing of libevent.
+ *
+ * The loop starts a call, a worker runs it, and the call comes back through a mailbox: once with the whole reply, or
+ * once for each part of a long one and then with the end. A worker fills the next part while the loop sends the last,
+ * and then waits, so a reply of any size takes two buffers. */
+#pragma once
+
+#include <pthread.h>
+
+#include "server/api/exchange.h"
+#include "server/http/gzip.h"
+
+typedef struct ag_workers ag_workers;
+typedef struct ag_call ag_call;
+
+struct ag_call {
+    ag_exchange exchange; /* first, so that its callbacks find the call */
+    ag_workers *workers;
+    ag_call *next; /* in the mailbox, or among the spare calls */
+
+    /* The loop's. It sets the first three before the start. */
+    void *client;
+    bool accepts_gzip, wants_head_only;
+    bool has_begun_reply;
+
+    /* What a call brings back. The loop may read these and exchange.head until it calls part_sent or release. */
+    enum { AG_CALL_PART, AG_CALL_END, AG_CALL_BROKEN } news;
+    ag_buf bytes;
+    bool is_gzipped;
+
+    ag_gzip *gzip;
+    pthread_cond_t part_is_sent;
+    bool is_in_mailbox, is_sending, is_client_gone; /* under the workers' lock */
+};
+
+/* Only the loop's thread calls these. */
+
+/* Workers write to the eventfd `bell` when the mailbox stops being empty. */
+ag_workers *ag_workers_new(const ag_api *api, int bell);
+
+/* Takes all that is in the mailbox, as a list through `next`, oldest first. */
+ag_call *ag_workers_collect(ag_workers *workers);
+
+/* Stops the catalog, breaks off long replies, and returns when every call is in the mailbox for the last time. */
+void ag_workers_stop(ag_workers *workers);
+void ag_workers_free(ag_workers *workers); /* every call has been released */
+
+ag_call *ag_call_new(ag_workers *workers);
+void ag_call_start(ag_call *call, ag_str target);
+void ag_call_part_sent(ag_call *call, bool is_client_gone);
+void ag_call_release(ag_call *call); /* after its end, once nothing needs its bytes */
