@@ -43,7 +43,7 @@ void *ag_vec_grow(void *items, size_t *capacity, size_t item_size) __attribute__
 
 /* Walks anything with `items` and `count`; `item` points at each element in turn. */
 #define AG_EACH(item, list) \
-    for (__typeof__(&(list).items[0]) item = (list).items; item && item < (list).items + (list).count; item++)
+    for (__typeof__((list).items[0]) *item = (list).items; item && item < (list).items + (list).count; item++)
 
 #define AG_SORT(list, compare) \
     ((list).count > 1 ? qsort((list).items, (list).count, sizeof(*(list).items), compare) : (void)0)

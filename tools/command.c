@@ -96,7 +96,7 @@ static bool set_option(bound_option option, const char *text, ag_arena *arena, a
 
 static void print_help(const ag_command *command, bound_options options)
 {
-    enum { NAME_WIDTH = 26 };
+    enum { NAME_WIDTH = 27 };
     printf("Usage: afterglow %s %s%s\n\n%s\n", command->name, command->operands, options.count ? " [OPTION]..." : "",
            command->summary);
     if (options.count)

@@ -1,10 +1,15 @@
 /* The route table: the rows of every resource's file, in the order in which the OpenAPI document shows them. */
 #include "server/api/route.h"
 
-extern const ag_route ag_version_routes[];
-extern const ag_route ag_download_routes[];
-extern const ag_route ag_openapi_routes[];
+/* clang-format off */
+#define GROUPS(X) \
+    X(ag_version_routes) \
+    X(ag_download_routes) \
+    X(ag_openapi_routes)
+/* clang-format on */
 
-const ag_route *const ag_route_groups[] = {
-    ag_version_routes, ag_download_routes, ag_openapi_routes, NULL, /* ends the list */
-};
+#define AS_DECLARATION(rows) extern const ag_route rows[];
+GROUPS(AS_DECLARATION)
+
+#define AS_ITEM(rows) rows,
+const ag_route *const ag_route_groups[] = {GROUPS(AS_ITEM) NULL};
