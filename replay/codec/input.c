@@ -1,0 +1,81 @@
+#include "replay/codec/input.h"
+
+enum { SAMPLE = sizeof((ag_input_sample *)0)->bytes };
+
+bool ag_input_open(ag_input *input, const ag_log_file *file, ag_error *err)
+{
+    *input = (ag_input){.size = file->size, .modified = file->modified};
+    if (file->member < 0)
+        return (input->file = ag_source_open(file->path, err));
+    if (!(input->zip = ag_unzip_open(file->path, err)))
+        return false;
+    ag_zip_member member;
+    for (int place = 0; place <= file->member; place++)
+        if (!ag_unzip_next(input->zip, &member, err))
+            return err->code ? false : ag_fail(err, AG_NOT_FOUND, "%s no longer holds %s", file->path, file->name);
+    return true;
+}
+
+void ag_input_close(ag_input *input)
+{
+    ag_source_close(input->file);
+    ag_unzip_close(input->zip);
+}
+
+static void add_to_sample(ag_input_sample *sample, ag_str bytes)
+{
+    memcpy(sample->bytes + sample->len, bytes.ptr, bytes.len);
+    sample->len += bytes.len;
+}
+
+static void remember(ag_input *input, ag_str bytes)
+{
+    if (input->offset == (int64_t)input->first.len)
+        add_to_sample(&input->first, ag_str_head(bytes, SAMPLE - input->first.len));
+    ag_input_sample *latest = &input->latest;
+    size_t fresh = AG_MIN(bytes.len, (size_t)SAMPLE), kept = AG_MIN(latest->len, SAMPLE - fresh);
+    memmove(latest->bytes, latest->bytes + latest->len - kept, kept);
+    latest->len = kept;
+    add_to_sample(latest, ag_str_from(bytes, bytes.len - fresh));
+}
+
+int64_t ag_input_read(ag_input *input, ag_buf *into, size_t count, ag_error *err)
+{
+    char *bytes = ag_buf_reserve(into, count);
+    int64_t got = input->zip ? ag_unzip_read(input->zip, bytes, count, err)
+                             : ag_source_read(input->file, input->offset, bytes, count, err);
+    if (got <= 0)
+        return got;
+    remember(input, (ag_str){bytes, (size_t)got});
+    into->len += (size_t)got;
+    input->offset += got;
+    return got;
+}
+
+void ag_input_seek(ag_input *input, int64_t offset)
+{
+    input->offset = offset;
+    input->latest.len = 0;
+}
+
+static bool holds(ag_source_file *file, int64_t offset, const ag_input_sample *sample)
+{
+    char bytes[SAMPLE];
+    ag_error ignored;
+    return ag_source_read(file, offset, bytes, sample->len, &ignored) == (int64_t)sample->len &&
+           !memcmp(bytes, sample->bytes, sample->len);
+}
+
+bool ag_input_resume(ag_input *input, const ag_log_file *file)
+{
+    if (input->zip || file->member >= 0) /* zips do not grow */
+        return input->zip && file->member >= 0 && file->size == input->size && file->modified == input->modified;
+    ag_error ignored;
+    ag_source_file *opened = ag_source_open(file->path, &ignored);
+    bool continues = opened && holds(opened, 0, &input->first) &&
+                     holds(opened, input->offset - (int64_t)input->latest.len, &input->latest);
+    ag_source_close(continues ? input->file : opened);
+    if (continues)
+        input->file = opened;
+    return continues;
+}
