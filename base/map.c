@@ -145,6 +145,14 @@ bool ag_bitset_add(ag_map *set, int64_t member)
     return added;
 }
 
+bool ag_bitset_remove(ag_map *set, int64_t member)
+{
+    bool was_there = ag_bitset_has(set, member);
+    if (was_there)
+        ag_map_put_id(set, member >> 6)->number &= ~bit_of(member);
+    return was_there;
+}
+
 bool ag_bitset_has(const ag_map *set, int64_t member)
 {
     const ag_map_entry *word = ag_map_find_id(set, member >> 6);

@@ -53,6 +53,7 @@ ag_map_entry *ag_map_next(const ag_map *map, const ag_map_entry *after);
 
 /* A sparse set of integers, 64 to an entry. Returns whether the member is new. */
 bool ag_bitset_add(ag_map *set, int64_t member);
+bool ag_bitset_remove(ag_map *set, int64_t member); /* returns whether it was there */
 bool ag_bitset_has(const ag_map *set, int64_t member);
 
 /* Unseeded and the same in every run, for names and checksums that are stored. */

@@ -64,6 +64,8 @@ void ag_value_encode(const ag_type *type, const void *value, ag_buf *out)
         }
         break;
     }
+    case AG_KIND_CUSTOM:
+        break;
     }
 }
 

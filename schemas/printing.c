@@ -18,6 +18,10 @@ void ag_record_print_fields(const ag_type *type, const void *record, ag_json *js
         if (field->flags &&
             ((field->flags & AG_HIDDEN) || ((field->flags & AG_OPTIONAL) && is_absent(field->type, member))))
             continue;
+        if (field->flags & AG_FLAT) {
+            ag_record_print_fields(field->type, member, json);
+            continue;
+        }
         ag_json_quoted_key(json, field->quoted, field->name_length + 2U);
         if (field->type->kind == AG_KIND_I64)
             ag_json_integer(json, *(const int64_t *)member);
@@ -80,6 +84,8 @@ void ag_value_print(const ag_type *type, const void *value, ag_json *json)
         else
             print_items(type, value, json);
         ag_json_end_object(json);
+        break;
+    case AG_KIND_CUSTOM:
         break;
     }
 }

@@ -13,6 +13,7 @@ AG_DEFINE_CONTAINERS(str);
 AG_DEFINE_CONTAINERS(text);
 AG_DEFINE_CONTAINERS(raw);
 AG_DEFINE_CONTAINERS(str_list);
+AG_DEFINE_CONTAINERS(f64_list);
 
 void ag_record_init(const ag_type *type, void *record)
 {

@@ -21,6 +21,7 @@ typedef enum {
     AG_KIND_REF,
     AG_KIND_LIST,
     AG_KIND_MAP,
+    AG_KIND_CUSTOM, /* in events only: the parsers know it by its descriptor */
 } ag_kind;
 
 enum {
@@ -28,6 +29,7 @@ enum {
     AG_HIDDEN = 2,   /* stored, but never printed */
     AG_DERIVED = 4,  /* printed, but not stored: the resource fills it in, and it is absent until then */
     AG_REQUIRED = 8, /* an event without it is skipped */
+    AG_FLAT = 16,    /* a struct whose fields are printed as its parent's */
 };
 
 #define AG_NONE INT64_MIN
@@ -149,6 +151,7 @@ AG_DECLARE_CONTAINERS(str);
 AG_DECLARE_CONTAINERS(text);
 AG_DECLARE_CONTAINERS(raw);
 AG_DECLARE_CONTAINERS(str_list);
+AG_DECLARE_CONTAINERS(f64_list);
 
 /* Zeroes a struct and makes its optional fields absent. */
 void ag_record_init(const ag_type *type, void *record);

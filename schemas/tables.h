@@ -6,4 +6,31 @@
 /* Raise it with every change to what a store holds for a given log. A store of another version is rebuilt. */
 enum { AG_STORE_VERSION = 1 };
 
-typedef enum { AG_META } ag_table;
+/*    table, type of its values, its keys */
+#define AG_TABLES(X)                                               \
+    X(AG_VERSIONS, i64, "")                                        \
+    X(AG_META, store_meta, "")                                     \
+    X(AG_SETTINGS, settings, "")                                   \
+    X(AG_PROFILES, profile, "id")                                  \
+    X(AG_EXECUTORS, executor, "id")                                \
+    X(AG_PROCESSES, process, "id")                                 \
+    X(AG_RDDS, rdd, "id")                                          \
+    X(AG_JOBS, job, "id")                                          \
+    X(AG_STAGES, stage, "id, attempt")                             \
+    X(AG_STAGE_DETAILS, stage_details, "id, attempt")              \
+    X(AG_TASK_DIRECTORIES, task_block_info_list, "stage, attempt") \
+    X(AG_TASK_BLOCKS, task_row, "stage, attempt, part, block")
+
+#define AG_AS_TABLE(table, T, keys) table,
+typedef enum { AG_TABLES(AG_AS_TABLE) AG_TABLE_COUNT } ag_table;
+
+typedef struct {
+    const char *name;
+    const ag_type *type;
+    const char *keys;
+} ag_table_info;
+
+extern const ag_table_info ag_tables[AG_TABLE_COUNT];
+
+/* A hash of all the tables' layouts. */
+uint64_t ag_tables_fingerprint(void);
