@@ -1,0 +1,36 @@
+/* RocksDB as the store uses it. For the files of this folder only. */
+#pragma once
+
+#include <rocksdb/c.h>
+#include <stdatomic.h>
+
+#include "store/store.h"
+
+/* Shared by a writer and its snapshots; the last to let go closes it. */
+typedef struct {
+    rocksdb_t *db;
+    char *directory;
+    atomic_int users;
+} ag_database;
+
+struct ag_store {
+    ag_database *database;
+    const rocksdb_snapshot_t *snapshot; /* NULL: reads see the latest */
+    rocksdb_readoptions_t *options;
+    ag_store_meta meta;
+    ag_arena arena;
+};
+
+/* The two rows of AG_VERSIONS. */
+enum { AG_VERSION_KEY, AG_FINGERPRINT_KEY };
+
+/* Each returns a handle whose meta is not loaded yet; the first two return NULL on failure. */
+ag_store *ag_database_create(const char *directory, ag_error *err);
+ag_store *ag_database_open(const char *directory, ag_error *err);
+ag_store *ag_database_snapshot(const ag_store *store);
+
+/* Turns RocksDB's message, if there is one, into *err and frees it. Returns whether there was none. */
+bool ag_database_ok(const char *directory, char *message, ag_code usual, ag_error *err);
+
+/* Checks the version and the tables, and loads the meta. Closes the store and returns NULL if they are wrong. */
+ag_store *ag_store_admit(ag_store *store, ag_error *err);

@@ -1,0 +1,137 @@
+#include "store/reader.h"
+
+#include "store/database.h"
+#include "store/keys.h"
+
+bool ag_reader_damaged(ag_reader *reader, ag_table table)
+{
+    if (!reader->err.code)
+        ag_fail(&reader->err, AG_CORRUPT, "the store in %s has a damaged or missing record in the table %s",
+                reader->store->database->directory, ag_tables[table].name);
+    return false;
+}
+
+static bool is_ok(ag_reader *reader, char *message)
+{
+    return ag_database_ok(reader->store->database->directory, message, AG_CORRUPT, &reader->err);
+}
+
+bool ag_read_pinned(ag_reader *reader, ag_table table, ag_key key, ag_pin *pin)
+{
+    *pin = (ag_pin){0};
+    if (reader->err.code)
+        return false;
+    char *message = NULL;
+    ag_buf encoded = {0};
+    ag_key_encode(table, key, &encoded);
+    pin->handle =
+        rocksdb_get_pinned(reader->store->database->db, reader->store->options, encoded.data, encoded.len, &message);
+    ag_buf_free(&encoded);
+    if (!is_ok(reader, message) || !pin->handle)
+        return false;
+    pin->bytes.ptr = rocksdb_pinnableslice_value(pin->handle, &pin->bytes.len);
+    return true;
+}
+
+void ag_unpin(ag_pin *pin)
+{
+    if (pin->handle)
+        rocksdb_pinnableslice_destroy(pin->handle);
+    *pin = (ag_pin){0};
+}
+
+bool ag_read(ag_reader *reader, ag_table table, ag_key key, void *record)
+{
+    ag_pin pin;
+    if (!ag_read_pinned(reader, table, key, &pin))
+        return false;
+    ag_str bytes = ag_arena_str(reader->arena, pin.bytes);
+    ag_unpin(&pin);
+    return ag_value_decode(ag_tables[table].type, record, bytes, reader->arena) || ag_reader_damaged(reader, table);
+}
+
+struct ag_scan {
+    ag_reader *reader;
+    ag_table table;
+    ag_direction direction;
+    rocksdb_iterator_t *iterator;
+    ag_buf prefix;
+    bool is_placed, is_used; /* the iterator is at a record; that record has been handed out */
+    ag_arena arena;
+};
+
+ag_scan *ag_scan_begin(ag_reader *reader, ag_table table, ag_key prefix, ag_direction direction)
+{
+    ag_scan *scan = AG_NEW(ag_scan);
+    *scan = (ag_scan){reader, table, direction,
+                      rocksdb_create_iterator(reader->store->database->db, reader->store->options)};
+    ag_key_encode(table, prefix, &scan->prefix);
+    return scan;
+}
+
+void ag_scan_seek(ag_scan *scan, ag_key first)
+{
+    ag_buf encoded = {0};
+    ag_key_encode(scan->table, first, &encoded);
+    if (encoded.len == 1) /* past the marker */
+        ag_buf_add_char(&encoded, '\0');
+    rocksdb_iter_seek(scan->iterator, encoded.data, encoded.len);
+    ag_buf_free(&encoded);
+    scan->is_placed = true;
+    scan->is_used = false;
+}
+
+static void place(ag_scan *scan)
+{
+    /* A key goes on with numbers, or with text, which has no byte 0xFF. */
+    size_t more = scan->direction == AG_DESCENDING ? sizeof(ag_key) : scan->prefix.len == 1;
+    memset(ag_buf_reserve(&scan->prefix, more), scan->direction == AG_DESCENDING ? 0xFF : 0, more);
+    (scan->direction == AG_DESCENDING ? rocksdb_iter_seek_for_prev
+                                      : rocksdb_iter_seek)(scan->iterator, scan->prefix.data, scan->prefix.len + more);
+    scan->is_placed = true;
+}
+
+static bool advance(ag_scan *scan)
+{
+    if (scan->reader->err.code)
+        return false;
+    if (!scan->is_placed)
+        place(scan);
+    if (scan->is_used)
+        (scan->direction == AG_DESCENDING ? rocksdb_iter_prev : rocksdb_iter_next)(scan->iterator);
+    scan->is_used = false;
+    if (!rocksdb_iter_valid(scan->iterator)) {
+        char *message = NULL;
+        rocksdb_iter_get_error(scan->iterator, &message);
+        is_ok(scan->reader, message);
+        return false;
+    }
+    ag_str key;
+    key.ptr = rocksdb_iter_key(scan->iterator, &key.len);
+    return scan->is_used = key.len > 1 && ag_str_eq(ag_str_head(key, scan->prefix.len), ag_buf_str(&scan->prefix));
+}
+
+void ag_scan_skip(ag_scan *scan, int64_t count)
+{
+    while (count-- > 0 && advance(scan))
+        continue;
+}
+
+bool ag_scan_next(ag_scan *scan, void *record)
+{
+    if (!advance(scan))
+        return false;
+    ag_str bytes;
+    bytes.ptr = rocksdb_iter_value(scan->iterator, &bytes.len);
+    ag_arena_reset(&scan->arena);
+    return ag_value_decode(ag_tables[scan->table].type, record, bytes, &scan->arena) ||
+           ag_reader_damaged(scan->reader, scan->table);
+}
+
+void ag_scan_end(ag_scan *scan)
+{
+    rocksdb_iter_destroy(scan->iterator);
+    ag_buf_free(&scan->prefix);
+    ag_arena_free(&scan->arena);
+    free(scan);
+}

@@ -1,0 +1,69 @@
+#include <inttypes.h>
+
+#include "store/database.h"
+#include "store/reader.h"
+
+static bool check_layout(ag_reader *reader)
+{
+    const char *directory = reader->store->database->directory;
+    int64_t version = 0, fingerprint = 0;
+    ag_read(reader, AG_VERSIONS, AG_KEY(AG_VERSION_KEY), &version);
+    ag_read(reader, AG_VERSIONS, AG_KEY(AG_FINGERPRINT_KEY), &fingerprint);
+    if (reader->err.code)
+        return false;
+    if (!version)
+        return ag_fail(&reader->err, AG_CORRUPT, "the store in %s was never completed", directory);
+    if (version != AG_STORE_VERSION)
+        return ag_fail(&reader->err, AG_CORRUPT, "the store in %s has version %" PRId64 ", not %d", directory, version,
+                       AG_STORE_VERSION);
+    if ((uint64_t)fingerprint != ag_tables_fingerprint())
+        return ag_fail(&reader->err, AG_CORRUPT, "the store in %s has other tables than this program", directory);
+    for (ag_table table = 0; table < AG_TABLE_COUNT; table++) {
+        ag_pin marker;
+        if (!ag_read_pinned(reader, table, AG_NO_KEY, &marker))
+            return !reader->err.code && ag_fail(&reader->err, AG_CORRUPT, "the store in %s lacks the table %s",
+                                                directory, ag_tables[table].name);
+        ag_unpin(&marker);
+    }
+    return true;
+}
+
+ag_store *ag_store_admit(ag_store *store, ag_error *err)
+{
+    ag_reader reader = {store, &store->arena};
+    if (check_layout(&reader) &&
+        (ag_read(&reader, AG_META, AG_KEY(0), &store->meta) || ag_reader_damaged(&reader, AG_META)))
+        return store;
+    *err = reader.err;
+    ag_store_close(store);
+    return NULL;
+}
+
+ag_store *ag_store_open(const char *directory, ag_error *err)
+{
+    ag_store *store = ag_database_open(directory, err);
+    return store ? ag_store_admit(store, err) : NULL;
+}
+
+const ag_store_meta *ag_store_meta_of(const ag_store *store)
+{
+    return &store->meta;
+}
+
+bool ag_store_verify(ag_store *store, ag_error *err)
+{
+    ag_reader reader = {store};
+    for (ag_table table = 0; table < AG_TABLE_COUNT; table++) {
+        void *record = ag_alloc(ag_tables[table].type->size);
+        ag_scan *scan = ag_scan_begin(&reader, table, AG_NO_KEY, AG_ASCENDING);
+        if (table == AG_TASK_BLOCKS) /* these are columns, not records; passing over them checks their checksums */
+            ag_scan_skip(scan, INT64_MAX);
+        while (ag_scan_next(scan, record))
+            continue;
+        ag_scan_end(scan);
+        free(record);
+    }
+    if (reader.err.code)
+        *err = reader.err;
+    return !reader.err.code;
+}

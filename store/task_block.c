@@ -1,0 +1,110 @@
+#include "store/task_block.h"
+
+void ag_task_block_release(ag_task_block *block)
+{
+    if (!block->head.handle)
+        return;
+    ag_unpin(&block->head);
+    for (int column = 0; column < AG_COLUMNS; column++)
+        if (block->columns[column].pin.handle)
+            ag_unpin(&block->columns[column].pin);
+}
+
+static bool parse_head(ag_task_block *block, ag_str bytes)
+{
+    uint64_t rows, minimum, width, size;
+    if (!ag_take_varint(&bytes, &rows) || !rows || rows > AG_BLOCK_ROWS)
+        return false;
+    block->rows = rows;
+    for (ag_column *column = block->columns; column < block->columns + AG_COLUMNS; column++) {
+        if (!ag_take_varint(&bytes, &minimum) || !ag_take_varint(&bytes, &width) || !ag_take_varint(&bytes, &size) ||
+            width > 64 || size < ag_packed_size(rows, (unsigned)width))
+            return false;
+        *column = (ag_column){ag_unzigzag(minimum), (unsigned)width, {size <= AG_INLINE_SIZE ? bytes.ptr : NULL, size}};
+        if (column->data.ptr)
+            bytes = ag_str_from(bytes, size);
+    }
+    return bytes.len == 8;
+}
+
+bool ag_task_block_load(ag_task_block *block, int64_t number)
+{
+    if (block->head.handle && block->number == number)
+        return true;
+    ag_task_block_release(block);
+    block->number = number;
+    if (ag_read_pinned(block->reader, AG_TASK_BLOCKS, AG_KEY(block->stage, block->attempt, 0, number), &block->head) &&
+        parse_head(block, block->head.bytes))
+        return true;
+    ag_task_block_release(block);
+    return ag_reader_damaged(block->reader, AG_TASK_BLOCKS);
+}
+
+static const ag_column *fetch(ag_task_block *block, int index)
+{
+    static const ag_column zeros = {.data = {"", 0}};
+    ag_column *column = &block->columns[index];
+    if (column->data.ptr)
+        return column;
+    ag_key key = AG_KEY(block->stage, block->attempt, 1 + index, block->number);
+    if (!column->pin.handle && ag_read_pinned(block->reader, AG_TASK_BLOCKS, key, &column->pin) &&
+        column->pin.bytes.len == column->data.len + 8) {
+        column->data.ptr = column->pin.bytes.ptr;
+        return column;
+    }
+    ag_reader_damaged(block->reader, AG_TASK_BLOCKS);
+    return &zeros;
+}
+
+static inline int64_t value_at(const ag_column *column, size_t row)
+{
+    if (!column->width)
+        return column->minimum;
+    size_t bit = row * column->width;
+    uint64_t bits = (ag_load64(column->data.ptr + bit / 8) >> (bit % 8)) & (UINT64_MAX >> (64 - column->width));
+    return column->minimum + (int64_t)bits;
+}
+
+void ag_task_block_column(ag_task_block *block, int column, int64_t values[AG_BLOCK_ROWS])
+{
+    const ag_column found = *fetch(block, column);
+    for (size_t row = 0, rows = block->rows; row < rows; row++)
+        values[row] = value_at(&found, row);
+}
+
+ag_str ag_task_block_text(ag_task_block *block, int column, int64_t code)
+{
+    if (!code)
+        return AG_NO_STR;
+    const ag_column *found = fetch(block, column);
+    ag_str dictionary = ag_str_from(found->data, ag_packed_size(block->rows, found->width));
+    size_t count = dictionary.len >= 4 ? ag_load32(dictionary.ptr) : 0;
+    if (code > 0 && (size_t)code <= count && dictionary.len >= 4 + 4 * count) {
+        ag_str bytes = ag_str_from(dictionary, 4 + 4 * count);
+        size_t start = code > 1 ? ag_load32(dictionary.ptr + 4 * (code - 1)) : 0,
+               end = ag_load32(dictionary.ptr + 4 * code);
+        if (start <= end && end <= bytes.len)
+            return (ag_str){bytes.ptr + start, end - start};
+    }
+    ag_reader_damaged(block->reader, AG_TASK_BLOCKS);
+    return AG_NO_STR;
+}
+
+void ag_task_block_row(ag_task_block *block, size_t row, ag_task_row *task)
+{
+    int64_t numbers[AG_NUMBER_COLUMNS];
+    ag_str texts[AG_TEXT_COLUMNS];
+    for (int column = 0; column < AG_COLUMNS; column++) {
+        int64_t value = value_at(fetch(block, column), row);
+        if (column < AG_NUMBER_COLUMNS)
+            numbers[column] = value;
+        else
+            texts[column - AG_NUMBER_COLUMNS] = ag_task_block_text(block, column, value);
+    }
+    memcpy(task, numbers, sizeof numbers);
+    memcpy((char *)task + sizeof numbers, texts, sizeof texts);
+    if ((uint64_t)task->status >= AG_TASK_UNKNOWN) {
+        task->status = AG_TASK_UNKNOWN;
+        ag_reader_damaged(block->reader, AG_TASK_BLOCKS);
+    }
+}

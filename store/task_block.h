@@ -1,0 +1,57 @@
+/* Up to AG_BLOCK_ROWS tasks of one stage attempt, in id order, as columns with random access.
+ *
+ * Part 0 of a block is a varint row count, then for each column:
+ *     varint zigzag minimum, byte width, varint size, and the data if it is at most AG_INLINE_SIZE bytes
+ * Larger data is part 1 + column, so a small stage is one value and sorting a large one reads one column.
+ * Every part ends with 8 spare bytes, so that any number can be had with one load.
+ *
+ * The data is each row's value less the minimum, in `width` bits: nothing at all when the rows agree. In a text column
+ * that value numbers the block's distinct texts from 1 (0: absent), and is followed by a 32-bit count of them, the
+ * 32-bit offset of each one's end, and their bytes. */
+#pragma once
+
+#include "schemas/task.h"
+#include "store/reader.h"
+
+#define AG_NUMBER_COLUMN(member) ((int)(offsetof(ag_task_row, member) / sizeof(int64_t)))
+#define AG_TEXT_COLUMN(member) \
+    (AG_NUMBER_COLUMNS + (int)((offsetof(ag_task_row, member) - offsetof(ag_task_row, executor)) / sizeof(ag_str)))
+
+enum {
+    AG_BLOCK_ROWS = 4096,
+    AG_INLINE_SIZE = 512,
+    AG_NUMBER_COLUMNS = AG_NUMBER_COLUMN(executor),
+    AG_TEXT_COLUMNS = (sizeof(ag_task_row) - offsetof(ag_task_row, executor)) / sizeof(ag_str),
+    AG_COLUMNS = AG_NUMBER_COLUMNS + AG_TEXT_COLUMNS,
+};
+
+static inline size_t ag_packed_size(size_t rows, unsigned width)
+{
+    return (rows * width + 7) / 8;
+}
+
+typedef struct {
+    int64_t minimum;
+    unsigned width;
+    ag_str data; /* has only its length until the column is first used */
+    ag_pin pin;
+} ag_column;
+
+/* One block at a time of a stage attempt. Set the first three members, and zero the rest. */
+typedef struct {
+    ag_reader *reader;
+    int64_t stage, attempt;
+    int64_t number;
+    size_t rows;
+    ag_pin head;
+    ag_column columns[AG_COLUMNS];
+} ag_task_block;
+
+/* On damage these tell the reader, and give false, zeros or absent texts. */
+bool ag_task_block_load(ag_task_block *block, int64_t number);
+void ag_task_block_release(ag_task_block *block);
+void ag_task_block_column(ag_task_block *block, int column, int64_t values[AG_BLOCK_ROWS]);
+
+/* Texts last until the next load. */
+ag_str ag_task_block_text(ag_task_block *block, int column, int64_t code);
+void ag_task_block_row(ag_task_block *block, size_t row, ag_task_row *task);

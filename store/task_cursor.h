@@ -1,0 +1,19 @@
+/* A sorted, filtered page of a stage attempt's tasks, of any length, in bounded memory. */
+#pragma once
+
+#include "store/task_measure.h"
+
+typedef struct {
+    int64_t stage, attempt;
+    ag_measure order; /* zeroed: by task id, which also breaks ties */
+    ag_direction direction;
+    uint32_t statuses; /* a bit for each ag_task_status to keep; 0 keeps all */
+    int64_t offset, length;
+    int64_t clock;
+} ag_task_query;
+
+typedef struct ag_task_cursor ag_task_cursor;
+
+ag_task_cursor *ag_task_cursor_open(ag_reader *reader, const ag_task_query *query);
+const ag_task_row *ag_task_cursor_next(ag_task_cursor *cursor); /* lasts until the next call; NULL at the end */
+void ag_task_cursor_close(ag_task_cursor *cursor);

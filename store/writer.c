@@ -1,0 +1,143 @@
+#include "store/writer.h"
+
+#include "store/database.h"
+#include "store/keys.h"
+
+typedef struct {
+    ag_str key, value; /* an absent value: there was no such key */
+} undo_step;
+
+struct ag_writer {
+    ag_reader reader; /* its error is the writer's */
+    rocksdb_writeoptions_t *options;
+    ag_buf key, value;
+    bool in_overlay;
+    AG_VEC(undo_step) undo;
+    ag_arena undo_arena;
+};
+
+ag_writer *ag_writer_create(const char *directory, ag_error *err)
+{
+    ag_store *store = ag_database_create(directory, err);
+    if (!store)
+        return NULL;
+    ag_writer *writer = AG_NEW(ag_writer);
+    writer->reader.store = store;
+    writer->options = rocksdb_writeoptions_create();
+    rocksdb_writeoptions_disable_WAL(writer->options, true);
+    return writer;
+}
+
+void ag_writer_free(ag_writer *writer)
+{
+    if (!writer)
+        return;
+    /* Snapshots may still read, but nothing more may appear in the directory, which is about to be moved or removed. */
+    rocksdb_t *db = writer->reader.store->database->db;
+    rocksdb_cancel_all_background_work(db, true);
+    ag_store_close(writer->reader.store);
+    rocksdb_writeoptions_destroy(writer->options);
+    ag_buf_free(&writer->key);
+    ag_buf_free(&writer->value);
+    free(writer->undo.items);
+    ag_arena_free(&writer->undo_arena);
+    free(writer);
+}
+
+bool ag_writer_ok(const ag_writer *writer, ag_error *err)
+{
+    if (writer->reader.err.code)
+        *err = writer->reader.err;
+    return !writer->reader.err.code;
+}
+
+void ag_writer_fail(ag_writer *writer, const ag_error *cause)
+{
+    if (!writer->reader.err.code)
+        writer->reader.err = *cause;
+}
+
+static void put(ag_writer *writer, ag_str key, ag_str value)
+{
+    if (writer->reader.err.code)
+        return;
+    char *message = NULL;
+    const ag_database *database = writer->reader.store->database;
+    if (value.ptr)
+        rocksdb_put(database->db, writer->options, key.ptr, key.len, value.ptr, value.len, &message);
+    else
+        rocksdb_delete(database->db, writer->options, key.ptr, key.len, &message);
+    ag_database_ok(database->directory, message, AG_IO, &writer->reader.err);
+}
+
+void ag_write_bytes(ag_writer *writer, ag_table table, ag_key key, ag_str bytes)
+{
+    ag_key_encode(table, key, &writer->key);
+    if (writer->in_overlay) {
+        ag_pin old;
+        ag_read_pinned(&writer->reader, table, key, &old);
+        AG_PUSH(writer->undo, (undo_step){ag_arena_str(&writer->undo_arena, ag_buf_str(&writer->key)),
+                                          ag_arena_str(&writer->undo_arena, old.bytes)});
+        ag_unpin(&old);
+    }
+    put(writer, ag_buf_str(&writer->key), bytes);
+}
+
+void ag_write(ag_writer *writer, ag_table table, ag_key key, const void *record)
+{
+    writer->value.len = 0;
+    ag_value_encode(ag_tables[table].type, record, &writer->value);
+    ag_write_bytes(writer, table, key, ag_buf_str(&writer->value));
+}
+
+bool ag_writer_read(ag_writer *writer, ag_table table, ag_key key, void *record, ag_arena *arena)
+{
+    writer->reader.arena = arena;
+    return ag_read(&writer->reader, table, key, record);
+}
+
+/* These go last, so a store that has them has everything. */
+static void write_closing_records(ag_writer *writer, const ag_store_meta *meta)
+{
+    for (ag_table table = 0; table < AG_TABLE_COUNT; table++)
+        ag_write_bytes(writer, table, AG_NO_KEY, AG_STR(""));
+    ag_write(writer, AG_META, AG_KEY(0), meta);
+    ag_write(writer, AG_VERSIONS, AG_KEY(AG_FINGERPRINT_KEY), &(int64_t){(int64_t)ag_tables_fingerprint()});
+    ag_write(writer, AG_VERSIONS, AG_KEY(AG_VERSION_KEY), &(int64_t){AG_STORE_VERSION});
+}
+
+void ag_writer_begin_overlay(ag_writer *writer)
+{
+    writer->in_overlay = true;
+}
+
+ag_store *ag_writer_snapshot(ag_writer *writer, const ag_store_meta *meta, ag_error *err)
+{
+    AG_ASSERT(writer->in_overlay);
+    write_closing_records(writer, meta);
+    ag_store *snapshot = ag_database_snapshot(writer->reader.store);
+    for (; writer->undo.count; writer->undo.count--) {
+        const undo_step *step = &writer->undo.items[writer->undo.count - 1];
+        put(writer, step->key, step->value);
+    }
+    ag_arena_free(&writer->undo_arena);
+    writer->in_overlay = false;
+    if (ag_writer_ok(writer, err))
+        return ag_store_admit(snapshot, err);
+    ag_store_close(snapshot);
+    return NULL;
+}
+
+bool ag_writer_finish(ag_writer *writer, const ag_store_meta *meta, ag_error *err)
+{
+    write_closing_records(writer, meta);
+    if (!ag_writer_ok(writer, err))
+        return false;
+    char *message = NULL;
+    const ag_database *database = writer->reader.store->database;
+    rocksdb_flushoptions_t *options = rocksdb_flushoptions_create();
+    rocksdb_flush(database->db, options, &message);
+    rocksdb_flushoptions_destroy(options);
+    rocksdb_cancel_all_background_work(database->db, true);
+    return ag_database_ok(database->directory, message, AG_IO, err);
+}
