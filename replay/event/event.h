@@ -1,0 +1,61 @@
+/* The kinds of event, and what one line of a log comes to. */
+#pragma once
+
+#include "replay/event/core.h"
+
+#define AG_SCHEDULER "org.apache.spark.scheduler.SparkListener"
+
+/*    kind, type of its body, name in a log */
+#define AG_EVENTS(X)                                                              \
+    X(TASK_START, task_start, "SparkListenerTaskStart")                           \
+    X(TASK_END, task_end, "SparkListenerTaskEnd")                                 \
+    X(LOG_START, log_start, "SparkListenerLogStart")                              \
+    X(APP_START, app_start, "SparkListenerApplicationStart")                      \
+    X(APP_END, app_end, "SparkListenerApplicationEnd")                            \
+    X(ENVIRONMENT, settings, "SparkListenerEnvironmentUpdate")                    \
+    X(PROFILE_ADDED, profile_added, "SparkListenerResourceProfileAdded")          \
+    X(JOB_START, job_start, "SparkListenerJobStart")                              \
+    X(JOB_END, job_end, "SparkListenerJobEnd")                                    \
+    X(STAGE_SUBMITTED, stage_event, "SparkListenerStageSubmitted")                \
+    X(STAGE_COMPLETED, stage_event, "SparkListenerStageCompleted")                \
+    X(EXECUTOR_ADDED, executor_added, "SparkListenerExecutorAdded")               \
+    X(EXECUTOR_REMOVED, executor_removed, "SparkListenerExecutorRemoved")         \
+    X(BLOCK_MANAGER_ADDED, block_manager_added, "SparkListenerBlockManagerAdded") \
+    X(BLOCK_UPDATED, block_updated, "SparkListenerBlockUpdated")                  \
+    X(RDD_UNPERSISTED, rdd_unpersisted, "SparkListenerUnpersistRDD")              \
+    X(METRICS_UPDATE, metrics_update, "SparkListenerExecutorMetricsUpdate")       \
+    X(STAGE_PEAKS, stage_peaks, "SparkListenerStageExecutorMetrics")              \
+    X(EXCLUDED, exclusion, AG_SCHEDULER "ExecutorExcluded")                       \
+    X(UNEXCLUDED, exclusion, AG_SCHEDULER "ExecutorUnexcluded")                   \
+    X(EXCLUDED_FOR_STAGE, exclusion, AG_SCHEDULER "ExecutorExcludedForStage")     \
+    X(PROCESS_ADDED, process_added, AG_SCHEDULER "MiscellaneousProcessAdded")
+
+#define AG_AS_EVENT_KIND(kind, T, name) AG_EVENT_##kind,
+typedef enum {
+    AG_EVENTS(AG_AS_EVENT_KIND)
+    /* These have no body. */
+    AG_EVENT_UNUSED,  /* an event that nothing needs */
+    AG_EVENT_UNKNOWN, /* an event of some other name */
+    AG_EVENT_BAD,     /* a line that is no event */
+    AG_EVENT_BLANK,
+} ag_event_kind;
+
+typedef struct {
+    ag_event_kind kind;
+    bool is_scanned; /* by the fast path */
+    const void *body;
+    ag_str note; /* what is wrong with the line, even if it was read; or an unknown event's name */
+} ag_event;
+
+/* JSON nested deeper is refused. An SQL plan takes two levels an operator. */
+enum { AG_MOST_DEPTH = 50000 };
+
+ag_event_kind ag_event_kind_of(ag_str name);
+
+/* Picks the type that a kind's body is read as, or NULL to pass it over as unused. */
+typedef const ag_type *ag_event_filter(ag_event_kind kind);
+ag_event_filter ag_every_event;
+
+/* For both parsers: gives the fields whose bit is not in `present` their defaults, in a record that began as zeros.
+ * Returns the first of them that is required, or NULL. */
+const ag_field *ag_fill_absent(const ag_type *type, void *record, uint64_t present);

@@ -1,0 +1,277 @@
+/* The scanner, compiled once for each instruction set: define AG_SCANNER as its name, then include this.
+ * It walks an event's table and its text together. See base/json_scan.h for what the functions return. */
+#include "base/json_scan.h"
+#include "replay/event/scanner.h"
+
+enum { MOST_MAP_ENTRIES = 512 }; /* the check for repeated keys is quadratic */
+
+typedef struct {
+    ag_arena *arena;
+    int event_keys; /* "Event" at the top; with two, the name that we went by may be the wrong one */
+} scan;
+
+static const char *scan_value(scan *s, const char *at, const ag_type *type, void *value, int depth);
+
+/* After an opening bracket or an item: the next item, or with *is_done the place after the closing bracket. */
+AG_INLINE const char *first_item(const char *at, char closer, bool *is_done)
+{
+    at = ag_scan_space(at + 1);
+    *is_done = *at == closer;
+    return at + *is_done;
+}
+
+AG_INLINE const char *next_item(const char *at, char closer, bool *is_done)
+{
+    if (AG_UNLIKELY(!at))
+        return NULL;
+    if (AG_LIKELY(*at == ',') || *(at = ag_scan_space(at)) == ',')
+        return ag_scan_space(at + 1);
+    *is_done = true;
+    return *at == closer ? at + 1 : NULL;
+}
+
+/* A key and its colon. The key may point into the line. */
+AG_INLINE const char *scan_key(const char *at, ag_arena *arena, ag_str *key)
+{
+    if (AG_UNLIKELY(*at != '"'))
+        return NULL;
+    const char *stop = ag_scan_plain(at + 1);
+    *key = (ag_str){at + 1, (size_t)(stop - at - 1)};
+    if (AG_LIKELY(AG_AT(stop, "\":")))
+        return ag_scan_space(stop + 2);
+    at = ag_scan_string(at, arena, key);
+    return at && !memchr(key->ptr, '\0', key->len) ? ag_scan_colon(at) : NULL; /* json-c cuts keys at a NUL */
+}
+
+AG_INLINE const ag_field *find_field(const ag_field *fields, const ag_field *end, ag_str key)
+{
+    for (const ag_field *field = fields; field < end; field++)
+        if (field->name_length == key.len && !memcmp(field->quoted + 1, key.ptr, key.len))
+            return field;
+    return NULL;
+}
+
+static const char *scan_struct(scan *s, const char *at, const ag_type *type, char *record, int depth)
+{
+    const ag_field *fields = type->fields(), *end = fields + type->count, *expected = fields;
+    uint64_t seen = 0, null = 0;
+    bool is_done;
+    for (at = first_item(at, '}', &is_done); at && !is_done; at = next_item(at, '}', &is_done)) {
+        const ag_field *field = expected;
+        if (AG_LIKELY(field < end && ag_same_bytes(at, field->quoted, field->name_length + 3U)))
+            at = ag_scan_space(at + field->name_length + 3);
+        else {
+            ag_str key;
+            if (!(at = scan_key(at, s->arena, &key)))
+                return NULL;
+            if (!(field = find_field(fields, end, key))) {
+                s->event_keys += depth == AG_MOST_DEPTH && ag_str_eq(key, AG_STR("Event"));
+                at = *at == '{' || *at == '[' ? ag_skip_value(at, depth - 2) : ag_skip_scalar(at);
+                continue;
+            }
+        }
+        uint64_t bit = 1ULL << (field - fields);
+        if (AG_UNLIKELY(seen & bit))
+            return NULL;
+        seen |= bit;
+        expected = field + 1;
+        if (AG_UNLIKELY(*at == 'n')) {
+            null |= bit;
+            at = ag_skip_scalar(at);
+        } else if (field->type == &ag_i64_type)
+            at = ag_scan_integer(at, (int64_t *)(record + field->offset));
+        else
+            at = scan_value(s, at, field->type, record + field->offset, depth - 1);
+    }
+    uint64_t present = seen & ~null;
+    return at && present + 1 != 1ULL << type->count && ag_fill_absent(type, record, present) ? NULL : at;
+}
+
+AG_INLINE char *add_item(ag_arena *arena, ag_any_list *list, size_t size)
+{
+    list->items = ag_arena_grow_list(arena, list->items, list->count, size);
+    return memset(list->items + size * list->count++, 0, size);
+}
+
+static const char *scan_list(scan *s, const char *at, const ag_type *type, ag_any_list *list, int depth)
+{
+    bool is_done;
+    for (at = first_item(at, ']', &is_done); at && !is_done; at = next_item(at, ']', &is_done))
+        at = scan_value(s, at, type->item, add_item(s->arena, list, type->item->size), depth - 1);
+    return at;
+}
+
+static const char *scan_map(scan *s, const char *at, const ag_type *type, ag_any_list *map, int depth)
+{
+    size_t size = ag_item_size(type);
+    bool is_done;
+    map->items = ag_arena_take(s->arena, 0); /* empty is not absent */
+    for (at = first_item(at, '}', &is_done); at && !is_done; at = next_item(at, '}', &is_done)) {
+        ag_str key;
+        if (map->count == MOST_MAP_ENTRIES || !(at = scan_key(at, s->arena, &key)))
+            return NULL;
+        for (size_t i = 0; i < map->count; i++)
+            if (ag_str_eq(*(ag_str *)(map->items + i * size), key))
+                return NULL;
+        char *entry = add_item(s->arena, map, size);
+        *(ag_str *)entry = ag_arena_str(s->arena, key);
+        at = scan_value(s, at, type->item, entry + sizeof(ag_str), depth - 1);
+    }
+    return at;
+}
+
+AG_INLINE const char *skip_count(const char *at)
+{
+    if (*at == '0')
+        return at + 1;
+    return ag_is_digit(*at) ? ag_skip_digits(at) : NULL;
+}
+
+#define TAKE(at, literal) (AG_AT(at, literal) && ((at) += sizeof(literal) - 1))
+#define FLAGS ",\"Internal\":true,\"Count Failed Values\":true"
+
+/* Spark's own two forms of an accumulable, whose fixed text is matched whole. NULL only means some other form. */
+AG_INLINE const char *scan_usual_accumulable(const char *at, ag_accumulables *all, ag_arena *arena)
+{
+    if (!TAKE(at, "{\"ID\":"))
+        return NULL;
+    uint64_t id = ag_load64(at);
+    unsigned id_digits = ag_word_digit_count(id);
+    if (!id_digits || (*at == '0' && id_digits > 1))
+        return NULL;
+    at += id_digits;
+    if (TAKE(at, ",\"Name\":\"" AG_OWN_ACCUMULATOR)) {
+        at = ag_scan_plain(at);
+        bool is_usual = TAKE(at, "\",\"Update\":") && (at = skip_count(at)) && TAKE(at, ",\"Value\":") &&
+                        (at = skip_count(at)) && TAKE(at, FLAGS "}");
+        return is_usual ? at : NULL;
+    }
+    int64_t update;
+    if (!TAKE(at, ",\"Name\":\""))
+        return NULL;
+    at = ag_scan_plain(at);
+    if (!TAKE(at, "\",\"Update\":\"") || !(at = ag_scan_integer(at, &update)) || !TAKE(at, "\",\"Value\":\""))
+        return NULL;
+    at = ag_scan_plain(at);
+    if (!TAKE(at, "\"" FLAGS ",\"Metadata\":\"sql\"}"))
+        return NULL;
+    AG_APPEND(arena, all->updates, (ag_metric_update){(int64_t)ag_word_digit_value(id, id_digits), update});
+    return at;
+}
+
+static const char *scan_accumulables(scan *s, const char *at, ag_accumulables *all, int depth)
+{
+    bool is_done;
+    for (at = first_item(at, ']', &is_done); at && !is_done; at = next_item(at, ']', &is_done)) {
+        const char *after = scan_usual_accumulable(at, all, s->arena);
+        if (AG_UNLIKELY(!after)) {
+            ag_accumulable one = {0};
+            if ((after = scan_value(s, at, &ag_accumulable_type, &one, depth - 1)))
+                ag_accumulables_add(all, &one, s->arena);
+        }
+        at = after;
+    }
+    return at;
+}
+
+/* A value of another type where text is due reads as its own text; a container reads as "". */
+static const char *scan_as_text(scan *s, const char *at, ag_str *text, int depth)
+{
+    if (*at == '{' || *at == '[') {
+        *text = AG_STR("");
+        return ag_skip_value(at, depth - 1);
+    }
+    int64_t number;
+    const char *end = *at == 't' || *at == 'f' ? ag_skip_scalar(at) : ag_scan_integer(at, &number);
+    if (end)
+        *text = ag_arena_str(s->arena, (ag_str){at, (size_t)(end - at)});
+    return end;
+}
+
+static const char *scan_double(const char *at, double *value)
+{
+    int64_t whole;
+    const char *end = ag_skip_number(at);
+    if (!end)
+        return NULL;
+    *value = strtod(at, NULL);
+    bool is_whole = ag_skip_digits(at + (*at == '-')) == end;
+    return !is_whole || ag_scan_integer(at, &whole) ? end : NULL;
+}
+
+static const char *scan_value(scan *s, const char *at, const ag_type *type, void *value, int depth)
+{
+    if (AG_UNLIKELY(depth < 4))
+        return NULL;
+    switch (type->kind) {
+    case AG_KIND_I64:
+        return ag_scan_integer(at, value);
+    case AG_KIND_F64:
+        return scan_double(at, value);
+    case AG_KIND_BOOL:
+        *(bool *)value = *at == 't';
+        return TAKE(at, "false") || TAKE(at, "true") ? at : NULL;
+    case AG_KIND_STR:
+    case AG_KIND_TEXT:
+        if (AG_LIKELY(*at == '"'))
+            return ag_scan_string(at, s->arena, value);
+        return type->kind == AG_KIND_TEXT ? scan_as_text(s, at, value, depth) : NULL;
+    case AG_KIND_STRUCT:
+        return *at == '{' ? scan_struct(s, at, type, value, depth) : NULL;
+    case AG_KIND_REF:
+        *(void **)value = ag_arena_alloc(s->arena, type->item->size);
+        return scan_value(s, at, type->item, *(void **)value, depth);
+    case AG_KIND_LIST:
+        return *at == '[' ? scan_list(s, at, type, value, depth) : NULL;
+    case AG_KIND_MAP:
+        return *at == '{' ? scan_map(s, at, type, value, depth) : NULL;
+    case AG_KIND_CUSTOM:
+        return *at == '[' ? scan_accumulables(s, at, value, depth) : NULL;
+    default:
+        return NULL;
+    }
+}
+
+/* Spark writes the name first; another tool may have moved it. */
+static bool find_name(const char *at, ag_arena *arena, ag_str *name)
+{
+    bool is_done;
+    for (at = first_item(at, '}', &is_done); at && !is_done; at = next_item(at, '}', &is_done)) {
+        ag_str key;
+        if (!(at = scan_key(at, arena, &key)))
+            return false;
+        if (ag_str_eq(key, AG_STR("Event"))) {
+            if (*at != '"')
+                return false;
+            const char *stop = ag_scan_plain(at + 1);
+            *name = (ag_str){at + 1, (size_t)(stop - at - 1)};
+            return *stop == '"';
+        }
+        at = ag_skip_value(at, AG_MOST_DEPTH - 2);
+    }
+    return false;
+}
+
+const char *AG_SCANNER(const char *line, const char *end, ag_event_filter *filter, ag_arena *arena, ag_event *event)
+{
+    ag_str name;
+    const char *at = ag_scan_space(line);
+    if (*at != '{' || !find_name(at, arena, &name))
+        return NULL;
+    *event = (ag_event){ag_event_kind_of(name), .is_scanned = true};
+    const ag_type *type = filter(event->kind);
+    if (!type) { /* passed over by its name, unread */
+        if (event->kind == AG_EVENT_UNKNOWN)
+            event->note = ag_arena_str(arena, name);
+        else
+            event->kind = AG_EVENT_UNUSED;
+        return memchr(at, '\n', (size_t)(end - at));
+    }
+    scan s = {arena};
+    void *body = ag_arena_alloc(arena, type->size);
+    event->body = body;
+    if (!(at = scan_struct(&s, at, type, body, AG_MOST_DEPTH)) || s.event_keys != 1)
+        return NULL;
+    at = ag_scan_space(at);
+    return *at == '\n' ? at : NULL;
+}

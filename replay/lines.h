@@ -1,0 +1,50 @@
+/* From pieces of text to events. The whole lines of a piece are parsed on any thread, into a batch that needs the
+ * piece no more. One joiner then takes a file's batches in order, and parses the lines that span them. */
+#pragma once
+
+#include "replay/codec/decoder.h"
+#include "replay/event/scanner.h"
+#include "replay/event/tree.h"
+
+enum { AG_MOST_LINE_MIB = 512 };
+
+/* One thread's parsers. */
+typedef struct {
+    ag_scanner *scan;
+    ag_event_filter *filter;
+    ag_tree_parser tree;
+} ag_parser;
+
+ag_parser ag_parser_new(ag_event_filter *filter);
+void ag_parser_free(ag_parser *parser);
+
+/* Zeroed is ready. */
+typedef struct {
+    ag_str head, tail; /* the text before the first line break, and after the last; no tail without a line break */
+    AG_VEC(ag_event) events; /* one for each line between */
+    ag_str damage;
+    ag_arena arena;
+} ag_batch;
+
+void ag_batch_parse(ag_batch *batch, ag_piece *piece, ag_parser *parser); /* replaces what it held */
+void ag_batch_free(ag_batch *batch);
+
+/* Set the first three members, and zero the rest. An event lasts for the call. */
+typedef struct {
+    ag_parser parser;
+    void (*deliver)(void *context, const ag_event *event, int64_t line);
+    void *context;
+    int64_t lines; /* how many have ended */
+    ag_buf partial;
+    bool is_overlong;
+    ag_arena arena;
+} ag_joiner;
+
+void ag_joiner_take(ag_joiner *joiner, const ag_batch *batch);
+
+/* There is no more text for now. A last line that lacks only its line break is delivered. One that is cut short is
+ * kept, in case the rest comes, and makes this return false. */
+bool ag_joiner_pause(ag_joiner *joiner);
+
+void ag_joiner_restart(ag_joiner *joiner); /* for another file */
+void ag_joiner_free(ag_joiner *joiner);

@@ -1,0 +1,167 @@
+#include "replay/probe.h"
+
+#include "replay/lines.h"
+#include "replay/state/summary.h"
+
+enum {
+    PIECE_SIZE = 16 << 10,
+    TAIL_REACH = 8 << 10,
+    MOST_BEFORE_ANY_EVENT = 4 << 20, /* of text, like the next */
+    MOST_BEFORE_START = 256 << 20,
+    MOST_EVENTS_AFTER_START = 64, /* the environment comes next to the start, if at all */
+};
+
+typedef struct {
+    ag_arena *arena;
+    bool is_done, looks_damaged;
+    size_t text_size;
+    int64_t events;
+    ag_error problem; /* the first */
+
+    ag_log_head *head;
+    int64_t events_at_start;
+    bool has_environment;
+
+    ag_summariser summariser;
+} probe;
+
+static void note_problem(probe *p, int64_t line, ag_str cause)
+{
+    if (!p->problem.code && line)
+        ag_fail(&p->problem, AG_CORRUPT, "line %lld: %.*s", (long long)line, AG_FMT(cause));
+    else if (!p->problem.code)
+        ag_fail(&p->problem, AG_CORRUPT, "%.*s", AG_FMT(cause));
+}
+
+/* Takes the decoder, and delivers its events until the probe is done. */
+static bool read_file(probe *p, ag_decoder *decoder, ag_joiner *joiner, ag_error *err)
+{
+    ag_piece piece = {0};
+    ag_batch batch = {0};
+    ag_cut status = decoder ? AG_CUT_PIECE : AG_CUT_FAILED;
+    for (size_t size = PIECE_SIZE;
+         decoder && !p->is_done && (status = ag_decoder_cut(decoder, &piece, size, err)) == AG_CUT_PIECE;) {
+        ag_piece_unpack(&piece);
+        ag_batch_parse(&batch, &piece, &joiner->parser);
+        if (batch.damage.ptr) {
+            p->looks_damaged = true;
+            note_problem(p, 0, batch.damage);
+        }
+        ag_joiner_take(joiner, &batch);
+        p->text_size += piece.text.len;
+        size = AG_MIN(PIECE_SIZE + p->text_size / 8, (size_t)256 << 10);
+        if (p->head && p->text_size > (p->events ? MOST_BEFORE_START : MOST_BEFORE_ANY_EVENT))
+            p->is_done = true;
+    }
+    if (!p->is_done && !ag_joiner_pause(joiner)) {
+        p->looks_damaged |= ag_str_starts(ag_buf_str(&joiner->partial), "{\"Event\"");
+        note_problem(p, joiner->lines + 1, AG_STR("the last line is cut short, or is no event"));
+    }
+    if (status == AG_CUT_SHORT) {
+        p->looks_damaged = true;
+        note_problem(p, 0, AG_STR("the file is cut short within a compressed block"));
+    }
+    ag_joiner_restart(joiner);
+    ag_batch_free(&batch);
+    ag_piece_free(&piece);
+    ag_decoder_close(decoder);
+    return status != AG_CUT_FAILED;
+}
+
+static const ag_type *head_events(ag_event_kind kind)
+{
+    if (kind == AG_EVENT_ENVIRONMENT)
+        return &ag_acl_settings_type;
+    return kind == AG_EVENT_LOG_START || kind == AG_EVENT_APP_START ? ag_every_event(kind) : NULL;
+}
+
+static void take_head_event(void *context, const ag_event *event, int64_t line)
+{
+    probe *p = context;
+    ag_log_head *head = p->head;
+    if (p->is_done)
+        return;
+    p->events += event->kind <= AG_EVENT_UNUSED;
+    if (event->kind == AG_EVENT_BAD)
+        note_problem(p, line, event->note);
+    else if (event->kind == AG_EVENT_LOG_START)
+        head->spark_version =
+            ag_arena_str(p->arena, ag_str_or(((const ag_log_start *)event->body)->version, AG_STR("")));
+    else if (event->kind == AG_EVENT_ENVIRONMENT && !p->has_environment) {
+        p->has_environment = true;
+        head->acls = ((const ag_acl_settings *)event->body)->acls;
+        ag_value_own(&ag_acls_type, &head->acls, p->arena);
+    } else if (event->kind == AG_EVENT_APP_START) {
+        const ag_app_start *start = event->body;
+        head->app_id = ag_arena_str(p->arena, start->id);
+        head->attempt_id = ag_arena_str(p->arena, start->attempt_id);
+        head->name = ag_arena_str(p->arena, ag_str_or(start->name, AG_STR("")));
+        head->user = ag_arena_str(p->arena, ag_str_or(start->user, AG_STR("")));
+        head->start_time = start->time;
+        p->events_at_start = p->events;
+    }
+    p->is_done = p->events_at_start && (p->has_environment || p->events > p->events_at_start + MOST_EVENTS_AFTER_START);
+}
+
+bool ag_probe_head(const ag_log *log, ag_arena *arena, ag_log_head *head, ag_error *err)
+{
+    *head = (ag_log_head){.spark_version = AG_STR("")};
+    probe p = {arena, .head = head};
+    ag_joiner joiner = {ag_parser_new(head_events), take_head_event, &p};
+    bool is_read = true;
+    for (size_t i = 0; is_read && !p.is_done && i < log->parts.count; i++)
+        is_read = read_file(&p, ag_decoder_open(&log->parts.items[i], err), &joiner, err);
+    ag_joiner_free(&joiner);
+    if (head->app_id.len)
+        return true;
+    if (!is_read)
+        return false;
+    const char *cause = "not an event log";
+    if (p.events || p.looks_damaged)
+        cause = p.events_at_start ? "its SparkListenerApplicationStart event has no App ID"
+                                  : "it has no readable SparkListenerApplicationStart event";
+    return ag_fail(err, p.events || p.looks_damaged ? AG_CORRUPT : AG_NOT_FOUND, "%s%s%s", cause,
+                   p.problem.code ? "; " : "", p.problem.message);
+}
+
+static void take_tail_event(void *context, const ag_event *event, int64_t line)
+{
+    (void)line;
+    probe *p = context;
+    p->events += event->kind <= AG_EVENT_UNKNOWN;
+    if (event->body)
+        ag_summarise(&p->summariser, event);
+}
+
+bool ag_probe_tail(const ag_log *log, ag_arena *arena, ag_run_summary *summary, bool *is_whole, ag_error *err)
+{
+    enum { WIDENING = 8, MOST_REACH = 2 << 20 };
+    probe p = {arena};
+    ag_joiner joiner = {ag_parser_new(ag_summary_events), take_tail_event, &p};
+    bool is_read = true;
+    *is_whole = false;
+    ag_summariser_init(&p.summariser);
+    /* Reach further back, into earlier files too, until the end of some job is in view. */
+    size_t first = log->parts.count - 1;
+    for (int64_t reach = TAIL_REACH; log->parts.count && is_read;) {
+        ag_summariser_free(&p.summariser);
+        ag_summariser_init(&p.summariser);
+        bool is_from_start = false;
+        is_read =
+            read_file(&p, ag_decoder_open_tail(&log->parts.items[first], reach, &is_from_start, err), &joiner, err);
+        int64_t covered = is_from_start ? log->parts.items[first].size : reach;
+        for (size_t i = first + 1; is_read && i < log->parts.count; covered += log->parts.items[i++].size)
+            is_read = read_file(&p, ag_decoder_open(&log->parts.items[i], err), &joiner, err);
+        *is_whole = is_from_start && !first;
+        if (*is_whole || p.summariser.summary.ended_jobs || (covered >= MOST_REACH && p.events) ||
+            log->parts.count - first > WIDENING)
+            break;
+        first -= is_from_start;
+        reach = is_from_start ? TAIL_REACH : reach * WIDENING;
+    }
+    *summary = p.summariser.summary;
+    ag_value_own(&ag_run_summary_type, summary, arena);
+    ag_summariser_free(&p.summariser);
+    ag_joiner_free(&joiner);
+    return is_read;
+}

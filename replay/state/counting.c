@@ -1,0 +1,37 @@
+#include "replay/state/live.h"
+
+bool ag_raise_peaks(ag_live_peaks *peaks, const ag_peaks *seen)
+{
+    int64_t *highest = (int64_t *)&peaks->values;
+    const int64_t *values = (const int64_t *)seen;
+    bool has_risen = !peaks->is_set;
+    for (int i = 0; i < AG_PEAK_COUNT; i++)
+        if (AG_UNLIKELY(values[i] > highest[i])) {
+            highest[i] = values[i];
+            has_risen = true;
+        }
+    peaks->is_set = true;
+    return has_risen;
+}
+
+void ag_add_metrics(ag_task_metrics *restrict sums, const ag_task_metrics *restrict metrics, int64_t sign)
+{
+    for (int i = 0; i < AG_METRIC_COUNT; i++)
+        ((int64_t *)sums)[i] += sign < 0 ? -((const int64_t *)metrics)[i] : ((const int64_t *)metrics)[i];
+}
+
+void ag_tally(ag_map *tally, ag_str key, ag_arena *arena)
+{
+    ag_map_entry *entry = ag_map_put(tally, key);
+    if (!entry->number++)
+        entry->text = ag_arena_str(arena, key);
+}
+
+ag_i64_map ag_tally_sorted(const ag_map *tally, ag_arena *arena)
+{
+    ag_i64_map sorted = {0};
+    AG_MAP_EACH (entry, tally)
+        AG_APPEND(arena, sorted, (ag_i64_entry){entry->text, entry->number});
+    AG_SORT(sorted, ag_compare_strs);
+    return sorted;
+}

@@ -1,0 +1,55 @@
+/* Executors and hosts that the scheduler has excluded (before Spark 3.1: blacklisted). */
+#include "replay/state/live.h"
+
+static bool runs_on(const ag_live_executor *executor, ag_str host)
+{
+    ag_str own = executor->host, address = executor->record.host_port;
+    if (!own.ptr && address.ptr)
+        own = ag_str_head(address, (size_t)((const char *)memrchr(address.ptr, ':', address.len) - address.ptr));
+    return ag_str_eq(own, host) && !ag_str_is(executor->record.id, "driver");
+}
+
+static bool is_meant(const ag_live_executor *executor, const ag_exclusion *event)
+{
+    return event->host.ptr ? runs_on(executor, event->host) : ag_str_eq(executor->record.id, event->executor);
+}
+
+void ag_on_exclusion(ag_state *state, const ag_exclusion *event, bool is_excluded)
+{
+    AG_MAP_EACH (entry, &state->executors) {
+        ag_live_executor *executor = entry->value;
+        if (is_meant(executor, event))
+            executor->record.is_excluded = is_excluded;
+    }
+}
+
+static void exclude_from(ag_live_stage *stage, ag_str executor)
+{
+    ag_live_share *share = ag_stage_share(stage, executor);
+    share->is_counted = share->now.totals.is_excluded = share->now.totals.is_blacklisted = true;
+}
+
+void ag_on_stage_exclusion(ag_state *state, const ag_exclusion *event)
+{
+    ag_live_stage *stage = ag_stage_find(state, event->stage, event->attempt);
+    if (stage && event->executor.ptr)
+        exclude_from(stage, event->executor);
+    AG_MAP_EACH (entry, &state->executors) {
+        ag_live_executor *executor = entry->value;
+        if (!is_meant(executor, event))
+            continue;
+        ag_map_put_id(&executor->excluded_stages, event->stage);
+        if (stage && executor->host.ptr)
+            exclude_from(stage, entry->text);
+    }
+}
+
+void ag_exclusion_end_stage(ag_state *state, const ag_live_stage *stage)
+{
+    AG_MAP_EACH (entry, &stage->shares) {
+        bool is_excluded = ((const ag_live_share *)entry->value)->now.totals.is_excluded;
+        ag_live_executor *executor = is_excluded ? ag_map_get(&state->executors, entry->text) : NULL;
+        if (executor)
+            ag_map_remove(&executor->excluded_stages, ag_map_find_id(&executor->excluded_stages, stage->record.id));
+    }
+}

@@ -1,0 +1,151 @@
+/* The live records that the files of this folder share.
+ *
+ * Spark serves the last copy that its listener made of a record, and makes copies only at certain events. Where a
+ * later change would go unseen there, it is not written here. */
+#pragma once
+
+#include "base/map.h"
+#include "replay/state/state.h"
+#include "replay/state/summary.h"
+#include "schemas/job.h"
+#include "schemas/stage.h"
+
+typedef struct {
+    ag_peaks values;
+    bool is_set;
+} ag_live_peaks;
+
+typedef struct {
+    ag_job record;
+    int users; /* the state while the job runs, and each live stage that counts towards it */
+    ag_map completed_stages, skipped_stages, completed_indices; /* bit sets */
+    ag_map kill_reasons;
+    ag_arena arena;
+} ag_live_job;
+
+/* What one executor did in one stage. */
+typedef struct {
+    ag_stage_executor totals;
+    ag_live_peaks peaks;
+} ag_share;
+
+typedef struct {
+    ag_share now, copied;
+    bool is_counted, is_copied; /* `now` has been touched; `copied` has been made */
+    int64_t active_tasks;
+} ag_live_share;
+
+typedef struct {
+    ag_stage record;
+    ag_live_peaks peaks;
+    ag_speculation speculation;
+    bool has_speculation;
+    AG_VEC(ag_live_job *) jobs;
+    ag_map shares; /* by executor id */
+    ag_map completed_indices, kill_reasons;
+    ag_arena info_arena, arena; /* the first holds what each new stage info replaces */
+} ag_live_stage;
+
+/* Everything live under one stage id. */
+typedef struct {
+    AG_VEC(ag_live_stage *) attempts;
+    AG_VEC(ag_live_job *) jobs; /* the running ones that list it */
+} ag_stage_slot;
+
+typedef struct {
+    ag_executor record;
+    ag_str host;
+    ag_memory_metrics memory;
+    bool has_memory;
+    ag_live_peaks peaks;
+    ag_map excluded_stages;
+    int64_t memory_left, on_heap_left, off_heap_left; /* as of its latest block of a cached RDD */
+    ag_arena arena;
+} ag_live_executor;
+
+struct ag_state {
+    ag_writer *writer;
+    ag_arena *scratch; /* for the event or flush at hand */
+    ag_summariser summariser;
+    int64_t start_time;
+
+    ag_map jobs, stage_slots;
+    ag_map open_tasks, task_groups;
+    size_t groups_kept;
+    ag_map executors, dead_executors;
+    ag_map task_cpus; /* by resource profile */
+    int64_t default_task_cpus;
+    ag_map rdds;
+};
+
+/* Two 32-bit numbers as one key. */
+static inline int64_t ag_pair(int64_t high, int64_t low)
+{
+    return (int64_t)((uint64_t)high << 32 ^ (uint32_t)low);
+}
+
+/* counting.c */
+bool ag_raise_peaks(ag_live_peaks *peaks, const ag_peaks *seen); /* returns whether any rose */
+void ag_add_metrics(ag_task_metrics *sums, const ag_task_metrics *metrics, int64_t sign);
+void ag_tally(ag_map *tally, ag_str key, ag_arena *arena);
+ag_i64_map ag_tally_sorted(const ag_map *tally, ag_arena *arena);
+
+/* jobs.c */
+void ag_on_job_start(ag_state *state, const ag_job_start *event);
+void ag_on_job_end(ag_state *state, const ag_job_end *event);
+void ag_job_write(const ag_state *state, const ag_live_job *job);
+void ag_job_release(ag_live_job *job);
+
+/* stages.c */
+ag_live_stage *ag_stage_find(const ag_state *state, int64_t id, int64_t attempt);
+void ag_stage_list_in_job(ag_state *state, const ag_stage_info *info, ag_live_job *job);
+void ag_stage_unlist_job(ag_state *state, int64_t id, ag_live_job *job);
+void ag_on_stage_submitted(ag_state *state, const ag_stage_event *event);
+void ag_on_stage_completed(ag_state *state, const ag_stage_event *event);
+ag_live_share *ag_stage_share(ag_live_stage *stage, ag_str executor);
+void ag_share_add_metrics(ag_live_share *share, const ag_task_metrics *metrics);
+void ag_share_copy(ag_live_share *share);
+void ag_stage_raise_peaks(ag_state *state, const ag_stage_peaks *seen, ag_str executor);
+void ag_stage_retire(ag_state *state, ag_live_stage *stage); /* writes and frees it */
+int64_t ag_stages_earliest_submission(const ag_state *state);
+void ag_stages_flush(const ag_state *state);
+void ag_stages_free(ag_state *state);
+
+/* tasks.c */
+void ag_on_task_start(ag_state *state, const ag_task_start *event);
+void ag_on_task_end(ag_state *state, const ag_task_end *event);
+void ag_on_task_progress(ag_state *state, const ag_task_progress *progress, ag_str executor);
+
+/* task_rows.c */
+void ag_row_open(ag_state *state, const ag_task_start *event);
+/* These two return false if the task has no open row, and otherwise give the metrics' growth since the last report. */
+bool ag_row_update(ag_state *state, int64_t task, const ag_task_metrics *metrics, ag_task_metrics *growth);
+bool ag_row_close(ag_state *state, const ag_task_end *event, ag_str error, ag_task_metrics *growth);
+void ag_rows_retire(ag_state *state, int64_t stage, int64_t attempt);
+void ag_rows_flush(const ag_state *state);
+void ag_rows_free(ag_state *state);
+
+/* executors.c */
+void ag_on_executor_added(ag_state *state, const ag_executor_added *event);
+void ag_on_executor_removed(ag_state *state, const ag_executor_removed *event);
+void ag_on_block_manager_added(ag_state *state, const ag_block_manager_added *event);
+void ag_on_driver_logs(ag_state *state, const ag_app_start *event);
+void ag_on_metrics_update(ag_state *state, const ag_metrics_update *event);
+void ag_on_stage_peaks(ag_state *state, const ag_stage_peaks *event);
+void ag_on_process_added(ag_state *state, const ag_process_added *event);
+void ag_executors_forget_dead(ag_state *state);
+void ag_executors_flush(const ag_state *state);
+void ag_executors_free(ag_state *state);
+
+/* exclusion.c */
+void ag_on_exclusion(ag_state *state, const ag_exclusion *event, bool is_excluded);
+void ag_on_stage_exclusion(ag_state *state, const ag_exclusion *event);
+void ag_exclusion_end_stage(ag_state *state, const ag_live_stage *stage);
+
+/* storage.c */
+void ag_storage_track(ag_state *state, const ag_rdd_info *info);
+void ag_storage_drop_executor(ag_state *state, ag_str executor);
+void ag_on_block_updated(ag_state *state, const ag_block_info *event);
+void ag_on_rdd_unpersisted(ag_state *state, int64_t id);
+void ag_storage_flush(const ag_state *state);
+void ag_storage_free(ag_state *state);

@@ -1,0 +1,287 @@
+#include "replay/state/live.h"
+
+static ag_live_stage *find_in(const ag_stage_slot *slot, int64_t attempt)
+{
+    for (size_t i = slot ? slot->attempts.count : 0; i > 0; i--)
+        if (slot->attempts.items[i - 1]->record.attempt == attempt)
+            return slot->attempts.items[i - 1];
+    return NULL;
+}
+
+ag_live_stage *ag_stage_find(const ag_state *state, int64_t id, int64_t attempt)
+{
+    return find_in(ag_map_get_id(&state->stage_slots, id), attempt);
+}
+
+static ag_stage_slot *slot_for(ag_state *state, int64_t id)
+{
+    ag_map_entry *entry = ag_map_put_id(&state->stage_slots, id);
+    return entry->value ? entry->value : (entry->value = AG_NEW(ag_stage_slot));
+}
+
+static void free_slot(ag_stage_slot *slot)
+{
+    free(slot->attempts.items);
+    free(slot->jobs.items);
+    free(slot);
+}
+
+static void drop_slot_if_empty(ag_state *state, int64_t id)
+{
+    ag_map_entry *entry = ag_map_find_id(&state->stage_slots, id);
+    const ag_stage_slot *slot = entry ? entry->value : NULL;
+    if (slot && !slot->attempts.count && !slot->jobs.count)
+        free_slot(ag_map_remove(&state->stage_slots, entry));
+}
+
+static void take_info(ag_live_stage *stage, const ag_stage_info *info)
+{
+    ag_arena *arena = &stage->info_arena;
+    ag_stage *record = &stage->record;
+    ag_arena_reset(arena);
+    record->tasks = info->tasks;
+    record->submission_time = info->submission_time;
+    record->completion_time = info->completion_time;
+    record->details = ag_arena_str(arena, info->details);
+    record->name = ag_arena_str(arena, info->name);
+    record->failure_reason = ag_arena_str(arena, info->failure_reason);
+    record->resource_profile_id = info->profile_id;
+    record->is_push_enabled = info->is_push_enabled;
+    record->mergers = info->mergers;
+    record->rdd_ids = (ag_i64_list){0};
+    AG_EACH (rdd, info->rdds)
+        AG_APPEND(arena, record->rdd_ids, rdd->id);
+    record->accumulators = info->accumulables.shown;
+    ag_value_own(&ag_accumulator_list_type, &record->accumulators, arena);
+    AG_SORT(record->accumulators, ag_compare_i64s);
+}
+
+static ag_live_stage *stage_for(ag_stage_slot *slot, const ag_stage_info *info)
+{
+    ag_live_stage *stage = find_in(slot, info->attempt);
+    if (!stage) {
+        stage = AG_NEW(ag_live_stage);
+        stage->record = (ag_stage){AG_STAGE_PENDING, info->id, info->attempt, .first_launch_time = AG_NONE,
+                                   .pool = AG_STR("default")};
+        AG_PUSH(slot->attempts, stage);
+    }
+    take_info(stage, info);
+    return stage;
+}
+
+static void count_towards(ag_live_stage *stage, ag_live_job *job)
+{
+    AG_PUSH(stage->jobs, job);
+    job->users++;
+}
+
+static void release_jobs(ag_live_stage *stage)
+{
+    AG_EACH (job, stage->jobs)
+        ag_job_release(*job);
+    stage->jobs.count = 0;
+}
+
+static void free_stage(ag_live_stage *stage)
+{
+    release_jobs(stage);
+    free(stage->jobs.items);
+    ag_map_free(&stage->shares);
+    ag_map_free(&stage->completed_indices);
+    ag_map_free(&stage->kill_reasons);
+    ag_arena_free(&stage->info_arena);
+    ag_arena_free(&stage->arena);
+    free(stage);
+}
+
+static void write_stage(const ag_state *state, ag_live_stage *stage, bool copy_shares)
+{
+    ag_key key = AG_KEY(stage->record.id, stage->record.attempt);
+    ag_stage record = stage->record;
+    record.shuffle_read_bytes = record.sums.read.local_bytes + record.sums.read.remote_bytes;
+    record.kill_reasons = ag_tally_sorted(&stage->kill_reasons, state->scratch);
+    record.peaks = stage->peaks.is_set ? &stage->peaks.values : NULL;
+    ag_write(state->writer, AG_STAGES, key, &record);
+
+    ag_stage_details details = {.speculation = stage->has_speculation ? &stage->speculation : NULL};
+    AG_MAP_EACH (entry, &stage->shares) {
+        ag_live_share *live = entry->value;
+        if (!(copy_shares ? live->is_counted : live->is_copied))
+            continue;
+        ag_share *share = copy_shares ? &live->now : &live->copied;
+        ag_stage_executor totals = share->totals;
+        totals.peaks = share->peaks.is_set ? &share->peaks.values : NULL;
+        AG_APPEND(state->scratch, details.executors, (ag_stage_executor_entry){entry->text, totals});
+    }
+    AG_SORT(details.executors, ag_compare_strs);
+    if (details.executors.count || details.speculation)
+        ag_write(state->writer, AG_STAGE_DETAILS, key, &details);
+}
+
+void ag_stage_retire(ag_state *state, ag_live_stage *stage)
+{
+    int64_t id = stage->record.id, attempt = stage->record.attempt;
+    write_stage(state, stage, false);
+    ag_stage_slot *slot = slot_for(state, id);
+    AG_EACH (other, slot->attempts)
+        if (*other == stage)
+            *other = slot->attempts.items[--slot->attempts.count];
+    free_stage(stage);
+    drop_slot_if_empty(state, id);
+    ag_rows_retire(state, id, attempt);
+}
+
+void ag_stage_list_in_job(ag_state *state, const ag_stage_info *info, ag_live_job *job)
+{
+    ag_stage_slot *slot = slot_for(state, info->id);
+    count_towards(stage_for(slot, info), job);
+    if (!slot->jobs.count || slot->jobs.items[slot->jobs.count - 1] != job)
+        AG_PUSH(slot->jobs, job);
+}
+
+static void count_as_skipped(ag_live_job *job, const ag_stage *stage)
+{
+    job->record.skipped_stages += ag_bitset_add(&job->skipped_stages, stage->id);
+    job->record.skipped_tasks += stage->tasks;
+}
+
+void ag_stage_unlist_job(ag_state *state, int64_t id, ag_live_job *job)
+{
+    ag_stage_slot *slot = ag_map_get_id(&state->stage_slots, id);
+    size_t place = 0;
+    while (slot && place < slot->jobs.count && slot->jobs.items[place] != job)
+        place++;
+    if (!slot || place == slot->jobs.count) /* the job lists this id twice */
+        return;
+    /* The job is still in the slot, which keeps the slot alive while attempts retire. */
+    for (size_t i = slot->attempts.count; i > 0; i--) {
+        ag_live_stage *stage = slot->attempts.items[i - 1];
+        if (stage->record.status == AG_STAGE_PENDING && job->record.status != AG_JOB_RUNNING) {
+            stage->record.status = AG_STAGE_SKIPPED;
+            count_as_skipped(job, &stage->record);
+            ag_stage_retire(state, stage);
+        }
+    }
+    slot->jobs.items[place] = slot->jobs.items[--slot->jobs.count];
+    drop_slot_if_empty(state, id);
+}
+
+void ag_on_stage_submitted(ag_state *state, const ag_stage_event *event)
+{
+    ag_stage_slot *slot = slot_for(state, event->info.id);
+    ag_live_stage *stage = stage_for(slot, &event->info);
+    stage->record.status = AG_STAGE_ACTIVE;
+    stage->record.pool = ag_str_or(ag_arena_str(&stage->arena, event->properties.pool), AG_STR("default"));
+    stage->record.description = ag_arena_str(&stage->arena, event->properties.description);
+    release_jobs(stage);
+    AG_EACH (job, slot->jobs) {
+        count_towards(stage, *job);
+        (*job)->record.completed_stages -= ag_bitset_remove(&(*job)->completed_stages, event->info.id);
+        (*job)->record.active_stages++;
+    }
+    AG_EACH (rdd, event->info.rdds)
+        ag_storage_track(state, rdd);
+}
+
+void ag_on_stage_completed(ag_state *state, const ag_stage_event *event)
+{
+    const ag_stage_info *info = &event->info;
+    ag_live_stage *stage = ag_stage_find(state, info->id, info->attempt);
+    if (stage) {
+        ag_stage *record = &stage->record;
+        take_info(stage, info);
+        AG_MAP_EACH (entry, &stage->shares)
+            ag_share_copy(entry->value);
+        record->status = info->failure_reason.ptr           ? AG_STAGE_FAILED
+                         : info->submission_time != AG_NONE ? AG_STAGE_COMPLETE
+                                                            : AG_STAGE_SKIPPED;
+        AG_EACH (listed, stage->jobs) {
+            ag_live_job *job = *listed;
+            if (record->status == AG_STAGE_COMPLETE)
+                job->record.completed_stages += ag_bitset_add(&job->completed_stages, info->id);
+            else if (record->status == AG_STAGE_SKIPPED)
+                count_as_skipped(job, record);
+            else
+                job->record.failed_stages++;
+            job->record.active_stages--;
+        }
+        ag_exclusion_end_stage(state, stage);
+        if (!record->active_tasks)
+            ag_stage_retire(state, stage);
+    }
+    ag_executors_forget_dead(state);
+}
+
+ag_live_share *ag_stage_share(ag_live_stage *stage, ag_str executor)
+{
+    ag_map_entry *entry = ag_map_put(&stage->shares, executor);
+    if (!entry->value) {
+        entry->text = ag_arena_str(&stage->arena, executor);
+        entry->value = AG_ARENA_NEW(&stage->arena, ag_live_share, 1);
+    }
+    return entry->value;
+}
+
+void ag_share_add_metrics(ag_live_share *share, const ag_task_metrics *metrics)
+{
+    ag_stage_executor *totals = &share->now.totals;
+    totals->input_bytes += metrics->input.bytes;
+    totals->input_records += metrics->input.records;
+    totals->output_bytes += metrics->output.bytes;
+    totals->output_records += metrics->output.records;
+    totals->shuffle_read += metrics->read.local_bytes + metrics->read.remote_bytes;
+    totals->shuffle_read_records += metrics->read.records;
+    totals->shuffle_write += metrics->write.bytes;
+    totals->shuffle_write_records += metrics->write.records;
+    totals->memory_bytes_spilled += metrics->memory_spilled;
+    totals->disk_bytes_spilled += metrics->disk_spilled;
+    share->is_counted = true;
+}
+
+void ag_share_copy(ag_live_share *share)
+{
+    share->copied = share->now;
+    share->is_copied = share->is_counted;
+}
+
+void ag_stage_raise_peaks(ag_state *state, const ag_stage_peaks *seen, ag_str executor)
+{
+    ag_live_stage *stage = ag_stage_find(state, seen->stage, seen->attempt);
+    if (!stage)
+        return;
+    ag_raise_peaks(&stage->peaks, &seen->peaks);
+    ag_live_share *share = ag_stage_share(stage, executor);
+    share->is_counted = true;
+    if (ag_raise_peaks(&share->now.peaks, &seen->peaks))
+        ag_share_copy(share);
+}
+
+int64_t ag_stages_earliest_submission(const ag_state *state)
+{
+    int64_t earliest = INT64_MAX;
+    AG_MAP_EACH (entry, &state->stage_slots) {
+        AG_EACH (stage, ((const ag_stage_slot *)entry->value)->attempts)
+            earliest = AG_MIN(earliest, ag_or((*stage)->record.submission_time, 0));
+        if (earliest <= 0)
+            break;
+    }
+    return earliest;
+}
+
+void ag_stages_flush(const ag_state *state)
+{
+    AG_MAP_EACH (entry, &state->stage_slots)
+        AG_EACH (stage, ((const ag_stage_slot *)entry->value)->attempts)
+            write_stage(state, *stage, true);
+}
+
+void ag_stages_free(ag_state *state)
+{
+    AG_MAP_EACH (entry, &state->stage_slots) {
+        ag_stage_slot *slot = entry->value;
+        AG_EACH (stage, slot->attempts)
+            free_stage(*stage);
+        free_slot(slot);
+    }
+    ag_map_free(&state->stage_slots);
+}

@@ -1,0 +1,125 @@
+#include "replay/state/live.h"
+
+ag_state *ag_state_new(ag_writer *writer, const char *directory)
+{
+    (void)directory;
+    ag_state *state = AG_NEW(ag_state);
+    *state = (ag_state){writer, AG_NEW(ag_arena), .default_task_cpus = 1};
+    ag_summariser_init(&state->summariser);
+    return state;
+}
+
+void ag_state_free(ag_state *state)
+{
+    if (!state)
+        return;
+    ag_rows_free(state);
+    ag_stages_free(state);
+    AG_MAP_EACH (entry, &state->jobs)
+        ag_job_release(entry->value);
+    ag_map_free(&state->jobs);
+    ag_executors_free(state);
+    ag_storage_free(state);
+    ag_map_free(&state->task_cpus);
+    ag_summariser_free(&state->summariser);
+    ag_arena_free(state->scratch);
+    free(state->scratch);
+    free(state);
+}
+
+static void on_environment(ag_state *state, const ag_settings *settings)
+{
+    ag_str_to_i64(ag_str_trim(ag_map_value(settings->spark, "spark.task.cpus")), &state->default_task_cpus);
+    ag_write(state->writer, AG_SETTINGS, AG_KEY(0), settings);
+}
+
+static void on_profile_added(ag_state *state, const ag_profile *profile)
+{
+    AG_EACH (request, profile->task_requests)
+        if (ag_str_is(request->key, "cpus") && request->value.amount >= 1 && request->value.amount <= INT32_MAX)
+            ag_map_put_id(&state->task_cpus, profile->id)->number = (int64_t)request->value.amount;
+    ag_write(state->writer, AG_PROFILES, AG_KEY(profile->id), profile);
+}
+
+void ag_state_apply(ag_state *state, const ag_event *event)
+{
+    const void *body = event->body;
+    ag_summarise(&state->summariser, event);
+    switch (event->kind) {
+    case AG_EVENT_TASK_START:
+        ag_on_task_start(state, body);
+        break;
+    case AG_EVENT_TASK_END:
+        ag_on_task_end(state, body);
+        break;
+    case AG_EVENT_APP_START:
+        state->start_time = ((const ag_app_start *)body)->time;
+        ag_on_driver_logs(state, body);
+        break;
+    case AG_EVENT_ENVIRONMENT:
+        on_environment(state, body);
+        break;
+    case AG_EVENT_PROFILE_ADDED:
+        on_profile_added(state, body);
+        break;
+    case AG_EVENT_JOB_START:
+        ag_on_job_start(state, body);
+        break;
+    case AG_EVENT_JOB_END:
+        ag_on_job_end(state, body);
+        break;
+    case AG_EVENT_STAGE_SUBMITTED:
+        ag_on_stage_submitted(state, body);
+        break;
+    case AG_EVENT_STAGE_COMPLETED:
+        ag_on_stage_completed(state, body);
+        break;
+    case AG_EVENT_EXECUTOR_ADDED:
+        ag_on_executor_added(state, body);
+        break;
+    case AG_EVENT_EXECUTOR_REMOVED:
+        ag_on_executor_removed(state, body);
+        break;
+    case AG_EVENT_BLOCK_MANAGER_ADDED:
+        ag_on_block_manager_added(state, body);
+        break;
+    case AG_EVENT_BLOCK_UPDATED:
+        ag_on_block_updated(state, &((const ag_block_updated *)body)->info);
+        break;
+    case AG_EVENT_RDD_UNPERSISTED:
+        ag_on_rdd_unpersisted(state, ((const ag_rdd_unpersisted *)body)->id);
+        break;
+    case AG_EVENT_METRICS_UPDATE:
+        ag_on_metrics_update(state, body);
+        break;
+    case AG_EVENT_STAGE_PEAKS:
+        ag_on_stage_peaks(state, body);
+        break;
+    case AG_EVENT_EXCLUDED:
+    case AG_EVENT_UNEXCLUDED:
+        ag_on_exclusion(state, body, event->kind == AG_EVENT_EXCLUDED);
+        break;
+    case AG_EVENT_EXCLUDED_FOR_STAGE:
+        ag_on_stage_exclusion(state, body);
+        break;
+    case AG_EVENT_PROCESS_ADDED:
+        ag_on_process_added(state, body);
+        break;
+    default:
+        break;
+    }
+    ag_arena_reset(state->scratch);
+}
+
+void ag_state_flush(const ag_state *state, ag_store_meta *meta)
+{
+    AG_MAP_EACH (entry, &state->jobs)
+        ag_job_write(state, entry->value);
+    ag_stages_flush(state);
+    ag_rows_flush(state);
+    ag_executors_flush(state);
+    ag_storage_flush(state);
+    ag_arena_reset(state->scratch);
+    meta->start_time = state->start_time;
+    meta->summary = state->summariser.summary;
+}

@@ -1,0 +1,17 @@
+/* Folds events, in log order, into the records of a store, by the rules of Spark's listeners.
+ * Only running work is held in memory: a record is written when it can change no more. */
+#pragma once
+
+#include "replay/event/event.h"
+#include "store/writer.h"
+
+typedef struct ag_state ag_state;
+
+/* Anything that outgrows memory is spilled to a nameless file in `directory`. */
+ag_state *ag_state_new(ag_writer *writer, const char *directory);
+void ag_state_free(ag_state *state); /* accepts NULL */
+
+void ag_state_apply(ag_state *state, const ag_event *event); /* one that has a body */
+
+/* Writes the records that are still live, and fills in the meta's times and summary. More events may follow. */
+void ag_state_flush(const ag_state *state, ag_store_meta *meta);

@@ -1,0 +1,103 @@
+#include "replay/state/summary.h"
+
+enum { LONGEST_CAUSE = 500 };
+
+void ag_summariser_init(ag_summariser *summariser)
+{
+    *summariser = (ag_summariser){0};
+    ag_record_init(&ag_run_summary_type, &summariser->summary);
+}
+
+void ag_summariser_free(ag_summariser *summariser)
+{
+    ag_arena_free(&summariser->arena);
+}
+
+const ag_type *ag_summary_events(ag_event_kind kind)
+{
+    switch (kind) {
+    case AG_EVENT_APP_START:
+    case AG_EVENT_APP_END:
+    case AG_EVENT_JOB_END:
+    case AG_EVENT_TASK_START:
+    case AG_EVENT_EXECUTOR_ADDED:
+    case AG_EVENT_EXECUTOR_REMOVED:
+        return ag_every_event(kind);
+    default:
+        return NULL;
+    }
+}
+
+static int64_t time_of(const ag_event *event)
+{
+    switch (event->kind) {
+    case AG_EVENT_TASK_START:
+        return ((const ag_task_start *)event->body)->info.launch_time;
+    case AG_EVENT_TASK_END:
+        return ((const ag_task_end *)event->body)->info.finish_time;
+    case AG_EVENT_APP_START:
+        return ((const ag_app_start *)event->body)->time;
+    case AG_EVENT_APP_END:
+        return ((const ag_app_end *)event->body)->time;
+    case AG_EVENT_JOB_START:
+        return ((const ag_job_start *)event->body)->time;
+    case AG_EVENT_JOB_END:
+        return ((const ag_job_end *)event->body)->time;
+    case AG_EVENT_STAGE_SUBMITTED:
+    case AG_EVENT_STAGE_COMPLETED: {
+        const ag_stage_info *info = &((const ag_stage_event *)event->body)->info;
+        return AG_MAX(info->submission_time, info->completion_time);
+    }
+    case AG_EVENT_EXECUTOR_ADDED:
+        return ((const ag_executor_added *)event->body)->time;
+    case AG_EVENT_EXECUTOR_REMOVED:
+        return ((const ag_executor_removed *)event->body)->time;
+    case AG_EVENT_BLOCK_MANAGER_ADDED:
+        return ((const ag_block_manager_added *)event->body)->time;
+    default:
+        return AG_NONE;
+    }
+}
+
+static bool mentions(ag_str text, const char *part)
+{
+    return ag_str_find(text, ag_str_of(part));
+}
+
+/* Returns whether it counts as a failure. */
+static bool note_failure(ag_summariser *summariser, ag_str message)
+{
+    ag_run_summary *summary = &summariser->summary;
+    ag_str line = ag_str_first_line(ag_str_or(message, AG_STR("a job failed, and the log does not say why")));
+    bool is_shutdown = mentions(line, "SparkContext was shut down") || mentions(line, "SparkContext has been shutdown");
+    bool is_cancel = mentions(line, "SPARK_JOB_CANCELLED") ||
+                     (!mentions(line, "stage failure") && mentions(line, "Job ") && mentions(line, " cancelled"));
+    if (is_cancel && !is_shutdown)
+        return false;
+    if (!is_shutdown || !summary->ends_in_failure) {
+        size_t length = AG_MIN(line.len, (size_t)LONGEST_CAUSE);
+        while (length < line.len && length && (line.ptr[length] & 0xC0) == 0x80)
+            length--;
+        ag_arena_reset(&summariser->arena);
+        summary->cause = ag_arena_str(&summariser->arena, ag_str_head(line, length));
+    }
+    return summary->ends_in_failure = true;
+}
+
+void ag_summarise(ag_summariser *summariser, const ag_event *event)
+{
+    ag_run_summary *summary = &summariser->summary;
+    int64_t time = time_of(event);
+    summary->last_event_time = AG_MAX(summary->last_event_time, time);
+    if (event->kind == AG_EVENT_APP_END) {
+        summary->end_time = time;
+        summary->exit_code = ((const ag_app_end *)event->body)->exit_code;
+    } else if (event->kind == AG_EVENT_JOB_END) {
+        const ag_job_result *result = &((const ag_job_end *)event->body)->result;
+        summary->ended_jobs++;
+        if (ag_str_is(result->result, "JobSucceeded"))
+            summary->ends_in_failure = false;
+        else
+            summary->failed_jobs += note_failure(summariser, result->exception.message);
+    }
+}
