@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tools.benchmark.servers import free_port
-from tools.samples.scrub import scrub
+from tools.samples.scrub import KEPT_PROPERTIES, scrub
 from tools.spark_install import Spark
 
 PATIENCE_SECONDS = 600
@@ -112,7 +112,9 @@ def _listens(port: int) -> bool:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-def event_log(spark: Spark, application: Application) -> list[str]:
+def event_log(
+    spark: Spark, application: Application, kept_properties: Mapping[str, str] = KEPT_PROPERTIES
+) -> list[str]:
     """The application's events, one a line, with nothing left in them of this machine."""
     with tempfile.TemporaryDirectory() as directory:
         scratch = Path(directory).resolve()
@@ -140,4 +142,4 @@ def event_log(spark: Spark, application: Application) -> list[str]:
             str(Path(__file__).resolve().parents[2]): "/opt/afterglow",
             logs[0].name: application.id,
         }
-        return scrub(logs[0].read_text(encoding="utf-8"), places)
+        return scrub(logs[0].read_text(encoding="utf-8"), places, kept_properties)

@@ -19,23 +19,23 @@ KEPT_PROPERTIES = {
 JAVA_OPTIONS = re.compile(r'("spark\.(?:driver|executor)\.extraJavaOptions":")(?:[^"\\]|\\.)*"')
 
 
-def scrub(log: str, replacements: Mapping[str, str]) -> list[str]:
+def scrub(log: str, replacements: Mapping[str, str], kept_properties: Mapping[str, str]) -> list[str]:
     for old in sorted(replacements, key=len, reverse=True):
         log = log.replace(old, replacements[old])
     log = re.sub(re.escape(tempfile.gettempdir()) + r"/(?=[\w.-])", "/data/scratch/", log)
     log = JAVA_OPTIONS.sub(r'\1-XX:+IgnoreUnrecognizedVMOptions"', log)
-    lines = [_trim_environment(line) for line in log.split("\n") if line]
+    lines = [_trim_environment(line, kept_properties) for line in log.split("\n") if line]
     for line in lines:
         _refuse_traces(line)
     return lines
 
 
-def _trim_environment(line: str) -> str:
+def _trim_environment(line: str, kept_properties: Mapping[str, str]) -> str:
     if not line.startswith('{"Event":"SparkListenerEnvironmentUpdate"'):
         return line
     event = json.loads(line)
     event["JVM Information"]["Java Home"] = "/opt/java"
-    for section, kept in KEPT_PROPERTIES.items():
+    for section, kept in kept_properties.items():
         event[section] = {key: value for key, value in event[section].items() if re.fullmatch(kept, key)}
     return json.dumps(event, separators=(",", ":"), ensure_ascii=False)
 

@@ -1,0 +1,80 @@
+"""What is measured, and the tables that hold it."""
+
+from __future__ import annotations
+
+import enum
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+AFTERGLOW, SPARK_MEMORY, SPARK_ROCKSDB = "afterglow", "Spark, memory", "Spark, RocksDB"
+ADVANTAGE = "times better"
+
+
+class Figure(enum.Enum):
+    """The name, in lower case, is the key in JSON; the value is the label and the unit."""
+
+    LOG_MB = ("log on disk", "MB")
+    DECODE_S = ("decoder alone", "s")
+    COLD_S = ("cold log to first answer", "s")
+    COLD_OVER_DECODE = ("  over the decoder alone", "x")
+    COLD_OVER_ZSTD = ("  over the zstd log", "x")
+    PEAK_MB = ("peak memory", "MB")
+    STORE_MB = ("store on disk", "MB")
+    RESTART_S = ("restart to first answer", "s")
+    SORTED_PAGE_S = ("first sorted page of the largest stage", "s")
+    QUANTILES_S = ("first quantiles of that stage", "s")
+    SQL_PAGE_S = ("first page of SQL executions", "s")
+    PAGES_PER_S = ("warm task pages", "a second")
+    P99_IN_REPLAY_S = ("p99 of warm pages during a replay", "s")
+    PORT_S = ("start to port", "s")
+    FULL_LIST_S = ("start to full list", "s")
+    RESTART_LIST_S = ("restart to full list", "s")
+    LIST_PAGE_S = ("applications?limit=100", "s")
+
+
+Figures = dict[Figure, float]
+
+
+@dataclass
+class Trial:
+    """One server's turn: its figures, and the answers that every server must agree on."""
+
+    figures: Figures = field(default_factory=dict)
+    answers: dict[str, object] = field(default_factory=dict)
+
+
+@dataclass
+class Table:
+    key: str
+    title: str
+    columns: dict[str, Figures]
+    disagreements: list[str]
+
+
+def median_trial(trials: Sequence[Trial]) -> Trial:
+    figures = {figure: statistics.median(trial.figures[figure] for trial in trials) for figure in trials[0].figures}
+    return Trial(figures, trials[0].answers)
+
+
+def compare(key: str, title: str, trials: dict[str, Trial]) -> Table:
+    (first_name, first), *others = trials.items()
+    disagreements = [
+        f"{name} and {first_name} disagree on {subject}"
+        for name, trial in others
+        for subject, answer in trial.answers.items()
+        if answer != first.answers[subject]
+    ]
+    columns = {name: trial.figures for name, trial in trials.items()}
+    if AFTERGLOW in columns and SPARK_MEMORY in columns:
+        columns[ADVANTAGE] = _advantage(columns[AFTERGLOW], [columns[SPARK_MEMORY], columns[SPARK_ROCKSDB]])
+    return Table(key, title, columns, disagreements)
+
+
+def _advantage(ours: Figures, theirs: Sequence[Figures]) -> Figures:
+    """Against whichever of Spark's stores does better on each figure."""
+    ratios = {}
+    for figure, value in ours.items():
+        if rivals := [figures[figure] for figures in theirs if figure in figures]:
+            ratios[figure] = value / max(rivals) if figure is Figure.PAGES_PER_S else min(rivals) / value
+    return ratios
