@@ -128,6 +128,11 @@ bool ag_scan_next(ag_scan *scan, void *record)
            ag_reader_damaged(scan->reader, scan->table);
 }
 
+const ag_type *ag_scan_type(const ag_scan *scan)
+{
+    return ag_tables[scan->table].type;
+}
+
 void ag_scan_end(ag_scan *scan)
 {
     rocksdb_iter_destroy(scan->iterator);

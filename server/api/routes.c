@@ -4,6 +4,13 @@
 /* clang-format off */
 #define GROUPS(X) \
     X(ag_version_routes) \
+    X(ag_job_routes) \
+    X(ag_stage_routes) \
+    X(ag_task_routes) \
+    X(ag_task_table_routes) \
+    X(ag_executor_routes) \
+    X(ag_storage_routes) \
+    X(ag_environment_routes) \
     X(ag_download_routes) \
     X(ag_openapi_routes)
 /* clang-format on */
