@@ -8,7 +8,7 @@ from typing import Any
 
 import pytest
 
-from tests.e2e.support import SAMPLE_IDS, SAMPLES, Serve, Server
+from tests.e2e.support import SAMPLE_IDS, SAMPLES, WIDE_TASKS, Serve, Server, write_wide_log
 
 
 @pytest.fixture(autouse=True)
@@ -54,3 +54,9 @@ def samples(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
         yield server.wait_until_listed(*SAMPLE_IDS)
     finally:
         server.stop()
+
+
+@pytest.fixture(scope="session")
+def wide_logs(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    """A directory with app-wide, whose task list is far larger than any socket's buffers."""
+    return write_wide_log(tmp_path_factory.mktemp("wide") / "app-wide", WIDE_TASKS).parent

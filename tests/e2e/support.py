@@ -19,6 +19,7 @@ ROOT = Path(__file__).resolve().parents[2]
 SAMPLES = ROOT / "samples"
 SAMPLE_IDS = ("app-connect", "app-etl", "app-failures", "app-streaming", "app-thrift", "app-tiny")
 AFTERGLOW = Path(os.environ.get("AFTERGLOW", ROOT / "build/afterglow")).resolve()
+WIDE_TASKS = 10_000
 PATIENCE_SECONDS = 60  # only a failing test waits this long
 
 Event = dict[str, Any]
@@ -147,3 +148,19 @@ def write_log(path: Path, events: Iterable[Event]) -> Path:
     draft = path.with_name(f".{path.name}")
     draft.write_bytes(log_bytes(events))
     return draft.replace(path)
+
+
+def write_wide_log(path: Path, tasks: int) -> Path:
+    """The smallest sample with this many tasks in stage 0. The file's name is the application's id."""
+    events = tiny_events(path.name)
+    start, end = first_event(events, "TaskStart"), first_event(events, "TaskEnd")
+    for event in start, end:
+        event["Task Info"].update({"Task ID": "@", "Index": "@", "Partition ID": "@", "Accumulables": []})
+    pattern = log_bytes([start, end])
+    at = events.index(start)
+    rest = [event for event in events[at:] if "Task Info" not in event]
+    with path.open("wb") as file:
+        file.write(log_bytes(events[:at]))
+        file.writelines(pattern.replace(b'"@"', b"%d" % task) for task in range(tasks))
+        file.write(log_bytes(rest))
+    return path
