@@ -1,4 +1,3 @@
-#include <locale.h>
 #include <stdio.h>
 #include <sys/resource.h>
 
@@ -31,12 +30,9 @@ static const ag_command *command_named(const char *name)
     return NULL;
 }
 
-static void prepare_process(void)
+/* Each connection and each open store holds some. */
+static void allow_more_descriptors(void)
 {
-    /* libarchive converts the names in a zip to the locale's characters. Numbers stay as C writes them. */
-    setlocale(LC_CTYPE, "C.UTF-8");
-
-    /* Each connection and each open store holds descriptors. */
     struct rlimit descriptors;
     if (!getrlimit(RLIMIT_NOFILE, &descriptors)) {
         descriptors.rlim_cur = descriptors.rlim_max;
@@ -65,7 +61,7 @@ int main(int argc, char **argv)
         print_overview(stderr);
         return EXIT_USAGE;
     }
-    prepare_process();
+    allow_more_descriptors();
     ag_error err = {0};
     if (run(argc - 1, argv + 1, &err) && (!fflush(stdout) || ag_fail_errno(&err, "cannot write the output")))
         return EXIT_SUCCESS;

@@ -25,6 +25,8 @@ def test_a_trailing_slash_changes_nothing(samples: Server, route: str) -> None:
         (f"{TINY}/7/jobs", "no such app: app-tiny/7"),
         (f"{TINY}/jobz", "unknown app app-tiny, attempt jobz"),
         (f"{TINY}/JOBS", "unknown app app-tiny, attempt JOBS"),
+        (f"{TINY}/streaming/batches/3/operations", "no streaming listener attached to Tiny"),
+        ("applications/app-absent/streaming/statistics", "no such app: app-absent"),
         ("applications/%3Cb%3E%FF/jobs", "no such app: <b>\ufffd"),
     ],
 )
