@@ -43,6 +43,7 @@ void ag_openapi_schema(ag_openapi *document, const ag_type *type)
         put(document, "{type: string}");
         break;
     case AG_KIND_JSON:
+    case AG_KIND_CUSTOM:
         put(document, "{}");
         break;
     case AG_KIND_ENUM:
@@ -71,26 +72,42 @@ void ag_openapi_choices(ag_openapi *document, const ag_type *type)
     put(document, "]");
 }
 
+typedef AG_VEC(const ag_field *) field_list;
+
+static void list_printed_fields(const ag_type *type, field_list *printed)
+{
+    const ag_field *fields = type->fields();
+    for (const ag_field *field = fields; field < fields + type->count; field++) {
+        if (field->flags & AG_HIDDEN)
+            continue;
+        if (field->flags & AG_FLAT)
+            list_printed_fields(field->type, printed);
+        else
+            AG_PUSH(*printed, field);
+    }
+}
+
 static void define_struct(ag_openapi *document, const ag_type *type)
 {
-    const ag_field *fields = type->fields(), *end = fields + type->count;
+    field_list printed = {0};
+    list_printed_fields(type, &printed);
     put(document, "\n      type: object\n      additionalProperties: false\n      required: [");
     const char *separator = "";
-    for (const ag_field *field = fields; field < end; field++)
-        if (!(field->flags & (AG_HIDDEN | AG_OPTIONAL))) {
+    AG_EACH (field, printed)
+        if (!((*field)->flags & AG_OPTIONAL)) {
             put(document, separator);
-            ag_json_string(document->yaml, ag_field_name(field));
+            ag_json_string(document->yaml, ag_field_name(*field));
             separator = ", ";
         }
     put(document, "]\n      properties:");
-    for (const ag_field *field = fields; field < end; field++) {
-        if (field->flags & AG_HIDDEN)
-            continue;
+    AG_EACH (field, printed) {
+        const ag_type *member = (*field)->type;
+        bool is_never_null = member->kind == AG_KIND_REF && ((*field)->flags & AG_OPTIONAL);
         put(document, "\n        ");
-        ag_json_string(document->yaml, ag_field_name(field));
-        bool is_never_null = field->type->kind == AG_KIND_REF && (field->flags & AG_OPTIONAL);
-        wrap(document, ": ", is_never_null ? field->type->item : field->type, "");
+        ag_json_string(document->yaml, ag_field_name(*field));
+        wrap(document, ": ", is_never_null ? member->item : member, "");
     }
+    free(printed.items);
 }
 
 void ag_openapi_finish(ag_openapi *document)

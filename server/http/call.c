@@ -99,7 +99,8 @@ static void run(void *argument)
     if (outcome == AG_EXCHANGE_PARKED)
         return;
     const ag_error *err = &exchange->request.err;
-    if (err->code >= AG_CORRUPT && !exchange->is_unwanted)
+    bool is_our_failure = outcome == AG_EXCHANGE_BROKEN ? !exchange->is_unwanted : err->code >= AG_CORRUPT;
+    if (is_our_failure)
         ag_say(AG_ERROR, "%s: %s", exchange->target.ptr, err->message);
 
     bool is_whole = wait_for_client(call) && outcome == AG_EXCHANGE_DONE;
