@@ -51,10 +51,12 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(replay/event/scanner_avx2.c PROPERTIES COMPILE_OPTIONS "-mavx2;-mbmi;-mbmi2")
 endif()
 
-afterglow_layer(server ABOVE replay PACKAGES libevent_core libevent_extra zlib libpcre2-8)
+afterglow_layer(catalog ABOVE replay)
+
+afterglow_layer(server ABOVE catalog PACKAGES libevent_core libevent_extra zlib libpcre2-8)
 
 file(GLOB commands CONFIGURE_DEPENDS tools/*.c)
-add_executable(afterglow EXCLUDE_FROM_ALL ${commands})
+add_executable(afterglow ${commands})
 target_compile_definitions(afterglow PRIVATE AG_VERSION="${PROJECT_VERSION}")
 target_link_libraries(afterglow PRIVATE ag_server)
 

@@ -60,6 +60,12 @@ bool ag_sync_directory(const char *path, ag_error *err)
     return synced;
 }
 
+bool ag_is_file_at(int fd, const char *path)
+{
+    struct stat opened, named;
+    return !fstat(fd, &opened) && !stat(path, &named) && opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
+}
+
 bool ag_write_all(int fd, ag_str bytes)
 {
     while (bytes.len) {

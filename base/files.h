@@ -10,6 +10,9 @@ void ag_remove_tree(const char *path);
 int64_t ag_tree_size(const char *path); /* of the files directly inside */
 bool ag_sync_directory(const char *path, ag_error *err);
 
+/* Whether the path still names the open file: another process may have removed or replaced it. */
+bool ag_is_file_at(int fd, const char *path);
+
 bool ag_write_all(int fd, ag_str bytes); /* false with errno set */
 bool ag_read_file(const char *path, ag_buf *content, ag_error *err);
 

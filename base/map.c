@@ -1,6 +1,8 @@
 #include "base/map.h"
 
+#include <errno.h>
 #include <sys/random.h>
+#include <unistd.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -162,4 +164,12 @@ bool ag_bitset_has(const ag_map *set, int64_t member)
 uint64_t ag_stable_hash(ag_str bytes, uint64_t previous)
 {
     return XXH3_64bits_withSeed(bytes.ptr, bytes.len, previous);
+}
+
+uint64_t ag_random(void)
+{
+    uint64_t value;
+    ssize_t count = TEMP_FAILURE_RETRY(getrandom(&value, sizeof value, 0));
+    AG_ASSERT(count == sizeof value);
+    return value;
 }

@@ -58,3 +58,6 @@ bool ag_bitset_has(const ag_map *set, int64_t member);
 
 /* Unseeded and the same in every run, for names and checksums that are stored. */
 uint64_t ag_stable_hash(ag_str bytes, uint64_t previous);
+
+/* For names that no other process will choose. */
+uint64_t ag_random(void);

@@ -1,31 +1,12 @@
 /* All applications: which logs there are, and a store for each attempt that is asked for. Any thread may call these. */
 #pragma once
 
+#include "catalog/options.h"
 #include "replay/log.h"
+#include "schemas/listing.h"
 #include "store/store.h"
 
 typedef struct ag_catalog ag_catalog;
-
-typedef struct {
-    const char **items;
-    size_t count;
-} ag_paths;
-
-/* Zero is the default of each. */
-typedef struct {
-    ag_paths log_directories;
-    const char *single_log; /* in place of directories: listed before open returns, and never looked at again */
-    bool recursive;
-    const char *store_directory; /* under XDG_CACHE_HOME */
-    const char *data_directory;  /* under XDG_DATA_HOME; not used with a single log */
-    int64_t quota;               /* bytes of stores on disk: no bound */
-    int64_t open_stores;         /* how many stay open while nobody reads them */
-    int64_t live_replays;        /* how many running applications keep their replay's state */
-    int64_t scan_interval;       /* milliseconds between walks of the log directories */
-    int64_t abandon_after;       /* milliseconds without growth, after which a log with no end counts as abandoned */
-    int64_t threads;             /* for replay: as many as there are cores */
-    bool prewarm;
-} ag_catalog_options;
 
 /* Returns at once, and lists the directories in the background. NULL on failure. The options are copied. */
 ag_catalog *ag_catalog_open(const ag_catalog_options *options, ag_error *err);
@@ -53,6 +34,8 @@ struct ag_lease {
     /* The catalog's own. */
     ag_lease *next;
     struct ag_handle *handle;
+    int64_t identity; /* of the log, as it was listed when the lease began to wait */
+    int searches;     /* how often the log was not where the listing had it */
 };
 
 /* Never waits and does no I/O, so an event loop may call it. True: the outcome is there. False: `wake` is called once,
@@ -72,3 +55,10 @@ bool ag_catalog_logs(ag_catalog *catalog, ag_str app_id, ag_str attempt_id, ag_a
 
 /* The id of the newest application and of its newest attempt, in the arena: what a single log holds. */
 bool ag_catalog_newest(ag_catalog *catalog, ag_arena *arena, ag_str *app_id, ag_str *attempt_id);
+
+/* How the attempt's replay stands, in the arena. It starts one if asked to, but waits only with a single log. */
+bool ag_catalog_replay_status(ag_catalog *catalog, ag_str app_id, ag_str attempt_id, bool starts, ag_arena *arena,
+                              ag_replay_status *status, ag_error *err);
+
+struct ag_listing *ag_catalog_listing(ag_catalog *catalog);
+struct ag_feed *ag_catalog_feed(ag_catalog *catalog); /* NULL with a single log */

@@ -49,7 +49,8 @@ typedef struct {
 /* Parses the words after the command's name, which is argv[0], and runs the command or prints its help. */
 bool ag_command_run(const ag_command *command, int argc, char **argv, ag_error *err);
 
-/* The options of every command that opens a catalog. The group's struct is an ag_catalog_options. */
-extern const ag_option ag_catalog_option_rows[];
+/* The options of every command that scans log directories, and those that only a server has. The struct of both groups
+ * is an ag_catalog_options. */
+extern const ag_option ag_catalog_option_rows[], ag_serving_option_rows[];
 
-extern const ag_command ag_serve_command, ag_get_command;
+extern const ag_command ag_serve_command, ag_get_command, ag_reindex_command, ag_store_command;

@@ -9,6 +9,8 @@ enum { EXIT_USAGE = 2 };
 static const ag_command *const commands[] = {
     &ag_serve_command,
     &ag_get_command,
+    &ag_reindex_command,
+    &ag_store_command,
 };
 
 static void print_overview(FILE *out)

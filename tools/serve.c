@@ -44,6 +44,8 @@ const ag_command ag_serve_command = {
     .fewest_operands = 1,
     .most_operands = SIZE_MAX,
     .settings_size = sizeof(settings),
-    .groups = {{http_rows, offsetof(settings, http)}, {ag_catalog_option_rows, offsetof(settings, catalog)}},
+    .groups = {{http_rows, offsetof(settings, http)},
+               {ag_catalog_option_rows, offsetof(settings, catalog)},
+               {ag_serving_option_rows, offsetof(settings, catalog)}},
     .run = serve,
 };

@@ -4,6 +4,10 @@
 /* clang-format off */
 #define GROUPS(X) \
     X(ag_version_routes) \
+    X(ag_application_routes) \
+    X(ag_search_routes) \
+    X(ag_feed_routes) \
+    X(ag_log_status_routes) \
     X(ag_job_routes) \
     X(ag_stage_routes) \
     X(ag_task_routes) \

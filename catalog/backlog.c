@@ -1,0 +1,109 @@
+#include "catalog/backlog.h"
+
+#include "base/thread.h"
+#include "catalog/examine.h"
+
+enum { FEWEST_THREADS = 4 }; /* they also wait for the disk */
+
+typedef struct {
+    char *path;
+    ag_buf record;
+} finding;
+
+struct ag_backlog {
+    ag_listing *listing;
+    void (*on_idle)(void *context);
+    void *context;
+    ag_pool *pool;
+    int most_workers;
+
+    pthread_mutex_t lock;
+    int workers;
+    ag_changed_paths waiting; /* the last goes first */
+    ag_map taken;             /* paths, until their records are collected: two of one could arrive out of order */
+    AG_VEC(finding) ready;
+};
+
+ag_backlog *ag_backlog_new(ag_listing *listing, void (*on_idle)(void *context), void *context)
+{
+    int threads = (int)AG_MAX(ag_listing_options(listing)->threads, FEWEST_THREADS);
+    ag_backlog *backlog = AG_NEW(ag_backlog);
+    *backlog =
+        (ag_backlog){listing, on_idle, context, ag_pool_new("probe", threads, 0), threads, PTHREAD_MUTEX_INITIALIZER};
+    return backlog;
+}
+
+static char *take_path(ag_backlog *backlog)
+{
+    while (backlog->waiting.count) {
+        char *path = backlog->waiting.items[--backlog->waiting.count].path;
+        if (!ag_map_put(&backlog->taken, ag_str_of(path))->number++)
+            return path;
+        free(path);
+    }
+    return NULL;
+}
+
+static void work(void *argument)
+{
+    ag_backlog *backlog = argument;
+    ag_arena scratch = {0};
+    pthread_mutex_lock(&backlog->lock);
+    for (finding next = {0}; (next.path = take_path(backlog)); next = (finding){0}) {
+        pthread_mutex_unlock(&backlog->lock);
+        ag_examine(backlog->listing, next.path, &scratch, &next.record);
+        ag_arena_reset(&scratch);
+        pthread_mutex_lock(&backlog->lock);
+        AG_PUSH(backlog->ready, next);
+    }
+    bool is_last = !--backlog->workers;
+    pthread_mutex_unlock(&backlog->lock);
+    ag_arena_free(&scratch);
+    if (is_last)
+        backlog->on_idle(backlog->context);
+}
+
+void ag_backlog_add(ag_backlog *backlog, ag_changed_paths *paths, bool replaces)
+{
+    AG_SORT(*paths, ag_compare_i64s);
+    pthread_mutex_lock(&backlog->lock);
+    while (replaces && backlog->waiting.count)
+        free(backlog->waiting.items[--backlog->waiting.count].path);
+    AG_EACH (path, *paths)
+        AG_PUSH(backlog->waiting, *path);
+    for (size_t i = 0; i < paths->count && backlog->workers < backlog->most_workers; i++) {
+        backlog->workers++;
+        ag_pool_submit(backlog->pool, work, backlog);
+    }
+    pthread_mutex_unlock(&backlog->lock);
+    free(paths->items);
+    *paths = (ag_changed_paths){0};
+}
+
+bool ag_backlog_collect(ag_backlog *backlog, ag_arena *arena, ag_str_list *records)
+{
+    pthread_mutex_lock(&backlog->lock);
+    AG_EACH (found, backlog->ready) {
+        AG_APPEND(arena, *records, ag_arena_str(arena, ag_buf_str(&found->record)));
+        ag_map_remove(&backlog->taken, ag_map_find(&backlog->taken, ag_str_of(found->path)));
+        ag_buf_free(&found->record);
+        free(found->path);
+    }
+    backlog->ready.count = 0;
+    bool is_idle = !backlog->workers;
+    pthread_mutex_unlock(&backlog->lock);
+    return is_idle;
+}
+
+void ag_backlog_free(ag_backlog *backlog)
+{
+    ag_arena arena = {0};
+    ag_backlog_add(backlog, &(ag_changed_paths){0}, true);
+    ag_pool_free(backlog->pool);
+    ag_backlog_collect(backlog, &arena, &(ag_str_list){0});
+    ag_arena_free(&arena);
+    ag_map_free(&backlog->taken);
+    free(backlog->waiting.items);
+    free(backlog->ready.items);
+    free(backlog);
+}

@@ -1,0 +1,246 @@
+#include "catalog/catalog.h"
+
+#include <semaphore.h>
+
+#include "catalog/draft.h"
+#include "catalog/examine.h"
+#include "catalog/feed.h"
+#include "catalog/prewarm.h"
+#include "catalog/scanner.h"
+#include "catalog/stores.h"
+
+enum { MOST_SEARCHES = 3 };
+
+struct ag_catalog {
+    ag_arena arena;
+    ag_catalog_options options;
+    ag_listing *listing;
+    ag_shelf shelf;
+    ag_stores *stores;
+    ag_scanner *scanner; /* NULL with a single log, like the feed */
+    ag_feed *feed;
+    ag_prewarmer *prewarmer;
+    atomic_bool is_stopping;
+};
+
+static bool fail_unknown(ag_error *err, ag_str app_id, ag_str attempt_id)
+{
+    return ag_fail(err, AG_NOT_FOUND, "no such app: %.*s%s%.*s", AG_FMT(app_id), attempt_id.ptr ? "/" : "",
+                   AG_FMT(attempt_id));
+}
+
+static bool refuse(ag_catalog *catalog, ag_lease *lease)
+{
+    if (catalog->is_stopping)
+        ag_fail(&lease->err, AG_UNAVAILABLE, "afterglow is stopping");
+    else
+        fail_unknown(&lease->err, lease->app_id, lease->attempt_id);
+    return true;
+}
+
+/* These two return whether the lease has its outcome. If not, it is another thread's by then. */
+static bool search(ag_catalog *catalog, ag_lease *lease)
+{
+    return catalog->scanner && ag_scanner_look(catalog->scanner, lease) ? false : refuse(catalog, lease);
+}
+
+static bool route(ag_catalog *catalog, ag_lease *lease, bool may_search)
+{
+    const ag_view *view = ag_listing_view(catalog->listing);
+    const ag_listed_log *log =
+        lease->needs_store ? ag_listing_attempt(catalog->listing, lease->app_id, lease->attempt_id) : NULL;
+    bool has_outcome;
+    if (log)
+        has_outcome = ag_stores_acquire(catalog->stores, log, lease);
+    else if (!lease->needs_store && ag_lease_is_listed(catalog->listing, lease))
+        has_outcome = true;
+    else
+        has_outcome = may_search ? search(catalog, lease) : refuse(catalog, lease);
+    ag_listing_release(catalog->listing, view);
+    return has_outcome;
+}
+
+static void on_looked(void *catalog, ag_lease *lease)
+{
+    if (route(catalog, lease, false))
+        lease->wake(lease);
+}
+
+static void on_outdated(void *catalog, ag_lease *lease, bool is_lost)
+{
+    bool has_outcome;
+    if (!is_lost)
+        has_outcome = route(catalog, lease, true);
+    else
+        has_outcome = ++lease->searches > MOST_SEARCHES ? refuse(catalog, lease) : search(catalog, lease);
+    if (has_outcome)
+        lease->wake(lease);
+}
+
+static void on_settled(void *catalog)
+{
+    ag_feed_update(((ag_catalog *)catalog)->feed);
+}
+
+static bool list_single_log(ag_catalog *catalog, ag_error *err)
+{
+    ag_arena arena = {0};
+    ag_buf encoded = {0};
+    ag_listed_path found;
+    ag_examine(catalog->listing, catalog->options.log_directories.items[0], &arena, &encoded);
+    ag_str record = ag_buf_str(&encoded);
+    ag_value_decode(&ag_listed_path_type, &found, record, &arena);
+    bool is_listed = found.logs.count || !found.problem.ptr ||
+                     ag_fail(err, AG_CORRUPT, "%s: %.*s", catalog->options.single_log, AG_FMT(found.problem));
+    if (is_listed)
+        ag_listing_update(catalog->listing, (ag_str_list){&record, 1});
+    ag_listing_end_first_scan(catalog->listing);
+    ag_buf_free(&encoded);
+    ag_arena_free(&arena);
+    return is_listed;
+}
+
+static bool start(ag_catalog *catalog, ag_error *err)
+{
+    const ag_catalog_options *options = &catalog->options;
+    catalog->listing = ag_listing_new(options);
+    ag_shelf_init(&catalog->shelf, options->store_directory, options->quota);
+    /* A full disk may pass, and until it does there is a listing to serve. */
+    if (!ag_shelf_make_directories(&catalog->shelf, err) && err->code != AG_NO_SPACE)
+        return false;
+    err->code = AG_OK;
+    catalog->stores = ag_stores_new(catalog->listing, &catalog->shelf, (ag_stores_hooks){on_outdated, catalog});
+    if (options->single_log)
+        return list_single_log(catalog, err);
+    catalog->feed = ag_feed_new(catalog->listing);
+    catalog->scanner = ag_scanner_start(catalog->listing, (ag_scanner_hooks){on_settled, on_looked, catalog});
+    if (options->prewarm)
+        catalog->prewarmer = ag_prewarmer_start(catalog->listing, &catalog->shelf);
+    return true;
+}
+
+ag_catalog *ag_catalog_open(const ag_catalog_options *options, ag_error *err)
+{
+    ag_catalog *catalog = AG_NEW(ag_catalog);
+    if (ag_catalog_options_resolve(options, &catalog->arena, &catalog->options, err) && start(catalog, err))
+        return catalog;
+    ag_catalog_close(catalog);
+    return NULL;
+}
+
+void ag_catalog_stop(ag_catalog *catalog)
+{
+    if (atomic_exchange(&catalog->is_stopping, true) || !catalog->stores)
+        return;
+    ag_shelf_cancel(&catalog->shelf);
+    if (catalog->scanner)
+        ag_scanner_stop(catalog->scanner);
+    ag_prewarmer_free(catalog->prewarmer);
+    ag_stores_stop(catalog->stores);
+}
+
+void ag_catalog_close(ag_catalog *catalog)
+{
+    if (!catalog)
+        return;
+    ag_catalog_stop(catalog);
+    if (catalog->stores)
+        ag_stores_free(catalog->stores);
+    ag_scanner_free(catalog->scanner);
+    ag_feed_free(catalog->feed);
+    ag_shelf_free(&catalog->shelf);
+    ag_listing_free(catalog->listing);
+    ag_arena_free(&catalog->arena);
+    free(catalog);
+}
+
+bool ag_catalog_acquire(ag_catalog *catalog, ag_lease *lease)
+{
+    lease->err.code = AG_OK;
+    lease->searches = 0;
+    return route(catalog, lease, true);
+}
+
+static void post(ag_lease *lease)
+{
+    sem_post(lease->context);
+}
+
+bool ag_catalog_acquire_waiting(ag_catalog *catalog, ag_lease *lease)
+{
+    sem_t woken;
+    sem_init(&woken, 0, 0);
+    lease->wake = post;
+    lease->context = &woken;
+    if (!ag_catalog_acquire(catalog, lease))
+        while (sem_wait(&woken))
+            continue;
+    sem_destroy(&woken);
+    return !lease->err.code;
+}
+
+void ag_catalog_release(ag_catalog *catalog, ag_lease *lease, bool is_damaged)
+{
+    (void)catalog;
+    ag_stores_release(lease, is_damaged);
+}
+
+bool ag_catalog_logs(ag_catalog *catalog, ag_str app_id, ag_str attempt_id, ag_arena *arena, ag_logs *logs,
+                     ag_error *err)
+{
+    *logs = (ag_logs){0};
+    const ag_view *view = ag_listing_view(catalog->listing);
+    const ag_listed_app *app = ag_listing_app(catalog->listing, app_id);
+    bool is_found = true;
+    for (size_t i = 0; app && i < app->attempt_count && is_found; i++) {
+        ag_log log;
+        if (attempt_id.ptr && !ag_same_attempt_id(attempt_id, app->logs[i]->head.attempt_id))
+            continue;
+        if ((is_found = ag_listed_log_on_disk(app->logs[i], arena, &log, err)))
+            AG_APPEND(arena, *logs, log);
+    }
+    ag_listing_release(catalog->listing, view);
+    return is_found && (logs->count || fail_unknown(err, app_id, attempt_id));
+}
+
+bool ag_catalog_newest(ag_catalog *catalog, ag_arena *arena, ag_str *app_id, ag_str *attempt_id)
+{
+    const ag_view *view = ag_listing_view(catalog->listing);
+    bool has_any = view->count;
+    if (has_any) {
+        *app_id = ag_arena_str(arena, view->items[0]->id);
+        *attempt_id = ag_arena_str(arena, view->items[0]->logs[0]->head.attempt_id);
+    }
+    ag_listing_release(catalog->listing, view);
+    return has_any;
+}
+
+bool ag_catalog_replay_status(ag_catalog *catalog, ag_str app_id, ag_str attempt_id, bool starts, ag_arena *arena,
+                              ag_replay_status *status, ag_error *err)
+{
+    ag_lease lease = {app_id, attempt_id, true};
+    if (starts && catalog->options.single_log)
+        ag_catalog_acquire_waiting(catalog, &lease);
+    const ag_view *view = ag_listing_view(catalog->listing);
+    const ag_listed_log *log = ag_listing_attempt(catalog->listing, app_id, attempt_id);
+    if (log)
+        *status = ag_stores_status(catalog->stores, log, arena);
+    if (log && starts && status->state != AG_REPLAY_READY && status->state != AG_REPLAY_FAILED) {
+        ag_stores_acquire(catalog->stores, log, NULL);
+        if (status->state == AG_REPLAY_NOT_STARTED)
+            status->state = AG_REPLAY_QUEUED;
+    }
+    ag_listing_release(catalog->listing, view);
+    ag_stores_release(&lease, false);
+    return log || fail_unknown(err, app_id, attempt_id);
+}
+
+ag_listing *ag_catalog_listing(ag_catalog *catalog)
+{
+    return catalog->listing;
+}
+
+ag_feed *ag_catalog_feed(ag_catalog *catalog)
+{
+    return catalog->feed;
+}

@@ -1,0 +1,14 @@
+/* Between a path on disk and its record in the listing, in both directions. */
+#pragma once
+
+#include "catalog/listing.h"
+#include "replay/log.h"
+
+/* Probes the logs at a path, and appends the encoded ag_listed_path. */
+void ag_examine(ag_listing *listing, const char *path, ag_arena *scratch, ag_buf *record);
+
+/* The log at a path as it is now, in the arena. */
+bool ag_log_on_disk(ag_str path, ag_str inner, ag_arena *arena, ag_log *log, ag_error *err);
+
+/* The same for a listed log. AG_NOT_FOUND also if another attempt's log has taken its place. */
+bool ag_listed_log_on_disk(const ag_listed_log *listed, ag_arena *arena, ag_log *log, ag_error *err);

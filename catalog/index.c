@@ -1,0 +1,44 @@
+#include "catalog/index.h"
+
+#include "catalog/draft.h"
+#include "catalog/examine.h"
+
+bool ag_is_indexed(ag_listing *listing, ag_shelf *shelf, const ag_listed_log *listed, int64_t built_after)
+{
+    ag_store_name name = ag_store_name_of(listed);
+    ag_arena arena = {0};
+    ag_store_label label;
+    ag_held_store held;
+    ag_log log = {listed->path.ptr, .identity = (uint64_t)listed->identity};
+    bool is_current =
+        (!built_after || (ag_shelf_read_label(shelf, name.text, &arena, &label) && label.built > built_after)) &&
+        ag_shelf_open_current(shelf, name.text, &log, &held);
+    ag_arena_free(&arena);
+    if (!is_current)
+        return false;
+    ag_listing_note_index(listing, listed, ag_store_meta_of(held.store));
+    ag_held_store_close(held);
+    return true;
+}
+
+bool ag_index(ag_listing *listing, ag_shelf *shelf, const ag_listed_log *listed, ag_index_options options,
+              ag_index_result *result, ag_error *err)
+{
+    *result = (ag_index_result){0};
+    if (ag_is_indexed(listing, shelf, listed, options.built_after))
+        return true;
+    ag_arena arena = {0};
+    ag_log log;
+    ag_held_store held;
+    bool is_built = ag_listed_log_on_disk(listed, &arena, &log, err) &&
+                    ag_shelf_build(shelf, listed, &log, options.threads, &held, err);
+    ag_arena_free(&arena);
+    if (!is_built)
+        return false;
+    const ag_store_meta *meta = ag_store_meta_of(held.store);
+    *result = (ag_index_result){true, meta->report.events_read, meta->report.problem_count};
+    ag_listing_note_index(listing, listed, meta);
+    ag_held_store_touch(held, options.last_used);
+    ag_held_store_close(held);
+    return true;
+}

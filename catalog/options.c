@@ -1,0 +1,110 @@
+#include "catalog/options.h"
+
+#include <inttypes.h>
+#include <pwd.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "base/map.h"
+#include "base/thread.h"
+#include "source/source.h"
+
+enum {
+    USUAL_OPEN_STORES = 64,
+    DESCRIPTORS_PER_STORE = 16, /* a store takes a few; the rest are left for clients and replays */
+    USUAL_LIVE_REPLAYS = 16,
+    USUAL_SCAN_INTERVAL = 1000,
+    USUAL_ABANDON_AFTER = 60 * 60 * 1000,
+};
+
+static const char *own(ag_arena *arena, const char *text)
+{
+    return ag_arena_str(arena, ag_str_of(text)).ptr;
+}
+
+/* Follows the XDG base directory specification. NULL if the user has no home. */
+static const char *user_directory(ag_arena *arena, const char *variable, const char *under_home)
+{
+    const char *base = getenv(variable), *home = getenv("HOME");
+    if (base && *base == '/')
+        return ag_arena_printf(arena, "%s/afterglow", base).ptr;
+    const struct passwd *user = home && *home ? NULL : getpwuid(getuid());
+    if (user)
+        home = user->pw_dir;
+    return home && *home ? ag_arena_printf(arena, "%s/%s/afterglow", home, under_home).ptr : NULL;
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static bool resolve_paths(ag_paths given, ag_arena *arena, ag_paths *paths, ag_error *err)
+{
+    *paths = (ag_paths){0};
+    AG_EACH (location, given) {
+        char *path = ag_source_resolve(*location, err);
+        if (!path)
+            return false;
+        bool is_repeated = false;
+        AG_EACH (earlier, *paths)
+            is_repeated |= !strcmp(*earlier, path);
+        if (!is_repeated)
+            AG_APPEND(arena, *paths, own(arena, path));
+        free(path);
+    }
+    AG_SORT(*paths, compare_paths);
+    return true;
+}
+
+static bool choose_directories(ag_arena *arena, ag_catalog_options *options, ag_error *err)
+{
+    options->store_directory = own(arena, options->store_directory);
+    options->data_directory = own(arena, options->data_directory);
+    if (!options->store_directory && !(options->store_directory = user_directory(arena, "XDG_CACHE_HOME", ".cache")))
+        return ag_fail(err, AG_BAD_REQUEST, "there is no home directory to keep stores in: give --store");
+    if (options->data_directory)
+        return true;
+    const char *home = user_directory(arena, "XDG_DATA_HOME", ".local/share");
+    ag_catalog_options same_logs = {.log_directories = options->log_directories};
+    options->data_directory = ag_arena_printf(arena, "%s/data-%016" PRIx64, home ? home : options->store_directory,
+                                              ag_log_directories_hash(&same_logs))
+                                  .ptr;
+    return true;
+}
+
+static int64_t usual_open_stores(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit))
+        return USUAL_OPEN_STORES;
+    return (int64_t)AG_MIN(limit.rlim_cur / DESCRIPTORS_PER_STORE + 1, (rlim_t)USUAL_OPEN_STORES);
+}
+
+static void fall_back(int64_t *value, int64_t usual)
+{
+    if (*value <= 0)
+        *value = usual;
+}
+
+bool ag_catalog_options_resolve(const ag_catalog_options *given, ag_arena *arena, ag_catalog_options *options,
+                                ag_error *err)
+{
+    *options = *given;
+    options->single_log = own(arena, given->single_log);
+    fall_back(&options->open_stores, usual_open_stores());
+    fall_back(&options->live_replays, USUAL_LIVE_REPLAYS);
+    fall_back(&options->scan_interval, USUAL_SCAN_INTERVAL);
+    fall_back(&options->abandon_after, USUAL_ABANDON_AFTER);
+    fall_back(&options->threads, ag_core_count());
+    ag_paths paths = given->single_log ? (ag_paths){&options->single_log, 1} : given->log_directories;
+    return resolve_paths(paths, arena, &options->log_directories, err) && choose_directories(arena, options, err);
+}
+
+uint64_t ag_log_directories_hash(const ag_catalog_options *options)
+{
+    uint64_t hash = options->recursive;
+    AG_EACH (path, options->log_directories)
+        hash = ag_stable_hash(ag_str_of(*path), hash);
+    return hash;
+}

@@ -1,0 +1,35 @@
+/* Where the logs, stores and offsets are, and the limits on them. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+
+typedef struct {
+    const char **items;
+    size_t count;
+} ag_paths;
+
+/* Zero is the default of each. */
+typedef struct {
+    ag_paths log_directories;
+    const char *single_log; /* in place of directories: listed before open returns, and never looked at again */
+    bool recursive;
+    const char *store_directory; /* under XDG_CACHE_HOME */
+    const char *data_directory;  /* under XDG_DATA_HOME; not used with a single log */
+    int64_t quota;               /* bytes of stores on disk: no bound */
+    int64_t open_stores;         /* how many stay open while nobody reads them */
+    int64_t live_replays;        /* how many running applications keep their replay's state */
+    int64_t scan_interval;       /* milliseconds between walks of the log directories */
+    int64_t abandon_after;       /* milliseconds without growth, after which a log with no end counts as abandoned */
+    int64_t threads;             /* for replay: as many as there are cores */
+    bool prewarm;
+    bool dry_run; /* of a re-index: the listing is read, but not kept */
+} ag_catalog_options;
+
+/* Copies the options into the arena, with their defaults filled in and their log paths made canonical and sorted.
+ * A single log becomes the only one of log_directories. */
+bool ag_catalog_options_resolve(const ag_catalog_options *given, ag_arena *arena, ag_catalog_options *options,
+                                ag_error *err);
+
+/* Tells the listings of different resolved options apart. */
+uint64_t ag_log_directories_hash(const ag_catalog_options *options);

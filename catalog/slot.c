@@ -1,0 +1,213 @@
+#include "catalog/slot.h"
+
+#include <inttypes.h>
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "catalog/examine.h"
+#include "catalog/outcome.h"
+
+/* What a job has come to. */
+typedef struct {
+    ag_arena arena;
+    ag_log log;
+    ag_held_store held; /* no store: the slot's handle is still right, unless there is an error */
+    ag_error err;
+} job;
+
+void ag_handle_release(ag_handle *handle)
+{
+    if (!handle || atomic_fetch_sub(&handle->users, 1) > 1)
+        return;
+    ag_held_store_close(handle->held);
+    free(handle);
+}
+
+void ag_slot_free(ag_slot *slot)
+{
+    if (!slot)
+        return;
+    if (slot->handle)
+        ag_held_store_touch(slot->handle->held, slot->last_used);
+    ag_handle_release(slot->handle);
+    ag_draft_discard(slot->draft);
+    ag_arena_free(&slot->arena);
+    free(slot);
+}
+
+void ag_slot_grant(ag_slot *slot, ag_lease *lease)
+{
+    slot->handle->users++;
+    lease->handle = slot->handle;
+    lease->store = slot->handle->held.store;
+    lease->clock = ag_or(lease->clock, ag_store_meta_of(lease->store)->summary.last_event_time);
+}
+
+static void set_draft(ag_slot *slot, ag_draft *draft)
+{
+    pthread_mutex_lock(&slot->stores->lock);
+    slot->draft = draft;
+    pthread_mutex_unlock(&slot->stores->lock);
+}
+
+static void drop_draft(ag_slot *slot)
+{
+    ag_draft *draft = slot->draft;
+    set_draft(slot, NULL);
+    ag_draft_discard(draft);
+}
+
+/* Returns the handle that is no longer the slot's, if any. */
+static ag_handle *install(ag_slot *slot, const job *done)
+{
+    ag_handle *old = slot->handle;
+    slot->failure = done->err;
+    if (done->err.code)
+        slot->handle = NULL;
+    else if (done->held.store) {
+        slot->handle = AG_NEW(ag_handle);
+        *slot->handle = (ag_handle){done->held, 1};
+        slot->last_used = ag_now();
+        slot->last_touched = 0;
+    }
+    if (slot->handle)
+        slot->handle->identity = slot->log.identity;
+    return old == slot->handle ? NULL : old;
+}
+
+/* A lease that came during the job may have seen a later state of the log than the job did. */
+static bool is_outdated(const ag_lease *lease, const ag_slot *slot, const job *done)
+{
+    return lease->identity != slot->log.identity && lease->identity != (int64_t)done->log.identity;
+}
+
+static void answer(const ag_stores *stores, ag_lease *leases, const ag_error *err)
+{
+    for (ag_lease *lease; (lease = leases);) {
+        leases = lease->next;
+        if (lease->handle || (err->code && err->code != AG_NOT_FOUND)) {
+            lease->err = *err;
+            lease->wake(lease);
+        } else
+            stores->hooks.on_outdated(stores->hooks.context, lease, err->code == AG_NOT_FOUND);
+    }
+}
+
+static void finish(ag_slot *slot, job *done)
+{
+    ag_stores *stores = slot->stores;
+    if (done->err.code && done->err.code != AG_NOT_FOUND && done->err.code != AG_UNAVAILABLE)
+        ag_say(AG_ERROR, "cannot replay %s: %s", slot->log.path.ptr, done->err.message);
+    if (done->err.code)
+        drop_draft(slot);
+    ag_listed_log log = {ag_arena_str(&done->arena, slot->log.path), ag_arena_str(&done->arena, slot->log.inner)};
+
+    pthread_mutex_lock(&stores->lock);
+    ag_handle *old = install(slot, done), *indexed = slot->draft ? NULL : slot->handle;
+    if (indexed)
+        indexed->users++;
+    ag_lease *leases = slot->waiting;
+    for (ag_lease *lease = leases; lease && slot->handle; lease = lease->next)
+        if (!is_outdated(lease, slot, done))
+            ag_slot_grant(slot, lease);
+    slot->waiting = NULL;
+    slot->is_busy = false; /* from here on the slot may be freed */
+    pthread_mutex_unlock(&stores->lock);
+
+    answer(stores, leases, &done->err);
+    ag_handle_release(old);
+    if (indexed)
+        ag_listing_note_index(stores->listing, &log, ag_store_meta_of(indexed->held.store));
+    ag_handle_release(indexed);
+    ag_arena_free(&done->arena);
+
+    pthread_mutex_lock(&stores->lock);
+    stores->needs_keeper = true;
+    pthread_cond_signal(&stores->wake_keeper);
+    pthread_mutex_unlock(&stores->lock);
+}
+
+static bool continue_draft(ag_slot *slot, job *work)
+{
+    ag_error err = {0};
+    ag_draft *draft = slot->draft;
+    if (!ag_draft_follow(draft, &work->log))
+        return false;
+    if (slot->follows)
+        return ag_draft_snapshot(draft, &work->held, &err);
+    set_draft(slot, NULL);
+    return ag_draft_publish(draft, &slot->log, &work->held, &err);
+}
+
+/* Does all that takes no replay from the start. Returns whether that has settled the matter, if only by failing. */
+static bool try_shortcuts(ag_slot *slot, job *work)
+{
+    if (!ag_listed_log_on_disk(&slot->log, &work->arena, &work->log, &work->err))
+        return true;
+    work->err.code = AG_OK;
+    const ag_handle *handle = slot->handle;
+    bool is_damaged = handle && handle->is_damaged, is_snapshot = handle && handle->held.lock < 0;
+    if (handle && !is_damaged && (!is_snapshot || (slot->draft && slot->follows)) &&
+        ag_store_meta_of(handle->held.store)->log_identity == (int64_t)work->log.identity)
+        return true;
+    if (slot->draft && !is_damaged && continue_draft(slot, work))
+        return true;
+    drop_draft(slot);
+    if (!is_damaged && ag_shelf_open_current(slot->stores->shelf, slot->name.text, &work->log, &work->held))
+        return true;
+    work->held.store = NULL;
+    return false;
+}
+
+static bool replay_from_start(ag_slot *slot, job *work, int threads)
+{
+    ag_shelf *shelf = slot->stores->shelf;
+    if (!slot->follows)
+        return ag_shelf_build(shelf, &slot->log, &work->log, threads, &work->held, &work->err);
+    set_draft(slot, ag_draft_start(shelf, slot->name.text, &work->log, threads, &work->err));
+    return slot->draft && ag_draft_snapshot(slot->draft, &work->held, &work->err);
+}
+
+static void replay(void *argument)
+{
+    ag_slot *slot = argument;
+    ag_stores *stores = slot->stores;
+    job work = {0};
+    int64_t start = ag_monotonic();
+    int threads = (int)AG_MAX(ag_listing_options(stores->listing)->threads / ++stores->replays, 1);
+    /* The log may have changed while the job was queued. */
+    if (ag_listed_log_on_disk(&slot->log, &work.arena, &work.log, &work.err) && replay_from_start(slot, &work, threads))
+        ag_say(AG_INFO, "replayed %s: %" PRId64 " events in %" PRId64 " ms", work.log.path,
+               ag_store_meta_of(work.held.store)->report.events_read, ag_monotonic() - start);
+    stores->replays--;
+    finish(slot, &work);
+}
+
+static void open_or_follow(void *argument)
+{
+    ag_slot *slot = argument;
+    job work = {0};
+    if (try_shortcuts(slot, &work)) {
+        finish(slot, &work);
+        return;
+    }
+    ag_arena_free(&work.arena);
+    ag_pool_submit(slot->stores->replayers, replay, slot);
+}
+
+bool ag_slot_would_follow(const ag_stores *stores, const ag_listed_log *log)
+{
+    return !ag_listing_options(stores->listing)->single_log &&
+           ag_log_is_growing(log, ag_abandoned_before(stores->listing));
+}
+
+void ag_slot_refresh(ag_slot *slot, const ag_listed_log *log)
+{
+    ag_arena_reset(&slot->arena);
+    slot->log = *log;
+    ag_value_own(&ag_listed_log_type, &slot->log, &slot->arena);
+    slot->log.path = ag_arena_str(&slot->arena, log->path);
+    slot->follows = ag_slot_would_follow(slot->stores, log);
+    slot->is_busy = true;
+    ag_pool_submit(slot->stores->openers, open_or_follow, slot);
+}

@@ -1,0 +1,162 @@
+#include "base/clock.h"
+#include "base/log.h"
+#include "catalog/outcome.h"
+#include "catalog/slot.h"
+
+enum { OPENERS = 8, FEWEST_REPLAYERS = 2, REPLAY_NICE = 5 };
+
+ag_stores *ag_stores_new(ag_listing *listing, ag_shelf *shelf, ag_stores_hooks hooks)
+{
+    int replayers = (int)AG_MAX(ag_listing_options(listing)->threads, FEWEST_REPLAYERS);
+    ag_stores *stores = AG_NEW(ag_stores);
+    *stores = (ag_stores){.listing = listing,
+                          .shelf = shelf,
+                          .hooks = hooks,
+                          .openers = ag_pool_new("opener", OPENERS, 0),
+                          .replayers = ag_pool_new("replay", replayers, REPLAY_NICE),
+                          .lock = PTHREAD_MUTEX_INITIALIZER,
+                          .wake_keeper = PTHREAD_COND_INITIALIZER};
+    shelf->let_go = ag_keeper_let_go;
+    shelf->context = stores;
+    stores->keeper = ag_thread_start("keeper", ag_keeper_run, stores);
+    return stores;
+}
+
+void ag_stores_stop(ag_stores *stores)
+{
+    pthread_mutex_lock(&stores->lock);
+    stores->is_stopping = true;
+    pthread_cond_signal(&stores->wake_keeper);
+    pthread_mutex_unlock(&stores->lock);
+    pthread_join(stores->keeper, NULL);
+    ag_pool_wait(stores->openers); /* in this order: a job moves from the first to the second */
+    ag_pool_wait(stores->replayers);
+}
+
+void ag_stores_free(ag_stores *stores)
+{
+    ag_pool_free(stores->openers);
+    ag_pool_free(stores->replayers);
+    AG_MAP_EACH (entry, &stores->slots)
+        ag_slot_free(entry->value);
+    ag_map_free(&stores->slots);
+    free(stores);
+}
+
+static ag_slot *slot_named(ag_stores *stores, const ag_store_name *name)
+{
+    ag_slot *slot = ag_map_get(&stores->slots, ag_str_of(name->text));
+    if (slot)
+        return slot;
+    slot = AG_NEW(ag_slot);
+    slot->stores = stores;
+    slot->name = *name;
+    return ag_map_put(&stores->slots, ag_str_of(slot->name.text))->value = slot;
+}
+
+static bool is_current(const ag_handle *handle, const ag_listed_log *log)
+{
+    return handle && !handle->is_damaged &&
+           (handle->identity == log->identity || ag_store_meta_of(handle->held.store)->log_identity == log->identity);
+}
+
+static bool acquire(ag_slot *slot, const ag_listed_log *log, ag_lease *lease)
+{
+    if (is_current(slot->handle, log)) {
+        if (lease)
+            ag_slot_grant(slot, lease);
+        return true;
+    }
+    if (lease) {
+        lease->next = slot->waiting;
+        slot->waiting = lease;
+    }
+    if (!slot->is_busy)
+        ag_slot_refresh(slot, log);
+    return false;
+}
+
+bool ag_stores_acquire(ag_stores *stores, const ag_listed_log *log, ag_lease *lease)
+{
+    ag_store_name name = ag_store_name_of(log);
+    int64_t now = ag_now();
+    if (lease) {
+        lease->identity = log->identity;
+        lease->clock = ag_log_is_growing(log, ag_abandoned_before(stores->listing)) ? now : AG_NONE;
+    }
+    bool is_answered = true;
+    pthread_mutex_lock(&stores->lock);
+    if (!stores->is_stopping) {
+        ag_slot *slot = slot_named(stores, &name);
+        slot->last_used = now;
+        is_answered = acquire(slot, log, lease);
+    } else if (lease)
+        ag_fail(&lease->err, AG_UNAVAILABLE, "afterglow is stopping");
+    pthread_mutex_unlock(&stores->lock);
+    return is_answered;
+}
+
+void ag_stores_release(ag_lease *lease, bool is_damaged)
+{
+    if (lease->handle && is_damaged && !atomic_exchange(&lease->handle->is_damaged, true))
+        ag_say(AG_WARNING, "the store of %.*s is damaged, and will be rebuilt", AG_FMT(lease->app_id));
+    ag_handle_release(lease->handle);
+    lease->handle = NULL;
+    lease->store = NULL;
+}
+
+static void take_report(const ag_store *store, ag_arena *arena, ag_replay_status *status)
+{
+    status->report = ag_store_meta_of(store)->report;
+    ag_value_own(&ag_replay_report_type, &status->report, arena);
+}
+
+static void describe_slot(const ag_slot *slot, const ag_listed_log *log, ag_arena *arena, ag_replay_status *status)
+{
+    if (is_current(slot->handle, log) || (slot->draft && slot->handle)) {
+        status->state = slot->draft ? AG_REPLAY_FOLLOWING : AG_REPLAY_READY;
+        take_report(slot->handle->held.store, arena, status);
+        return;
+    }
+    if (slot->is_busy)
+        status->state = AG_REPLAY_QUEUED;
+    else if (slot->failure.code && slot->log.identity == log->identity) {
+        status->state = AG_REPLAY_FAILED;
+        status->error = ag_arena_str(arena, ag_str_of(slot->failure.message));
+    }
+}
+
+static void describe_shelved(ag_stores *stores, const char *name, const ag_listed_log *log, ag_arena *arena,
+                             ag_replay_status *status)
+{
+    ag_held_store held;
+    ag_error err;
+    if (ag_shelf_progress(stores->shelf, name, &status->report)) {
+        status->state = AG_REPLAY_REPLAYING;
+        return;
+    }
+    if (status->state != AG_REPLAY_NOT_STARTED || !ag_shelf_open(stores->shelf, name, &held, &err))
+        return;
+    if (ag_store_meta_of(held.store)->log_identity == log->identity) {
+        status->state = AG_REPLAY_READY;
+        take_report(held.store, arena, status);
+    }
+    ag_held_store_close(held);
+}
+
+ag_replay_status ag_stores_status(ag_stores *stores, const ag_listed_log *log, ag_arena *arena)
+{
+    ag_store_name name = ag_store_name_of(log);
+    ag_replay_status status = {.log = ag_arena_str(arena, log->path)};
+    pthread_mutex_lock(&stores->lock);
+    const ag_slot *slot = ag_map_get(&stores->slots, ag_str_of(name.text));
+    if (slot)
+        describe_slot(slot, log, arena, &status);
+    pthread_mutex_unlock(&stores->lock);
+    if (status.state == AG_REPLAY_NOT_STARTED || status.state == AG_REPLAY_QUEUED)
+        describe_shelved(stores, name.text, log, arena, &status);
+    if (status.state != AG_REPLAY_READY)
+        status.report.bytes_total = AG_MAX(status.report.bytes_total, log->size);
+    status.progress = (double)status.report.bytes_read / (double)AG_MAX(status.report.bytes_total, 1);
+    return status;
+}

@@ -1,0 +1,27 @@
+/* Compares the log directories with the listing, opening no log. One thread at a time. */
+#pragma once
+
+#include "base/map.h"
+#include "catalog/listing.h"
+
+typedef struct {
+    int64_t modified;
+    char *path; /* on the heap */
+} ag_changed_path;
+
+typedef AG_VEC(ag_changed_path) ag_changed_paths;
+
+/* Zeroed but for the listing is ready. */
+typedef struct {
+    ag_listing *listing;
+    ag_map plain_directories; /* those that the last walk found to be no logs, by a hash of path and time */
+} ag_walker;
+
+/* Adds the paths that are new or have changed, and returns those that have gone, in the arena. Unless it is thorough,
+ * it does not look into the directory of a complete log while that directory's own time is the same. */
+ag_str_list ag_walk(ag_walker *walker, bool is_thorough, ag_changed_paths *changed, ag_arena *arena);
+
+/* Looks at the logs of running applications only. False if one has gone, which takes a walk to explain. */
+bool ag_walk_running(ag_walker *walker, ag_changed_paths *changed);
+
+void ag_walker_free(ag_walker *walker);

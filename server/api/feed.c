@@ -1,0 +1,39 @@
+/* Complete attempts from an offset on, for programs that process each once. */
+#include "catalog/feed.h"
+#include "catalog/catalog.h"
+#include "catalog/outcome.h"
+#include "server/api/route.h"
+
+enum { LONGEST_PAGE = 10000 };
+
+static bool answer_feed(ag_request *request)
+{
+    ag_feed *feed = ag_catalog_feed(request->catalog);
+    ag_feed_page page;
+    if (!feed)
+        return ag_fail(&request->err, AG_NOT_FOUND, "a single log has no feed");
+    int64_t limit = ag_param_number(request, "limit");
+    if (!ag_feed_read(feed, ag_param_text(request, "after"), AG_MIN(limit, LONGEST_PAGE), &request->arena, &page,
+                      &request->err))
+        return false;
+    ag_listing *listing = ag_catalog_listing(request->catalog);
+    const ag_view *view = ag_listing_view(listing);
+    AG_EACH (item, page.items) {
+        const ag_listed_log *log = ag_listing_attempt(listing, item->app_id, item->attempt_id);
+        if (log) {
+            item->run = AG_ARENA_NEW(&request->arena, ag_run, 1);
+            *item->run = ag_run_of(log, ag_abandoned_before(listing), &request->arena);
+        }
+    }
+    ag_value_print(&ag_feed_page_type, &page, &request->json);
+    ag_listing_release(listing, view);
+    return true;
+}
+
+const ag_route ag_feed_routes[] = {
+    {"feed", AG_SCOPE_SERVER, AG_VIEWERS, answer_feed, &ag_feed_page_type,
+     "Complete attempts in the order in which they were found, each once",
+     AG_PARAMS({"after", AG_PARAM_TEXT, NULL, "An offset from an earlier answer; without one, the feed from its start"},
+               {"limit", AG_PARAM_COUNT, "1000", "How many at most; a page never has more than 10000"})},
+    {0},
+};
