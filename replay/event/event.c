@@ -11,7 +11,6 @@ static const struct {
 } names[] = {
     AG_EVENTS(AS_NAME)
     /* Other names for the same. */
-    {"DBCEventLoggingListenerMetadata", AG_EVENT_LOG_START},
     {AG_SCHEDULER "NodeExcluded", AG_EVENT_EXCLUDED},
     {AG_SCHEDULER "NodeBlacklisted", AG_EVENT_EXCLUDED},
     {AG_SCHEDULER "ExecutorBlacklisted", AG_EVENT_EXCLUDED},
@@ -21,7 +20,8 @@ static const struct {
     {AG_SCHEDULER "NodeExcludedForStage", AG_EVENT_EXCLUDED_FOR_STAGE},
     {AG_SCHEDULER "NodeBlacklistedForStage", AG_EVENT_EXCLUDED_FOR_STAGE},
     {AG_SCHEDULER "ExecutorBlacklistedForStage", AG_EVENT_EXCLUDED_FOR_STAGE},
-    /* Spark's own, which change no answer. */
+    /* Those that change no answer. */
+    {"DBCEventLoggingListenerMetadata", AG_EVENT_UNUSED},
     {"SparkListenerTaskGettingResult", AG_EVENT_UNUSED},
     {"SparkListenerBlockManagerRemoved", AG_EVENT_UNUSED},
     {AG_SCHEDULER "SpeculativeTaskSubmitted", AG_EVENT_UNUSED},

@@ -4,13 +4,14 @@ bool ag_raise_peaks(ag_live_peaks *peaks, const ag_peaks *seen)
 {
     int64_t *highest = (int64_t *)&peaks->values;
     const int64_t *values = (const int64_t *)seen;
-    bool has_risen = !peaks->is_set;
+    /* A heap size of -1 marks metrics that were never measured, as for the tasks of a lost executor. */
+    bool is_measured = seen->jvm_heap_memory >= 0, has_risen = is_measured && !peaks->is_set;
     for (int i = 0; i < AG_PEAK_COUNT; i++)
         if (AG_UNLIKELY(values[i] > highest[i])) {
             highest[i] = values[i];
             has_risen = true;
         }
-    peaks->is_set = true;
+    peaks->is_set |= is_measured;
     return has_risen;
 }
 
