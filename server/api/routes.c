@@ -15,6 +15,7 @@
     X(ag_executor_routes) \
     X(ag_storage_routes) \
     X(ag_environment_routes) \
+    X(ag_dstream_routes) \
     X(ag_download_routes) \
     X(ag_openapi_routes)
 /* clang-format on */

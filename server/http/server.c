@@ -128,17 +128,6 @@ static struct event *watch(server *self, evutil_socket_t source, short what, eve
     return event;
 }
 
-static struct event_base *new_base(void)
-{
-    struct event_config *config = event_config_new();
-    AG_ASSERT(config);
-    /* evhttp turns reading and writing on and off several times a request: only the net change is a system call. */
-    event_config_set_flag(config, EVENT_BASE_FLAG_NOLOCK | EVENT_BASE_FLAG_EPOLL_USE_CHANGELIST);
-    struct event_base *base = event_base_new_with_config(config);
-    event_config_free(config);
-    return base;
-}
-
 static void start_http(server *self, int listener, const ag_http_options *options)
 {
     self->http = evhttp_new(self->base);
@@ -176,7 +165,7 @@ bool ag_http_serve(int listener, const ag_http_options *options, const ag_api *a
     event_set_log_callback(on_library_message);
     signal(SIGPIPE, SIG_IGN);
     int bell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
-    server self = {.base = bell < 0 ? NULL : new_base()};
+    server self = {.base = bell < 0 ? NULL : event_base_new()};
     if (!self.base) {
         ag_fail_errno(err, "cannot start the event loop");
         close(bell);

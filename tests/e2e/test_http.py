@@ -201,7 +201,8 @@ def test_stalled_readers_cost_little_memory_and_are_dropped(serve: Serve, wide_l
     before = peak_bytes(server)
     with stalled_readers(server, 12) as readers:
         wait_until(lambda: sockets_of(server) == idle, "the readers to be dropped")
-        assert peak_bytes(server) - before < size * len(readers) / 2
+        if "libtsan" not in Path(f"/proc/{server.process.pid}/maps").read_text():  # it takes 25 MB for each thread
+            assert peak_bytes(server) - before < size * len(readers) / 2
         with pytest.raises(http.client.IncompleteRead):
             readers[0].read()
 

@@ -1,0 +1,1480 @@
+# Written by afterglow from its route table. To refresh the copy in schemas/:
+#   build/afterglow get samples/app-tiny /api/v1/openapi.yaml > schemas/openapi.yaml
+openapi: 3.1.0
+info:
+  title: afterglow
+  version: v1
+  description: The REST API of Spark's History Server, and afterglow's additions to it.
+servers:
+  - url: /api/v1
+paths:
+  /version:
+    get:
+      summary: "The version of Spark whose History Server this one answers as"
+      operationId: getVersion
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/VersionInfo"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications:
+    get:
+      summary: "The applications, by end time descending, with running ones last"
+      operationId: getApplications
+      parameters:
+        - name: "status"
+          description: "Of the newest attempt"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["COMPLETED", "RUNNING"]}}
+        - name: "minDate"
+          description: "The earliest start"
+          in: query
+          schema: {type: string, examples: ["2026-02-03", "2026-02-03T16:42:59.720GMT"], default: "2010-01-01"}
+        - name: "maxDate"
+          description: "The latest start"
+          in: query
+          schema: {type: string, examples: ["2026-02-03", "2026-02-03T16:42:59.720GMT"], default: "3000-01-01"}
+        - name: "minEndDate"
+          description: "The earliest end"
+          in: query
+          schema: {type: string, examples: ["2026-02-03", "2026-02-03T16:42:59.720GMT"], default: "2010-01-01"}
+        - name: "maxEndDate"
+          description: "The latest end; one in the past leaves out running ones"
+          in: query
+          schema: {type: string, examples: ["2026-02-03", "2026-02-03T16:42:59.720GMT"], default: "3000-01-01"}
+        - name: "limit"
+          description: "How many at most"
+          in: query
+          schema: {type: integer, format: int64}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ApplicationInfo"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}:
+    get:
+      summary: "One application, with its newest attempt first"
+      operationId: getApplicationsByAppId
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/ApplicationInfo"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}:
+    get:
+      summary: "One attempt"
+      operationId: getApplicationsByAppIdByAttemptId
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/ApplicationAttemptInfo"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /search:
+    get:
+      summary: "Attempts with their outcomes: filtered, sorted and paged"
+      operationId: getSearch
+      parameters:
+        - name: "text"
+          description: "Words, each of which is in the id, name, user or latest failure"
+          in: query
+          schema: {type: string}
+        - name: "user"
+          description: "Exactly this user"
+          in: query
+          schema: {type: string}
+        - name: "from"
+          description: "Only what still ran at this time or later"
+          in: query
+          schema: {type: string, examples: ["2026-02-03", "2026-02-03T16:42:59.720GMT"]}
+        - name: "to"
+          description: "Only what had started by this time"
+          in: query
+          schema: {type: string, examples: ["2026-02-03", "2026-02-03T16:42:59.720GMT"]}
+        - name: "outcome"
+          description: "Any of these"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["succeeded", "succeededWithFailedJobs", "failed", "running", "abandoned", "unknown"]}}
+        - name: "sortBy"
+          description: "Without an end, the last event stands for it"
+          in: query
+          schema: {type: string, enum: ["endTime", "startTime", "duration", "logBytes", "id", "name", "sparkUser"], default: "endTime"}
+        - name: "order"
+          description: "The direction of the sort"
+          in: query
+          schema: {type: string, enum: ["desc", "asc"], default: "desc"}
+        - name: "offset"
+          description: "How many to pass over"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "limit"
+          description: "How many at most, up to 10000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 100}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/SearchPage"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /feed:
+    get:
+      summary: "Complete attempts in the order in which they were found, each once"
+      operationId: getFeed
+      parameters:
+        - name: "after"
+          description: "An offset from an earlier answer; without one, the feed from its start"
+          in: query
+          schema: {type: string}
+        - name: "limit"
+          description: "How many at most; a page never has more than 10000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 1000}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/FeedPage"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/replay:
+    get:
+      summary: "How far the replay is and what it had to skip, without waiting for it"
+      operationId: getReplayOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "start"
+          description: "Whether to start the replay if the log has no store"
+          in: query
+          schema: {type: boolean, default: true}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/ReplayStatus"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/replay:
+    get:
+      summary: "How far the replay is and what it had to skip, without waiting for it"
+      operationId: getReplayOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "start"
+          description: "Whether to start the replay if the log has no store"
+          in: query
+          schema: {type: boolean, default: true}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/ReplayStatus"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /unreadable:
+    get:
+      summary: "The files that look like event logs but cannot be listed, and why"
+      operationId: getUnreadable
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/UnreadableLog"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/jobs:
+    get:
+      summary: "All jobs, newest first"
+      operationId: getJobsOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "status"
+          description: "Only jobs in these states"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["RUNNING", "SUCCEEDED", "FAILED", "UNKNOWN"]}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/JobData"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/jobs:
+    get:
+      summary: "All jobs, newest first"
+      operationId: getJobsOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "status"
+          description: "Only jobs in these states"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["RUNNING", "SUCCEEDED", "FAILED", "UNKNOWN"]}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/JobData"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/jobs/{jobId}:
+    get:
+      summary: "One job"
+      operationId: getJobsByJobIdOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: jobId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/JobData"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/jobs/{jobId}:
+    get:
+      summary: "One job"
+      operationId: getJobsByJobIdOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: jobId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/JobData"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/stages:
+    get:
+      summary: "All stage attempts, newest first"
+      operationId: getStagesOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "status"
+          description: "Only stages in these states"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["PENDING", "ACTIVE", "COMPLETE", "FAILED", "SKIPPED"]}}
+        - name: "details"
+          description: "Add every task, and each executor's totals"
+          in: query
+          schema: {type: boolean, default: false}
+        - name: "taskStatus"
+          description: "With details, only tasks in these states"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["RUNNING", "KILLED", "FAILED", "SUCCESS", "UNKNOWN"]}}
+        - name: "withSummaries"
+          description: "Add quantiles over tasks and over executors"
+          in: query
+          schema: {type: boolean, default: false}
+        - name: "quantiles"
+          description: "Numbers from 0 to 1, between commas"
+          in: query
+          schema: {type: string, examples: ["0.05,0.5,0.95"], default: "0.0,0.25,0.5,0.75,1.0"}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StageData"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/stages:
+    get:
+      summary: "All stage attempts, newest first"
+      operationId: getStagesOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "status"
+          description: "Only stages in these states"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["PENDING", "ACTIVE", "COMPLETE", "FAILED", "SKIPPED"]}}
+        - name: "details"
+          description: "Add every task, and each executor's totals"
+          in: query
+          schema: {type: boolean, default: false}
+        - name: "taskStatus"
+          description: "With details, only tasks in these states"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["RUNNING", "KILLED", "FAILED", "SUCCESS", "UNKNOWN"]}}
+        - name: "withSummaries"
+          description: "Add quantiles over tasks and over executors"
+          in: query
+          schema: {type: boolean, default: false}
+        - name: "quantiles"
+          description: "Numbers from 0 to 1, between commas"
+          in: query
+          schema: {type: string, examples: ["0.05,0.5,0.95"], default: "0.0,0.25,0.5,0.75,1.0"}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StageData"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/stages/{stageId}:
+    get:
+      summary: "The attempts of one stage"
+      operationId: getStagesByStageIdOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "details"
+          description: "Add every task, and each executor's totals"
+          in: query
+          schema: {type: boolean, default: true}
+        - name: "taskStatus"
+          description: "With details, only tasks in these states"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["RUNNING", "KILLED", "FAILED", "SUCCESS", "UNKNOWN"]}}
+        - name: "withSummaries"
+          description: "Add quantiles over tasks and over executors"
+          in: query
+          schema: {type: boolean, default: false}
+        - name: "quantiles"
+          description: "Numbers from 0 to 1, between commas"
+          in: query
+          schema: {type: string, examples: ["0.05,0.5,0.95"], default: "0.0,0.25,0.5,0.75,1.0"}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StageData"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/stages/{stageId}:
+    get:
+      summary: "The attempts of one stage"
+      operationId: getStagesByStageIdOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "details"
+          description: "Add every task, and each executor's totals"
+          in: query
+          schema: {type: boolean, default: true}
+        - name: "taskStatus"
+          description: "With details, only tasks in these states"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["RUNNING", "KILLED", "FAILED", "SUCCESS", "UNKNOWN"]}}
+        - name: "withSummaries"
+          description: "Add quantiles over tasks and over executors"
+          in: query
+          schema: {type: boolean, default: false}
+        - name: "quantiles"
+          description: "Numbers from 0 to 1, between commas"
+          in: query
+          schema: {type: string, examples: ["0.05,0.5,0.95"], default: "0.0,0.25,0.5,0.75,1.0"}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StageData"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/stages/{stageId}/{stageAttemptId}:
+    get:
+      summary: "One stage attempt"
+      operationId: getStagesByStageIdByStageAttemptIdOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - {name: stageAttemptId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "details"
+          description: "Add every task, and each executor's totals"
+          in: query
+          schema: {type: boolean, default: true}
+        - name: "taskStatus"
+          description: "With details, only tasks in these states"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["RUNNING", "KILLED", "FAILED", "SUCCESS", "UNKNOWN"]}}
+        - name: "withSummaries"
+          description: "Add quantiles over tasks and over executors"
+          in: query
+          schema: {type: boolean, default: false}
+        - name: "quantiles"
+          description: "Numbers from 0 to 1, between commas"
+          in: query
+          schema: {type: string, examples: ["0.05,0.5,0.95"], default: "0.0,0.25,0.5,0.75,1.0"}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/StageData"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/stages/{stageId}/{stageAttemptId}:
+    get:
+      summary: "One stage attempt"
+      operationId: getStagesByStageIdByStageAttemptIdOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - {name: stageAttemptId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "details"
+          description: "Add every task, and each executor's totals"
+          in: query
+          schema: {type: boolean, default: true}
+        - name: "taskStatus"
+          description: "With details, only tasks in these states"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["RUNNING", "KILLED", "FAILED", "SUCCESS", "UNKNOWN"]}}
+        - name: "withSummaries"
+          description: "Add quantiles over tasks and over executors"
+          in: query
+          schema: {type: boolean, default: false}
+        - name: "quantiles"
+          description: "Numbers from 0 to 1, between commas"
+          in: query
+          schema: {type: string, examples: ["0.05,0.5,0.95"], default: "0.0,0.25,0.5,0.75,1.0"}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/StageData"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/stages/{stageId}/{stageAttemptId}/taskList:
+    get:
+      summary: "A page of a stage attempt's tasks"
+      operationId: getStagesByStageIdByStageAttemptIdTaskListOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - {name: stageAttemptId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 20}
+        - name: "sortBy"
+          description: "The order: by task id or by executor run time"
+          in: query
+          schema: {type: string, enum: ["ID", "runtime", "-runtime", "INCREASING_RUNTIME", "DECREASING_RUNTIME"], default: "ID"}
+        - name: "status"
+          description: "Only tasks in these states"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["RUNNING", "KILLED", "FAILED", "SUCCESS", "UNKNOWN"]}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/TaskData"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/stages/{stageId}/{stageAttemptId}/taskList:
+    get:
+      summary: "A page of a stage attempt's tasks"
+      operationId: getStagesByStageIdByStageAttemptIdTaskListOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - {name: stageAttemptId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 20}
+        - name: "sortBy"
+          description: "The order: by task id or by executor run time"
+          in: query
+          schema: {type: string, enum: ["ID", "runtime", "-runtime", "INCREASING_RUNTIME", "DECREASING_RUNTIME"], default: "ID"}
+        - name: "status"
+          description: "Only tasks in these states"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["RUNNING", "KILLED", "FAILED", "SUCCESS", "UNKNOWN"]}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/TaskData"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/stages/{stageId}/{stageAttemptId}/taskSummary:
+    get:
+      summary: "Quantiles of the metrics of a stage attempt's tasks"
+      operationId: getStagesByStageIdByStageAttemptIdTaskSummaryOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - {name: stageAttemptId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "quantiles"
+          description: "Numbers from 0 to 1, between commas"
+          in: query
+          schema: {type: string, examples: ["0.05,0.5,0.95"], default: "0.05,0.25,0.5,0.75,0.95"}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/TaskMetricDistributions"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/stages/{stageId}/{stageAttemptId}/taskSummary:
+    get:
+      summary: "Quantiles of the metrics of a stage attempt's tasks"
+      operationId: getStagesByStageIdByStageAttemptIdTaskSummaryOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - {name: stageAttemptId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "quantiles"
+          description: "Numbers from 0 to 1, between commas"
+          in: query
+          schema: {type: string, examples: ["0.05,0.5,0.95"], default: "0.05,0.25,0.5,0.75,0.95"}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/TaskMetricDistributions"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/stages/{stageId}/{stageAttemptId}/taskTable:
+    get:
+      summary: "A page of tasks, sorted by any column and searched by text"
+      operationId: getStagesByStageIdByStageAttemptIdTaskTableOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - {name: stageAttemptId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "numTasks"
+          description: "Echoed as recordsTotal; a search covers this many tasks"
+          in: query
+          required: true
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "columnNameToSort"
+          description: "The column to sort by"
+          in: query
+          required: true
+          schema: {type: string, enum: ["ID", "Index", "Logs", "Attempt", "Status", "Locality Level", "Executor ID", "Host", "Launch Time", "Duration", "Scheduler Delay", "Task Deserialization Time", "GC Time", "Result Serialization Time", "Getting Result Time", "Peak Execution Memory", "Accumulators", "Errors", "Spill (Memory)", "Spill (Disk)", "Shuffle Read Fetch Wait Time", "Shuffle Remote Reads", "Shuffle Write Time", "Input Size / Records", "Output Size / Records", "Shuffle Read Size / Records", "Shuffle Write Size / Records"]}
+        - name: "start"
+          description: "How many to skip"
+          in: query
+          required: true
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          required: true
+          schema: {type: integer, format: int64, minimum: -1}
+        - name: "order[0][dir]"
+          description: "asc ascends; anything else descends"
+          in: query
+          schema: {type: string}
+        - name: "search[value]"
+          description: "Only tasks with this text in a cell, in any case"
+          in: query
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/TaskTable"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/stages/{stageId}/{stageAttemptId}/taskTable:
+    get:
+      summary: "A page of tasks, sorted by any column and searched by text"
+      operationId: getStagesByStageIdByStageAttemptIdTaskTableOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - {name: stageAttemptId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "numTasks"
+          description: "Echoed as recordsTotal; a search covers this many tasks"
+          in: query
+          required: true
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "columnNameToSort"
+          description: "The column to sort by"
+          in: query
+          required: true
+          schema: {type: string, enum: ["ID", "Index", "Logs", "Attempt", "Status", "Locality Level", "Executor ID", "Host", "Launch Time", "Duration", "Scheduler Delay", "Task Deserialization Time", "GC Time", "Result Serialization Time", "Getting Result Time", "Peak Execution Memory", "Accumulators", "Errors", "Spill (Memory)", "Spill (Disk)", "Shuffle Read Fetch Wait Time", "Shuffle Remote Reads", "Shuffle Write Time", "Input Size / Records", "Output Size / Records", "Shuffle Read Size / Records", "Shuffle Write Size / Records"]}
+        - name: "start"
+          description: "How many to skip"
+          in: query
+          required: true
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          required: true
+          schema: {type: integer, format: int64, minimum: -1}
+        - name: "order[0][dir]"
+          description: "asc ascends; anything else descends"
+          in: query
+          schema: {type: string}
+        - name: "search[value]"
+          description: "Only tasks with this text in a cell, in any case"
+          in: query
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/TaskTable"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/executors:
+    get:
+      summary: "The executors that were never removed"
+      operationId: getExecutorsOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ExecutorSummary"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/executors:
+    get:
+      summary: "The executors that were never removed"
+      operationId: getExecutorsOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ExecutorSummary"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/allexecutors:
+    get:
+      summary: "All executors"
+      operationId: getAllexecutorsOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ExecutorSummary"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/allexecutors:
+    get:
+      summary: "All executors"
+      operationId: getAllexecutorsOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ExecutorSummary"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/allmiscellaneousprocess:
+    get:
+      summary: "Other processes, such as YARN's application master"
+      operationId: getAllmiscellaneousprocessOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ProcessSummary"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/allmiscellaneousprocess:
+    get:
+      summary: "Other processes, such as YARN's application master"
+      operationId: getAllmiscellaneousprocessOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ProcessSummary"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/executors/{executorId}/threads:
+    get:
+      summary: "Always refused: only a live driver has thread dumps"
+      operationId: getExecutorsByExecutorIdThreadsOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: executorId, in: path, required: true, schema: {type: string}}
+      responses:
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/executors/{executorId}/threads:
+    get:
+      summary: "Always refused: only a live driver has thread dumps"
+      operationId: getExecutorsByExecutorIdThreadsOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: executorId, in: path, required: true, schema: {type: string}}
+      responses:
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/threads:
+    get:
+      summary: "Always refused: only a live driver has thread dumps"
+      operationId: getThreadsOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "taskId"
+          description: "The task"
+          in: query
+          schema: {type: integer, format: int64}
+        - name: "executorId"
+          description: "Its executor"
+          in: query
+          schema: {type: string}
+      responses:
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/threads:
+    get:
+      summary: "Always refused: only a live driver has thread dumps"
+      operationId: getThreadsOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "taskId"
+          description: "The task"
+          in: query
+          schema: {type: integer, format: int64}
+        - name: "executorId"
+          description: "Its executor"
+          in: query
+          schema: {type: string}
+      responses:
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/storage/rdd:
+    get:
+      summary: "The RDDs that have cached partitions; empty unless block updates were logged"
+      operationId: getStorageRddOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/RDDStorageInfo"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/storage/rdd:
+    get:
+      summary: "The RDDs that have cached partitions; empty unless block updates were logged"
+      operationId: getStorageRddOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/RDDStorageInfo"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/storage/rdd/{rddId}:
+    get:
+      summary: "One persisted RDD"
+      operationId: getStorageRddByRddIdOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: rddId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/RDDStorageInfo"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/storage/rdd/{rddId}:
+    get:
+      summary: "One persisted RDD"
+      operationId: getStorageRddByRddIdOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: rddId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/RDDStorageInfo"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/environment:
+    get:
+      summary: "Settings, with secrets redacted, and resource profiles"
+      operationId: getEnvironmentOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/ApplicationEnvironmentInfo"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/environment:
+    get:
+      summary: "Settings, with secrets redacted, and resource profiles"
+      operationId: getEnvironmentOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/ApplicationEnvironmentInfo"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/streaming/{resource}:
+    get:
+      summary: "Always refused: DStreams leave nothing in an event log"
+      operationId: getStreamingByResourceOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: resource, in: path, required: true, schema: {type: string}}
+      responses:
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/streaming/{resource}:
+    get:
+      summary: "Always refused: DStreams leave nothing in an event log"
+      operationId: getStreamingByResourceOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: resource, in: path, required: true, schema: {type: string}}
+      responses:
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/logs:
+    get:
+      summary: "The event logs of all attempts, unchanged, in a zip"
+      operationId: getApplicationsByAppIdLogs
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {"application/octet-stream": {}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/logs:
+    get:
+      summary: "The event log of one attempt, unchanged, in a zip"
+      operationId: getApplicationsByAppIdByAttemptIdLogs
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {"application/octet-stream": {}}
+        default: {$ref: "#/components/responses/Error"}
+  /openapi.yaml:
+    get:
+      summary: "This document"
+      operationId: getOpenapiYaml
+      responses:
+        "200":
+          description: OK
+          content: {"application/yaml": {}}
+        default: {$ref: "#/components/responses/Error"}
+components:
+  schemas:
+    Date:
+      type: string
+      pattern: '^-?\d+-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}GMT$'
+    Double:
+      anyOf: [{type: number, format: double}, {type: string, enum: [NaN, Infinity, -Infinity]}]
+    VersionInfo:
+      type: object
+      additionalProperties: false
+      required: ["spark"]
+      properties:
+        "spark": {type: string}
+    ApplicationInfo:
+      type: object
+      additionalProperties: false
+      required: ["id", "name", "attempts"]
+      properties:
+        "id": {type: string}
+        "name": {type: string}
+        "attempts": {type: array, items: {$ref: "#/components/schemas/ApplicationAttemptInfo"}}
+    ApplicationAttemptInfo:
+      type: object
+      additionalProperties: false
+      required: ["startTime", "endTime", "lastUpdated", "duration", "sparkUser", "completed", "appSparkVersion", "startTimeEpoch", "endTimeEpoch", "lastUpdatedEpoch"]
+      properties:
+        "attemptId": {type: string}
+        "startTime": {$ref: "#/components/schemas/Date"}
+        "endTime": {$ref: "#/components/schemas/Date"}
+        "lastUpdated": {$ref: "#/components/schemas/Date"}
+        "duration": {type: integer, format: int64}
+        "sparkUser": {type: string}
+        "completed": {type: boolean}
+        "appSparkVersion": {type: string}
+        "startTimeEpoch": {type: integer, format: int64}
+        "endTimeEpoch": {type: integer, format: int64}
+        "lastUpdatedEpoch": {type: integer, format: int64}
+    SearchPage:
+      type: object
+      additionalProperties: false
+      required: ["total", "partial", "runs"]
+      properties:
+        "total": {type: integer, format: int64}
+        "partial": {type: boolean}
+        "runs": {type: array, items: {$ref: "#/components/schemas/Run"}}
+    FeedPage:
+      type: object
+      additionalProperties: false
+      required: ["startOffset", "endOffset", "latestOffset", "items"]
+      properties:
+        "startOffset": {type: string}
+        "endOffset": {type: string}
+        "latestOffset": {type: string}
+        "items": {type: array, items: {$ref: "#/components/schemas/FeedItem"}}
+    ReplayStatus:
+      type: object
+      additionalProperties: false
+      required: ["state", "progress", "log", "report"]
+      properties:
+        "state": {$ref: "#/components/schemas/ReplayState"}
+        "progress": {$ref: "#/components/schemas/Double"}
+        "log": {type: string}
+        "error": {type: string}
+        "report": {$ref: "#/components/schemas/ReplayReport"}
+    UnreadableLog:
+      type: object
+      additionalProperties: false
+      required: ["path", "lastUpdated", "cause"]
+      properties:
+        "path": {type: string}
+        "lastUpdated": {$ref: "#/components/schemas/Date"}
+        "cause": {type: string}
+    JobData:
+      type: object
+      additionalProperties: false
+      required: ["jobId", "name", "stageIds", "jobTags", "status", "numTasks", "numActiveTasks", "numCompletedTasks", "numSkippedTasks", "numFailedTasks", "numKilledTasks", "numCompletedIndices", "numActiveStages", "numCompletedStages", "numSkippedStages", "numFailedStages", "killedTasksSummary"]
+      properties:
+        "jobId": {type: integer, format: int64}
+        "name": {type: string}
+        "description": {type: string}
+        "submissionTime": {$ref: "#/components/schemas/Date"}
+        "completionTime": {$ref: "#/components/schemas/Date"}
+        "stageIds": {type: array, items: {type: integer, format: int64}}
+        "jobGroup": {type: string}
+        "jobTags": {type: array, items: {type: string}}
+        "status": {$ref: "#/components/schemas/JobExecutionStatus"}
+        "numTasks": {type: integer, format: int64}
+        "numActiveTasks": {type: integer, format: int64}
+        "numCompletedTasks": {type: integer, format: int64}
+        "numSkippedTasks": {type: integer, format: int64}
+        "numFailedTasks": {type: integer, format: int64}
+        "numKilledTasks": {type: integer, format: int64}
+        "numCompletedIndices": {type: integer, format: int64}
+        "numActiveStages": {type: integer, format: int64}
+        "numCompletedStages": {type: integer, format: int64}
+        "numSkippedStages": {type: integer, format: int64}
+        "numFailedStages": {type: integer, format: int64}
+        "killedTasksSummary": {type: object, additionalProperties: {type: integer, format: int64}}
+    StageData:
+      type: object
+      additionalProperties: false
+      required: ["status", "stageId", "attemptId", "numTasks", "numActiveTasks", "numCompleteTasks", "numFailedTasks", "numKilledTasks", "numCompletedIndices", "executorDeserializeTime", "executorDeserializeCpuTime", "executorRunTime", "executorCpuTime", "resultSize", "jvmGcTime", "resultSerializationTime", "memoryBytesSpilled", "diskBytesSpilled", "peakExecutionMemory", "inputBytes", "inputRecords", "outputBytes", "outputRecords", "shuffleRemoteBlocksFetched", "shuffleLocalBlocksFetched", "shuffleFetchWaitTime", "shuffleRemoteBytesRead", "shuffleRemoteBytesReadToDisk", "shuffleLocalBytesRead", "shuffleReadRecords", "shuffleCorruptMergedBlockChunks", "shuffleMergedFetchFallbackCount", "shuffleMergedRemoteBlocksFetched", "shuffleMergedLocalBlocksFetched", "shuffleMergedRemoteChunksFetched", "shuffleMergedLocalChunksFetched", "shuffleMergedRemoteBytesRead", "shuffleMergedLocalBytesRead", "shuffleRemoteReqsDuration", "shuffleMergedRemoteReqsDuration", "shuffleWriteBytes", "shuffleWriteTime", "shuffleWriteRecords", "name", "details", "schedulingPool", "rddIds", "accumulatorUpdates", "killedTasksSummary", "resourceProfileId", "isShufflePushEnabled", "shuffleMergersCount", "shuffleReadBytes"]
+      properties:
+        "status": {$ref: "#/components/schemas/StageStatus"}
+        "stageId": {type: integer, format: int64}
+        "attemptId": {type: integer, format: int64}
+        "numTasks": {type: integer, format: int64}
+        "numActiveTasks": {type: integer, format: int64}
+        "numCompleteTasks": {type: integer, format: int64}
+        "numFailedTasks": {type: integer, format: int64}
+        "numKilledTasks": {type: integer, format: int64}
+        "numCompletedIndices": {type: integer, format: int64}
+        "submissionTime": {$ref: "#/components/schemas/Date"}
+        "firstTaskLaunchedTime": {$ref: "#/components/schemas/Date"}
+        "completionTime": {$ref: "#/components/schemas/Date"}
+        "failureReason": {type: string}
+        "executorDeserializeTime": {type: integer, format: int64}
+        "executorDeserializeCpuTime": {type: integer, format: int64}
+        "executorRunTime": {type: integer, format: int64}
+        "executorCpuTime": {type: integer, format: int64}
+        "resultSize": {type: integer, format: int64}
+        "jvmGcTime": {type: integer, format: int64}
+        "resultSerializationTime": {type: integer, format: int64}
+        "memoryBytesSpilled": {type: integer, format: int64}
+        "diskBytesSpilled": {type: integer, format: int64}
+        "peakExecutionMemory": {type: integer, format: int64}
+        "inputBytes": {type: integer, format: int64}
+        "inputRecords": {type: integer, format: int64}
+        "outputBytes": {type: integer, format: int64}
+        "outputRecords": {type: integer, format: int64}
+        "shuffleRemoteBlocksFetched": {type: integer, format: int64}
+        "shuffleLocalBlocksFetched": {type: integer, format: int64}
+        "shuffleFetchWaitTime": {type: integer, format: int64}
+        "shuffleRemoteBytesRead": {type: integer, format: int64}
+        "shuffleRemoteBytesReadToDisk": {type: integer, format: int64}
+        "shuffleLocalBytesRead": {type: integer, format: int64}
+        "shuffleReadRecords": {type: integer, format: int64}
+        "shuffleCorruptMergedBlockChunks": {type: integer, format: int64}
+        "shuffleMergedFetchFallbackCount": {type: integer, format: int64}
+        "shuffleMergedRemoteBlocksFetched": {type: integer, format: int64}
+        "shuffleMergedLocalBlocksFetched": {type: integer, format: int64}
+        "shuffleMergedRemoteChunksFetched": {type: integer, format: int64}
+        "shuffleMergedLocalChunksFetched": {type: integer, format: int64}
+        "shuffleMergedRemoteBytesRead": {type: integer, format: int64}
+        "shuffleMergedLocalBytesRead": {type: integer, format: int64}
+        "shuffleRemoteReqsDuration": {type: integer, format: int64}
+        "shuffleMergedRemoteReqsDuration": {type: integer, format: int64}
+        "shuffleWriteBytes": {type: integer, format: int64}
+        "shuffleWriteTime": {type: integer, format: int64}
+        "shuffleWriteRecords": {type: integer, format: int64}
+        "name": {type: string}
+        "description": {type: string}
+        "details": {type: string}
+        "schedulingPool": {type: string}
+        "rddIds": {type: array, items: {type: integer, format: int64}}
+        "accumulatorUpdates": {type: array, items: {$ref: "#/components/schemas/AccumulableInfo"}}
+        "tasks": {type: object, additionalProperties: {$ref: "#/components/schemas/TaskData"}}
+        "executorSummary": {type: object, additionalProperties: {$ref: "#/components/schemas/ExecutorStageSummary"}}
+        "speculationSummary": {$ref: "#/components/schemas/SpeculationStageSummary"}
+        "killedTasksSummary": {type: object, additionalProperties: {type: integer, format: int64}}
+        "resourceProfileId": {type: integer, format: int64}
+        "peakExecutorMetrics": {$ref: "#/components/schemas/ExecutorMetrics"}
+        "taskMetricsDistributions": {$ref: "#/components/schemas/TaskMetricDistributions"}
+        "executorMetricsDistributions": {$ref: "#/components/schemas/ExecutorMetricsDistributions"}
+        "isShufflePushEnabled": {type: boolean}
+        "shuffleMergersCount": {type: integer, format: int64}
+        "shuffleReadBytes": {type: integer, format: int64}
+    TaskData:
+      type: object
+      additionalProperties: false
+      required: ["taskId", "index", "attempt", "partitionId", "launchTime", "executorId", "host", "status", "taskLocality", "speculative", "accumulatorUpdates", "executorLogs", "schedulerDelay", "gettingResultTime"]
+      properties:
+        "taskId": {type: integer, format: int64}
+        "index": {type: integer, format: int64}
+        "attempt": {type: integer, format: int64}
+        "partitionId": {type: integer, format: int64}
+        "launchTime": {$ref: "#/components/schemas/Date"}
+        "resultFetchStart": {$ref: "#/components/schemas/Date"}
+        "duration": {type: integer, format: int64}
+        "executorId": {type: string}
+        "host": {type: string}
+        "status": {$ref: "#/components/schemas/TaskStatus"}
+        "taskLocality": {type: string}
+        "speculative": {type: boolean}
+        "accumulatorUpdates": {type: array, items: {$ref: "#/components/schemas/AccumulableInfo"}}
+        "errorMessage": {type: string}
+        "taskMetrics": {$ref: "#/components/schemas/TaskMetrics"}
+        "executorLogs": {type: object, additionalProperties: {type: string}}
+        "schedulerDelay": {type: integer, format: int64}
+        "gettingResultTime": {type: integer, format: int64}
+    TaskMetricDistributions:
+      type: object
+      additionalProperties: false
+      required: ["quantiles", "duration", "executorDeserializeTime", "executorDeserializeCpuTime", "executorRunTime", "executorCpuTime", "resultSize", "jvmGcTime", "resultSerializationTime", "gettingResultTime", "schedulerDelay", "peakExecutionMemory", "memoryBytesSpilled", "diskBytesSpilled", "inputMetrics", "outputMetrics", "shuffleReadMetrics", "shuffleWriteMetrics"]
+      properties:
+        "quantiles": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "duration": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "executorDeserializeTime": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "executorDeserializeCpuTime": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "executorRunTime": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "executorCpuTime": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "resultSize": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "jvmGcTime": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "resultSerializationTime": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "gettingResultTime": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "schedulerDelay": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "peakExecutionMemory": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "memoryBytesSpilled": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "diskBytesSpilled": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "inputMetrics": {$ref: "#/components/schemas/InputMetricDistributions"}
+        "outputMetrics": {$ref: "#/components/schemas/OutputMetricDistributions"}
+        "shuffleReadMetrics": {$ref: "#/components/schemas/ShuffleReadMetricDistributions"}
+        "shuffleWriteMetrics": {$ref: "#/components/schemas/ShuffleWriteMetricDistributions"}
+    TaskTable:
+      type: object
+      additionalProperties: false
+      required: ["aaData", "recordsTotal", "recordsFiltered"]
+      properties:
+        "aaData": {type: array, items: {$ref: "#/components/schemas/TaskData"}}
+        "recordsTotal": {type: string}
+        "recordsFiltered": {type: string}
+    ExecutorSummary:
+      type: object
+      additionalProperties: false
+      required: ["id", "isActive", "rddBlocks", "memoryUsed", "diskUsed", "totalCores", "maxTasks", "activeTasks", "failedTasks", "completedTasks", "totalTasks", "totalDuration", "totalGCTime", "totalInputBytes", "totalShuffleRead", "totalShuffleWrite", "isBlacklisted", "maxMemory", "addTime", "executorLogs", "blacklistedInStages", "attributes", "resources", "resourceProfileId", "isExcluded", "excludedInStages"]
+      properties:
+        "id": {type: string}
+        "hostPort": {type: string}
+        "isActive": {type: boolean}
+        "rddBlocks": {type: integer, format: int64}
+        "memoryUsed": {type: integer, format: int64}
+        "diskUsed": {type: integer, format: int64}
+        "totalCores": {type: integer, format: int64}
+        "maxTasks": {type: integer, format: int64}
+        "activeTasks": {type: integer, format: int64}
+        "failedTasks": {type: integer, format: int64}
+        "completedTasks": {type: integer, format: int64}
+        "totalTasks": {type: integer, format: int64}
+        "totalDuration": {type: integer, format: int64}
+        "totalGCTime": {type: integer, format: int64}
+        "totalInputBytes": {type: integer, format: int64}
+        "totalShuffleRead": {type: integer, format: int64}
+        "totalShuffleWrite": {type: integer, format: int64}
+        "isBlacklisted": {type: boolean}
+        "maxMemory": {type: integer, format: int64}
+        "addTime": {$ref: "#/components/schemas/Date"}
+        "removeTime": {$ref: "#/components/schemas/Date"}
+        "removeReason": {type: string}
+        "executorLogs": {type: object, additionalProperties: {type: string}}
+        "memoryMetrics": {$ref: "#/components/schemas/MemoryMetrics"}
+        "blacklistedInStages": {type: array, items: {type: integer, format: int64}}
+        "peakMemoryMetrics": {$ref: "#/components/schemas/ExecutorMetrics"}
+        "attributes": {type: object, additionalProperties: {type: string}}
+        "resources": {type: object, additionalProperties: {$ref: "#/components/schemas/ResourceInformation"}}
+        "resourceProfileId": {type: integer, format: int64}
+        "isExcluded": {type: boolean}
+        "excludedInStages": {type: array, items: {type: integer, format: int64}}
+    ProcessSummary:
+      type: object
+      additionalProperties: false
+      required: ["id", "isActive", "totalCores", "addTime", "processLogs"]
+      properties:
+        "id": {type: string}
+        "hostPort": {type: string}
+        "isActive": {type: boolean}
+        "totalCores": {type: integer, format: int64}
+        "addTime": {$ref: "#/components/schemas/Date"}
+        "processLogs": {type: object, additionalProperties: {type: string}}
+    RDDStorageInfo:
+      type: object
+      additionalProperties: false
+      required: ["id", "name", "numPartitions", "numCachedPartitions", "storageLevel", "memoryUsed", "diskUsed", "partitions"]
+      properties:
+        "id": {type: integer, format: int64}
+        "name": {type: string}
+        "numPartitions": {type: integer, format: int64}
+        "numCachedPartitions": {type: integer, format: int64}
+        "storageLevel": {type: string}
+        "memoryUsed": {type: integer, format: int64}
+        "diskUsed": {type: integer, format: int64}
+        "dataDistribution": {type: array, items: {$ref: "#/components/schemas/RDDDataDistribution"}}
+        "partitions": {type: array, items: {$ref: "#/components/schemas/RDDPartitionInfo"}}
+    ApplicationEnvironmentInfo:
+      type: object
+      additionalProperties: false
+      required: ["runtime", "sparkProperties", "hadoopProperties", "systemProperties", "metricsProperties", "classpathEntries", "resourceProfiles"]
+      properties:
+        "runtime": {$ref: "#/components/schemas/RuntimeInfo"}
+        "sparkProperties": {type: array, items: {type: array, items: {type: string}}}
+        "hadoopProperties": {type: array, items: {type: array, items: {type: string}}}
+        "systemProperties": {type: array, items: {type: array, items: {type: string}}}
+        "metricsProperties": {type: array, items: {type: array, items: {type: string}}}
+        "classpathEntries": {type: array, items: {type: array, items: {type: string}}}
+        "resourceProfiles": {type: array, items: {$ref: "#/components/schemas/ResourceProfileInfo"}}
+    Run:
+      type: object
+      additionalProperties: false
+      required: ["id", "name", "sparkUser", "appSparkVersion", "startTime", "duration", "logBytes", "outcome", "outcomeSource", "allEventsSeen", "failedJobs"]
+      properties:
+        "id": {type: string}
+        "attemptId": {type: string}
+        "name": {type: string}
+        "sparkUser": {type: string}
+        "appSparkVersion": {type: string}
+        "startTime": {$ref: "#/components/schemas/Date"}
+        "endTime": {$ref: "#/components/schemas/Date"}
+        "duration": {type: integer, format: int64}
+        "logBytes": {type: integer, format: int64}
+        "outcome": {$ref: "#/components/schemas/Outcome"}
+        "cause": {type: string}
+        "outcomeSource": {$ref: "#/components/schemas/OutcomeSource"}
+        "allEventsSeen": {type: boolean}
+        "failedJobs": {type: integer, format: int64}
+    FeedItem:
+      type: object
+      additionalProperties: false
+      required: ["offset", "found", "id"]
+      properties:
+        "offset": {type: string}
+        "found": {$ref: "#/components/schemas/Date"}
+        "id": {type: string}
+        "attemptId": {type: string}
+        "run": {$ref: "#/components/schemas/Run"}
+    ReplayState: {type: string, enum: ["notStarted", "queued", "replaying", "following", "ready", "failed"]}
+    ReplayReport:
+      type: object
+      additionalProperties: false
+      required: ["bytesRead", "bytesTotal", "eventsRead", "linesSkipped", "taskEvents", "fastPathTaskEvents", "problemCount", "problems", "unknownEvents"]
+      properties:
+        "bytesRead": {type: integer, format: int64}
+        "bytesTotal": {type: integer, format: int64}
+        "eventsRead": {type: integer, format: int64}
+        "linesSkipped": {type: integer, format: int64}
+        "taskEvents": {type: integer, format: int64}
+        "fastPathTaskEvents": {type: integer, format: int64}
+        "problemCount": {type: integer, format: int64}
+        "problems": {type: array, items: {$ref: "#/components/schemas/ReplayProblem"}}
+        "unknownEvents": {type: array, items: {$ref: "#/components/schemas/UnknownEvent"}}
+    JobExecutionStatus: {type: string, enum: ["RUNNING", "SUCCEEDED", "FAILED", "UNKNOWN"]}
+    StageStatus: {type: string, enum: ["PENDING", "ACTIVE", "COMPLETE", "FAILED", "SKIPPED"]}
+    AccumulableInfo:
+      type: object
+      additionalProperties: false
+      required: ["id"]
+      properties:
+        "id": {type: integer, format: int64}
+        "name": {type: string}
+        "update": {type: string}
+        "value": {type: string}
+    ExecutorStageSummary:
+      type: object
+      additionalProperties: false
+      required: ["taskTime", "failedTasks", "succeededTasks", "killedTasks", "inputBytes", "inputRecords", "outputBytes", "outputRecords", "shuffleRead", "shuffleReadRecords", "shuffleWrite", "shuffleWriteRecords", "memoryBytesSpilled", "diskBytesSpilled", "isBlacklistedForStage", "isExcludedForStage"]
+      properties:
+        "taskTime": {type: integer, format: int64}
+        "failedTasks": {type: integer, format: int64}
+        "succeededTasks": {type: integer, format: int64}
+        "killedTasks": {type: integer, format: int64}
+        "inputBytes": {type: integer, format: int64}
+        "inputRecords": {type: integer, format: int64}
+        "outputBytes": {type: integer, format: int64}
+        "outputRecords": {type: integer, format: int64}
+        "shuffleRead": {type: integer, format: int64}
+        "shuffleReadRecords": {type: integer, format: int64}
+        "shuffleWrite": {type: integer, format: int64}
+        "shuffleWriteRecords": {type: integer, format: int64}
+        "memoryBytesSpilled": {type: integer, format: int64}
+        "diskBytesSpilled": {type: integer, format: int64}
+        "isBlacklistedForStage": {type: boolean}
+        "peakMemoryMetrics": {$ref: "#/components/schemas/ExecutorMetrics"}
+        "isExcludedForStage": {type: boolean}
+    SpeculationStageSummary:
+      type: object
+      additionalProperties: false
+      required: ["numTasks", "numActiveTasks", "numCompletedTasks", "numFailedTasks", "numKilledTasks"]
+      properties:
+        "numTasks": {type: integer, format: int64}
+        "numActiveTasks": {type: integer, format: int64}
+        "numCompletedTasks": {type: integer, format: int64}
+        "numFailedTasks": {type: integer, format: int64}
+        "numKilledTasks": {type: integer, format: int64}
+    ExecutorMetrics:
+      type: object
+      additionalProperties: false
+      required: ["JVMHeapMemory", "JVMOffHeapMemory", "OnHeapExecutionMemory", "OffHeapExecutionMemory", "OnHeapStorageMemory", "OffHeapStorageMemory", "OnHeapUnifiedMemory", "OffHeapUnifiedMemory", "DirectPoolMemory", "MappedPoolMemory", "ProcessTreeJVMVMemory", "ProcessTreeJVMRSSMemory", "ProcessTreePythonVMemory", "ProcessTreePythonRSSMemory", "ProcessTreeOtherVMemory", "ProcessTreeOtherRSSMemory", "MinorGCCount", "MinorGCTime", "MajorGCCount", "MajorGCTime", "TotalGCTime", "ConcurrentGCCount", "ConcurrentGCTime"]
+      properties:
+        "JVMHeapMemory": {type: integer, format: int64}
+        "JVMOffHeapMemory": {type: integer, format: int64}
+        "OnHeapExecutionMemory": {type: integer, format: int64}
+        "OffHeapExecutionMemory": {type: integer, format: int64}
+        "OnHeapStorageMemory": {type: integer, format: int64}
+        "OffHeapStorageMemory": {type: integer, format: int64}
+        "OnHeapUnifiedMemory": {type: integer, format: int64}
+        "OffHeapUnifiedMemory": {type: integer, format: int64}
+        "DirectPoolMemory": {type: integer, format: int64}
+        "MappedPoolMemory": {type: integer, format: int64}
+        "ProcessTreeJVMVMemory": {type: integer, format: int64}
+        "ProcessTreeJVMRSSMemory": {type: integer, format: int64}
+        "ProcessTreePythonVMemory": {type: integer, format: int64}
+        "ProcessTreePythonRSSMemory": {type: integer, format: int64}
+        "ProcessTreeOtherVMemory": {type: integer, format: int64}
+        "ProcessTreeOtherRSSMemory": {type: integer, format: int64}
+        "MinorGCCount": {type: integer, format: int64}
+        "MinorGCTime": {type: integer, format: int64}
+        "MajorGCCount": {type: integer, format: int64}
+        "MajorGCTime": {type: integer, format: int64}
+        "TotalGCTime": {type: integer, format: int64}
+        "ConcurrentGCCount": {type: integer, format: int64}
+        "ConcurrentGCTime": {type: integer, format: int64}
+    ExecutorMetricsDistributions:
+      type: object
+      additionalProperties: false
+      required: ["quantiles", "taskTime", "failedTasks", "succeededTasks", "killedTasks", "inputBytes", "inputRecords", "outputBytes", "outputRecords", "shuffleRead", "shuffleReadRecords", "shuffleWrite", "shuffleWriteRecords", "memoryBytesSpilled", "diskBytesSpilled", "peakMemoryMetrics"]
+      properties:
+        "quantiles": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "taskTime": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "failedTasks": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "succeededTasks": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "killedTasks": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "inputBytes": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "inputRecords": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "outputBytes": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "outputRecords": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "shuffleRead": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "shuffleReadRecords": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "shuffleWrite": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "shuffleWriteRecords": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "memoryBytesSpilled": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "diskBytesSpilled": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "peakMemoryMetrics": {type: object, additionalProperties: {type: array, items: {$ref: "#/components/schemas/Double"}}}
+    TaskStatus: {type: string, enum: ["RUNNING", "GET RESULT", "SUCCESS", "FAILED", "KILLED", "UNKNOWN"]}
+    TaskMetrics:
+      type: object
+      additionalProperties: false
+      required: ["executorDeserializeTime", "executorDeserializeCpuTime", "executorRunTime", "executorCpuTime", "resultSize", "jvmGcTime", "resultSerializationTime", "memoryBytesSpilled", "diskBytesSpilled", "peakExecutionMemory", "inputMetrics", "outputMetrics", "shuffleReadMetrics", "shuffleWriteMetrics"]
+      properties:
+        "executorDeserializeTime": {type: integer, format: int64}
+        "executorDeserializeCpuTime": {type: integer, format: int64}
+        "executorRunTime": {type: integer, format: int64}
+        "executorCpuTime": {type: integer, format: int64}
+        "resultSize": {type: integer, format: int64}
+        "jvmGcTime": {type: integer, format: int64}
+        "resultSerializationTime": {type: integer, format: int64}
+        "memoryBytesSpilled": {type: integer, format: int64}
+        "diskBytesSpilled": {type: integer, format: int64}
+        "peakExecutionMemory": {type: integer, format: int64}
+        "inputMetrics": {$ref: "#/components/schemas/InputMetrics"}
+        "outputMetrics": {$ref: "#/components/schemas/OutputMetrics"}
+        "shuffleReadMetrics": {$ref: "#/components/schemas/ShuffleReadMetrics"}
+        "shuffleWriteMetrics": {$ref: "#/components/schemas/ShuffleWriteMetrics"}
+    InputMetricDistributions:
+      type: object
+      additionalProperties: false
+      required: ["bytesRead", "recordsRead"]
+      properties:
+        "bytesRead": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "recordsRead": {type: array, items: {$ref: "#/components/schemas/Double"}}
+    OutputMetricDistributions:
+      type: object
+      additionalProperties: false
+      required: ["bytesWritten", "recordsWritten"]
+      properties:
+        "bytesWritten": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "recordsWritten": {type: array, items: {$ref: "#/components/schemas/Double"}}
+    ShuffleReadMetricDistributions:
+      type: object
+      additionalProperties: false
+      required: ["readBytes", "readRecords", "remoteBlocksFetched", "localBlocksFetched", "fetchWaitTime", "remoteBytesRead", "remoteBytesReadToDisk", "totalBlocksFetched", "remoteReqsDuration", "shufflePushReadMetricsDist"]
+      properties:
+        "readBytes": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "readRecords": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "remoteBlocksFetched": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "localBlocksFetched": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "fetchWaitTime": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "remoteBytesRead": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "remoteBytesReadToDisk": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "totalBlocksFetched": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "remoteReqsDuration": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "shufflePushReadMetricsDist": {$ref: "#/components/schemas/ShufflePushReadMetricDistributions"}
+    ShuffleWriteMetricDistributions:
+      type: object
+      additionalProperties: false
+      required: ["writeBytes", "writeRecords", "writeTime"]
+      properties:
+        "writeBytes": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "writeRecords": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "writeTime": {type: array, items: {$ref: "#/components/schemas/Double"}}
+    MemoryMetrics:
+      type: object
+      additionalProperties: false
+      required: ["usedOnHeapStorageMemory", "usedOffHeapStorageMemory", "totalOnHeapStorageMemory", "totalOffHeapStorageMemory"]
+      properties:
+        "usedOnHeapStorageMemory": {type: integer, format: int64}
+        "usedOffHeapStorageMemory": {type: integer, format: int64}
+        "totalOnHeapStorageMemory": {type: integer, format: int64}
+        "totalOffHeapStorageMemory": {type: integer, format: int64}
+    ResourceInformation:
+      type: object
+      additionalProperties: false
+      required: ["name", "addresses"]
+      properties:
+        "name": {type: string}
+        "addresses": {type: array, items: {type: string}}
+    RDDDataDistribution:
+      type: object
+      additionalProperties: false
+      required: ["memoryUsed", "memoryRemaining", "diskUsed"]
+      properties:
+        "address": {type: string}
+        "memoryUsed": {type: integer, format: int64}
+        "memoryRemaining": {type: integer, format: int64}
+        "diskUsed": {type: integer, format: int64}
+        "onHeapMemoryUsed": {type: integer, format: int64}
+        "offHeapMemoryUsed": {type: integer, format: int64}
+        "onHeapMemoryRemaining": {type: integer, format: int64}
+        "offHeapMemoryRemaining": {type: integer, format: int64}
+    RDDPartitionInfo:
+      type: object
+      additionalProperties: false
+      required: ["blockName", "storageLevel", "memoryUsed", "diskUsed", "executors"]
+      properties:
+        "blockName": {type: string}
+        "storageLevel": {type: string}
+        "memoryUsed": {type: integer, format: int64}
+        "diskUsed": {type: integer, format: int64}
+        "executors": {type: array, items: {type: string}}
+    RuntimeInfo:
+      type: object
+      additionalProperties: false
+      required: []
+      properties:
+        "javaVersion": {type: string}
+        "javaHome": {type: string}
+        "scalaVersion": {type: string}
+    ResourceProfileInfo:
+      type: object
+      additionalProperties: false
+      required: ["id", "executorResources", "taskResources"]
+      properties:
+        "id": {type: integer, format: int64}
+        "executorResources": {type: object, additionalProperties: {$ref: "#/components/schemas/ExecutorResourceRequest"}}
+        "taskResources": {type: object, additionalProperties: {$ref: "#/components/schemas/TaskResourceRequest"}}
+    Outcome: {type: string, enum: ["succeeded", "succeededWithFailedJobs", "failed", "running", "abandoned", "unknown"]}
+    OutcomeSource: {type: string, enum: ["none", "tail", "index"]}
+    ReplayProblem:
+      type: object
+      additionalProperties: false
+      required: ["file", "cause"]
+      properties:
+        "file": {type: string}
+        "line": {type: integer, format: int64}
+        "cause": {type: string}
+    UnknownEvent:
+      type: object
+      additionalProperties: false
+      required: ["name", "count", "file", "line"]
+      properties:
+        "name": {type: string}
+        "count": {type: integer, format: int64}
+        "file": {type: string}
+        "line": {type: integer, format: int64}
+    InputMetrics:
+      type: object
+      additionalProperties: false
+      required: ["bytesRead", "recordsRead"]
+      properties:
+        "bytesRead": {type: integer, format: int64}
+        "recordsRead": {type: integer, format: int64}
+    OutputMetrics:
+      type: object
+      additionalProperties: false
+      required: ["bytesWritten", "recordsWritten"]
+      properties:
+        "bytesWritten": {type: integer, format: int64}
+        "recordsWritten": {type: integer, format: int64}
+    ShuffleReadMetrics:
+      type: object
+      additionalProperties: false
+      required: ["remoteBlocksFetched", "localBlocksFetched", "fetchWaitTime", "remoteBytesRead", "remoteBytesReadToDisk", "localBytesRead", "recordsRead", "remoteReqsDuration", "shufflePushReadMetrics"]
+      properties:
+        "remoteBlocksFetched": {type: integer, format: int64}
+        "localBlocksFetched": {type: integer, format: int64}
+        "fetchWaitTime": {type: integer, format: int64}
+        "remoteBytesRead": {type: integer, format: int64}
+        "remoteBytesReadToDisk": {type: integer, format: int64}
+        "localBytesRead": {type: integer, format: int64}
+        "recordsRead": {type: integer, format: int64}
+        "remoteReqsDuration": {type: integer, format: int64}
+        "shufflePushReadMetrics": {$ref: "#/components/schemas/ShufflePushReadMetrics"}
+    ShuffleWriteMetrics:
+      type: object
+      additionalProperties: false
+      required: ["bytesWritten", "writeTime", "recordsWritten"]
+      properties:
+        "bytesWritten": {type: integer, format: int64}
+        "writeTime": {type: integer, format: int64}
+        "recordsWritten": {type: integer, format: int64}
+    ShufflePushReadMetricDistributions:
+      type: object
+      additionalProperties: false
+      required: ["corruptMergedBlockChunks", "mergedFetchFallbackCount", "remoteMergedBlocksFetched", "localMergedBlocksFetched", "remoteMergedChunksFetched", "localMergedChunksFetched", "remoteMergedBytesRead", "localMergedBytesRead", "remoteMergedReqsDuration"]
+      properties:
+        "corruptMergedBlockChunks": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "mergedFetchFallbackCount": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "remoteMergedBlocksFetched": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "localMergedBlocksFetched": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "remoteMergedChunksFetched": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "localMergedChunksFetched": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "remoteMergedBytesRead": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "localMergedBytesRead": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "remoteMergedReqsDuration": {type: array, items: {$ref: "#/components/schemas/Double"}}
+    ExecutorResourceRequest:
+      type: object
+      additionalProperties: false
+      required: ["resourceName", "amount", "discoveryScript", "vendor"]
+      properties:
+        "resourceName": {type: string}
+        "amount": {type: integer, format: int64}
+        "discoveryScript": {type: string}
+        "vendor": {type: string}
+    TaskResourceRequest:
+      type: object
+      additionalProperties: false
+      required: ["resourceName", "amount"]
+      properties:
+        "resourceName": {type: string}
+        "amount": {$ref: "#/components/schemas/Double"}
+    ShufflePushReadMetrics:
+      type: object
+      additionalProperties: false
+      required: ["corruptMergedBlockChunks", "mergedFetchFallbackCount", "remoteMergedBlocksFetched", "localMergedBlocksFetched", "remoteMergedChunksFetched", "localMergedChunksFetched", "remoteMergedBytesRead", "localMergedBytesRead", "remoteMergedReqsDuration"]
+      properties:
+        "corruptMergedBlockChunks": {type: integer, format: int64}
+        "mergedFetchFallbackCount": {type: integer, format: int64}
+        "remoteMergedBlocksFetched": {type: integer, format: int64}
+        "localMergedBlocksFetched": {type: integer, format: int64}
+        "remoteMergedChunksFetched": {type: integer, format: int64}
+        "localMergedChunksFetched": {type: integer, format: int64}
+        "remoteMergedBytesRead": {type: integer, format: int64}
+        "localMergedBytesRead": {type: integer, format: int64}
+        "remoteMergedReqsDuration": {type: integer, format: int64}
+  responses:
+    Error:
+      description: What went wrong. Only the 409 for an ambiguous id is JSON.
+      content: {text/plain: {schema: {type: string}}, application/json: {}}
