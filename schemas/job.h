@@ -1,6 +1,6 @@
 #pragma once
 
-#include "schemas/schema.h"
+#include "schemas/link.h"
 
 #define AG_JOB_STATUS_VALUES(X)      \
     X(AG_JOB_RUNNING, "RUNNING")     \
@@ -30,5 +30,8 @@ AG_DECLARE_ENUM(job_status, AG_JOB_STATUS_VALUES);
     X(completed_stages, "numCompletedStages", i64, 0)       \
     X(skipped_stages, "numSkippedStages", i64, 0)           \
     X(failed_stages, "numFailedStages", i64, 0)             \
-    X(kill_reasons, "killedTasksSummary", i64_map, 0)
+    X(kill_reasons, "killedTasksSummary", i64_map, 0)       \
+    X(failure, "failure", str, AG_HIDDEN)                   \
+    X(sql_id, "sqlId", i64, AG_HIDDEN)                      \
+    X(origin, "origin", origin, AG_HIDDEN)
 AG_DECLARE(job, AG_JOB_FIELDS);

@@ -801,6 +801,767 @@ paths:
         - {name: resource, in: path, required: true, schema: {type: string}}
       responses:
         default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/sql:
+    get:
+      summary: "A page of SQL executions, by id"
+      operationId: getSqlOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 20}
+        - name: "details"
+          description: "Give the plan's nodes, with their metrics, and edges"
+          in: query
+          schema: {type: boolean, default: true}
+        - name: "planDescription"
+          description: "Give the plan as text"
+          in: query
+          schema: {type: boolean, default: true}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ExecutionData"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/sql:
+    get:
+      summary: "A page of SQL executions, by id"
+      operationId: getSqlOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 20}
+        - name: "details"
+          description: "Give the plan's nodes, with their metrics, and edges"
+          in: query
+          schema: {type: boolean, default: true}
+        - name: "planDescription"
+          description: "Give the plan as text"
+          in: query
+          schema: {type: boolean, default: true}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ExecutionData"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/sql/{executionId}:
+    get:
+      summary: "One SQL execution"
+      operationId: getSqlByExecutionIdOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: executionId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "details"
+          description: "Give the plan's nodes, with their metrics, and edges"
+          in: query
+          schema: {type: boolean, default: true}
+        - name: "planDescription"
+          description: "Give the plan as text"
+          in: query
+          schema: {type: boolean, default: true}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/ExecutionData"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/sql/{executionId}:
+    get:
+      summary: "One SQL execution"
+      operationId: getSqlByExecutionIdOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: executionId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "details"
+          description: "Give the plan's nodes, with their metrics, and edges"
+          in: query
+          schema: {type: boolean, default: true}
+        - name: "planDescription"
+          description: "Give the plan as text"
+          in: query
+          schema: {type: boolean, default: true}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/ExecutionData"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/jobs/{jobId}/detail:
+    get:
+      summary: "Why a job failed, and the query, operation or batch that started it"
+      operationId: getJobsByJobIdDetailOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: jobId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/JobDetail"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/jobs/{jobId}/detail:
+    get:
+      summary: "Why a job failed, and the query, operation or batch that started it"
+      operationId: getJobsByJobIdDetailOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: jobId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/JobDetail"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/stages/{stageId}/detail:
+    get:
+      summary: "A stage's jobs, and the plan nodes that ran in it"
+      operationId: getStagesByStageIdDetailOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/StageDetail"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/stages/{stageId}/detail:
+    get:
+      summary: "A stage's jobs, and the plan nodes that ran in it"
+      operationId: getStagesByStageIdDetailOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/StageDetail"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/sql/{executionId}/detail:
+    get:
+      summary: "An SQL execution's error, settings and links, and its metrics as numbers"
+      operationId: getSqlByExecutionIdDetailOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: executionId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/ExecutionDetail"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/sql/{executionId}/detail:
+    get:
+      summary: "An SQL execution's error, settings and links, and its metrics as numbers"
+      operationId: getSqlByExecutionIdDetailOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: executionId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/ExecutionDetail"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/connect/sessions:
+    get:
+      summary: "A page of Spark Connect sessions, in start order"
+      operationId: getConnectSessionsOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Session"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/connect/sessions:
+    get:
+      summary: "A page of Spark Connect sessions, in start order"
+      operationId: getConnectSessionsOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Session"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/connect/sessions/{sessionId}:
+    get:
+      summary: "One Spark Connect session"
+      operationId: getConnectSessionsBySessionIdOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: sessionId, in: path, required: true, schema: {type: string}}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/connect/sessions/{sessionId}:
+    get:
+      summary: "One Spark Connect session"
+      operationId: getConnectSessionsBySessionIdOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: sessionId, in: path, required: true, schema: {type: string}}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/connect/operations:
+    get:
+      summary: "A page of Spark Connect operations, in start order"
+      operationId: getConnectOperationsOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+        - name: "outcome"
+          description: "Only those that ended so"
+          in: query
+          schema: {type: string, enum: ["running", "finished", "failed", "canceled"]}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Operation"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/connect/operations:
+    get:
+      summary: "A page of Spark Connect operations, in start order"
+      operationId: getConnectOperationsOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+        - name: "outcome"
+          description: "Only those that ended so"
+          in: query
+          schema: {type: string, enum: ["running", "finished", "failed", "canceled"]}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Operation"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/connect/operations/{operationId}:
+    get:
+      summary: "One Spark Connect operation"
+      operationId: getConnectOperationsByOperationIdOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: operationId, in: path, required: true, schema: {type: string}}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Operation"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/connect/operations/{operationId}:
+    get:
+      summary: "One Spark Connect operation"
+      operationId: getConnectOperationsByOperationIdOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: operationId, in: path, required: true, schema: {type: string}}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Operation"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/connect/operations/detail:
+    get:
+      summary: "One Spark Connect operation, by its job tag"
+      operationId: getConnectOperationsDetailOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "jobTag"
+          description: "The operation's job tag"
+          in: query
+          required: true
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Operation"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/connect/operations/detail:
+    get:
+      summary: "One Spark Connect operation, by its job tag"
+      operationId: getConnectOperationsDetailOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "jobTag"
+          description: "The operation's job tag"
+          in: query
+          required: true
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Operation"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/thrift/sessions:
+    get:
+      summary: "A page of Thrift server sessions, in start order"
+      operationId: getThriftSessionsOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Session"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/thrift/sessions:
+    get:
+      summary: "A page of Thrift server sessions, in start order"
+      operationId: getThriftSessionsOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Session"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/thrift/sessions/{sessionId}:
+    get:
+      summary: "One Thrift server session"
+      operationId: getThriftSessionsBySessionIdOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: sessionId, in: path, required: true, schema: {type: string}}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/thrift/sessions/{sessionId}:
+    get:
+      summary: "One Thrift server session"
+      operationId: getThriftSessionsBySessionIdOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: sessionId, in: path, required: true, schema: {type: string}}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/thrift/operations:
+    get:
+      summary: "A page of Thrift server operations, in start order"
+      operationId: getThriftOperationsOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+        - name: "outcome"
+          description: "Only those that ended so"
+          in: query
+          schema: {type: string, enum: ["running", "finished", "failed", "canceled"]}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Operation"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/thrift/operations:
+    get:
+      summary: "A page of Thrift server operations, in start order"
+      operationId: getThriftOperationsOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+        - name: "outcome"
+          description: "Only those that ended so"
+          in: query
+          schema: {type: string, enum: ["running", "finished", "failed", "canceled"]}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Operation"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/thrift/operations/{operationId}:
+    get:
+      summary: "One Thrift server operation"
+      operationId: getThriftOperationsByOperationIdOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: operationId, in: path, required: true, schema: {type: string}}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Operation"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/thrift/operations/{operationId}:
+    get:
+      summary: "One Thrift server operation"
+      operationId: getThriftOperationsByOperationIdOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: operationId, in: path, required: true, schema: {type: string}}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Operation"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/streaming-queries:
+    get:
+      summary: "A page of streaming runs, in start order; the restarts of a query share its id"
+      operationId: getStreamingQueriesOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamingRun"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/streaming-queries:
+    get:
+      summary: "A page of streaming runs, in start order; the restarts of a query share its id"
+      operationId: getStreamingQueriesOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamingRun"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/streaming-queries/{runId}:
+    get:
+      summary: "One streaming run"
+      operationId: getStreamingQueriesByRunIdOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: runId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/StreamingRun"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/streaming-queries/{runId}:
+    get:
+      summary: "One streaming run"
+      operationId: getStreamingQueriesByRunIdOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: runId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/StreamingRun"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/streaming-queries/{runId}/progress:
+    get:
+      summary: "A page of a run's progress reports, oldest first"
+      operationId: getStreamingQueriesByRunIdProgressOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: runId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamingQueryProgress"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/streaming-queries/{runId}/progress:
+    get:
+      summary: "A page of a run's progress reports, oldest first"
+      operationId: getStreamingQueriesByRunIdProgressOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: runId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamingQueryProgress"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/streaming-queries/{runId}/events:
+    get:
+      summary: "A page of a run's events, each as PySpark's class of that type reads it"
+      operationId: getStreamingQueriesByRunIdEventsOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: runId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamingEvent"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/streaming-queries/{runId}/events:
+    get:
+      summary: "A page of a run's events, each as PySpark's class of that type reads it"
+      operationId: getStreamingQueriesByRunIdEventsOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: runId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamingEvent"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/streaming-queries/{runId}/batches/{batchId}:
+    get:
+      summary: "One batch's jobs, SQL executions and progress"
+      operationId: getStreamingQueriesByRunIdBatchesByBatchIdOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: runId, in: path, required: true, schema: {type: string}}
+        - {name: batchId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/StreamingBatch"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/streaming-queries/{runId}/batches/{batchId}:
+    get:
+      summary: "One batch's jobs, SQL executions and progress"
+      operationId: getStreamingQueriesByRunIdBatchesByBatchIdOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: runId, in: path, required: true, schema: {type: string}}
+        - {name: batchId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/StreamingBatch"}}}
+        default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/logs:
     get:
       summary: "The event logs of all attempts, unchanged, in a zip"
@@ -1127,6 +1888,172 @@ components:
         "metricsProperties": {type: array, items: {type: array, items: {type: string}}}
         "classpathEntries": {type: array, items: {type: array, items: {type: string}}}
         "resourceProfiles": {type: array, items: {$ref: "#/components/schemas/ResourceProfileInfo"}}
+    ExecutionData:
+      type: object
+      additionalProperties: false
+      required: ["id", "status", "submissionTime", "duration", "runningJobIds", "successJobIds", "failedJobIds", "nodes", "edges"]
+      properties:
+        "id": {type: integer, format: int64}
+        "status": {$ref: "#/components/schemas/ExecutionStatus"}
+        "description": {type: string}
+        "planDescription": {type: string}
+        "submissionTime": {$ref: "#/components/schemas/Date"}
+        "duration": {type: integer, format: int64}
+        "runningJobIds": {type: array, items: {type: integer, format: int64}}
+        "successJobIds": {type: array, items: {type: integer, format: int64}}
+        "failedJobIds": {type: array, items: {type: integer, format: int64}}
+        "nodes": {type: array, items: {$ref: "#/components/schemas/Node"}}
+        "edges": {type: array, items: {$ref: "#/components/schemas/SparkPlanGraphEdge"}}
+    JobDetail:
+      type: object
+      additionalProperties: false
+      required: ["jobId", "stageIds"]
+      properties:
+        "jobId": {type: integer, format: int64}
+        "failureReason": {type: string}
+        "errorClass": {type: string}
+        "stageIds": {type: array, items: {type: integer, format: int64}}
+        "sqlExecutionId": {type: integer, format: int64}
+        "connectOperation": {$ref: "#/components/schemas/OperationLink"}
+        "thriftOperation": {$ref: "#/components/schemas/OperationLink"}
+        "streamingBatch": {$ref: "#/components/schemas/BatchLink"}
+    StageDetail:
+      type: object
+      additionalProperties: false
+      required: ["stageId", "jobIds", "sql"]
+      properties:
+        "stageId": {type: integer, format: int64}
+        "jobIds": {type: array, items: {type: integer, format: int64}}
+        "sql": {type: array, items: {$ref: "#/components/schemas/StageNodes"}}
+    ExecutionDetail:
+      type: object
+      additionalProperties: false
+      required: ["id", "status", "rootExecutionId", "childExecutionIds", "modifiedConfigs", "jobIds", "stageIds", "nodes", "edges"]
+      properties:
+        "id": {type: integer, format: int64}
+        "status": {$ref: "#/components/schemas/ExecutionStatus"}
+        "description": {type: string}
+        "errorMessage": {type: string}
+        "errorClass": {type: string}
+        "submissionTime": {$ref: "#/components/schemas/Date"}
+        "completionTime": {$ref: "#/components/schemas/Date"}
+        "duration": {type: integer, format: int64}
+        "rootExecutionId": {type: integer, format: int64}
+        "childExecutionIds": {type: array, items: {type: integer, format: int64}}
+        "callSite": {type: string}
+        "modifiedConfigs": {type: object, additionalProperties: {type: string}}
+        "jobIds": {type: array, items: {type: integer, format: int64}}
+        "stageIds": {type: array, items: {type: integer, format: int64}}
+        "connectOperation": {$ref: "#/components/schemas/OperationLink"}
+        "thriftOperation": {$ref: "#/components/schemas/OperationLink"}
+        "streamingBatch": {$ref: "#/components/schemas/BatchLink"}
+        "nodes": {type: array, items: {$ref: "#/components/schemas/NodeDetail"}}
+        "edges": {type: array, items: {$ref: "#/components/schemas/SparkPlanGraphEdge"}}
+    Session:
+      type: object
+      additionalProperties: false
+      required: ["sessionId", "userId", "startTimestamp", "finishTimestamp", "totalExecution", "totalTime"]
+      properties:
+        "sessionId": {type: string}
+        "userId": {type: string}
+        "ip": {type: string}
+        "startTimestamp": {type: integer, format: int64}
+        "finishTimestamp": {type: integer, format: int64}
+        "totalExecution": {type: integer, format: int64}
+        "totalTime": {type: integer, format: int64}
+    Operation:
+      type: object
+      additionalProperties: false
+      required: ["operationId", "sessionId", "userId", "statement", "state", "outcome", "startTimestamp", "finishTimestamp", "closeTimestamp", "duration", "executionTime", "sparkSessionTags", "jobIds", "sqlExecIds", "detail"]
+      properties:
+        "jobTag": {type: string}
+        "groupId": {type: string}
+        "operationId": {type: string}
+        "sessionId": {type: string}
+        "userId": {type: string}
+        "statement": {type: string}
+        "sqlText": {type: string}
+        "state": {$ref: "#/components/schemas/OperationState"}
+        "outcome": {$ref: "#/components/schemas/OperationOutcome"}
+        "startTimestamp": {type: integer, format: int64}
+        "finishTimestamp": {type: integer, format: int64}
+        "closeTimestamp": {type: integer, format: int64}
+        "duration": {type: integer, format: int64}
+        "executionTime": {type: integer, format: int64}
+        "sparkSessionTags": {type: array, items: {type: string}}
+        "jobIds": {type: array, items: {type: string}}
+        "sqlExecIds": {type: array, items: {type: string}}
+        "detail": {type: string}
+        "errorClass": {type: string}
+        "producedRowCount": {type: integer, format: int64}
+        "executionPlan": {type: string}
+    StreamingRun:
+      type: object
+      additionalProperties: false
+      required: ["id", "runId", "status", "terminated", "startTime", "duration", "batchCount", "numInputRows", "progressCount", "idleCount", "eventCount", "jobTags"]
+      properties:
+        "id": {type: string}
+        "runId": {type: string}
+        "name": {type: string}
+        "status": {$ref: "#/components/schemas/StreamingRunStatus"}
+        "terminated": {type: boolean}
+        "startTime": {$ref: "#/components/schemas/Date"}
+        "endTime": {$ref: "#/components/schemas/Date"}
+        "duration": {type: integer, format: int64}
+        "batchCount": {type: integer, format: int64}
+        "firstBatchId": {type: integer, format: int64}
+        "lastBatchId": {type: integer, format: int64}
+        "numInputRows": {type: integer, format: int64}
+        "progressCount": {type: integer, format: int64}
+        "idleCount": {type: integer, format: int64}
+        "eventCount": {type: integer, format: int64}
+        "exception": {type: string}
+        "errorClass": {type: string}
+        "failedBatch": {$ref: "#/components/schemas/StreamingBatch"}
+        "jobTags": {type: array, items: {type: string}}
+    StreamingQueryProgress:
+      type: object
+      additionalProperties: false
+      required: ["id", "runId", "name", "timestamp", "batchId", "batchDuration", "durationMs", "eventTime", "stateOperators", "sources", "sink", "numInputRows", "inputRowsPerSecond", "processedRowsPerSecond", "observedMetrics"]
+      properties:
+        "id": {type: string}
+        "runId": {type: string}
+        "name": {anyOf: [{type: string}, {type: "null"}]}
+        "timestamp": {type: string}
+        "batchId": {type: integer, format: int64}
+        "batchDuration": {type: integer, format: int64}
+        "durationMs": {type: object, additionalProperties: {type: integer, format: int64}}
+        "eventTime": {type: object, additionalProperties: {type: string}}
+        "stateOperators": {type: array, items: {$ref: "#/components/schemas/StateOperatorProgress"}}
+        "sources": {type: array, items: {$ref: "#/components/schemas/SourceProgress"}}
+        "sink": {$ref: "#/components/schemas/SinkProgress"}
+        "numInputRows": {type: integer, format: int64}
+        "inputRowsPerSecond": {$ref: "#/components/schemas/Double"}
+        "processedRowsPerSecond": {$ref: "#/components/schemas/Double"}
+        "observedMetrics": {type: object, additionalProperties: {}}
+    StreamingEvent:
+      type: object
+      additionalProperties: false
+      required: ["type", "id", "runId"]
+      properties:
+        "type": {$ref: "#/components/schemas/StreamingEventType"}
+        "id": {type: string}
+        "runId": {type: string}
+        "name": {}
+        "timestamp": {type: string}
+        "jobTags": {type: array, items: {type: string}}
+        "progress": {$ref: "#/components/schemas/StreamingQueryProgress"}
+        "exception": {}
+        "errorClassOnException": {}
+    StreamingBatch:
+      type: object
+      additionalProperties: false
+      required: ["batchId", "jobIds", "sqlExecutionIds"]
+      properties:
+        "batchId": {type: integer, format: int64}
+        "jobIds": {type: array, items: {type: integer, format: int64}}
+        "sqlExecutionIds": {type: array, items: {type: integer, format: int64}}
+        "progress": {$ref: "#/components/schemas/StreamingQueryProgress"}
     Run:
       type: object
       additionalProperties: false
@@ -1375,6 +2302,100 @@ components:
         "id": {type: integer, format: int64}
         "executorResources": {type: object, additionalProperties: {$ref: "#/components/schemas/ExecutorResourceRequest"}}
         "taskResources": {type: object, additionalProperties: {$ref: "#/components/schemas/TaskResourceRequest"}}
+    ExecutionStatus: {type: string, enum: ["RUNNING", "COMPLETED", "FAILED"]}
+    Node:
+      type: object
+      additionalProperties: false
+      required: ["nodeId", "nodeName", "metrics"]
+      properties:
+        "nodeId": {type: integer, format: int64}
+        "nodeName": {type: string}
+        "wholeStageCodegenId": {type: integer, format: int64}
+        "metrics": {type: array, items: {$ref: "#/components/schemas/Metric"}}
+    SparkPlanGraphEdge:
+      type: object
+      additionalProperties: false
+      required: ["fromId", "toId"]
+      properties:
+        "fromId": {type: integer, format: int64}
+        "toId": {type: integer, format: int64}
+    OperationLink:
+      type: object
+      additionalProperties: false
+      required: ["operationId", "sessionId", "userId"]
+      properties:
+        "operationId": {type: string}
+        "sessionId": {type: string}
+        "userId": {type: string}
+        "jobTag": {type: string}
+    BatchLink:
+      type: object
+      additionalProperties: false
+      required: ["id", "runId", "batchId"]
+      properties:
+        "id": {type: string}
+        "runId": {type: string}
+        "batchId": {type: integer, format: int64}
+    StageNodes:
+      type: object
+      additionalProperties: false
+      required: ["sqlExecutionId", "nodeIds"]
+      properties:
+        "sqlExecutionId": {type: integer, format: int64}
+        "nodeIds": {type: array, items: {type: integer, format: int64}}
+    NodeDetail:
+      type: object
+      additionalProperties: false
+      required: ["nodeId", "nodeName", "description", "stageIds", "metrics"]
+      properties:
+        "nodeId": {type: integer, format: int64}
+        "nodeName": {type: string}
+        "description": {type: string}
+        "clusterNodeId": {type: integer, format: int64}
+        "stageIds": {type: array, items: {type: integer, format: int64}}
+        "metrics": {type: array, items: {$ref: "#/components/schemas/MetricDetail"}}
+    OperationState: {type: string, enum: ["STARTED", "COMPILED", "READY", "CANCELED", "TIMEDOUT", "FAILED", "FINISHED", "CLOSED"]}
+    OperationOutcome: {type: string, enum: ["running", "finished", "failed", "canceled"]}
+    StreamingRunStatus: {type: string, enum: ["running", "stopped", "failed"]}
+    StateOperatorProgress:
+      type: object
+      additionalProperties: false
+      required: ["operatorName", "numRowsTotal", "numRowsUpdated", "allUpdatesTimeMs", "numRowsRemoved", "allRemovalsTimeMs", "commitTimeMs", "memoryUsedBytes", "numRowsDroppedByWatermark", "numShufflePartitions", "numStateStoreInstances", "customMetrics"]
+      properties:
+        "operatorName": {type: string}
+        "numRowsTotal": {type: integer, format: int64}
+        "numRowsUpdated": {type: integer, format: int64}
+        "allUpdatesTimeMs": {type: integer, format: int64}
+        "numRowsRemoved": {type: integer, format: int64}
+        "allRemovalsTimeMs": {type: integer, format: int64}
+        "commitTimeMs": {type: integer, format: int64}
+        "memoryUsedBytes": {type: integer, format: int64}
+        "numRowsDroppedByWatermark": {type: integer, format: int64}
+        "numShufflePartitions": {type: integer, format: int64}
+        "numStateStoreInstances": {type: integer, format: int64}
+        "customMetrics": {type: object, additionalProperties: {type: integer, format: int64}}
+    SourceProgress:
+      type: object
+      additionalProperties: false
+      required: ["description", "startOffset", "endOffset", "latestOffset", "numInputRows", "inputRowsPerSecond", "processedRowsPerSecond", "metrics"]
+      properties:
+        "description": {type: string}
+        "startOffset": {anyOf: [{type: string}, {type: "null"}]}
+        "endOffset": {anyOf: [{type: string}, {type: "null"}]}
+        "latestOffset": {anyOf: [{type: string}, {type: "null"}]}
+        "numInputRows": {type: integer, format: int64}
+        "inputRowsPerSecond": {$ref: "#/components/schemas/Double"}
+        "processedRowsPerSecond": {$ref: "#/components/schemas/Double"}
+        "metrics": {type: object, additionalProperties: {type: string}}
+    SinkProgress:
+      type: object
+      additionalProperties: false
+      required: ["description", "numOutputRows", "metrics"]
+      properties:
+        "description": {type: string}
+        "numOutputRows": {type: integer, format: int64}
+        "metrics": {type: object, additionalProperties: {type: string}}
+    StreamingEventType: {type: string, enum: ["QueryStartedEvent", "QueryProgressEvent", "QueryIdleEvent", "QueryTerminatedEvent"]}
     Outcome: {type: string, enum: ["succeeded", "succeededWithFailedJobs", "failed", "running", "abandoned", "unknown"]}
     OutcomeSource: {type: string, enum: ["none", "tail", "index"]}
     ReplayProblem:
@@ -1460,6 +2481,28 @@ components:
       properties:
         "resourceName": {type: string}
         "amount": {$ref: "#/components/schemas/Double"}
+    Metric:
+      type: object
+      additionalProperties: false
+      required: ["name", "value"]
+      properties:
+        "name": {type: string}
+        "value": {type: string}
+    MetricDetail:
+      type: object
+      additionalProperties: false
+      required: ["name", "accumulatorId", "type", "unit", "count", "total", "min", "median", "max"]
+      properties:
+        "name": {type: string}
+        "accumulatorId": {type: integer, format: int64}
+        "type": {$ref: "#/components/schemas/MetricType"}
+        "unit": {type: string}
+        "count": {type: integer, format: int64}
+        "total": {$ref: "#/components/schemas/Double"}
+        "min": {$ref: "#/components/schemas/Double"}
+        "median": {$ref: "#/components/schemas/Double"}
+        "max": {$ref: "#/components/schemas/Double"}
+        "maxAt": {$ref: "#/components/schemas/TaskPlace"}
     ShufflePushReadMetrics:
       type: object
       additionalProperties: false
@@ -1474,6 +2517,15 @@ components:
         "remoteMergedBytesRead": {type: integer, format: int64}
         "localMergedBytesRead": {type: integer, format: int64}
         "remoteMergedReqsDuration": {type: integer, format: int64}
+    MetricType: {type: string, enum: ["sum", "size", "timing", "nsTiming", "average", "pythonSize", "custom", "count", "maximum", "minimum"]}
+    TaskPlace:
+      type: object
+      additionalProperties: false
+      required: ["stageId", "stageAttemptId", "taskId"]
+      properties:
+        "stageId": {type: integer, format: int64}
+        "stageAttemptId": {type: integer, format: int64}
+        "taskId": {type: integer, format: int64}
   responses:
     Error:
       description: What went wrong. Only the 409 for an ambiguous id is JSON.

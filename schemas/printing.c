@@ -1,4 +1,6 @@
 /* Values as JSON. */
+#include <math.h>
+
 #include "schemas/schema.h"
 
 static bool is_absent(const ag_type *type, const void *value)
@@ -49,9 +51,14 @@ void ag_value_print(const ag_type *type, const void *value, ag_json *json)
     case AG_KIND_DATE:
         ag_json_date(json, *(const int64_t *)value);
         break;
-    case AG_KIND_F64:
-        ag_json_double(json, *(const double *)value);
+    case AG_KIND_F64: {
+        double number = *(const double *)value;
+        if (type == &ag_number_type && fabs(number) < 0x1p63 && number == trunc(number))
+            ag_json_integer(json, (int64_t)number);
+        else
+            ag_json_double(json, number);
         break;
+    }
     case AG_KIND_BOOL:
         ag_json_bool(json, *(const bool *)value);
         break;

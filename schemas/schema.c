@@ -3,6 +3,7 @@
 const ag_type ag_i64_type = {AG_KIND_I64, sizeof(ag_i64)};
 const ag_type ag_date_type = {AG_KIND_DATE, sizeof(ag_date)};
 const ag_type ag_f64_type = {AG_KIND_F64, sizeof(ag_f64)};
+const ag_type ag_number_type = {AG_KIND_F64, sizeof(ag_number)};
 const ag_type ag_flag_type = {AG_KIND_BOOL, sizeof(ag_flag)};
 const ag_type ag_str_type = {AG_KIND_STR, sizeof(ag_str)};
 const ag_type ag_text_type = {AG_KIND_TEXT, sizeof(ag_text)};
@@ -14,6 +15,7 @@ AG_DEFINE_CONTAINERS(text);
 AG_DEFINE_CONTAINERS(raw);
 AG_DEFINE_CONTAINERS(str_list);
 AG_DEFINE_CONTAINERS(f64_list);
+AG_DEFINE_CONTAINERS(i64_list);
 
 void ag_record_init(const ag_type *type, void *record)
 {

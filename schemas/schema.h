@@ -141,10 +141,10 @@ static inline size_t ag_item_size(const ag_type *type)
                                    .names = T##_names}
 
 typedef int64_t ag_i64, ag_date;
-typedef double ag_f64;
+typedef double ag_f64, ag_number; /* a number is printed without a fraction if it has none */
 typedef bool ag_flag;
 typedef ag_str ag_text, ag_raw;
-extern const ag_type ag_date_type, ag_flag_type;
+extern const ag_type ag_date_type, ag_flag_type, ag_number_type;
 AG_DECLARE_CONTAINERS(i64);
 AG_DECLARE_CONTAINERS(f64);
 AG_DECLARE_CONTAINERS(str);
@@ -152,6 +152,7 @@ AG_DECLARE_CONTAINERS(text);
 AG_DECLARE_CONTAINERS(raw);
 AG_DECLARE_CONTAINERS(str_list);
 AG_DECLARE_CONTAINERS(f64_list);
+AG_DECLARE_CONTAINERS(i64_list);
 
 /* Zeroes a struct and makes its optional fields absent. */
 void ag_record_init(const ag_type *type, void *record);

@@ -114,5 +114,6 @@ AG_DECLARE_ALIAS(stage_sums, task_metrics);
     X(executor_spread, "executorMetricsDistributions", executor_spread_ref, AG_OPTIONAL | AG_DERIVED) \
     X(is_push_enabled, "isShufflePushEnabled", flag, 0)                                               \
     X(mergers, "shuffleMergersCount", i64, 0)                                                         \
-    X(shuffle_read_bytes, "shuffleReadBytes", i64, 0)
+    X(shuffle_read_bytes, "shuffleReadBytes", i64, 0)                                                 \
+    X(job_ids, "jobIds", i64_list, AG_HIDDEN)
 AG_DECLARE(stage, AG_STAGE_FIELDS);

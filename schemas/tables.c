@@ -4,8 +4,11 @@
 #include "schemas/environment.h"
 #include "schemas/job.h"
 #include "schemas/replay.h"
+#include "schemas/session.h"
+#include "schemas/sql.h"
 #include "schemas/stage.h"
 #include "schemas/storage.h"
+#include "schemas/streaming.h"
 
 #define AS_ROW(table, T, keys) {&#table[3], &ag_##T##_type, keys},
 const ag_table_info ag_tables[AG_TABLE_COUNT] = {AG_TABLES(AS_ROW)};

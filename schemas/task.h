@@ -76,7 +76,7 @@ AG_DECLARE(write_metrics, AG_WRITE_METRICS_FIELDS);
     X(write, "shuffleWriteMetrics", write_metrics, 0)
 AG_DECLARE(task_metrics, AG_TASK_METRICS_FIELDS);
 
-enum { AG_METRIC_COUNT = sizeof(ag_task_metrics) / sizeof(int64_t) };
+enum { AG_TASK_METRIC_COUNT = sizeof(ag_task_metrics) / sizeof(int64_t) };
 
 #define AG_TASK_FIELDS(X)                                      \
     X(id, "taskId", i64, 0)                                    \

@@ -42,12 +42,17 @@ void ag_unpin(ag_pin *pin)
 
 bool ag_read(ag_reader *reader, ag_table table, ag_key key, void *record)
 {
+    return ag_read_into(reader, table, key, record, reader->arena);
+}
+
+bool ag_read_into(ag_reader *reader, ag_table table, ag_key key, void *record, ag_arena *arena)
+{
     ag_pin pin;
     if (!ag_read_pinned(reader, table, key, &pin))
         return false;
-    ag_str bytes = ag_arena_str(reader->arena, pin.bytes);
+    ag_str bytes = ag_arena_str(arena, pin.bytes);
     ag_unpin(&pin);
-    return ag_value_decode(ag_tables[table].type, record, bytes, reader->arena) || ag_reader_damaged(reader, table);
+    return ag_value_decode(ag_tables[table].type, record, bytes, arena) || ag_reader_damaged(reader, table);
 }
 
 struct ag_scan {

@@ -25,6 +25,7 @@ typedef struct {
 
 /* `record` has the table's type. False if there is none. */
 bool ag_read(ag_reader *reader, ag_table table, ag_key key, void *record);
+bool ag_read_into(ag_reader *reader, ag_table table, ag_key key, void *record, ag_arena *arena);
 
 /* A walk over the records whose keys begin with a prefix. */
 typedef struct ag_scan ag_scan;

@@ -227,11 +227,9 @@ ag_task_cursor *ag_task_cursor_open(ag_reader *reader, const ag_task_query *quer
 {
     ag_task_cursor *cursor = AG_NEW(ag_task_cursor);
     *cursor = (ag_task_cursor){*query, {reader, query->stage, query->attempt}};
-    ag_reader directory_reader = {reader->store, &cursor->arena};
-    if (!ag_read(&directory_reader, AG_TASK_DIRECTORIES, AG_KEY(query->stage, query->attempt), &cursor->directory))
+    if (!ag_read_into(reader, AG_TASK_DIRECTORIES, AG_KEY(query->stage, query->attempt), &cursor->directory,
+                      &cursor->arena))
         cursor->directory.count = 0;
-    if (directory_reader.err.code)
-        reader->err = directory_reader.err;
     if (is_by_text(query))
         assign_text_ranks(cursor);
     return cursor;

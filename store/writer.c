@@ -90,10 +90,15 @@ void ag_write(ag_writer *writer, ag_table table, ag_key key, const void *record)
     ag_write_bytes(writer, table, key, ag_buf_str(&writer->value));
 }
 
-bool ag_writer_read(ag_writer *writer, ag_table table, ag_key key, void *record, ag_arena *arena)
+ag_reader *ag_writer_reader(ag_writer *writer, ag_arena *arena)
 {
     writer->reader.arena = arena;
-    return ag_read(&writer->reader, table, key, record);
+    return &writer->reader;
+}
+
+bool ag_writer_read(ag_writer *writer, ag_table table, ag_key key, void *record, ag_arena *arena)
+{
+    return ag_read(ag_writer_reader(writer, arena), table, key, record);
 }
 
 /* These go last, so a store that has them has everything. */

@@ -81,7 +81,10 @@ AG_DECLARE(stage_info, AG_STAGE_INFO_FIELDS);
     X(description, "spark.job.description", text, 0) \
     X(group, "spark.jobGroup.id", text, 0)           \
     X(tags, "spark.job.tags", text, 0)               \
-    X(pool, "spark.scheduler.pool", text, 0)
+    X(pool, "spark.scheduler.pool", text, 0)         \
+    X(sql_id, "spark.sql.execution.id", text, 0)     \
+    X(query_id, "sql.streaming.queryId", text, 0)    \
+    X(batch_id, "streaming.sql.batchId", text, 0)
 AG_DECLARE(properties, AG_PROPERTIES_FIELDS);
 
 #define AG_JOB_START_FIELDS(X)                   \

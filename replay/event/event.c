@@ -27,6 +27,8 @@ static const struct {
     {AG_SCHEDULER "SpeculativeTaskSubmitted", AG_EVENT_UNUSED},
     {AG_SCHEDULER "UnschedulableTaskSetAdded", AG_EVENT_UNUSED},
     {AG_SCHEDULER "UnschedulableTaskSetRemoved", AG_EVENT_UNUSED},
+    {AG_CONNECT "ServiceStarted", AG_EVENT_UNUSED},
+    {AG_CONNECT "ServiceEnd", AG_EVENT_UNUSED},
 };
 
 static ag_map kinds;

@@ -2,8 +2,15 @@
 #pragma once
 
 #include "replay/event/core.h"
+#include "replay/event/sessions.h"
+#include "replay/event/sql.h"
+#include "replay/event/streaming.h"
 
 #define AG_SCHEDULER "org.apache.spark.scheduler.SparkListener"
+#define AG_SQL "org.apache.spark.sql.execution.ui.SparkListener"
+#define AG_CONNECT "org.apache.spark.sql.connect.service.SparkListenerConnect"
+#define AG_THRIFT "org.apache.spark.sql.hive.thriftserver.ui.SparkListenerThriftServer"
+#define AG_STREAM "org.apache.spark.sql.streaming.StreamingQueryListener$Query"
 
 /*    kind, type of its body, name in a log */
 #define AG_EVENTS(X)                                                              \
@@ -28,7 +35,34 @@
     X(EXCLUDED, exclusion, AG_SCHEDULER "ExecutorExcluded")                       \
     X(UNEXCLUDED, exclusion, AG_SCHEDULER "ExecutorUnexcluded")                   \
     X(EXCLUDED_FOR_STAGE, exclusion, AG_SCHEDULER "ExecutorExcludedForStage")     \
-    X(PROCESS_ADDED, process_added, AG_SCHEDULER "MiscellaneousProcessAdded")
+    X(PROCESS_ADDED, process_added, AG_SCHEDULER "MiscellaneousProcessAdded")     \
+    X(SQL_START, sql_start, AG_SQL "SQLExecutionStart")                           \
+    X(SQL_REPLAN, sql_start, AG_SQL "SQLAdaptiveExecutionUpdate")                 \
+    X(SQL_METRICS_ADDED, sql_metrics_added, AG_SQL "SQLAdaptiveSQLMetricUpdates") \
+    X(SQL_DRIVER_UPDATES, driver_updates, AG_SQL "DriverAccumUpdates")            \
+    X(SQL_END, sql_end, AG_SQL "SQLExecutionEnd")                                 \
+    X(STREAM_STARTED, stream_change, AG_STREAM "StartedEvent")                    \
+    X(STREAM_PROGRESS, stream_progress, AG_STREAM "ProgressEvent")                \
+    X(STREAM_IDLE, stream_change, AG_STREAM "IdleEvent")                          \
+    X(STREAM_TERMINATED, stream_change, AG_STREAM "TerminatedEvent")              \
+    X(CONNECT_SESSION_START, connect_session, AG_CONNECT "SessionStarted")        \
+    X(CONNECT_SESSION_END, connect_session, AG_CONNECT "SessionClosed")           \
+    X(THRIFT_SESSION_START, thrift_session_start, AG_THRIFT "SessionCreated")     \
+    X(THRIFT_SESSION_END, thrift_session_end, AG_THRIFT "SessionClosed")          \
+    X(CONNECT_STARTED, connect_operation, AG_CONNECT "OperationStarted")          \
+    X(CONNECT_ANALYZED, connect_operation, AG_CONNECT "OperationAnalyzed")        \
+    X(CONNECT_READY, connect_operation, AG_CONNECT "OperationReadyForExecution")  \
+    X(CONNECT_CANCELED, connect_operation, AG_CONNECT "OperationCanceled")        \
+    X(CONNECT_FAILED, connect_operation, AG_CONNECT "OperationFailed")            \
+    X(CONNECT_FINISHED, connect_operation, AG_CONNECT "OperationFinished")        \
+    X(CONNECT_CLOSED, connect_operation, AG_CONNECT "OperationClosed")            \
+    X(THRIFT_STARTED, thrift_operation_start, AG_THRIFT "OperationStart")         \
+    X(THRIFT_PARSED, thrift_operation_step, AG_THRIFT "OperationParsed")          \
+    X(THRIFT_CANCELED, thrift_operation_step, AG_THRIFT "OperationCanceled")      \
+    X(THRIFT_TIMED_OUT, thrift_operation_step, AG_THRIFT "OperationTimeout")      \
+    X(THRIFT_FAILED, thrift_operation_step, AG_THRIFT "OperationError")           \
+    X(THRIFT_FINISHED, thrift_operation_step, AG_THRIFT "OperationFinish")        \
+    X(THRIFT_CLOSED, thrift_operation_close, AG_THRIFT "OperationClosed")
 
 #define AG_AS_EVENT_KIND(kind, T, name) AG_EVENT_##kind,
 typedef enum {

@@ -122,8 +122,9 @@ static const char *misfit(json_object *node, ag_kind kind)
     case AG_KIND_STR:
         return found == json_type_string ? NULL : "a string";
     case AG_KIND_TEXT:
-    case AG_KIND_JSON:
         return node ? NULL : "a value";
+    case AG_KIND_JSON:
+        return NULL;
     case AG_KIND_LIST:
     case AG_KIND_CUSTOM:
         return found == json_type_array ? NULL : "an array";
@@ -134,7 +135,7 @@ static const char *misfit(json_object *node, ag_kind kind)
 
 static bool read_value(reading *r, json_object *node, const ag_type *type, void *value, ag_str key)
 {
-    const char *due = misfit(node, type->kind);
+    const char *due = misfit(node, type->kind == AG_KIND_REF ? type->item->kind : type->kind);
     if (due) {
         r->complaint = ag_arena_printf(r->arena, "\"%.*s\" has %s where %s is due", AG_FMT(ag_str_head(key, 200)),
                                        json_type_to_name(json_object_get_type(node)), due);

@@ -17,7 +17,7 @@ bool ag_raise_peaks(ag_live_peaks *peaks, const ag_peaks *seen)
 
 void ag_add_metrics(ag_task_metrics *restrict sums, const ag_task_metrics *restrict metrics, int64_t sign)
 {
-    for (int i = 0; i < AG_METRIC_COUNT; i++)
+    for (int i = 0; i < AG_TASK_METRIC_COUNT; i++)
         ((int64_t *)sums)[i] += sign < 0 ? -((const int64_t *)metrics)[i] : ((const int64_t *)metrics)[i];
 }
 

@@ -71,6 +71,8 @@ void ag_on_job_start(ag_state *state, const ag_job_start *event)
         .completion_time = AG_NONE,
         .group = event->properties.group,
         .tags = distinct_tags(event->properties.tags, state->scratch),
+        .sql_id = AG_NONE,
+        .origin = AG_NO_ORIGIN,
     };
     job->users = 1;
     int64_t highest = INT64_MIN;
@@ -86,6 +88,12 @@ void ag_on_job_start(ag_state *state, const ag_job_start *event)
     }
     ag_value_own(&ag_job_type, record, &job->arena);
     ag_map_put_id(&state->jobs, event->id)->value = job;
+
+    ag_find_operation(state, record->tags, record->group, &record->origin);
+    ag_find_batch(state, record->group, event->properties.query_id, event->properties.batch_id, &record->origin);
+    ag_link_origin(state->writer, &record->origin, (ag_link){AG_SUBJECT_JOB, record->id});
+    if (ag_str_to_i64(event->properties.sql_id, &record->sql_id))
+        ag_sql_add_job(state, record, stages);
 }
 
 void ag_on_job_end(ag_state *state, const ag_job_end *event)
@@ -95,6 +103,8 @@ void ag_on_job_end(ag_state *state, const ag_job_end *event)
         return;
     job->record.status = ag_str_is(event->result.result, "JobSucceeded") ? AG_JOB_SUCCEEDED : AG_JOB_FAILED;
     job->record.completion_time = event->time > 0 ? event->time : AG_NONE;
+    job->record.failure = ag_arena_str(&job->arena, event->result.exception.message);
+    ag_sql_end_job(state, &job->record);
     stop_running(state, job);
     ag_job_write(state, job);
     ag_job_release(job);

@@ -9,6 +9,7 @@
 #include "replay/state/summary.h"
 #include "schemas/job.h"
 #include "schemas/stage.h"
+#include "store/indexes.h"
 
 typedef struct {
     ag_peaks values;
@@ -76,6 +77,10 @@ struct ag_state {
     ag_map task_cpus; /* by resource profile */
     int64_t default_task_cpus;
     ag_map rdds;
+    ag_map written_stages; /* a bit set */
+
+    struct ag_sql_state *sql;
+    ag_start_order orders[AG_SUBJECT_PROGRESS]; /* by subject, of sessions, operations and runs */
 };
 
 /* Two 32-bit numbers as one key. */
@@ -121,6 +126,7 @@ void ag_row_open(ag_state *state, const ag_task_start *event);
 /* These two return false if the task has no open row, and otherwise give the metrics' growth since the last report. */
 bool ag_row_update(ag_state *state, int64_t task, const ag_task_metrics *metrics, ag_task_metrics *growth);
 bool ag_row_close(ag_state *state, const ag_task_end *event, ag_str error, ag_task_metrics *growth);
+int64_t ag_row_index(const ag_state *state, int64_t task); /* AG_NONE if it has no open row */
 void ag_rows_retire(ag_state *state, int64_t stage, int64_t attempt);
 void ag_rows_flush(const ag_state *state);
 void ag_rows_free(ag_state *state);
@@ -149,3 +155,22 @@ void ag_on_block_updated(ag_state *state, const ag_block_info *event);
 void ag_on_rdd_unpersisted(ag_state *state, int64_t id);
 void ag_storage_flush(const ag_state *state);
 void ag_storage_free(ag_state *state);
+
+/* sql.c */
+struct ag_sql_state *ag_sql_new(const char *directory);
+void ag_on_sql_event(ag_state *state, const ag_event *event);
+void ag_sql_add_job(ag_state *state, const ag_job *job, ag_stage_info_list stages);
+void ag_sql_end_job(ag_state *state, const ag_job *job);
+void ag_sql_begin_attempt(ag_state *state, int64_t stage, int64_t attempt);
+void ag_sql_take_updates(ag_state *state, int64_t stage, int64_t attempt, const ag_task_info *task);
+void ag_sql_flush(const ag_state *state);
+void ag_sql_free(struct ag_sql_state *sql);
+
+/* sessions.c */
+void ag_on_session_event(ag_state *state, const ag_event *event);
+void ag_on_operation_event(ag_state *state, const ag_event *event);
+void ag_find_operation(ag_state *state, ag_str_list tags, ag_str group, ag_origin *origin);
+
+/* streaming.c */
+void ag_on_stream_event(ag_state *state, const ag_event *event);
+void ag_find_batch(ag_state *state, ag_str run_id, ag_str query_id, ag_str batch_id, ag_origin *origin);

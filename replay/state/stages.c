@@ -94,6 +94,21 @@ static void free_stage(ag_live_stage *stage)
     free(stage);
 }
 
+/* A later job may list an attempt that was written before; the earlier jobs still ran it. */
+static ag_i64_list job_ids_of(const ag_state *state, const ag_live_stage *stage)
+{
+    ag_i64_list ids = {0};
+    ag_stage earlier;
+    int64_t id = stage->record.id, attempt = stage->record.attempt;
+    if (ag_bitset_has(&state->written_stages, ag_pair(attempt, id)) &&
+        ag_writer_read(state->writer, AG_STAGES, AG_KEY(id, attempt), &earlier, state->scratch))
+        AG_EACH (job, earlier.job_ids)
+            AG_APPEND(state->scratch, ids, *job);
+    AG_EACH (job, stage->jobs)
+        AG_APPEND(state->scratch, ids, (*job)->record.id);
+    return ids;
+}
+
 static void write_stage(const ag_state *state, ag_live_stage *stage, bool copy_shares)
 {
     ag_key key = AG_KEY(stage->record.id, stage->record.attempt);
@@ -101,6 +116,7 @@ static void write_stage(const ag_state *state, ag_live_stage *stage, bool copy_s
     record.shuffle_read_bytes = record.sums.read.local_bytes + record.sums.read.remote_bytes;
     record.kill_reasons = ag_tally_sorted(&stage->kill_reasons, state->scratch);
     record.peaks = stage->peaks.is_set ? &stage->peaks.values : NULL;
+    record.job_ids = job_ids_of(state, stage);
     ag_write(state->writer, AG_STAGES, key, &record);
 
     ag_stage_details details = {.speculation = stage->has_speculation ? &stage->speculation : NULL};
@@ -122,6 +138,7 @@ void ag_stage_retire(ag_state *state, ag_live_stage *stage)
 {
     int64_t id = stage->record.id, attempt = stage->record.attempt;
     write_stage(state, stage, false);
+    ag_bitset_add(&state->written_stages, ag_pair(attempt, id));
     ag_stage_slot *slot = slot_for(state, id);
     AG_EACH (other, slot->attempts)
         if (*other == stage)
@@ -181,6 +198,7 @@ void ag_on_stage_submitted(ag_state *state, const ag_stage_event *event)
     }
     AG_EACH (rdd, event->info.rdds)
         ag_storage_track(state, rdd);
+    ag_sql_begin_attempt(state, event->info.id, event->info.attempt);
 }
 
 void ag_on_stage_completed(ag_state *state, const ag_stage_event *event)
@@ -284,4 +302,5 @@ void ag_stages_free(ag_state *state)
         free_slot(slot);
     }
     ag_map_free(&state->stage_slots);
+    ag_map_free(&state->written_stages);
 }

@@ -2,9 +2,8 @@
 
 ag_state *ag_state_new(ag_writer *writer, const char *directory)
 {
-    (void)directory;
     ag_state *state = AG_NEW(ag_state);
-    *state = (ag_state){writer, AG_NEW(ag_arena), .default_task_cpus = 1};
+    *state = (ag_state){writer, AG_NEW(ag_arena), .default_task_cpus = 1, .sql = ag_sql_new(directory)};
     ag_summariser_init(&state->summariser);
     return state;
 }
@@ -20,6 +19,9 @@ void ag_state_free(ag_state *state)
     ag_map_free(&state->jobs);
     ag_executors_free(state);
     ag_storage_free(state);
+    ag_sql_free(state->sql);
+    for (size_t subject = 0; subject < AG_COUNT(state->orders); subject++)
+        free(state->orders[subject].items);
     ag_map_free(&state->task_cpus);
     ag_summariser_free(&state->summariser);
     ag_arena_free(state->scratch);
@@ -105,6 +107,18 @@ void ag_state_apply(ag_state *state, const ag_event *event)
     case AG_EVENT_PROCESS_ADDED:
         ag_on_process_added(state, body);
         break;
+    case AG_EVENT_SQL_START ... AG_EVENT_SQL_END:
+        ag_on_sql_event(state, event);
+        break;
+    case AG_EVENT_STREAM_STARTED ... AG_EVENT_STREAM_TERMINATED:
+        ag_on_stream_event(state, event);
+        break;
+    case AG_EVENT_CONNECT_SESSION_START ... AG_EVENT_THRIFT_SESSION_END:
+        ag_on_session_event(state, event);
+        break;
+    case AG_EVENT_CONNECT_STARTED ... AG_EVENT_THRIFT_CLOSED:
+        ag_on_operation_event(state, event);
+        break;
     default:
         break;
     }
@@ -119,6 +133,9 @@ void ag_state_flush(const ag_state *state, ag_store_meta *meta)
     ag_rows_flush(state);
     ag_executors_flush(state);
     ag_storage_flush(state);
+    ag_sql_flush(state);
+    for (ag_subject subject = 0; subject < AG_COUNT(state->orders); subject++)
+        ag_start_order_write(state->writer, subject, &state->orders[subject]);
     ag_arena_reset(state->scratch);
     meta->start_time = state->start_time;
     meta->summary = state->summariser.summary;

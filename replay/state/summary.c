@@ -1,5 +1,7 @@
 #include "replay/state/summary.h"
 
+#include "base/clock.h"
+
 enum { LONGEST_CAUSE = 500 };
 
 void ag_summariser_init(ag_summariser *summariser)
@@ -19,6 +21,8 @@ const ag_type *ag_summary_events(ag_event_kind kind)
     case AG_EVENT_APP_START:
     case AG_EVENT_APP_END:
     case AG_EVENT_JOB_END:
+    case AG_EVENT_SQL_END:
+    case AG_EVENT_STREAM_TERMINATED:
     case AG_EVENT_TASK_START:
     case AG_EVENT_EXECUTOR_ADDED:
     case AG_EVENT_EXECUTOR_REMOVED:
@@ -26,6 +30,12 @@ const ag_type *ag_summary_events(ag_event_kind kind)
     default:
         return NULL;
     }
+}
+
+static int64_t time_after(ag_str date, int64_t millis)
+{
+    int64_t time;
+    return ag_date_parse(date, &time) ? time + millis : AG_NONE;
 }
 
 static int64_t time_of(const ag_event *event)
@@ -54,6 +64,21 @@ static int64_t time_of(const ag_event *event)
         return ((const ag_executor_removed *)event->body)->time;
     case AG_EVENT_BLOCK_MANAGER_ADDED:
         return ((const ag_block_manager_added *)event->body)->time;
+    case AG_EVENT_SQL_START:
+        return ((const ag_sql_start *)event->body)->time;
+    case AG_EVENT_SQL_END:
+        return ((const ag_sql_end *)event->body)->time;
+    case AG_EVENT_STREAM_STARTED:
+    case AG_EVENT_STREAM_IDLE:
+        return time_after(((const ag_stream_change *)event->body)->timestamp, 0);
+    case AG_EVENT_STREAM_PROGRESS: {
+        const ag_progress_core *core = &((const ag_stream_progress *)event->body)->progress.core;
+        return time_after(core->timestamp, ag_or(core->batch_duration, 0));
+    }
+    case AG_EVENT_CONNECT_SESSION_START ... AG_EVENT_THRIFT_SESSION_END:
+        return ((const ag_connect_session *)event->body)->time;
+    case AG_EVENT_CONNECT_STARTED ... AG_EVENT_THRIFT_CLOSED:
+        return ((const ag_connect_operation *)event->body)->time;
     default:
         return AG_NONE;
     }
@@ -99,5 +124,12 @@ void ag_summarise(ag_summariser *summariser, const ag_event *event)
             summary->ends_in_failure = false;
         else
             summary->failed_jobs += note_failure(summariser, result->exception.message);
-    }
+    } else if (event->kind == AG_EVENT_SQL_END) {
+        ag_str error = ((const ag_sql_end *)event->body)->error; /* absent before Spark 3.4, whatever the outcome */
+        if (error.len)
+            note_failure(summariser, error);
+        else if (error.ptr)
+            summary->ends_in_failure = false;
+    } else if (event->kind == AG_EVENT_STREAM_TERMINATED && ((const ag_stream_change *)event->body)->exception.ptr)
+        note_failure(summariser, ((const ag_stream_change *)event->body)->exception);
 }

@@ -134,6 +134,12 @@ bool ag_row_update(ag_state *state, int64_t task, const ag_task_metrics *metrics
     return open;
 }
 
+int64_t ag_row_index(const ag_state *state, int64_t task)
+{
+    const open_row *open = ag_map_get_id(&state->open_tasks, task);
+    return open ? open->row.index : AG_NONE;
+}
+
 bool ag_row_close(ag_state *state, const ag_task_end *event, ag_str error, ag_task_metrics *growth)
 {
     open_row *open = ag_map_remove(&state->open_tasks, ag_map_find_id(&state->open_tasks, event->info.id));

@@ -127,6 +127,7 @@ void ag_on_task_end(ag_state *state, const ag_task_end *event)
     ag_live_executor *executor = ag_map_get(&state->executors, info->executor);
     if (executor)
         count_in_executor(executor, event, &end);
+    ag_sql_take_updates(state, event->stage, event->attempt, info);
 }
 
 static ag_task_metrics metrics_from(ag_accumulable_list updates)
@@ -148,4 +149,9 @@ void ag_on_task_progress(ag_state *state, const ag_task_progress *progress, ag_s
         ag_add_metrics(&stage->record.sums, &growth, 1);
         ag_share_add_metrics(ag_stage_share(stage, executor), &growth);
     }
+    ag_task_info running = {progress->task, ag_row_index(state, progress->task)};
+    AG_EACH (update, progress->updates)
+        ag_accumulables_add(&running.accumulables, update, state->scratch);
+    if (running.index != AG_NONE)
+        ag_sql_take_updates(state, progress->stage, progress->attempt, &running);
 }

@@ -31,3 +31,33 @@ void ag_display_page_time(ag_buf *out, int64_t millis)
     else
         add_rounded(out, minutes / 60, 1, "h");
 }
+
+void ag_display_metric_time(ag_buf *out, int64_t millis)
+{
+    float rough = (float)millis; /* Spark divides in 32 bits, which decides near a tie */
+    if (millis < 1000)
+        ag_buf_printf(out, "%" PRId64 " ms", millis);
+    else if (millis < 60000)
+        add_rounded(out, rough / 1000, 1, "s");
+    else if (millis < 3600000)
+        add_rounded(out, rough / 60000, 1, "m");
+    else
+        add_rounded(out, rough / 3600000, 2, "h");
+}
+
+void ag_display_count(ag_buf *out, int64_t count)
+{
+    if (count > -1000 && count < 1000) {
+        ag_buf_printf(out, "%" PRId64, count);
+        return;
+    }
+    ag_display_count(out, count / 1000);
+    ag_buf_printf(out, ",%03d", abs((int)(count % 1000)));
+}
+
+void ag_display_tenths(ag_buf *out, int64_t tenths)
+{
+    ag_display_count(out, tenths / 10);
+    if (tenths % 10)
+        ag_buf_printf(out, ".%d", abs((int)(tenths % 10)));
+}

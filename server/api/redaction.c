@@ -32,7 +32,7 @@ void ag_redactor_free(ag_redactor *redactor)
 }
 
 /* A search that gives up counts as a find. */
-static bool is_sensitive(const ag_redactor *redactor, ag_str text)
+bool ag_is_sensitive(const ag_redactor *redactor, ag_str text)
 {
     pcre2_match_data *match = pcre2_match_data_create(1, NULL);
     int result = pcre2_match(redactor->pattern, (PCRE2_SPTR)(text.ptr ? text.ptr : ""), text.len, 0, 0, match, NULL);
@@ -42,5 +42,5 @@ static bool is_sensitive(const ag_redactor *redactor, ag_str text)
 
 ag_str ag_redact_setting(const ag_redactor *redactor, ag_str key, ag_str value)
 {
-    return is_sensitive(redactor, key) || is_sensitive(redactor, value) ? AG_STR(AG_REDACTED) : value;
+    return ag_is_sensitive(redactor, key) || ag_is_sensitive(redactor, value) ? AG_STR(AG_REDACTED) : value;
 }

@@ -12,5 +12,7 @@ typedef struct ag_redactor ag_redactor; /* any thread may use it */
 ag_redactor *ag_redactor_new(const char *pattern, ag_error *err);
 void ag_redactor_free(ag_redactor *redactor); /* accepts NULL */
 
+bool ag_is_sensitive(const ag_redactor *redactor, ag_str text);
+
 /* The value, or AG_REDACTED if the pattern is found in the key or in the value. */
 ag_str ag_redact_setting(const ag_redactor *redactor, ag_str key, ag_str value);

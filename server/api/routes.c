@@ -16,6 +16,10 @@
     X(ag_storage_routes) \
     X(ag_environment_routes) \
     X(ag_dstream_routes) \
+    X(ag_sql_routes) \
+    X(ag_detail_routes) \
+    X(ag_session_routes) \
+    X(ag_streaming_routes) \
     X(ag_download_routes) \
     X(ag_openapi_routes)
 /* clang-format on */

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "server/api/route.h"
+#include "server/api/records.h"
 #include "store/task_quantiles.h"
 
 #define TASK_FILTERS(X) X(_, "RUNNING") X(_, "KILLED") X(_, "FAILED") X(_, "SUCCESS") X(_, "UNKNOWN")
@@ -24,14 +24,11 @@ static ag_text_map logs_of(ag_task_viewer *viewer, ag_str id)
 {
     ag_map_entry *entry = ag_map_put(&viewer->executor_logs, id);
     if (!entry->value) {
-        ag_reader *reader = &viewer->request->reader;
-        ag_arena *usual = reader->arena;
-        reader->arena = &viewer->logs_arena;
-        entry->text = ag_arena_str(reader->arena, id);
-        ag_executor *executor = entry->value = AG_ARENA_NEW(reader->arena, ag_executor, 1);
-        if (!ag_read(reader, AG_EXECUTORS, AG_TEXT_KEY(id), executor))
+        ag_arena *arena = &viewer->logs_arena;
+        entry->text = ag_arena_str(arena, id);
+        ag_executor *executor = entry->value = AG_ARENA_NEW(arena, ag_executor, 1);
+        if (!ag_read_into(&viewer->request->reader, AG_EXECUTORS, AG_TEXT_KEY(id), executor, arena))
             executor->logs = (ag_text_map){0};
-        reader->arena = usual;
     }
     return ((const ag_executor *)entry->value)->logs;
 }
@@ -91,10 +88,10 @@ void ag_print_tasks(ag_request *request, const ag_task_query *query, bool is_key
     ag_task_viewer_free(&viewer);
 }
 
-#define SORTINGS(X)                                                                   \
-    X(BY_ID, "ID")                                                                    \
-    X(SHORTEST, "runtime") X(LONGEST, "-runtime") X(INCREASING, "INCREASING_RUNTIME") \
-        X(DECREASING, "DECREASING_RUNTIME")
+#define SORTINGS(X)        \
+    X(BY_ID, "ID")         \
+    X(SHORTEST, "runtime") \
+    X(LONGEST, "-runtime") X(INCREASING, "INCREASING_RUNTIME") X(DECREASING, "DECREASING_RUNTIME")
 AG_DECLARE_ENUM(task_sorting, SORTINGS);
 AG_DEFINE_ENUM(task_sorting, "TaskSorting", SORTINGS);
 
@@ -133,8 +130,7 @@ const ag_route ag_task_routes[] = {
     {"stages/{stageId:number}/{stageAttemptId:number}/taskList", AG_SCOPE_STORE, AG_VIEWERS, list_tasks,
      &ag_task_list_type, "A page of a stage attempt's tasks",
      AG_PARAMS(
-         {"offset", AG_PARAM_COUNT, "0", "How many to skip"},
-         {"length", AG_PARAM_LENGTH, "20", "How many to give; -1 for all"},
+         AG_PAGE_PARAMS("20"),
          {"sortBy", AG_PARAM_CHOICE, "ID", "The order: by task id or by executor run time", &ag_task_sorting_type},
          {"status", AG_PARAM_CHOICES, NULL, "Only tasks in these states", &ag_task_filter_type})},
     {"stages/{stageId:number}/{stageAttemptId:number}/taskSummary", AG_SCOPE_STORE, AG_VIEWERS, summarise_tasks,

@@ -1,0 +1,9 @@
+#include "replay/event/sessions.h"
+
+AG_DEFINE(connect_session, NULL, AG_CONNECT_SESSION_FIELDS);
+AG_DEFINE(thrift_session_start, NULL, AG_THRIFT_SESSION_START_FIELDS);
+AG_DEFINE(thrift_session_end, NULL, AG_THRIFT_SESSION_END_FIELDS);
+AG_DEFINE(connect_operation, NULL, AG_CONNECT_OPERATION_FIELDS);
+AG_DEFINE(thrift_operation_start, NULL, AG_THRIFT_OPERATION_START_FIELDS);
+AG_DEFINE(thrift_operation_step, NULL, AG_THRIFT_OPERATION_STEP_FIELDS);
+AG_DEFINE(thrift_operation_close, NULL, AG_THRIFT_OPERATION_CLOSE_FIELDS);

@@ -1,0 +1,8 @@
+#include "replay/event/sql.h"
+
+AG_DEFINE(metric_info, NULL, AG_METRIC_INFO_FIELDS);
+AG_DEFINE(plan_info, NULL, AG_PLAN_INFO_FIELDS);
+AG_DEFINE(sql_start, NULL, AG_SQL_START_FIELDS);
+AG_DEFINE(sql_metrics_added, NULL, AG_SQL_METRICS_ADDED_FIELDS);
+AG_DEFINE(driver_updates, NULL, AG_DRIVER_UPDATES_FIELDS);
+AG_DEFINE(sql_end, NULL, AG_SQL_END_FIELDS);

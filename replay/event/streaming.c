@@ -1,0 +1,8 @@
+#include "replay/event/streaming.h"
+
+AG_DEFINE(stream_change, NULL, AG_STREAM_CHANGE_FIELDS);
+AG_DEFINE(row_column, NULL, AG_ROW_COLUMN_FIELDS);
+AG_DEFINE(row_schema, NULL, AG_ROW_SCHEMA_FIELDS);
+AG_DEFINE(observed_row, NULL, AG_OBSERVED_ROW_FIELDS);
+AG_DEFINE(logged_progress, NULL, AG_LOGGED_PROGRESS_FIELDS);
+AG_DEFINE(stream_progress, NULL, AG_STREAM_PROGRESS_FIELDS);
