@@ -18,6 +18,7 @@ from tests.e2e.support import ROOT, SAMPLE_IDS, SAMPLES, Server, first_event, ti
 TEXT = (ROOT / "schemas/openapi.yaml").read_text()
 DOCUMENT = yaml.load(TEXT, yaml.CSafeLoader)
 OPERATIONS = {path: item["get"] for path, item in DOCUMENT["paths"].items()}
+KNOWN_VALUES = {"appId": list(SAMPLE_IDS), "attemptId": ["1"], "batchId": ["0", "1"]}
 FIELD_OF = {"stageAttemptId": "attemptId"}  # where a listed record has another name for a placeholder; else "id"
 
 
@@ -48,10 +49,8 @@ def attempts(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
 @functools.cache
 def values_for(server: Server, name: str, parent: str) -> list[Any]:
     """What a client could put for `name` below a path, learnt from the records that the path lists."""
-    if name == "appId":
-        return list(SAMPLE_IDS)
-    if name == "attemptId":
-        return ["1"]
+    if name in KNOWN_VALUES:
+        return KNOWN_VALUES[name]
     reply = server.get(f"/api/v1{parent}")
     records = reply.json() if reply.status == 200 else []
     if not records:
