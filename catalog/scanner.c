@@ -6,7 +6,7 @@
 
 enum {
     RUNNING_INTERVAL = 400, /* milliseconds between looks at running logs */
-    BUSY_INTERVAL = 25,     /* between updates of the listing while logs are being examined */
+    FIRST_BATCH = 10,       /* milliseconds of examining logs before the listing shows them */
     REMOVAL_DELAY = 500,    /* the longest that a path which has gone waits for the log to turn up under a new name */
     WALK_SHARE = 8,         /* walks take at most one part in this many of the time, however many logs there are */
     THOROUGH_SHARE = 30,
@@ -28,7 +28,7 @@ struct ag_scanner {
     ag_lease *looking;
     ag_arena gone_arena;
     ag_str_list gone;
-    int64_t next_walk, next_thorough_walk, next_running, next_removal;
+    int64_t next_walk, next_thorough_walk, next_running, next_removal, batch_millis;
     bool is_settled;
 };
 
@@ -169,12 +169,19 @@ static void settle(ag_scanner *scanner)
     scanner->hooks.on_settled(scanner->hooks.context);
 }
 
+/* Each batch of a long backlog takes thrice as long as the last: the newest logs show at once, and all in few steps. */
 static void rest(ag_scanner *scanner, bool is_idle)
 {
     int64_t millis = AG_MIN(scanner->next_walk, scanner->next_running) - ag_monotonic();
+    if (is_idle || scanner->looking)
+        scanner->batch_millis = FIRST_BATCH;
+    if (!is_idle) {
+        millis = AG_MIN(millis, scanner->batch_millis);
+        scanner->batch_millis = AG_MIN(scanner->batch_millis * 3, RUNNING_INTERVAL);
+    }
     pthread_mutex_lock(&scanner->lock);
     if (!scanner->is_woken && millis > 0)
-        ag_cond_wait_for(&scanner->wake, &scanner->lock, is_idle ? millis : AG_MIN(millis, BUSY_INTERVAL));
+        ag_cond_wait_for(&scanner->wake, &scanner->lock, millis);
     pthread_mutex_unlock(&scanner->lock);
 }
 
@@ -207,7 +214,8 @@ ag_scanner *ag_scanner_start(ag_listing *listing, ag_scanner_hooks hooks)
                             .hooks = hooks,
                             .lock = PTHREAD_MUTEX_INITIALIZER,
                             .wake = PTHREAD_COND_INITIALIZER,
-                            .walker = {listing}};
+                            .walker = {listing},
+                            .batch_millis = FIRST_BATCH};
     scanner->thread = ag_thread_start("scanner", scan, scanner);
     return scanner;
 }

@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <stdio.h>
 #include <sys/resource.h>
 
@@ -42,6 +43,16 @@ static void allow_more_descriptors(void)
     }
 }
 
+/* By default, glibc hands the buffers of each log back to the kernel, and faulting them in again for the next doubles
+ * the time of a first scan. */
+static void keep_freed_buffers(void)
+{
+#ifdef M_MMAP_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 2 << 20);
+#endif
+}
+
 static bool run(int argc, char **argv, ag_error *err)
 {
     const ag_command *command = command_named(argv[0]);
@@ -64,6 +75,7 @@ int main(int argc, char **argv)
         return EXIT_USAGE;
     }
     allow_more_descriptors();
+    keep_freed_buffers();
     ag_error err = {0};
     if (run(argc - 1, argv + 1, &err) && (!fflush(stdout) || ag_fail_errno(&err, "cannot write the output")))
         return EXIT_SUCCESS;
