@@ -85,7 +85,8 @@ static void on_bell(evutil_socket_t bell, short what, void *context)
 static struct bufferevent *on_connection(struct event_base *base, void *context)
 {
     (void)context;
-    struct bufferevent *connection = bufferevent_socket_new(base, -1, 0);
+    /* Left to evhttp, the socket is closed while epoll still watches it, and another thread may get its number. */
+    struct bufferevent *connection = bufferevent_socket_new(base, -1, BEV_OPT_CLOSE_ON_FREE);
     AG_ASSERT(connection);
     bufferevent_set_max_single_write(connection, LARGEST_WRITE); /* it would write 16 KiB at a time */
     return connection;
