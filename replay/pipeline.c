@@ -1,6 +1,11 @@
-/* There are no stages with threads of their own. Each thread does whatever is most urgent: it folds the oldest batch if
- * that is ready, or else cuts a piece from the earliest file that is free, and unpacks and parses it while the text is
- * still in its core's cache. Only cutting one file and folding are serial, and the load balances itself. */
+/* Moving data between cores costs more than parsing it, so work stays where its data is:
+ *
+ * - A thread that gathers independent blocks, or reads plain text, also unpacks and parses them itself.
+ * - A file that can only be decoded as a stream has one owner, which keeps the codec's window in its cache and leaves
+ *   the text for others to parse. It parses some itself whenever they fall behind.
+ * - One thread folds, and so keeps the application's state in its cache. In between it parses like any other.
+ *
+ * Threads with nothing to do begin on later files of a rolling log. */
 #include "replay/pipeline.h"
 
 #include <sched.h>
@@ -10,21 +15,24 @@
 enum {
     PIECE_SIZE = 256 << 10,
     MOST_BYTES_AHEAD = 6 << 20, /* in batches that wait to be folded */
-    TURNS_BEFORE_SLEEP = 200,   /* another thread's cut ends sooner than a sleeper could be woken */
+    TURNS_BEFORE_SLEEP = 200,   /* the next piece comes sooner than a sleeper could be woken */
 };
 
 typedef struct slot {
     struct slot *next;
-    bool is_parsed;
+    ag_piece *piece; /* until it is parsed */
     int64_t offset;
     ag_batch batch;
 } slot;
+
+typedef struct worker worker;
 
 typedef struct {
     ag_decoder *decoder;
     slot *first, *last;
     int waiting;
     bool is_busy;
+    const worker *owner;
     ag_cut status;
     ag_error *failure;
 } lane;
@@ -36,10 +44,21 @@ typedef struct {
     atomic_uint changes;
     lane *lanes;
     size_t folding_lane, bytes_ahead;
-    bool is_folding, has_failed;
-    slot *spare;
+    int folder; /* a worker's number; -1 until the job is prepared */
+    bool has_failed;
+    AG_VEC(slot *) unparsed; /* oldest first */
+    AG_VEC(ag_piece *) spare_pieces;
+    slot *spare_slots;
     ag_error err;
 } run;
+
+struct worker {
+    run *run;
+    int number;
+    pthread_t thread;
+    ag_parser parser;
+    ag_piece *piece; /* the one it used last, which is still in its cache */
+};
 
 static void announce(run *r)
 {
@@ -69,14 +88,15 @@ static bool end_lane(run *r, lane *ended)
     return r->job->end_file(r->job->context, r->folding_lane, ended->status, &r->err);
 }
 
-/* This and the next are called with the lock, and release it while they work. They return whether there was work. */
-static bool fold(run *r)
+/* These are called with the lock, and release it while they work. They return whether there was work. */
+
+static bool fold(const worker *self)
 {
+    run *r = self->run;
     lane *oldest = &r->lanes[r->folding_lane];
     slot *next = oldest->first;
-    if (r->is_folding || (next ? !next->is_parsed : oldest->is_busy || oldest->status == AG_CUT_PIECE))
+    if (r->folder != self->number || (next ? next->piece != NULL : oldest->is_busy || oldest->status == AG_CUT_PIECE))
         return false;
-    r->is_folding = true;
     pthread_mutex_unlock(&r->lock);
     bool is_well = next ? r->job->take_batch(r->job->context, r->folding_lane, &next->batch, next->offset, &r->err)
                         : end_lane(r, oldest);
@@ -87,40 +107,79 @@ static bool fold(run *r)
         oldest->first = next->next;
         oldest->waiting--;
         r->bytes_ahead -= next->batch.arena.held;
-        next->next = r->spare;
-        r->spare = next;
+        next->next = r->spare_slots;
+        r->spare_slots = next;
     } else
         r->folding_lane++;
-    r->is_folding = false;
     r->has_failed = !is_well;
     announce(r);
     return true;
 }
 
-static lane *free_lane(run *r)
+static void parse(worker *self, slot *filled)
+{
+    run *r = self->run;
+    pthread_mutex_unlock(&r->lock);
+    ag_piece_unpack(filled->piece);
+    ag_batch_parse(&filled->batch, filled->piece, &self->parser);
+    pthread_mutex_lock(&r->lock);
+    if (self->piece)
+        AG_PUSH(r->spare_pieces, self->piece);
+    self->piece = filled->piece;
+    filled->piece = NULL;
+    r->bytes_ahead += filled->batch.arena.held;
+    announce(r);
+}
+
+static bool parse_waiting(worker *self, bool newest)
+{
+    run *r = self->run;
+    if (!r->unparsed.count)
+        return false;
+    slot **taken = &r->unparsed.items[newest ? r->unparsed.count - 1 : 0], *filled = *taken;
+    memmove(taken, taken + 1, (size_t)(r->unparsed.items + --r->unparsed.count - taken) * sizeof(slot *));
+    parse(self, filled);
+    return true;
+}
+
+static lane *lane_to_read(run *r, const worker *owner)
 {
     size_t end = AG_MIN(r->job->file_count, r->folding_lane + (size_t)r->job->threads);
     for (size_t i = r->folding_lane; i < end; i++) {
         lane *candidate = &r->lanes[i];
-        bool is_awaited = i == r->folding_lane && candidate->waiting < 2 * r->job->threads;
-        if (!candidate->is_busy && candidate->status == AG_CUT_PIECE &&
+        bool is_awaited = i == r->folding_lane && candidate->waiting < 4 * r->job->threads;
+        if (candidate->owner == owner && !candidate->is_busy && candidate->status == AG_CUT_PIECE &&
             (is_awaited || r->bytes_ahead < MOST_BYTES_AHEAD))
             return candidate;
     }
     return NULL;
 }
 
-static bool read_piece(run *r, ag_piece *piece, ag_parser *parser)
+static slot *add_slot(run *r, lane *to, ag_piece *piece)
 {
-    lane *from = free_lane(r);
+    slot *added = r->spare_slots ? r->spare_slots : AG_NEW(slot);
+    r->spare_slots = added->next;
+    *added = (slot){NULL, piece, ag_decoder_offset(to->decoder), added->batch};
+    *(to->first ? &to->last->next : &to->first) = added;
+    to->last = added;
+    to->waiting++;
+    return added;
+}
+
+static bool read_piece(worker *self, lane *from)
+{
+    run *r = self->run;
     if (!from)
         return false;
+    if (!self->piece)
+        self->piece = r->spare_pieces.count ? r->spare_pieces.items[--r->spare_pieces.count] : AG_NEW(ag_piece);
     from->is_busy = true;
     pthread_mutex_unlock(&r->lock);
     ag_error err;
     if (!from->decoder)
         from->decoder = ag_decoder_open(&r->job->files[from - r->lanes], &err);
-    ag_cut status = from->decoder ? ag_decoder_cut(from->decoder, piece, PIECE_SIZE, &err) : AG_CUT_FAILED;
+    int64_t offset = from->decoder ? ag_decoder_offset(from->decoder) : 0;
+    ag_cut status = from->decoder ? ag_decoder_cut(from->decoder, self->piece, PIECE_SIZE, &err) : AG_CUT_FAILED;
     pthread_mutex_lock(&r->lock);
     from->is_busy = false;
     from->status = status;
@@ -130,41 +189,55 @@ static bool read_piece(run *r, ag_piece *piece, ag_parser *parser)
     if (status != AG_CUT_PIECE)
         return true;
 
-    slot *filled = r->spare ? r->spare : AG_NEW(slot);
-    r->spare = filled->next;
-    *filled = (slot){.offset = ag_decoder_offset(from->decoder), .batch = filled->batch};
-    *(from->first ? &from->last->next : &from->first) = filled;
-    from->last = filled;
-    from->waiting++;
-    pthread_mutex_unlock(&r->lock);
-    ag_piece_unpack(piece);
-    ag_batch_parse(&filled->batch, piece, parser);
-    pthread_mutex_lock(&r->lock);
-    filled->is_parsed = true;
-    r->bytes_ahead += filled->batch.arena.held;
-    announce(r);
+    slot *filled = add_slot(r, from, self->piece);
+    self->piece = NULL;
+    bool was_streamed = (int64_t)filled->piece->text.len > filled->offset - offset;
+    from->owner = was_streamed ? self : NULL;
+    if (!was_streamed) {
+        parse(self, filled);
+        return true;
+    }
+    AG_PUSH(r->unparsed, filled);
+    if (r->folder == self->number && from == &r->lanes[r->folding_lane])
+        r->folder = (r->folder + 1) % r->job->threads;
     return true;
+}
+
+static bool take_turn(worker *self)
+{
+    run *r = self->run;
+    if (fold(self))
+        return true;
+    lane *own = lane_to_read(r, self);
+    if (own)
+        return r->unparsed.count <= (size_t)r->job->threads ? read_piece(self, own) : parse_waiting(self, true);
+    return parse_waiting(self, false) || read_piece(self, lane_to_read(r, NULL));
 }
 
 static void *work(void *argument)
 {
-    run *r = argument;
-    ag_piece piece = {0};
-    ag_parser parser = ag_parser_new(ag_every_event);
+    worker *self = argument;
+    run *r = self->run;
     pthread_mutex_lock(&r->lock);
     while (!r->has_failed && r->folding_lane < r->job->file_count)
-        if (!fold(r) && !read_piece(r, &piece, &parser))
+        if (!take_turn(self))
             await_change(r);
     pthread_mutex_unlock(&r->lock);
-    ag_parser_free(&parser);
-    ag_piece_free(&piece);
     return NULL;
+}
+
+static void free_piece(ag_piece *piece)
+{
+    if (piece)
+        ag_piece_free(piece);
+    free(piece);
 }
 
 static void free_slots(slot *first)
 {
     for (slot *next; first; first = next) {
         next = first->next;
+        free_piece(first->piece);
         ag_batch_free(&first->batch);
         free(first);
     }
@@ -173,21 +246,26 @@ static void free_slots(slot *first)
 bool ag_pipeline_run(ag_pipeline *pipeline, ag_error *err)
 {
     AG_ASSERT(pipeline->file_count && pipeline->threads > 0);
-    run r = {pipeline, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .is_folding = true};
+    run r = {pipeline, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .folder = -1};
     r.lanes = ag_alloc(pipeline->file_count * sizeof *r.lanes);
     r.lanes[0].decoder = pipeline->decoder;
-    AG_VEC(pthread_t) threads = {0};
-    for (int i = 0; i < pipeline->threads; i++)
-        AG_PUSH(threads, ag_thread_start("replay", work, &r));
+    worker *workers = ag_alloc((size_t)pipeline->threads * sizeof *workers);
+    for (int i = 0; i < pipeline->threads; i++) {
+        workers[i] = (worker){&r, i, .parser = ag_parser_new(ag_every_event)};
+        workers[i].thread = ag_thread_start("replay", work, &workers[i]);
+    }
 
     bool is_prepared = pipeline->prepare(pipeline->context, &r.err);
     pthread_mutex_lock(&r.lock);
-    r.is_folding = false;
+    r.folder = 0;
     r.has_failed = !is_prepared;
     announce(&r);
     pthread_mutex_unlock(&r.lock);
-    AG_EACH (thread, threads)
-        pthread_join(*thread, NULL);
+    for (int i = 0; i < pipeline->threads; i++) {
+        pthread_join(workers[i].thread, NULL);
+        ag_parser_free(&workers[i].parser);
+        free_piece(workers[i].piece);
+    }
 
     pipeline->decoder = r.lanes[pipeline->file_count - 1].decoder;
     for (size_t i = 0; i < pipeline->file_count; i++) {
@@ -196,9 +274,13 @@ bool ag_pipeline_run(ag_pipeline *pipeline, ag_error *err)
         free_slots(r.lanes[i].first);
         free(r.lanes[i].failure);
     }
-    free_slots(r.spare);
+    free_slots(r.spare_slots);
+    AG_EACH (piece, r.spare_pieces)
+        free_piece(*piece);
+    free(r.spare_pieces.items);
+    free(r.unparsed.items);
     free(r.lanes);
-    free(threads.items);
+    free(workers);
     if (r.has_failed)
         *err = r.err;
     return !r.has_failed;
