@@ -8,7 +8,11 @@
 #include "base/arena.h"
 #include "base/simd.h"
 
-#define AG_AT(at, literal) (!memcmp(at, literal, sizeof(literal) - 1))
+/* Whether a literal of up to 64 bytes comes next. The compiler turns a short memcmp into one or two comparisons. */
+#define AG_AT(at, literal)                                                 \
+    (sizeof(literal) - 1 <= 12 ? !memcmp(at, literal, sizeof(literal) - 1) \
+                               : ag_same_bytes(at, literal AG_ZEROS, sizeof(literal) - 1))
+#define AG_ZEROS "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0" /* to fill a last vector */
 
 AG_INLINE bool ag_is_digit(char c)
 {
@@ -120,32 +124,33 @@ AG_INLINE const char *ag_scan_string(const char *at, ag_arena *arena, ag_str *te
 AG_INLINE const char *ag_skip_digits(const char *at)
 {
     unsigned count;
-    while ((count = ag_word_digit_count(ag_load64(at))) == 8)
-        at += 8;
+    while (AG_UNLIKELY((count = ag_digit_count(at)) == AG_DIGIT_STEP))
+        at += AG_DIGIT_STEP;
     return at + count;
+}
+
+static __attribute__((noinline, unused)) const char *ag_scan_rare_integer(const char *at, int64_t *value)
+{
+    const char *digits = at + (*at == '-'), *end = ag_skip_digits(digits);
+    return *digits != '0' && ag_str_to_i64((ag_str){at, (size_t)(end - at)}, value) ? end : NULL;
 }
 
 /* Digits with an optional minus, if they fit 64 bits. What follows them is the caller's to check. */
 AG_INLINE const char *ag_scan_integer(const char *at, int64_t *value)
 {
-    static const uint32_t powers[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
-    bool negative = false;
-    if (AG_UNLIKELY(*at == '-')) {
-        negative = true;
-        at++;
-    }
     if (*at == '0') { /* by far the commonest; a leading zero leaves a digit that the caller rejects */
         *value = 0;
-        return negative ? NULL : at + 1;
+        return at + 1;
     }
-    const char *start = at;
-    uint64_t sum = 0;
-    for (unsigned count = 8; count == 8 && (count = ag_word_digit_count(ag_load64(at))); at += count)
-        sum = sum * powers[count] + ag_word_digit_value(ag_load64(at), count);
-    if (AG_UNLIKELY((size_t)(at - start) - 1 >= 19 || sum > INT64_MAX))
-        return NULL;
-    *value = negative ? -(int64_t)sum : (int64_t)sum;
-    return at;
+    unsigned count = (unsigned)(ag_skip_digits(at) - at);
+    if (AG_UNLIKELY(count - 1 >= 16))
+        return ag_scan_rare_integer(at, value);
+    if (count <= 8)
+        *value = (int64_t)ag_word_digit_value(ag_load64(at), count);
+    else
+        *value = (int64_t)(ag_word_digit_value(ag_load64(at), count - 8) * 100000000 +
+                           ag_word_digit_value(ag_load64(at + count - 8), 8));
+    return at + count;
 }
 
 AG_INLINE const char *ag_skip_number(const char *at)

@@ -52,11 +52,19 @@ AG_INLINE unsigned ag_plain_count(const char *at)
     return _tzcnt_u32((unsigned)_mm256_movemask_epi8(_mm256_or_si256(marks, unusual)));
 }
 
+/* How many decimal digits come first; up to AG_DIGIT_STEP. */
+enum { AG_DIGIT_STEP = 16 };
+AG_INLINE unsigned ag_digit_count(const char *at)
+{
+    __m128i shifted = _mm_add_epi8(_mm_loadu_si128((const __m128i *)at), _mm_set1_epi8(127 - '9'));
+    return _tzcnt_u32(~(unsigned)_mm_movemask_epi8(_mm_cmpgt_epi8(shifted, _mm_set1_epi8(117))));
+}
+
 /* Whether the first `length` bytes are equal, for a length up to 64. Both sides have 64 readable bytes. */
 AG_INLINE bool ag_same_bytes(const char *a, const char *b, unsigned length)
 {
     unsigned differ = ~(unsigned)_mm256_movemask_epi8(_mm256_cmpeq_epi8(ag_vector_load(a), ag_vector_load(b)));
-    if (length <= 32)
+    if (AG_LIKELY(length <= 32))
         return !_bzhi_u32(differ, length);
     unsigned later = ~(unsigned)_mm256_movemask_epi8(_mm256_cmpeq_epi8(ag_vector_load(a + 32), ag_vector_load(b + 32)));
     return !(differ | _bzhi_u32(later, length - 32));
@@ -68,6 +76,12 @@ AG_INLINE unsigned ag_plain_count(const char *at)
 {
     uint64_t stops = ag_word_string_stops(ag_load64(at));
     return stops ? (unsigned)__builtin_ctzll(stops) / 8 : 8;
+}
+
+enum { AG_DIGIT_STEP = 8 };
+AG_INLINE unsigned ag_digit_count(const char *at)
+{
+    return ag_word_digit_count(ag_load64(at));
 }
 
 AG_INLINE bool ag_same_bytes(const char *a, const char *b, unsigned length)

@@ -26,7 +26,7 @@ static inline ag_str ag_str_or(ag_str text, ag_str fallback)
 
 static inline bool ag_str_eq(ag_str a, ag_str b)
 {
-    return a.len == b.len && (!a.len || !memcmp(a.ptr, b.ptr, a.len));
+    return a.len == b.len && (!b.len || !memcmp(a.ptr, b.ptr, b.len));
 }
 
 static inline bool ag_str_is(ag_str text, const char *other)

@@ -8,6 +8,28 @@
 #include "base/map.h"
 #include "schemas/schema.h"
 
+static inline void encode_text(const ag_str *text, ag_buf *out)
+{
+    ag_buf_add_varint(out, text->ptr ? text->len + 1 : 0);
+    ag_buf_add_str(out, *text);
+}
+
+static void encode_struct(const ag_type *type, const char *record, ag_buf *out)
+{
+    const ag_field *fields = type->fields(), *end = fields + type->count;
+    for (const ag_field *field = fields; field < end; field++) {
+        const void *member = record + field->offset;
+        if (AG_UNLIKELY(field->flags & AG_DERIVED))
+            continue;
+        if (field->type == &ag_i64_type) /* nearly all fields are of these two types: spare them the call */
+            ag_buf_add_varint(out, ag_zigzag(*(const int64_t *)member) + 1);
+        else if (field->type == &ag_str_type)
+            encode_text(member, out);
+        else
+            ag_value_encode(field->type, member, out);
+    }
+}
+
 void ag_value_encode(const ag_type *type, const void *value, ag_buf *out)
 {
     switch (type->kind) {
@@ -26,25 +48,12 @@ void ag_value_encode(const ag_type *type, const void *value, ag_buf *out)
         break;
     case AG_KIND_STR:
     case AG_KIND_TEXT:
-    case AG_KIND_JSON: {
-        const ag_str *text = value;
-        ag_buf_add_varint(out, text->ptr ? text->len + 1 : 0);
-        ag_buf_add_str(out, *text);
+    case AG_KIND_JSON:
+        encode_text(value, out);
         break;
-    }
-    case AG_KIND_STRUCT: {
-        const ag_field *fields = type->fields();
-        for (const ag_field *field = fields; field < fields + type->count; field++) {
-            const void *member = (const char *)value + field->offset;
-            if (field->flags & AG_DERIVED)
-                continue;
-            if (field->type->kind == AG_KIND_I64) /* most fields: spare them the call */
-                ag_buf_add_varint(out, ag_zigzag(*(const int64_t *)member) + 1);
-            else
-                ag_value_encode(field->type, member, out);
-        }
+    case AG_KIND_STRUCT:
+        encode_struct(type, value, out);
         break;
-    }
     case AG_KIND_REF: {
         const void *target = *(void *const *)value;
         ag_buf_add_varint(out, target != NULL);

@@ -6,10 +6,6 @@
 enum { MOST_TEXT_IN_BLOCK = 1 << 20 };
 
 typedef struct {
-    int64_t values[AG_COLUMNS];
-} coded_row;
-
-typedef struct {
     ag_map codes;
     AG_VEC(ag_str) texts;
     int64_t latest; /* the next row often repeats it */
@@ -19,18 +15,22 @@ struct ag_task_writer {
     ag_writer *writer;
     int64_t stage, attempt;
     AG_VEC(ag_task_block_info) sealed;
-    AG_VEC(coded_row) rows;
+    /* The rows that wait. Most columns hold one value throughout, so only those that have varied are filled in. */
+    size_t rows, capacity;
+    int64_t first_row[AG_COLUMNS];
+    uint64_t varied; /* a bit a column */
+    int64_t *cells;
     dictionary dictionaries[AG_TEXT_COLUMNS];
     ag_arena arena;
     size_t text_size;
 };
 
-ag_task_writer *ag_task_writer_new(ag_writer *writer, int64_t stage, int64_t attempt)
+ag_task_writer *ag_task_writer_new(ag_writer *writer, int64_t stage, int64_t attempt, bool may_have_blocks)
 {
     ag_task_writer *tasks = AG_NEW(ag_task_writer);
     *tasks = (ag_task_writer){writer, stage, attempt};
     ag_task_block_info_list earlier;
-    if (ag_writer_read(writer, AG_TASK_DIRECTORIES, AG_KEY(stage, attempt), &earlier, &tasks->arena))
+    if (may_have_blocks && ag_writer_read(writer, AG_TASK_DIRECTORIES, AG_KEY(stage, attempt), &earlier, &tasks->arena))
         AG_EACH (block, earlier)
             AG_PUSH(tasks->sealed, *block);
     return tasks;
@@ -44,39 +44,62 @@ void ag_task_writer_free(ag_task_writer *tasks)
     }
     ag_arena_free(&tasks->arena);
     free(tasks->sealed.items);
-    free(tasks->rows.items);
+    free(tasks->cells);
     free(tasks);
+}
+
+_Static_assert(AG_COLUMNS < 64, "`varied` is one word");
+
+static int64_t *cells_of(int64_t *cells, size_t capacity, int column)
+{
+    return cells + (capacity + 8) * (size_t)column; /* the gap keeps the columns out of each other's cache sets */
 }
 
 typedef struct {
     int64_t id;
-    const int64_t *values;
+    size_t row;
 } ordered_row;
 
-/* Rows arrive nearly in id order; a merge sort on small entries is quick on those. */
-static ordered_row *order_by_id(const ag_task_writer *tasks)
+/* Rows arrive nearly in id order, which suits an insertion sort; it gives way to qsort if they do not. */
+static void order_by_id(const ag_task_writer *tasks, ordered_row *order)
 {
-    ordered_row *order = ag_realloc(NULL, tasks->rows.count * sizeof *order);
-    for (size_t i = 0; i < tasks->rows.count; i++)
-        order[i] = (ordered_row){tasks->rows.items[i].values[AG_NUMBER_COLUMN(id)], tasks->rows.items[i].values};
-    qsort(order, tasks->rows.count, sizeof *order, ag_compare_i64s);
-    return order;
+    const int64_t *ids = cells_of(tasks->cells, tasks->capacity, AG_NUMBER_COLUMN(id));
+    bool ids_vary = tasks->varied >> AG_NUMBER_COLUMN(id) & 1;
+    size_t moves = 0, most_moves = 16 * tasks->rows;
+    for (size_t row = 0; row < tasks->rows; row++) {
+        ordered_row next = {ids_vary ? ids[row] : tasks->first_row[AG_NUMBER_COLUMN(id)], row};
+        size_t place = row;
+        for (; place && moves < most_moves && order[place - 1].id > next.id; place--, moves++)
+            order[place] = order[place - 1];
+        order[place] = next;
+    }
+    if (moves == most_moves)
+        qsort(order, tasks->rows, sizeof *order, ag_compare_i64s);
 }
 
-static void pack(const ordered_row *rows, size_t count, int column, int64_t minimum, unsigned width, ag_buf *out)
+/* Returns the width. */
+static unsigned pack(const int64_t *cells, const ordered_row *order, size_t count, int64_t *minimum, ag_buf *out)
 {
+    int64_t low = cells[0], high = cells[0];
+    for (size_t row = 1; row < count; row++) {
+        low = AG_MIN(low, cells[row]);
+        high = AG_MAX(high, cells[row]);
+    }
+    unsigned width = 64 - (unsigned)__builtin_clzll((uint64_t)(high - low) | 1), pending_bits = 0;
+    width = width > 56 ? 64 : width; /* so that a value never spans more than one load */
     char *at = ag_buf_reserve(out, ag_packed_size(count, width));
     uint64_t pending = 0;
-    unsigned pending_bits = 0;
-    for (size_t i = 0; width && i < count; i++) {
-        pending |= (uint64_t)(rows[i].values[column] - minimum) << pending_bits;
+    for (size_t i = 0; i < count; i++) {
+        pending |= (uint64_t)(cells[order[i].row] - low) << pending_bits;
         memcpy(at, &pending, sizeof pending);
         pending_bits += width;
         at += pending_bits / 8;
-        pending = pending_bits < 64 ? pending >> (pending_bits & 56) : 0;
+        pending = width < 64 ? pending >> (pending_bits & 56) : 0;
         pending_bits %= 8;
     }
     out->len += ag_packed_size(count, width);
+    *minimum = low;
+    return width;
 }
 
 static void add_dictionary(const dictionary *texts, ag_buf *out)
@@ -101,27 +124,22 @@ static void write_part(const ag_task_writer *tasks, int part, ag_buf *bytes)
 
 static ag_task_block_info write_block(const ag_task_writer *tasks)
 {
-    size_t count = tasks->rows.count;
-    coded_row low = tasks->rows.items[0], high = low;
-    AG_EACH (row, tasks->rows)
-        for (int column = 0; column < AG_COLUMNS; column++) {
-            low.values[column] = AG_MIN(low.values[column], row->values[column]);
-            high.values[column] = AG_MAX(high.values[column], row->values[column]);
-        }
-
-    ordered_row *order = order_by_id(tasks);
+    size_t count = tasks->rows;
+    ordered_row order[AG_BLOCK_ROWS];
+    AG_ASSERT(count);
+    order_by_id(tasks, order);
     ag_buf head = {0}, data = {0};
     ag_buf_reserve(&head, 1000);
     ag_buf_add_varint(&head, count);
     for (int column = 0; column < AG_COLUMNS; column++) {
-        uint64_t range = (uint64_t)(high.values[column] - low.values[column]);
-        unsigned width = range ? 64 - (unsigned)__builtin_clzll(range) : 0;
-        width = width > 56 ? 64 : width; /* so that a value never spans more than one load */
+        int64_t minimum = tasks->first_row[column];
         data.len = 0;
-        pack(order, count, column, low.values[column], width, &data);
+        unsigned width = tasks->varied >> column & 1
+                             ? pack(cells_of(tasks->cells, tasks->capacity, column), order, count, &minimum, &data)
+                             : 0;
         if (column >= AG_NUMBER_COLUMNS)
             add_dictionary(&tasks->dictionaries[column - AG_NUMBER_COLUMNS], &data);
-        ag_buf_add_varint(&head, ag_zigzag(low.values[column]));
+        ag_buf_add_varint(&head, ag_zigzag(minimum));
         ag_buf_add_varint(&head, width);
         ag_buf_add_varint(&head, data.len);
         if (data.len <= AG_INLINE_SIZE)
@@ -132,8 +150,7 @@ static ag_task_block_info write_block(const ag_task_writer *tasks)
     write_part(tasks, 0, &head);
     ag_buf_free(&head);
     ag_buf_free(&data);
-    free(order);
-    return (ag_task_block_info){(int64_t)count, low.values[AG_NUMBER_COLUMN(id)], high.values[AG_NUMBER_COLUMN(id)]};
+    return (ag_task_block_info){(int64_t)count, order[0].id, order[count - 1].id};
 }
 
 void ag_task_writer_flush(const ag_task_writer *tasks)
@@ -141,7 +158,7 @@ void ag_task_writer_flush(const ag_task_writer *tasks)
     AG_VEC(ag_task_block_info) blocks = {0};
     AG_EACH (block, tasks->sealed)
         AG_PUSH(blocks, *block);
-    if (tasks->rows.count)
+    if (tasks->rows)
         AG_PUSH(blocks, write_block(tasks));
     if (blocks.count)
         ag_write(tasks->writer, AG_TASK_DIRECTORIES, AG_KEY(tasks->stage, tasks->attempt),
@@ -152,7 +169,7 @@ void ag_task_writer_flush(const ag_task_writer *tasks)
 static void seal(ag_task_writer *tasks)
 {
     AG_PUSH(tasks->sealed, write_block(tasks));
-    tasks->rows.count = tasks->text_size = 0;
+    tasks->rows = tasks->text_size = tasks->varied = 0;
     for (dictionary *texts = tasks->dictionaries; texts < tasks->dictionaries + AG_TEXT_COLUMNS; texts++) {
         ag_map_clear(&texts->codes);
         texts->texts.count = 0;
@@ -177,15 +194,44 @@ static int64_t code_of(ag_task_writer *tasks, dictionary *texts, ag_str text)
     return texts->latest = entry->number;
 }
 
+static void grow(ag_task_writer *tasks)
+{
+    size_t capacity = tasks->capacity ? tasks->capacity * 8 : 8;
+    int64_t *cells = ag_realloc(NULL, (capacity + 8) * AG_COLUMNS * sizeof *cells);
+    for (uint64_t varied = tasks->varied; varied; varied &= varied - 1) {
+        int column = __builtin_ctzll(varied);
+        memcpy(cells_of(cells, capacity, column), cells_of(tasks->cells, tasks->capacity, column),
+               tasks->rows * sizeof *cells);
+    }
+    free(tasks->cells);
+    tasks->cells = cells;
+    tasks->capacity = capacity;
+}
+
 void ag_task_writer_add(ag_task_writer *tasks, const ag_task_row *row)
 {
-    coded_row coded;
-    ag_str texts[AG_TEXT_COLUMNS];
-    memcpy(coded.values, row, AG_NUMBER_COLUMNS * sizeof(int64_t));
-    memcpy(texts, (const char *)row + AG_NUMBER_COLUMNS * sizeof(int64_t), sizeof texts);
+    int64_t values[AG_COLUMNS];
+    const ag_str *texts = (const ag_str *)((const int64_t *)row + AG_NUMBER_COLUMNS);
+    memcpy(values, row, AG_NUMBER_COLUMNS * sizeof(int64_t));
     for (int i = 0; i < AG_TEXT_COLUMNS; i++)
-        coded.values[AG_NUMBER_COLUMNS + i] = code_of(tasks, &tasks->dictionaries[i], texts[i]);
-    AG_PUSH(tasks->rows, coded);
-    if (tasks->rows.count == AG_BLOCK_ROWS || tasks->text_size > MOST_TEXT_IN_BLOCK)
+        values[AG_NUMBER_COLUMNS + i] = code_of(tasks, &tasks->dictionaries[i], texts[i]);
+    if (!tasks->rows)
+        memcpy(tasks->first_row, values, sizeof values);
+    if (tasks->rows == tasks->capacity)
+        grow(tasks);
+
+    for (uint64_t constant = ~tasks->varied & ((1ULL << AG_COLUMNS) - 1); constant; constant &= constant - 1) {
+        int column = __builtin_ctzll(constant);
+        if (AG_LIKELY(values[column] == tasks->first_row[column]))
+            continue;
+        tasks->varied |= 1ULL << column;
+        for (size_t earlier = 0; earlier < tasks->rows; earlier++)
+            cells_of(tasks->cells, tasks->capacity, column)[earlier] = tasks->first_row[column];
+    }
+    int64_t *next_row = tasks->cells + tasks->rows;
+    size_t capacity = tasks->capacity;
+    for (uint64_t varied = tasks->varied; varied; varied &= varied - 1)
+        *cells_of(next_row, capacity, __builtin_ctzll(varied)) = values[__builtin_ctzll(varied)];
+    if (++tasks->rows == AG_BLOCK_ROWS || tasks->text_size > MOST_TEXT_IN_BLOCK)
         seal(tasks);
 }

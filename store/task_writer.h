@@ -6,8 +6,8 @@
 
 typedef struct ag_task_writer ag_task_writer;
 
-/* New blocks follow those that the store has for the attempt already. */
-ag_task_writer *ag_task_writer_new(ag_writer *writer, int64_t stage, int64_t attempt);
+/* New blocks follow those that the store has for the attempt already, unless the caller knows that there are none. */
+ag_task_writer *ag_task_writer_new(ag_writer *writer, int64_t stage, int64_t attempt, bool may_have_blocks);
 void ag_task_writer_free(ag_task_writer *tasks); /* drops what was not written */
 
 /* Copies the row, and writes a block when there is enough for one. */

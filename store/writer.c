@@ -3,6 +3,8 @@
 #include "store/database.h"
 #include "store/keys.h"
 
+enum { BATCH_SIZE = 64 << 10 };
+
 typedef struct {
     ag_str key, value; /* an absent value: there was no such key */
 } undo_step;
@@ -10,6 +12,8 @@ typedef struct {
 struct ag_writer {
     ag_reader reader; /* its error is the writer's */
     rocksdb_writeoptions_t *options;
+    rocksdb_writebatch_t *batch; /* a write costs RocksDB far more than a record in one does */
+    size_t batch_size;
     ag_buf key, value;
     bool in_overlay;
     AG_VEC(undo_step) undo;
@@ -25,6 +29,7 @@ ag_writer *ag_writer_create(const char *directory, ag_error *err)
     writer->reader.store = store;
     writer->options = rocksdb_writeoptions_create();
     rocksdb_writeoptions_disable_WAL(writer->options, true);
+    writer->batch = rocksdb_writebatch_create();
     return writer;
 }
 
@@ -37,6 +42,7 @@ void ag_writer_free(ag_writer *writer)
     rocksdb_cancel_all_background_work(db, true);
     ag_store_close(writer->reader.store);
     rocksdb_writeoptions_destroy(writer->options);
+    rocksdb_writebatch_destroy(writer->batch);
     ag_buf_free(&writer->key);
     ag_buf_free(&writer->value);
     free(writer->undo.items);
@@ -57,17 +63,26 @@ void ag_writer_fail(ag_writer *writer, const ag_error *cause)
         writer->reader.err = *cause;
 }
 
-static void put(ag_writer *writer, ag_str key, ag_str value)
+static void commit(ag_writer *writer)
 {
-    if (writer->reader.err.code)
-        return;
     char *message = NULL;
     const ag_database *database = writer->reader.store->database;
-    if (value.ptr)
-        rocksdb_put(database->db, writer->options, key.ptr, key.len, value.ptr, value.len, &message);
-    else
-        rocksdb_delete(database->db, writer->options, key.ptr, key.len, &message);
+    if (writer->batch_size && !writer->reader.err.code)
+        rocksdb_write(database->db, writer->options, writer->batch, &message);
     ag_database_ok(database->directory, message, AG_IO, &writer->reader.err);
+    rocksdb_writebatch_clear(writer->batch);
+    writer->batch_size = 0;
+}
+
+static void put(ag_writer *writer, ag_str key, ag_str value)
+{
+    if (value.ptr)
+        rocksdb_writebatch_put(writer->batch, key.ptr, key.len, value.ptr, value.len);
+    else
+        rocksdb_writebatch_delete(writer->batch, key.ptr, key.len);
+    writer->batch_size += key.len + value.len;
+    if (writer->batch_size >= BATCH_SIZE)
+        commit(writer);
 }
 
 void ag_write_bytes(ag_writer *writer, ag_table table, ag_key key, ag_str bytes)
@@ -92,6 +107,7 @@ void ag_write(ag_writer *writer, ag_table table, ag_key key, const void *record)
 
 ag_reader *ag_writer_reader(ag_writer *writer, ag_arena *arena)
 {
+    commit(writer);
     writer->reader.arena = arena;
     return &writer->reader;
 }
@@ -109,10 +125,12 @@ static void write_closing_records(ag_writer *writer, const ag_store_meta *meta)
     ag_write(writer, AG_META, AG_KEY(0), meta);
     ag_write(writer, AG_VERSIONS, AG_KEY(AG_FINGERPRINT_KEY), &(int64_t){(int64_t)ag_tables_fingerprint()});
     ag_write(writer, AG_VERSIONS, AG_KEY(AG_VERSION_KEY), &(int64_t){AG_STORE_VERSION});
+    commit(writer);
 }
 
 void ag_writer_begin_overlay(ag_writer *writer)
 {
+    commit(writer);
     writer->in_overlay = true;
 }
 
@@ -121,10 +139,12 @@ ag_store *ag_writer_snapshot(ag_writer *writer, const ag_store_meta *meta, ag_er
     AG_ASSERT(writer->in_overlay);
     write_closing_records(writer, meta);
     ag_store *snapshot = ag_database_snapshot(writer->reader.store);
+    /* Backwards, so that a key's first step, which alone is sure to hold its value from before, has the last word. */
     for (; writer->undo.count; writer->undo.count--) {
         const undo_step *step = &writer->undo.items[writer->undo.count - 1];
         put(writer, step->key, step->value);
     }
+    commit(writer);
     ag_arena_free(&writer->undo_arena);
     writer->in_overlay = false;
     if (ag_writer_ok(writer, err))

@@ -19,7 +19,7 @@ void ag_write_bytes(ag_writer *writer, ag_table table, ag_key key, ag_str bytes)
 /* Reads back what was written. The record lasts as long as the arena. */
 bool ag_writer_read(ag_writer *writer, ag_table table, ag_key key, void *record, ag_arena *arena);
 
-ag_reader *ag_writer_reader(ag_writer *writer, ag_arena *arena); /* the same, for any kind of reading */
+ag_reader *ag_writer_reader(ag_writer *writer, ag_arena *arena); /* sees the writes before this call */
 
 /* Writes between these two calls are seen by the snapshot alone: afterwards the store is as it was before them. */
 void ag_writer_begin_overlay(ag_writer *writer);

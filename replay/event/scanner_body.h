@@ -5,6 +5,8 @@
 
 enum { MOST_MAP_ENTRIES = 512 }; /* the check for repeated keys is quadratic */
 
+#define NO_INLINE __attribute__((noinline)) /* keeps scan_value a bare jump table */
+
 typedef struct {
     ag_arena *arena;
     int event_keys; /* "Event" at the top; with two, the name that we went by may be the wrong one */
@@ -46,42 +48,85 @@ AG_INLINE const char *scan_key(const char *at, ag_arena *arena, ag_str *key)
 AG_INLINE const ag_field *find_field(const ag_field *fields, const ag_field *end, ag_str key)
 {
     for (const ag_field *field = fields; field < end; field++)
-        if (field->name_length == key.len && !memcmp(field->quoted + 1, key.ptr, key.len))
+        if (AG_UNLIKELY(field->name_length == key.len) && field->quoted[key.len] == key.ptr[key.len - 1] &&
+            !memcmp(field->quoted + 1, key.ptr, key.len))
             return field;
     return NULL;
 }
 
-static const char *scan_struct(scan *s, const char *at, const ag_type *type, char *record, int depth)
+/* Takes `"key":integer,` for as long as the keys come in the table's order, which is most of a task's text. */
+AG_INLINE const char *scan_integer_run(const char *at, const ag_field **next, const ag_field *end, char *record)
+{
+    const ag_field *field = *next;
+    for (; field < end && field->type == &ag_i64_type && ag_same_bytes(at, field->quoted, field->name_length + 3U);
+         field++) {
+        const char *after = at + field->name_length + 3;
+        int64_t value;
+        if (AG_AT(after, "0,")) /* the record began as zeros */
+            at = after + 2;
+        else if ((after = ag_scan_integer(after, &value)) && *after == ',') {
+            *(int64_t *)(record + field->offset) = value;
+            at = after + 1;
+        } else
+            break;
+    }
+    *next = field;
+    return at;
+}
+
+AG_INLINE const char *scan_bool(const char *at, bool *value)
+{
+    *value = *at == 't';
+    return AG_AT(at, "false") ? at + 5 : AG_AT(at, "true") ? at + 4 : NULL;
+}
+
+static NO_INLINE const char *scan_struct(scan *s, const char *at, const ag_type *type, char *record, int depth)
 {
     const ag_field *fields = type->fields(), *end = fields + type->count, *expected = fields;
-    uint64_t seen = 0, null = 0;
+    uint64_t seen = 0, null = 0, bit = 1; /* a bit a field; `bit` is the expected one's */
     bool is_done;
     for (at = first_item(at, '}', &is_done); at && !is_done; at = next_item(at, '}', &is_done)) {
         const ag_field *field = expected;
+        at = scan_integer_run(at, &field, end, record);
+        if (field != expected) {
+            uint64_t run = (bit << (field - expected)) - bit;
+            if (AG_UNLIKELY(seen & run))
+                return NULL;
+            seen |= run;
+            bit += run;
+            expected = field;
+        }
         if (AG_LIKELY(field < end && ag_same_bytes(at, field->quoted, field->name_length + 3U)))
             at = ag_scan_space(at + field->name_length + 3);
         else {
             ag_str key;
-            if (!(at = scan_key(at, s->arena, &key)))
+            if (!(at = scan_key(ag_scan_space(at), s->arena, &key)))
                 return NULL;
             if (!(field = find_field(fields, end, key))) {
                 s->event_keys += depth == AG_MOST_DEPTH && ag_str_eq(key, AG_STR("Event"));
                 at = *at == '{' || *at == '[' ? ag_skip_value(at, depth - 2) : ag_skip_scalar(at);
                 continue;
             }
+            bit = 1ULL << (field - fields);
         }
-        uint64_t bit = 1ULL << (field - fields);
         if (AG_UNLIKELY(seen & bit))
             return NULL;
         seen |= bit;
-        expected = field + 1;
-        if (AG_UNLIKELY(*at == 'n')) {
+        ag_kind kind = field->type->kind;
+        void *member = record + field->offset;
+        if (*at == '"' && (kind == AG_KIND_STR || kind == AG_KIND_TEXT))
+            at = ag_scan_string(at, s->arena, member);
+        else if (AG_UNLIKELY(*at == 'n')) {
             null |= bit;
             at = ag_skip_scalar(at);
-        } else if (field->type == &ag_i64_type)
-            at = ag_scan_integer(at, (int64_t *)(record + field->offset));
+        } else if (kind == AG_KIND_I64)
+            at = ag_scan_integer(at, member);
+        else if (kind == AG_KIND_BOOL)
+            at = scan_bool(at, member);
         else
-            at = scan_value(s, at, field->type, record + field->offset, depth - 1);
+            at = scan_value(s, at, field->type, member, depth - 1);
+        expected = field + 1;
+        bit <<= 1;
     }
     uint64_t present = seen & ~null;
     return at && present + 1 != 1ULL << type->count && ag_fill_absent(type, record, present) ? NULL : at;
@@ -93,7 +138,7 @@ AG_INLINE char *add_item(ag_arena *arena, ag_any_list *list, size_t size)
     return memset(list->items + size * list->count++, 0, size);
 }
 
-static const char *scan_list(scan *s, const char *at, const ag_type *type, ag_any_list *list, int depth)
+static NO_INLINE const char *scan_list(scan *s, const char *at, const ag_type *type, ag_any_list *list, int depth)
 {
     bool is_done;
     for (at = first_item(at, ']', &is_done); at && !is_done; at = next_item(at, ']', &is_done))
@@ -101,7 +146,7 @@ static const char *scan_list(scan *s, const char *at, const ag_type *type, ag_an
     return at;
 }
 
-static const char *scan_map(scan *s, const char *at, const ag_type *type, ag_any_list *map, int depth)
+static NO_INLINE const char *scan_map(scan *s, const char *at, const ag_type *type, ag_any_list *map, int depth)
 {
     size_t size = ag_item_size(type);
     bool is_done;
@@ -124,7 +169,10 @@ AG_INLINE const char *skip_count(const char *at)
 {
     if (*at == '0')
         return at + 1;
-    return ag_is_digit(*at) ? ag_skip_digits(at) : NULL;
+    unsigned count = ag_digit_count(at);
+    if (AG_UNLIKELY(count == AG_DIGIT_STEP))
+        return ag_skip_digits(at);
+    return count ? at + count : NULL;
 }
 
 #define TAKE(at, literal) (AG_AT(at, literal) && ((at) += sizeof(literal) - 1))
@@ -135,19 +183,17 @@ AG_INLINE const char *scan_usual_accumulable(const char *at, ag_accumulables *al
 {
     if (!TAKE(at, "{\"ID\":"))
         return NULL;
-    uint64_t id = ag_load64(at);
-    unsigned id_digits = ag_word_digit_count(id);
-    if (!id_digits || (*at == '0' && id_digits > 1))
+    const char *id_digits = at;
+    if (!(at = skip_count(at)))
         return NULL;
-    at += id_digits;
     if (TAKE(at, ",\"Name\":\"" AG_OWN_ACCUMULATOR)) {
         at = ag_scan_plain(at);
         bool is_usual = TAKE(at, "\",\"Update\":") && (at = skip_count(at)) && TAKE(at, ",\"Value\":") &&
                         (at = skip_count(at)) && TAKE(at, FLAGS "}");
         return is_usual ? at : NULL;
     }
-    int64_t update;
-    if (!TAKE(at, ",\"Name\":\""))
+    int64_t id, update;
+    if (!ag_scan_integer(id_digits, &id) || !TAKE(at, ",\"Name\":\""))
         return NULL;
     at = ag_scan_plain(at);
     if (!TAKE(at, "\",\"Update\":\"") || !(at = ag_scan_integer(at, &update)) || !TAKE(at, "\",\"Value\":\""))
@@ -155,11 +201,11 @@ AG_INLINE const char *scan_usual_accumulable(const char *at, ag_accumulables *al
     at = ag_scan_plain(at);
     if (!TAKE(at, "\"" FLAGS ",\"Metadata\":\"sql\"}"))
         return NULL;
-    AG_APPEND(arena, all->updates, (ag_metric_update){(int64_t)ag_word_digit_value(id, id_digits), update});
+    AG_APPEND(arena, all->updates, (ag_metric_update){id, update});
     return at;
 }
 
-static const char *scan_accumulables(scan *s, const char *at, ag_accumulables *all, int depth)
+static NO_INLINE const char *scan_accumulables(scan *s, const char *at, ag_accumulables *all, int depth)
 {
     bool is_done;
     for (at = first_item(at, ']', &is_done); at && !is_done; at = next_item(at, ']', &is_done)) {
@@ -175,8 +221,10 @@ static const char *scan_accumulables(scan *s, const char *at, ag_accumulables *a
 }
 
 /* A value of another type where text is due reads as its own text; a container reads as "". */
-static const char *scan_as_text(scan *s, const char *at, ag_str *text, int depth)
+static NO_INLINE const char *scan_as_text(scan *s, const char *at, ag_str *text, int depth)
 {
+    if (*at == '"')
+        return ag_scan_string(at, s->arena, text);
     if (*at == '{' || *at == '[') {
         *text = AG_STR("");
         return ag_skip_value(at, depth - 1);
@@ -188,7 +236,7 @@ static const char *scan_as_text(scan *s, const char *at, ag_str *text, int depth
     return end;
 }
 
-static const char *scan_double(const char *at, double *value)
+static NO_INLINE const char *scan_double(const char *at, double *value)
 {
     int64_t whole;
     const char *end = ag_skip_number(at);
@@ -209,13 +257,10 @@ static const char *scan_value(scan *s, const char *at, const ag_type *type, void
     case AG_KIND_F64:
         return scan_double(at, value);
     case AG_KIND_BOOL:
-        *(bool *)value = *at == 't';
-        return TAKE(at, "false") || TAKE(at, "true") ? at : NULL;
+        return scan_bool(at, value);
     case AG_KIND_STR:
     case AG_KIND_TEXT:
-        if (AG_LIKELY(*at == '"'))
-            return ag_scan_string(at, s->arena, value);
-        return type->kind == AG_KIND_TEXT ? scan_as_text(s, at, value, depth) : NULL;
+        return *at == '"' || type->kind == AG_KIND_TEXT ? scan_as_text(s, at, value, depth) : NULL;
     case AG_KIND_STRUCT:
         return *at == '{' ? scan_struct(s, at, type, value, depth) : NULL;
     case AG_KIND_REF:

@@ -2,16 +2,17 @@
 
 bool ag_raise_peaks(ag_live_peaks *peaks, const ag_peaks *seen)
 {
-    int64_t *highest = (int64_t *)&peaks->values;
+    int64_t *highest = (int64_t *)&peaks->values, signs = 0;
     const int64_t *values = (const int64_t *)seen;
     /* A heap size of -1 marks metrics that were never measured, as for the tasks of a lost executor. */
-    bool is_measured = seen->jvm_heap_memory >= 0, has_risen = is_measured && !peaks->is_set;
-    for (int i = 0; i < AG_PEAK_COUNT; i++)
-        if (AG_UNLIKELY(values[i] > highest[i])) {
-            highest[i] = values[i];
-            has_risen = true;
-        }
-    peaks->is_set |= is_measured;
+    bool has_risen = seen->jvm_heap_memory >= 0 && !peaks->is_set;
+    peaks->is_set |= has_risen;
+    for (int i = 0; i < AG_PEAK_COUNT; i++) /* usually none rises, which this finds without a branch */
+        signs |= highest[i] - values[i];
+    for (int i = 0; signs < 0 && i < AG_PEAK_COUNT; i++) {
+        has_risen |= values[i] > highest[i];
+        highest[i] = AG_MAX(highest[i], values[i]);
+    }
     return has_risen;
 }
 

@@ -77,7 +77,7 @@ struct ag_state {
     ag_map task_cpus; /* by resource profile */
     int64_t default_task_cpus;
     ag_map rdds;
-    ag_map written_stages; /* a bit set */
+    ag_map written_stages, retired_groups; /* bit sets */
 
     struct ag_sql_state *sql;
     ag_start_order orders[AG_SUBJECT_PROGRESS]; /* by subject, of sessions, operations and runs */

@@ -14,10 +14,10 @@ typedef struct {
 
 ag_metric_kind ag_metric_kind_of(ag_str type)
 {
-    for (ag_metric_kind kind = 0; kind < ag_metric_kind_type.count; kind++)
-        if (type.len && type.ptr[0] == ag_metric_kind_type.names[kind][0] &&
-            ag_str_is(type, ag_metric_kind_type.names[kind]))
-            return kind;
+#define RETURN_IF_NAMED(kind, name) \
+    if (IS(type, name))             \
+        return kind;
+    AG_METRIC_KIND_VALUES(RETURN_IF_NAMED)
     if (!ag_str_starts(type, "v2Custom_"))
         return AG_METRIC_SUM;
     return ag_str_ends(type, ".PythonCustomMetric") ? AG_METRIC_PYTHON_SIZE

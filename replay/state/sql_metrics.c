@@ -2,8 +2,10 @@
 
 #include "base/select.h"
 
-typedef struct {
-    int64_t max, max_task; /* the largest ever written, even if it was overwritten later */
+typedef struct ag_metric_column {
+    int64_t accumulator;
+    struct ag_metric_column *successor; /* in the last task's list, which the next task's will repeat */
+    int64_t max, max_task;              /* the largest ever written, even if it was overwritten later */
     ag_number_list values;
 } column;
 
@@ -21,6 +23,7 @@ static column *column_for(ag_stage_metrics *stage, int64_t accumulator)
     if (AG_LIKELY(found) || !ag_map_find_id(&stage->known->kinds, accumulator))
         return found;
     found = ag_map_put_id(&stage->columns, accumulator)->value = AG_ARENA_NEW(&stage->arena, column, 1);
+    found->accumulator = accumulator;
     found->max = INT64_MIN;
     return found;
 }
@@ -39,10 +42,13 @@ void ag_stage_metrics_take(ag_stage_metrics *stage, const ag_task_info *task, ag
     ag_map *unsettled = ag_map_get_id(&stage->unsettled, task->index);
     if (!has_succeeded && !unsettled && task->accumulables.updates.count)
         unsettled = ag_map_put_id(&stage->unsettled, task->index)->value = AG_NEW(ag_map);
+    column **guess = &stage->first_column;
     AG_EACH (update, task->accumulables.updates) {
-        column *target = column_for(stage, update->id);
+        column *target = *guess && (*guess)->accumulator == update->id ? *guess : column_for(stage, update->id);
         if (!target)
             continue;
+        *guess = target;
+        guess = &target->successor;
         if (update->value > target->max) {
             target->max = update->value;
             target->max_task = task->id;
@@ -66,6 +72,7 @@ void ag_stage_metrics_clear(ag_stage_metrics *stage, ag_spill *spill)
         ag_number_list_free(&((column *)entry->value)->values, spill);
     AG_MAP_EACH (entry, &stage->unsettled)
         free_unsettled(entry->value);
+    stage->first_column = NULL;
     ag_map_free(&stage->columns);
     ag_map_free(&stage->succeeded);
     ag_map_free(&stage->unsettled);

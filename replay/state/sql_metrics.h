@@ -21,7 +21,8 @@ void ag_known_metrics_release(ag_known_metrics *known);
 typedef struct {
     int64_t id, attempt, tasks;
     ag_known_metrics *known;
-    ag_map columns;   /* by accumulator */
+    ag_map columns; /* by accumulator */
+    struct ag_metric_column *first_column;
     ag_map succeeded; /* a bit set of task indexes */
     ag_map unsettled; /* by index: what its failed attempts reported */
     ag_arena arena;

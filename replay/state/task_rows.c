@@ -58,6 +58,7 @@ void ag_rows_retire(ag_state *state, int64_t stage, int64_t attempt)
     if (!rows || rows->open_rows)
         return;
     ag_task_writer_flush(rows->writer);
+    ag_bitset_add(&state->retired_groups, ag_pair(attempt, stage));
     free_group(ag_map_remove(&state->task_groups, entry));
 }
 
@@ -79,12 +80,15 @@ static void retire_strays(ag_state *state)
     state->groups_kept = state->task_groups.count;
 }
 
-static group *group_in(ag_map *groups, ag_writer *writer, int64_t stage, int64_t attempt)
+static group *group_in(ag_map *groups, const ag_state *state, int64_t stage, int64_t attempt)
 {
     ag_map_entry *entry = ag_map_put_id(groups, ag_pair(stage, attempt));
     if (!entry->value) {
         entry->value = AG_NEW(group);
-        *(group *)entry->value = (group){stage, attempt, 0, ag_task_writer_new(writer, stage, attempt)};
+        bool may_have_blocks =
+            groups != &state->task_groups || ag_bitset_has(&state->retired_groups, ag_pair(attempt, stage));
+        *(group *)entry->value =
+            (group){stage, attempt, 0, ag_task_writer_new(state->writer, stage, attempt, may_have_blocks)};
     }
     return entry->value;
 }
@@ -109,7 +113,7 @@ void ag_row_open(ag_state *state, const ag_task_start *event)
         if (texts[i]->ptr)
             texts[i]->ptr = memcpy(free_room, texts[i]->ptr, texts[i]->len);
     open->row = row;
-    open->group = group_in(&state->task_groups, state->writer, event->stage, event->attempt);
+    open->group = group_in(&state->task_groups, state, event->stage, event->attempt);
     open->group->open_rows++;
 
     ag_map_entry *entry = ag_map_put_id(&state->open_tasks, row.id);
@@ -173,8 +177,7 @@ void ag_rows_flush(const ag_state *state)
     ag_map unfinished = {0};
     AG_MAP_EACH (entry, &state->open_tasks) {
         const open_row *open = entry->value;
-        ag_task_writer_add(group_in(&unfinished, state->writer, open->group->stage, open->group->attempt)->writer,
-                           &open->row);
+        ag_task_writer_add(group_in(&unfinished, state, open->group->stage, open->group->attempt)->writer, &open->row);
     }
     flush_groups(&unfinished);
     free_groups(&unfinished);
@@ -186,4 +189,5 @@ void ag_rows_free(ag_state *state)
         free(entry->value);
     ag_map_free(&state->open_tasks);
     free_groups(&state->task_groups);
+    ag_map_free(&state->retired_groups);
 }
