@@ -206,7 +206,8 @@ static bool adopt_record(void *context, size_t number, ag_str record)
         return false;
     const path_entry *ours = ag_map_get(&listing->by_path, entry->found.path);
     bool is_alike = ours && ours->found.stamp == entry->found.stamp && !entry->found.is_gone;
-    if (is_alike ? count_indexed(entry) > count_indexed(ours) : !listing->is_loaded)
+    int gain = is_alike ? AG_COMPARE(count_indexed(entry), count_indexed(ours)) : 0;
+    if (gain ? gain > 0 : !listing->is_loaded)
         apply(listing, entry);
     else
         free(entry);

@@ -11,7 +11,7 @@ static ag_str random_record(uint64_t *seed, size_t path, ag_arena *arena)
 {
     ag_listed_path found = {ag_arena_printf(arena, "/logs/%zu", path), .is_gone = !random_below(seed, 4)};
     for (size_t i = found.is_gone ? 0 : random_below(seed, 3); i; i--) {
-        ag_listed_log log = {ag_arena_printf(arena, "%zu", i), .modified = (int64_t)random_below(seed, 3)};
+        ag_listed_log log = {.inner = ag_arena_printf(arena, "%zu", i), .modified = (int64_t)random_below(seed, 3)};
         size_t attempt = random_below(seed, 3), end = random_below(seed, 4);
         log.head.app_id = ag_arena_printf(arena, "app-%zu", random_below(seed, APPS));
         log.head.attempt_id = attempt ? ag_arena_printf(arena, "%zu", attempt) : AG_NO_STR;
