@@ -1,7 +1,5 @@
 #include "store/database.h"
 
-#include <pthread.h>
-
 enum {
     BLOCK_CACHE_SIZE = 12 << 20, /* for all stores together; the kernel's page cache is behind it */
     BLOCK_SIZE = 64 << 10, /* neighbouring records repeat each other's long texts, which a large block folds away */
@@ -68,6 +66,7 @@ static ag_store *new_handle(ag_database *database)
 {
     ag_store *store = AG_NEW(ag_store);
     store->database = database;
+    pthread_mutex_init(&store->lock, NULL);
     store->options = rocksdb_readoptions_create();
     atomic_fetch_add(&database->users, 1);
     return store;
@@ -114,6 +113,7 @@ void ag_store_close(ag_store *store)
     if (store->snapshot)
         rocksdb_release_snapshot(database->db, store->snapshot);
     rocksdb_readoptions_destroy(store->options);
+    ag_map_free(&store->executor_logs);
     ag_arena_free(&store->arena);
     free(store);
     if (atomic_fetch_sub(&database->users, 1) > 1)

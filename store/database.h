@@ -1,9 +1,11 @@
 /* RocksDB as the store uses it. For the files of this folder only. */
 #pragma once
 
+#include <pthread.h>
 #include <rocksdb/c.h>
 #include <stdatomic.h>
 
+#include "base/map.h"
 #include "store/store.h"
 
 /* Shared by a writer and its snapshots; the last to let go closes it. */
@@ -18,6 +20,8 @@ struct ag_store {
     const rocksdb_snapshot_t *snapshot; /* NULL: reads see the latest */
     rocksdb_readoptions_t *options;
     ag_store_meta meta;
+    pthread_mutex_t lock; /* for the rest, once the handle is shared */
+    ag_map executor_logs;
     ag_arena arena;
 };
 

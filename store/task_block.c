@@ -2,12 +2,8 @@
 
 void ag_task_block_release(ag_task_block *block)
 {
-    if (!block->head.handle)
-        return;
-    ag_unpin(&block->head);
-    for (int column = 0; column < AG_COLUMNS; column++)
-        if (block->columns[column].pin.handle)
-            ag_unpin(&block->columns[column].pin);
+    while (block->part_count)
+        ag_unpin(&block->parts[--block->part_count]);
 }
 
 static bool parse_head(ag_task_block *block, ag_str bytes)
@@ -16,44 +12,63 @@ static bool parse_head(ag_task_block *block, ag_str bytes)
     if (!ag_take_varint(&bytes, &rows) || !rows || rows > AG_BLOCK_ROWS)
         return false;
     block->rows = rows;
+    size_t part = 1, filled = 0;
     for (ag_column *column = block->columns; column < block->columns + AG_COLUMNS; column++) {
         if (!ag_take_varint(&bytes, &minimum) || !ag_take_varint(&bytes, &width) || !ag_take_varint(&bytes, &size) ||
             width > 64 || size < ag_packed_size(rows, (unsigned)width))
             return false;
         *column = (ag_column){ag_unzigzag(minimum), (unsigned)width, {size <= AG_INLINE_SIZE ? bytes.ptr : NULL, size}};
-        if (column->data.ptr)
+        if (column->data.ptr) {
             bytes = ag_str_from(bytes, size);
+            continue;
+        }
+        if (ag_begins_part(filled, size)) {
+            part++;
+            filled = 0;
+        }
+        column->part = part;
+        column->offset = filled;
+        filled += size;
     }
+    block->part_count = part + 1;
     return bytes.len == 8;
 }
 
 bool ag_task_block_load(ag_task_block *block, int64_t number)
 {
-    if (block->head.handle && block->number == number)
+    if (block->part_count && block->number == number)
         return true;
     ag_task_block_release(block);
     block->number = number;
-    if (ag_read_pinned(block->reader, AG_TASK_BLOCKS, AG_KEY(block->stage, block->attempt, 0, number), &block->head) &&
-        parse_head(block, block->head.bytes))
+    block->part_count = 1;
+    if (ag_read_pinned(block->reader, AG_TASK_BLOCKS, AG_KEY(block->stage, block->attempt, 0, number),
+                       &block->parts[0]) &&
+        parse_head(block, block->parts[0].bytes))
         return true;
     ag_task_block_release(block);
     return ag_reader_damaged(block->reader, AG_TASK_BLOCKS);
 }
 
-static const ag_column *fetch(ag_task_block *block, int index)
+static const ag_column *fetch_part(ag_task_block *block, ag_column *column)
 {
     static const ag_column zeros = {.data = {"", 0}};
-    ag_column *column = &block->columns[index];
-    if (column->data.ptr)
-        return column;
-    ag_key key = AG_KEY(block->stage, block->attempt, 1 + index, block->number);
-    if (!column->pin.handle && ag_read_pinned(block->reader, AG_TASK_BLOCKS, key, &column->pin) &&
-        column->pin.bytes.len == column->data.len + 8) {
-        column->data.ptr = column->pin.bytes.ptr;
-        return column;
+    ag_pin *part = &block->parts[column->part];
+    if (!part->handle)
+        ag_read_pinned(block->reader, AG_TASK_BLOCKS,
+                       AG_KEY(block->stage, block->attempt, (int64_t)column->part, block->number), part);
+    ag_str bytes = ag_str_from(part->bytes, column->offset);
+    if (bytes.len < 8 || bytes.len - 8 < column->data.len) {
+        ag_reader_damaged(block->reader, AG_TASK_BLOCKS);
+        return &zeros;
     }
-    ag_reader_damaged(block->reader, AG_TASK_BLOCKS);
-    return &zeros;
+    column->data.ptr = bytes.ptr;
+    return column;
+}
+
+static inline const ag_column *fetch(ag_task_block *block, int index)
+{
+    ag_column *column = &block->columns[index];
+    return AG_LIKELY(column->data.ptr) ? column : fetch_part(block, column);
 }
 
 static inline int64_t value_at(const ag_column *column, size_t row)

@@ -2,7 +2,8 @@
  *
  * Part 0 of a block is a varint row count, then for each column:
  *     varint zigzag minimum, byte width, varint size, and the data if it is at most AG_INLINE_SIZE bytes
- * Larger data is part 1 + column, so a small stage is one value and sorting a large one reads one column.
+ * Larger data fills parts 1, 2, ... in column order, a few columns to each. So a small stage is one value, sorting a
+ * large one reads one part of each block, and a whole row takes a handful of reads.
  * Every part ends with 8 spare bytes, so that any number can be had with one load.
  *
  * The data is each row's value less the minimum, in `width` bits: nothing at all when the rows agree. In a text column
@@ -20,6 +21,7 @@
 enum {
     AG_BLOCK_ROWS = 4096,
     AG_INLINE_SIZE = 512,
+    AG_PART_SIZE = 32 << 10,
     AG_NUMBER_COLUMNS = AG_NUMBER_COLUMN(executor),
     AG_TEXT_COLUMNS = (sizeof(ag_task_row) - offsetof(ag_task_row, executor)) / sizeof(ag_str),
     AG_COLUMNS = AG_NUMBER_COLUMNS + AG_TEXT_COLUMNS,
@@ -30,11 +32,17 @@ static inline size_t ag_packed_size(size_t rows, unsigned width)
     return (rows * width + 7) / 8;
 }
 
+/* Whether a column's data begins a new part, after one that holds `filled` bytes. */
+static inline bool ag_begins_part(size_t filled, size_t size)
+{
+    return filled && filled + size > AG_PART_SIZE;
+}
+
 typedef struct {
     int64_t minimum;
     unsigned width;
     ag_str data; /* has only its length until the column is first used */
-    ag_pin pin;
+    size_t part, offset;
 } ag_column;
 
 /* One block at a time of a stage attempt. Set the first three members, and zero the rest. */
@@ -43,7 +51,8 @@ typedef struct {
     int64_t stage, attempt;
     int64_t number;
     size_t rows;
-    ag_pin head;
+    size_t part_count; /* 0: no block is loaded */
+    ag_pin parts[1 + AG_COLUMNS];
     ag_column columns[AG_COLUMNS];
 } ag_task_block;
 

@@ -120,6 +120,7 @@ static void write_part(const ag_task_writer *tasks, int part, ag_buf *bytes)
     ag_buf_add(bytes, &(uint64_t){0}, 8);
     ag_write_bytes(tasks->writer, AG_TASK_BLOCKS,
                    AG_KEY(tasks->stage, tasks->attempt, part, (int64_t)tasks->sealed.count), ag_buf_str(bytes));
+    bytes->len = 0;
 }
 
 static ag_task_block_info write_block(const ag_task_writer *tasks)
@@ -128,7 +129,8 @@ static ag_task_block_info write_block(const ag_task_writer *tasks)
     ordered_row order[AG_BLOCK_ROWS];
     AG_ASSERT(count);
     order_by_id(tasks, order);
-    ag_buf head = {0}, data = {0};
+    ag_buf head = {0}, data = {0}, part = {0};
+    int part_number = 1;
     ag_buf_reserve(&head, 1000);
     ag_buf_add_varint(&head, count);
     for (int column = 0; column < AG_COLUMNS; column++) {
@@ -142,14 +144,16 @@ static ag_task_block_info write_block(const ag_task_writer *tasks)
         ag_buf_add_varint(&head, ag_zigzag(minimum));
         ag_buf_add_varint(&head, width);
         ag_buf_add_varint(&head, data.len);
-        if (data.len <= AG_INLINE_SIZE)
-            ag_buf_add_str(&head, ag_buf_str(&data));
-        else
-            write_part(tasks, 1 + column, &data);
+        if (data.len > AG_INLINE_SIZE && ag_begins_part(part.len, data.len))
+            write_part(tasks, part_number++, &part);
+        ag_buf_add_str(data.len <= AG_INLINE_SIZE ? &head : &part, ag_buf_str(&data));
     }
+    if (part.len)
+        write_part(tasks, part_number, &part);
     write_part(tasks, 0, &head);
     ag_buf_free(&head);
     ag_buf_free(&data);
+    ag_buf_free(&part);
     return (ag_task_block_info){(int64_t)count, order[0].id, order[count - 1].id};
 }
 

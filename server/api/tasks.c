@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "server/api/records.h"
+#include "store/executor_logs.h"
 #include "store/task_quantiles.h"
 
 #define TASK_FILTERS(X) X(_, "RUNNING") X(_, "KILLED") X(_, "FAILED") X(_, "SUCCESS") X(_, "UNKNOWN")
@@ -18,19 +19,6 @@ uint32_t ag_task_statuses(const ag_request *request, const char *parameter)
     for (unsigned i = 0; i < AG_COUNT(meant); i++)
         statuses |= (given >> i & 1) << meant[i];
     return statuses;
-}
-
-static ag_text_map logs_of(ag_task_viewer *viewer, ag_str id)
-{
-    ag_map_entry *entry = ag_map_put(&viewer->executor_logs, id);
-    if (!entry->value) {
-        ag_arena *arena = &viewer->logs_arena;
-        entry->text = ag_arena_str(arena, id);
-        ag_executor *executor = entry->value = AG_ARENA_NEW(arena, ag_executor, 1);
-        if (!ag_read_into(&viewer->request->reader, AG_EXECUTORS, AG_TEXT_KEY(id), executor, arena))
-            executor->logs = (ag_text_map){0};
-    }
-    return ((const ag_executor *)entry->value)->logs;
 }
 
 ag_task ag_view_task(ag_task_viewer *viewer, const ag_task_row *row)
@@ -52,7 +40,7 @@ ag_task ag_view_task(ag_task_viewer *viewer, const ag_task_row *row)
         .speculative = row->speculative,
         .error = row->error,
         .metrics = row->has_metrics ? &viewer->metrics : NULL,
-        .logs = logs_of(viewer, ag_str_or(row->executor, AG_STR(""))),
+        .logs = ag_executor_logs(&viewer->request->reader, ag_str_or(row->executor, AG_STR(""))),
         .getting_result_time = ag_task_getting_result_time(row, clock),
     };
     if (ag_task_is_finished(row->status) && row->has_metrics && duration > 0)
@@ -68,8 +56,6 @@ ag_task ag_view_task(ag_task_viewer *viewer, const ag_task_row *row)
 
 void ag_task_viewer_free(ag_task_viewer *viewer)
 {
-    ag_map_free(&viewer->executor_logs);
-    ag_arena_free(&viewer->logs_arena);
     ag_arena_free(&viewer->task_arena);
 }
 

@@ -1,15 +1,13 @@
 /* Tasks as Spark prints them, for the routes that show some. */
 #pragma once
 
-#include "base/map.h"
 #include "server/api/request.h"
 #include "store/task_cursor.h"
 
 /* Set the request, and zero the rest. */
 typedef struct {
     ag_request *request;
-    ag_map executor_logs;
-    ag_arena logs_arena, task_arena;
+    ag_arena task_arena;
     ag_task_metrics metrics;
 } ag_task_viewer;
 

@@ -72,14 +72,14 @@ static void write_stage(ag_writer *writer, int64_t stage)
         tasks[i] = tasks[place];
         tasks[place] = random_task(stage, (int64_t)i);
     }
-    ag_task_writer *rows = ag_task_writer_new(writer, stage, 1);
+    ag_task_writer *rows = ag_task_writer_new(writer, stage, 1, true);
     for (size_t i = 0; i < count; i++) {
         ag_task_writer_add(rows, &tasks[i]);
         if (i == count / 3 || i == count / 2)
             ag_task_writer_flush(rows);
         if (i == count / 2) {
             ag_task_writer_free(rows);
-            rows = ag_task_writer_new(writer, stage, 1);
+            rows = ag_task_writer_new(writer, stage, 1, true);
         }
     }
     ag_task_writer_flush(rows);
