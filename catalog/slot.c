@@ -174,7 +174,8 @@ static void replay(void *argument)
     ag_stores *stores = slot->stores;
     job work = {0};
     int64_t start = ag_monotonic();
-    int threads = (int)AG_MAX(ag_listing_options(stores->listing)->threads / ++stores->replays, 1);
+    int replays = ++stores->replays;
+    int threads = (int)AG_MAX(ag_listing_options(stores->listing)->threads / replays, 1);
     /* The log may have changed while the job was queued. */
     if (ag_listed_log_on_disk(&slot->log, &work.arena, &work.log, &work.err) && replay_from_start(slot, &work, threads))
         ag_say(AG_INFO, "replayed %s: %" PRId64 " events in %" PRId64 " ms", work.log.path,
