@@ -46,3 +46,6 @@ AG_DECLARE_CONTAINERS(logged_progress);
 
 #define AG_STREAM_PROGRESS_FIELDS(X) X(progress, "progress", logged_progress, AG_REQUIRED)
 AG_DECLARE(stream_progress, AG_STREAM_PROGRESS_FIELDS);
+
+int64_t ag_phase_duration(const ag_progress_core *core, const char *phase); /* AG_NONE if the batch had no such phase */
+int64_t ag_batch_duration(const ag_progress_core *core); /* old logs have only that of its trigger */

@@ -57,6 +57,7 @@ static void stop_running(ag_state *state, ag_live_job *job)
 void ag_on_job_start(ag_state *state, const ag_job_start *event)
 {
     ag_live_job *twin = ag_map_get_id(&state->jobs, event->id);
+    int64_t listed_in = twin ? twin->record.sql_id : AG_NONE; /* a repeated start is still one job of its query */
     if (twin) {
         stop_running(state, twin);
         ag_job_release(twin);
@@ -92,7 +93,7 @@ void ag_on_job_start(ag_state *state, const ag_job_start *event)
     ag_find_operation(state, record->tags, record->group, &record->origin);
     ag_find_batch(state, record->group, event->properties.query_id, event->properties.batch_id, &record->origin);
     ag_link_origin(state->writer, &record->origin, (ag_link){AG_SUBJECT_JOB, record->id});
-    if (ag_str_to_i64(event->properties.sql_id, &record->sql_id))
+    if (ag_str_to_i64(event->properties.sql_id, &record->sql_id) && record->sql_id != listed_in)
         ag_sql_add_job(state, record, stages);
 }
 

@@ -62,19 +62,11 @@ static ag_str row_as_object(const ag_observed_row *row, ag_arena *arena)
     return text;
 }
 
-static int64_t duration_of(const ag_progress_core *core, const char *phase)
-{
-    AG_EACH (entry, core->durations)
-        if (ag_str_is(entry->key, phase))
-            return entry->value;
-    return AG_NONE;
-}
-
 static void on_progress(ag_state *state, const ag_logged_progress *logged)
 {
     ag_progress progress = {logged->core};
     ag_progress_core *core = &progress.core;
-    core->batch_duration = ag_or(core->batch_duration, ag_or(duration_of(core, "triggerExecution"), 0));
+    core->batch_duration = ag_batch_duration(core);
     AG_EACH (source, core->sources) {
         progress.rows += source->rows;
         progress.input_rate += source->input_rate;
@@ -90,7 +82,7 @@ static void on_progress(ag_state *state, const ag_logged_progress *logged)
     int64_t number = record->progress_count++;
     record->rows += progress.rows;
     /* Before Spark 3.5 a trigger that found no data also reported progress, under the next batch's id. */
-    bool has_run = duration_of(core, "addBatch") != AG_NONE || progress.rows;
+    bool has_run = ag_phase_duration(core, "addBatch") != AG_NONE || progress.rows;
     if (has_run && core->batch_id > record->last_batch) {
         record->batches++;
         record->first_batch = ag_or(record->first_batch, core->batch_id);

@@ -73,7 +73,7 @@ static int64_t time_of(const ag_event *event)
         return time_after(((const ag_stream_change *)event->body)->timestamp, 0);
     case AG_EVENT_STREAM_PROGRESS: {
         const ag_progress_core *core = &((const ag_stream_progress *)event->body)->progress.core;
-        return time_after(core->timestamp, ag_or(core->batch_duration, 0));
+        return time_after(core->timestamp, ag_batch_duration(core));
     }
     case AG_EVENT_CONNECT_SESSION_START ... AG_EVENT_THRIFT_SESSION_END:
         return ((const ag_connect_session *)event->body)->time;

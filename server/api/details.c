@@ -7,15 +7,20 @@
 #include "server/api/error_class.h"
 #include "server/api/executions.h"
 #include "server/api/records.h"
-#include "server/api/redaction.h"
+#include "server/api/statement.h"
 #include "store/indexes.h"
+
+static bool read_operation(ag_reader *reader, const ag_origin *origin, ag_operation *operation)
+{
+    return origin->operation != AG_NONE &&
+           ag_read(reader, AG_OPERATIONS, AG_KEY(origin->operation_subject, origin->operation), operation);
+}
 
 static ag_origin_links links_of(ag_reader *reader, const ag_origin *origin)
 {
     ag_origin_links links = {0};
     ag_operation operation;
-    if (origin->operation != AG_NONE &&
-        ag_read(reader, AG_OPERATIONS, AG_KEY(origin->operation_subject, origin->operation), &operation)) {
+    if (read_operation(reader, origin, &operation)) {
         ag_operation_link *link = AG_ARENA_NEW(reader->arena, ag_operation_link, 1);
         *link = (ag_operation_link){operation.id, operation.session, operation.user, operation.job_tag};
         *(origin->operation_subject == AG_SUBJECT_CONNECT_OPERATION ? &links.connect : &links.thrift) = link;
@@ -26,6 +31,13 @@ static ag_origin_links links_of(ag_reader *reader, const ag_origin *origin)
         *links.batch = (ag_batch_link){run.query_id, run.run_id, origin->batch};
     }
     return links;
+}
+
+static bool comes_of_a_secret(ag_request *request, const ag_origin *origin)
+{
+    ag_operation operation;
+    return read_operation(&request->reader, origin, &operation) &&
+           ag_statement_is_sensitive(request->redactor, operation.statement, &request->arena);
 }
 
 static void sort_distinct(ag_i64_list *ids)
@@ -46,6 +58,8 @@ static bool show_job(ag_request *request)
     sort_distinct(&job.stage_ids);
     ag_job_detail detail = {job.id,        job.failure, ag_error_class(job.failure),
                             job.stage_ids, job.sql_id,  links_of(&request->reader, &job.origin)};
+    if (comes_of_a_secret(request, &job.origin))
+        ag_redact(&detail.failure_reason);
     ag_value_print(&ag_job_detail_type, &detail, &request->json);
     return true;
 }
@@ -91,6 +105,19 @@ static ag_node_detail_list describe_nodes(const ag_measured_plan *plan, ag_arena
     return nodes;
 }
 
+static void redact_execution(ag_request *request, const ag_origin *origin, ag_execution_detail *detail)
+{
+    AG_EACH (setting, detail->settings)
+        setting->value = ag_redact_setting(request->redactor, setting->key, setting->value);
+    if (!comes_of_a_secret(request, origin))
+        return;
+    ag_redact(&detail->description);
+    ag_redact(&detail->call_site); /* Connect puts the whole statement there */
+    ag_redact(&detail->error);
+    AG_EACH (node, detail->nodes)
+        ag_redact(&node->description);
+}
+
 static bool show_execution(ag_request *request)
 {
     ag_reader *reader = &request->reader;
@@ -127,8 +154,7 @@ static bool show_execution(ag_request *request)
     sort_distinct(&detail.job_ids);
     sort_distinct(&detail.stage_ids);
     AG_SORT(detail.settings, ag_compare_strs);
-    AG_EACH (setting, detail.settings)
-        setting->value = ag_redact_setting(request->redactor, setting->key, setting->value);
+    redact_execution(request, &execution.origin, &detail);
     ag_value_print(&ag_execution_detail_type, &detail, &request->json);
     return true;
 }

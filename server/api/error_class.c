@@ -7,6 +7,7 @@ static bool is_upper(char c)
 
 ag_str ag_error_class(ag_str message)
 {
+    const char *start = message.ptr;
     ag_str before;
     while (ag_str_split(&message, '[', &before) && message.len) {
         size_t length = 0;
@@ -18,7 +19,8 @@ ag_str ag_error_class(ag_str message)
             has_underscore |= c == '_';
         }
         /* Nearly every class has an underscore, which tells it from [INFO] or a column's name in a plan. */
-        if (length < message.len && message.ptr[length] == ']' && length > 2 && (has_underscore || !before.len))
+        if (length < message.len && message.ptr[length] == ']' && length > 2 &&
+            (has_underscore || message.ptr == start + 1))
             return ag_str_head(message, length);
     }
     return AG_NO_STR;

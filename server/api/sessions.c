@@ -4,7 +4,6 @@
 #include "schemas/session.h"
 #include "server/api/error_class.h"
 #include "server/api/records.h"
-#include "server/api/redaction.h"
 #include "server/api/statement.h"
 
 static ag_subject subject_of(const ag_request *request)
@@ -78,13 +77,11 @@ static void print_operation(ag_request *request, ag_subject subject, int64_t num
     operation->error_class = ag_error_class(operation->detail);
     operation->sql_text =
         subject == AG_SUBJECT_CONNECT_OPERATION ? ag_statement_sql(operation->statement, arena) : operation->statement;
-    /* The plan and the error may quote the secret without the word that gives it away. */
-    if (ag_is_sensitive(request->redactor, operation->statement) ||
-        ag_is_sensitive(request->redactor, operation->sql_text)) {
-        ag_str *texts[] = {&operation->statement, &operation->sql_text, &operation->plan, &operation->detail};
-        for (size_t i = 0; i < AG_COUNT(texts); i++)
-            if (texts[i]->len)
-                *texts[i] = AG_STR(AG_REDACTED);
+    if (ag_statement_is_sensitive(request->redactor, operation->statement, arena)) {
+        ag_redact(&operation->statement);
+        ag_redact(&operation->sql_text);
+        ag_redact(&operation->plan);
+        ag_redact(&operation->detail);
     }
     ag_value_print(&ag_operation_type, operation, &request->json);
 }

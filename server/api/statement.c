@@ -41,3 +41,8 @@ ag_str ag_statement_sql(ag_str statement, ag_arena *arena)
     }
     return AG_NO_STR;
 }
+
+bool ag_statement_is_sensitive(const ag_redactor *redactor, ag_str statement, ag_arena *arena)
+{
+    return ag_is_sensitive(redactor, statement) || ag_is_sensitive(redactor, ag_statement_sql(statement, arena));
+}

@@ -59,7 +59,7 @@ static void the_error_class_is_the_first_one_in_brackets(void **state)
     assert_str(ag_error_class(AG_STR("[DIVIDE_BY_ZERO] Division [OTHER_CLASS]")), "DIVIDE_BY_ZERO");
     assert_str(ag_error_class(AG_STR("Job [3] failed: [INFO] a[0] [UNRESOLVED_COLUMN.WITH_SUGGESTION] x")),
                "UNRESOLVED_COLUMN.WITH_SUGGESTION");
-    assert_null(ag_error_class(AG_STR("Project [ID] [id_1#2] [CUT_SHORT")).ptr);
+    assert_null(ag_error_class(AG_STR("Project [[ID]] [id_1#2] [CUT_SHORT")).ptr);
     assert_null(ag_error_class(AG_NO_STR).ptr);
 }
 
