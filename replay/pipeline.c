@@ -15,6 +15,7 @@
 enum {
     PIECE_SIZE = 256 << 10,
     MOST_BYTES_AHEAD = 6 << 20, /* in batches that wait to be folded */
+    MOST_UNPARSED = 12,         /* pieces: enough for a stream's owner to go on while the folder writes a block */
     TURNS_BEFORE_SLEEP = 200,   /* the next piece comes sooner than a sleeper could be woken */
 };
 
@@ -147,7 +148,7 @@ static lane *lane_to_read(run *r, const worker *owner)
     size_t end = AG_MIN(r->job->file_count, r->folding_lane + (size_t)r->job->threads);
     for (size_t i = r->folding_lane; i < end; i++) {
         lane *candidate = &r->lanes[i];
-        bool is_awaited = i == r->folding_lane && candidate->waiting < 4 * r->job->threads;
+        bool is_awaited = i == r->folding_lane && candidate->waiting < MOST_UNPARSED + 2 * r->job->threads;
         if (candidate->owner == owner && !candidate->is_busy && candidate->status == AG_CUT_PIECE &&
             (is_awaited || r->bytes_ahead < MOST_BYTES_AHEAD))
             return candidate;
@@ -210,7 +211,7 @@ static bool take_turn(worker *self)
         return true;
     lane *own = lane_to_read(r, self);
     if (own)
-        return r->unparsed.count <= (size_t)r->job->threads ? read_piece(self, own) : parse_waiting(self, true);
+        return r->unparsed.count < MOST_UNPARSED ? read_piece(self, own) : parse_waiting(self, true);
     return parse_waiting(self, false) || read_piece(self, lane_to_read(r, NULL));
 }
 
