@@ -2,6 +2,9 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 void ag_buf_grow(ag_buf *buf, size_t more)
 {
@@ -57,4 +60,19 @@ void ag_buf_add_printable(ag_buf *buf, ag_str text)
         else
             ag_buf_add_char(buf, text.ptr[i]);
     }
+}
+
+void ag_buf_set_for_other_core(ag_buf *buf, ag_str bytes)
+{
+    buf->len = 0;
+    char *out = ag_buf_reserve(buf, bytes.len);
+    size_t done = 0;
+#ifdef __SSE2__ /* malloc aligns to 16 bytes */
+    for (; done + 64 <= bytes.len; done += 64)
+        for (size_t i = done; i < done + 64; i += 16)
+            _mm_stream_si128((__m128i *)(out + i), _mm_loadu_si128((const __m128i *)(bytes.ptr + i)));
+    _mm_sfence();
+#endif
+    memcpy(out + done, bytes.ptr + done, bytes.len - done);
+    buf->len = bytes.len;
 }

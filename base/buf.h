@@ -18,6 +18,10 @@ void ag_buf_printf(ag_buf *buf, const char *format, ...) AG_PRINTF(2);
 /* Appends text with each ill-formed byte as U+FFFD. Returns whether it was valid UTF-8. */
 bool ag_buf_add_utf8(ag_buf *buf, ag_str text);
 
+/* Replaces the content with bytes that another core is going to read, writing past the caches where that is possible.
+ */
+void ag_buf_set_for_other_core(ag_buf *buf, ag_str bytes);
+
 /* Appends text with each control character as \xNN. */
 void ag_buf_add_printable(ag_buf *buf, ag_str text);
 

@@ -2,7 +2,7 @@
  *
  * - A thread that gathers independent blocks, or reads plain text, also unpacks and parses them itself.
  * - A file that can only be decoded as a stream has one owner, which keeps the codec's window in its cache and leaves
- *   the text for others to parse. It parses some itself whenever they fall behind.
+ *   the text for others to parse. It parses its pieces itself whenever they fall behind.
  * - One thread folds, and so keeps the application's state in its cache. In between it parses like any other.
  *
  * Threads with nothing to do begin on later files of a rolling log. */
@@ -58,7 +58,7 @@ struct worker {
     int number;
     pthread_t thread;
     ag_parser parser;
-    ag_piece *piece; /* the one it used last, which is still in its cache */
+    ag_piece *piece; /* its own, which stays in its cache */
 };
 
 static void announce(run *r)
@@ -124,22 +124,21 @@ static void parse(worker *self, slot *filled)
     ag_piece_unpack(filled->piece);
     ag_batch_parse(&filled->batch, filled->piece, &self->parser);
     pthread_mutex_lock(&r->lock);
-    if (self->piece)
-        AG_PUSH(r->spare_pieces, self->piece);
-    self->piece = filled->piece;
+    if (filled->piece != self->piece)
+        AG_PUSH(r->spare_pieces, filled->piece);
     filled->piece = NULL;
     r->bytes_ahead += filled->batch.arena.held;
     announce(r);
 }
 
-static bool parse_waiting(worker *self, bool newest)
+static bool parse_waiting(worker *self)
 {
     run *r = self->run;
     if (!r->unparsed.count)
         return false;
-    slot **taken = &r->unparsed.items[newest ? r->unparsed.count - 1 : 0], *filled = *taken;
-    memmove(taken, taken + 1, (size_t)(r->unparsed.items + --r->unparsed.count - taken) * sizeof(slot *));
-    parse(self, filled);
+    slot *oldest = r->unparsed.items[0];
+    memmove(r->unparsed.items, r->unparsed.items + 1, --r->unparsed.count * sizeof(slot *));
+    parse(self, oldest);
     return true;
 }
 
@@ -148,7 +147,7 @@ static lane *lane_to_read(run *r, const worker *owner)
     size_t end = AG_MIN(r->job->file_count, r->folding_lane + (size_t)r->job->threads);
     for (size_t i = r->folding_lane; i < end; i++) {
         lane *candidate = &r->lanes[i];
-        bool is_awaited = i == r->folding_lane && candidate->waiting < MOST_UNPARSED + 2 * r->job->threads;
+        bool is_awaited = i == r->folding_lane && candidate->waiting < 2 * (MOST_UNPARSED + r->job->threads);
         if (candidate->owner == owner && !candidate->is_busy && candidate->status == AG_CUT_PIECE &&
             (is_awaited || r->bytes_ahead < MOST_BYTES_AHEAD))
             return candidate;
@@ -167,13 +166,30 @@ static slot *add_slot(run *r, lane *to, ag_piece *piece)
     return added;
 }
 
+static ag_piece *spare_piece(run *r)
+{
+    return r->spare_pieces.count ? r->spare_pieces.items[--r->spare_pieces.count] : AG_NEW(ag_piece);
+}
+
+/* Ordinary stores to a buffer that another core has read wait for that core, line by line. So the owner decodes into
+ * its own piece, and hands on a copy that is written straight to memory. */
+static void hand_over(worker *self, slot *filled)
+{
+    run *r = self->run;
+    pthread_mutex_unlock(&r->lock);
+    ag_buf_set_for_other_core(&filled->piece->text, ag_buf_str(&self->piece->text));
+    filled->piece->damage = self->piece->damage;
+    filled->piece->packed.len = 0;
+    pthread_mutex_lock(&r->lock);
+    AG_PUSH(r->unparsed, filled);
+    announce(r);
+}
+
 static bool read_piece(worker *self, lane *from)
 {
     run *r = self->run;
     if (!from)
         return false;
-    if (!self->piece)
-        self->piece = r->spare_pieces.count ? r->spare_pieces.items[--r->spare_pieces.count] : AG_NEW(ag_piece);
     from->is_busy = true;
     pthread_mutex_unlock(&r->lock);
     ag_error err;
@@ -190,29 +206,24 @@ static bool read_piece(worker *self, lane *from)
     if (status != AG_CUT_PIECE)
         return true;
 
-    slot *filled = add_slot(r, from, self->piece);
-    self->piece = NULL;
-    bool was_streamed = (int64_t)filled->piece->text.len > filled->offset - offset;
+    bool was_streamed =
+        r->job->threads > 1 && (int64_t)self->piece->text.len > ag_decoder_offset(from->decoder) - offset;
+    bool is_awaited = from == &r->lanes[r->folding_lane];
     from->owner = was_streamed ? self : NULL;
-    if (!was_streamed) {
-        parse(self, filled);
-        return true;
-    }
-    AG_PUSH(r->unparsed, filled);
-    if (r->folder == self->number && from == &r->lanes[r->folding_lane])
+    if (was_streamed && is_awaited && r->folder == self->number)
         r->folder = (r->folder + 1) % r->job->threads;
+    if (was_streamed && is_awaited && r->unparsed.count < MOST_UNPARSED)
+        hand_over(self, add_slot(r, from, spare_piece(r)));
+    else
+        parse(self, add_slot(r, from, self->piece));
     return true;
 }
 
 static bool take_turn(worker *self)
 {
     run *r = self->run;
-    if (fold(self))
-        return true;
-    lane *own = lane_to_read(r, self);
-    if (own)
-        return r->unparsed.count < MOST_UNPARSED ? read_piece(self, own) : parse_waiting(self, true);
-    return parse_waiting(self, false) || read_piece(self, lane_to_read(r, NULL));
+    return fold(self) || read_piece(self, lane_to_read(r, self)) || parse_waiting(self) ||
+           read_piece(self, lane_to_read(r, NULL));
 }
 
 static void *work(void *argument)
@@ -252,7 +263,7 @@ bool ag_pipeline_run(ag_pipeline *pipeline, ag_error *err)
     r.lanes[0].decoder = pipeline->decoder;
     worker *workers = ag_alloc((size_t)pipeline->threads * sizeof *workers);
     for (int i = 0; i < pipeline->threads; i++) {
-        workers[i] = (worker){&r, i, .parser = ag_parser_new(ag_every_event)};
+        workers[i] = (worker){&r, i, .parser = ag_parser_new(ag_every_event), .piece = AG_NEW(ag_piece)};
         workers[i].thread = ag_thread_start("replay", work, &workers[i]);
     }
 
