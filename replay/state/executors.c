@@ -89,7 +89,8 @@ void ag_on_executor_removed(ag_state *state, const ag_executor_removed *event)
     write_executor(state, executor);
     ag_storage_drop_executor(state, event->id);
     /* A stage that it worked for may yet report its peaks. */
-    if (ag_stages_earliest_submission(state) < event->time) {
+    if (ag_stages_earliest_submission(state, event->time) < event->time) {
+        state->first_death = state->dead_executors.count ? AG_MIN(state->first_death, event->time) : event->time;
         free_executor(ag_map_remove(&state->dead_executors, ag_map_find(&state->dead_executors, event->id)));
         ag_map_put(&state->dead_executors, executor->record.id)->value = executor;
     } else
@@ -100,11 +101,18 @@ void ag_executors_forget_dead(ag_state *state)
 {
     if (!state->dead_executors.count)
         return;
-    int64_t earliest = ag_stages_earliest_submission(state);
+    int64_t earliest = ag_stages_earliest_submission(state, state->first_death);
+    if (earliest < state->first_death)
+        return;
     ag_str_list gone = {0};
-    AG_MAP_EACH (entry, &state->dead_executors)
-        if (((const ag_live_executor *)entry->value)->record.remove_time <= earliest)
+    state->first_death = INT64_MAX;
+    AG_MAP_EACH (entry, &state->dead_executors) {
+        int64_t death = ((const ag_live_executor *)entry->value)->record.remove_time;
+        if (death <= earliest)
             AG_APPEND(state->scratch, gone, entry->text);
+        else
+            state->first_death = AG_MIN(state->first_death, death);
+    }
     AG_EACH (id, gone)
         free_executor(ag_map_remove(&state->dead_executors, ag_map_find(&state->dead_executors, *id)));
 }

@@ -74,7 +74,8 @@ struct ag_state {
     ag_map open_tasks, task_groups;
     size_t groups_kept;
     ag_map executors, dead_executors;
-    ag_map task_cpus; /* by resource profile */
+    int64_t first_death; /* no dead executor was removed before it */
+    ag_map task_cpus;    /* by resource profile */
     int64_t default_task_cpus;
     ag_map rdds;
     ag_map written_stages, retired_groups; /* bit sets */
@@ -112,7 +113,8 @@ void ag_share_add_metrics(ag_live_share *share, const ag_task_metrics *metrics);
 void ag_share_copy(ag_live_share *share);
 void ag_stage_raise_peaks(ag_state *state, const ag_stage_peaks *seen, ag_str executor);
 void ag_stage_retire(ag_state *state, ag_live_stage *stage); /* writes and frees it */
-int64_t ag_stages_earliest_submission(const ag_state *state);
+/* It stops looking at the first before `early_enough`. */
+int64_t ag_stages_earliest_submission(const ag_state *state, int64_t early_enough);
 void ag_stages_flush(const ag_state *state);
 void ag_stages_free(ag_state *state);
 

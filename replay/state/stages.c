@@ -274,13 +274,13 @@ void ag_stage_raise_peaks(ag_state *state, const ag_stage_peaks *seen, ag_str ex
         ag_share_copy(share);
 }
 
-int64_t ag_stages_earliest_submission(const ag_state *state)
+int64_t ag_stages_earliest_submission(const ag_state *state, int64_t early_enough)
 {
     int64_t earliest = INT64_MAX;
     AG_MAP_EACH (entry, &state->stage_slots) {
         AG_EACH (stage, ((const ag_stage_slot *)entry->value)->attempts)
             earliest = AG_MIN(earliest, ag_or((*stage)->record.submission_time, 0));
-        if (earliest <= 0)
+        if (earliest < early_enough)
             break;
     }
     return earliest;
