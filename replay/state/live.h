@@ -82,6 +82,7 @@ struct ag_state {
 
     struct ag_sql_state *sql;
     ag_start_order orders[AG_SUBJECT_PROGRESS]; /* by subject, of sessions, operations and runs */
+    ag_map names;                               /* their numbers */
 };
 
 /* Two 32-bit numbers as one key. */
@@ -167,6 +168,10 @@ void ag_sql_begin_attempt(ag_state *state, int64_t stage, int64_t attempt);
 void ag_sql_take_updates(ag_state *state, int64_t stage, int64_t attempt, const ag_task_info *task);
 void ag_sql_flush(const ag_state *state);
 void ag_sql_free(struct ag_sql_state *sql);
+
+/* names.c: the latest session, operation or run to bear a name. Within a `scope`, if that is not absent. */
+void ag_name_give(ag_state *state, ag_subject subject, ag_str name, ag_str scope, int64_t number);
+int64_t ag_name_bearer(const ag_state *state, ag_subject subject, ag_str name, ag_str scope); /* or AG_NONE */
 
 /* sessions.c */
 void ag_on_session_event(ag_state *state, const ag_event *event);

@@ -1,23 +1,20 @@
 /* Sessions and operations of Spark Connect and the Thrift server. Their events are few, so each one reads its record
- * back from the store and writes it again; only the start orders stay in memory. */
+ * back from the store and writes it again; only the start orders and names stay in memory. */
 #include "replay/state/live.h"
 #include "schemas/session.h"
 
 /* Connect's session ids are unique only within a user. */
+static ag_str session_scope(ag_subject subject, ag_str user)
+{
+    return subject == AG_SUBJECT_CONNECT_SESSION ? user : AG_NO_STR;
+}
+
 static bool find_session(ag_state *state, ag_subject subject, ag_str id, ag_str user, ag_session *session,
                          int64_t *number)
 {
-    ag_reader *reader = ag_writer_reader(state->writer, state->scratch);
-    ag_i64_list numbers = ag_name_numbers(reader, subject, id);
-    AG_EACH (candidate, numbers) {
-        bool may_be_it = subject == AG_SUBJECT_THRIFT_SESSION || state->orders[subject].items[*candidate].terms.user ==
-                                                                     ag_filter_term(ag_str_or(user, AG_STR("")));
-        if (may_be_it && ag_read(reader, AG_SESSIONS, AG_KEY(subject, *candidate), session)) {
-            *number = *candidate;
-            return true;
-        }
-    }
-    return false;
+    *number = ag_name_bearer(state, subject, id, session_scope(subject, user));
+    return *number != AG_NONE &&
+           ag_writer_read(state->writer, AG_SESSIONS, AG_KEY(subject, *number), session, state->scratch);
 }
 
 static int64_t enrol(ag_state *state, ag_subject subject, int64_t start, ag_str user, ag_str session)
@@ -39,19 +36,10 @@ void ag_on_session_event(ag_state *state, const ag_event *event)
             return;
         session = (ag_session){change->id, ag_str_or(change->user, AG_STR("")), change->ip, change->time};
         number = enrol(state, subject, change->time, session.user, session.id);
-        ag_name_write(state->writer, subject, session.id, number);
+        ag_name_give(state, subject, session.id, session_scope(subject, session.user), number);
     }
     session.finish = is_start ? 0 : change->time;
     ag_write(state->writer, AG_SESSIONS, AG_KEY(subject, number), &session);
-}
-
-/* The latest operation with that id, job tag or job group, or AG_NONE. */
-static int64_t operation_named(ag_state *state, ag_subject subject, ag_str name)
-{
-    if (!name.ptr || !state->orders[subject].count)
-        return AG_NONE;
-    ag_i64_list numbers = ag_name_numbers(ag_writer_reader(state->writer, state->scratch), subject, name);
-    return numbers.count ? numbers.items[numbers.count - 1] : AG_NONE;
 }
 
 static void write_operation(ag_state *state, ag_subject subject, int64_t number, const ag_operation *operation)
@@ -77,10 +65,11 @@ static void start_operation(ag_state *state, ag_subject subject, const ag_connec
     AG_SORT(operation.tags, ag_compare_strs);
     int64_t number = enrol(state, subject, operation.start, operation.user, operation.session);
     write_operation(state, subject, number, &operation);
-    ag_name_write(state->writer, subject, operation.id, number);
-    ag_str in_jobs = is_connect ? operation.job_tag : operation.group;
-    if (in_jobs.ptr && !ag_str_eq(in_jobs, operation.id))
-        ag_name_write(state->writer, subject, in_jobs, number);
+    ag_name_give(state, subject, event->key, AG_NO_STR, number);
+    if (operation.group.ptr)
+        ag_name_give(state, subject, operation.group, AG_NO_STR, number);
+    if (is_connect) /* only requests go by its id */
+        ag_name_write(state->writer, subject, operation.id, number);
 
     ag_session session;
     ag_subject sessions = is_connect ? AG_SUBJECT_CONNECT_SESSION : AG_SUBJECT_THRIFT_SESSION;
@@ -125,7 +114,7 @@ void ag_on_operation_event(ag_state *state, const ag_event *event)
         return;
     }
     ag_operation operation;
-    int64_t number = operation_named(state, subject, change->key);
+    int64_t number = ag_name_bearer(state, subject, change->key, AG_NO_STR);
     if (number == AG_NONE ||
         !ag_writer_read(state->writer, AG_OPERATIONS, AG_KEY(subject, number), &operation, state->scratch) ||
         operation.state == AG_OPERATION_CLOSED)
@@ -147,9 +136,8 @@ void ag_find_operation(ag_state *state, ag_str_list tags, ag_str group, ag_origi
 {
     origin->operation_subject = AG_SUBJECT_CONNECT_OPERATION;
     AG_EACH (tag, tags)
-        if (ag_str_starts(*tag, "SparkConnect_OperationTag") &&
-            (origin->operation = operation_named(state, AG_SUBJECT_CONNECT_OPERATION, *tag)) != AG_NONE)
+        if ((origin->operation = ag_name_bearer(state, AG_SUBJECT_CONNECT_OPERATION, *tag, AG_NO_STR)) != AG_NONE)
             return;
     origin->operation_subject = AG_SUBJECT_THRIFT_OPERATION;
-    origin->operation = operation_named(state, AG_SUBJECT_THRIFT_OPERATION, group);
+    origin->operation = ag_name_bearer(state, AG_SUBJECT_THRIFT_OPERATION, group, AG_NO_STR);
 }

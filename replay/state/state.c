@@ -22,6 +22,7 @@ void ag_state_free(ag_state *state)
     ag_sql_free(state->sql);
     for (size_t subject = 0; subject < AG_COUNT(state->orders); subject++)
         free(state->orders[subject].items);
+    ag_map_free(&state->names);
     ag_map_free(&state->task_cpus);
     ag_summariser_free(&state->summariser);
     ag_arena_free(state->scratch);

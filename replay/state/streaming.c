@@ -12,14 +12,9 @@ typedef struct {
 /* By its run id, or the latest of a query by the query's id. */
 static bool find_run(ag_state *state, ag_str name, numbered_run *run)
 {
-    if (!name.ptr || !state->orders[AG_SUBJECT_RUN].count)
-        return false;
-    ag_reader *reader = ag_writer_reader(state->writer, state->scratch);
-    ag_i64_list numbers = ag_name_numbers(reader, AG_SUBJECT_RUN, name);
-    if (!numbers.count)
-        return false;
-    run->number = numbers.items[numbers.count - 1];
-    return ag_read(reader, AG_RUNS, AG_KEY(run->number), &run->record);
+    run->number = ag_name_bearer(state, AG_SUBJECT_RUN, name, AG_NO_STR);
+    return run->number != AG_NONE &&
+           ag_writer_read(state->writer, AG_RUNS, AG_KEY(run->number), &run->record, state->scratch);
 }
 
 /* Any event opens a run, in case its start was lost. */
@@ -36,8 +31,8 @@ static numbered_run run_for(ag_state *state, ag_str query_id, ag_str run_id, ag_
     if (!ag_date_parse(timestamp, &run.record.start_time)) /* Spark 2 logged none */
         run.record.start_time = state->summariser.summary.last_event_time;
     AG_PUSH(state->orders[AG_SUBJECT_RUN], (ag_start_entry){run.record.start_time});
-    ag_name_write(state->writer, AG_SUBJECT_RUN, run_id, run.number);
-    ag_name_write(state->writer, AG_SUBJECT_RUN, query_id, run.number);
+    ag_name_give(state, AG_SUBJECT_RUN, run_id, AG_NO_STR, run.number);
+    ag_name_give(state, AG_SUBJECT_RUN, query_id, AG_NO_STR, run.number);
     return run;
 }
 
