@@ -80,6 +80,24 @@ void ag_backlog_add(ag_backlog *backlog, ag_changed_paths *paths, bool replaces)
     *paths = (ag_changed_paths){0};
 }
 
+bool ag_backlog_favour(ag_backlog *backlog, ag_str app_id)
+{
+    pthread_mutex_lock(&backlog->lock);
+    ag_changed_paths *waiting = &backlog->waiting, favoured = {0};
+    size_t count = 0;
+    AG_EACH (change, *waiting) {
+        if (ag_str_find(ag_str_of(strrchr(change->path, '/')), app_id))
+            AG_PUSH(favoured, *change);
+        else
+            waiting->items[count++] = *change;
+    }
+    AG_EACH (change, favoured)
+        waiting->items[count++] = *change;
+    pthread_mutex_unlock(&backlog->lock);
+    free(favoured.items);
+    return favoured.count;
+}
+
 bool ag_backlog_collect(ag_backlog *backlog, ag_arena *arena, ag_str_list *records)
 {
     pthread_mutex_lock(&backlog->lock);

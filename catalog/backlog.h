@@ -12,5 +12,8 @@ void ag_backlog_free(ag_backlog *backlog); /* drops what has not begun */
 /* Takes the paths. They go before those that wait already, or in their place, and the newest of them first. */
 void ag_backlog_add(ag_backlog *backlog, ag_changed_paths *paths, bool replaces);
 
+/* Spark names a log after its application: paths with the id in their name go first. Returns whether any waits. */
+bool ag_backlog_favour(ag_backlog *backlog, ag_str app_id);
+
 /* The records that are ready, in the arena. Returns whether nothing else waits or is being examined. */
 bool ag_backlog_collect(ag_backlog *backlog, ag_arena *arena, ag_str_list *records);

@@ -8,8 +8,8 @@ enum {
     RUNNING_INTERVAL = 400, /* milliseconds between looks at running logs */
     FIRST_BATCH = 10,       /* milliseconds of examining logs before the listing shows them */
     REMOVAL_DELAY = 500,    /* the longest that a path which has gone waits for the log to turn up under a new name */
-    WALK_SHARE = 8,         /* walks take at most one part in this many of the time, however many logs there are */
-    THOROUGH_SHARE = 30,
+    WALK_SHARE = 16,        /* walks take at most one part in this many of the time, however many logs there are */
+    URGENT_SHARE = 4,       /* the same, when a walk is known to have something to find */
 };
 
 struct ag_scanner {
@@ -28,7 +28,8 @@ struct ag_scanner {
     ag_lease *looking;
     ag_arena gone_arena;
     ag_str_list gone;
-    int64_t next_walk, next_thorough_walk, next_running, next_removal, batch_millis;
+    int64_t next_walk, next_urgent_walk, next_running, next_removal, batch_millis;
+    bool owes_walk; /* to a lease, before it may be told that there is no such log */
     bool is_settled;
 };
 
@@ -82,7 +83,9 @@ static bool take_leases(ag_scanner *scanner)
         }
         lease->next = scanner->looking;
         scanner->looking = lease;
-        scanner->next_walk = 0;
+        scanner->owes_walk = true;
+        if (!ag_backlog_favour(scanner->backlog, lease->app_id))
+            scanner->next_walk = 0;
     }
     return goes_on;
 }
@@ -98,31 +101,22 @@ static void return_leases(ag_scanner *scanner, bool all)
     }
 }
 
-/* Spark names a log after its application, so those that somebody waits for can go first. */
-static void favour_wanted(const ag_scanner *scanner, ag_changed_paths changed)
-{
-    for (const ag_lease *lease = scanner->looking; lease; lease = lease->next)
-        AG_EACH (change, changed)
-            if (ag_str_find(ag_str_of(strrchr(change->path, '/')), lease->app_id))
-                change->modified = INT64_MAX;
-}
-
 static void walk(ag_scanner *scanner)
 {
     int64_t start = ag_monotonic();
-    bool is_thorough = start >= scanner->next_thorough_walk;
     if (!scanner->gone.count)
         scanner->next_removal = INT64_MAX;
     ag_changed_paths changed = {0};
     ag_arena_reset(&scanner->gone_arena);
-    scanner->gone = ag_walk(&scanner->walker, is_thorough, &changed, &scanner->gone_arena);
-    favour_wanted(scanner, changed);
+    scanner->gone = ag_walk(&scanner->walker, &changed, &scanner->gone_arena);
     ag_backlog_add(scanner->backlog, &changed, true);
+    for (const ag_lease *lease = scanner->looking; lease; lease = lease->next)
+        ag_backlog_favour(scanner->backlog, lease->app_id);
+    scanner->owes_walk = false;
 
     int64_t end = ag_monotonic(), interval = ag_listing_options(scanner->listing)->scan_interval;
     scanner->next_walk = start + AG_MAX(interval, (end - start) * WALK_SHARE);
-    if (is_thorough)
-        scanner->next_thorough_walk = start + (end - start) * THOROUGH_SHARE;
+    scanner->next_urgent_walk = start + AG_MAX(interval, (end - start) * URGENT_SHARE);
     scanner->next_removal = AG_MIN(scanner->next_removal, end + REMOVAL_DELAY);
     scanner->is_settled = false;
 }
@@ -132,6 +126,8 @@ static void look_at_running(ag_scanner *scanner)
     ag_changed_paths changed = {0};
     if (!ag_walk_running(&scanner->walker, &changed) && !scanner->gone.count)
         scanner->next_walk = 0;
+    if (ag_walk_is_behind(&scanner->walker))
+        scanner->next_walk = AG_MIN(scanner->next_walk, scanner->next_urgent_walk);
     ag_backlog_add(scanner->backlog, &changed, false);
     scanner->next_running = ag_monotonic() + RUNNING_INTERVAL;
 }
@@ -197,7 +193,9 @@ static void *scan(void *argument)
         else if (ag_monotonic() >= scanner->next_running)
             look_at_running(scanner);
         bool is_idle = update_listing(scanner);
-        return_leases(scanner, is_idle);
+        return_leases(scanner, is_idle && !scanner->owes_walk);
+        if (is_idle && scanner->looking)
+            scanner->next_walk = 0;
         if (is_idle && !scanner->is_settled)
             settle(scanner);
         rest(scanner, is_idle);

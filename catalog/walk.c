@@ -5,13 +5,14 @@
 #include "replay/log.h"
 
 enum {
+    LOGS_PER_TURN = 4000,
     LARGE_DIRECTORY = 64 << 10, /* bytes of entries: too many to be one log's, and to list twice */
     SETTLED_MILLIS = 2000,      /* file times are coarse: only one this old is sure to move with the next change */
 };
 
 typedef struct {
     ag_walker *walker;
-    bool is_thorough;
+    uint64_t turns;
     int64_t settled_before; /* nanoseconds */
     ag_changed_paths *changed;
     ag_arena arena;
@@ -60,16 +61,26 @@ static bool is_at_rest(const ag_listed_path *known, const ag_source_entry *entry
            ag_log_is_complete(&known->logs.items[0]);
 }
 
+/* Looking into a directory costs ten times its entry. Returns whether there is no need to. */
+static bool settle_from_outside(walk *w, ag_str path, const ag_source_entry *entry)
+{
+    const ag_listed_path *known = ag_listing_path(w->walker->listing, path);
+    if (!known && ag_log_name_is_rolling(entry->name)) {
+        note_change(w->changed, path.ptr, entry->modified);
+        return true;
+    }
+    bool has_turn = (ag_stable_hash(path, 0) + w->walker->turn) % w->turns == 0;
+    return !has_turn && is_at_rest(known, entry) && ag_listing_mark(w->walker->listing, path);
+}
+
 /* Returns whether it is a directory that is no log. */
 static bool look_at(walk *w, ag_str path, const ag_source_entry *entry)
 {
     int64_t key = entry->is_directory ? (int64_t)ag_stable_hash(path, (uint64_t)entry->modified) : 0;
     ag_log_stamp stamp = {0};
     ag_error err;
-    if (entry->is_directory && !w->is_thorough && is_at_rest(ag_listing_path(w->walker->listing, path), entry)) {
-        ag_listing_mark(w->walker->listing, path);
+    if (entry->is_directory && settle_from_outside(w, path, entry))
         return false;
-    }
     bool is_known_plain = entry->is_directory && ag_map_find_id(&w->walker->plain_directories, key);
     if (!is_known_plain && !ag_log_stamp_at(path.ptr, entry, &stamp, &err)) {
         note_failure(w, path.ptr, &err);
@@ -147,11 +158,29 @@ static ag_str_list find_gone(walk *w, ag_arena *arena)
     return gone;
 }
 
-ag_str_list ag_walk(ag_walker *walker, bool is_thorough, ag_changed_paths *changed, ag_arena *arena)
+static uint64_t hash_root_times(const ag_walker *walker)
+{
+    uint64_t hash = 0;
+    ag_source_entry entry;
+    ag_error err;
+    AG_EACH (path, ag_listing_options(walker->listing)->log_directories)
+        if (ag_source_stat(*path, &entry, &err))
+            hash = ag_stable_hash((ag_str){(const char *)&entry.modified, sizeof entry.modified}, hash);
+    return hash;
+}
+
+bool ag_walk_is_behind(const ag_walker *walker)
+{
+    return hash_root_times(walker) != walker->root_times;
+}
+
+ag_str_list ag_walk(ag_walker *walker, ag_changed_paths *changed, ag_arena *arena)
 {
     const ag_catalog_options *options = ag_listing_options(walker->listing);
-    walk w = {walker, is_thorough, (ag_now() - SETTLED_MILLIS) * 1000000, changed};
     const ag_view *view = ag_listing_view(walker->listing);
+    walk w = {walker, 1 + view->count / LOGS_PER_TURN, (ag_now() - SETTLED_MILLIS) * 1000000, changed};
+    walker->turn++;
+    walker->root_times = hash_root_times(walker);
     AG_EACH (path, options->log_directories)
         start_at(&w, *path);
     claim_directory(&w, options->store_directory); /* our own files may lie among the logs */

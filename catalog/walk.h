@@ -14,14 +14,19 @@ typedef AG_VEC(ag_changed_path) ag_changed_paths;
 /* Zeroed but for the listing is ready. */
 typedef struct {
     ag_listing *listing;
+    uint64_t turn;
+    uint64_t root_times;      /* a hash, from the start of the last walk */
     ag_map plain_directories; /* those that the last walk found to be no logs, by a hash of path and time */
 } ag_walker;
 
-/* Adds the paths that are new or have changed, and returns those that have gone, in the arena. Unless it is thorough,
- * it does not look into the directory of a complete log while that directory's own time is the same. */
-ag_str_list ag_walk(ag_walker *walker, bool is_thorough, ag_changed_paths *changed, ag_arena *arena);
+/* Adds the paths that are new or have changed, and returns those that have gone, in the arena. A complete log's
+ * directory whose own time is the same is looked into by every walk only while there are few; many take turns. */
+ag_str_list ag_walk(ag_walker *walker, ag_changed_paths *changed, ag_arena *arena);
 
 /* Looks at the logs of running applications only. False if one has gone, which takes a walk to explain. */
 bool ag_walk_running(ag_walker *walker, ag_changed_paths *changed);
+
+/* Whether an entry has come or gone, directly in a log directory, since the last walk. */
+bool ag_walk_is_behind(const ag_walker *walker);
 
 void ag_walker_free(ag_walker *walker);

@@ -25,6 +25,11 @@ bool ag_log_name_is_ignored(const char *name)
            !strcmp(name, "__MACOSX");
 }
 
+bool ag_log_name_is_rolling(const char *name)
+{
+    return ag_str_starts(ag_str_of(name), ROLLING_PREFIX);
+}
+
 /* Whether the name is that of a whole application's log, rather than of a part. */
 static bool names_application(ag_str name)
 {
@@ -93,7 +98,7 @@ static void add_entry(const ag_source_entry *entry, void *context)
 {
     directory *dir = context;
     if (entry->is_directory)
-        dir->holds_applications |= ag_str_starts(ag_str_of(entry->name), ROLLING_PREFIX);
+        dir->holds_applications |= ag_log_name_is_rolling(entry->name);
     else if (!ag_log_name_is_ignored(entry->name))
         add_file(dir, (ag_log_file){NULL, entry->name, -1, .size = entry->size, .modified = entry->modified});
 }
@@ -101,7 +106,7 @@ static void add_entry(const ag_source_entry *entry, void *context)
 /* A stray part among other applications' logs does not make their directory a log. */
 static bool is_log(const directory *dir)
 {
-    return ag_str_starts(ag_str_of(dir->name), ROLLING_PREFIX) ||
+    return ag_log_name_is_rolling(dir->name) ||
            ((dir->rolled.count || dir->databricks.count) && !dir->holds_applications);
 }
 

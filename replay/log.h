@@ -41,6 +41,9 @@ bool ag_log_name_is_ignored(const char *name);
 /* Whether Spark or a vendor would give a log this name. */
 bool ag_log_name_is_usual(const char *name);
 
+/* Whether a directory of this name is a log, whatever it holds. */
+bool ag_log_name_is_rolling(const char *name);
+
 /* The logs at a path, in the arena: one, or one per attempt in a zip, or none for an empty file or a directory
  * that is no log. */
 bool ag_logs_at(const char *path, ag_arena *arena, ag_logs *logs, ag_error *err);

@@ -174,6 +174,7 @@ def test_the_first_scan_lists_the_newest_logs_first(serve: Serve, logs: Path) ->
     first = wait_until(server.listed)
     # One that is slow to read may be overtaken, by as many as are read at once.
     assert set(first) <= set(ids[-len(first) - max(4, os.cpu_count() or 1) :])
+    assert server.json(f"applications/{ids[0]}")["id"] == ids[0]
     assert scanned(server).listed() == ids[::-1]
 
 
