@@ -166,7 +166,7 @@ def test_a_hole_costs_only_the_blocks_that_it_touches(replay: Replay, tmp_path: 
     assert any(re.search(r"damaged \w+ data at byte \d+", one["cause"]) for one in app.report()["problems"])
 
 
-ODD_VALUES = [None, -1, 0, 1, 2, 2**31, 2**32, 2**63 - 1, -(2**63), 1e300, "", "driver", "1", True, [], {}]
+ODD_VALUES: list[Any] = [None, -1, 0, 1, 2, 2**31, 2**32, 2**63 - 1, -(2**63), 1e300, "", "driver", "1", True, [], {}]
 SWEPT = [
     *ROUTES,
     "stages/0/0/taskTable?numTasks=9&columnNameToSort=Accumulators&start=0&length=9&search[value]=1",
