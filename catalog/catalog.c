@@ -166,17 +166,22 @@ static void post(ag_lease *lease)
     sem_post(lease->context);
 }
 
-bool ag_catalog_acquire_waiting(ag_catalog *catalog, ag_lease *lease)
+static bool wait_for(bool (*ask)(ag_catalog *, ag_lease *), ag_catalog *catalog, ag_lease *lease)
 {
     sem_t woken;
     sem_init(&woken, 0, 0);
     lease->wake = post;
     lease->context = &woken;
-    if (!ag_catalog_acquire(catalog, lease))
+    if (!ask(catalog, lease))
         while (sem_wait(&woken))
             continue;
     sem_destroy(&woken);
     return !lease->err.code;
+}
+
+bool ag_catalog_acquire_waiting(ag_catalog *catalog, ag_lease *lease)
+{
+    return wait_for(ag_catalog_acquire, catalog, lease);
 }
 
 void ag_catalog_release(ag_catalog *catalog, ag_lease *lease, bool is_damaged)
@@ -185,8 +190,8 @@ void ag_catalog_release(ag_catalog *catalog, ag_lease *lease, bool is_damaged)
     ag_stores_release(lease, is_damaged);
 }
 
-bool ag_catalog_logs(ag_catalog *catalog, ag_str app_id, ag_str attempt_id, ag_arena *arena, ag_logs *logs,
-                     ag_error *err)
+static bool find_logs(ag_catalog *catalog, ag_str app_id, ag_str attempt_id, ag_arena *arena, ag_logs *logs,
+                      ag_error *err)
 {
     *logs = (ag_logs){0};
     const ag_view *view = ag_listing_view(catalog->listing);
@@ -201,6 +206,16 @@ bool ag_catalog_logs(ag_catalog *catalog, ag_str app_id, ag_str attempt_id, ag_a
     }
     ag_listing_release(catalog->listing, view);
     return is_found && (logs->count || fail_unknown(err, app_id, attempt_id));
+}
+
+bool ag_catalog_logs(ag_catalog *catalog, ag_str app_id, ag_str attempt_id, ag_arena *arena, ag_logs *logs,
+                     ag_error *err)
+{
+    if (find_logs(catalog, app_id, attempt_id, arena, logs, err))
+        return true;
+    ag_lease lease = {app_id, attempt_id, .searches = 1}; /* it may have been renamed since the last walk */
+    return err->code == AG_NOT_FOUND && wait_for(search, catalog, &lease) &&
+           find_logs(catalog, app_id, attempt_id, arena, logs, err);
 }
 
 bool ag_catalog_newest(ag_catalog *catalog, ag_arena *arena, ag_str *app_id, ag_str *attempt_id)

@@ -6,6 +6,7 @@
 #include "catalog/journal.h"
 #include "catalog/views.h"
 #include "schemas/tables.h"
+#include "source/source.h"
 
 enum { SPARE_RECORDS = 256, RECORDS_PER_VIEW = 4096 };
 
@@ -174,7 +175,8 @@ static void report_rivals(ag_listing *listing, const ag_listed_app *app)
     for (size_t i = app->attempt_count; i < app->log_count; i++) {
         const ag_listed_log *loser = app->logs[i];
         path_entry *entry = ag_map_get(&listing->by_path, loser->path);
-        if (!entry->is_rival_reported)
+        /* A log that is renamed may be listed under both names for a moment. */
+        if (!entry->is_rival_reported && ag_source_stat(loser->path.ptr, &(ag_source_entry){0}, &(ag_error){0}))
             ag_say(AG_WARNING, "two logs hold the same attempt of %.*s: serving %s, and not %s", AG_FMT(app->id),
                    ag_listing_attempt(listing, app->id, loser->head.attempt_id)->path.ptr, loser->path.ptr);
         entry->is_rival_reported = true;

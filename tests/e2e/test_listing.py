@@ -129,7 +129,9 @@ def test_an_application_asked_for_before_the_next_scan_is_found_at_once(serve: S
 def test_a_log_that_moved_or_was_overwritten_since_the_scan_is_never_served_wrong(serve: Serve, logs: Path) -> None:
     put_runs(logs, 2)
     server = scanned(serve(logs, *NO_SCANS))
-    (logs / "app-0000").rename(logs / "moved")
+    (logs / "app-0000").rename(logs / "moving")
+    assert server.get("applications/app-0000/logs").status == 200
+    (logs / "moving").rename(logs / "moved")
     assert job_count(server, "app-0000") == 1
     put_run(logs, "app-other", file="app-0001", jobs=[None] * 5)
     assert server.get("applications/app-0001/jobs").status == 404
