@@ -77,3 +77,13 @@ ag_str ag_map_value(ag_text_map map, const char *key)
             return entry->value;
     return AG_NO_STR;
 }
+
+void ag_sort_distinct(ag_i64_list *ids)
+{
+    AG_SORT(*ids, ag_compare_i64s);
+    size_t kept = 0;
+    for (size_t i = 0; i < ids->count; i++)
+        if (!kept || ids->items[i] != ids->items[kept - 1])
+            ids->items[kept++] = ids->items[i];
+    ids->count = kept;
+}

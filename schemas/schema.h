@@ -174,3 +174,4 @@ void ag_record_print_fields(const ag_type *type, const void *record, ag_json *js
 uint64_t ag_type_fingerprint(const ag_type *type, uint64_t previous);
 
 ag_str ag_map_value(ag_text_map map, const char *key); /* absent if there is none */
+void ag_sort_distinct(ag_i64_list *ids);

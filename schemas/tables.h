@@ -30,7 +30,7 @@ enum { AG_STORE_VERSION = 2 };
     X(AG_RUN_EVENTS, stream_event, "run, number")                               \
     X(AG_RUN_PROGRESS, progress, "run, number")                                 \
     X(AG_NAMES, i64, "subject, hash of a name, number")                         \
-    X(AG_LINKS, link, "subject, number, batch, target")                         \
+    X(AG_LINKS, link_list, "subject, number, batch, chunk")                     \
     X(AG_START_ORDERS, i64_list, "subject, hash of a filter, chunk")
 
 #define AG_AS_TABLE(table, T, keys) table,

@@ -2,7 +2,7 @@
 
 #include "base/map.h"
 
-enum { CHUNK_SIZE = 256 };
+enum { CHUNK_SIZE = 256, LINKS_IN_CHUNK = 64 };
 
 static int64_t hash_of(ag_str text)
 {
@@ -24,10 +24,40 @@ ag_i64_list ag_name_numbers(ag_reader *reader, ag_subject subject, ag_str name)
     return numbers;
 }
 
+/* Links are kept in chunks under keys that can be guessed: a lookup by key skips most of a store's files, and a scan
+ * cannot. */
+static bool read_links(ag_reader *reader, ag_link from, int64_t batch, int64_t chunk, ag_link_list *links)
+{
+    if (ag_read(reader, AG_LINKS, AG_KEY(from.subject, from.number, batch, chunk), links))
+        return links->count >= LINKS_IN_CHUNK;
+    *links = (ag_link_list){0};
+    return false;
+}
+
 void ag_link_write(ag_writer *writer, ag_link from, int64_t batch, ag_link to)
 {
-    ag_write(writer, AG_LINKS,
-             AG_KEY(from.subject, from.number, batch, to.number * (int64_t)ag_subject_type.count + to.subject), &to);
+    ag_arena arena = {0};
+    ag_reader *reader = ag_writer_reader(writer, &arena);
+    ag_link_list last, longer = {0};
+    /* Chunk `full` is full and `open` is not: doubling and then halving finds the first that has room. */
+    int64_t full = -1, open = 0;
+    for (; read_links(reader, from, batch, open, &last); open = 2 * open + 1)
+        full = open;
+    while (open - full > 1) {
+        ag_link_list middle;
+        int64_t chunk = (full + open) / 2;
+        if (read_links(reader, from, batch, chunk, &middle))
+            full = chunk;
+        else {
+            open = chunk;
+            last = middle;
+        }
+    }
+    AG_EACH (link, last)
+        AG_APPEND(&arena, longer, *link);
+    AG_APPEND(&arena, longer, to);
+    ag_write(writer, AG_LINKS, AG_KEY(from.subject, from.number, batch, open), &longer);
+    ag_arena_free(&arena);
 }
 
 void ag_link_origin(ag_writer *writer, const ag_origin *origin, ag_link to)
@@ -41,14 +71,18 @@ void ag_link_origin(ag_writer *writer, const ag_origin *origin, ag_link to)
 ag_targets ag_link_targets(ag_reader *reader, ag_link from, int64_t batch)
 {
     ag_targets targets = {0};
-    ag_scan *scan = ag_scan_begin(reader, AG_LINKS, AG_KEY(from.subject, from.number, batch), AG_ASCENDING);
-    for (ag_link to; ag_scan_next(scan, &to);) {
-        ag_i64_list *list = to.subject == AG_SUBJECT_JOB   ? &targets.jobs
-                            : to.subject == AG_SUBJECT_SQL ? &targets.executions
-                                                           : &targets.progress;
-        AG_APPEND(reader->arena, *list, to.number);
+    ag_link_list links;
+    for (int64_t chunk = 0, goes_on = true; goes_on; chunk++) {
+        goes_on = read_links(reader, from, batch, chunk, &links);
+        AG_EACH (to, links) {
+            ag_i64_list *list = to->subject == AG_SUBJECT_JOB   ? &targets.jobs
+                                : to->subject == AG_SUBJECT_SQL ? &targets.executions
+                                                                : &targets.progress;
+            AG_APPEND(reader->arena, *list, to->number);
+        }
     }
-    ag_scan_end(scan);
+    ag_sort_distinct(&targets.jobs);
+    ag_sort_distinct(&targets.executions);
     return targets;
 }
 

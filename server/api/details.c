@@ -40,22 +40,12 @@ static bool comes_of_a_secret(ag_request *request, const ag_origin *origin)
            ag_statement_is_sensitive(request->redactor, operation.statement, &request->arena);
 }
 
-static void sort_distinct(ag_i64_list *ids)
-{
-    AG_SORT(*ids, ag_compare_i64s);
-    size_t kept = 0;
-    for (size_t i = 0; i < ids->count; i++)
-        if (!kept || ids->items[i] != ids->items[kept - 1])
-            ids->items[kept++] = ids->items[i];
-    ids->count = kept;
-}
-
 static bool show_job(ag_request *request)
 {
     ag_job job;
     if (!ag_read_by_id(request, AG_JOBS, &job, "unknown job: "))
         return false;
-    sort_distinct(&job.stage_ids);
+    ag_sort_distinct(&job.stage_ids);
     ag_job_detail detail = {job.id,        job.failure, ag_error_class(job.failure),
                             job.stage_ids, job.sql_id,  links_of(&request->reader, &job.origin)};
     if (comes_of_a_secret(request, &job.origin))
@@ -97,7 +87,7 @@ static ag_node_detail_list describe_nodes(const ag_measured_plan *plan, ag_arena
             AG_EACH (stage, value->stage_ids)
                 AG_APPEND(arena, detail.stage_ids, *stage);
         }
-        sort_distinct(&detail.stage_ids);
+        ag_sort_distinct(&detail.stage_ids);
         if (!detail.stage_ids.count && node->cluster != AG_NONE)
             detail.stage_ids = nodes.items[node->cluster].stage_ids;
         nodes.items[nodes.count++] = detail;
@@ -151,8 +141,8 @@ static bool show_execution(ag_request *request)
             detail.error = failed.failure;
     }
     detail.error_class = ag_error_class(detail.error);
-    sort_distinct(&detail.job_ids);
-    sort_distinct(&detail.stage_ids);
+    ag_sort_distinct(&detail.job_ids);
+    ag_sort_distinct(&detail.stage_ids);
     AG_SORT(detail.settings, ag_compare_strs);
     redact_execution(request, &execution.origin, &detail);
     ag_value_print(&ag_execution_detail_type, &detail, &request->json);
@@ -183,7 +173,7 @@ static bool show_stage(ag_request *request)
     ag_scan_end(scan);
     if (!exists)
         return ag_fail(&request->err, AG_NOT_FOUND, "unknown stage: %" PRId64, detail.id);
-    sort_distinct(&detail.job_ids);
+    ag_sort_distinct(&detail.job_ids);
 
     ag_i64_list executions = {0};
     AG_EACH (id, detail.job_ids) {
@@ -191,7 +181,7 @@ static bool show_stage(ag_request *request)
         if (ag_read(reader, AG_JOBS, AG_KEY(*id), &job) && job.sql_id != AG_NONE)
             AG_APPEND(reader->arena, executions, job.sql_id);
     }
-    sort_distinct(&executions);
+    ag_sort_distinct(&executions);
     AG_EACH (execution, executions)
         AG_APPEND(reader->arena, detail.sql, nodes_in_stage(reader, *execution, detail.id));
     ag_value_print(&ag_stage_detail_type, &detail, &request->json);
