@@ -26,6 +26,7 @@ static inline ag_str ag_str_or(ag_str text, ag_str fallback)
 
 static inline bool ag_str_eq(ag_str a, ag_str b)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): an absent text has no length */
     return a.len == b.len && (!b.len || !memcmp(a.ptr, b.ptr, b.len));
 }
 

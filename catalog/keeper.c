@@ -20,9 +20,9 @@ static void detach(ag_stores *stores, const ag_slot *slot)
     ag_map_remove(&stores->slots, ag_map_find(&stores->slots, ag_str_of(slot->name.text)));
 }
 
-void ag_keeper_let_go(void *argument, const char *name)
+void ag_keeper_let_go(void *own_stores, const char *name)
 {
-    ag_stores *stores = argument;
+    ag_stores *stores = own_stores;
     pthread_mutex_lock(&stores->lock);
     ag_slot *slot = ag_map_get(&stores->slots, ag_str_of(name));
     if (slot && (is_in_use(slot) || slot->draft))
@@ -77,9 +77,9 @@ static slot_list choose_leavers(ag_stores *stores)
     return leavers;
 }
 
-void *ag_keeper_run(void *argument)
+void *ag_keeper_run(void *own_stores)
 {
-    ag_stores *stores = argument;
+    ag_stores *stores = own_stores;
     pthread_mutex_lock(&stores->lock);
     while (!stores->is_stopping) {
         stores->needs_keeper = false;
