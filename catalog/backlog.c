@@ -98,6 +98,14 @@ bool ag_backlog_favour(ag_backlog *backlog, ag_str app_id)
     return favoured.count;
 }
 
+bool ag_backlog_is_idle(ag_backlog *backlog)
+{
+    pthread_mutex_lock(&backlog->lock);
+    bool is_idle = !backlog->workers;
+    pthread_mutex_unlock(&backlog->lock);
+    return is_idle;
+}
+
 bool ag_backlog_collect(ag_backlog *backlog, ag_arena *arena, ag_str_list *records)
 {
     pthread_mutex_lock(&backlog->lock);

@@ -15,5 +15,7 @@ void ag_backlog_add(ag_backlog *backlog, ag_changed_paths *paths, bool replaces)
 /* Spark names a log after its application: paths with the id in their name go first. Returns whether any waits. */
 bool ag_backlog_favour(ag_backlog *backlog, ag_str app_id);
 
+bool ag_backlog_is_idle(ag_backlog *backlog); /* nothing waits or is being examined */
+
 /* The records that are ready, in the arena. Returns whether nothing else waits or is being examined. */
 bool ag_backlog_collect(ag_backlog *backlog, ag_arena *arena, ag_str_list *records);

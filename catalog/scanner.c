@@ -10,6 +10,9 @@ enum {
     REMOVAL_DELAY = 500,    /* the longest that a path which has gone waits for the log to turn up under a new name */
     WALK_SHARE = 16,        /* walks take at most one part in this many of the time, however many logs there are */
     URGENT_SHARE = 4,       /* the same, when a walk is known to have something to find */
+    FEW_LOGS =
+        256, /* a first scan of so few is shown whole, so that no client sees half of an application's attempts */
+    LONGEST_HOLD = 1000, /* unless it takes this long */
 };
 
 struct ag_scanner {
@@ -29,7 +32,8 @@ struct ag_scanner {
     ag_arena gone_arena;
     ag_str_list gone;
     int64_t next_walk, next_urgent_walk, next_running, next_removal, batch_millis;
-    bool owes_walk; /* to a lease, before it may be told that there is no such log */
+    int64_t hold_until; /* AG_NONE before the first walk */
+    bool owes_walk;     /* to a lease, before it may be told that there is no such log */
     bool is_settled;
 };
 
@@ -109,6 +113,8 @@ static void walk(ag_scanner *scanner)
     ag_changed_paths changed = {0};
     ag_arena_reset(&scanner->gone_arena);
     scanner->gone = ag_walk(&scanner->walker, &changed, &scanner->gone_arena);
+    if (scanner->hold_until == AG_NONE)
+        scanner->hold_until = changed.count <= FEW_LOGS ? start + LONGEST_HOLD : 0;
     ag_backlog_add(scanner->backlog, &changed, true);
     for (const ag_lease *lease = scanner->looking; lease; lease = lease->next)
         ag_backlog_favour(scanner->backlog, lease->app_id);
@@ -147,6 +153,9 @@ static void add_removals(ag_scanner *scanner, ag_arena *arena, ag_str_list *reco
 /* Returns whether the backlog is empty. */
 static bool update_listing(ag_scanner *scanner)
 {
+    if (ag_monotonic() < scanner->hold_until && !ag_backlog_is_idle(scanner->backlog))
+        return false;
+    scanner->hold_until = 0;
     ag_arena arena = {0};
     ag_str_list records = {0};
     bool is_idle = ag_backlog_collect(scanner->backlog, &arena, &records);
@@ -213,7 +222,8 @@ ag_scanner *ag_scanner_start(ag_listing *listing, ag_scanner_hooks hooks)
                             .lock = PTHREAD_MUTEX_INITIALIZER,
                             .wake = PTHREAD_COND_INITIALIZER,
                             .walker = {listing},
-                            .batch_millis = FIRST_BATCH};
+                            .batch_millis = FIRST_BATCH,
+                            .hold_until = AG_NONE};
     scanner->thread = ag_thread_start("scanner", scan, scanner);
     return scanner;
 }
