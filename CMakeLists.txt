@@ -53,7 +53,8 @@ endif()
 
 afterglow_layer(catalog ABOVE replay)
 
-afterglow_layer(server ABOVE catalog PACKAGES libevent_core libevent_extra zlib libpcre2-8)
+add_subdirectory(server/assets)
+afterglow_layer(server ABOVE catalog PACKAGES libevent_core libevent_extra zlib libpcre2-8 LIBRARIES ui_assets)
 
 file(GLOB commands CONFIGURE_DEPENDS tools/*.c)
 add_executable(afterglow ${commands})

@@ -2,12 +2,14 @@
 
 #include "server/api/redaction.h"
 #include "server/http/listener.h"
+#include "server/http/prefix.h"
 #include "server/http/server.h"
 #include "tools/command.h"
 
 typedef struct {
     ag_http_options http;
     ag_catalog_options catalog;
+    const char *proxy_base;
 } settings;
 
 static const ag_option http_rows[] = {
@@ -20,10 +22,18 @@ static const ag_option http_rows[] = {
     {0},
 };
 
+static const ag_option proxy_rows[] = {
+    {"proxy-base", AG_OPTION_TEXT, offsetof(settings, proxy_base), "PATH", NULL,
+     "the path under which a proxy shows the web UI"},
+    {0},
+};
+
 static bool serve(void *given, ag_words directories, ag_error *err)
 {
     settings *options = given;
     options->catalog.log_directories = (ag_paths){directories.items, directories.count};
+    if (!ag_prefix_configured(options->proxy_base, &options->http.prefix, err))
+        return false;
     int listener = ag_listen(options->http.address, (int)options->http.port, err);
     if (listener < 0)
         return false;
@@ -40,11 +50,12 @@ static bool serve(void *given, ag_words directories, ag_error *err)
 const ag_command ag_serve_command = {
     .name = "serve",
     .operands = "DIR...",
-    .summary = "Serves the event logs in the directories, with the REST API of Spark's History Server.",
+    .summary = "Serves the event logs in the directories, with a web UI and the REST API of Spark's History Server.",
     .fewest_operands = 1,
     .most_operands = SIZE_MAX,
     .settings_size = sizeof(settings),
     .groups = {{http_rows, offsetof(settings, http)},
+               {proxy_rows},
                {ag_catalog_option_rows, offsetof(settings, catalog)},
                {ag_serving_option_rows, offsetof(settings, catalog)}},
     .run = serve,

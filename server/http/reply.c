@@ -8,18 +8,18 @@
 #include <event2/event.h>
 #include <event2/http.h>
 
-static void add_header(struct evhttp_request *client, const char *name, const char *value)
+void ag_http_add_header(struct evhttp_request *client, const char *name, const char *value)
 {
     evhttp_add_header(evhttp_request_get_output_headers(client), name, value);
 }
 
 static void add_usual_headers(struct evhttp_request *client, const char *media_type)
 {
-    add_header(client, "Content-Type", media_type);
-    add_header(client, "Cache-Control", "no-cache, no-store, must-revalidate");
-    add_header(client, "X-Frame-Options", "SAMEORIGIN");
-    add_header(client, "X-XSS-Protection", "1; mode=block");
-    add_header(client, "X-Content-Type-Options", "nosniff");
+    ag_http_add_header(client, "Content-Type", media_type);
+    ag_http_add_header(client, "Cache-Control", "no-cache, no-store, must-revalidate");
+    ag_http_add_header(client, "X-Frame-Options", "SAMEORIGIN");
+    ag_http_add_header(client, "X-XSS-Protection", "1; mode=block");
+    ag_http_add_header(client, "X-Content-Type-Options", "nosniff");
 }
 
 /* The name comes from a log. Only what is harmless in a header, a path and a shell stays. */
@@ -33,7 +33,7 @@ static void add_disposition(struct evhttp_request *client, ag_str name)
         ag_buf_add_char(&value, (isascii(c) && isalnum(c)) || c == '-' || c == '.' ? c : '_');
     }
     ag_buf_add_char(&value, '\0');
-    add_header(client, "Content-Disposition", value.data);
+    ag_http_add_header(client, "Content-Disposition", value.data);
     ag_buf_free(&value);
 }
 
@@ -44,9 +44,9 @@ static void add_call_headers(const ag_call *call)
     if (head->download_name.ptr)
         add_disposition(call->client, head->download_name);
     else
-        add_header(call->client, "Vary", "Accept-Encoding");
+        ag_http_add_header(call->client, "Vary", "Accept-Encoding");
     if (call->is_gzipped)
-        add_header(call->client, "Content-Encoding", "gzip");
+        ag_http_add_header(call->client, "Content-Encoding", "gzip");
 }
 
 static const char *reason_for(int status)
@@ -62,14 +62,14 @@ static void stop_reading(struct evhttp_connection *connection)
     bufferevent_disable(evhttp_connection_get_bufferevent(connection), EV_READ);
 }
 
-/* The body is in the request's output buffer. */
-static void send_whole(struct evhttp_request *client, int status)
+void ag_http_send_whole(struct evhttp_request *client, int status)
 {
     struct evhttp_connection *connection = evhttp_request_get_connection(client);
     struct evbuffer *body = evhttp_request_get_output_buffer(client);
     char length[24];
     snprintf(length, sizeof length, "%zu", evbuffer_get_length(body));
-    add_header(client, "Content-Length", length);
+    if (status != 304) /* there it would be the length of what the client has */
+        ag_http_add_header(client, "Content-Length", length);
     if (evhttp_request_get_command(client) == EVHTTP_REQ_HEAD) /* evhttp would send it */
         evbuffer_drain(body, evbuffer_get_length(body));
     evhttp_send_reply(client, status, reason_for(status), NULL);
@@ -80,7 +80,7 @@ void ag_http_send_text(struct evhttp_request *client, int status, const char *te
 {
     add_usual_headers(client, AG_TEXT_MEDIA_TYPE);
     evbuffer_add(evhttp_request_get_output_buffer(client), text, strlen(text));
-    send_whole(client, status);
+    ag_http_send_whole(client, status);
 }
 
 static void on_last_bytes_sent(const void *bytes, size_t count, void *call)
@@ -182,6 +182,6 @@ void ag_http_deliver(ag_call *call)
         int status = call->exchange.head.status;
         add_call_headers(call);
         lend_last_bytes(call);
-        send_whole(client, status);
+        ag_http_send_whole(client, status);
     }
 }

@@ -12,8 +12,8 @@
 #include <event2/listener.h>
 
 #include "base/log.h"
-#include "server/api/router.h"
 #include "server/http/listener.h"
+#include "server/http/pages.h"
 #include "server/http/reply.h"
 
 enum { MOST_HEADER_BYTES = 64 << 10, MOST_BODY_BYTES = 64 << 10, LARGEST_WRITE = 1 << 20, ACCEPT_PAUSE_MILLIS = 250 };
@@ -23,6 +23,7 @@ typedef struct {
     struct evhttp *http;
     struct event *bell, *interrupt, *terminate;
     ag_workers *workers;
+    ag_str prefix;
     bool is_stopping;
 } server;
 
@@ -47,18 +48,13 @@ static void on_request(struct evhttp_request *client, void *context)
     while (!evhttp_remove_header(headers, "Expect")) /* with it, evhttp leaves out the body of our reply */
         continue;
     enum evhttp_cmd_type method = evhttp_request_get_command(client);
-    ag_str target = target_of(client);
+    ag_str target = ag_target_without_prefix(target_of(client), self->prefix);
     if (self->is_stopping) {
         ag_http_send_text(client, 503, "The server is stopping.");
     } else if (method != EVHTTP_REQ_GET && method != EVHTTP_REQ_HEAD) {
         evhttp_add_header(evhttp_request_get_output_headers(client), "Allow", "GET, HEAD");
         ag_http_send_text(client, 405, "Only GET and HEAD are allowed.");
-    } else if (ag_str_is(target, "/") || ag_str_starts(target, "/?")) {
-        ag_http_send_text(client, 200,
-                          "afterglow\n\n"
-                          "Applications:  " AG_API_ROOT "/applications\n"
-                          "All routes:    " AG_API_ROOT "/openapi.yaml\n");
-    } else {
+    } else if (!ag_http_send_ui(client, target, self->prefix)) {
         ag_call *call = ag_call_new(self->workers);
         call->client = client;
         call->accepts_gzip = ag_gzip_is_accepted(ag_str_of(evhttp_find_header(headers, "Accept-Encoding")));
@@ -166,7 +162,7 @@ bool ag_http_serve(int listener, const ag_http_options *options, const ag_api *a
     event_set_log_callback(on_library_message);
     signal(SIGPIPE, SIG_IGN);
     int bell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
-    server self = {.base = bell < 0 ? NULL : event_base_new()};
+    server self = {.base = bell < 0 ? NULL : event_base_new(), .prefix = options->prefix};
     if (!self.base) {
         ag_fail_errno(err, "cannot start the event loop");
         close(bell);

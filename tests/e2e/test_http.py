@@ -90,12 +90,6 @@ def test_answers_and_errors_carry_sparks_headers(samples: Server, route: str, me
     assert reply.headers["X-Content-Type-Options"] == "nosniff"
 
 
-def test_the_root_points_to_the_api(samples: Server) -> None:
-    links = re.findall(r"/api/\S+", samples.get("/").text)
-    assert links
-    assert {samples.get(link).status for link in links} == {200}
-
-
 @pytest.mark.parametrize("method", ["POST", "PUT", "DELETE", "PATCH", "OPTIONS", "TRACE"])
 def test_other_methods_are_refused_with_the_allowed_ones(samples: Server, method: str) -> None:
     reply = samples.get("version", method=method)

@@ -1,0 +1,52 @@
+#include "server/http/prefix.h"
+
+#include <ctype.h>
+
+enum { LONGEST_PREFIX = 1024 };
+
+static bool is_plain_segment(ag_str segment)
+{
+    for (size_t i = 0; i < segment.len; i++) {
+        char c = segment.ptr[i];
+        if (!isascii(c) || !(isalnum(c) || strchr("-._~%:@+,=", c)))
+            return false;
+    }
+    return segment.len && !ag_str_is(segment, ".") && !ag_str_is(segment, "..");
+}
+
+bool ag_prefix_parse(ag_str given, const char *origin, ag_str *prefix, ag_error *err)
+{
+    given.len -= ag_str_ends(given, "/");
+    *prefix = given;
+    if (!given.len)
+        return true;
+    bool is_plain = given.ptr[0] == '/' && given.len > 1 && given.len <= LONGEST_PREFIX;
+    for (ag_str rest = ag_str_from(given, 1), segment; is_plain && ag_str_split(&rest, '/', &segment);)
+        is_plain = is_plain_segment(segment);
+    return is_plain || ag_fail(err, AG_BAD_REQUEST,
+                               "%s must be a path such as /proxy/spark, of letters, digits and -._~%%:@+,=", origin);
+}
+
+/* As in Java, the last of several counts. */
+static ag_str java_property(ag_str options, const char *opening)
+{
+    ag_str value = AG_NO_STR;
+    for (const char *at; options.len && (at = ag_str_find(options, ag_str_of(opening)));) {
+        at += strlen(opening);
+        at += *at == '"' || *at == '\'';
+        value = (ag_str){at, strcspn(at, " \t\n\"'")};
+        options = ag_str_of(at);
+    }
+    return value;
+}
+
+bool ag_prefix_configured(const char *option, ag_str *prefix, ag_error *err)
+{
+    if (option)
+        return ag_prefix_parse(ag_str_of(option), "--proxy-base", prefix, err);
+    ag_str property = java_property(ag_str_of(getenv("SPARK_HISTORY_OPTS")), "-Dspark.ui.proxyBase=");
+    if (property.ptr)
+        return ag_prefix_parse(property, "spark.ui.proxyBase in SPARK_HISTORY_OPTS", prefix, err);
+    const char *variable = "APPLICATION_WEB_PROXY_BASE";
+    return ag_prefix_parse(ag_str_of(getenv(variable)), variable, prefix, err);
+}
