@@ -51,10 +51,12 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(replay/event/scanner_avx2.c PROPERTIES COMPILE_OPTIONS "-mavx2;-mbmi;-mbmi2")
 endif()
 
+afterglow_layer(insight ABOVE store)
+
 afterglow_layer(catalog ABOVE replay)
 
 add_subdirectory(server/assets)
-afterglow_layer(server ABOVE catalog PACKAGES libevent_core libevent_extra zlib libpcre2-8 LIBRARIES ui_assets)
+afterglow_layer(server ABOVE insight catalog PACKAGES libevent_core libevent_extra zlib libpcre2-8 LIBRARIES ui_assets)
 
 file(GLOB commands CONFIGURE_DEPENDS tools/*.c)
 add_executable(afterglow ${commands})

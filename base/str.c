@@ -23,16 +23,28 @@ static int lower(char c)
     return c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c;
 }
 
-bool ag_str_contains_nocase(ag_str text, ag_str part)
+const char *ag_str_find_nocase(ag_str text, ag_str part)
 {
     for (size_t start = 0; start + part.len <= text.len; start++) {
         size_t same = 0;
         while (same < part.len && lower(text.ptr[start + same]) == lower(part.ptr[same]))
             same++;
         if (same == part.len)
-            return true;
+            return ag_str_from(text, start).ptr;
     }
-    return false;
+    return NULL;
+}
+
+bool ag_str_contains_nocase(ag_str text, ag_str part)
+{
+    return !part.len || ag_str_find_nocase(text, part);
+}
+
+ag_str ag_str_cut(ag_str text, size_t count)
+{
+    while (count < text.len && count && (text.ptr[count] & 0xC0) == 0x80)
+        count--;
+    return ag_str_head(text, count);
 }
 
 ag_str ag_str_trim(ag_str text)

@@ -5,7 +5,8 @@
 #include "schemas/work.h"
 
 /* Signs that events are missing: all are 0 for a whole log. Ids count up from 0, so a hole is something unseen.
- * `neverEnded` counts only once the application has ended, and only what had to end before it. */
+ * `neverEnded` counts tasks whose stage completed without them, and jobs that had nothing left to run when the
+ * application ended. */
 #define AG_LOG_GAPS_FIELDS(X)                         \
     X(lines_skipped, "linesSkipped", i64, 0)          \
     X(problems, "problems", i64, 0)                   \

@@ -63,10 +63,18 @@ AG_DECLARE(acls, AG_ACLS_FIELDS);
     X(acls, "acls", acls, AG_HIDDEN)
 AG_DECLARE(log_head, AG_LOG_HEAD_FIELDS);
 
+/* Events that leave no record of their own. */
+#define AG_EVENT_COUNTS_FIELDS(X)             \
+    X(block_updates, "blockUpdates", i64, 0)  \
+    X(resubmissions, "resubmissions", i64, 0) \
+    X(ends_without_start, "endsWithoutStart", i64, 0)
+AG_DECLARE(event_counts, AG_EVENT_COUNTS_FIELDS);
+
 /* The last record written to a store. */
 #define AG_STORE_META_FIELDS(X)            \
     X(log_identity, "logIdentity", i64, 0) \
     X(start_time, "startTime", date, 0)    \
     X(summary, "summary", run_summary, 0)  \
-    X(report, "report", replay_report, 0)
+    X(report, "report", replay_report, 0)  \
+    X(counts, "counts", event_counts, 0)
 AG_DECLARE(store_meta, AG_STORE_META_FIELDS);

@@ -83,6 +83,7 @@ AG_DECLARE(stage_details, AG_STAGE_DETAILS_FIELDS);
     X(write.records, "shuffleWriteRecords", i64, 0)
 AG_DECLARE_ALIAS(stage_sums, task_metrics);
 
+/* `hidesRun`: this attempt ran, and then a later job listed it again. AG_OVERWRITTEN_STAGES has it as it ran. */
 #define AG_STAGE_FIELDS(X)                                                                            \
     X(status, "status", stage_status, 0)                                                              \
     X(id, "stageId", i64, 0)                                                                          \
@@ -115,5 +116,13 @@ AG_DECLARE_ALIAS(stage_sums, task_metrics);
     X(is_push_enabled, "isShufflePushEnabled", flag, 0)                                               \
     X(mergers, "shuffleMergersCount", i64, 0)                                                         \
     X(shuffle_read_bytes, "shuffleReadBytes", i64, 0)                                                 \
+    X(task_time, "taskTime", i64, AG_HIDDEN)                                                          \
+    X(resubmitted_tasks, "resubmittedTasks", i64, AG_HIDDEN)                                          \
+    X(hides_run, "hidesRun", flag, AG_HIDDEN)                                                         \
     X(job_ids, "jobIds", i64_list, AG_HIDDEN)
 AG_DECLARE(stage, AG_STAGE_FIELDS);
+
+static inline bool ag_stage_has_run(const ag_stage *stage)
+{
+    return stage->status != AG_STAGE_PENDING && stage->status != AG_STAGE_SKIPPED;
+}

@@ -2,8 +2,10 @@
 
 #include "base/map.h"
 #include "schemas/environment.h"
+#include "schemas/graph.h"
 #include "schemas/job.h"
 #include "schemas/replay.h"
+#include "schemas/series.h"
 #include "schemas/session.h"
 #include "schemas/sql.h"
 #include "schemas/stage.h"

@@ -4,7 +4,7 @@
 #include "schemas/schema.h"
 
 /* Raise it with every change to what a store holds for a given log. A store of another version is rebuilt. */
-enum { AG_STORE_VERSION = 2 };
+enum { AG_STORE_VERSION = 3 };
 
 /*    table, type of its values, its keys */
 #define AG_TABLES(X)                                               \
@@ -13,11 +13,14 @@ enum { AG_STORE_VERSION = 2 };
     X(AG_SETTINGS, settings, "")                                   \
     X(AG_PROFILES, profile, "id")                                  \
     X(AG_EXECUTORS, executor, "id")                                \
+    X(AG_EXCLUSIONS, executor_event, "number")                     \
     X(AG_PROCESSES, process, "id")                                 \
     X(AG_RDDS, rdd, "id")                                          \
     X(AG_JOBS, job, "id")                                          \
     X(AG_STAGES, stage, "id, attempt")                             \
     X(AG_STAGE_DETAILS, stage_details, "id, attempt")              \
+    X(AG_OVERWRITTEN_STAGES, stage, "id, attempt")                 \
+    X(AG_STAGE_GRAPHS, stored_graph, "id")                         \
     X(AG_TASK_DIRECTORIES, task_block_info_list, "stage, attempt") \
     X(AG_TASK_BLOCKS, task_row, "stage, attempt, part, block")     \
     X(AG_EXECUTIONS, execution, "id")                              \

@@ -13,3 +13,9 @@ void ag_key_encode(ag_table table, ag_key key, ag_buf *out)
         ag_buf_add_str(out, key.text);
     }
 }
+
+int64_t ag_key_number(ag_str encoded, size_t place)
+{
+    ag_str bytes = ag_str_from(encoded, 1 + place * sizeof(int64_t));
+    return bytes.len < sizeof(int64_t) ? AG_NONE : (int64_t)__builtin_bswap64(ag_load64(bytes.ptr)) ^ INT64_MIN;
+}

@@ -5,3 +5,4 @@
 #include "store/reader.h"
 
 void ag_key_encode(ag_table table, ag_key key, ag_buf *out); /* replaces what `out` held */
+int64_t ag_key_number(ag_str encoded, size_t place);         /* AG_NONE if it is too short */

@@ -138,6 +138,13 @@ const ag_type *ag_scan_type(const ag_scan *scan)
     return ag_tables[scan->table].type;
 }
 
+int64_t ag_scan_number(const ag_scan *scan, size_t place)
+{
+    ag_str key;
+    key.ptr = rocksdb_iter_key(scan->iterator, &key.len);
+    return ag_key_number(key, place);
+}
+
 void ag_scan_end(ag_scan *scan)
 {
     rocksdb_iter_destroy(scan->iterator);

@@ -32,10 +32,11 @@ typedef struct ag_scan ag_scan;
 typedef enum { AG_ASCENDING, AG_DESCENDING } ag_direction;
 
 ag_scan *ag_scan_begin(ag_reader *reader, ag_table table, ag_key prefix, ag_direction direction);
-void ag_scan_seek(ag_scan *scan, ag_key first);   /* of an ascending scan */
-void ag_scan_skip(ag_scan *scan, int64_t count);  /* without decoding */
-bool ag_scan_next(ag_scan *scan, void *record);   /* the record lasts until the next call */
-const ag_type *ag_scan_type(const ag_scan *scan); /* of its records */
+void ag_scan_seek(ag_scan *scan, ag_key first);            /* of an ascending scan */
+void ag_scan_skip(ag_scan *scan, int64_t count);           /* without decoding */
+bool ag_scan_next(ag_scan *scan, void *record);            /* the record lasts until the next call */
+const ag_type *ag_scan_type(const ag_scan *scan);          /* of its records */
+int64_t ag_scan_number(const ag_scan *scan, size_t place); /* one of the numbers in that record's key */
 void ag_scan_end(ag_scan *scan);
 
 /* A value as it is stored, without a copy. It lasts until ag_unpin, which accepts a zeroed pin. */

@@ -149,6 +149,8 @@ static void gather_block(ag_task_cursor *cursor, size_t wanted)
         }
         if (query->statuses && !(query->statuses >> (statuses[row] & 31) & 1))
             continue;
+        if (query->kept && !(query->kept[found.place / 8] >> found.place % 8 & 1))
+            continue;
         if (!by_id) {
             if (!has_ids)
                 ag_task_block_column(block, AG_NUMBER_COLUMN(id), ids);

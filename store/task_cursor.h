@@ -10,6 +10,7 @@ typedef struct {
     uint32_t statuses; /* a bit for each ag_task_status to keep; 0 keeps all */
     int64_t offset, length;
     int64_t clock;
+    const uint8_t *kept; /* a bit for each row of each block, AG_BLOCK_ROWS to a block; NULL keeps all */
 } ag_task_query;
 
 typedef struct ag_task_cursor ag_task_cursor;

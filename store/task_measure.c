@@ -72,6 +72,12 @@ void ag_measure_block(ag_task_block *block, ag_measure measure, int64_t clock, i
 {
     int64_t others[AG_BLOCK_ROWS];
     switch (measure.kind) {
+    case AG_BY_COLUMN_SUM:
+        ag_task_block_column(block, measure.column, values);
+        ag_task_block_column(block, measure.other_column, others);
+        for (size_t row = 0; row < block->rows; row++)
+            values[row] += others[row];
+        break;
     case AG_BY_METRIC:
         measure_metric(block, measure.column, values);
         break;

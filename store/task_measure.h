@@ -5,6 +5,7 @@
 
 typedef enum {
     AG_BY_COLUMN,
+    AG_BY_COLUMN_SUM,
     /* Spark's stored form: v for a successful task, -v-1 for another, -1 without metrics. */
     AG_BY_METRIC,
     AG_BY_METRIC_SUM, /* of two such */

@@ -54,10 +54,15 @@ AG_DECLARE_ALIAS(profile_added, profile);
     X(replication, "Replication", i64, 0)
 AG_DECLARE(storage_level, AG_STORAGE_LEVEL_FIELDS);
 
-#define AG_RDD_INFO_FIELDS(X)                   \
-    X(id, "RDD ID", i64, AG_REQUIRED)           \
-    X(name, "Name", str, 0)                     \
-    X(level, "Storage Level", storage_level, 0) \
+#define AG_RDD_INFO_FIELDS(X)                     \
+    X(id, "RDD ID", i64, AG_REQUIRED)             \
+    X(name, "Name", str, 0)                       \
+    X(scope, "Scope", text, 0)                    \
+    X(call_site, "Callsite", text, 0)             \
+    X(parent_ids, "Parent IDs", i64_list, 0)      \
+    X(level, "Storage Level", storage_level, 0)   \
+    X(is_barrier, "Barrier", flag, 0)             \
+    X(determinism, "DeterministicLevel", text, 0) \
     X(partitions, "Number of Partitions", i64, 0)
 AG_DECLARE(rdd_info, AG_RDD_INFO_FIELDS);
 
@@ -67,6 +72,7 @@ AG_DECLARE(rdd_info, AG_RDD_INFO_FIELDS);
     X(name, "Stage Name", str, 0)                           \
     X(tasks, "Number of Tasks", i64, AG_REQUIRED)           \
     X(rdds, "RDD Info", rdd_info_list, 0)                   \
+    X(parent_ids, "Parent IDs", i64_list, 0)                \
     X(details, "Details", str, 0)                           \
     X(submission_time, "Submission Time", i64, AG_OPTIONAL) \
     X(completion_time, "Completion Time", i64, AG_OPTIONAL) \
@@ -178,10 +184,13 @@ AG_DECLARE(task_progress, AG_TASK_PROGRESS_FIELDS);
 AG_DECLARE(metrics_update, AG_METRICS_UPDATE_FIELDS);
 
 /* Of an executor or a host, for the application or for one stage. */
-#define AG_EXCLUSION_FIELDS(X)         \
-    X(executor, "executorId", text, 0) \
-    X(host, "hostId", str, 0)          \
-    X(stage, "stageId", i64, 0)        \
+#define AG_EXCLUSION_FIELDS(X)                                 \
+    X(time, "time", i64, 0)                                    \
+    X(executor, "executorId", text, 0)                         \
+    X(host, "hostId", str, 0)                                  \
+    X(task_failures, "taskFailures", i64, AG_OPTIONAL)         \
+    X(executor_failures, "executorFailures", i64, AG_OPTIONAL) \
+    X(stage, "stageId", i64, 0)                                \
     X(attempt, "stageAttemptId", i64, 0)
 AG_DECLARE(exclusion, AG_EXCLUSION_FIELDS);
 

@@ -1,5 +1,6 @@
 /* Executors and hosts that the scheduler has excluded (before Spark 3.1: blacklisted). */
 #include "replay/state/live.h"
+#include "schemas/series.h"
 
 static bool runs_on(const ag_live_executor *executor, ag_str host)
 {
@@ -14,8 +15,22 @@ static bool is_meant(const ag_live_executor *executor, const ag_exclusion *event
     return event->host.ptr ? runs_on(executor, event->host) : ag_str_eq(executor->record.id, event->executor);
 }
 
+static void record(ag_state *state, const ag_exclusion *event, ag_executor_change change, bool is_for_stage)
+{
+    ag_executor_event shown = {event->time,
+                               change,
+                               event->executor,
+                               event->host,
+                               .stage = is_for_stage ? event->stage : AG_NONE,
+                               .attempt = is_for_stage ? event->attempt : AG_NONE,
+                               .failures = ag_or(event->task_failures, event->executor_failures)};
+    int64_t number = state->exclusions++;
+    ag_write(state->writer, AG_EXCLUSIONS, AG_KEY(number), &shown);
+}
+
 void ag_on_exclusion(ag_state *state, const ag_exclusion *event, bool is_excluded)
 {
+    record(state, event, is_excluded ? AG_EXECUTOR_EXCLUDED : AG_EXECUTOR_UNEXCLUDED, false);
     AG_MAP_EACH (entry, &state->executors) {
         ag_live_executor *executor = entry->value;
         if (is_meant(executor, event))
@@ -31,6 +46,7 @@ static void exclude_from(ag_live_stage *stage, ag_str executor)
 
 void ag_on_stage_exclusion(ag_state *state, const ag_exclusion *event)
 {
+    record(state, event, AG_EXECUTOR_EXCLUDED, true);
     ag_live_stage *stage = ag_stage_find(state, event->stage, event->attempt);
     if (stage && event->executor.ptr)
         exclude_from(stage, event->executor);

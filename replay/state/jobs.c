@@ -80,6 +80,7 @@ void ag_on_job_start(ag_state *state, const ag_job_start *event)
     AG_EACH (info, stages) {
         AG_APPEND(state->scratch, record->stage_ids, info->id);
         record->tasks += info->completion_time == AG_NONE ? info->tasks : 0;
+        record->listed_tasks += info->tasks;
         if (info->id >= highest) {
             highest = info->id;
             record->name = info->name;
@@ -99,6 +100,7 @@ void ag_on_job_start(ag_state *state, const ag_job_start *event)
 void ag_on_job_end(ag_state *state, const ag_job_end *event)
 {
     ag_live_job *job = ag_map_get_id(&state->jobs, event->id);
+    state->counts.ends_without_start += !job;
     if (!job)
         return;
     job->record.status = ag_str_is(event->result.result, "JobSucceeded") ? AG_JOB_SUCCEEDED : AG_JOB_FAILED;

@@ -77,7 +77,9 @@ struct ag_state {
     ag_map task_cpus; /* by resource profile */
     int64_t default_task_cpus;
     ag_map rdds;
-    ag_map written_stages, retired_groups; /* bit sets */
+    ag_map written_stages, graphed_stages, retired_groups; /* bit sets */
+    ag_event_counts counts;
+    int64_t exclusions;
 
     struct ag_sql_state *sql;
     ag_start_order orders[AG_SUBJECT_PROGRESS]; /* by subject, of sessions, operations and runs */
@@ -115,6 +117,9 @@ void ag_stage_retire(ag_state *state, ag_live_stage *stage); /* writes and frees
 int64_t ag_stages_earliest_submission(const ag_state *state);
 void ag_stages_flush(const ag_state *state);
 void ag_stages_free(ag_state *state);
+
+/* stage_graph.c */
+void ag_stage_graph_write(ag_state *state, const ag_stage_info *info); /* unless the stage has one */
 
 /* tasks.c */
 void ag_on_task_start(ag_state *state, const ag_task_start *event);

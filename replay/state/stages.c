@@ -94,19 +94,19 @@ static void free_stage(ag_live_stage *stage)
     free(stage);
 }
 
-/* A later job may list an attempt that was written before; the earlier jobs still ran it. */
-static ag_i64_list job_ids_of(const ag_state *state, const ag_live_stage *stage)
+/* A later job may list an attempt that was written before, which Spark then forgets; the earlier jobs still ran it. */
+static void keep_earlier(const ag_state *state, ag_stage *record)
 {
-    ag_i64_list ids = {0};
     ag_stage earlier;
-    int64_t id = stage->record.id, attempt = stage->record.attempt;
-    if (ag_bitset_has(&state->written_stages, ag_pair(attempt, id)) &&
-        ag_writer_read(state->writer, AG_STAGES, AG_KEY(id, attempt), &earlier, state->scratch))
-        AG_EACH (job, earlier.job_ids)
-            AG_APPEND(state->scratch, ids, *job);
-    AG_EACH (job, stage->jobs)
-        AG_APPEND(state->scratch, ids, (*job)->record.id);
-    return ids;
+    ag_key key = AG_KEY(record->id, record->attempt);
+    if (!ag_bitset_has(&state->written_stages, ag_pair(record->attempt, record->id)) ||
+        !ag_writer_read(state->writer, AG_STAGES, key, &earlier, state->scratch))
+        return;
+    AG_EACH (job, earlier.job_ids)
+        AG_APPEND(state->scratch, record->job_ids, *job);
+    record->hides_run = !ag_stage_has_run(record) && (ag_stage_has_run(&earlier) || earlier.hides_run);
+    if (record->hides_run && ag_stage_has_run(&earlier))
+        ag_write(state->writer, AG_OVERWRITTEN_STAGES, key, &earlier);
 }
 
 static void write_stage(const ag_state *state, ag_live_stage *stage, bool copy_shares)
@@ -116,7 +116,9 @@ static void write_stage(const ag_state *state, ag_live_stage *stage, bool copy_s
     record.shuffle_read_bytes = record.sums.read.local_bytes + record.sums.read.remote_bytes;
     record.kill_reasons = ag_tally_sorted(&stage->kill_reasons, state->scratch);
     record.peaks = stage->peaks.is_set ? &stage->peaks.values : NULL;
-    record.job_ids = job_ids_of(state, stage);
+    keep_earlier(state, &record);
+    AG_EACH (job, stage->jobs)
+        AG_APPEND(state->scratch, record.job_ids, (*job)->record.id);
     ag_write(state->writer, AG_STAGES, key, &record);
 
     ag_stage_details details = {.speculation = stage->has_speculation ? &stage->speculation : NULL};
@@ -152,6 +154,7 @@ void ag_stage_list_in_job(ag_state *state, const ag_stage_info *info, ag_live_jo
 {
     ag_stage_slot *slot = slot_for(state, info->id);
     count_towards(stage_for(slot, info), job);
+    ag_stage_graph_write(state, info);
     if (!slot->jobs.count || slot->jobs.items[slot->jobs.count - 1] != job)
         AG_PUSH(slot->jobs, job);
 }
@@ -198,6 +201,7 @@ void ag_on_stage_submitted(ag_state *state, const ag_stage_event *event)
     }
     AG_EACH (rdd, event->info.rdds)
         ag_storage_track(state, rdd);
+    ag_stage_graph_write(state, &event->info);
     ag_sql_begin_attempt(state, event->info.id, event->info.attempt);
 }
 
@@ -303,4 +307,5 @@ void ag_stages_free(ag_state *state)
     }
     ag_map_free(&state->stage_slots);
     ag_map_free(&state->written_stages);
+    ag_map_free(&state->graphed_stages);
 }

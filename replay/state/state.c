@@ -86,6 +86,7 @@ void ag_state_apply(ag_state *state, const ag_event *event)
         ag_on_block_manager_added(state, body);
         break;
     case AG_EVENT_BLOCK_UPDATED:
+        state->counts.block_updates++;
         ag_on_block_updated(state, &((const ag_block_updated *)body)->info);
         break;
     case AG_EVENT_RDD_UNPERSISTED:
@@ -138,5 +139,6 @@ void ag_state_flush(const ag_state *state, ag_store_meta *meta)
         ag_start_order_write(state->writer, subject, &state->orders[subject]);
     ag_arena_reset(state->scratch);
     meta->start_time = state->start_time;
+    meta->counts = state->counts;
     meta->summary = state->summariser.summary;
 }

@@ -100,11 +100,8 @@ static bool note_failure(ag_summariser *summariser, ag_str message)
     if (is_cancel && !is_shutdown)
         return false;
     if (!is_shutdown || !summary->ends_in_failure) {
-        size_t length = AG_MIN(line.len, (size_t)LONGEST_CAUSE);
-        while (length < line.len && length && (line.ptr[length] & 0xC0) == 0x80)
-            length--;
         ag_arena_reset(&summariser->arena);
-        summary->cause = ag_arena_str(&summariser->arena, ag_str_head(line, length));
+        summary->cause = ag_arena_str(&summariser->arena, ag_str_cut(line, LONGEST_CAUSE));
     }
     return summary->ends_in_failure = true;
 }

@@ -61,6 +61,8 @@ static void count_in_stage(ag_state *state, ag_live_stage *stage, const ag_task_
 {
     ag_stage *record = &stage->record;
     COUNT_ENDING(*record, end);
+    record->resubmitted_tasks += !end->stopped;
+    record->task_time += end->stopped ? end->duration : 0;
     ag_add_metrics(&record->sums, growth, 1);
     ag_raise_peaks(&stage->peaks, &event->peaks);
     if (end->completed)
@@ -78,6 +80,7 @@ static void count_in_stage(ag_state *state, ag_live_stage *stage, const ag_task_
     AG_EACH (listed, stage->jobs) {
         ag_live_job *job = *listed;
         COUNT_ENDING(job->record, end);
+        job->record.resubmitted_tasks += !end->stopped;
         if (end->completed)
             job->record.completed_indices +=
                 ag_bitset_add(&job->completed_indices, ag_pair(event->stage, event->info.index));
@@ -119,8 +122,11 @@ void ag_on_task_end(ag_state *state, const ag_task_end *event)
     end.failed = !end.completed && !end.killed;
 
     ag_task_metrics growth;
-    if (!ag_row_close(state, event, end.error, &growth))
+    if (!ag_row_close(state, event, end.error, &growth)) {
         growth = (ag_task_metrics){0};
+        state->counts.ends_without_start += end.stopped;
+    }
+    state->counts.resubmissions += !end.stopped;
     ag_live_stage *stage = ag_stage_find(state, event->stage, event->attempt);
     if (stage)
         count_in_stage(state, stage, event, &end, &growth);

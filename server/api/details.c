@@ -1,51 +1,22 @@
 /* What Spark's routes leave out of a job, a stage and an SQL execution, and the links between them. */
 #include <inttypes.h>
 
-#include "schemas/session.h"
+#include "insight/executions.h"
 #include "schemas/stage.h"
-#include "schemas/streaming.h"
 #include "server/api/error_class.h"
-#include "server/api/executions.h"
+#include "server/api/lens.h"
 #include "server/api/records.h"
 #include "server/api/redaction.h"
 #include "store/indexes.h"
-
-static ag_origin_links links_of(ag_reader *reader, const ag_origin *origin)
-{
-    ag_origin_links links = {0};
-    ag_operation operation;
-    if (origin->operation != AG_NONE &&
-        ag_read(reader, AG_OPERATIONS, AG_KEY(origin->operation_subject, origin->operation), &operation)) {
-        ag_operation_link *link = AG_ARENA_NEW(reader->arena, ag_operation_link, 1);
-        *link = (ag_operation_link){operation.id, operation.session, operation.user, operation.job_tag};
-        *(origin->operation_subject == AG_SUBJECT_CONNECT_OPERATION ? &links.connect : &links.thrift) = link;
-    }
-    ag_stream_run run;
-    if (origin->run != AG_NONE && ag_read(reader, AG_RUNS, AG_KEY(origin->run), &run)) {
-        links.batch = AG_ARENA_NEW(reader->arena, ag_batch_link, 1);
-        *links.batch = (ag_batch_link){run.query_id, run.run_id, origin->batch};
-    }
-    return links;
-}
-
-static void sort_distinct(ag_i64_list *ids)
-{
-    AG_SORT(*ids, ag_compare_i64s);
-    size_t kept = 0;
-    for (size_t i = 0; i < ids->count; i++)
-        if (!kept || ids->items[i] != ids->items[kept - 1])
-            ids->items[kept++] = ids->items[i];
-    ids->count = kept;
-}
 
 static bool show_job(ag_request *request)
 {
     ag_job job;
     if (!ag_read_by_id(request, AG_JOBS, &job, "unknown job: "))
         return false;
-    sort_distinct(&job.stage_ids);
+    ag_sort_distinct(&job.stage_ids);
     ag_job_detail detail = {job.id,        job.failure, ag_error_class(job.failure),
-                            job.stage_ids, job.sql_id,  links_of(&request->reader, &job.origin)};
+                            job.stage_ids, job.sql_id,  ag_cause_of(request, &job.origin).links};
     ag_value_print(&ag_job_detail_type, &detail, &request->json);
     return true;
 }
@@ -83,7 +54,7 @@ static ag_node_detail_list describe_nodes(const ag_measured_plan *plan, ag_arena
             AG_EACH (stage, value->stage_ids)
                 AG_APPEND(arena, detail.stage_ids, *stage);
         }
-        sort_distinct(&detail.stage_ids);
+        ag_sort_distinct(&detail.stage_ids);
         if (!detail.stage_ids.count && node->cluster != AG_NONE)
             detail.stage_ids = nodes.items[node->cluster].stage_ids;
         nodes.items[nodes.count++] = detail;
@@ -103,7 +74,7 @@ static bool show_execution(ag_request *request)
         .id = execution.id,
         .status = ag_execution_status(&execution),
         .description = execution.description,
-        .error = execution.error.len ? execution.error : AG_NO_STR,
+        .error = ag_execution_error(reader, &execution),
         .submission_time = has_start ? execution.submission_time : AG_NONE,
         .completion_time = execution.completion_time,
         .duration = has_start ? ag_or(execution.completion_time, request->clock) - execution.submission_time : AG_NONE,
@@ -112,20 +83,15 @@ static bool show_execution(ag_request *request)
         .call_site = execution.call_site,
         .settings = execution.settings,
         .stage_ids = execution.stage_ids,
-        .origin = links_of(reader, &execution.origin),
+        .origin = ag_cause_of(request, &execution.origin).links,
         .nodes = describe_nodes(&plan, reader->arena),
         .edges = plan.graph.edges,
     };
-    AG_EACH (job, execution.jobs) {
+    AG_EACH (job, execution.jobs)
         AG_APPEND(reader->arena, detail.job_ids, job->id);
-        ag_job failed; /* old logs have the error only there */
-        if (detail.status == AG_SQL_FAILED && !detail.error.ptr && job->status == AG_JOB_FAILED &&
-            ag_read(reader, AG_JOBS, AG_KEY(job->id), &failed))
-            detail.error = failed.failure;
-    }
     detail.error_class = ag_error_class(detail.error);
-    sort_distinct(&detail.job_ids);
-    sort_distinct(&detail.stage_ids);
+    ag_sort_distinct(&detail.job_ids);
+    ag_sort_distinct(&detail.stage_ids);
     AG_SORT(detail.settings, ag_compare_strs);
     AG_EACH (setting, detail.settings)
         setting->value = ag_redact_setting(request->redactor, setting->key, setting->value);
@@ -157,7 +123,7 @@ static bool show_stage(ag_request *request)
     ag_scan_end(scan);
     if (!exists)
         return ag_fail(&request->err, AG_NOT_FOUND, "unknown stage: %" PRId64, detail.id);
-    sort_distinct(&detail.job_ids);
+    ag_sort_distinct(&detail.job_ids);
 
     ag_i64_list executions = {0};
     AG_EACH (id, detail.job_ids) {
@@ -165,7 +131,7 @@ static bool show_stage(ag_request *request)
         if (ag_read(reader, AG_JOBS, AG_KEY(*id), &job) && job.sql_id != AG_NONE)
             AG_APPEND(reader->arena, executions, job.sql_id);
     }
-    sort_distinct(&executions);
+    ag_sort_distinct(&executions);
     AG_EACH (execution, executions)
         AG_APPEND(reader->arena, detail.sql, nodes_in_stage(reader, *execution, detail.id));
     ag_value_print(&ag_stage_detail_type, &detail, &request->json);

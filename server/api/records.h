@@ -1,6 +1,7 @@
 /* The commonest answers: one stored record, and a page of them. */
 #pragma once
 
+#include "insight/lens.h"
 #include "server/api/route.h"
 #include "store/indexes.h"
 
@@ -23,9 +24,3 @@ bool ag_print_scan(ag_request *request, ag_scan *scan, int64_t length, ag_record
 /* Prints the page that the route's AG_PAGE_PARAMS ask for, of the sessions, operations or runs that pass the filter. */
 bool ag_print_in_start_order(ag_request *request, ag_subject subject, ag_filter filter,
                              void (*print)(ag_request *request, ag_subject subject, int64_t number));
-
-/* Whether a set from ag_param_set lets a value through. */
-static inline bool ag_set_admits(uint32_t set, unsigned value)
-{
-    return !set || (set >> value & 1);
-}

@@ -18,6 +18,11 @@
     X(ag_dstream_routes) \
     X(ag_sql_routes) \
     X(ag_detail_routes) \
+    X(ag_overview_routes) \
+    X(ag_summary_routes) \
+    X(ag_task_query_routes) \
+    X(ag_series_routes) \
+    X(ag_dot_routes) \
     X(ag_session_routes) \
     X(ag_streaming_routes) \
     X(ag_download_routes) \

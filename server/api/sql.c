@@ -1,8 +1,9 @@
 /* Spark's own two SQL routes. */
+#include "server/api/sql.h"
+
 #include <inttypes.h>
 
 #include "server/api/display.h"
-#include "server/api/executions.h"
 #include "server/api/records.h"
 
 static void display_nanos(ag_buf *out, int64_t nanos)
@@ -79,7 +80,7 @@ static int64_t codegen_id(const ag_plan_graph *graph, const ag_plan_node *node)
     return id;
 }
 
-static ag_shown_node_list show_nodes(const ag_measured_plan *plan, ag_arena *arena)
+ag_shown_node_list ag_show_nodes(const ag_measured_plan *plan, ag_arena *arena)
 {
     ag_buf text = {0};
     ag_shown_node_list shown = {AG_ARENA_NEW(arena, ag_shown_node, plan->graph.nodes.count), plan->graph.nodes.count};
@@ -121,6 +122,7 @@ static void print_execution(ag_request *request, void *record, void *context)
     (void)context;
     ag_reader *reader = &request->reader;
     ag_execution execution = as_spark_remembers(*(ag_execution *)record);
+    ag_sql_job_ids jobs = ag_execution_jobs(&execution, reader->arena);
     ag_shown_execution shown = {
         .id = execution.id,
         .status = ag_execution_status(&execution),
@@ -128,21 +130,17 @@ static void print_execution(ag_request *request, void *record, void *context)
         .plan = AG_STR(""),
         .submission_time = execution.submission_time,
         .duration = ag_or(execution.completion_time, request->clock) - execution.submission_time,
+        .running_jobs = jobs.running,
+        .succeeded_jobs = jobs.succeeded,
+        .failed_jobs = jobs.failed,
     };
-    AG_SORT(execution.jobs, ag_compare_i64s);
-    AG_EACH (job, execution.jobs) {
-        ag_i64_list *list = job->status == AG_JOB_RUNNING  ? &shown.running_jobs
-                            : job->status == AG_JOB_FAILED ? &shown.failed_jobs
-                                                           : &shown.succeeded_jobs;
-        AG_APPEND(reader->arena, *list, job->id);
-    }
     if (ag_param_flag(request, "planDescription"))
         ag_read(reader, AG_PLAN_TEXTS, AG_KEY(execution.id), &shown.plan);
     if (ag_param_flag(request, "details")) {
         ag_measured_plan plan = ag_read_plan(reader, execution.id);
         if (execution.is_blanked)
             plan.values.count = 0;
-        shown.nodes = show_nodes(&plan, reader->arena);
+        shown.nodes = ag_show_nodes(&plan, reader->arena);
         shown.edges = plan.graph.edges;
     }
     ag_value_print(&ag_shown_execution_type, &shown, &request->json);

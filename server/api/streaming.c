@@ -4,7 +4,9 @@
 #include <inttypes.h>
 
 #include "base/clock.h"
+#include "insight/streams.h"
 #include "server/api/error_class.h"
+#include "server/api/lens.h"
 #include "server/api/records.h"
 
 typedef struct {
@@ -143,6 +145,16 @@ static bool list_events(ag_request *request)
     return print_page(request, AG_RUN_EVENTS, print_event);
 }
 
+static bool show_series(ag_request *request)
+{
+    numbered_run run;
+    int64_t points;
+    if (!ag_param_within(request, "points", 1, AG_MOST_BINS, &points) || !find_run(request, &run))
+        return false;
+    ag_stream_point_list series = ag_stream_series(&request->reader, run.number, run.record.progress_count, points);
+    return ag_reply_with(request, &series);
+}
+
 const ag_route ag_streaming_routes[] = {
     {"streaming-queries", AG_SCOPE_STORE, AG_VIEWERS, list_runs, &ag_stream_run_list_type,
      "A page of streaming runs, in start order; the restarts of a query share its id",
@@ -150,6 +162,9 @@ const ag_route ag_streaming_routes[] = {
     {"streaming-queries/{runId}", AG_SCOPE_STORE, AG_VIEWERS, show_run, &ag_stream_run_type, "One streaming run"},
     {"streaming-queries/{runId}/progress", AG_SCOPE_STORE, AG_VIEWERS, list_progress, &ag_progress_list_type,
      "A page of a run's progress reports, oldest first", AG_PARAMS(AG_PAGE_PARAMS("100"))},
+    {"streaming-queries/{runId}/series", AG_SCOPE_STORE, AG_VIEWERS, show_series, &ag_stream_point_list_type,
+     "A run's rates, durations, state and watermark, thinned for a chart",
+     AG_PARAMS({"points", AG_PARAM_COUNT, "500", "How many at most, up to 2000"})},
     {"streaming-queries/{runId}/events", AG_SCOPE_STORE, AG_VIEWERS, list_events, &ag_stream_event_list_type,
      "A page of a run's events, each as PySpark's class of that type reads it", AG_PARAMS(AG_PAGE_PARAMS("100"))},
     {"streaming-queries/{runId}/batches/{batchId:number}", AG_SCOPE_STORE, AG_VIEWERS, show_batch,

@@ -6,24 +6,16 @@
 #include "server/api/route.h"
 #include "server/api/tasks.h"
 
-#define NUMBER(member)                         \
-    {                                          \
-        AG_BY_COLUMN, AG_NUMBER_COLUMN(member) \
-    }
-#define TEXT(member)                       \
-    {                                      \
-        AG_BY_TEXT, AG_TEXT_COLUMN(member) \
-    }
 #define COLUMNS(X)                                                                       \
-    X("ID", NUMBER(id))                                                                  \
-    X("Index", NUMBER(partition))                                                        \
-    X("Logs", NUMBER(partition))                                                         \
-    X("Attempt", NUMBER(attempt))                                                        \
+    X("ID", AG_NUMBER(id))                                                               \
+    X("Index", AG_NUMBER(partition))                                                     \
+    X("Logs", AG_NUMBER(partition))                                                      \
+    X("Attempt", AG_NUMBER(attempt))                                                     \
     X("Status", {AG_BY_STATUS})                                                          \
-    X("Locality Level", TEXT(locality))                                                  \
-    X("Executor ID", TEXT(executor))                                                     \
-    X("Host", TEXT(host))                                                                \
-    X("Launch Time", NUMBER(launch_time))                                                \
+    X("Locality Level", AG_TEXT(locality))                                               \
+    X("Executor ID", AG_TEXT(executor))                                                  \
+    X("Host", AG_TEXT(host))                                                             \
+    X("Launch Time", AG_NUMBER(launch_time))                                             \
     X("Duration", AG_METRIC(run_time))                                                   \
     X("Scheduler Delay", {AG_BY_SCHEDULER_DELAY})                                        \
     X("Task Deserialization Time", AG_METRIC(deserialize_time))                          \
@@ -32,7 +24,7 @@
     X("Getting Result Time", {AG_BY_GETTING_RESULT_TIME})                                \
     X("Peak Execution Memory", AG_METRIC(peak_memory))                                   \
     X("Accumulators", {AG_BY_FIRST_ACCUMULATOR, AG_TEXT_COLUMN(accumulators)})           \
-    X("Errors", TEXT(error))                                                             \
+    X("Errors", AG_TEXT(error))                                                          \
     X("Spill (Memory)", AG_METRIC(memory_spilled))                                       \
     X("Spill (Disk)", AG_METRIC(disk_spilled))                                           \
     X("Shuffle Read Fetch Wait Time", AG_METRIC(read.wait_time))                         \
@@ -42,13 +34,7 @@
     X("Output Size / Records", AG_METRIC(output.bytes))                                  \
     X("Shuffle Read Size / Records", AG_METRIC_SUM(read.local_bytes, read.remote_bytes)) \
     X("Shuffle Write Size / Records", AG_METRIC(write.bytes))
-
-#define AS_TITLE(title, ...) title,
-#define AS_MEASURE(title, ...) __VA_ARGS__,
-static const char *const titles[] = {COLUMNS(AS_TITLE)};
-static const ag_measure measures[] = {COLUMNS(AS_MEASURE)};
-static const ag_type column_type = {AG_KIND_ENUM, sizeof(unsigned), "TaskColumn", .count = AG_COUNT(titles),
-                                    .names = titles};
+AG_DEFINE_TASK_COLUMNS("TaskColumn", COLUMNS);
 
 /* Cells are kept apart by a byte that no search can hold together with both neighbours' text. */
 static void end_cell(ag_buf *cells)

@@ -23,3 +23,20 @@ void ag_print_tasks(ag_request *request, const ag_task_query *query, bool is_key
 /* The values of the taskStatus and status filters, and the same set as ag_task_query wants it. */
 extern const ag_type ag_task_filter_type;
 uint32_t ag_task_statuses(const ag_request *request, const char *parameter);
+
+/* From rows of X("name", measure): the choices `column_type`, and `measures` in their order. */
+#define AG_NUMBER(member)                      \
+    {                                          \
+        AG_BY_COLUMN, AG_NUMBER_COLUMN(member) \
+    }
+#define AG_TEXT(member)                    \
+    {                                      \
+        AG_BY_TEXT, AG_TEXT_COLUMN(member) \
+    }
+#define AG_AS_TITLE(title, ...) title,
+#define AG_AS_MEASURE(title, ...) __VA_ARGS__,
+#define AG_DEFINE_TASK_COLUMNS(name, COLUMNS)                                                            \
+    static const char *const titles[] = {COLUMNS(AG_AS_TITLE)};                                          \
+    static const ag_measure measures[] = {COLUMNS(AG_AS_MEASURE)};                                       \
+    static const ag_type column_type = {AG_KIND_ENUM, sizeof(unsigned), name, .count = AG_COUNT(titles), \
+                                        .names = titles}

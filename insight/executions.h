@@ -1,4 +1,4 @@
-/* What Spark's SQL routes and the detail routes both read. */
+/* An SQL execution's plan and outcome. */
 #pragma once
 
 #include "schemas/sql.h"
@@ -14,3 +14,10 @@ const ag_metric_value *ag_plan_value(const ag_measured_plan *plan,
                                      const ag_plan_metric *metric); /* NULL: never reported */
 
 ag_sql_status ag_execution_status(const ag_execution *execution);
+ag_str ag_execution_error(ag_reader *reader, const ag_execution *execution); /* absent unless it failed */
+
+typedef struct {
+    ag_i64_list running, succeeded, failed; /* each ascending */
+} ag_sql_job_ids;
+
+ag_sql_job_ids ag_execution_jobs(const ag_execution *execution, ag_arena *arena);

@@ -1,4 +1,4 @@
-#include "server/api/executions.h"
+#include "insight/executions.h"
 
 ag_measured_plan ag_read_plan(ag_reader *reader, int64_t execution)
 {
@@ -33,4 +33,31 @@ ag_sql_status ag_execution_status(const ag_execution *execution)
         if (job->status == AG_JOB_FAILED)
             return AG_SQL_FAILED;
     return AG_SQL_COMPLETED;
+}
+
+ag_str ag_execution_error(ag_reader *reader, const ag_execution *execution)
+{
+    if (execution->error.len || ag_execution_status(execution) != AG_SQL_FAILED)
+        return execution->error.len ? execution->error : AG_NO_STR;
+    AG_EACH (job, execution->jobs) { /* old logs have the error only there */
+        ag_job failed;
+        if (job->status == AG_JOB_FAILED && ag_read(reader, AG_JOBS, AG_KEY(job->id), &failed) && failed.failure.ptr)
+            return failed.failure;
+    }
+    return AG_NO_STR;
+}
+
+ag_sql_job_ids ag_execution_jobs(const ag_execution *execution, ag_arena *arena)
+{
+    ag_sql_job_ids ids = {0};
+    AG_EACH (job, execution->jobs) {
+        ag_i64_list *list = job->status == AG_JOB_RUNNING  ? &ids.running
+                            : job->status == AG_JOB_FAILED ? &ids.failed
+                                                           : &ids.succeeded;
+        AG_APPEND(arena, *list, job->id);
+    }
+    AG_SORT(ids.running, ag_compare_i64s);
+    AG_SORT(ids.succeeded, ag_compare_i64s);
+    AG_SORT(ids.failed, ag_compare_i64s);
+    return ids;
 }

@@ -1,0 +1,31 @@
+/* The lives of executors. */
+#pragma once
+
+#include "insight/lens.h"
+#include "schemas/series.h"
+
+typedef struct {
+    ag_str id, host, reason;
+    int64_t added, removed; /* AG_NONE if it stayed */
+    int64_t cores, task_cores;
+} ag_executor_life;
+
+typedef struct {
+    ag_executor_life *items;
+    size_t count;
+} ag_executor_lives;
+
+ag_executor_lives ag_read_lives(ag_reader *reader); /* by id; the driver is one of them */
+
+ag_executor_life *ag_find_life(ag_executor_lives lives, ag_str id); /* NULL if the log has none */
+
+/* How many cores a task takes there. */
+static inline int64_t ag_task_cores(const ag_executor_life *life)
+{
+    return life ? life->task_cores : 1;
+}
+
+/* From the application's start to its end, or to the clock. */
+ag_range ag_application_range(const ag_lens *lens);
+
+ag_executor_event_list ag_executor_events(const ag_lens *lens, uint32_t changes, ag_range window); /* oldest first */

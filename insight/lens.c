@@ -1,0 +1,36 @@
+#include "insight/lens.h"
+
+ag_str ag_headline(ag_str text)
+{
+    return ag_str_cut(ag_str_first_line(text), AG_LONGEST_EXCERPT);
+}
+
+int64_t ag_id_in(ag_str text)
+{
+    int64_t id;
+    return ag_str_to_i64(text, &id) ? id : AG_NONE;
+}
+
+void ag_sort_distinct(ag_i64_list *ids)
+{
+    AG_SORT(*ids, ag_compare_i64s);
+    size_t kept = 0;
+    for (size_t i = 0; i < ids->count; i++)
+        if (!kept || ids->items[i] != ids->items[kept - 1])
+            ids->items[kept++] = ids->items[i];
+    ids->count = kept;
+}
+
+int ag_compare_executor_ids(const void *left, const void *right)
+{
+    const ag_str *a = left, *b = right;
+    return a->len != b->len ? AG_COMPARE(a->len, b->len) : ag_str_compare(*a, *b);
+}
+
+ag_i64_map ag_counts_by(const ag_type *choices, ag_arena *arena)
+{
+    ag_i64_map counts = {AG_ARENA_NEW(arena, ag_i64_entry, choices->count), choices->count};
+    for (size_t i = 0; i < counts.count; i++)
+        counts.items[i].key = ag_str_of(choices->names[i]);
+    return counts;
+}

@@ -1,0 +1,80 @@
+#include "server/api/lens.h"
+
+#include <inttypes.h>
+
+#include "schemas/session.h"
+#include "schemas/streaming.h"
+#include "server/api/records.h"
+#include "server/api/redaction.h"
+#include "server/api/statement.h"
+
+static const char *const directions[] = {[AG_ASCENDING] = "asc", [AG_DESCENDING] = "desc"};
+const ag_type ag_direction_type = {AG_KIND_ENUM, sizeof(ag_direction), "Direction", .count = AG_COUNT(directions),
+                                   .names = directions};
+
+ag_cause ag_cause_of(ag_request *request, const ag_origin *origin)
+{
+    ag_reader *reader = &request->reader;
+    ag_cause cause = {0};
+    ag_operation operation;
+    if (origin->operation != AG_NONE &&
+        ag_read(reader, AG_OPERATIONS, AG_KEY(origin->operation_subject, origin->operation), &operation)) {
+        bool is_connect = origin->operation_subject == AG_SUBJECT_CONNECT_OPERATION;
+        ag_operation_link *link = AG_ARENA_NEW(reader->arena, ag_operation_link, 1);
+        *link = (ag_operation_link){operation.id, operation.session, operation.user, operation.job_tag};
+        *(is_connect ? &cause.links.connect : &cause.links.thrift) = link;
+        cause.user = operation.user;
+        cause.sql_text = is_connect ? ag_statement_sql(operation.statement, reader->arena) : operation.statement;
+        if (cause.sql_text.len && (ag_is_sensitive(request->redactor, operation.statement) ||
+                                   ag_is_sensitive(request->redactor, cause.sql_text)))
+            cause.sql_text = AG_STR(AG_REDACTED);
+    }
+    ag_stream_run run;
+    if (origin->run != AG_NONE && ag_read(reader, AG_RUNS, AG_KEY(origin->run), &run)) {
+        cause.links.batch = AG_ARENA_NEW(reader->arena, ag_batch_link, 1);
+        *cause.links.batch = (ag_batch_link){run.query_id, run.run_id, origin->batch};
+    }
+    return cause;
+}
+
+static ag_cause cause_for(void *request, const ag_origin *origin)
+{
+    return ag_cause_of(request, origin);
+}
+
+ag_lens ag_lens_of(ag_request *request)
+{
+    return (ag_lens){&request->reader, request->clock, cause_for, request};
+}
+
+ag_range ag_param_window(const ag_request *request)
+{
+    return (ag_range){ag_param_number(request, "from"), ag_param_number(request, "to")};
+}
+
+bool ag_param_within(ag_request *request, const char *name, int64_t least, int64_t most, int64_t *value)
+{
+    *value = ag_param_number(request, name);
+    return (*value >= least && *value <= most) ||
+           ag_fail(&request->err, AG_BAD_REQUEST,
+                   "Bad value for parameter \"%s\".  Expected an integer from %" PRId64 " to %" PRId64
+                   ", got \"%" PRId64 "\"",
+                   name, least, most, *value);
+}
+
+bool ag_read_path_item(ag_request *request, const ag_item_kind *kind, ag_item_record *record)
+{
+    if (kind != &ag_stage_items)
+        return ag_read_by_id(request, kind->table, record,
+                             kind == &ag_job_items ? "unknown job: " : "unknown query execution id: ");
+    ag_lens lens = ag_lens_of(request);
+    return ag_item_read(&lens, kind, AG_KEY(request->ids[0], request->ids[1]), record) ||
+           ag_fail(&request->err, AG_NOT_FOUND, "unknown stage attempt: %" PRId64 ".%" PRId64, request->ids[0],
+                   request->ids[1]);
+}
+
+bool ag_reply_with(ag_request *request, const void *reply)
+{
+    ag_value_print(request->route->reply, reply, &request->json);
+    return true;
+}

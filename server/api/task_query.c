@@ -1,0 +1,104 @@
+/* Tasks by their own values. Spark's routes sort a failed task by the negative of its metrics. */
+#include <inttypes.h>
+
+#include "insight/sieve.h"
+#include "server/api/lens.h"
+#include "server/api/tasks.h"
+
+#define COLUMNS(X)                                                                                                 \
+    X("id", AG_NUMBER(id))                                                                                         \
+    X("index", AG_NUMBER(index))                                                                                   \
+    X("attempt", AG_NUMBER(attempt))                                                                               \
+    X("status", {AG_BY_STATUS})                                                                                    \
+    X("locality", AG_TEXT(locality))                                                                               \
+    X("executorId", AG_TEXT(executor))                                                                             \
+    X("host", AG_TEXT(host))                                                                                       \
+    X("launchTime", AG_NUMBER(launch_time))                                                                        \
+    X("duration", {AG_BY_DURATION})                                                                                \
+    X("schedulerDelay", {AG_BY_SCHEDULER_DELAY})                                                                   \
+    X("gettingResultTime", {AG_BY_GETTING_RESULT_TIME})                                                            \
+    X("deserializeTime", AG_NUMBER(metrics.deserialize_time))                                                      \
+    X("runTime", AG_NUMBER(metrics.run_time))                                                                      \
+    X("cpuTime", AG_NUMBER(metrics.cpu_time))                                                                      \
+    X("gcTime", AG_NUMBER(metrics.gc_time))                                                                        \
+    X("serializeTime", AG_NUMBER(metrics.serialize_time))                                                          \
+    X("peakMemory", AG_NUMBER(metrics.peak_memory))                                                                \
+    X("inputBytes", AG_NUMBER(metrics.input.bytes))                                                                \
+    X("outputBytes", AG_NUMBER(metrics.output.bytes))                                                              \
+    X("shuffleReadBytes",                                                                                          \
+      {AG_BY_COLUMN_SUM, AG_NUMBER_COLUMN(metrics.read.local_bytes), AG_NUMBER_COLUMN(metrics.read.remote_bytes)}) \
+    X("shuffleRemoteBytes", AG_NUMBER(metrics.read.remote_bytes))                                                  \
+    X("fetchWaitTime", AG_NUMBER(metrics.read.wait_time))                                                          \
+    X("shuffleWriteBytes", AG_NUMBER(metrics.write.bytes))                                                         \
+    X("shuffleWriteTime", AG_NUMBER(metrics.write.time))                                                           \
+    X("memoryBytesSpilled", AG_NUMBER(metrics.memory_spilled))                                                     \
+    X("diskBytesSpilled", AG_NUMBER(metrics.disk_spilled))                                                         \
+    X("error", AG_TEXT(error))
+AG_DEFINE_TASK_COLUMNS("TaskSort", COLUMNS);
+
+static bool list_tasks(ag_request *request)
+{
+    ag_task_query query = {request->ids[0],
+                           request->ids[1],
+                           measures[ag_param_number(request, "sortBy")],
+                           (ag_direction)ag_param_number(request, "order"),
+                           .offset = ag_param_number(request, "offset"),
+                           .clock = request->clock};
+    if (!ag_param_within(request, "length", 0, AG_LONGEST_PAGE, &query.length) ||
+        !ag_read_path_item(request, &ag_stage_items, &(ag_item_record){0}))
+        return false;
+    ag_sieve sieve = {ag_task_statuses(request, "status"),
+                      ag_param_text(request, "executorId"),
+                      ag_param_text(request, "text"),
+                      ag_param_window(request),
+                      {ag_param_number(request, "minDuration"), ag_param_number(request, "maxDuration")}};
+    if (sieve.statuses >> AG_TASK_RUNNING & 1)
+        sieve.statuses |= 1U << AG_TASK_GET_RESULT;
+    ag_lens lens = ag_lens_of(request);
+    ag_buf kept = {0};
+    int64_t total = ag_sift_tasks(&lens, AG_KEY(query.stage, query.attempt), &sieve, &kept);
+    query.kept = (const uint8_t *)kept.data;
+
+    ag_json_begin_object(&request->json);
+    ag_json_key(&request->json, AG_STR("total"));
+    ag_json_integer(&request->json, total);
+    ag_json_key(&request->json, AG_STR("items"));
+    ag_json_begin_array(&request->json);
+    if (query.offset < total)
+        ag_print_tasks(request, &query, false);
+    ag_json_end_array(&request->json);
+    ag_json_end_object(&request->json);
+    ag_buf_free(&kept);
+    return true;
+}
+
+static bool show_task(ag_request *request)
+{
+    ag_lens lens = ag_lens_of(request);
+    ag_walk *walk = ag_walk_begin(&lens, AG_NO_KEY);
+    size_t place;
+    bool exists = ag_walk_to_task(walk, request->ids[0], &place);
+    if (exists) {
+        ag_task_row row;
+        ag_task_viewer viewer = {request};
+        ag_task_block_row(&walk->block, place, &row);
+        ag_reply_with(request, &(ag_placed_task){walk->block.stage, walk->block.attempt, ag_view_task(&viewer, &row)});
+        ag_task_viewer_free(&viewer);
+    }
+    ag_walk_end(walk);
+    return exists || ag_fail(&request->err, AG_NOT_FOUND, "unknown task: %" PRId64, request->ids[0]);
+}
+
+const ag_route ag_task_query_routes[] = {
+    {AG_STAGE_PATH "/tasks", AG_SCOPE_STORE, AG_VIEWERS, list_tasks, &ag_task_page_type,
+     "A sorted, filtered page of a stage attempt's tasks, and how many pass the filters",
+     AG_PARAMS(AG_BOUNDED_PAGE_PARAMS, {"sortBy", AG_PARAM_CHOICE, "id", "Ids break ties", &column_type},
+               AG_ORDER_PARAM("asc"),
+               {"status", AG_PARAM_CHOICES, NULL, "Only tasks in these states", &ag_task_filter_type},
+               {"text", AG_PARAM_TEXT, NULL, "A task's or executor's id, or part of an error, host or locality"},
+               {"executorId", AG_PARAM_TEXT, NULL, "Only this executor's"}, AG_WINDOW_PARAMS,
+               {"minDuration", AG_PARAM_COUNT, NULL, "Only those that took at least this many milliseconds"},
+               {"maxDuration", AG_PARAM_COUNT, NULL, "Only those that took at most this many"})},
+    {"tasks/{taskId:number}", AG_SCOPE_STORE, AG_VIEWERS, show_task, &ag_placed_task_type, "One task, and its stage"},
+    {0},
+};
