@@ -8,7 +8,8 @@ from typing import Any
 
 import pytest
 
-from tests.e2e.support import SAMPLE_IDS, SAMPLES, WIDE_TASKS, Serve, Server, write_wide_log
+from tests.e2e.events import App, Log, Replay
+from tests.e2e.support import SAMPLE_IDS, SAMPLES, WIDE_TASKS, Serve, Server, log_bytes, write_wide_log
 
 
 @pytest.fixture(autouse=True)
@@ -43,6 +44,17 @@ def serve(tmp_path: Path, store: Path) -> Iterator[Serve]:
             return server
 
         yield start
+
+
+@pytest.fixture
+def replay(serve: Serve, logs: Path) -> Replay:
+    """replay(log) serves a made log, or its bytes, and gives the application's routes."""
+
+    def start(log: Log | bytes) -> App:
+        (logs / "app-made").write_bytes(log if isinstance(log, bytes) else log_bytes(log.events))
+        return App(serve(logs), "app-made")
+
+    return start
 
 
 @pytest.fixture(scope="session")
