@@ -32,6 +32,15 @@ static ag_cause cause_of(const ag_lens *lens, const ag_origin *origin, size_t lo
     return cause;
 }
 
+static void mask_job(const ag_lens *lens, void *record)
+{
+    ag_job *job = record;
+    ag_str mask = ag_mask_for(lens, &job->origin);
+    ag_mask(&job->name, mask);
+    ag_mask(&job->description, mask);
+    ag_mask(&job->failure, mask);
+}
+
 static ag_item job_item(const ag_lens *lens, const void *record)
 {
     const ag_job *job = record;
@@ -79,6 +88,16 @@ static void summarise_job(const ag_lens *lens, const void *record, size_t longes
         .sql_id = job->sql_id,
         .cause = cause_of(lens, &job->origin, longest),
     };
+}
+
+static void mask_stage(const ag_lens *lens, void *record)
+{
+    ag_stage *stage = record;
+    ag_str mask = ag_mask_for(lens, &stage->origin);
+    ag_mask(&stage->name, mask);
+    ag_mask(&stage->description, mask);
+    ag_mask(&stage->details, mask);
+    ag_mask(&stage->failure_reason, mask);
 }
 
 static ag_item stage_item(const ag_lens *lens, const void *record)
@@ -130,6 +149,16 @@ static void summarise_stage(const ag_lens *lens, const void *record, size_t long
     ag_sort_distinct(&out->job_ids);
 }
 
+static void mask_sql(const ag_lens *lens, void *record)
+{
+    ag_execution *execution = record;
+    ag_str mask = ag_mask_for(lens, &execution->origin);
+    ag_mask(&execution->description, mask);
+    ag_mask(&execution->call_site, mask);
+    if (mask.ptr && ag_execution_status(execution) == AG_SQL_FAILED) /* also where the error is a job's */
+        execution->error = mask;
+}
+
 static ag_item sql_item(const ag_lens *lens, const void *record)
 {
     const ag_execution *execution = record;
@@ -170,10 +199,11 @@ static void summarise_sql(const ag_lens *lens, const void *record, size_t longes
     };
 }
 
-const ag_item_kind ag_job_items = {AG_JOBS, AG_MATCH_JOB, &ag_job_summary_type, job_item, job_texts, summarise_job};
-const ag_item_kind ag_stage_items = {AG_STAGES,  AG_MATCH_STAGE, &ag_stage_summary_type,
+const ag_item_kind ag_job_items = {AG_JOBS,  AG_MATCH_JOB, &ag_job_summary_type, mask_job,
+                                   job_item, job_texts,    summarise_job};
+const ag_item_kind ag_stage_items = {AG_STAGES,  AG_MATCH_STAGE, &ag_stage_summary_type, mask_stage,
                                      stage_item, stage_texts,    summarise_stage};
-const ag_item_kind ag_sql_items = {AG_EXECUTIONS, AG_MATCH_SQL, &ag_sql_summary_type,
+const ag_item_kind ag_sql_items = {AG_EXECUTIONS, AG_MATCH_SQL, &ag_sql_summary_type, mask_sql,
                                    sql_item,      sql_texts,    summarise_sql};
 
 static bool restore(ag_reader *reader, const ag_item_kind *kind, ag_item_record *record)
@@ -183,18 +213,25 @@ static bool restore(ag_reader *reader, const ag_item_kind *kind, ag_item_record 
            ag_reader_damaged(reader, AG_OVERWRITTEN_STAGES);
 }
 
-bool ag_item_read(const ag_lens *lens, const ag_item_kind *kind, ag_key key, ag_item_record *record)
+bool ag_item_read(const ag_lens *lens, const ag_item_kind *kind, int64_t id, int64_t attempt, ag_item_record *record)
 {
-    return ag_read(lens->reader, kind->table, key, record) && restore(lens->reader, kind, record);
+    ag_key key = kind == &ag_stage_items ? AG_KEY(id, attempt) : AG_KEY(id);
+    if (!ag_read(lens->reader, kind->table, key, record) || !restore(lens->reader, kind, record))
+        return false;
+    kind->mask(lens, record);
+    return true;
 }
 
-void ag_items_visit(const ag_lens *lens, const ag_item_kind *kind, ag_key prefix, ag_item_visitor *visit, void *context)
+void ag_items_visit(const ag_lens *lens, const ag_item_kind *kind, ag_visit_need need, ag_item_visitor *visit,
+                    void *context)
 {
     ag_reader *reader = lens->reader;
     ag_arena for_visit = {0}, *usual = reader->arena;
     reader->arena = &for_visit;
-    ag_scan *scan = ag_scan_begin(reader, kind->table, prefix, AG_ASCENDING);
+    ag_scan *scan = ag_scan_begin(reader, kind->table, AG_NO_KEY, AG_ASCENDING);
     for (ag_item_record record; ag_scan_next(scan, &record) && restore(reader, kind, &record);) {
+        if (need == AG_MASKED_TEXTS)
+            kind->mask(lens, &record);
         ag_item item = kind->item_of(lens, &record);
         visit(&record, &item, context);
         ag_arena_reset(&for_visit);

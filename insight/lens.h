@@ -37,6 +37,17 @@ static inline bool ag_set_admits(uint32_t set, unsigned value)
 enum { AG_NANOS_PER_MILLI = 1000000 };
 enum { AG_LONGEST_EXCERPT = 500 }; /* bytes of a text that is shown among many */
 
+static inline void ag_mask(ag_str *text, ag_str mask)
+{
+    if (text->len && mask.ptr)
+        *text = mask;
+}
+
+static inline ag_str ag_mask_for(const ag_lens *lens, const ag_origin *origin)
+{
+    return lens->cause_of(lens->context, origin).mask;
+}
+
 ag_str ag_headline(ag_str text); /* its first line, cut to that length */
 
 int64_t ag_id_in(ag_str text); /* AG_NONE unless all of it is a number */

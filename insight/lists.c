@@ -84,7 +84,8 @@ ag_item_page ag_list_items(const ag_lens *lens, const ag_list_query *query)
     if (query->job)
         gather_of_job(&all);
     else
-        ag_items_visit(lens, kind, AG_NO_KEY, gather, &all);
+        ag_items_visit(lens, kind, query->text.len || query->sort == AG_SORT_NAME ? AG_MASKED_TEXTS : AG_NUMBERS_ONLY,
+                       gather, &all);
     if (query->sort != AG_SORT_ID)
         AG_SORT(all.hits, compare_hits);
 
@@ -92,11 +93,10 @@ ag_item_page ag_list_items(const ag_lens *lens, const ag_list_query *query)
     ag_item_page page = {total, {ag_arena_take(lens->reader->arena, (size_t)count * kind->summary->size)}};
     for (int64_t place = query->offset; place < query->offset + count; place++) {
         const hit *found = &all.hits.items[query->direction == AG_DESCENDING ? total - 1 - place : place];
-        ag_key key = kind == &ag_stage_items ? AG_KEY(found->id, found->attempt) : AG_KEY(found->id);
         ag_item_record record;
         if (found->held)
             record.stage = *found->held;
-        else if (!ag_item_read(lens, kind, key, &record))
+        else if (!ag_item_read(lens, kind, found->id, found->attempt, &record))
             break;
         kind->summarise(lens, &record, AG_LONGEST_EXCERPT,
                         page.summaries.items + page.summaries.count++ * kind->summary->size);

@@ -124,7 +124,7 @@ ag_matches ag_find_matches(const ag_lens *lens, ag_str text, int64_t limit)
         search_task_id(&s);
     search_task_texts(&s);
     for (size_t i = 0; i < AG_COUNT(kinds); i++)
-        ag_items_visit(lens, s.kind = kinds[i], AG_NO_KEY, search_item, &s);
+        ag_items_visit(lens, s.kind = kinds[i], AG_MASKED_TEXTS, search_item, &s);
     search_executors(&s);
     AG_EACH (match, s.by_text)
         AG_APPEND(arena, s.by_id, *match);

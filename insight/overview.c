@@ -40,7 +40,7 @@ static void count_execution(const ag_item_record *record, const ag_item *item, v
 
 static void survey_jobs(const ag_lens *lens, survey *all)
 {
-    ag_items_visit(lens, &ag_job_items, AG_NO_KEY, count_job, all);
+    ag_items_visit(lens, &ag_job_items, AG_NUMBERS_ONLY, count_job, all);
     all->overview.gaps.missing_jobs = AG_MAX(all->highest_job + 1 - all->job_count, 0);
     AG_SORT(all->job_runs, ag_compare_i64s);
     int64_t covered = INT64_MIN;
@@ -94,8 +94,8 @@ ag_overview ag_survey(const ag_lens *lens)
         .highest_job = -1,
     };
     survey_jobs(lens, &all);
-    ag_items_visit(lens, &ag_stage_items, AG_NO_KEY, count_stage, &all.overview);
-    ag_items_visit(lens, &ag_sql_items, AG_NO_KEY, count_execution, &all.overview);
+    ag_items_visit(lens, &ag_stage_items, AG_NUMBERS_ONLY, count_stage, &all.overview);
+    ag_items_visit(lens, &ag_sql_items, AG_NUMBERS_ONLY, count_execution, &all.overview);
     survey_work(lens, range, &all.overview);
     all.overview.work.tasks.resubmitted = meta->counts.resubmissions;
     return all.overview;

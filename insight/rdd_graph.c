@@ -38,15 +38,18 @@ static ag_rdd_scope_list scopes_in(ag_str json, ag_arena *arena)
     return scan_scope(ag_scan_space(line), &scopes, arena, 0) ? scopes : (ag_rdd_scope_list){0};
 }
 
-ag_stage_graph ag_read_stage_graph(ag_reader *reader, int64_t stage)
+ag_stage_graph ag_read_stage_graph(const ag_lens *lens, const ag_stage *stage)
 {
+    ag_reader *reader = lens->reader;
     ag_stored_graph stored;
-    if (!ag_read(reader, AG_STAGE_GRAPHS, AG_KEY(stage), &stored))
+    if (!ag_read(reader, AG_STAGE_GRAPHS, AG_KEY(stage->id), &stored))
         return (ag_stage_graph){0};
     ag_stage_graph graph = {stored.parent_ids};
-    ag_str call_site = AG_NO_STR;
+    ag_str call_site = AG_NO_STR, mask = ag_mask_for(lens, &stage->origin);
     AG_EACH (rdd, stored.rdds) {
         call_site = ag_str_or(rdd->call_site, call_site);
+        ag_mask(&call_site, mask);
+        ag_mask(&rdd->name, mask); /* a cached table is named after its plan */
         AG_APPEND(reader->arena, graph.rdds,
                   (ag_rdd_node){rdd->id, rdd->name, call_site, scopes_in(rdd->scope, reader->arena), rdd->parent_ids,
                                 rdd->is_cached, rdd->is_barrier, rdd->is_indeterminate});

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "schemas/graph.h"
-#include "store/reader.h"
+#include "insight/lens.h"
 
 /* RDDs by id. Empty if the log has none for the stage. */
-ag_stage_graph ag_read_stage_graph(ag_reader *reader, int64_t stage);
+ag_stage_graph ag_read_stage_graph(const ag_lens *lens, const ag_stage *stage);

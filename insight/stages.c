@@ -52,7 +52,7 @@ ag_stage_profile ag_profile_stage(const ag_lens *lens, const ag_stage *stage)
         .time = digest.time,
         .errors = digest.errors,
         .executors = digest.executors,
-        .graph = ag_read_stage_graph(reader, stage->id),
+        .graph = ag_read_stage_graph(lens, stage),
     };
     ag_stage_items.summarise(lens, stage, SIZE_MAX, &profile.summary);
     profile.summary.work = digest.work;
@@ -77,7 +77,7 @@ static void add_attempts(const ag_lens *lens, const ag_job *job, int64_t id, ag_
     ag_item_record record;
     const ag_stage *stage = &record.stage;
     AG_EACH (number, numbers) {
-        if (!ag_item_read(lens, &ag_stage_items, AG_KEY(id, *number), &record))
+        if (!ag_item_read(lens, &ag_stage_items, id, *number, &record))
             return;
         if (ran_for(stage, job))
             AG_APPEND(lens->reader->arena, *attempts, *stage);
@@ -86,7 +86,7 @@ static void add_attempts(const ag_lens *lens, const ag_job *job, int64_t id, ag_
         AG_APPEND(lens->reader->arena, *attempts,
                   (ag_stage){job->status == AG_JOB_RUNNING ? AG_STAGE_PENDING : AG_STAGE_SKIPPED, id, stage->attempt,
                              stage->tasks, .name = stage->name, .details = stage->details, .pool = stage->pool,
-                             .job_ids = stage->job_ids});
+                             .origin = stage->origin, .job_ids = stage->job_ids});
 }
 
 ag_stage_list ag_job_attempts(const ag_lens *lens, const ag_job *job)
@@ -109,7 +109,7 @@ ag_job_stage_list ag_job_graph(const ag_lens *lens, const ag_job *job)
         if (stage + 1 == attempts.items + attempts.count || stage[1].id != stage->id)
             AG_APPEND(lens->reader->arena, stages,
                       (ag_job_stage){stage->id, stage->attempt, stage->status, stage->name,
-                                     ag_read_stage_graph(lens->reader, stage->id)});
+                                     ag_read_stage_graph(lens, stage)});
     return stages;
 }
 
@@ -139,7 +139,7 @@ static void add_to_pool(const ag_item_record *record, const ag_item *item, void 
 ag_scheduler_pool_list ag_list_pools(const ag_lens *lens)
 {
     pooling all = {lens->reader->arena};
-    ag_items_visit(lens, &ag_stage_items, AG_NO_KEY, add_to_pool, &all);
+    ag_items_visit(lens, &ag_stage_items, AG_NUMBERS_ONLY, add_to_pool, &all);
     ag_map_free(&all.places);
     AG_SORT(all.pools, ag_compare_strs);
     return all.pools;

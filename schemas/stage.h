@@ -1,6 +1,7 @@
 #pragma once
 
 #include "schemas/distribution.h"
+#include "schemas/link.h"
 #include "schemas/task.h"
 
 #define AG_STAGE_STATUS_VALUES(X)    \
@@ -119,6 +120,7 @@ AG_DECLARE_ALIAS(stage_sums, task_metrics);
     X(task_time, "taskTime", i64, AG_HIDDEN)                                                          \
     X(resubmitted_tasks, "resubmittedTasks", i64, AG_HIDDEN)                                          \
     X(hides_run, "hidesRun", flag, AG_HIDDEN)                                                         \
+    X(origin, "origin", origin, AG_HIDDEN)                                                            \
     X(job_ids, "jobIds", i64_list, AG_HIDDEN)
 AG_DECLARE(stage, AG_STAGE_FIELDS);
 

@@ -116,6 +116,7 @@ static void write_stage(const ag_state *state, ag_live_stage *stage, bool copy_s
     record.shuffle_read_bytes = record.sums.read.local_bytes + record.sums.read.remote_bytes;
     record.kill_reasons = ag_tally_sorted(&stage->kill_reasons, state->scratch);
     record.peaks = stage->peaks.is_set ? &stage->peaks.values : NULL;
+    record.origin = stage->jobs.count ? stage->jobs.items[0]->record.origin : AG_NO_ORIGIN;
     keep_earlier(state, &record);
     AG_EACH (job, stage->jobs)
         AG_APPEND(state->scratch, record.job_ids, (*job)->record.id);

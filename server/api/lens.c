@@ -4,7 +4,6 @@
 
 #include "schemas/session.h"
 #include "schemas/streaming.h"
-#include "server/api/records.h"
 #include "server/api/redaction.h"
 #include "server/api/statement.h"
 
@@ -25,9 +24,10 @@ ag_cause ag_cause_of(ag_request *request, const ag_origin *origin)
         *(is_connect ? &cause.links.connect : &cause.links.thrift) = link;
         cause.user = operation.user;
         cause.sql_text = is_connect ? ag_statement_sql(operation.statement, reader->arena) : operation.statement;
-        if (cause.sql_text.len && (ag_is_sensitive(request->redactor, operation.statement) ||
-                                   ag_is_sensitive(request->redactor, cause.sql_text)))
-            cause.sql_text = AG_STR(AG_REDACTED);
+        if (ag_is_sensitive(request->redactor, operation.statement) ||
+            ag_is_sensitive(request->redactor, cause.sql_text))
+            cause.mask = AG_STR(AG_REDACTED);
+        ag_mask(&cause.sql_text, cause.mask);
     }
     ag_stream_run run;
     if (origin->run != AG_NONE && ag_read(reader, AG_RUNS, AG_KEY(origin->run), &run)) {
@@ -64,13 +64,14 @@ bool ag_param_within(ag_request *request, const char *name, int64_t least, int64
 
 bool ag_read_path_item(ag_request *request, const ag_item_kind *kind, ag_item_record *record)
 {
-    if (kind != &ag_stage_items)
-        return ag_read_by_id(request, kind->table, record,
-                             kind == &ag_job_items ? "unknown job: " : "unknown query execution id: ");
     ag_lens lens = ag_lens_of(request);
-    return ag_item_read(&lens, kind, AG_KEY(request->ids[0], request->ids[1]), record) ||
-           ag_fail(&request->err, AG_NOT_FOUND, "unknown stage attempt: %" PRId64 ".%" PRId64, request->ids[0],
-                   request->ids[1]);
+    int64_t id = request->ids[0], attempt = request->ids[1];
+    if (ag_item_read(&lens, kind, id, attempt, record))
+        return true;
+    if (kind == &ag_stage_items)
+        return ag_fail(&request->err, AG_NOT_FOUND, "unknown stage attempt: %" PRId64 ".%" PRId64, id, attempt);
+    return ag_fail(&request->err, AG_NOT_FOUND, "unknown %s: %" PRId64,
+                   kind == &ag_job_items ? "job" : "query execution id", id);
 }
 
 bool ag_reply_with(ag_request *request, const void *reply)

@@ -10,7 +10,19 @@ import pytest
 
 from tests.e2e.support import ROOT
 
-LAYERS = ("base", "source", "schemas", "store", "replay", "insight", "catalog", "server/api", "server/assets", "server/http", "tools")
+LAYERS = (
+    "base",
+    "source",
+    "schemas",
+    "store",
+    "replay",
+    "insight",
+    "catalog",
+    "server/api",
+    "server/assets",
+    "server/http",
+    "tools",
+)
 
 
 def includes(opening: str) -> Iterator[tuple[str, str]]:

@@ -18,7 +18,7 @@ from tests.e2e.support import ROOT, SAMPLE_IDS, SAMPLES, Server, first_event, ti
 TEXT = (ROOT / "schemas/openapi.yaml").read_text()
 DOCUMENT = yaml.load(TEXT, yaml.CSafeLoader)
 OPERATIONS = {path: item["get"] for path, item in DOCUMENT["paths"].items()}
-KNOWN_VALUES = {"appId": list(SAMPLE_IDS), "attemptId": ["1"], "batchId": ["0", "1"], "taskId": ["0"]}
+KNOWN_VALUES = {"appId": list(SAMPLE_IDS), "attemptId": ["1"], "batchId": ["0", "1"], "taskId": ["0"], "text": ["1"]}
 FIELD_OF = {"stageAttemptId": "attemptId"}  # where a listed record has another name for a placeholder; else "id"
 
 
