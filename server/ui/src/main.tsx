@@ -1,4 +1,11 @@
 import { render } from "preact";
+import { listenForKeys } from "./lib/keyboard";
+import { followLinks } from "./lib/location";
+import { Shell } from "./shell/shell";
 import "./styles/base.css";
+import "./styles/tables.css";
+import "./styles/figures.css";
 
-render(<h1>afterglow</h1>, document.body);
+followLinks();
+listenForKeys();
+render(<Shell />, document.body);

@@ -1,0 +1,95 @@
+// Reads the REST API. Routes, parameters and replies are typed by the OpenAPI document.
+import { createContext } from "preact";
+import { useContext, useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { attemptPath, CurrentAttempt } from "../lib/application";
+import { base, withQuery, type Query } from "../lib/location";
+import type { components, paths } from "./openapi";
+
+export type Api = components["schemas"];
+
+type Route = keyof paths;
+type Inputs<R extends Route> = paths[R]["get"]["parameters"];
+type Given<T> = [NonNullable<T>] extends [never] ? object : NonNullable<T>;
+type Params<R extends Route> = Given<Inputs<R>["path"]> & Given<Inputs<R>["query"]>;
+type Reply<R extends Route> = paths[R]["get"] extends {
+  responses: { 200: { content: { "application/json": infer T } } };
+}
+  ? T
+  : never;
+
+type Below<R> = R extends `/applications/{appId}/{attemptId}/${infer Rest}` ? Rest : never;
+export type AppRoute = Below<Route>;
+type Full<R extends AppRoute> = `/applications/{appId}/{attemptId}/${R}` & Route;
+export type AppParams<R extends AppRoute> = Omit<Params<Full<R>>, "appId" | "attemptId">;
+
+/** While a request is under way, `data` is still the answer to the one before it. */
+export interface Resource<T> {
+  data?: T;
+  error?: string;
+  isLoading: boolean;
+}
+
+/** Every resource below its provider is read again when this changes, and one alone when its own revision does. */
+export const Revision = createContext(0);
+
+function urlOf(route: string, params: object): string {
+  const query = { ...params } as Query;
+  const path = route.replace(/{(\w+)}/g, (_, name: string) => {
+    const value = String(query[name]);
+    delete query[name];
+    return encodeURIComponent(value);
+  });
+  return withQuery(`${base}/api/v1${path}`, query);
+}
+
+async function read<T>(url: string, signal: AbortSignal): Promise<T> {
+  const reply = await fetch(url, { signal }).catch(() => {
+    throw new Error("The server does not answer.");
+  });
+  if (!reply.ok) throw new Error((await reply.text()).trim() || `The server answered ${reply.status}.`);
+  return (await reply.json()) as T;
+}
+
+function useUrl<T>(url: string | undefined, ownRevision = 0): Resource<T> {
+  const revision = useContext(Revision) + ownRevision;
+  const [answer, setAnswer] = useState<{ url?: string; revision?: number; data?: T; error?: string }>({});
+  // A new revision waits for the request under way, so that a slow resource is not cancelled for ever.
+  const wanted = useRef(revision);
+  if (answer.url === url && answer.revision === wanted.current) wanted.current = revision;
+  const asked = wanted.current;
+  useLayoutEffect(() => {
+    if (url === undefined) return;
+    const request = new AbortController();
+    const settle = (outcome: { data?: T; error?: string }) => {
+      if (!request.signal.aborted) setAnswer({ url, revision: asked, ...outcome });
+    };
+    read<T>(url, request.signal).then(
+      (data) => settle({ data }),
+      (error: Error) => settle({ error: error.message }),
+    );
+    return () => request.abort();
+  }, [url, asked]);
+  if (url === undefined) return { isLoading: false };
+  return { data: answer.data, error: answer.url === url ? answer.error : undefined, isLoading: answer.url !== url };
+}
+
+export function useApi<R extends Route>(route: R, params: Params<R>, revision?: number) {
+  return useUrl<Reply<R>>(urlOf(route, params), revision);
+}
+
+/** A resource of the attempt on display. Nothing is read while `params` is undefined. */
+export function useAppApi<R extends AppRoute>(route: R, params: AppParams<R> | undefined, revision?: number) {
+  const attempt = attemptPath(useContext(CurrentAttempt));
+  return useUrl<Reply<Full<R>>>(params && urlOf(`/applications/${attempt}/${route}`, params), revision);
+}
+
+/** A number that grows every `interval` ms while the page is visible, and stands still without an interval. */
+export function usePulse(interval: number | undefined): number {
+  const [pulse, setPulse] = useState(0);
+  useEffect(() => {
+    if (interval === undefined) return;
+    const timer = setInterval(() => document.hidden || setPulse((last) => last + 1), interval);
+    return () => clearInterval(timer);
+  }, [interval]);
+  return pulse;
+}

@@ -1,0 +1,136 @@
+import { useApi, usePulse, type Api } from "../api/client";
+import { ActiveFilter, ChoiceFilter, setFilter, TextFilter } from "../components/controls";
+import { Fold, Heading, useTitle } from "../components/layout";
+import { pageParams } from "../components/lists";
+import { Loaded } from "../components/states";
+import { amount, LocalTable, moment, optional, Table, text, usePaging, type Column } from "../components/table";
+import { Line, Status } from "../components/values";
+import { linksOf } from "../lib/application";
+import { bytes, duration, fromWallClock, plural } from "../lib/format";
+import { changed, setParams, useChoicesParam, useParam } from "../lib/location";
+
+const REFRESH_MS = 3000;
+const OUTCOMES = ["running", "failed", "succeededWithFailedJobs", "succeeded", "abandoned", "unknown"] as const;
+
+const COLUMNS: Column<Api["Run"]>[] = [
+  {
+    title: "Name",
+    sortBy: "name",
+    kind: "wide",
+    cell: (run) => (
+      <>
+        <Line text={run.name || run.id} href={linksOf(run).page("")} />
+        {run.cause && <Line text={run.cause} tone={run.outcome === "failed" ? "toned bad" : "muted"} />}
+      </>
+    ),
+  },
+  { title: "Outcome", cell: (run) => <Status of={run.outcome} /> },
+  text("ID", (run) => run.id, { sortBy: "id" }),
+  text("Attempt", (run) => run.attemptId, optional),
+  {
+    title: "User",
+    sortBy: "sparkUser",
+    cell: (run) => <Line text={run.sparkUser} href={changed({ user: run.sparkUser, row: "" })} />,
+  },
+  moment("Started", (run) => run.startTime, { sortBy: "startTime" }),
+  moment("Ended", (run) => run.endTime, { sortBy: "endTime" }),
+  amount("Duration", duration, (run) => run.duration, { sortBy: "duration" }),
+  text("Spark", (run) => run.appSparkVersion),
+  {
+    title: "Log",
+    sortBy: "logBytes",
+    kind: "number",
+    cell: (run) => (
+      <a href={linksOf(run).logs} download title="Download the log">
+        {bytes(run.logBytes)} ↓
+      </a>
+    ),
+  },
+];
+
+const UNREADABLE: Column<Api["UnreadableLog"]>[] = [
+  { title: "File", value: (log) => log.path, cell: (log) => log.path },
+  moment("Changed", (log) => log.lastUpdated),
+  text("Cause", (log) => log.cause, { kind: "wide" }),
+];
+
+function DayFilter({ name }: { name: string }) {
+  return (
+    <label class="muted">
+      {name}{" "}
+      <input type="date" value={useParam(name)} onChange={(event) => setFilter(name, event.currentTarget.value)} />
+    </label>
+  );
+}
+
+function useDay(name: string, time: string): string | undefined {
+  const ms = fromWallClock(`${useParam(name)}T${time}`);
+  return Number.isNaN(ms) ? undefined : new Date(ms).toISOString().replace("Z", "GMT");
+}
+
+export function ApplicationsPage() {
+  useTitle("Applications");
+  const refresh = usePulse(REFRESH_MS);
+  const paging = usePaging("-endTime");
+  const chosen = useChoicesParam("outcome", OUTCOMES);
+  const wantsIncomplete = useParam("showIncomplete") === "true"; // as Spark's links say it
+  const outcome = wantsIncomplete ? (["running", "abandoned"] satisfies Api["Outcome"][]) : chosen;
+  const filter = {
+    text: useParam("text"),
+    user: useParam("user"),
+    from: useDay("from", "00:00:00"),
+    to: useDay("to", "23:59:59"),
+  };
+  const { length: limit, ...page } = pageParams(paging);
+  const found = useApi("/search", { ...filter, ...page, outcome, limit }, refresh);
+  const unreadable = useApi("/unreadable", {}, refresh).data ?? [];
+  const isFiltered = outcome.length > 0 || Object.values(filter).some(Boolean);
+  return (
+    <main>
+      <Heading title="Applications">
+        <span class="muted">
+          {found.data && plural(found.data.total, "run")}
+          {found.data?.partial && ", and logs are still being examined"}
+        </span>
+      </Heading>
+      {unreadable.length > 0 && (
+        <Fold
+          name="unreadable"
+          tone="warn"
+          summary={`${plural(unreadable.length, "file")} cannot be read as an event log.`}
+        >
+          <LocalTable name="unreadable" columns={UNREADABLE} rows={unreadable} length={20} />
+        </Fold>
+      )}
+      <div class="toolbar">
+        <TextFilter name="text" label="Search by name, id, user or error" isMain />
+        <ChoiceFilter
+          name="outcome"
+          choices={OUTCOMES}
+          chosen={outcome[0]}
+          onChoose={(choice) => setParams({ outcome: choice, showIncomplete: "", row: "" })}
+        />
+        <ActiveFilter name="user" />
+        <div class="tools">
+          <DayFilter name="from" />
+          <DayFilter name="to" />
+        </div>
+      </div>
+      <Loaded from={found} what="the applications">
+        {({ runs, total }) => (
+          <Table
+            columns={COLUMNS}
+            rows={runs}
+            total={total}
+            paging={paging}
+            empty={
+              isFiltered
+                ? "No application matches these filters."
+                : "No event logs have been found yet. They appear here once Spark, with spark.eventLog.enabled=true, writes to a directory that this server watches."
+            }
+          />
+        )}
+      </Loaded>
+    </main>
+  );
+}

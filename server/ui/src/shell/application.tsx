@@ -1,0 +1,169 @@
+// What surrounds each page of an application: its name and tabs, the wait for its replay, and its refresh.
+import { useMemo, useState } from "preact/hooks";
+import { Revision, useApi, useAppApi, usePulse, type Api } from "../api/client";
+import { useTitle } from "../components/layout";
+import { Loaded, Problem } from "../components/states";
+import { Status } from "../components/values";
+import { CurrentAttempt, linksOf, useLinks } from "../lib/application";
+import { percent } from "../lib/format";
+import { navigate, useParam } from "../lib/location";
+import { LogNotice } from "./log-notice";
+import { PAGES, TABS, type Place } from "./routes";
+
+const REFRESH_MS = 3000;
+const PROGRESS_MS = 100;
+
+interface Props {
+  info: Api["ApplicationInfo"];
+  attempt: Api["ApplicationAttemptInfo"];
+  page: string;
+}
+
+function SearchBox() {
+  const links = useLinks();
+  const submit = (event: SubmitEvent) => {
+    event.preventDefault();
+    const field = (event.currentTarget as HTMLFormElement).querySelector("input");
+    navigate(links.page("search", { q: field?.value.trim() }));
+    field?.blur();
+  };
+  const sought = useParam("q");
+  const label = "Search for an error, task id, host or call site";
+  return (
+    <form class="tools" role="search" onSubmit={submit}>
+      <input key={sought} type="search" data-search defaultValue={sought} aria-label={label} placeholder={label} />
+    </form>
+  );
+}
+
+function Tabs({ page, isReady }: { page: string; isReady: boolean }) {
+  const links = useLinks();
+  const contents = useAppApi("contents", isReady ? {} : undefined).data;
+  const present = page.split("/")[0];
+  return (
+    <nav class="tabs" aria-label="Application">
+      {TABS.filter(({ path, needs }) => !needs || contents?.[needs] || path === present).map(({ path, label, key }) => (
+        <a key={path} href={links.page(path)} data-key={key} aria-current={path === present && "page"}>
+          {label}
+        </a>
+      ))}
+      <SearchBox />
+    </nav>
+  );
+}
+
+function Identity({ info, attempt, outcome }: Omit<Props, "page"> & { outcome?: Api["Outcome"] }) {
+  return (
+    <div class="identity">
+      <strong title={info.name}>{info.name}</strong>
+      {outcome && <Status of={outcome} />}
+      <span class="muted">
+        {[info.id, attempt.sparkUser, attempt.appSparkVersion && `Spark ${attempt.appSparkVersion}`]
+          .filter(Boolean)
+          .join(" · ")}
+      </span>
+      {attempt.attemptId && (
+        <nav class="list" aria-label="Attempts">
+          <span class="muted">attempt</span>
+          {info.attempts.toReversed().map(({ attemptId }) => (
+            <a
+              key={attemptId}
+              href={linksOf({ id: info.id, attemptId }).page("")}
+              aria-current={attemptId === attempt.attemptId}
+            >
+              {attemptId}
+            </a>
+          ))}
+        </nav>
+      )}
+      <div class="tools">
+        {outcome === "running" && <span class="muted">Refreshes itself</span>}
+        <a href={useLinks().logs} download>
+          Download the log
+        </a>
+      </div>
+    </div>
+  );
+}
+
+function Replaying({ status }: { status: Api["ReplayStatus"] }) {
+  if (status.state === "failed") return <Problem title="The event log cannot be replayed.">{status.error}</Problem>;
+  const progress = Number(status.progress);
+  return (
+    <div class="empty loading" role="status" aria-busy="true">
+      <p>
+        {status.state === "replaying"
+          ? `Replaying the event log: ${percent(progress)}`
+          : "Waiting for other replays to end"}
+      </p>
+      <progress value={progress} aria-label="Replay" />
+    </div>
+  );
+}
+
+function Attempt({ info, attempt, page, refresh }: Props & { refresh: number }) {
+  useTitle(`${TABS.find(({ path }) => path === page.split("/")[0])?.label ?? "Search"} · ${info.name}`);
+  const [isReady, setReady] = useState(false);
+  const poll = usePulse(isReady ? undefined : PROGRESS_MS);
+  const replay = useAppApi("replay", {}, refresh + poll);
+  if (replay.data?.state === "ready" || replay.data?.state === "following") setReady(true);
+
+  const listed = useApi("/search", { text: info.id, sortBy: "id", order: "asc" }, refresh).data?.runs;
+  const outcome = listed?.find((run) => run.id === info.id && run.attemptId === attempt.attemptId)?.outcome;
+  // An abandoned log is only watched. The last two terms bring in a log's final events, whenever they are noticed.
+  const revision =
+    (outcome === "abandoned" ? 0 : refresh) + Number(attempt.completed) + (replay.data?.report.eventsRead ?? 0);
+
+  const Page = PAGES.get(page);
+  const id = useParam("id");
+  const stageAttempt = useParam("attempt");
+  return (
+    <Revision value={revision}>
+      <header class="application">
+        <Identity info={info} attempt={attempt} outcome={outcome} />
+        <Tabs page={page} isReady={isReady} />
+      </header>
+      <main>
+        {!isReady && (
+          <Loaded from={replay} what="the application">
+            {(status) => <Replaying status={status} />}
+          </Loaded>
+        )}
+        {isReady && <LogNotice report={replay.data?.report} isAbandoned={outcome === "abandoned"} />}
+        {isReady &&
+          (Page ? (
+            <Page key={`${page} ${id} ${stageAttempt}`} />
+          ) : (
+            <Problem title="There is no such page.">The tabs above lead to all that this application has.</Problem>
+          ))}
+      </main>
+    </Revision>
+  );
+}
+
+export function Application({ place }: { place: Place }) {
+  const [isComplete, setComplete] = useState(true);
+  const refresh = usePulse(isComplete ? undefined : REFRESH_MS);
+  const application = useApi("/applications/{appId}", { appId: place.id }, refresh);
+  const info = application.data;
+  // Tools add an attempt to the address of an application that has none, and leave it out to mean the newest.
+  const attempt = info?.attempts.find(
+    ({ attemptId }) => !attemptId || !place.attemptId || attemptId === place.attemptId,
+  );
+  const current = useMemo(() => ({ id: place.id, attemptId: attempt?.attemptId }), [attempt?.attemptId]);
+  if (attempt && attempt.completed !== isComplete) setComplete(attempt.completed);
+  if (!info || !attempt) {
+    return (
+      <main>
+        <Loaded from={application} what="the application">
+          {() => <Problem title={`This application has no attempt ${place.attemptId}.`} />}
+        </Loaded>
+      </main>
+    );
+  }
+  return (
+    <CurrentAttempt value={current}>
+      <Attempt key={attempt.attemptId} info={info} attempt={attempt} page={place.page} refresh={refresh} />
+    </CurrentAttempt>
+  );
+}

@@ -1,0 +1,53 @@
+import { useErrorBoundary, useEffect, useLayoutEffect } from "preact/hooks";
+import { Problem } from "../components/states";
+import { address, base } from "../lib/location";
+import { theme, zone } from "../lib/preferences";
+import { ApplicationsPage } from "../pages/applications";
+import { Application } from "./application";
+import { KeyboardHelp } from "./help";
+import { placeOf } from "./routes";
+
+function Preference({ label, of }: { label: string; of: typeof zone }) {
+  return (
+    <select aria-label={label} title={label} value={of.use()} onChange={(event) => of.set(event.currentTarget.value)}>
+      {of.choices.map((choice) => (
+        <option key={choice}>{choice}</option>
+      ))}
+    </select>
+  );
+}
+
+function Content() {
+  const { pathname } = address.use();
+  const [error, reset] = useErrorBoundary() as [unknown, () => void];
+  useEffect(() => void (error && reset()), [pathname]);
+  if (error)
+    return (
+      <main>
+        <Problem title="This page cannot be drawn.">{error instanceof Error && error.message}</Problem>
+      </main>
+    );
+  const place = placeOf(pathname.startsWith(`${base}/`) ? pathname.slice(base.length) : pathname);
+  return place ? <Application key={`${place.id}/${place.attemptId}`} place={place} /> : <ApplicationsPage />;
+}
+
+export function Shell() {
+  const chosenTheme = theme.use();
+  useLayoutEffect(() => void (document.documentElement.dataset.theme = chosenTheme), [chosenTheme]);
+  return (
+    <>
+      <header class="top">
+        <a class="brand" href={`${base}/`} data-key="a">
+          <img src={`${base}/static/icon.svg`} alt="" width="20" height="20" />
+          afterglow
+        </a>
+        <div class="tools">
+          <Preference label="Time zone" of={zone} />
+          <Preference label="Theme" of={theme} />
+          <KeyboardHelp />
+        </div>
+      </header>
+      <Content key={zone.use()} />
+    </>
+  );
+}
