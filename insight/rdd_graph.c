@@ -42,7 +42,8 @@ ag_stage_graph ag_read_stage_graph(const ag_lens *lens, const ag_stage *stage)
 {
     ag_reader *reader = lens->reader;
     ag_stored_graph stored;
-    if (!ag_read(reader, AG_STAGE_GRAPHS, AG_KEY(stage->id), &stored))
+    if (!stage->graph.ptr || !(ag_value_decode(&ag_stored_graph_type, &stored, stage->graph, reader->arena) ||
+                               ag_reader_damaged(reader, AG_STAGES)))
         return (ag_stage_graph){0};
     ag_stage_graph graph = {stored.parent_ids};
     ag_str call_site = AG_NO_STR, mask = ag_mask_for(lens, &stage->origin);

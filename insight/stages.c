@@ -86,7 +86,7 @@ static void add_attempts(const ag_lens *lens, const ag_job *job, int64_t id, ag_
         AG_APPEND(lens->reader->arena, *attempts,
                   (ag_stage){job->status == AG_JOB_RUNNING ? AG_STAGE_PENDING : AG_STAGE_SKIPPED, id, stage->attempt,
                              stage->tasks, .name = stage->name, .details = stage->details, .pool = stage->pool,
-                             .origin = stage->origin, .job_ids = stage->job_ids});
+                             .graph = stage->graph, .origin = stage->origin, .job_ids = stage->job_ids});
 }
 
 ag_stage_list ag_job_attempts(const ag_lens *lens, const ag_job *job)

@@ -84,7 +84,8 @@ AG_DECLARE(stage_details, AG_STAGE_DETAILS_FIELDS);
     X(write.records, "shuffleWriteRecords", i64, 0)
 AG_DECLARE_ALIAS(stage_sums, task_metrics);
 
-/* `hidesRun`: this attempt ran, and then a later job listed it again. AG_OVERWRITTEN_STAGES has it as it ran. */
+/* `hidesRun`: this attempt ran, and then a later job listed it again. AG_OVERWRITTEN_STAGES has it as it ran.
+ * `graph` is an encoded stored_graph, or absent: a table of its own would cost a write for each stage. */
 #define AG_STAGE_FIELDS(X)                                                                            \
     X(status, "status", stage_status, 0)                                                              \
     X(id, "stageId", i64, 0)                                                                          \
@@ -120,6 +121,7 @@ AG_DECLARE_ALIAS(stage_sums, task_metrics);
     X(task_time, "taskTime", i64, AG_HIDDEN)                                                          \
     X(resubmitted_tasks, "resubmittedTasks", i64, AG_HIDDEN)                                          \
     X(hides_run, "hidesRun", flag, AG_HIDDEN)                                                         \
+    X(graph, "graph", str, AG_HIDDEN)                                                                 \
     X(origin, "origin", origin, AG_HIDDEN)                                                            \
     X(job_ids, "jobIds", i64_list, AG_HIDDEN)
 AG_DECLARE(stage, AG_STAGE_FIELDS);

@@ -2,7 +2,6 @@
 
 #include "base/map.h"
 #include "schemas/environment.h"
-#include "schemas/graph.h"
 #include "schemas/job.h"
 #include "schemas/replay.h"
 #include "schemas/series.h"

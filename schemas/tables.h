@@ -20,7 +20,6 @@ enum { AG_STORE_VERSION = 3 };
     X(AG_STAGES, stage, "id, attempt")                             \
     X(AG_STAGE_DETAILS, stage_details, "id, attempt")              \
     X(AG_OVERWRITTEN_STAGES, stage, "id, attempt")                 \
-    X(AG_STAGE_GRAPHS, stored_graph, "id")                         \
     X(AG_TASK_DIRECTORIES, task_block_info_list, "stage, attempt") \
     X(AG_TASK_BLOCKS, task_row, "stage, attempt, part, block")     \
     X(AG_EXECUTIONS, execution, "id")                              \

@@ -77,7 +77,7 @@ struct ag_state {
     ag_map task_cpus; /* by resource profile */
     int64_t default_task_cpus;
     ag_map rdds;
-    ag_map written_stages, graphed_stages, retired_groups; /* bit sets */
+    ag_map written_stages, retired_groups; /* bit sets */
     ag_event_counts counts;
     int64_t exclusions;
 
@@ -119,7 +119,7 @@ void ag_stages_flush(const ag_state *state);
 void ag_stages_free(ag_state *state);
 
 /* stage_graph.c */
-void ag_stage_graph_write(ag_state *state, const ag_stage_info *info); /* unless the stage has one */
+ag_str ag_stage_graph_encode(const ag_stage_info *info, ag_arena *arena);
 
 /* tasks.c */
 void ag_on_task_start(ag_state *state, const ag_task_start *event);

@@ -1,12 +1,9 @@
-/* Every event of a stage repeats its RDDs. The first that has any is kept. */
 #include "replay/state/live.h"
 #include "schemas/graph.h"
 
-void ag_stage_graph_write(ag_state *state, const ag_stage_info *info)
+ag_str ag_stage_graph_encode(const ag_stage_info *info, ag_arena *arena)
 {
-    if (!info->rdds.count || !ag_bitset_add(&state->graphed_stages, info->id))
-        return;
-    ag_stored_graph graph = {info->parent_ids, {AG_ARENA_NEW(state->scratch, ag_stored_rdd, info->rdds.count)}};
+    ag_stored_graph graph = {info->parent_ids, {ag_alloc(info->rdds.count * sizeof(ag_stored_rdd))}};
     AG_EACH (rdd, info->rdds) {
         bool repeats = graph.rdds.count && ag_str_eq(rdd->call_site, rdd[-1].call_site);
         graph.rdds.items[graph.rdds.count++] =
@@ -15,5 +12,11 @@ void ag_stage_graph_write(ag_state *state, const ag_stage_info *info)
                             rdd->parent_ids, rdd->level.memory || rdd->level.disk,
                             rdd->is_barrier, ag_str_is(rdd->determinism, "INDETERMINATE")};
     }
-    ag_write(state->writer, AG_STAGE_GRAPHS, AG_KEY(info->id), &graph);
+    ag_buf bytes = {0};
+    ag_buf_reserve(&bytes, 1000);
+    ag_value_encode(&ag_stored_graph_type, &graph, &bytes);
+    ag_str encoded = ag_arena_str(arena, ag_buf_str(&bytes));
+    ag_buf_free(&bytes);
+    free(graph.rdds.items);
+    return encoded;
 }

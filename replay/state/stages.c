@@ -51,6 +51,8 @@ static void take_info(ag_live_stage *stage, const ag_stage_info *info)
     record->rdd_ids = (ag_i64_list){0};
     AG_EACH (rdd, info->rdds)
         AG_APPEND(arena, record->rdd_ids, rdd->id);
+    if (!record->graph.ptr && info->rdds.count) /* every later event repeats it */
+        record->graph = ag_stage_graph_encode(info, &stage->arena);
     record->accumulators = info->accumulables.shown;
     ag_value_own(&ag_accumulator_list_type, &record->accumulators, arena);
     AG_SORT(record->accumulators, ag_compare_i64s);
@@ -155,7 +157,6 @@ void ag_stage_list_in_job(ag_state *state, const ag_stage_info *info, ag_live_jo
 {
     ag_stage_slot *slot = slot_for(state, info->id);
     count_towards(stage_for(slot, info), job);
-    ag_stage_graph_write(state, info);
     if (!slot->jobs.count || slot->jobs.items[slot->jobs.count - 1] != job)
         AG_PUSH(slot->jobs, job);
 }
@@ -202,7 +203,6 @@ void ag_on_stage_submitted(ag_state *state, const ag_stage_event *event)
     }
     AG_EACH (rdd, event->info.rdds)
         ag_storage_track(state, rdd);
-    ag_stage_graph_write(state, &event->info);
     ag_sql_begin_attempt(state, event->info.id, event->info.attempt);
 }
 
@@ -308,5 +308,4 @@ void ag_stages_free(ag_state *state)
     }
     ag_map_free(&state->stage_slots);
     ag_map_free(&state->written_stages);
-    ag_map_free(&state->graphed_stages);
 }
