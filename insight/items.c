@@ -69,6 +69,7 @@ static void summarise_job(const ag_lens *lens, const void *record, size_t longes
 {
     const ag_job *job = record;
     ag_item item = job_item(lens, job);
+    int64_t partitions = AG_MAX(job->listed_tasks - job->skipped_tasks, job->completed_indices);
     *(ag_job_summary *)summary = (ag_job_summary){
         .id = job->id,
         .status = job->status,
@@ -81,8 +82,9 @@ static void summarise_job(const ag_lens *lens, const void *record, size_t longes
         .completed_stages = job->completed_stages,
         .skipped_stages = job->skipped_stages,
         .failed_stages = job->failed_stages,
-        .partitions = AG_MAX(job->listed_tasks - job->skipped_tasks, job->completed_indices),
-        .done_partitions = job->completed_indices,
+        .partitions = partitions,
+        /* Spark counts by index, which starts again in each retry of a stage. */
+        .done_partitions = job->status == AG_JOB_SUCCEEDED ? partitions : job->completed_indices,
         .tasks = item.work.tasks,
         .error = ag_headline(job->failure),
         .sql_id = job->sql_id,

@@ -148,6 +148,7 @@ def test_a_jobs_graph_has_the_last_attempt_of_each_stage(samples: Server) -> Non
     assert [pick(stage, "stageId attemptId") for stage in app("jobs/1/graph")] == [(1, 1), (2, 1)]
     assert ids(app("stages/summaries?jobId=1&order=asc"), "status") == ["COMPLETE", "COMPLETE", "FAILED", "COMPLETE"]
     assert app("stages/2/0/profile")["attemptIds"] == [0, 1]
+    assert pick(app("jobs/1/summary"), "partitions donePartitions") == (8, 8)
 
 
 def test_profiles_have_the_rdds_and_localities_of_a_samples_events(samples: Server) -> None:
