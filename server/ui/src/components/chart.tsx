@@ -1,6 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
+import { FONT } from "../lib/font";
 import { compact, count, preciseTime, tick, type Format } from "../lib/format";
 import { systemIsDark, theme, zone } from "../lib/preferences";
 
@@ -33,7 +34,7 @@ function resolve(host: HTMLElement, name: string): string {
 
 function optionsFor(host: HTMLElement, { series, format = count, isStepped, height = 170 }: Props): uPlot.Options {
   const grid = { stroke: resolve(host, "rule"), width: 1 };
-  const axis = { stroke: resolve(host, "muted"), grid, ticks: { show: false }, font: "11px system-ui, sans-serif" };
+  const axis = { stroke: resolve(host, "muted"), grid, ticks: { show: false }, font: `11px ${FONT}` };
   const shown = (write: Format) => (_: uPlot, value: number | null) => (value === null ? "" : write(value));
   const line = ({ label, color, isFilled }: Series, index: number): uPlot.Series => {
     const stroke = resolve(host, color ?? PALETTE[index % PALETTE.length] ?? "");

@@ -85,8 +85,9 @@ export function Failure({ text, name = "trace" }: { text?: string; name?: string
 
 export function CallSite({ text }: { text?: string }) {
   if (!text) return null;
+  const ownFrame = text.split("\n").find((frame) => !/^(org\.apache\.spark|java|jdk|sun|scala|py4j)\./.test(frame));
   return (
-    <Fold name="callSite" summary={`Call site: ${firstLine(text)}`}>
+    <Fold name="callSite" summary={`Call site: ${ownFrame || firstLine(text)}`}>
       <pre>{text}</pre>
     </Fold>
   );

@@ -6,7 +6,7 @@ import { duration, largest } from "../lib/format";
 import { describe } from "./origin";
 import { Loaded } from "./states";
 import { amount, moment, optional, Table, text, usePaging, type Column, type Paging } from "./table";
-import { IdLinks, Line, Meter, Progress, Status } from "./values";
+import { ErrorLine, IdLinks, Line, Meter, Progress, Status } from "./values";
 import { setbacks, volumeColumns } from "./work";
 
 type Job = Api["JobSummary"];
@@ -39,7 +39,7 @@ function common<Row extends Job | Stage | Query>(
   const description = (row: Row) => (
     <>
       <Line text={describe(row)} href={href(row)} />
-      {row.error && <Line text={row.error} tone="toned bad" />}
+      <ErrorLine text={row.error} />
     </>
   );
   return [

@@ -8,7 +8,7 @@ import { Section } from "./layout";
 import { describe, sessionLink, type Service } from "./origin";
 import { Loaded } from "./states";
 import { amount, moment, optional, Table, text, usePaging, type Column } from "./table";
-import { IdLinks, Line, Status } from "./values";
+import { ErrorLine, IdLinks, Line, Status } from "./values";
 
 const OUTCOMES = ["running", "failed", "canceled", "finished"] as const;
 
@@ -34,7 +34,7 @@ export function Operations({ service, session, total }: { service: Service; sess
         text={describe({ sqlText: operation.sqlText, name: operation.statement })}
         href={sessionLink(links, service, operation, operation.operationId)}
       />
-      {operation.outcome === "failed" && <Line text={operation.detail} tone="toned bad" />}
+      {operation.outcome === "failed" && <ErrorLine text={operation.detail} />}
     </>
   );
   const columns: Column<Operation>[] = [

@@ -1,6 +1,6 @@
 // Small things that go in cells and facts.
 import { useState } from "preact/hooks";
-import { count, dateTime, firstLine, words } from "../lib/format";
+import { count, dateTime, firstLine, gist, words } from "../lib/format";
 
 export type Tone = "good" | "bad" | "warn" | "busy" | "idle";
 
@@ -25,6 +25,10 @@ export function Time({ at }: { at?: string | number }) {
 export function Line({ text = "", href, tone = "" }: { text?: string; href?: string; tone?: string }) {
   const props = { class: `line ${tone}`, title: text.slice(0, 1000), children: firstLine(text).slice(0, 400) };
   return href ? <a href={href} {...props} /> : <span {...props} />;
+}
+
+export function ErrorLine({ text, tone = "toned bad" }: { text?: string; tone?: string }) {
+  return text ? <Line text={gist(text)} tone={tone} /> : null;
 }
 
 export function IdLinks<T extends number | string>({

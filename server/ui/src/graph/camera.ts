@@ -1,6 +1,6 @@
 import type { Point, Size } from "./model";
 
-const LEGIBLE_SCALE = 0.75;
+const LEGIBLE_SCALE = 0.85;
 const TEXT_SCALE = 0.3; // below this, text is a blur that only costs time
 
 /** Pans and zooms `scene` inside `frame` by changing one attribute, so that nothing is rendered again. */

@@ -1,7 +1,8 @@
 // A graph as SVG. Colours are attributes, so that a saved file stands alone; on a page, the style sheet overrides them.
 import { render } from "preact";
 import { clip } from "../lib/format";
-import { FONT, LINE_PIXELS, PADDING } from "./layout";
+import { FONT } from "../lib/font";
+import { LINE_PIXELS, PADDING } from "./layout";
 import type { Box, Graph, GraphNode, Layout, Point } from "./model";
 
 const corner = ({ x, y, width, height }: Box) => `translate(${x - width / 2} ${y - height / 2})`;

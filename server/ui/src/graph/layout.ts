@@ -1,10 +1,10 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Resource } from "../api/client";
 import { largest } from "../lib/format";
+import { FONT } from "../lib/font";
 import { base } from "../lib/location";
 import type { Graph, GraphNode, Layout, Shape } from "./model";
 
-export const FONT = "system-ui, sans-serif";
 export const LINE_PIXELS = 15;
 export const PADDING = 10;
 

@@ -76,3 +76,10 @@ export const sum = <T>(items: readonly T[], value: (item: T) => number) =>
   items.reduce((total, item) => total + value(item), 0);
 export const largest = <T>(items: readonly T[], value: (item: T) => number) =>
   items.reduce((most, item) => Math.max(most, value(item)), 0);
+
+/** An error without the preamble with which Spark wraps a task's, so that a short line shows the cause. */
+export const gist = (error: string) =>
+  error.replace(
+    /^.*?Job aborted due to stage failure: .*?most recent failure: Lost task .*?\)(?: \(.*?\))?: (?=\S)/,
+    "",
+  );

@@ -3,14 +3,18 @@ import { ActiveFilter, ChoiceFilter, setFilter, TextFilter } from "../components
 import { Fold, Heading, useTitle } from "../components/layout";
 import { pageParams } from "../components/lists";
 import { Loaded } from "../components/states";
-import { amount, LocalTable, moment, optional, Table, text, usePaging, type Column } from "../components/table";
-import { Line, Status } from "../components/values";
+import { amount, LocalTable, moment, Table, text, usePaging, type Column } from "../components/table";
+import { ErrorLine, Line, Status } from "../components/values";
 import { linksOf } from "../lib/application";
-import { bytes, duration, fromWallClock, plural } from "../lib/format";
+import { bytes, dateTime, duration, fromWallClock, plural } from "../lib/format";
 import { changed, setParams, useChoicesParam, useParam } from "../lib/location";
 
 const REFRESH_MS = 3000;
 const OUTCOMES = ["running", "failed", "succeededWithFailedJobs", "succeeded", "abandoned", "unknown"] as const;
+
+/** Without its day, if that is the day of the start. */
+const ended = ({ startTime, endTime }: Api["Run"]) =>
+  endTime && dateTime(endTime).replace(dateTime(startTime).slice(0, 11), "");
 
 const COLUMNS: Column<Api["Run"]>[] = [
   {
@@ -20,22 +24,30 @@ const COLUMNS: Column<Api["Run"]>[] = [
     cell: (run) => (
       <>
         <Line text={run.name || run.id} href={linksOf(run).page("")} />
-        {run.cause && <Line text={run.cause} tone={run.outcome === "failed" ? "toned bad" : "muted"} />}
+        <ErrorLine text={run.cause} tone={run.outcome === "failed" ? undefined : "muted"} />
       </>
     ),
   },
   { title: "Outcome", cell: (run) => <Status of={run.outcome} /> },
-  text("ID", (run) => run.id, { sortBy: "id" }),
-  text("Attempt", (run) => run.attemptId, optional),
+  {
+    title: "ID",
+    sortBy: "id",
+    cell: (run) => (
+      <>
+        <Line text={run.id} tone="medium" />
+        {run.attemptId && <Line text={`attempt ${run.attemptId}`} tone="muted medium" />}
+      </>
+    ),
+  },
   {
     title: "User",
     sortBy: "sparkUser",
-    cell: (run) => <Line text={run.sparkUser} href={changed({ user: run.sparkUser, row: "" })} />,
+    cell: (run) => <Line tone="short" text={run.sparkUser} href={changed({ user: run.sparkUser, row: "" })} />,
   },
   moment("Started", (run) => run.startTime, { sortBy: "startTime" }),
-  moment("Ended", (run) => run.endTime, { sortBy: "endTime" }),
+  { title: "Ended", sortBy: "endTime", cell: ended },
   amount("Duration", duration, (run) => run.duration, { sortBy: "duration" }),
-  text("Spark", (run) => run.appSparkVersion),
+  { title: "Spark", cell: (run) => <Line text={run.appSparkVersion} tone="short" /> },
   {
     title: "Log",
     sortBy: "logBytes",
@@ -94,11 +106,7 @@ export function ApplicationsPage() {
         </span>
       </Heading>
       {unreadable.length > 0 && (
-        <Fold
-          name="unreadable"
-          tone="warn"
-          summary={`${plural(unreadable.length, "file")} cannot be read as an event log.`}
-        >
+        <Fold name="unreadable" tone="warn" summary={`${plural(unreadable.length, "file")} cannot be read.`}>
           <LocalTable name="unreadable" columns={UNREADABLE} rows={unreadable} length={20} />
         </Fold>
       )}

@@ -2,7 +2,7 @@ import { useAppApi, type Api } from "../api/client";
 import { Section } from "../components/layout";
 import { Loaded } from "../components/states";
 import { amount, LocalTable, moment, text, type Column } from "../components/table";
-import { Line, Status } from "../components/values";
+import { ErrorLine, Line, Status } from "../components/values";
 import { useLinks } from "../lib/application";
 import { count, duration } from "../lib/format";
 
@@ -16,7 +16,7 @@ export function StreamsPage() {
       cell: (run) => (
         <>
           <Line text={run.name ?? run.id} href={links.run(run.runId)} />
-          {run.exception && <Line text={run.exception} tone="toned bad" />}
+          <ErrorLine text={run.exception} />
         </>
       ),
     },

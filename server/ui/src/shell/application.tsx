@@ -108,7 +108,8 @@ function Attempt({ info, attempt, page, refresh }: Props & { refresh: number }) 
   const replay = useAppApi("replay", {}, refresh + poll);
   if (replay.data?.state === "ready" || replay.data?.state === "following") setReady(true);
 
-  const listed = useApi("/search", { text: info.id, sortBy: "id", order: "asc" }, refresh).data?.runs;
+  // A replay can correct the outcome, which until then rests on the log's tail.
+  const listed = useApi("/search", { text: info.id, sortBy: "id", order: "asc" }, refresh + Number(isReady)).data?.runs;
   const outcome = listed?.find((run) => run.id === info.id && run.attemptId === attempt.attemptId)?.outcome;
   // An abandoned log is only watched. The last two terms bring in a log's final events, whenever they are noticed.
   const revision =

@@ -91,13 +91,19 @@ function NodeDetail({ node, group }: { node: Node; group?: Node }) {
   );
 }
 
-function Ranking({ nodes, cost, name }: { nodes: Node[]; cost: Cost; name: string }) {
+function Ranking({ all, nodes, cost, name }: { all: Node[]; nodes: Node[]; cost: Cost; name: string }) {
   const most = largest(nodes, cost.of);
+  // A group's own name says nothing, so it goes by its members'.
+  const nameOf = (node: Node) =>
+    all
+      .filter((member) => member.clusterNodeId === node.nodeId)
+      .map((member) => member.nodeName)
+      .join(" + ") || node.nodeName;
   const columns: Column<Node>[] = [
     {
       title: "Node",
       kind: "wide",
-      cell: (node) => <Line text={node.nodeName} href={changed({ node: node.nodeId })} />,
+      cell: (node) => <Line text={nameOf(node)} href={changed({ node: node.nodeId })} />,
     },
     {
       title: name,
@@ -139,7 +145,7 @@ export function Plan({ query }: { query: Query }) {
   const aside = selected ? (
     <NodeDetail node={selected} group={byId(selected.clusterNodeId)} />
   ) : (
-    <Ranking nodes={ranked} cost={cost} name={costName} />
+    <Ranking all={query.nodes} nodes={ranked} cost={cost} name={costName} />
   );
   return (
     <GraphViewer

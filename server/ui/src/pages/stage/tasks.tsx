@@ -5,7 +5,7 @@ import { pageParams } from "../../components/lists";
 import { rowsAround, ScrollingTable } from "../../components/scrolling-table";
 import { Empty, Loaded } from "../../components/states";
 import { amount, moment, text, usePaging, type Column } from "../../components/table";
-import { Line, LogLinks, Status } from "../../components/values";
+import { ErrorLine, LogLinks, Status } from "../../components/values";
 import { duration, words } from "../../lib/format";
 import { changed, useChoicesParam, useNumberParam, useParam } from "../../lib/location";
 import { MEASURES } from "./measures";
@@ -37,7 +37,7 @@ function columnsOf(stage: Api["StageProfile"], wantsAll: boolean): Column<Task>[
       title: "Error",
       sortBy: "error",
       kind: "wide",
-      cell: (task) => <Line text={task.errorMessage} tone="toned bad" />,
+      cell: (task) => <ErrorLine text={task.errorMessage} />,
     },
   ];
   return columns.filter((column) => column !== false);
