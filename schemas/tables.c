@@ -4,6 +4,7 @@
 #include "schemas/environment.h"
 #include "schemas/job.h"
 #include "schemas/replay.h"
+#include "schemas/series.h"
 #include "schemas/session.h"
 #include "schemas/sql.h"
 #include "schemas/stage.h"

@@ -51,6 +51,8 @@ static void take_info(ag_live_stage *stage, const ag_stage_info *info)
     record->rdd_ids = (ag_i64_list){0};
     AG_EACH (rdd, info->rdds)
         AG_APPEND(arena, record->rdd_ids, rdd->id);
+    if (!record->graph.ptr && info->rdds.count) /* every later event repeats it */
+        record->graph = ag_stage_graph_encode(info, &stage->arena);
     record->accumulators = info->accumulables.shown;
     ag_value_own(&ag_accumulator_list_type, &record->accumulators, arena);
     AG_SORT(record->accumulators, ag_compare_i64s);
@@ -94,19 +96,19 @@ static void free_stage(ag_live_stage *stage)
     free(stage);
 }
 
-/* A later job may list an attempt that was written before; the earlier jobs still ran it. */
-static ag_i64_list job_ids_of(const ag_state *state, const ag_live_stage *stage)
+/* A later job may list an attempt that was written before, which Spark then forgets; the earlier jobs still ran it. */
+static void keep_earlier(const ag_state *state, ag_stage *record)
 {
-    ag_i64_list ids = {0};
     ag_stage earlier;
-    int64_t id = stage->record.id, attempt = stage->record.attempt;
-    if (ag_bitset_has(&state->written_stages, ag_pair(attempt, id)) &&
-        ag_writer_read(state->writer, AG_STAGES, AG_KEY(id, attempt), &earlier, state->scratch))
-        AG_EACH (job, earlier.job_ids)
-            AG_APPEND(state->scratch, ids, *job);
-    AG_EACH (job, stage->jobs)
-        AG_APPEND(state->scratch, ids, (*job)->record.id);
-    return ids;
+    ag_key key = AG_KEY(record->id, record->attempt);
+    if (!ag_bitset_has(&state->written_stages, ag_pair(record->attempt, record->id)) ||
+        !ag_writer_read(state->writer, AG_STAGES, key, &earlier, state->scratch))
+        return;
+    AG_EACH (job, earlier.job_ids)
+        AG_APPEND(state->scratch, record->job_ids, *job);
+    record->hides_run = !ag_stage_has_run(record) && (ag_stage_has_run(&earlier) || earlier.hides_run);
+    if (record->hides_run && ag_stage_has_run(&earlier))
+        ag_write(state->writer, AG_OVERWRITTEN_STAGES, key, &earlier);
 }
 
 static void write_stage(const ag_state *state, ag_live_stage *stage, bool copy_shares)
@@ -116,7 +118,10 @@ static void write_stage(const ag_state *state, ag_live_stage *stage, bool copy_s
     record.shuffle_read_bytes = record.sums.read.local_bytes + record.sums.read.remote_bytes;
     record.kill_reasons = ag_tally_sorted(&stage->kill_reasons, state->scratch);
     record.peaks = stage->peaks.is_set ? &stage->peaks.values : NULL;
-    record.job_ids = job_ids_of(state, stage);
+    record.origin = stage->jobs.count ? stage->jobs.items[0]->record.origin : AG_NO_ORIGIN;
+    keep_earlier(state, &record);
+    AG_EACH (job, stage->jobs)
+        AG_APPEND(state->scratch, record.job_ids, (*job)->record.id);
     ag_write(state->writer, AG_STAGES, key, &record);
 
     ag_stage_details details = {.speculation = stage->has_speculation ? &stage->speculation : NULL};

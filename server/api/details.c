@@ -1,44 +1,13 @@
 /* What Spark's routes leave out of a job, a stage and an SQL execution, and the links between them. */
 #include <inttypes.h>
 
-#include "schemas/session.h"
+#include "insight/executions.h"
 #include "schemas/stage.h"
-#include "schemas/streaming.h"
 #include "server/api/error_class.h"
-#include "server/api/executions.h"
+#include "server/api/lens.h"
 #include "server/api/records.h"
-#include "server/api/statement.h"
+#include "server/api/redaction.h"
 #include "store/indexes.h"
-
-static bool read_operation(ag_reader *reader, const ag_origin *origin, ag_operation *operation)
-{
-    return origin->operation != AG_NONE &&
-           ag_read(reader, AG_OPERATIONS, AG_KEY(origin->operation_subject, origin->operation), operation);
-}
-
-static ag_origin_links links_of(ag_reader *reader, const ag_origin *origin)
-{
-    ag_origin_links links = {0};
-    ag_operation operation;
-    if (read_operation(reader, origin, &operation)) {
-        ag_operation_link *link = AG_ARENA_NEW(reader->arena, ag_operation_link, 1);
-        *link = (ag_operation_link){operation.id, operation.session, operation.user, operation.job_tag};
-        *(origin->operation_subject == AG_SUBJECT_CONNECT_OPERATION ? &links.connect : &links.thrift) = link;
-    }
-    ag_stream_run run;
-    if (origin->run != AG_NONE && ag_read(reader, AG_RUNS, AG_KEY(origin->run), &run)) {
-        links.batch = AG_ARENA_NEW(reader->arena, ag_batch_link, 1);
-        *links.batch = (ag_batch_link){run.query_id, run.run_id, origin->batch};
-    }
-    return links;
-}
-
-static bool comes_of_a_secret(ag_request *request, const ag_origin *origin)
-{
-    ag_operation operation;
-    return read_operation(&request->reader, origin, &operation) &&
-           ag_statement_is_sensitive(request->redactor, operation.statement, &request->arena);
-}
 
 static bool show_job(ag_request *request)
 {
@@ -46,9 +15,9 @@ static bool show_job(ag_request *request)
     if (!ag_read_by_id(request, AG_JOBS, &job, "unknown job: "))
         return false;
     ag_sort_distinct(&job.stage_ids);
-    ag_job_detail detail = {job.id,        job.failure, ag_error_class(job.failure),
-                            job.stage_ids, job.sql_id,  links_of(&request->reader, &job.origin)};
-    if (comes_of_a_secret(request, &job.origin))
+    ag_cause cause = ag_cause_of(request, &job.origin);
+    ag_job_detail detail = {job.id, job.failure, ag_error_class(job.failure), job.stage_ids, job.sql_id, cause.links};
+    if (cause.mask.ptr)
         ag_redact(&detail.failure_reason);
     ag_value_print(&ag_job_detail_type, &detail, &request->json);
     return true;
@@ -95,11 +64,11 @@ static ag_node_detail_list describe_nodes(const ag_measured_plan *plan, ag_arena
     return nodes;
 }
 
-static void redact_execution(ag_request *request, const ag_origin *origin, ag_execution_detail *detail)
+static void redact_execution(ag_request *request, const ag_cause *cause, ag_execution_detail *detail)
 {
     AG_EACH (setting, detail->settings)
         setting->value = ag_redact_setting(request->redactor, setting->key, setting->value);
-    if (!comes_of_a_secret(request, origin))
+    if (!cause->mask.ptr)
         return;
     ag_redact(&detail->description);
     ag_redact(&detail->call_site); /* Connect puts the whole statement there */
@@ -115,12 +84,13 @@ static bool show_execution(ag_request *request)
     if (!ag_read_by_id(request, AG_EXECUTIONS, &execution, "unknown query execution id: "))
         return false;
     ag_measured_plan plan = ag_read_plan(reader, execution.id);
+    ag_cause cause = ag_cause_of(request, &execution.origin);
     bool has_start = execution.submission_time >= 0;
     ag_execution_detail detail = {
         .id = execution.id,
         .status = ag_execution_status(&execution),
         .description = execution.description,
-        .error = execution.error.len ? execution.error : AG_NO_STR,
+        .error = ag_execution_error(reader, &execution),
         .submission_time = has_start ? execution.submission_time : AG_NONE,
         .completion_time = execution.completion_time,
         .duration = has_start ? ag_or(execution.completion_time, request->clock) - execution.submission_time : AG_NONE,
@@ -129,22 +99,17 @@ static bool show_execution(ag_request *request)
         .call_site = execution.call_site,
         .settings = execution.settings,
         .stage_ids = execution.stage_ids,
-        .origin = links_of(reader, &execution.origin),
+        .origin = cause.links,
         .nodes = describe_nodes(&plan, reader->arena),
         .edges = plan.graph.edges,
     };
-    AG_EACH (job, execution.jobs) {
+    AG_EACH (job, execution.jobs)
         AG_APPEND(reader->arena, detail.job_ids, job->id);
-        ag_job failed; /* old logs have the error only there */
-        if (detail.status == AG_SQL_FAILED && !detail.error.ptr && job->status == AG_JOB_FAILED &&
-            ag_read(reader, AG_JOBS, AG_KEY(job->id), &failed))
-            detail.error = failed.failure;
-    }
     detail.error_class = ag_error_class(detail.error);
     ag_sort_distinct(&detail.job_ids);
     ag_sort_distinct(&detail.stage_ids);
     AG_SORT(detail.settings, ag_compare_strs);
-    redact_execution(request, &execution.origin, &detail);
+    redact_execution(request, &cause, &detail);
     ag_value_print(&ag_execution_detail_type, &detail, &request->json);
     return true;
 }
