@@ -54,9 +54,10 @@ function useUrl<T>(url: string | undefined, ownRevision = 0): Resource<T> {
   const revision = useContext(Revision) + ownRevision;
   const [answer, setAnswer] = useState<{ url?: string; revision?: number; data?: T; error?: string }>({});
   // A new revision waits for the request under way, so that a slow resource is not cancelled for ever.
-  const wanted = useRef(revision);
-  if (answer.url === url && answer.revision === wanted.current) wanted.current = revision;
-  const asked = wanted.current;
+  const latest = useRef({ url, revision });
+  const isAnswered = answer.url === url && answer.revision === latest.current.revision;
+  if (isAnswered || latest.current.url !== url) latest.current = { url, revision };
+  const asked = latest.current.revision;
   useLayoutEffect(() => {
     if (url === undefined) return;
     const request = new AbortController();

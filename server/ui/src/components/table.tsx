@@ -175,7 +175,8 @@ export function LocalTable<Row>({
   rows,
   empty,
 }: TableProps<Row> & { name: string; sort?: string; length?: number }) {
-  const paging = usePaging(sort, `${name}.`, length);
+  const asked = usePaging(sort, `${name}.`, length);
+  const paging = asked.offset < rows.length ? asked : { ...asked, offset: 0 }; // a filter has left fewer rows
   const sortable = inUse(columns, rows).map((column) => ({
     ...column,
     isOptional: false,

@@ -39,9 +39,8 @@ function Canvas({ graph, layout, name, start, tools, aside }: Props & { layout: 
         .map((node) => node.id),
     [graph, sought],
   );
-  // A group that is not drawn is where its first member is.
-  const boxOf = (id = "") =>
-    layout.nodes[id] ?? layout.groups[id] ?? layout.nodes[graph.nodes.find((node) => node.group === id)?.id ?? ""];
+
+  const boxOf = (id = "") => layout.nodes[id] ?? layout.groups[id];
   const reveal = (id?: string) => {
     const box = boxOf(id);
     if (box && !camera.current?.shows(box)) camera.current?.look(box);
@@ -116,6 +115,7 @@ function Canvas({ graph, layout, name, start, tools, aside }: Props & { layout: 
         </span>
         {matches.length > 0 && <button onClick={keys.n}>Next match</button>}
         <div class="tools">
+          <span class="faint">Drag to pan; click, then scroll to zoom</span>
           {tools}
           <button aria-label="Zoom out" onClick={keys["-"]}>
             −

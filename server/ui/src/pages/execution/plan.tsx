@@ -8,7 +8,7 @@ import type { Graph } from "../../graph/model";
 import { GraphViewer } from "../../graph/viewer";
 import { useLinks } from "../../lib/application";
 import { clip, largest } from "../../lib/format";
-import { changed, setParams, useChoiceParam, useParam } from "../../lib/location";
+import { changed, setParams, useChoiceParam, useNumberParam, useParam } from "../../lib/location";
 import { COSTS, headline, shown, telling, type Cost } from "./metrics";
 
 type Query = Api["ExecutionDetail"];
@@ -65,8 +65,20 @@ function MetricRow({ metric }: { metric: Api["MetricDetail"] }) {
   );
 }
 
-function NodeDetail({ node, group }: { node: Node; group?: Node }) {
+function NodeDetail({ node, query }: { node: Node; query: Query }) {
   const links = useLinks();
+  const named = (ids: (number | undefined)[]) => {
+    const others = query.nodes.filter(({ nodeId }) => ids.includes(nodeId));
+    return (
+      others.length > 0 && (
+        <span class="list">
+          {others.map(({ nodeId, nodeName }) => (
+            <Line key={nodeId} text={nodeName} href={changed({ node: nodeId })} />
+          ))}
+        </span>
+      )
+    );
+  };
   return (
     <>
       <header>
@@ -78,7 +90,9 @@ function NodeDetail({ node, group }: { node: Node; group?: Node }) {
       <Facts
         of={{
           Stages: idLinks(node.stageIds, links.stage),
-          "Compiled into": group && <a href={changed({ node: group.nodeId })}>{group.nodeName}</a>,
+          "Compiled into": named([node.clusterNodeId]),
+          Reads: named(query.edges.filter((edge) => edge.toId === node.nodeId).map((edge) => edge.fromId)),
+          Feeds: named(query.edges.filter((edge) => edge.fromId === node.nodeId).map((edge) => edge.toId)),
         }}
       />
       <ul class="metrics">
@@ -127,8 +141,8 @@ export function Plan({ query }: { query: Query }) {
   const wantsAllMetrics = useParam("metrics") === "on";
   const graph = useMemo(() => planGraph(query, cost, wantsAllMetrics), [query, cost, wantsAllMetrics]);
   const ranked = useMemo(() => query.nodes.filter(cost.of).sort((a, b) => cost.of(b) - cost.of(a)), [query, cost]);
-  const byId = (id?: number | string) => query.nodes.find((node) => String(node.nodeId) === String(id));
-  const selected = byId(useParam("node"));
+  const selectedId = useNumberParam("node");
+  const selected = query.nodes.find((node) => node.nodeId === selectedId);
   const tools = (
     <>
       <label class="muted">
@@ -143,7 +157,7 @@ export function Plan({ query }: { query: Query }) {
     </>
   );
   const aside = selected ? (
-    <NodeDetail node={selected} group={byId(selected.clusterNodeId)} />
+    <NodeDetail node={selected} query={query} />
   ) : (
     <Ranking all={query.nodes} nodes={ranked} cost={cost} name={costName} />
   );
