@@ -782,6 +782,1748 @@ paths:
           description: OK
           content: {application/json: {schema: {$ref: "#/components/schemas/ApplicationEnvironmentInfo"}}}
         default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/streaming/{resource}:
+    get:
+      summary: "Always refused: DStreams leave nothing in an event log"
+      operationId: getStreamingByResourceOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: resource, in: path, required: true, schema: {type: string}}
+      responses:
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/streaming/{resource}:
+    get:
+      summary: "Always refused: DStreams leave nothing in an event log"
+      operationId: getStreamingByResourceOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: resource, in: path, required: true, schema: {type: string}}
+      responses:
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/sql:
+    get:
+      summary: "A page of SQL executions, by id"
+      operationId: getSqlOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 20}
+        - name: "details"
+          description: "Give the plan's nodes, with their metrics, and edges"
+          in: query
+          schema: {type: boolean, default: true}
+        - name: "planDescription"
+          description: "Give the plan as text"
+          in: query
+          schema: {type: boolean, default: true}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ExecutionData"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/sql:
+    get:
+      summary: "A page of SQL executions, by id"
+      operationId: getSqlOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 20}
+        - name: "details"
+          description: "Give the plan's nodes, with their metrics, and edges"
+          in: query
+          schema: {type: boolean, default: true}
+        - name: "planDescription"
+          description: "Give the plan as text"
+          in: query
+          schema: {type: boolean, default: true}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ExecutionData"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/sql/{executionId}:
+    get:
+      summary: "One SQL execution"
+      operationId: getSqlByExecutionIdOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: executionId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "details"
+          description: "Give the plan's nodes, with their metrics, and edges"
+          in: query
+          schema: {type: boolean, default: true}
+        - name: "planDescription"
+          description: "Give the plan as text"
+          in: query
+          schema: {type: boolean, default: true}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/ExecutionData"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/sql/{executionId}:
+    get:
+      summary: "One SQL execution"
+      operationId: getSqlByExecutionIdOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: executionId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "details"
+          description: "Give the plan's nodes, with their metrics, and edges"
+          in: query
+          schema: {type: boolean, default: true}
+        - name: "planDescription"
+          description: "Give the plan as text"
+          in: query
+          schema: {type: boolean, default: true}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/ExecutionData"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/jobs/{jobId}/detail:
+    get:
+      summary: "Why a job failed, and the query, operation or batch that started it"
+      operationId: getJobsByJobIdDetailOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: jobId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/JobDetail"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/jobs/{jobId}/detail:
+    get:
+      summary: "Why a job failed, and the query, operation or batch that started it"
+      operationId: getJobsByJobIdDetailOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: jobId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/JobDetail"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/stages/{stageId}/detail:
+    get:
+      summary: "A stage's jobs, and the plan nodes that ran in it"
+      operationId: getStagesByStageIdDetailOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/StageDetail"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/stages/{stageId}/detail:
+    get:
+      summary: "A stage's jobs, and the plan nodes that ran in it"
+      operationId: getStagesByStageIdDetailOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/StageDetail"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/sql/{executionId}/detail:
+    get:
+      summary: "An SQL execution's error, settings and links, and its metrics as numbers"
+      operationId: getSqlByExecutionIdDetailOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: executionId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/ExecutionDetail"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/sql/{executionId}/detail:
+    get:
+      summary: "An SQL execution's error, settings and links, and its metrics as numbers"
+      operationId: getSqlByExecutionIdDetailOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: executionId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/ExecutionDetail"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/contents:
+    get:
+      summary: "Which kinds of events the log has"
+      operationId: getContentsOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Contents"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/contents:
+    get:
+      summary: "Which kinds of events the log has"
+      operationId: getContentsOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Contents"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/overview:
+    get:
+      summary: "What failed, where the time went, and whether events are missing"
+      operationId: getOverviewOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Overview"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/overview:
+    get:
+      summary: "What failed, where the time went, and whether events are missing"
+      operationId: getOverviewOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Overview"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/pools:
+    get:
+      summary: "The scheduler pools that ran stages"
+      operationId: getPoolsOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/SchedulerPool"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/pools:
+    get:
+      summary: "The scheduler pools that ran stages"
+      operationId: getPoolsOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/SchedulerPool"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/executors/work:
+    get:
+      summary: "What each executor's tasks did, with each attempt counted once"
+      operationId: getExecutorsWorkOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ExecutorWork"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/executors/work:
+    get:
+      summary: "What each executor's tasks did, with each attempt counted once"
+      operationId: getExecutorsWorkOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ExecutorWork"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/search:
+    get:
+      summary: "The tasks, stages, jobs, SQL executions and executors that have a text"
+      operationId: getSearchOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "text"
+          description: "An id, or part of an error, host, name, call site, user or SQL text"
+          in: query
+          required: true
+          schema: {type: string}
+        - name: "limit"
+          description: "How many of each kind, up to 10000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 20}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Matches"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/search:
+    get:
+      summary: "The tasks, stages, jobs, SQL executions and executors that have a text"
+      operationId: getSearchOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "text"
+          description: "An id, or part of an error, host, name, call site, user or SQL text"
+          in: query
+          required: true
+          schema: {type: string}
+        - name: "limit"
+          description: "How many of each kind, up to 10000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 20}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Matches"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/jobs/summaries:
+    get:
+      summary: "A sorted, filtered page of jobs"
+      operationId: getJobsSummariesOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give, up to 10000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 100}
+        - name: "sortBy"
+          description: "Ids break ties"
+          in: query
+          schema: {type: string, enum: ["id", "submissionTime", "duration", "name", "status", "tasks", "failedTasks"], default: "id"}
+        - name: "order"
+          description: "The direction of the sort"
+          in: query
+          schema: {type: string, enum: ["asc", "desc"], default: "desc"}
+        - name: "status"
+          description: "Only those in these states"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["RUNNING", "SUCCEEDED", "FAILED", "UNKNOWN"]}}
+        - name: "text"
+          description: "Only those with this id, or with this text in any case"
+          in: query
+          schema: {type: string}
+        - name: "from"
+          description: "Only from this time on, in milliseconds since 1970"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "to"
+          description: "Only up to this time"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "group"
+          description: "Only this group's"
+          in: query
+          schema: {type: string}
+        - name: "tag"
+          description: "Only those with this tag"
+          in: query
+          schema: {type: string}
+        - name: "sqlExecutionId"
+          description: "Only this execution's"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/JobPage"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/jobs/summaries:
+    get:
+      summary: "A sorted, filtered page of jobs"
+      operationId: getJobsSummariesOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give, up to 10000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 100}
+        - name: "sortBy"
+          description: "Ids break ties"
+          in: query
+          schema: {type: string, enum: ["id", "submissionTime", "duration", "name", "status", "tasks", "failedTasks"], default: "id"}
+        - name: "order"
+          description: "The direction of the sort"
+          in: query
+          schema: {type: string, enum: ["asc", "desc"], default: "desc"}
+        - name: "status"
+          description: "Only those in these states"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["RUNNING", "SUCCEEDED", "FAILED", "UNKNOWN"]}}
+        - name: "text"
+          description: "Only those with this id, or with this text in any case"
+          in: query
+          schema: {type: string}
+        - name: "from"
+          description: "Only from this time on, in milliseconds since 1970"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "to"
+          description: "Only up to this time"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "group"
+          description: "Only this group's"
+          in: query
+          schema: {type: string}
+        - name: "tag"
+          description: "Only those with this tag"
+          in: query
+          schema: {type: string}
+        - name: "sqlExecutionId"
+          description: "Only this execution's"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/JobPage"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/jobs/{jobId}/summary:
+    get:
+      summary: "One job's true counts, user and SQL text"
+      operationId: getJobsByJobIdSummaryOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: jobId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/JobSummary"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/jobs/{jobId}/summary:
+    get:
+      summary: "One job's true counts, user and SQL text"
+      operationId: getJobsByJobIdSummaryOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: jobId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/JobSummary"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/jobs/{jobId}/graph:
+    get:
+      summary: "A job's stages, with their parents and RDDs"
+      operationId: getJobsByJobIdGraphOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: jobId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/JobStage"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/jobs/{jobId}/graph:
+    get:
+      summary: "A job's stages, with their parents and RDDs"
+      operationId: getJobsByJobIdGraphOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: jobId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/JobStage"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/stages/summaries:
+    get:
+      summary: "A sorted, filtered page of stage attempts"
+      operationId: getStagesSummariesOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give, up to 10000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 100}
+        - name: "sortBy"
+          description: "Ids break ties"
+          in: query
+          schema: {type: string, enum: ["id", "submissionTime", "duration", "name", "status", "tasks", "failedTasks", "taskTime", "inputBytes", "outputBytes", "shuffleReadBytes", "shuffleWriteBytes", "diskBytesSpilled"], default: "id"}
+        - name: "order"
+          description: "The direction of the sort"
+          in: query
+          schema: {type: string, enum: ["asc", "desc"], default: "desc"}
+        - name: "status"
+          description: "Only those in these states"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["PENDING", "ACTIVE", "COMPLETE", "FAILED", "SKIPPED"]}}
+        - name: "text"
+          description: "Only those with this id, or with this text in any case"
+          in: query
+          schema: {type: string}
+        - name: "from"
+          description: "Only from this time on, in milliseconds since 1970"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "to"
+          description: "Only up to this time"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "pool"
+          description: "Only those that ran in this pool"
+          in: query
+          schema: {type: string}
+        - name: "jobId"
+          description: "Only this job's; a stage that it did not run shows as skipped"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/StagePage"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/stages/summaries:
+    get:
+      summary: "A sorted, filtered page of stage attempts"
+      operationId: getStagesSummariesOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give, up to 10000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 100}
+        - name: "sortBy"
+          description: "Ids break ties"
+          in: query
+          schema: {type: string, enum: ["id", "submissionTime", "duration", "name", "status", "tasks", "failedTasks", "taskTime", "inputBytes", "outputBytes", "shuffleReadBytes", "shuffleWriteBytes", "diskBytesSpilled"], default: "id"}
+        - name: "order"
+          description: "The direction of the sort"
+          in: query
+          schema: {type: string, enum: ["asc", "desc"], default: "desc"}
+        - name: "status"
+          description: "Only those in these states"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["PENDING", "ACTIVE", "COMPLETE", "FAILED", "SKIPPED"]}}
+        - name: "text"
+          description: "Only those with this id, or with this text in any case"
+          in: query
+          schema: {type: string}
+        - name: "from"
+          description: "Only from this time on, in milliseconds since 1970"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "to"
+          description: "Only up to this time"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "pool"
+          description: "Only those that ran in this pool"
+          in: query
+          schema: {type: string}
+        - name: "jobId"
+          description: "Only this job's; a stage that it did not run shows as skipped"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/StagePage"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/stages/{stageId}/{stageAttemptId}/profile:
+    get:
+      summary: "A stage attempt as it ran: its time, errors, locality, executors and RDDs"
+      operationId: getStagesByStageIdByStageAttemptIdProfileOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - {name: stageAttemptId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/StageProfile"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/stages/{stageId}/{stageAttemptId}/profile:
+    get:
+      summary: "A stage attempt as it ran: its time, errors, locality, executors and RDDs"
+      operationId: getStagesByStageIdByStageAttemptIdProfileOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - {name: stageAttemptId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/StageProfile"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/sql/summaries:
+    get:
+      summary: "A sorted, filtered page of SQL executions"
+      operationId: getSqlSummariesOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give, up to 10000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 100}
+        - name: "sortBy"
+          description: "Ids break ties"
+          in: query
+          schema: {type: string, enum: ["id", "submissionTime", "duration", "name", "status"], default: "id"}
+        - name: "order"
+          description: "The direction of the sort"
+          in: query
+          schema: {type: string, enum: ["asc", "desc"], default: "desc"}
+        - name: "status"
+          description: "Only those in these states"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["RUNNING", "COMPLETED", "FAILED"]}}
+        - name: "text"
+          description: "Only those with this id, or with this text in any case"
+          in: query
+          schema: {type: string}
+        - name: "from"
+          description: "Only from this time on, in milliseconds since 1970"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "to"
+          description: "Only up to this time"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "roots"
+          description: "Leave out those nested in another"
+          in: query
+          schema: {type: boolean, default: false}
+        - name: "rootExecutionId"
+          description: "Only those nested in this one"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/SqlPage"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/sql/summaries:
+    get:
+      summary: "A sorted, filtered page of SQL executions"
+      operationId: getSqlSummariesOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give, up to 10000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 100}
+        - name: "sortBy"
+          description: "Ids break ties"
+          in: query
+          schema: {type: string, enum: ["id", "submissionTime", "duration", "name", "status"], default: "id"}
+        - name: "order"
+          description: "The direction of the sort"
+          in: query
+          schema: {type: string, enum: ["asc", "desc"], default: "desc"}
+        - name: "status"
+          description: "Only those in these states"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["RUNNING", "COMPLETED", "FAILED"]}}
+        - name: "text"
+          description: "Only those with this id, or with this text in any case"
+          in: query
+          schema: {type: string}
+        - name: "from"
+          description: "Only from this time on, in milliseconds since 1970"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "to"
+          description: "Only up to this time"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "roots"
+          description: "Leave out those nested in another"
+          in: query
+          schema: {type: boolean, default: false}
+        - name: "rootExecutionId"
+          description: "Only those nested in this one"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/SqlPage"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/sql/{executionId}/summary:
+    get:
+      summary: "One SQL execution's outcome, user and SQL text"
+      operationId: getSqlByExecutionIdSummaryOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: executionId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/SqlSummary"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/sql/{executionId}/summary:
+    get:
+      summary: "One SQL execution's outcome, user and SQL text"
+      operationId: getSqlByExecutionIdSummaryOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: executionId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/SqlSummary"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/stages/{stageId}/{stageAttemptId}/tasks:
+    get:
+      summary: "A sorted, filtered page of a stage attempt's tasks, and how many pass the filters"
+      operationId: getStagesByStageIdByStageAttemptIdTasksOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - {name: stageAttemptId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give, up to 10000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 100}
+        - name: "sortBy"
+          description: "Ids break ties"
+          in: query
+          schema: {type: string, enum: ["id", "index", "attempt", "status", "locality", "executorId", "host", "launchTime", "duration", "schedulerDelay", "gettingResultTime", "deserializeTime", "runTime", "cpuTime", "gcTime", "serializeTime", "peakMemory", "inputBytes", "outputBytes", "shuffleReadBytes", "shuffleRemoteBytes", "fetchWaitTime", "shuffleWriteBytes", "shuffleWriteTime", "memoryBytesSpilled", "diskBytesSpilled", "error"], default: "id"}
+        - name: "order"
+          description: "The direction of the sort"
+          in: query
+          schema: {type: string, enum: ["asc", "desc"], default: "asc"}
+        - name: "status"
+          description: "Only tasks in these states"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["RUNNING", "KILLED", "FAILED", "SUCCESS", "UNKNOWN"]}}
+        - name: "text"
+          description: "A task's or executor's id, or part of an error, host or locality"
+          in: query
+          schema: {type: string}
+        - name: "executorId"
+          description: "Only this executor's"
+          in: query
+          schema: {type: string}
+        - name: "from"
+          description: "Only from this time on, in milliseconds since 1970"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "to"
+          description: "Only up to this time"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "minDuration"
+          description: "Only those that took at least this many milliseconds"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "maxDuration"
+          description: "Only those that took at most this many"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/TaskPage"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/stages/{stageId}/{stageAttemptId}/tasks:
+    get:
+      summary: "A sorted, filtered page of a stage attempt's tasks, and how many pass the filters"
+      operationId: getStagesByStageIdByStageAttemptIdTasksOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - {name: stageAttemptId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give, up to 10000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 100}
+        - name: "sortBy"
+          description: "Ids break ties"
+          in: query
+          schema: {type: string, enum: ["id", "index", "attempt", "status", "locality", "executorId", "host", "launchTime", "duration", "schedulerDelay", "gettingResultTime", "deserializeTime", "runTime", "cpuTime", "gcTime", "serializeTime", "peakMemory", "inputBytes", "outputBytes", "shuffleReadBytes", "shuffleRemoteBytes", "fetchWaitTime", "shuffleWriteBytes", "shuffleWriteTime", "memoryBytesSpilled", "diskBytesSpilled", "error"], default: "id"}
+        - name: "order"
+          description: "The direction of the sort"
+          in: query
+          schema: {type: string, enum: ["asc", "desc"], default: "asc"}
+        - name: "status"
+          description: "Only tasks in these states"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["RUNNING", "KILLED", "FAILED", "SUCCESS", "UNKNOWN"]}}
+        - name: "text"
+          description: "A task's or executor's id, or part of an error, host or locality"
+          in: query
+          schema: {type: string}
+        - name: "executorId"
+          description: "Only this executor's"
+          in: query
+          schema: {type: string}
+        - name: "from"
+          description: "Only from this time on, in milliseconds since 1970"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "to"
+          description: "Only up to this time"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "minDuration"
+          description: "Only those that took at least this many milliseconds"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "maxDuration"
+          description: "Only those that took at most this many"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/TaskPage"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/tasks/{taskId}:
+    get:
+      summary: "One task, and its stage"
+      operationId: getTasksByTaskIdOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: taskId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/PlacedTask"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/tasks/{taskId}:
+    get:
+      summary: "One task, and its stage"
+      operationId: getTasksByTaskIdOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: taskId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/PlacedTask"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/cores:
+    get:
+      summary: "Cores in use and cores held, over time"
+      operationId: getCoresOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "bins"
+          description: "How many at most, up to 2000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 200}
+        - name: "from"
+          description: "Only from this time on, in milliseconds since 1970"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "to"
+          description: "Only up to this time"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/CoreUse"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/cores:
+    get:
+      summary: "Cores in use and cores held, over time"
+      operationId: getCoresOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "bins"
+          description: "How many at most, up to 2000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 200}
+        - name: "from"
+          description: "Only from this time on, in milliseconds since 1970"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "to"
+          description: "Only up to this time"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/CoreUse"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/executors/events:
+    get:
+      summary: "A page of the additions, removals and exclusions of executors, oldest first"
+      operationId: getExecutorsEventsOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give, up to 10000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 100}
+        - name: "type"
+          description: "Only these"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["added", "removed", "excluded", "unexcluded"]}}
+        - name: "from"
+          description: "Only from this time on, in milliseconds since 1970"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "to"
+          description: "Only up to this time"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/ExecutorEventPage"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/executors/events:
+    get:
+      summary: "A page of the additions, removals and exclusions of executors, oldest first"
+      operationId: getExecutorsEventsOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give, up to 10000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 100}
+        - name: "type"
+          description: "Only these"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["added", "removed", "excluded", "unexcluded"]}}
+        - name: "from"
+          description: "Only from this time on, in milliseconds since 1970"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "to"
+          description: "Only up to this time"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/ExecutorEventPage"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/stages/{stageId}/{stageAttemptId}/timeline:
+    get:
+      summary: "A stage attempt's running tasks over time, in all and by executor"
+      operationId: getStagesByStageIdByStageAttemptIdTimelineOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - {name: stageAttemptId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "bins"
+          description: "How many at most, up to 2000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 200}
+        - name: "from"
+          description: "Only from this time on, in milliseconds since 1970"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "to"
+          description: "Only up to this time"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "lanes"
+          description: "How many of the busiest executors, up to 500"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 50}
+        - name: "limit"
+          description: "List the window's tasks if they are no more than this, up to 10000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 1000}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/TaskTimeline"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/stages/{stageId}/{stageAttemptId}/timeline:
+    get:
+      summary: "A stage attempt's running tasks over time, in all and by executor"
+      operationId: getStagesByStageIdByStageAttemptIdTimelineOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - {name: stageAttemptId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "bins"
+          description: "How many at most, up to 2000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 200}
+        - name: "from"
+          description: "Only from this time on, in milliseconds since 1970"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "to"
+          description: "Only up to this time"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "lanes"
+          description: "How many of the busiest executors, up to 500"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 50}
+        - name: "limit"
+          description: "List the window's tasks if they are no more than this, up to 10000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 1000}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/TaskTimeline"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/stages/{stageId}/{stageAttemptId}/histogram:
+    get:
+      summary: "A stage attempt's tasks, counted by how long they took"
+      operationId: getStagesByStageIdByStageAttemptIdHistogramOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - {name: stageAttemptId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "bins"
+          description: "How many at most, up to 2000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 40}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Histogram"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/stages/{stageId}/{stageAttemptId}/histogram:
+    get:
+      summary: "A stage attempt's tasks, counted by how long they took"
+      operationId: getStagesByStageIdByStageAttemptIdHistogramOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - {name: stageAttemptId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "bins"
+          description: "How many at most, up to 2000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 40}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Histogram"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/sql/{executionId}/dot:
+    get:
+      summary: "An SQL execution's plan and metrics, for Graphviz"
+      operationId: getSqlByExecutionIdDotOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: executionId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {"text/vnd.graphviz;charset=utf-8": {}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/sql/{executionId}/dot:
+    get:
+      summary: "An SQL execution's plan and metrics, for Graphviz"
+      operationId: getSqlByExecutionIdDotOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: executionId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {"text/vnd.graphviz;charset=utf-8": {}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/connect/sessions:
+    get:
+      summary: "A page of Spark Connect sessions, in start order"
+      operationId: getConnectSessionsOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Session"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/connect/sessions:
+    get:
+      summary: "A page of Spark Connect sessions, in start order"
+      operationId: getConnectSessionsOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Session"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/connect/sessions/{sessionId}:
+    get:
+      summary: "One Spark Connect session"
+      operationId: getConnectSessionsBySessionIdOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: sessionId, in: path, required: true, schema: {type: string}}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/connect/sessions/{sessionId}:
+    get:
+      summary: "One Spark Connect session"
+      operationId: getConnectSessionsBySessionIdOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: sessionId, in: path, required: true, schema: {type: string}}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/connect/operations:
+    get:
+      summary: "A page of Spark Connect operations, in start order"
+      operationId: getConnectOperationsOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+        - name: "outcome"
+          description: "Only those that ended so"
+          in: query
+          schema: {type: string, enum: ["running", "finished", "failed", "canceled"]}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Operation"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/connect/operations:
+    get:
+      summary: "A page of Spark Connect operations, in start order"
+      operationId: getConnectOperationsOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+        - name: "outcome"
+          description: "Only those that ended so"
+          in: query
+          schema: {type: string, enum: ["running", "finished", "failed", "canceled"]}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Operation"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/connect/operations/{operationId}:
+    get:
+      summary: "One Spark Connect operation"
+      operationId: getConnectOperationsByOperationIdOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: operationId, in: path, required: true, schema: {type: string}}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Operation"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/connect/operations/{operationId}:
+    get:
+      summary: "One Spark Connect operation"
+      operationId: getConnectOperationsByOperationIdOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: operationId, in: path, required: true, schema: {type: string}}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Operation"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/connect/operations/detail:
+    get:
+      summary: "One Spark Connect operation, by its job tag"
+      operationId: getConnectOperationsDetailOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "jobTag"
+          description: "The operation's job tag"
+          in: query
+          required: true
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Operation"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/connect/operations/detail:
+    get:
+      summary: "One Spark Connect operation, by its job tag"
+      operationId: getConnectOperationsDetailOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "jobTag"
+          description: "The operation's job tag"
+          in: query
+          required: true
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Operation"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/thrift/sessions:
+    get:
+      summary: "A page of Thrift server sessions, in start order"
+      operationId: getThriftSessionsOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Session"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/thrift/sessions:
+    get:
+      summary: "A page of Thrift server sessions, in start order"
+      operationId: getThriftSessionsOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Session"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/thrift/sessions/{sessionId}:
+    get:
+      summary: "One Thrift server session"
+      operationId: getThriftSessionsBySessionIdOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: sessionId, in: path, required: true, schema: {type: string}}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/thrift/sessions/{sessionId}:
+    get:
+      summary: "One Thrift server session"
+      operationId: getThriftSessionsBySessionIdOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: sessionId, in: path, required: true, schema: {type: string}}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/thrift/operations:
+    get:
+      summary: "A page of Thrift server operations, in start order"
+      operationId: getThriftOperationsOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+        - name: "outcome"
+          description: "Only those that ended so"
+          in: query
+          schema: {type: string, enum: ["running", "finished", "failed", "canceled"]}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Operation"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/thrift/operations:
+    get:
+      summary: "A page of Thrift server operations, in start order"
+      operationId: getThriftOperationsOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+        - name: "outcome"
+          description: "Only those that ended so"
+          in: query
+          schema: {type: string, enum: ["running", "finished", "failed", "canceled"]}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Operation"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/thrift/operations/{operationId}:
+    get:
+      summary: "One Thrift server operation"
+      operationId: getThriftOperationsByOperationIdOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: operationId, in: path, required: true, schema: {type: string}}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Operation"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/thrift/operations/{operationId}:
+    get:
+      summary: "One Thrift server operation"
+      operationId: getThriftOperationsByOperationIdOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: operationId, in: path, required: true, schema: {type: string}}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/Operation"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/streaming-queries:
+    get:
+      summary: "A page of streaming runs, in start order; the restarts of a query share its id"
+      operationId: getStreamingQueriesOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamingRun"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/streaming-queries:
+    get:
+      summary: "A page of streaming runs, in start order; the restarts of a query share its id"
+      operationId: getStreamingQueriesOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamingRun"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/streaming-queries/{runId}:
+    get:
+      summary: "One streaming run"
+      operationId: getStreamingQueriesByRunIdOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: runId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/StreamingRun"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/streaming-queries/{runId}:
+    get:
+      summary: "One streaming run"
+      operationId: getStreamingQueriesByRunIdOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: runId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/StreamingRun"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/streaming-queries/{runId}/progress:
+    get:
+      summary: "A page of a run's progress reports, oldest first"
+      operationId: getStreamingQueriesByRunIdProgressOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: runId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamingQueryProgress"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/streaming-queries/{runId}/progress:
+    get:
+      summary: "A page of a run's progress reports, oldest first"
+      operationId: getStreamingQueriesByRunIdProgressOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: runId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamingQueryProgress"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/streaming-queries/{runId}/series:
+    get:
+      summary: "A run's rates, durations, state and watermark, thinned for a chart"
+      operationId: getStreamingQueriesByRunIdSeriesOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: runId, in: path, required: true, schema: {type: string}}
+        - name: "points"
+          description: "How many at most, up to 2000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 500}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamPoint"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/streaming-queries/{runId}/series:
+    get:
+      summary: "A run's rates, durations, state and watermark, thinned for a chart"
+      operationId: getStreamingQueriesByRunIdSeriesOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: runId, in: path, required: true, schema: {type: string}}
+        - name: "points"
+          description: "How many at most, up to 2000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 500}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamPoint"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/streaming-queries/{runId}/events:
+    get:
+      summary: "A page of a run's events, each as PySpark's class of that type reads it"
+      operationId: getStreamingQueriesByRunIdEventsOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: runId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamingEvent"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/streaming-queries/{runId}/events:
+    get:
+      summary: "A page of a run's events, each as PySpark's class of that type reads it"
+      operationId: getStreamingQueriesByRunIdEventsOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: runId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamingEvent"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/streaming-queries/{runId}/batches/{batchId}:
+    get:
+      summary: "One batch's jobs, SQL executions and progress"
+      operationId: getStreamingQueriesByRunIdBatchesByBatchIdOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: runId, in: path, required: true, schema: {type: string}}
+        - {name: batchId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/StreamingBatch"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/streaming-queries/{runId}/batches/{batchId}:
+    get:
+      summary: "One batch's jobs, SQL executions and progress"
+      operationId: getStreamingQueriesByRunIdBatchesByBatchIdOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: runId, in: path, required: true, schema: {type: string}}
+        - {name: batchId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/StreamingBatch"}}}
+        default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/logs:
     get:
       summary: "The event logs of all attempts, unchanged, in a zip"
@@ -1108,6 +2850,489 @@ components:
         "metricsProperties": {type: array, items: {type: array, items: {type: string}}}
         "classpathEntries": {type: array, items: {type: array, items: {type: string}}}
         "resourceProfiles": {type: array, items: {$ref: "#/components/schemas/ResourceProfileInfo"}}
+    ExecutionData:
+      type: object
+      additionalProperties: false
+      required: ["id", "status", "submissionTime", "duration", "runningJobIds", "successJobIds", "failedJobIds", "nodes", "edges"]
+      properties:
+        "id": {type: integer, format: int64}
+        "status": {$ref: "#/components/schemas/ExecutionStatus"}
+        "description": {type: string}
+        "planDescription": {type: string}
+        "submissionTime": {$ref: "#/components/schemas/Date"}
+        "duration": {type: integer, format: int64}
+        "runningJobIds": {type: array, items: {type: integer, format: int64}}
+        "successJobIds": {type: array, items: {type: integer, format: int64}}
+        "failedJobIds": {type: array, items: {type: integer, format: int64}}
+        "nodes": {type: array, items: {$ref: "#/components/schemas/Node"}}
+        "edges": {type: array, items: {$ref: "#/components/schemas/SparkPlanGraphEdge"}}
+    JobDetail:
+      type: object
+      additionalProperties: false
+      required: ["jobId", "stageIds"]
+      properties:
+        "jobId": {type: integer, format: int64}
+        "failureReason": {type: string}
+        "errorClass": {type: string}
+        "stageIds": {type: array, items: {type: integer, format: int64}}
+        "sqlExecutionId": {type: integer, format: int64}
+        "connectOperation": {$ref: "#/components/schemas/OperationLink"}
+        "thriftOperation": {$ref: "#/components/schemas/OperationLink"}
+        "streamingBatch": {$ref: "#/components/schemas/BatchLink"}
+    StageDetail:
+      type: object
+      additionalProperties: false
+      required: ["stageId", "jobIds", "sql"]
+      properties:
+        "stageId": {type: integer, format: int64}
+        "jobIds": {type: array, items: {type: integer, format: int64}}
+        "sql": {type: array, items: {$ref: "#/components/schemas/StageNodes"}}
+    ExecutionDetail:
+      type: object
+      additionalProperties: false
+      required: ["id", "status", "rootExecutionId", "childExecutionIds", "modifiedConfigs", "jobIds", "stageIds", "nodes", "edges"]
+      properties:
+        "id": {type: integer, format: int64}
+        "status": {$ref: "#/components/schemas/ExecutionStatus"}
+        "description": {type: string}
+        "errorMessage": {type: string}
+        "errorClass": {type: string}
+        "submissionTime": {$ref: "#/components/schemas/Date"}
+        "completionTime": {$ref: "#/components/schemas/Date"}
+        "duration": {type: integer, format: int64}
+        "rootExecutionId": {type: integer, format: int64}
+        "childExecutionIds": {type: array, items: {type: integer, format: int64}}
+        "callSite": {type: string}
+        "modifiedConfigs": {type: object, additionalProperties: {type: string}}
+        "jobIds": {type: array, items: {type: integer, format: int64}}
+        "stageIds": {type: array, items: {type: integer, format: int64}}
+        "connectOperation": {$ref: "#/components/schemas/OperationLink"}
+        "thriftOperation": {$ref: "#/components/schemas/OperationLink"}
+        "streamingBatch": {$ref: "#/components/schemas/BatchLink"}
+        "nodes": {type: array, items: {$ref: "#/components/schemas/NodeDetail"}}
+        "edges": {type: array, items: {$ref: "#/components/schemas/SparkPlanGraphEdge"}}
+    Contents:
+      type: object
+      additionalProperties: false
+      required: ["sql", "connect", "thrift", "streaming", "blockUpdates", "clock"]
+      properties:
+        "sql": {type: boolean}
+        "connect": {type: boolean}
+        "thrift": {type: boolean}
+        "streaming": {type: boolean}
+        "blockUpdates": {type: boolean}
+        "clock": {$ref: "#/components/schemas/Date"}
+    Overview:
+      type: object
+      additionalProperties: false
+      required: ["startTime", "clock", "duration", "endsInFailure", "jobs", "stages", "sqlExecutions", "jobTime", "coreTime", "usedCoreTime", "tasks", "taskTime", "cpuTime", "gcTime", "inputBytes", "inputRecords", "outputBytes", "outputRecords", "shuffleReadBytes", "shuffleReadRecords", "shuffleWriteBytes", "shuffleWriteRecords", "memoryBytesSpilled", "diskBytesSpilled", "timeSplit", "taskErrors", "executors", "removedExecutors", "gaps"]
+      properties:
+        "startTime": {$ref: "#/components/schemas/Date"}
+        "endTime": {$ref: "#/components/schemas/Date"}
+        "clock": {$ref: "#/components/schemas/Date"}
+        "duration": {type: integer, format: int64}
+        "exitCode": {type: integer, format: int64}
+        "endsInFailure": {type: boolean}
+        "cause": {type: string}
+        "jobs": {type: object, additionalProperties: {type: integer, format: int64}}
+        "stages": {type: object, additionalProperties: {type: integer, format: int64}}
+        "sqlExecutions": {type: object, additionalProperties: {type: integer, format: int64}}
+        "jobTime": {type: integer, format: int64}
+        "coreTime": {type: integer, format: int64}
+        "usedCoreTime": {type: integer, format: int64}
+        "tasks": {$ref: "#/components/schemas/TaskCounts"}
+        "taskTime": {type: integer, format: int64}
+        "cpuTime": {type: integer, format: int64}
+        "gcTime": {type: integer, format: int64}
+        "inputBytes": {type: integer, format: int64}
+        "inputRecords": {type: integer, format: int64}
+        "outputBytes": {type: integer, format: int64}
+        "outputRecords": {type: integer, format: int64}
+        "shuffleReadBytes": {type: integer, format: int64}
+        "shuffleReadRecords": {type: integer, format: int64}
+        "shuffleWriteBytes": {type: integer, format: int64}
+        "shuffleWriteRecords": {type: integer, format: int64}
+        "memoryBytesSpilled": {type: integer, format: int64}
+        "diskBytesSpilled": {type: integer, format: int64}
+        "timeSplit": {$ref: "#/components/schemas/TimeSplit"}
+        "taskErrors": {type: array, items: {$ref: "#/components/schemas/TaskError"}}
+        "executors": {type: integer, format: int64}
+        "removedExecutors": {type: integer, format: int64}
+        "gaps": {$ref: "#/components/schemas/LogGaps"}
+    SchedulerPool:
+      type: object
+      additionalProperties: false
+      required: ["name", "stages", "tasks", "taskTime", "cpuTime", "gcTime", "inputBytes", "inputRecords", "outputBytes", "outputRecords", "shuffleReadBytes", "shuffleReadRecords", "shuffleWriteBytes", "shuffleWriteRecords", "memoryBytesSpilled", "diskBytesSpilled"]
+      properties:
+        "name": {type: string}
+        "stages": {type: object, additionalProperties: {type: integer, format: int64}}
+        "tasks": {$ref: "#/components/schemas/TaskCounts"}
+        "taskTime": {type: integer, format: int64}
+        "cpuTime": {type: integer, format: int64}
+        "gcTime": {type: integer, format: int64}
+        "inputBytes": {type: integer, format: int64}
+        "inputRecords": {type: integer, format: int64}
+        "outputBytes": {type: integer, format: int64}
+        "outputRecords": {type: integer, format: int64}
+        "shuffleReadBytes": {type: integer, format: int64}
+        "shuffleReadRecords": {type: integer, format: int64}
+        "shuffleWriteBytes": {type: integer, format: int64}
+        "shuffleWriteRecords": {type: integer, format: int64}
+        "memoryBytesSpilled": {type: integer, format: int64}
+        "diskBytesSpilled": {type: integer, format: int64}
+    ExecutorWork:
+      type: object
+      additionalProperties: false
+      required: ["executorId", "host", "tasks", "taskTime", "cpuTime", "gcTime", "inputBytes", "inputRecords", "outputBytes", "outputRecords", "shuffleReadBytes", "shuffleReadRecords", "shuffleWriteBytes", "shuffleWriteRecords", "memoryBytesSpilled", "diskBytesSpilled", "isExcludedForStage"]
+      properties:
+        "executorId": {type: string}
+        "host": {type: string}
+        "tasks": {$ref: "#/components/schemas/TaskCounts"}
+        "taskTime": {type: integer, format: int64}
+        "cpuTime": {type: integer, format: int64}
+        "gcTime": {type: integer, format: int64}
+        "inputBytes": {type: integer, format: int64}
+        "inputRecords": {type: integer, format: int64}
+        "outputBytes": {type: integer, format: int64}
+        "outputRecords": {type: integer, format: int64}
+        "shuffleReadBytes": {type: integer, format: int64}
+        "shuffleReadRecords": {type: integer, format: int64}
+        "shuffleWriteBytes": {type: integer, format: int64}
+        "shuffleWriteRecords": {type: integer, format: int64}
+        "memoryBytesSpilled": {type: integer, format: int64}
+        "diskBytesSpilled": {type: integer, format: int64}
+        "peakMemoryMetrics": {$ref: "#/components/schemas/ExecutorMetrics"}
+        "isExcludedForStage": {type: boolean}
+    Matches:
+      type: object
+      additionalProperties: false
+      required: ["totals", "items"]
+      properties:
+        "totals": {type: object, additionalProperties: {type: integer, format: int64}}
+        "items": {type: array, items: {$ref: "#/components/schemas/Match"}}
+    JobPage:
+      type: object
+      additionalProperties: false
+      required: ["total", "items"]
+      properties:
+        "total": {type: integer, format: int64}
+        "items": {type: array, items: {$ref: "#/components/schemas/JobSummary"}}
+    JobSummary:
+      type: object
+      additionalProperties: false
+      required: ["jobId", "status", "name", "jobTags", "stages", "completedStages", "skippedStages", "failedStages", "partitions", "donePartitions", "tasks"]
+      properties:
+        "jobId": {type: integer, format: int64}
+        "status": {$ref: "#/components/schemas/JobExecutionStatus"}
+        "name": {type: string}
+        "description": {type: string}
+        "jobGroup": {type: string}
+        "jobTags": {type: array, items: {type: string}}
+        "submissionTime": {$ref: "#/components/schemas/Date"}
+        "completionTime": {$ref: "#/components/schemas/Date"}
+        "duration": {type: integer, format: int64}
+        "stages": {type: integer, format: int64}
+        "completedStages": {type: integer, format: int64}
+        "skippedStages": {type: integer, format: int64}
+        "failedStages": {type: integer, format: int64}
+        "partitions": {type: integer, format: int64}
+        "donePartitions": {type: integer, format: int64}
+        "tasks": {$ref: "#/components/schemas/TaskCounts"}
+        "error": {type: string}
+        "sqlExecutionId": {type: integer, format: int64}
+        "user": {type: string}
+        "sqlText": {type: string}
+        "connectOperation": {$ref: "#/components/schemas/OperationLink"}
+        "thriftOperation": {$ref: "#/components/schemas/OperationLink"}
+        "streamingBatch": {$ref: "#/components/schemas/BatchLink"}
+    JobStage:
+      type: object
+      additionalProperties: false
+      required: ["stageId", "attemptId", "status", "name", "parentStageIds", "rdds"]
+      properties:
+        "stageId": {type: integer, format: int64}
+        "attemptId": {type: integer, format: int64}
+        "status": {$ref: "#/components/schemas/StageStatus"}
+        "name": {type: string}
+        "parentStageIds": {type: array, items: {type: integer, format: int64}}
+        "rdds": {type: array, items: {$ref: "#/components/schemas/RddNode"}}
+    StagePage:
+      type: object
+      additionalProperties: false
+      required: ["total", "items"]
+      properties:
+        "total": {type: integer, format: int64}
+        "items": {type: array, items: {$ref: "#/components/schemas/StageSummary"}}
+    StageProfile:
+      type: object
+      additionalProperties: false
+      required: ["stageId", "attemptId", "status", "name", "schedulingPool", "partitions", "donePartitions", "tasks", "taskTime", "cpuTime", "gcTime", "inputBytes", "inputRecords", "outputBytes", "outputRecords", "shuffleReadBytes", "shuffleReadRecords", "shuffleWriteBytes", "shuffleWriteRecords", "memoryBytesSpilled", "diskBytesSpilled", "jobIds", "attemptIds", "callSite", "resourceProfileId", "accumulators", "killedTasksSummary", "localities", "timeSplit", "taskErrors", "executors", "parentStageIds", "rdds"]
+      properties:
+        "stageId": {type: integer, format: int64}
+        "attemptId": {type: integer, format: int64}
+        "status": {$ref: "#/components/schemas/StageStatus"}
+        "name": {type: string}
+        "description": {type: string}
+        "schedulingPool": {type: string}
+        "submissionTime": {$ref: "#/components/schemas/Date"}
+        "completionTime": {$ref: "#/components/schemas/Date"}
+        "duration": {type: integer, format: int64}
+        "partitions": {type: integer, format: int64}
+        "donePartitions": {type: integer, format: int64}
+        "tasks": {$ref: "#/components/schemas/TaskCounts"}
+        "taskTime": {type: integer, format: int64}
+        "cpuTime": {type: integer, format: int64}
+        "gcTime": {type: integer, format: int64}
+        "inputBytes": {type: integer, format: int64}
+        "inputRecords": {type: integer, format: int64}
+        "outputBytes": {type: integer, format: int64}
+        "outputRecords": {type: integer, format: int64}
+        "shuffleReadBytes": {type: integer, format: int64}
+        "shuffleReadRecords": {type: integer, format: int64}
+        "shuffleWriteBytes": {type: integer, format: int64}
+        "shuffleWriteRecords": {type: integer, format: int64}
+        "memoryBytesSpilled": {type: integer, format: int64}
+        "diskBytesSpilled": {type: integer, format: int64}
+        "error": {type: string}
+        "jobIds": {type: array, items: {type: integer, format: int64}}
+        "attemptIds": {type: array, items: {type: integer, format: int64}}
+        "failureReason": {type: string}
+        "callSite": {type: string}
+        "resourceProfileId": {type: integer, format: int64}
+        "accumulators": {type: array, items: {$ref: "#/components/schemas/AccumulableInfo"}}
+        "killedTasksSummary": {type: object, additionalProperties: {type: integer, format: int64}}
+        "speculationSummary": {$ref: "#/components/schemas/SpeculationStageSummary"}
+        "localities": {type: object, additionalProperties: {type: integer, format: int64}}
+        "timeSplit": {$ref: "#/components/schemas/TimeSplit"}
+        "taskErrors": {type: array, items: {$ref: "#/components/schemas/TaskError"}}
+        "executors": {type: array, items: {$ref: "#/components/schemas/ExecutorWork"}}
+        "parentStageIds": {type: array, items: {type: integer, format: int64}}
+        "rdds": {type: array, items: {$ref: "#/components/schemas/RddNode"}}
+    SqlPage:
+      type: object
+      additionalProperties: false
+      required: ["total", "items"]
+      properties:
+        "total": {type: integer, format: int64}
+        "items": {type: array, items: {$ref: "#/components/schemas/SqlSummary"}}
+    SqlSummary:
+      type: object
+      additionalProperties: false
+      required: ["id", "status", "rootExecutionId", "childExecutionIds", "runningJobIds", "successJobIds", "failedJobIds"]
+      properties:
+        "id": {type: integer, format: int64}
+        "status": {$ref: "#/components/schemas/ExecutionStatus"}
+        "description": {type: string}
+        "submissionTime": {$ref: "#/components/schemas/Date"}
+        "completionTime": {$ref: "#/components/schemas/Date"}
+        "duration": {type: integer, format: int64}
+        "rootExecutionId": {type: integer, format: int64}
+        "childExecutionIds": {type: array, items: {type: integer, format: int64}}
+        "runningJobIds": {type: array, items: {type: integer, format: int64}}
+        "successJobIds": {type: array, items: {type: integer, format: int64}}
+        "failedJobIds": {type: array, items: {type: integer, format: int64}}
+        "error": {type: string}
+        "user": {type: string}
+        "sqlText": {type: string}
+        "connectOperation": {$ref: "#/components/schemas/OperationLink"}
+        "thriftOperation": {$ref: "#/components/schemas/OperationLink"}
+        "streamingBatch": {$ref: "#/components/schemas/BatchLink"}
+    TaskPage:
+      type: object
+      additionalProperties: false
+      required: ["total", "items"]
+      properties:
+        "total": {type: integer, format: int64}
+        "items": {type: array, items: {$ref: "#/components/schemas/TaskData"}}
+    PlacedTask:
+      type: object
+      additionalProperties: false
+      required: ["stageId", "stageAttemptId", "taskId", "index", "attempt", "partitionId", "launchTime", "executorId", "host", "status", "taskLocality", "speculative", "accumulatorUpdates", "executorLogs", "schedulerDelay", "gettingResultTime"]
+      properties:
+        "stageId": {type: integer, format: int64}
+        "stageAttemptId": {type: integer, format: int64}
+        "taskId": {type: integer, format: int64}
+        "index": {type: integer, format: int64}
+        "attempt": {type: integer, format: int64}
+        "partitionId": {type: integer, format: int64}
+        "launchTime": {$ref: "#/components/schemas/Date"}
+        "resultFetchStart": {$ref: "#/components/schemas/Date"}
+        "duration": {type: integer, format: int64}
+        "executorId": {type: string}
+        "host": {type: string}
+        "status": {$ref: "#/components/schemas/TaskStatus"}
+        "taskLocality": {type: string}
+        "speculative": {type: boolean}
+        "accumulatorUpdates": {type: array, items: {$ref: "#/components/schemas/AccumulableInfo"}}
+        "errorMessage": {type: string}
+        "taskMetrics": {$ref: "#/components/schemas/TaskMetrics"}
+        "executorLogs": {type: object, additionalProperties: {type: string}}
+        "schedulerDelay": {type: integer, format: int64}
+        "gettingResultTime": {type: integer, format: int64}
+    CoreUse:
+      type: object
+      additionalProperties: false
+      required: ["start", "binWidth", "held", "used"]
+      properties:
+        "start": {type: integer, format: int64}
+        "binWidth": {type: integer, format: int64}
+        "held": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "used": {type: array, items: {$ref: "#/components/schemas/Double"}}
+    ExecutorEventPage:
+      type: object
+      additionalProperties: false
+      required: ["total", "items"]
+      properties:
+        "total": {type: integer, format: int64}
+        "items": {type: array, items: {$ref: "#/components/schemas/ExecutorEvent"}}
+    TaskTimeline:
+      type: object
+      additionalProperties: false
+      required: ["start", "binWidth", "running", "failedOrKilled", "executorCount", "lanes", "taskCount"]
+      properties:
+        "start": {type: integer, format: int64}
+        "binWidth": {type: integer, format: int64}
+        "running": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "failedOrKilled": {type: array, items: {$ref: "#/components/schemas/Double"}}
+        "executorCount": {type: integer, format: int64}
+        "lanes": {type: array, items: {$ref: "#/components/schemas/TaskLane"}}
+        "taskCount": {type: integer, format: int64}
+        "tasks": {type: array, items: {$ref: "#/components/schemas/TaskBar"}}
+    Histogram:
+      type: object
+      additionalProperties: false
+      required: ["start", "binWidth", "succeeded", "failedOrKilled", "unfinished"]
+      properties:
+        "start": {type: integer, format: int64}
+        "binWidth": {type: integer, format: int64}
+        "succeeded": {type: array, items: {type: integer, format: int64}}
+        "failedOrKilled": {type: array, items: {type: integer, format: int64}}
+        "unfinished": {type: array, items: {type: integer, format: int64}}
+    Session:
+      type: object
+      additionalProperties: false
+      required: ["sessionId", "userId", "startTimestamp", "finishTimestamp", "totalExecution", "totalTime"]
+      properties:
+        "sessionId": {type: string}
+        "userId": {type: string}
+        "ip": {type: string}
+        "startTimestamp": {type: integer, format: int64}
+        "finishTimestamp": {type: integer, format: int64}
+        "totalExecution": {type: integer, format: int64}
+        "totalTime": {type: integer, format: int64}
+    Operation:
+      type: object
+      additionalProperties: false
+      required: ["operationId", "sessionId", "userId", "statement", "state", "outcome", "startTimestamp", "finishTimestamp", "closeTimestamp", "duration", "executionTime", "sparkSessionTags", "jobIds", "sqlExecIds", "detail"]
+      properties:
+        "jobTag": {type: string}
+        "groupId": {type: string}
+        "operationId": {type: string}
+        "sessionId": {type: string}
+        "userId": {type: string}
+        "statement": {type: string}
+        "sqlText": {type: string}
+        "state": {$ref: "#/components/schemas/OperationState"}
+        "outcome": {$ref: "#/components/schemas/OperationOutcome"}
+        "startTimestamp": {type: integer, format: int64}
+        "finishTimestamp": {type: integer, format: int64}
+        "closeTimestamp": {type: integer, format: int64}
+        "duration": {type: integer, format: int64}
+        "executionTime": {type: integer, format: int64}
+        "sparkSessionTags": {type: array, items: {type: string}}
+        "jobIds": {type: array, items: {type: string}}
+        "sqlExecIds": {type: array, items: {type: string}}
+        "detail": {type: string}
+        "errorClass": {type: string}
+        "producedRowCount": {type: integer, format: int64}
+        "executionPlan": {type: string}
+    StreamingRun:
+      type: object
+      additionalProperties: false
+      required: ["id", "runId", "status", "terminated", "startTime", "duration", "batchCount", "numInputRows", "progressCount", "idleCount", "eventCount", "jobTags"]
+      properties:
+        "id": {type: string}
+        "runId": {type: string}
+        "name": {type: string}
+        "status": {$ref: "#/components/schemas/StreamingRunStatus"}
+        "terminated": {type: boolean}
+        "startTime": {$ref: "#/components/schemas/Date"}
+        "endTime": {$ref: "#/components/schemas/Date"}
+        "duration": {type: integer, format: int64}
+        "batchCount": {type: integer, format: int64}
+        "firstBatchId": {type: integer, format: int64}
+        "lastBatchId": {type: integer, format: int64}
+        "numInputRows": {type: integer, format: int64}
+        "progressCount": {type: integer, format: int64}
+        "idleCount": {type: integer, format: int64}
+        "eventCount": {type: integer, format: int64}
+        "exception": {type: string}
+        "errorClass": {type: string}
+        "failedBatch": {$ref: "#/components/schemas/StreamingBatch"}
+        "jobTags": {type: array, items: {type: string}}
+    StreamingQueryProgress:
+      type: object
+      additionalProperties: false
+      required: ["id", "runId", "name", "timestamp", "batchId", "batchDuration", "durationMs", "eventTime", "stateOperators", "sources", "sink", "numInputRows", "inputRowsPerSecond", "processedRowsPerSecond", "observedMetrics"]
+      properties:
+        "id": {type: string}
+        "runId": {type: string}
+        "name": {anyOf: [{type: string}, {type: "null"}]}
+        "timestamp": {type: string}
+        "batchId": {type: integer, format: int64}
+        "batchDuration": {type: integer, format: int64}
+        "durationMs": {type: object, additionalProperties: {type: integer, format: int64}}
+        "eventTime": {type: object, additionalProperties: {type: string}}
+        "stateOperators": {type: array, items: {$ref: "#/components/schemas/StateOperatorProgress"}}
+        "sources": {type: array, items: {$ref: "#/components/schemas/SourceProgress"}}
+        "sink": {$ref: "#/components/schemas/SinkProgress"}
+        "numInputRows": {type: integer, format: int64}
+        "inputRowsPerSecond": {$ref: "#/components/schemas/Double"}
+        "processedRowsPerSecond": {$ref: "#/components/schemas/Double"}
+        "observedMetrics": {type: object, additionalProperties: {}}
+    StreamPoint:
+      type: object
+      additionalProperties: false
+      required: ["time", "batchId", "reports", "numInputRows", "inputRowsPerSecond", "processedRowsPerSecond", "batchDuration", "stateRowsTotal", "stateRowsUpdated", "stateRowsDroppedByWatermark", "stateMemoryBytes", "maxBatchDuration", "durationMs", "stateCustomMetrics"]
+      properties:
+        "time": {type: integer, format: int64}
+        "batchId": {type: integer, format: int64}
+        "reports": {type: integer, format: int64}
+        "numInputRows": {$ref: "#/components/schemas/Double"}
+        "inputRowsPerSecond": {$ref: "#/components/schemas/Double"}
+        "processedRowsPerSecond": {$ref: "#/components/schemas/Double"}
+        "batchDuration": {$ref: "#/components/schemas/Double"}
+        "stateRowsTotal": {$ref: "#/components/schemas/Double"}
+        "stateRowsUpdated": {$ref: "#/components/schemas/Double"}
+        "stateRowsDroppedByWatermark": {$ref: "#/components/schemas/Double"}
+        "stateMemoryBytes": {$ref: "#/components/schemas/Double"}
+        "maxBatchDuration": {type: integer, format: int64}
+        "durationMs": {type: object, additionalProperties: {$ref: "#/components/schemas/Double"}}
+        "stateCustomMetrics": {type: object, additionalProperties: {$ref: "#/components/schemas/Double"}}
+        "watermark": {type: integer, format: int64}
+    StreamingEvent:
+      type: object
+      additionalProperties: false
+      required: ["type", "id", "runId"]
+      properties:
+        "type": {$ref: "#/components/schemas/StreamingEventType"}
+        "id": {type: string}
+        "runId": {type: string}
+        "name": {}
+        "timestamp": {type: string}
+        "jobTags": {type: array, items: {type: string}}
+        "progress": {$ref: "#/components/schemas/StreamingQueryProgress"}
+        "exception": {}
+        "errorClassOnException": {}
+    StreamingBatch:
+      type: object
+      additionalProperties: false
+      required: ["batchId", "jobIds", "sqlExecutionIds"]
+      properties:
+        "batchId": {type: integer, format: int64}
+        "jobIds": {type: array, items: {type: integer, format: int64}}
+        "sqlExecutionIds": {type: array, items: {type: integer, format: int64}}
+        "progress": {$ref: "#/components/schemas/StreamingQueryProgress"}
     Run:
       type: object
       additionalProperties: false
@@ -1356,6 +3581,239 @@ components:
         "id": {type: integer, format: int64}
         "executorResources": {type: object, additionalProperties: {$ref: "#/components/schemas/ExecutorResourceRequest"}}
         "taskResources": {type: object, additionalProperties: {$ref: "#/components/schemas/TaskResourceRequest"}}
+    ExecutionStatus: {type: string, enum: ["RUNNING", "COMPLETED", "FAILED"]}
+    Node:
+      type: object
+      additionalProperties: false
+      required: ["nodeId", "nodeName", "metrics"]
+      properties:
+        "nodeId": {type: integer, format: int64}
+        "nodeName": {type: string}
+        "wholeStageCodegenId": {type: integer, format: int64}
+        "metrics": {type: array, items: {$ref: "#/components/schemas/Metric"}}
+    SparkPlanGraphEdge:
+      type: object
+      additionalProperties: false
+      required: ["fromId", "toId"]
+      properties:
+        "fromId": {type: integer, format: int64}
+        "toId": {type: integer, format: int64}
+    OperationLink:
+      type: object
+      additionalProperties: false
+      required: ["operationId", "sessionId", "userId"]
+      properties:
+        "operationId": {type: string}
+        "sessionId": {type: string}
+        "userId": {type: string}
+        "jobTag": {type: string}
+    BatchLink:
+      type: object
+      additionalProperties: false
+      required: ["id", "runId", "batchId"]
+      properties:
+        "id": {type: string}
+        "runId": {type: string}
+        "batchId": {type: integer, format: int64}
+    StageNodes:
+      type: object
+      additionalProperties: false
+      required: ["sqlExecutionId", "nodeIds"]
+      properties:
+        "sqlExecutionId": {type: integer, format: int64}
+        "nodeIds": {type: array, items: {type: integer, format: int64}}
+    NodeDetail:
+      type: object
+      additionalProperties: false
+      required: ["nodeId", "nodeName", "description", "stageIds", "metrics"]
+      properties:
+        "nodeId": {type: integer, format: int64}
+        "nodeName": {type: string}
+        "description": {type: string}
+        "clusterNodeId": {type: integer, format: int64}
+        "stageIds": {type: array, items: {type: integer, format: int64}}
+        "metrics": {type: array, items: {$ref: "#/components/schemas/MetricDetail"}}
+    TaskCounts:
+      type: object
+      additionalProperties: false
+      required: ["running", "succeeded", "failed", "killed", "resubmitted"]
+      properties:
+        "running": {type: integer, format: int64}
+        "succeeded": {type: integer, format: int64}
+        "failed": {type: integer, format: int64}
+        "killed": {type: integer, format: int64}
+        "resubmitted": {type: integer, format: int64}
+    TimeSplit:
+      type: object
+      additionalProperties: false
+      required: ["schedulerDelay", "deserialize", "shuffleRead", "compute", "shuffleWrite", "serialize", "gettingResult", "failedOrKilled", "unfinished"]
+      properties:
+        "schedulerDelay": {type: integer, format: int64}
+        "deserialize": {type: integer, format: int64}
+        "shuffleRead": {type: integer, format: int64}
+        "compute": {type: integer, format: int64}
+        "shuffleWrite": {type: integer, format: int64}
+        "serialize": {type: integer, format: int64}
+        "gettingResult": {type: integer, format: int64}
+        "failedOrKilled": {type: integer, format: int64}
+        "unfinished": {type: integer, format: int64}
+    TaskError:
+      type: object
+      additionalProperties: false
+      required: ["count", "message", "stageId", "stageAttemptId", "taskId"]
+      properties:
+        "count": {type: integer, format: int64}
+        "message": {type: string}
+        "stageId": {type: integer, format: int64}
+        "stageAttemptId": {type: integer, format: int64}
+        "taskId": {type: integer, format: int64}
+    LogGaps:
+      type: object
+      additionalProperties: false
+      required: ["linesSkipped", "problems", "missingJobs", "missingTasks", "endsWithoutStart", "neverEnded"]
+      properties:
+        "linesSkipped": {type: integer, format: int64}
+        "problems": {type: integer, format: int64}
+        "missingJobs": {type: integer, format: int64}
+        "missingTasks": {type: integer, format: int64}
+        "endsWithoutStart": {type: integer, format: int64}
+        "neverEnded": {type: integer, format: int64}
+    Match:
+      type: object
+      additionalProperties: false
+      required: ["kind", "field", "excerpt"]
+      properties:
+        "kind": {$ref: "#/components/schemas/MatchKind"}
+        "field": {type: string}
+        "excerpt": {type: string}
+        "jobId": {type: integer, format: int64}
+        "stageId": {type: integer, format: int64}
+        "stageAttemptId": {type: integer, format: int64}
+        "taskId": {type: integer, format: int64}
+        "count": {type: integer, format: int64}
+        "sqlExecutionId": {type: integer, format: int64}
+        "executorId": {type: string}
+    RddNode:
+      type: object
+      additionalProperties: false
+      required: ["rddId", "name", "callSite", "scopes", "parentIds", "cached", "barrier", "indeterminate"]
+      properties:
+        "rddId": {type: integer, format: int64}
+        "name": {type: string}
+        "callSite": {type: string}
+        "scopes": {type: array, items: {$ref: "#/components/schemas/RddScope"}}
+        "parentIds": {type: array, items: {type: integer, format: int64}}
+        "cached": {type: boolean}
+        "barrier": {type: boolean}
+        "indeterminate": {type: boolean}
+    StageSummary:
+      type: object
+      additionalProperties: false
+      required: ["stageId", "attemptId", "status", "name", "schedulingPool", "partitions", "donePartitions", "tasks", "taskTime", "cpuTime", "gcTime", "inputBytes", "inputRecords", "outputBytes", "outputRecords", "shuffleReadBytes", "shuffleReadRecords", "shuffleWriteBytes", "shuffleWriteRecords", "memoryBytesSpilled", "diskBytesSpilled", "jobIds"]
+      properties:
+        "stageId": {type: integer, format: int64}
+        "attemptId": {type: integer, format: int64}
+        "status": {$ref: "#/components/schemas/StageStatus"}
+        "name": {type: string}
+        "description": {type: string}
+        "schedulingPool": {type: string}
+        "submissionTime": {$ref: "#/components/schemas/Date"}
+        "completionTime": {$ref: "#/components/schemas/Date"}
+        "duration": {type: integer, format: int64}
+        "partitions": {type: integer, format: int64}
+        "donePartitions": {type: integer, format: int64}
+        "tasks": {$ref: "#/components/schemas/TaskCounts"}
+        "taskTime": {type: integer, format: int64}
+        "cpuTime": {type: integer, format: int64}
+        "gcTime": {type: integer, format: int64}
+        "inputBytes": {type: integer, format: int64}
+        "inputRecords": {type: integer, format: int64}
+        "outputBytes": {type: integer, format: int64}
+        "outputRecords": {type: integer, format: int64}
+        "shuffleReadBytes": {type: integer, format: int64}
+        "shuffleReadRecords": {type: integer, format: int64}
+        "shuffleWriteBytes": {type: integer, format: int64}
+        "shuffleWriteRecords": {type: integer, format: int64}
+        "memoryBytesSpilled": {type: integer, format: int64}
+        "diskBytesSpilled": {type: integer, format: int64}
+        "error": {type: string}
+        "jobIds": {type: array, items: {type: integer, format: int64}}
+    ExecutorEvent:
+      type: object
+      additionalProperties: false
+      required: ["time", "type"]
+      properties:
+        "time": {$ref: "#/components/schemas/Date"}
+        "type": {$ref: "#/components/schemas/ExecutorChange"}
+        "executorId": {type: string}
+        "host": {type: string}
+        "reason": {type: string}
+        "stageId": {type: integer, format: int64}
+        "stageAttemptId": {type: integer, format: int64}
+        "failures": {type: integer, format: int64}
+    TaskLane:
+      type: object
+      additionalProperties: false
+      required: ["executorId", "host", "running"]
+      properties:
+        "executorId": {type: string}
+        "host": {type: string}
+        "running": {type: array, items: {$ref: "#/components/schemas/Double"}}
+    TaskBar:
+      type: object
+      additionalProperties: false
+      required: ["taskId", "index", "attempt", "executorId", "status", "start", "duration", "timeSplit"]
+      properties:
+        "taskId": {type: integer, format: int64}
+        "index": {type: integer, format: int64}
+        "attempt": {type: integer, format: int64}
+        "executorId": {type: string}
+        "status": {$ref: "#/components/schemas/TaskStatus"}
+        "start": {type: integer, format: int64}
+        "duration": {type: integer, format: int64}
+        "timeSplit": {$ref: "#/components/schemas/TimeSplit"}
+    OperationState: {type: string, enum: ["STARTED", "COMPILED", "READY", "CANCELED", "TIMEDOUT", "FAILED", "FINISHED", "CLOSED"]}
+    OperationOutcome: {type: string, enum: ["running", "finished", "failed", "canceled"]}
+    StreamingRunStatus: {type: string, enum: ["running", "stopped", "failed"]}
+    StateOperatorProgress:
+      type: object
+      additionalProperties: false
+      required: ["operatorName", "numRowsTotal", "numRowsUpdated", "allUpdatesTimeMs", "numRowsRemoved", "allRemovalsTimeMs", "commitTimeMs", "memoryUsedBytes", "numRowsDroppedByWatermark", "numShufflePartitions", "numStateStoreInstances", "customMetrics"]
+      properties:
+        "operatorName": {type: string}
+        "numRowsTotal": {type: integer, format: int64}
+        "numRowsUpdated": {type: integer, format: int64}
+        "allUpdatesTimeMs": {type: integer, format: int64}
+        "numRowsRemoved": {type: integer, format: int64}
+        "allRemovalsTimeMs": {type: integer, format: int64}
+        "commitTimeMs": {type: integer, format: int64}
+        "memoryUsedBytes": {type: integer, format: int64}
+        "numRowsDroppedByWatermark": {type: integer, format: int64}
+        "numShufflePartitions": {type: integer, format: int64}
+        "numStateStoreInstances": {type: integer, format: int64}
+        "customMetrics": {type: object, additionalProperties: {type: integer, format: int64}}
+    SourceProgress:
+      type: object
+      additionalProperties: false
+      required: ["description", "startOffset", "endOffset", "latestOffset", "numInputRows", "inputRowsPerSecond", "processedRowsPerSecond", "metrics"]
+      properties:
+        "description": {type: string}
+        "startOffset": {anyOf: [{type: string}, {type: "null"}]}
+        "endOffset": {anyOf: [{type: string}, {type: "null"}]}
+        "latestOffset": {anyOf: [{type: string}, {type: "null"}]}
+        "numInputRows": {type: integer, format: int64}
+        "inputRowsPerSecond": {$ref: "#/components/schemas/Double"}
+        "processedRowsPerSecond": {$ref: "#/components/schemas/Double"}
+        "metrics": {type: object, additionalProperties: {type: string}}
+    SinkProgress:
+      type: object
+      additionalProperties: false
+      required: ["description", "numOutputRows", "metrics"]
+      properties:
+        "description": {type: string}
+        "numOutputRows": {type: integer, format: int64}
+        "metrics": {type: object, additionalProperties: {type: string}}
+    StreamingEventType: {type: string, enum: ["QueryStartedEvent", "QueryProgressEvent", "QueryIdleEvent", "QueryTerminatedEvent"]}
     Outcome: {type: string, enum: ["succeeded", "succeededWithFailedJobs", "failed", "running", "abandoned", "unknown"]}
     OutcomeSource: {type: string, enum: ["none", "tail", "index"]}
     ReplayProblem:
@@ -1441,6 +3899,37 @@ components:
       properties:
         "resourceName": {type: string}
         "amount": {$ref: "#/components/schemas/Double"}
+    Metric:
+      type: object
+      additionalProperties: false
+      required: ["name", "value"]
+      properties:
+        "name": {type: string}
+        "value": {type: string}
+    MetricDetail:
+      type: object
+      additionalProperties: false
+      required: ["name", "accumulatorId", "type", "unit", "count", "total", "min", "median", "max"]
+      properties:
+        "name": {type: string}
+        "accumulatorId": {type: integer, format: int64}
+        "type": {$ref: "#/components/schemas/MetricType"}
+        "unit": {type: string}
+        "count": {type: integer, format: int64}
+        "total": {$ref: "#/components/schemas/Double"}
+        "min": {$ref: "#/components/schemas/Double"}
+        "median": {$ref: "#/components/schemas/Double"}
+        "max": {$ref: "#/components/schemas/Double"}
+        "maxAt": {$ref: "#/components/schemas/TaskPlace"}
+    MatchKind: {type: string, enum: ["task", "stage", "job", "sql", "executor"]}
+    RddScope:
+      type: object
+      additionalProperties: false
+      required: ["id", "name"]
+      properties:
+        "id": {type: string}
+        "name": {type: string}
+    ExecutorChange: {type: string, enum: ["added", "removed", "excluded", "unexcluded"]}
     ShufflePushReadMetrics:
       type: object
       additionalProperties: false
@@ -1455,6 +3944,15 @@ components:
         "remoteMergedBytesRead": {type: integer, format: int64}
         "localMergedBytesRead": {type: integer, format: int64}
         "remoteMergedReqsDuration": {type: integer, format: int64}
+    MetricType: {type: string, enum: ["sum", "size", "timing", "nsTiming", "average", "pythonSize", "custom", "count", "maximum", "minimum"]}
+    TaskPlace:
+      type: object
+      additionalProperties: false
+      required: ["stageId", "stageAttemptId", "taskId"]
+      properties:
+        "stageId": {type: integer, format: int64}
+        "stageAttemptId": {type: integer, format: int64}
+        "taskId": {type: integer, format: int64}
   responses:
     Error:
       description: What went wrong. Only the 409 for an ambiguous id is JSON.
