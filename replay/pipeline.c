@@ -206,8 +206,8 @@ static bool read_piece(worker *self, lane *from)
     if (status != AG_CUT_PIECE)
         return true;
 
-    bool was_streamed =
-        r->job->threads > 1 && (int64_t)self->piece->text.len > ag_decoder_offset(from->decoder) - offset;
+    bool was_streamed = r->job->threads > 1 && !self->piece->packed.len &&
+                        (int64_t)self->piece->text.len > ag_decoder_offset(from->decoder) - offset;
     bool is_awaited = from == &r->lanes[r->folding_lane];
     from->owner = was_streamed ? self : NULL;
     if (was_streamed && is_awaited && r->folder == self->number)

@@ -21,16 +21,23 @@ int64_t ag_task_scheduler_delay(const ag_task_row *task, int64_t clock)
     return AG_MAX(delay, 0);
 }
 
+static bool is_always(const ag_task_block *block, int column, int64_t value)
+{
+    return !block->columns[column].width && block->columns[column].minimum == value;
+}
+
 static void measure_metric(ag_task_block *block, int column, int64_t *values)
 {
     ag_task_block_column(block, column, values);
-    const ag_column *status = &block->columns[AG_NUMBER_COLUMN(status)];
-    if (!status->width && status->minimum == AG_TASK_SUCCESS)
+    if (is_always(block, AG_NUMBER_COLUMN(status), AG_TASK_SUCCESS) &&
+        is_always(block, AG_NUMBER_COLUMN(has_metrics), true))
         return;
-    int64_t statuses[AG_BLOCK_ROWS];
+    /* A start that was logged late already says SUCCESS, so even such a task lacks metrics if its end is lost. */
+    int64_t statuses[AG_BLOCK_ROWS], has_metrics[AG_BLOCK_ROWS];
     ag_task_block_column(block, AG_NUMBER_COLUMN(status), statuses);
-    for (size_t row = 0; row < block->rows; row++) /* a task without metrics has zeros, which come to -1 */
-        values[row] = statuses[row] == AG_TASK_SUCCESS ? values[row] : ~values[row];
+    ag_task_block_column(block, AG_NUMBER_COLUMN(has_metrics), has_metrics);
+    for (size_t row = 0; row < block->rows; row++) /* no metrics means zeros, which come to -1 */
+        values[row] = statuses[row] == AG_TASK_SUCCESS && has_metrics[row] ? values[row] : ~values[row];
 }
 
 static void measure_time(ag_task_block *block, ag_measure_kind kind, int64_t clock, int64_t *values)

@@ -299,3 +299,13 @@ def test_nothing_is_dropped_past_sparks_retention_limits(replay: Replay) -> None
     assert run_times(f"sortBy=runtime&offset={tasks - 3}&length=2147483647") == [tasks - 3, tasks - 2, tasks - 1]
     quantiles = app("stages/0/0/taskSummary?quantiles=0,0.25,0.2505,1")["executorRunTime"]
     assert quantiles == [0, 25125, 25175, tasks - 1]
+
+
+def test_a_task_whose_late_start_says_success_but_whose_end_is_lost_is_in_no_quantile(replay: Replay) -> None:
+    log = Log()
+    stage = log.begin(2)
+    log.task(stage, 0, run_time=7)
+    log.start_task(stage, 1)["Task Info"]["Finish Time"] = log.time + 5
+    app = replay(log)
+    assert column(app("stages/0/0/taskList"), "status") == ["SUCCESS", "SUCCESS"]
+    assert app("stages/0/0/taskSummary?quantiles=0,1")["executorRunTime"] == [7, 7]
