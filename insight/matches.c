@@ -1,5 +1,7 @@
 #include "insight/matches.h"
 
+#include <ctype.h>
+
 #include "insight/executors.h"
 #include "insight/items.h"
 #include "insight/sieve.h"
@@ -22,7 +24,9 @@ static ag_str excerpt_of(ag_str whole, ag_str text)
     size_t place = found ? (size_t)(found - whole.ptr) : 0, start = place;
     while (start && place - start < LEAD_IN && whole.ptr[start - 1] != '\n')
         start--;
-    return ag_headline(ag_str_from(whole, ag_str_cut(whole, start).len));
+    while (start && start < place && !isspace((unsigned char)whole.ptr[start - 1])) /* not inside a word */
+        start++;
+    return ag_headline(ag_str_from(whole, start));
 }
 
 /* Returns the match, for the caller to say whose it is, unless enough of its kind are shown. */
