@@ -5,7 +5,12 @@ import { join } from "node:path";
 const START = 1_700_000_000_000;
 const SQL = "org.apache.spark.sql.execution.ui.SparkListener";
 
-export const operator = (nodeName, children = [], metrics = []) => ({ nodeName, simpleString: nodeName, children, metrics });
+export const operator = (nodeName, children = [], metrics = []) => ({
+  nodeName,
+  simpleString: nodeName,
+  children,
+  metrics,
+});
 
 export class Log {
   #lines = [];
@@ -16,7 +21,13 @@ export class Log {
     this.file = attempt ? `${id}_${attempt}` : id;
     this.now = now;
     this.add("LogStart", { "Spark Version": "4.1.2" });
-    this.add("ApplicationStart", { "App Name": name, "App ID": id, "App Attempt ID": attempt, Timestamp: now, User: user });
+    this.add("ApplicationStart", {
+      "App Name": name,
+      "App ID": id,
+      "App Attempt ID": attempt,
+      Timestamp: now,
+      User: user,
+    });
   }
 
   line(text) {
@@ -35,7 +46,13 @@ export class Log {
 
   /** A job of one stage, both of that id. A task is `{ duration, host, error }`, and the job fails with its last. */
   job(id, tasks, { properties = {}, stage = {} } = {}) {
-    const info = { "Stage ID": id, "Stage Name": `stage ${id}`, "Number of Tasks": tasks.length, "Submission Time": this.now, ...stage };
+    const info = {
+      "Stage ID": id,
+      "Stage Name": `stage ${id}`,
+      "Number of Tasks": tasks.length,
+      "Submission Time": this.now,
+      ...stage,
+    };
     this.add("JobStart", { "Job ID": id, "Submission Time": this.now, "Stage Infos": [info], Properties: properties });
     this.add("StageSubmitted", { "Stage Info": info, Properties: properties });
     tasks.forEach((task, index) => this.#task(id, index, task));

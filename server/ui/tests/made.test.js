@@ -13,7 +13,13 @@ const logs = newDirectory();
 
 new Log("app-markup", { name: MARKUP, user: MARKUP })
   .add("EnvironmentUpdate", { "Spark Properties": { [MARKUP]: MARKUP } })
-  .executor("1", MARKUP, { plain: "http://logs.test/1", secure: "HTTPS://logs.test/1", script: "javascript:void 0", data: "data:text/html,x", relative: "//logs.test/1" })
+  .executor("1", MARKUP, {
+    plain: "http://logs.test/1",
+    secure: "HTTPS://logs.test/1",
+    script: "javascript:void 0",
+    data: "data:text/html,x",
+    relative: "//logs.test/1",
+  })
   .job(0, [{ duration: 5, host: MARKUP, error: MARKUP }], {
     properties: { "spark.job.description": MARKUP, "spark.jobGroup.id": MARKUP, "spark.scheduler.pool": MARKUP },
     stage: { "Stage Name": MARKUP, Details: MARKUP, "RDD Info": [{ "RDD ID": 0, Name: MARKUP, Callsite: MARKUP }] },
@@ -29,7 +35,11 @@ for (const attempt of ["1", "2"]) {
     .write(logs);
 }
 
-new Log("app-damaged").line('{"Event":"SparkListenerJobStart",').job(2, [{ duration: 5 }]).end().write(logs);
+new Log("app-damaged")
+  .line('{"Event":"SparkListenerJobStart",')
+  .job(2, [{ duration: 5 }])
+  .end()
+  .write(logs);
 writeFileSync(join(logs, "app-unreadable.zstd"), Buffer.from("28b52ffdffffffffffffffff", "hex"));
 
 new Log("app-excluded")
@@ -40,10 +50,19 @@ new Log("app-excluded")
   .write(logs);
 
 const chain = (name, length) => operator(`${name}-${length}`, length > 1 ? [chain(name, length - 1)] : []);
-const wideTask = (_, index) => ({ duration: index === 777 ? 9000 : 1 + (index % 500), host: `host-${index % 40}.test` });
+const wideTask = (_, index) => ({
+  duration: index === 777 ? 9000 : 1 + (index % 500),
+  host: `host-${index % 40}.test`,
+});
 new Log("app-large")
   .job(0, Array.from({ length: WIDE }, wideTask))
-  .query(0, operator("Union", Array.from({ length: 100 }, (_, branch) => chain(`Step-${branch}`, 20))))
+  .query(
+    0,
+    operator(
+      "Union",
+      Array.from({ length: 100 }, (_, branch) => chain(`Step-${branch}`, 20)),
+    ),
+  )
   .end()
   .write(logs);
 
@@ -85,7 +104,13 @@ test("only http and https addresses of logs become links", async (t) => {
 
 test("Spark's links lead to the attempt that they name, or to the newest", async (t) => {
   const tab = await open(t, url);
-  for (const [path, attempt] of [["1/jobs/", 1], ["2/jobs", 2], ["jobs/", 2], ["1/stages/stage?id=0&attempt=0", 1], ["1", 1]]) {
+  for (const [path, attempt] of [
+    ["1/jobs/", 1],
+    ["2/jobs", 2],
+    ["jobs/", 2],
+    ["1/stages/stage?id=0&attempt=0", 1],
+    ["1", 1],
+  ]) {
     await tab.go(`/history/app-twice/${path}`);
     await tab.shows(`job of attempt ${attempt}`);
   }
@@ -134,7 +159,15 @@ test("a running application refreshes itself", async (t) => {
 test("100,000 tasks are sorted, scrolled and filtered, a few at a time", async (t) => {
   const tab = await open(t, url);
   let received = 0;
-  tab.page.on("response", (reply) => reply.url().includes("/api/") && reply.body().then((body) => (received += body.length), () => {}));
+  tab.page.on(
+    "response",
+    (reply) =>
+      reply.url().includes("/api/") &&
+      reply.body().then(
+        (body) => (received += body.length),
+        () => {},
+      ),
+  );
   await tab.go("/history/app-large/stages/stage/?id=0&attempt=0");
   await tab.shows("of 100,000");
   await tab.lists("Index", ["777"]);

@@ -28,10 +28,16 @@ test("applications are searched, filtered, sorted and downloaded", async (t) => 
 
 test("the overview opens on what failed and where the time went", async (t) => {
   const tab = await open(t, url, `${FAILURES}/`);
-  await tab.shows("Duration 25.4 s", "Task time 17.3 s", "Cores in use 60%", "Jobs 5 2 failed", "Command exited with code 137");
+  await tab.shows(
+    "Duration 25.4 s",
+    "Task time 17.3 s",
+    "Cores in use 60%",
+    "Jobs 5 2 failed",
+    "Command exited with code 137",
+  );
   await tab.shows("4 java.lang.IllegalArgumentException: record 13 has no customer", "Failed or killed 9.5 s");
   assert.equal(await tab.page.getByText("This log is incomplete").count(), 0);
-  await tab.click("stage 6, task 25");
+  await tab.page.locator('a[href$="task=25"]').click();
   await tab.shows("Task 25", "Duration 103 ms", "failures.scala");
 });
 
@@ -60,12 +66,18 @@ test("stages are filtered by state and by pool", async (t) => {
 
 test("a stage shows its failure, tasks, quantiles, timeline, executors and RDDs", async (t) => {
   const tab = await open(t, url, `${FAILURES}/stages/stage/?id=6&attempt=0`);
-  await tab.shows("Stage 6 failed", "Locality 5 process local", "failed 4 times", "Call site: org.apache.spark.rdd.RDD.count");
+  await tab.shows(
+    "Stage 6 failed",
+    "Locality 5 process local",
+    "failed 4 times",
+    "Call site: org.apache.spark.rdd.RDD.count",
+  );
   await tab.lists("Duration", ["103 ms", "61 ms", "61 ms", "36 ms"]);
   await tab.click("success", "button");
   await tab.lists("Index", ["0"]);
   await tab.click("Quantiles");
-  await tab.shows(/Duration( 61 ms){5}/);
+  await tab.shows("Of 1 successful task", /Duration( \d+ ms){6}/);
+  await tab.lists("Median", ["61 ms"]);
   await tab.click("Timeline");
   await tab.shows("Drag to zoom");
   await tab.click("Executors (2)");
@@ -145,7 +157,8 @@ test("a plan is searched, moved and saved, and leads to the task behind a maximu
   }
   await graph.press("p");
   await tab.shows(/time in aggregation build 114 ms min \/ median \/ max: 4 ms \/ 23 ms \/ 26 ms task 7/);
-  const saved = async (name) => (await tab.download(tab.page.getByRole("button", { name, exact: true }))).bytes.toString();
+  const saved = async (name) =>
+    (await tab.download(tab.page.getByRole("button", { name, exact: true }))).bytes.toString();
   assert.match(await saved("SVG"), /^<svg [^>]*xmlns=.*HashAggregate/s);
   assert.match(await saved("DOT"), /^digraph.*HashAggregate.*->/s);
   await tab.click("task 7");
@@ -172,7 +185,14 @@ test("a streaming query has charts and batches", async (t) => {
   await tab.lists("Status", ["failed", "stopped", "stopped", "stopped"]);
   await tab.shows("payment without an account");
   await tab.page.getByRole("link", { name: "page views" }).last().click();
-  await tab.shows("Input rows 40", "Rows a second", "Batch duration", "Watermark lag", "State rows", "2025-12-31 23:59:19");
+  await tab.shows(
+    "Input rows 40",
+    "Rows a second",
+    "Batch duration",
+    "Watermark lag",
+    "State rows",
+    "2025-12-31 23:59:19",
+  );
   await tab.lists("Duration", ["3.9 s", "744 ms"]);
   assert.ok((await tab.page.locator("canvas").count()) >= 4);
 });
@@ -207,7 +227,8 @@ test("the keyboard reaches tabs, rows and help", async (t) => {
 });
 
 test("the time zone and the theme are chosen, and remembered", async (t) => {
-  const tab = await open(t, url, "/history/app-tiny/", { colorScheme: "dark" });
+  const tab = await open(t, url, "/history/app-tiny/");
+  await tab.page.emulateMedia({ colorScheme: "dark" });
   const brightness = () => tab.page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).color)[0]));
   await tab.shows("2026-12-25 08:36:31");
   assert.ok((await brightness()) > 128);
@@ -219,8 +240,8 @@ test("the time zone and the theme are chosen, and remembered", async (t) => {
 });
 
 test("what does not exist is said so", async (t) => {
-  const tab = await open(t, url, "/history/app-none/jobs/", { expectedError: /status of 404/ });
-  await tab.shows("no such app: app-none");
+  const tab = await open(t, url, "/history/app-none/jobs/", /status of 404/);
+  await tab.shows("unknown app: app-none");
   await tab.go(`${FAILURES}/jobs/job/?id=99`);
   await tab.shows("unknown job: 99");
   await tab.go(`${FAILURES}/jobs/none/`);
@@ -231,7 +252,9 @@ test("every link and request stays under a proxy's prefix", async (t) => {
   const prefix = "/gateway/spark";
   const proxy = createServer((incoming, outgoing) => {
     const headers = { "X-Forwarded-Context": prefix };
-    request(url + incoming.url.slice(prefix.length), { headers }, (reply) => reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers))).end();
+    request(url + incoming.url.slice(prefix.length), { headers }, (reply) =>
+      reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers)),
+    ).end();
   });
   await once(proxy.listen(0, "127.0.0.1"), "listening");
   const tab = await open(t, `http://127.0.0.1:${proxy.address().port}${prefix}`);

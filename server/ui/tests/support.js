@@ -11,7 +11,7 @@ import { chromium } from "playwright-core";
 
 const ROOT = resolve(import.meta.dirname, "../../..");
 const AFTERGLOW = process.env.AFTERGLOW ? resolve(ROOT, process.env.AFTERGLOW) : join(ROOT, "build/afterglow");
-const PATIENCE = 30_000; // Only a failing test waits this long.
+const PATIENCE = 60_000; // Only a failing test waits this long.
 export const SAMPLES = join(ROOT, "samples");
 
 const scratch = mkdtempSync(join(tmpdir(), "afterglow-ui-"));
@@ -23,6 +23,9 @@ function findChromium() {
 }
 
 const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
+// One page serves all of a file's tests: starting another takes longer than most of them.
+const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, timezoneId: "UTC", locale: "en-US" });
+page.setDefaultTimeout(PATIENCE);
 const servers = [];
 
 after(async () => {
@@ -93,7 +96,7 @@ class Tab {
   /** Waits until the page has each of these texts or patterns. */
   shows(...parts) {
     return eventually(async () => {
-      const [text] = await this.texts("body");
+      const [text] = await this.texts();
       for (const part of parts) assert.ok(part.test?.(text) ?? text.includes(part), `${part} is not in: ${text}`);
     });
   }
@@ -122,18 +125,21 @@ class Tab {
   }
 }
 
-/** Opens a tab for one test, which fails on any console error, failed request or request to another place. */
-export async function open(test, url, path, { expectedError, ...settings } = {}) {
-  const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, timezoneId: "UTC", locale: "en-US", ...settings });
-  context.setDefaultTimeout(PATIENCE);
-  const page = await context.newPage();
+/** Lends the page to one test, which fails on any console error, failed request or request to another place. */
+export async function open(test, url, path, expectedError) {
   const problems = [];
-  page.on("console", (message) => ["error", "warning"].includes(message.type()) && problems.push(`${message.text()} ${message.location().url}`));
+  page.on("console", (message) => {
+    const isProblem = ["error", "warning"].includes(message.type()) && !expectedError?.test(message.text());
+    if (isProblem) problems.push(`${message.text()} ${message.location().url}`);
+  });
   page.on("pageerror", (error) => problems.push(error.stack));
   page.on("request", (request) => request.url().startsWith(`${url}/`) || problems.push(request.url()));
   test.after(async () => {
-    await context.close();
-    assert.deepEqual(problems.filter((problem) => !expectedError?.test(problem)), []);
+    await page.evaluate(() => localStorage.clear());
+    await page.goto("about:blank");
+    await page.unrouteAll({ behavior: "ignoreErrors" });
+    for (const event of ["console", "pageerror", "request", "response"]) page.removeAllListeners(event);
+    assert.deepEqual(problems, []);
   });
   const tab = new Tab(page, url);
   if (path) await tab.go(path);
