@@ -1639,6 +1639,41 @@ paths:
           description: OK
           content: {application/json: {schema: {$ref: "#/components/schemas/TaskPage"}}}
         default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/stages/{stageId}/{stageAttemptId}/quantiles:
+    get:
+      summary: "Quantiles of the metrics of a stage attempt's successful tasks, and of no others"
+      operationId: getStagesByStageIdByStageAttemptIdQuantilesOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - {name: stageAttemptId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "quantiles"
+          description: "Numbers from 0 to 1, between commas"
+          in: query
+          schema: {type: string, examples: ["0.05,0.5,0.95"], default: "0,0.25,0.5,0.75,1"}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/TaskMetricDistributions"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/stages/{stageId}/{stageAttemptId}/quantiles:
+    get:
+      summary: "Quantiles of the metrics of a stage attempt's successful tasks, and of no others"
+      operationId: getStagesByStageIdByStageAttemptIdQuantilesOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - {name: stageAttemptId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "quantiles"
+          description: "Numbers from 0 to 1, between commas"
+          in: query
+          schema: {type: string, examples: ["0.05,0.5,0.95"], default: "0,0.25,0.5,0.75,1"}
+      responses:
+        "200":
+          description: OK
+          content: {application/json: {schema: {$ref: "#/components/schemas/TaskMetricDistributions"}}}
+        default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/tasks/{taskId}:
     get:
       summary: "One task, and its stage"

@@ -63,6 +63,7 @@ typedef struct {
     ag_task_block block;
     size_t blocks;
     int64_t clock;
+    bool only_successes;
     int64_t *values; /* those above zero; most metrics of most stages have none */
     size_t count, capacity, zeros;
 } gathering;
@@ -78,7 +79,11 @@ static void gather(gathering *all, ag_measure measure)
             break;
         }
         ag_measure_block(&all->block, measure, all->clock, values);
-        if (measure.kind == AG_BY_DURATION) {
+        if (all->only_successes && measure.kind != AG_BY_METRIC && measure.kind != AG_BY_METRIC_SUM) {
+            ag_task_block_column(&all->block, AG_NUMBER_COLUMN(status), statuses);
+            for (size_t row = 0; row < rows; row++)
+                values[row] = statuses[row] == AG_TASK_SUCCESS ? AG_MAX(values[row], 0) : -1;
+        } else if (measure.kind == AG_BY_DURATION) {
             ag_task_block_column(&all->block, AG_NUMBER_COLUMN(status), statuses);
             for (size_t row = 0; row < rows; row++)
                 values[row] += ag_task_is_finished(statuses[row]) ? 0 : UNFINISHED;
@@ -112,13 +117,13 @@ static void pick(gathering *all, ag_f64_list quantiles, size_t successes, double
     free(found);
 }
 
-bool ag_task_quantiles(ag_reader *reader, int64_t stage, int64_t attempt, int64_t clock, ag_f64_list quantiles,
-                       ag_task_spread *spread)
+static bool spread_out(gathering all, ag_f64_list quantiles, ag_task_spread *spread)
 {
+    ag_reader *reader = all.block.reader;
     ag_task_block_info_list directory;
-    if (!ag_read(reader, AG_TASK_DIRECTORIES, AG_KEY(stage, attempt), &directory))
+    if (!ag_read(reader, AG_TASK_DIRECTORIES, AG_KEY(all.block.stage, all.block.attempt), &directory))
         return false;
-    gathering all = {{reader, stage, attempt}, directory.count, clock};
+    all.blocks = directory.count;
     AG_EACH (block, directory)
         all.capacity += AG_MIN((size_t)block->rows, (size_t)AG_BLOCK_ROWS);
     all.values = ag_realloc(NULL, all.capacity * sizeof *all.values);
@@ -138,4 +143,16 @@ bool ag_task_quantiles(ag_reader *reader, int64_t stage, int64_t attempt, int64_
     ag_task_block_release(&all.block);
     free(all.values);
     return successes && !reader->err.code;
+}
+
+bool ag_task_quantiles(ag_reader *reader, int64_t stage, int64_t attempt, int64_t clock, ag_f64_list quantiles,
+                       ag_task_spread *spread)
+{
+    return spread_out((gathering){{reader, stage, attempt}, .clock = clock}, quantiles, spread);
+}
+
+bool ag_success_quantiles(ag_reader *reader, int64_t stage, int64_t attempt, ag_f64_list quantiles,
+                          ag_task_spread *spread)
+{
+    return spread_out((gathering){{reader, stage, attempt}, .only_successes = true}, quantiles, spread);
 }

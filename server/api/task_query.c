@@ -4,6 +4,7 @@
 #include "insight/sieve.h"
 #include "server/api/lens.h"
 #include "server/api/tasks.h"
+#include "store/task_quantiles.h"
 
 #define COLUMNS(X)                                                                                                 \
     X("id", AG_NUMBER(id))                                                                                         \
@@ -89,6 +90,16 @@ static bool show_task(ag_request *request)
     return exists || ag_fail(&request->err, AG_NOT_FOUND, "unknown task: %" PRId64, request->ids[0]);
 }
 
+static bool show_quantiles(ag_request *request)
+{
+    ag_task_spread spread;
+    int64_t stage = request->ids[0], attempt = request->ids[1];
+    if (!ag_success_quantiles(&request->reader, stage, attempt, ag_param_quantiles(request, "quantiles"), &spread))
+        return ag_fail(&request->err, AG_NOT_FOUND, "No task of stage %" PRId64 ".%" PRId64 " has succeeded.", stage,
+                       attempt);
+    return ag_reply_with(request, &spread);
+}
+
 const ag_route ag_task_query_routes[] = {
     {AG_STAGE_PATH "/tasks", AG_SCOPE_STORE, AG_VIEWERS, list_tasks, &ag_task_page_type,
      "A sorted, filtered page of a stage attempt's tasks, and how many pass the filters",
@@ -99,6 +110,9 @@ const ag_route ag_task_query_routes[] = {
                {"executorId", AG_PARAM_TEXT, NULL, "Only this executor's"}, AG_WINDOW_PARAMS,
                {"minDuration", AG_PARAM_COUNT, NULL, "Only those that took at least this many milliseconds"},
                {"maxDuration", AG_PARAM_COUNT, NULL, "Only those that took at most this many"})},
+    {AG_STAGE_PATH "/quantiles", AG_SCOPE_STORE, AG_VIEWERS, show_quantiles, &ag_task_spread_type,
+     "Quantiles of the metrics of a stage attempt's successful tasks, and of no others",
+     AG_PARAMS({"quantiles", AG_PARAM_QUANTILES, "0,0.25,0.5,0.75,1", "Numbers from 0 to 1, between commas"})},
     {"tasks/{taskId:number}", AG_SCOPE_STORE, AG_VIEWERS, show_task, &ag_placed_task_type, "One task, and its stage"},
     {0},
 };

@@ -105,6 +105,15 @@ def test_a_task_is_found_by_its_id_alone(app: App, samples: Server) -> None:
     assert failures(f"tasks/{task['taskId']}") == {"stageId": 2, "stageAttemptId": 1, **task}
 
 
+def test_quantiles_are_of_successful_tasks_alone(app: App) -> None:
+    durations = sorted(task.duration for task in TASKS if task.status == "SUCCESS")
+    expected = [durations[0], durations[len(durations) // 2], durations[-1]]
+    spread = app(f"{STAGE}/quantiles?quantiles=0,0.5,1")
+    assert spread["duration"] == expected != app(f"{STAGE}/taskSummary?quantiles=0,0.5,1")["duration"]
+    assert spread["schedulerDelay"] == [duration - duration // 2 for duration in expected]
+    assert spread["executorRunTime"] == [duration // 2 for duration in expected]
+
+
 def test_a_search_counts_a_stages_tasks_across_blocks(app: App) -> None:
     (match,) = app("search?text=space")["items"]
     assert match["count"] == sum(task.status == "FAILED" for task in TASKS)

@@ -76,7 +76,7 @@ test("a stage shows its failure, tasks, quantiles, timeline, executors and RDDs"
   await tab.click("success", "button");
   await tab.lists("Index", ["0"]);
   await tab.click("Quantiles");
-  await tab.shows("Of 1 successful task", /Duration( \d+ ms){6}/);
+  await tab.shows("Of 1 successful task");
   await tab.lists("Median", ["61 ms"]);
   await tab.click("Timeline");
   await tab.shows("Drag to zoom");

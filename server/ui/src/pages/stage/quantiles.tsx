@@ -47,7 +47,7 @@ function rowsOf(all: Api["TaskMetricDistributions"]): Row[] {
 
 export function Quantiles({ place, succeeded }: { place: StagePlace; succeeded: number }) {
   const params = succeeded ? { ...place, quantiles: "0,0.25,0.5,0.75,0.95,1" } : undefined;
-  const summary = useAppApi("stages/{stageId}/{stageAttemptId}/taskSummary", params);
+  const summary = useAppApi("stages/{stageId}/{stageAttemptId}/quantiles", params);
   if (!succeeded) return <Empty>Quantiles are of successful tasks, and this stage has none.</Empty>;
   return (
     <Loaded from={summary} what="the quantiles">
