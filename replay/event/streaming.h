@@ -48,4 +48,6 @@ AG_DECLARE_CONTAINERS(logged_progress);
 AG_DECLARE(stream_progress, AG_STREAM_PROGRESS_FIELDS);
 
 int64_t ag_phase_duration(const ag_progress_core *core, const char *phase); /* AG_NONE if the batch had no such phase */
-int64_t ag_batch_duration(const ag_progress_core *core); /* old logs have only that of its trigger */
+
+/* Old logs have only the duration of its trigger. */
+int64_t ag_batch_duration(const ag_progress_core *core);

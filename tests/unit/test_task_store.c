@@ -133,6 +133,9 @@ static sort_key key_of(const ag_task_row *task, ag_measure by)
     case AG_BY_COLUMN:
         key.number = ((const int64_t *)task)[by.column];
         break;
+    case AG_BY_COLUMN_SUM:
+        key.number = ((const int64_t *)task)[by.column] + ((const int64_t *)task)[by.other_column];
+        break;
     case AG_BY_METRIC:
     case AG_BY_METRIC_SUM:
         key.number = stored_form(task, by.column) + (by.other_column ? stored_form(task, by.other_column) : 0);
