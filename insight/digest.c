@@ -47,7 +47,7 @@ static void count_error(groups *all, size_t row)
 {
     ag_walk *walk = all->walk;
     char room[AG_LONGEST_EXCERPT];
-    ag_str line = ag_headline(ag_walk_text(walk, AG_TEXT_COLUMN(error), row)), pattern = pattern_of(line, room);
+    ag_str line = ag_error_line(ag_walk_text(walk, AG_TEXT_COLUMN(error), row)), pattern = pattern_of(line, room);
     ag_task_error *error = ag_map_get(&all->errors, pattern);
     if (!error && all->errors.count == MOST_ERRORS_COUNTED)
         return;

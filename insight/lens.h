@@ -50,6 +50,8 @@ static inline ag_str ag_mask_for(const ag_lens *lens, const ag_origin *origin)
 
 ag_str ag_headline(ag_str text); /* its first line, cut to that length */
 
+ag_str ag_error_line(ag_str error); /* its headline, or that of a Python traceback's exception */
+
 int64_t ag_id_in(ag_str text); /* AG_NONE unless all of it is a number */
 void ag_sort_distinct(ag_i64_list *ids);
 

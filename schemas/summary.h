@@ -1,5 +1,5 @@
 /* Jobs, stages and SQL executions as they really went, and light enough to list. A duration is in milliseconds, and
- * stops at the log's end. `error` is a first line. */
+ * stops at the log's end. `error` is one line. */
 #pragma once
 
 #include "schemas/graph.h"

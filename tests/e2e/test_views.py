@@ -202,6 +202,16 @@ def test_errors_that_differ_in_numbers_are_one_group(replay: Replay) -> None:
     assert groups == [(2, "no route to 10.0.0.1", 1), (1, "disk full", 0)]
 
 
+def test_a_python_error_is_shown_by_its_exception(replay: Replay) -> None:
+    trace = 'PythonException: Traceback (most recent call last):\n  File "a.py"\n    f()\nValueError: no\n\n\tat B'
+    log = Log()
+    stage = log.begin(1)
+    log.task(stage, 0, failure(trace))
+    log.finish(stage, f"Job aborted: {trace}")
+    app = replay(log)
+    assert app("jobs/0/summary")["error"] == app("overview")["taskErrors"][0]["message"] == "ValueError: no"
+
+
 def busy_log() -> Log:
     """Job, stage and query n run from 100 n for 10, 30, 20 and 40 ms. The third fails."""
     log = Log()
