@@ -6,6 +6,7 @@ import { Timeline, useZoom, type Bar, type Range } from "./timeline";
 import { toneOf } from "./values";
 
 export const MOST_BARS = 500;
+const MOST_LABELS = 8;
 
 type Work = Api["JobSummary"] | Api["StageSummary"];
 
@@ -27,9 +28,12 @@ export function EventTimeline({
   const links = useLinks();
   const { from = whole.from, to = whole.to } = useZoom();
   const events = useAppApi("executors/events", { from, to, length: MOST_BARS }).data;
+  // An event is a moment; while there are few, each gets the room for a label.
+  const isSparse = (events?.total ?? 0) <= MOST_LABELS;
   const marks = events?.items.map((event): Bar => ({
     from: epoch(event.time),
-    to: epoch(event.time) + (to - from) / 160,
+    to: epoch(event.time) + (to - from) / (isSparse ? 13 : 160),
+    label: `${event.executorId ?? event.host} ${event.type}`,
     tone: `mark ${EVENT_TONES[event.type]}`,
     title: [`${eventSubject(event)} ${event.type}`, dateTime(event.time), event.reason].join("\n").trim(),
     href: links.executor(event.executorId ?? ""),

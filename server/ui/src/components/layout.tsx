@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { firstLine } from "../lib/format";
+import { firstLine, headlineOf } from "../lib/format";
 import { changed, setParams, useChoiceParam, useParam } from "../lib/location";
 
 interface Parent {
@@ -77,7 +77,7 @@ export function Fold({
 export function Failure({ text, name = "trace" }: { text?: string; name?: string }) {
   if (!text) return null;
   return (
-    <Fold name={name} tone="bad" summary={firstLine(text)}>
+    <Fold name={name} tone="bad" summary={headlineOf(text)}>
       <pre>{text}</pre>
     </Fold>
   );

@@ -38,7 +38,10 @@ function common<Row extends Job | Stage | Query>(
 ): Column<Row>[] {
   const description = (row: Row) => (
     <>
-      <Line text={describe(row)} href={href(row)} />
+      <span class="described">
+        <Line text={describe(row)} href={href(row)} />
+        {"name" in row && row.name !== describe(row) && <Line text={row.name} tone="faint" />}
+      </span>
       <ErrorLine text={row.error} />
     </>
   );

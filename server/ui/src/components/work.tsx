@@ -90,6 +90,10 @@ export function volumeColumns<Row>(work: (row: Row) => Work | undefined, withRec
   ]);
 }
 
+function Failed({ attempts = 0 }: { attempts?: number }) {
+  return attempts > 0 && <span class="toned bad">{count(attempts)}</span>;
+}
+
 export function taskColumns<Row>(work: (row: Row) => Work | undefined): Column<Row>[] {
   const tasks = (title: string, status: keyof Api["TaskCounts"]) =>
     amount<Row>(title, count, (row) => work(row)?.tasks[status], {
@@ -98,7 +102,7 @@ export function taskColumns<Row>(work: (row: Row) => Work | undefined): Column<R
     });
   return [
     tasks("Succeeded", "succeeded"),
-    tasks("Failed", "failed"),
+    { ...tasks("Failed", "failed"), cell: (row) => <Failed attempts={work(row)?.tasks.failed} /> },
     tasks("Killed", "killed"),
     tasks("Running", "running"),
     amount("Task time", duration, (row) => work(row)?.taskTime),

@@ -77,9 +77,15 @@ export const sum = <T>(items: readonly T[], value: (item: T) => number) =>
 export const largest = <T>(items: readonly T[], value: (item: T) => number) =>
   items.reduce((most, item) => Math.max(most, value(item)), 0);
 
-/** An error without the preamble with which Spark wraps a task's, so that a short line shows the cause. */
+/** An error's first line. Where that only announces a Python traceback, the exception at its end takes its place. */
+export function headlineOf(error: string): string {
+  const [first = "", ...rest] = error.trimStart().split("\n");
+  const raised = rest.find((line) => /^\S/.test(line));
+  return first.replace(/Traceback \(most recent call last\):\s*$/, (announcement) => raised ?? announcement);
+}
+
+/** The same without the preamble in which Spark wraps a task's error, so that a short line shows the cause. */
 export const gist = (error: string) =>
-  error.replace(
-    /^.*?Job aborted due to stage failure: .*?most recent failure: Lost task .*?\)(?: \(.*?\))?: (?=\S)/,
-    "",
-  );
+  headlineOf(error)
+    .replace(/^.*?Job aborted due to stage failure: .*?most recent failure: Lost task .*?\): (?=\S)/, "")
+    .replace(/^org\.apache\.spark\.([a-z]+\.)*/, "");

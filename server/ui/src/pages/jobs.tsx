@@ -20,6 +20,9 @@ export function JobsPage() {
     ...zoom,
   };
   const overview = useAppApi("overview", {});
+  const mode = useAppApi("environment", {}).data?.sparkProperties.find(
+    ([name]) => name === "spark.scheduler.mode",
+  )?.[1];
   const longest = useAppApi("jobs/summaries", { ...filter, sortBy: "duration", length: MOST_BARS }).data;
   const tools = (
     <>
@@ -31,7 +34,7 @@ export function JobsPage() {
   );
   return (
     <>
-      <Section title="Event timeline">
+      <Section title="Event timeline" note={mode && `${mode} scheduling`}>
         <Loaded from={overview} what="the timeline">
           {({ startTime, duration }) => (
             <EventTimeline

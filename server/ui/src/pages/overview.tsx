@@ -4,7 +4,7 @@ import { Facts, Section } from "../components/layout";
 import { JobList, QueryList, StageList } from "../components/lists";
 import { Empty, Loaded } from "../components/states";
 import { moment, Table, text, type Column } from "../components/table";
-import { Line, Time } from "../components/values";
+import { Time } from "../components/values";
 import { TaskErrors, TimeSplit, volumeFacts } from "../components/work";
 import { useLinks } from "../lib/application";
 import { count, duration, percent, sum } from "../lib/format";
@@ -89,11 +89,7 @@ function Failures({ overview }: { overview: Overview }) {
   );
   return (
     <Section title="What failed" tools={more}>
-      {cause && overview.endsInFailure && (
-        <div class="notice bad">
-          <Line text={cause} />
-        </div>
-      )}
+      {cause && overview.endsInFailure && <div class="notice bad">{cause}</div>}
       {!!sqlExecutions.FAILED && <QueryList filter={latest} empty="" />}
       {!!jobs.FAILED && <JobList filter={latest} empty="" />}
       {!!stages.FAILED && !jobs.FAILED && <StageList filter={latest} empty="" />}

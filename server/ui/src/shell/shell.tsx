@@ -1,4 +1,4 @@
-import { useErrorBoundary, useEffect, useLayoutEffect } from "preact/hooks";
+import { useErrorBoundary, useEffect, useLayoutEffect, useState } from "preact/hooks";
 import { Problem } from "../components/states";
 import { address, base } from "../lib/location";
 import { theme, zone } from "../lib/preferences";
@@ -7,10 +7,21 @@ import { Application } from "./application";
 import { KeyboardHelp } from "./help";
 import { placeOf } from "./routes";
 
+const LISTING_DELAY_MS = 1000;
+
 function Preference({ label, of }: { label: string; of: typeof zone }) {
+  // Laying out hundreds of time zones would delay the page, so the choices follow it.
+  const [isListed, setListed] = useState(false);
+  useEffect(() => void setTimeout(() => setListed(true), LISTING_DELAY_MS), []);
   return (
-    <select aria-label={label} title={label} value={of.use()} onChange={(event) => of.set(event.currentTarget.value)}>
-      {of.choices.map((choice) => (
+    <select
+      aria-label={label}
+      title={label}
+      value={of.use()}
+      onFocus={() => setListed(true)}
+      onChange={(event) => of.set(event.currentTarget.value)}
+    >
+      {(isListed ? of.choices : [of.get()]).map((choice) => (
         <option key={choice}>{choice}</option>
       ))}
     </select>
