@@ -11,7 +11,7 @@ static void add_escaped(ag_buf *out, ag_str text)
         char c = text.ptr[i];
         if (c == '"' || c == '\\' || c == '\n')
             ag_buf_add_char(&escaped, '\\');
-        ag_buf_add_char(&escaped, c == '\n' ? 'n' : (unsigned char)c < ' ' ? ' ' : c);
+        ag_buf_add_char(&escaped, (char)(c == '\n' ? 'n' : (unsigned char)c < ' ' ? ' ' : c));
     }
     ag_buf_add_utf8(out, ag_buf_str(&escaped));
     ag_buf_free(&escaped);

@@ -37,7 +37,7 @@ static bool job_passes(const ag_item_record *record, void *context)
     const ag_job *job = &record->job;
     bool has_tag = !filter->tag.ptr;
     AG_EACH (tag, job->tags)
-        has_tag |= ag_str_eq(*tag, filter->tag);
+        has_tag = has_tag || ag_str_eq(*tag, filter->tag);
     return has_tag && (!filter->group.ptr || ag_str_eq(job->group, filter->group)) &&
            (filter->sql_id == AG_NONE || job->sql_id == filter->sql_id);
 }

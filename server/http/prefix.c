@@ -18,9 +18,9 @@ bool ag_prefix_parse(ag_str given, const char *origin, ag_str *prefix, ag_error 
 {
     given.len -= ag_str_ends(given, "/");
     *prefix = given;
-    if (!given.len)
+    if (!given.ptr || !given.len)
         return true;
-    bool is_plain = given.ptr[0] == '/' && given.len > 1 && given.len <= LONGEST_PREFIX;
+    bool is_plain = ag_str_starts(given, "/") && given.len > 1 && given.len <= LONGEST_PREFIX;
     for (ag_str rest = ag_str_from(given, 1), segment; is_plain && ag_str_split(&rest, '/', &segment);)
         is_plain = is_plain_segment(segment);
     return is_plain || ag_fail(err, AG_BAD_REQUEST,
