@@ -50,6 +50,8 @@ static inline ag_str ag_mask_for(const ag_lens *lens, const ag_origin *origin)
 
 ag_str ag_headline(ag_str text); /* its first line, cut to that length */
 
+ag_str ag_error_line(ag_str error); /* its headline, or that of a Python traceback's exception */
+
 int64_t ag_id_in(ag_str text); /* AG_NONE unless all of it is a number */
 
 /* For qsort, on structs that begin with an executor's id: 9 comes before 10. */
