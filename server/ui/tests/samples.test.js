@@ -70,7 +70,7 @@ test("a stage shows its failure, tasks, quantiles, timeline, executors and RDDs"
     "Stage 6 failed",
     "Locality 5 process local",
     "failed 4 times",
-    "Call site: org.apache.spark.rdd.RDD.count",
+    /Call site: .*failures.scala:45/,
   );
   await tab.lists("Duration", ["103 ms", "61 ms", "61 ms", "36 ms"]);
   await tab.click("success", "button");
