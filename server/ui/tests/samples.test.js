@@ -66,12 +66,7 @@ test("stages are filtered by state and by pool", async (t) => {
 
 test("a stage shows its failure, tasks, quantiles, timeline, executors and RDDs", async (t) => {
   const tab = await open(t, url, `${FAILURES}/stages/stage/?id=6&attempt=0`);
-  await tab.shows(
-    "Stage 6 failed",
-    "Locality 5 process local",
-    "failed 4 times",
-    /Call site: .*failures.scala:45/,
-  );
+  await tab.shows("Stage 6 failed", "Locality 5 process local", "failed 4 times", /Call site: .*failures.scala:45/);
   await tab.lists("Duration", ["103 ms", "61 ms", "61 ms", "36 ms"]);
   await tab.click("success", "button");
   await tab.lists("Index", ["0"]);
