@@ -60,6 +60,9 @@ ag_str ag_str_cut(ag_str text, size_t count); /* like ag_str_head, but never ins
 ag_str ag_str_trim(ag_str text);
 ag_str ag_str_first_line(ag_str text);
 
+/* The first line of an error, or the exception's if a Python traceback begins there. */
+ag_str ag_str_telling_line(ag_str error);
+
 /* Orders as Java does, by UTF-16 code units. */
 int ag_str_compare(ag_str a, ag_str b);
 int ag_compare_strs(const void *a, const void *b); /* for qsort, on structs that begin with an ag_str */

@@ -7,12 +7,7 @@ ag_str ag_headline(ag_str text)
 
 ag_str ag_error_line(ag_str error)
 {
-    ag_str rest = ag_str_trim(error), line;
-    if (ag_str_split(&rest, '\n', &line) && ag_str_ends(ag_str_trim(line), "Traceback (most recent call last):"))
-        while (ag_str_split(&rest, '\n', &line))
-            if (line.len && (unsigned char)line.ptr[0] > ' ')
-                return ag_headline(line);
-    return ag_headline(error);
+    return ag_headline(ag_str_telling_line(error));
 }
 
 int64_t ag_id_in(ag_str text)

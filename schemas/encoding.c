@@ -11,7 +11,8 @@
 static inline void encode_text(const ag_str *text, ag_buf *out)
 {
     ag_buf_add_varint(out, text->ptr ? text->len + 1 : 0);
-    ag_buf_add_str(out, *text);
+    if (text->ptr)
+        ag_buf_add_str(out, *text);
 }
 
 static void encode_struct(const ag_type *type, const char *record, ag_buf *out)

@@ -136,18 +136,20 @@ static void gather_block(ag_task_cursor *cursor, size_t wanted)
     ag_measure_block(block, query->order, query->clock, keys);
     if (is_by_text(query))
         rank_texts(cursor, keys);
-    if (query->statuses)
+    uint32_t wanted_statuses = query->statuses;
+    size_t rows = block->rows;
+    if (wanted_statuses)
         ag_task_block_column(block, AG_NUMBER_COLUMN(status), statuses);
 
-    for (size_t i = 0; i < block->rows; i++) {
-        size_t row = flip ? block->rows - 1 - i : i;
+    for (size_t i = 0; i < rows; i++) {
+        size_t row = flip ? rows - 1 - i : i;
         sort_key found = {keys[row] ^ flip, keys[row] ^ flip, block->number * AG_BLOCK_ROWS + (int64_t)row};
         if (cursor->has_ceiling && found.key > cursor->ceiling.key) {
             if (by_id)
                 break;
             continue;
         }
-        if (query->statuses && !(query->statuses >> (statuses[row] & 31) & 1))
+        if (wanted_statuses && !(wanted_statuses >> (statuses[row] & 31) & 1))
             continue;
         if (query->kept && !(query->kept[found.place / 8] >> found.place % 8 & 1))
             continue;

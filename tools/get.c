@@ -54,8 +54,9 @@ static bool print_answer(printer *self, ag_str target)
 
 static void add_segment(ag_buf *target, ag_str segment)
 {
-    if (segment.ptr)
-        ag_buf_add_char(target, '/');
+    if (!segment.ptr)
+        return;
+    ag_buf_add_char(target, '/');
     for (size_t i = 0; i < segment.len; i++) {
         unsigned char c = (unsigned char)segment.ptr[i];
         ag_buf_printf(target, isalnum(c) || c == '-' || c == '_' ? "%c" : "%%%02X", c);

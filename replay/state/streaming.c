@@ -38,7 +38,8 @@ static numbered_run run_for(ag_state *state, ag_str query_id, ag_str run_id, ag_
 
 static void add_event(ag_state *state, numbered_run *run, ag_stream_event event)
 {
-    ag_write(state->writer, AG_RUN_EVENTS, AG_KEY(run->number, run->record.event_count++), &event);
+    ag_write(state->writer, AG_RUN_EVENTS, AG_KEY(run->number, run->record.event_count), &event);
+    run->record.event_count++;
     ag_write(state->writer, AG_RUNS, AG_KEY(run->number), &run->record);
 }
 

@@ -93,7 +93,8 @@ static bool mentions(ag_str text, const char *part)
 static bool note_failure(ag_summariser *summariser, ag_str message)
 {
     ag_run_summary *summary = &summariser->summary;
-    ag_str line = ag_str_first_line(ag_str_or(message, AG_STR("a job failed, and the log does not say why")));
+    message = ag_str_or(message, AG_STR("a job failed, and the log does not say why"));
+    ag_str line = ag_str_first_line(message);
     bool is_shutdown = mentions(line, "SparkContext was shut down") || mentions(line, "SparkContext has been shutdown");
     bool is_cancel = mentions(line, "SPARK_JOB_CANCELLED") ||
                      (!mentions(line, "stage failure") && mentions(line, "Job ") && mentions(line, " cancelled"));
@@ -101,7 +102,7 @@ static bool note_failure(ag_summariser *summariser, ag_str message)
         return false;
     if (!is_shutdown || !summary->ends_in_failure) {
         ag_arena_reset(&summariser->arena);
-        summary->cause = ag_arena_str(&summariser->arena, ag_str_cut(line, LONGEST_CAUSE));
+        summary->cause = ag_arena_str(&summariser->arena, ag_str_cut(ag_str_telling_line(message), LONGEST_CAUSE));
     }
     return summary->ends_in_failure = true;
 }

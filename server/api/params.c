@@ -153,14 +153,21 @@ ag_str ag_param_text(const ag_request *request, const char *name)
     return text_of(request, row_named(request, name));
 }
 
+static uint32_t bit_of(const ag_param *row, ag_str choice)
+{
+    int64_t number = number_of(row, choice);
+    AG_ASSERT(number >= 0 && number < 32);
+    return 1U << number;
+}
+
 uint32_t ag_param_set(const ag_request *request, const char *name)
 {
     const ag_param *row = row_named(request, name);
     uint32_t set = 0;
     AG_EACH (entry, request->query)
         if (gives(entry, row))
-            set |= 1U << number_of(row, entry->value);
-    return set || !row->fallback ? set : 1U << number_of(row, ag_str_of(row->fallback));
+            set |= bit_of(row, entry->value);
+    return set || !row->fallback ? set : bit_of(row, ag_str_of(row->fallback));
 }
 
 ag_f64_list ag_param_quantiles(ag_request *request, const char *name)

@@ -122,6 +122,7 @@ static reading find_route(ag_str_list segments)
 
 static void bind_segments(ag_request *request, reading found, const ag_str *segments)
 {
+    AG_ASSERT(segments);
     request->route = found.route;
     if (found.first > 1)
         request->app_id = segments[1];

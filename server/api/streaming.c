@@ -23,7 +23,8 @@ static bool find_run(ag_request *request, numbered_run *run)
             ag_str_eq(run->record.run_id, request->segments[0]))
             return true;
     }
-    return ag_fail(&request->err, AG_NOT_FOUND, "unknown streaming run: %.*s", AG_FMT(request->segments[0]));
+    ag_fail(&request->err, AG_NOT_FOUND, "unknown streaming run: %.*s", AG_FMT(request->segments[0]));
+    return false;
 }
 
 static ag_progress *read_progress(ag_reader *reader, int64_t run, int64_t number)

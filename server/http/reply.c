@@ -30,7 +30,8 @@ static void add_disposition(struct evhttp_request *client, ag_str name)
     ag_buf_printf(&value, "attachment; filename=");
     for (size_t i = name.len > LONGEST_NAME ? name.len - LONGEST_NAME : 0; i < name.len; i++) {
         char c = name.ptr[i];
-        ag_buf_add_char(&value, (isascii(c) && isalnum(c)) || c == '-' || c == '.' ? c : '_');
+        bool is_safe = (isascii(c) && isalnum(c)) || c == '-' || c == '.';
+        ag_buf_add(&value, is_safe ? &c : "_", 1);
     }
     ag_buf_add_char(&value, '\0');
     ag_http_add_header(client, "Content-Disposition", value.data);

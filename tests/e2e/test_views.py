@@ -208,7 +208,9 @@ def test_a_python_error_is_shown_by_its_exception(replay: Replay) -> None:
     stage = log.begin(1)
     log.task(stage, 0, failure(trace))
     log.finish(stage, f"Job aborted: {trace}")
+    log.end()
     app = replay(log)
+    assert app.server.wait_until_listed("app-made").json("search")["runs"][0]["cause"] == "ValueError: no"
     assert app("jobs/0/summary")["error"] == app("overview")["taskErrors"][0]["message"] == "ValueError: no"
 
 

@@ -37,7 +37,8 @@ static void add_lz4(ag_buf *file, ag_str text)
     if (!packed)
         memcpy(out + 21, text.ptr, text.len);
     uint32_t words[] = {packed ? (size_t)packed : text.len, text.len, XXH32(text.ptr, text.len, 0x9747B28C) << 4 >> 4};
-    memcpy(out, packed ? "LZ4Block\x26" : "LZ4Block\x16", 9);
+    const char header[] = {'L', 'Z', '4', 'B', 'l', 'o', 'c', 'k', packed ? 0x26 : 0x16};
+    memcpy(out, header, sizeof header);
     memcpy(out + 9, words, sizeof words);
     file->len += 21 + words[0];
 }

@@ -368,7 +368,7 @@ static void a_tail_begins_at_a_late_block(void **state)
         assert_clean(decode_tail(file, file.size, true), text);
     }
     ag_str running = pack(&zstd, text, 20 * UNIT);
-    decoded result = decode_tail(written(ag_str_head(running, running.len - 1)), running.len / 7, false);
+    decoded result = decode_tail(written(ag_str_head(running, running.len - 1)), (int64_t)running.len / 7, false);
     assert_same(result.text, ag_str_head(ag_str_from(text, 20 * UNIT), 4 * ZSTD_BLOCK));
 }
 

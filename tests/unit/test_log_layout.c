@@ -47,7 +47,7 @@ static ag_str contents(ag_log_files files)
 static ag_log_stamp stamp_at(const char *path)
 {
     ag_source_entry entry;
-    ag_log_stamp stamp;
+    ag_log_stamp stamp = {0};
     ag_error err;
     assert_true(ag_source_stat(path, &entry, &err) && ag_log_stamp_at(path, &entry, &stamp, &err));
     return stamp;

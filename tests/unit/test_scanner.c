@@ -425,7 +425,7 @@ static void damaged_bytes_mean_the_same(void **state)
         text.len = 0;
         ag_buf_add_str(&text, ag_str_head(line, place));
         if (!removed || one_in(2))
-            ag_buf_add_char(&text, one_in(4) ? (char)random_next(&seed) : PICK(bytes));
+            ag_buf_add_char(&text, (char)(one_in(4) ? (char)random_next(&seed) : PICK(bytes)));
         ag_buf_add_str(&text, ag_str_from(line, place + removed));
         accepted += check(ag_buf_str(&text));
     }
