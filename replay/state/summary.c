@@ -23,6 +23,7 @@ const ag_type *ag_summary_events(ag_event_kind kind)
     case AG_EVENT_JOB_END:
     case AG_EVENT_SQL_END:
     case AG_EVENT_STREAM_TERMINATED:
+    case AG_EVENT_CONNECT_SESSION_START ... AG_EVENT_THRIFT_CLOSED:
     case AG_EVENT_TASK_START:
     case AG_EVENT_EXECUTOR_ADDED:
     case AG_EVENT_EXECUTOR_REMOVED:
@@ -96,7 +97,7 @@ static bool note_failure(ag_summariser *summariser, ag_str message)
     message = ag_str_or(message, AG_STR("a job failed, and the log does not say why"));
     ag_str line = ag_str_first_line(message);
     bool is_shutdown = mentions(line, "SparkContext was shut down") || mentions(line, "SparkContext has been shutdown");
-    bool is_cancel = mentions(line, "SPARK_JOB_CANCELLED") ||
+    bool is_cancel = mentions(line, "SPARK_JOB_CANCELLED") || ag_str_starts(line, "java.lang.InterruptedException") ||
                      (!mentions(line, "stage failure") && mentions(line, "Job ") && mentions(line, " cancelled"));
     if (is_cancel && !is_shutdown)
         return false;
@@ -130,4 +131,7 @@ void ag_summarise(ag_summariser *summariser, const ag_event *event)
             summary->ends_in_failure = false;
     } else if (event->kind == AG_EVENT_STREAM_TERMINATED && ((const ag_stream_change *)event->body)->exception.ptr)
         note_failure(summariser, ((const ag_stream_change *)event->body)->exception);
+    summariser->serves_clients |=
+        event->kind >= AG_EVENT_CONNECT_SESSION_START && event->kind <= AG_EVENT_THRIFT_CLOSED;
+    summary->ends_in_failure &= !summariser->serves_clients;
 }

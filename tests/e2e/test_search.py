@@ -116,3 +116,15 @@ def test_a_bad_search_parameter_is_named(samples: Server) -> None:
         reply = samples.get(f"search?{name}={value}")
         assert (reply.status, f'"{name}"' in reply.text) == (400, True)
     assert samples.json("search?offset=9223372036854775807")["runs"] == []
+
+
+def test_a_server_has_not_failed_because_its_clients_did(samples: Server) -> None:
+    for app_id in ("app-connect", "app-thrift"):
+        samples.json(f"applications/{app_id}/jobs")
+        run = wait_until(
+            lambda name=app_id: [
+                r for r in samples.json(f"search?text={name}")["runs"] if r["outcomeSource"] == "index"
+            ]
+        )[0]
+        assert run["outcome"] == "succeededWithFailedJobs"
+        assert "DIVIDE_BY_ZERO" in run["cause"]
