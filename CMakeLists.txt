@@ -46,7 +46,8 @@ afterglow_layer(schemas ABOVE base)
 
 afterglow_layer(store ABOVE schemas PACKAGES rocksdb)
 
-afterglow_layer(replay ABOVE source store PACKAGES json-c libzstd liblz4 liblzf zlib libarchive LIBRARIES snappy)
+afterglow_layer(replay ABOVE source store PACKAGES json-c libarchive liblz4 liblzf libxxhash libzstd zlib
+                LIBRARIES snappy)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(replay/event/scanner_avx2.c PROPERTIES COMPILE_OPTIONS "-mavx2;-mbmi;-mbmi2")
 endif()

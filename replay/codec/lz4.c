@@ -8,7 +8,6 @@
 
 #include <lz4.h>
 #include <lz4frame.h>
-#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 enum { METHOD_AT = 8, PAYLOAD_LENGTH_AT = 9, TEXT_LENGTH_AT = 13, CHECKSUM_AT = 17, HEADER = 21 };
@@ -37,7 +36,6 @@ static const char *decode_block(const char *bytes, ag_unit unit, ag_piece *piece
     if (!unit.text)
         return NULL;
     char *text = ag_buf_reserve(&piece->text, unit.text);
-    AG_ASSERT(text);
     if ((bytes[METHOD_AT] & 0xF0) == STORED)
         memcpy(text, bytes + HEADER, unit.text);
     else if (LZ4_decompress_safe(bytes + HEADER, text, (int)unit.packed - HEADER, (int)unit.text) != (int)unit.text)

@@ -7,9 +7,8 @@
 #include <lz4frame.h>
 #include <snappy-c.h>
 #include <stdio.h>
-#include <zstd.h>
-#define XXH_INLINE_ALL
 #include <xxhash.h>
+#include <zstd.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
