@@ -10,6 +10,7 @@ import pytest
 
 from tests.e2e.events import App, Log, Replay
 from tests.e2e.support import SAMPLE_IDS, SAMPLES, WIDE_TASKS, Serve, Server, log_bytes, write_wide_log
+from tools.spark_install import Spark, find_spark
 
 
 @pytest.fixture(autouse=True)
@@ -72,3 +73,9 @@ def samples(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
 def wide_logs(tmp_path_factory: pytest.TempPathFactory) -> Path:
     """A directory with app-wide, whose task list is far larger than any socket's buffers."""
     return write_wide_log(tmp_path_factory.mktemp("wide") / "app-wide", WIDE_TASKS).parent
+
+
+@pytest.fixture(scope="session")
+def spark() -> Spark:
+    """Looked for before a test's own cache directory hides the user's."""
+    return find_spark()

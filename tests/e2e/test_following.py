@@ -32,7 +32,7 @@ from tests.e2e.runs import (
     stored,
 )
 from tests.e2e.support import SAMPLES, Serve, Server, log_bytes, wait_until
-from tools.spark_install import find_spark
+from tools.spark_install import Spark
 
 ROUTES = ("jobs", "stages?details=true", "allexecutors", "storage/rdd", "environment", "sql?length=1000")
 CLOCKED = {"duration", "totalDuration", "gettingResultTime"}
@@ -215,8 +215,8 @@ spark.stop()
 
 
 @pytest.mark.spark
-def test_a_real_spark_job_is_followed_to_its_end(serve: Serve, logs: Path, tmp_path: Path) -> None:
-    spark, server = find_spark(), serve(logs)
+def test_a_real_spark_job_is_followed_to_its_end(spark: Spark, serve: Serve, logs: Path, tmp_path: Path) -> None:
+    server = serve(logs)
     command = [str(spark.python), "-c", JOB, str(logs)]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, env=spark.environment(), cwd=tmp_path, stdin=pipe, stdout=pipe, text=True) as job:

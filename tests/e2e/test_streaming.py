@@ -11,7 +11,7 @@ import pytest
 
 from tests.e2e.events import App, Log, Replay, column, pick, sample_events
 from tests.e2e.support import Event, Server, events_named
-from tools.spark_install import Spark, find_spark
+from tools.spark_install import Spark
 
 STREAM = "org.apache.spark.sql.streaming.StreamingQueryListener$"
 RUN = "streaming-queries/run"
@@ -21,12 +21,6 @@ RATES = "inputRowsPerSecond processedRowsPerSecond"
 @pytest.fixture
 def streaming(samples: Server) -> App:
     return App(samples, "app-streaming")
-
-
-@pytest.fixture(scope="module")
-def spark() -> Spark:
-    """Looked for before a test's own cache directory hides the user's."""
-    return find_spark()
 
 
 def stamped(log: Log) -> Event:
