@@ -1,0 +1,118 @@
+/* Why an application was slow or wasteful. Times are milliseconds: core time is cores times milliseconds. */
+#pragma once
+
+#include "schemas/schema.h"
+
+/* New kinds go at the end: the listing stores these numbers. */
+#define AG_FINDING_KIND_VALUES(X)                          \
+    X(AG_FINDING_DATA_SKEW, "dataSkew")                    \
+    X(AG_FINDING_SLOW_HOST, "slowHost")                    \
+    X(AG_FINDING_STRAGGLERS, "stragglers")                 \
+    X(AG_FINDING_SPILL, "spill")                           \
+    X(AG_FINDING_GC_PRESSURE, "gcPressure")                \
+    X(AG_FINDING_OUT_OF_MEMORY, "outOfMemory")             \
+    X(AG_FINDING_LOST_EXECUTORS, "lostExecutors")          \
+    X(AG_FINDING_WASTED_WORK, "wastedWork")                \
+    X(AG_FINDING_IDLE_EXECUTORS, "idleExecutors")          \
+    X(AG_FINDING_DRIVER_GAPS, "driverGaps")                \
+    X(AG_FINDING_TOO_FEW_PARTITIONS, "tooFewPartitions")   \
+    X(AG_FINDING_TOO_MANY_PARTITIONS, "tooManyPartitions") \
+    X(AG_FINDING_SMALL_FILES_READ, "smallFilesRead")       \
+    X(AG_FINDING_SMALL_FILES_WRITTEN, "smallFilesWritten") \
+    X(AG_FINDING_LARGE_BROADCAST, "largeBroadcast")        \
+    X(AG_FINDING_EXPLODING_JOIN, "explodingJoin")          \
+    X(AG_FINDING_UNUSED_MEMORY, "unusedMemory")            \
+    X(AG_FINDING_STREAM_BEHIND, "streamBehind")
+AG_DECLARE_ENUM(finding_kind, AG_FINDING_KIND_VALUES);
+
+enum { AG_FINDING_KINDS = sizeof((char[]){AG_FINDING_KIND_VALUES(AG_AS_CONSTANT)}) };
+
+const char *ag_finding_title(ag_finding_kind kind); /* such as "Data skew" */
+
+/* A share is from 0 to 1, and a ratio is how many times. */
+#define AG_FIGURE_UNIT_VALUES(X) \
+    X(AG_UNIT_COUNT, "count")    \
+    X(AG_UNIT_BYTES, "bytes")    \
+    X(AG_UNIT_MILLIS, "ms")      \
+    X(AG_UNIT_RATIO, "ratio")    \
+    X(AG_UNIT_SHARE, "share")
+AG_DECLARE_ENUM(figure_unit, AG_FIGURE_UNIT_VALUES);
+
+/* `name` is for people, such as "slowest task", and `text` is the value with its unit, such as "4.2 min". */
+#define AG_FIGURE_FIELDS(X)         \
+    X(name, "name", str, 0)         \
+    X(value, "value", number, 0)    \
+    X(unit, "unit", figure_unit, 0) \
+    X(text, "text", str, 0)
+AG_DECLARE(figure, AG_FIGURE_FIELDS);
+
+/* One of: a stage attempt, or a task of it; a job; an SQL execution, or a node of its plan; an executor; a streaming
+ * run. `label` names it, such as "task 812 of stage 4". */
+#define AG_FINDING_LINK_FIELDS(X)                  \
+    X(label, "label", str, 0)                      \
+    X(job, "jobId", i64, AG_OPTIONAL)              \
+    X(stage, "stageId", i64, AG_OPTIONAL)          \
+    X(attempt, "stageAttemptId", i64, AG_OPTIONAL) \
+    X(task, "taskId", i64, AG_OPTIONAL)            \
+    X(sql_id, "sqlExecutionId", i64, AG_OPTIONAL)  \
+    X(node, "nodeId", i64, AG_OPTIONAL)            \
+    X(executor, "executorId", str, AG_OPTIONAL)    \
+    X(run_id, "runId", str, AG_OPTIONAL)
+AG_DECLARE(finding_link, AG_FINDING_LINK_FIELDS);
+
+/* Estimates of what mending the fault would save, over all its `occurrences`. `share` is the rank: the larger of
+ * `wallTime` over the application's duration and `coreTime` over the core time held. */
+#define AG_FINDING_COST_FIELDS(X)         \
+    X(kind, "kind", finding_kind, 0)      \
+    X(occurrences, "occurrences", i64, 0) \
+    X(wall_time, "wallTime", i64, 0)      \
+    X(core_time, "coreTime", i64, 0)      \
+    X(share, "share", f64, 0)
+AG_DECLARE(finding_cost, AG_FINDING_COST_FIELDS);
+
+/* One fault at one place in the program. The statement, figures and links are those of its costliest occurrence. */
+#define AG_FINDING_FIELDS(X)                \
+    X(cost, "cost", finding_cost, AG_FLAT)  \
+    X(title, "title", str, 0)               \
+    X(statement, "statement", str, 0)       \
+    X(figures, "figures", figure_list, 0)   \
+    X(links, "links", finding_link_list, 0) \
+    X(next_step, "nextStep", str, 0)
+AG_DECLARE(finding, AG_FINDING_FIELDS);
+
+/* `held` is the executors' cores times their lives. Tasks `used` some of it, and the rest was `idle`. Of what was used,
+ * `wasted` went to attempts that failed, were killed or had to be repeated. */
+#define AG_CORE_ACCOUNT_FIELDS(X) \
+    X(held, "held", i64, 0)       \
+    X(used, "used", i64, 0)       \
+    X(idle, "idle", i64, 0)       \
+    X(wasted, "wasted", i64, 0)
+AG_DECLARE(core_account, AG_CORE_ACCOUNT_FIELDS);
+
+/* Both lists have the costliest first. `findings` has only the worst few of a kind, and `findingTotals` sums all. */
+#define AG_FINDINGS_FIELDS(X)                        \
+    X(items, "findings", finding_list, 0)            \
+    X(totals, "findingTotals", finding_cost_list, 0) \
+    X(cores, "coreTime", core_account, 0)
+AG_DECLARE(findings, AG_FINDINGS_FIELDS);
+
+/* A stage attempt, or without `stageId` a stretch in which no stage ran. `duration` is its part of the path. */
+#define AG_PATH_STEP_FIELDS(X)                     \
+    X(start, "startTime", date, 0)                 \
+    X(duration, "duration", i64, 0)                \
+    X(name, "name", str, 0)                        \
+    X(job, "jobId", i64, AG_OPTIONAL)              \
+    X(stage, "stageId", i64, AG_OPTIONAL)          \
+    X(attempt, "stageAttemptId", i64, AG_OPTIONAL) \
+    X(sql_id, "sqlExecutionId", i64, AG_OPTIONAL)
+AG_DECLARE(path_step, AG_PATH_STEP_FIELDS);
+
+/* What the application's end waited for: `stageTime` and `driverTime` add up to `duration`. `steps` has the longest of
+ * the `stepCount` steps, in the order of time. */
+#define AG_CRITICAL_PATH_FIELDS(X)       \
+    X(duration, "duration", i64, 0)      \
+    X(stage_time, "stageTime", i64, 0)   \
+    X(driver_time, "driverTime", i64, 0) \
+    X(step_count, "stepCount", i64, 0)   \
+    X(steps, "steps", path_step_list, 0)
+AG_DECLARE(critical_path, AG_CRITICAL_PATH_FIELDS);
