@@ -1,0 +1,1 @@
+"""Use an afterglow history server from PySpark."""
