@@ -9,6 +9,7 @@
 
 #include "base/clock.h"
 #include "base/files.h"
+#include "catalog/counters.h"
 #include "catalog/tidy.h"
 
 enum {
@@ -49,6 +50,7 @@ static bool start_replay(ag_draft *draft, int threads, ag_error *err)
         draft->replay = ag_replay_start(draft->path, threads);
         draft->next = shelf->writing;
         shelf->writing = draft;
+        ag_counter_add(AG_COUNT_REPLAYS, 1);
     }
     pthread_mutex_unlock(&shelf->lock);
     return draft->replay || ag_fail(err, AG_UNAVAILABLE, "afterglow is stopping");
