@@ -6,10 +6,13 @@
 #include "schemas/tables.h"
 #include "store/store.h"
 
+typedef struct ag_log_links ag_log_links;
+
 typedef struct {
     ag_store *store;
-    ag_arena *arena; /* holds what ag_read returns */
-    ag_error err;    /* AG_CORRUPT: the store must be rebuilt */
+    ag_arena *arena;               /* holds what ag_read returns */
+    ag_error err;                  /* AG_CORRUPT: the store must be rebuilt */
+    const ag_log_links *log_links; /* may be NULL */
 } ag_reader;
 
 /* Up to four numbers, then optionally a text. Keys sort by their parts in turn. */

@@ -5,9 +5,9 @@
 #include "base/files.h"
 #include "base/log.h"
 #include "server/api/exchange.h"
-#include "server/api/redaction.h"
 #include "server/api/router.h"
 #include "tools/command.h"
+#include "tools/common_options.h"
 #include "tools/scratch.h"
 
 typedef struct {
@@ -99,9 +99,9 @@ static bool get(void *no_settings, ag_words operands, ag_error *err)
     (void)no_settings;
     ag_log_threshold(AG_WARNING);
     char *store = ag_scratch_directory(err);
-    ag_redactor *redactor = store ? ag_redactor_new(AG_DEFAULT_REDACTION, err) : NULL;
     ag_catalog_options options = {.single_log = operands.items[0], .store_directory = store};
-    ag_api api = {redactor ? ag_catalog_open(&options, err) : NULL, redactor};
+    ag_api api = ag_common.api;
+    api.catalog = store ? ag_catalog_open(&options, err) : NULL;
     printer self = {{&api, print_part, wake}, .err = err};
     sem_init(&self.woken, 0, 0);
     ag_buf target = {0};
@@ -111,7 +111,6 @@ static bool get(void *no_settings, ag_words operands, ag_error *err)
     ag_catalog_close(api.catalog);
     ag_exchange_free(&self.exchange);
     sem_destroy(&self.woken);
-    ag_redactor_free(redactor);
     free(store);
     return printed;
 }

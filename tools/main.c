@@ -3,34 +3,29 @@
 #include <sys/resource.h>
 
 #include "base/buf.h"
-#include "tools/command.h"
+#include "tools/help.h"
+#include "tools/spelling.h"
 
 enum { EXIT_USAGE = 2 };
 
-static const ag_command *const commands[] = {
-    &ag_serve_command,
-    &ag_get_command,
-    &ag_reindex_command,
-    &ag_store_command,
-};
-
-static void print_overview(FILE *out)
-{
-    fprintf(out, "Usage: afterglow COMMAND [ARGUMENT]...\n\nA history server for Apache Spark.\n\nCommands:\n");
-    for (size_t i = 0; i < AG_COUNT(commands); i++) {
-        ag_str summary = ag_str_first_line(ag_str_of(commands[i]->summary));
-        fprintf(out, "  %-9s %.*s\n", commands[i]->name, AG_FMT(summary));
-    }
-    fprintf(out,
-            "\n`afterglow COMMAND --help` lists a command's options, and `afterglow --version` gives the version.\n");
-}
-
 static const ag_command *command_named(const char *name)
 {
-    for (size_t i = 0; i < AG_COUNT(commands); i++)
-        if (!strcmp(commands[i]->name, name))
-            return commands[i];
+    for (const ag_command *const *command = ag_commands; *command; command++)
+        if (!strcmp((*command)->name, name))
+            return *command;
     return NULL;
+}
+
+static bool refuse_command(const char *typed, ag_error *err)
+{
+    ag_guess guess = {ag_str_of(typed)};
+    ag_guess_offer(&guess, AG_STR("--version"));
+    for (const ag_command *const *command = ag_commands; *command; command++)
+        ag_guess_offer(&guess, ag_str_of((*command)->name));
+    ag_arena arena = {0};
+    ag_fail(err, AG_BAD_REQUEST, "unknown command \"%s\"%s", typed, ag_guess_hint(&guess, "", &arena));
+    ag_arena_free(&arena);
+    return false;
 }
 
 /* Each connection and each open store holds some. */
@@ -62,16 +57,16 @@ static bool run(int argc, char **argv, ag_error *err)
     if (ag_str_is(word, "--version"))
         printf("afterglow %s\n", AG_VERSION);
     else if (ag_str_is(word, "--help") || ag_str_is(word, "-h") || ag_str_is(word, "help"))
-        print_overview(stdout);
+        ag_print_overview(stdout);
     else
-        return ag_fail(err, AG_BAD_REQUEST, "unknown command \"%s\"", argv[0]);
+        return refuse_command(argv[0], err);
     return true;
 }
 
 int main(int argc, char **argv)
 {
     if (argc < 2) {
-        print_overview(stderr);
+        ag_print_overview(stderr);
         return EXIT_USAGE;
     }
     allow_more_descriptors();

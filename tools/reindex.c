@@ -181,6 +181,7 @@ const ag_command ag_reindex_command = {
                "progress bar on a terminal and prints JSON lines elsewhere. The status is 1 if any log failed.",
     .fewest_operands = 1,
     .most_operands = SIZE_MAX,
+    .takes_log_directories = true,
     .settings_size = sizeof(settings),
     .groups = {{rows, 0}, {ag_catalog_option_rows, offsetof(settings, where)}},
     .run = reindex,

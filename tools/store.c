@@ -13,9 +13,9 @@ typedef struct {
 
 static const ag_option rows[] = {
     {"store", AG_OPTION_TEXT, offsetof(settings, where.store_directory), "DIR", NULL,
-     "where stores are cached (~/.cache/afterglow)"},
+     "where stores are cached (~/.cache/afterglow)", .setting = "spark.history.store.path"},
     {"quota", AG_OPTION_SIZE, offsetof(settings, where.quota), "SIZE", NULL,
-     "gc also evicts the least recently used stores beyond this"},
+     "gc also evicts the least recently used stores beyond this", .setting = "spark.history.store.maxDiskUsage"},
     {"json", AG_OPTION_FLAG, offsetof(settings, json), NULL, NULL, "print a line of JSON for each store"},
     {0},
 };

@@ -82,7 +82,7 @@ static bool ask_catalog(ag_exchange *exchange)
 static bool run_resource(ag_request *request, const ag_lease *lease)
 {
     clear_reply(request);
-    request->reader = (ag_reader){lease->store, &request->arena};
+    request->reader = (ag_reader){lease->store, &request->arena, .log_links = request->exchange->api->log_links};
     request->clock = lease->clock;
     request->err.code = AG_OK;
     bool words_own_404 = request->route->scope == AG_SCOPE_SERVER && lease->err.code == AG_NOT_FOUND;

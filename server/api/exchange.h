@@ -8,6 +8,7 @@
 typedef struct {
     ag_catalog *catalog;
     const ag_redactor *redactor;
+    const ag_log_links *log_links; /* may be NULL */
 } ag_api;
 
 typedef struct {

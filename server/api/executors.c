@@ -1,11 +1,13 @@
 #include "schemas/executor.h"
 #include "server/api/records.h"
+#include "store/executor_logs.h"
 
 static void print_executor(ag_request *request, void *record, void *only_active)
 {
     ag_executor *executor = record;
     if ((*(const bool *)only_active && !executor->is_active) || ag_str_is(executor->id, "fallback"))
         return;
+    executor->logs = ag_logs_of_executor(&request->reader, executor, &request->arena);
     executor->is_blacklisted = executor->is_excluded;
     executor->blacklisted_in_stages = executor->excluded_in_stages;
     if (ag_str_is(executor->id, "driver")) { /* Spark shows the application's own times in this row */

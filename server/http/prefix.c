@@ -27,26 +27,10 @@ bool ag_prefix_parse(ag_str given, const char *origin, ag_str *prefix, ag_error 
                                "%s must be a path such as /proxy/spark, of letters, digits and -._~%%:@+,=", origin);
 }
 
-/* As in Java, the last of several counts. */
-static ag_str java_property(ag_str options, const char *opening)
-{
-    ag_str value = AG_NO_STR;
-    for (const char *at; options.len && (at = ag_str_find(options, ag_str_of(opening)));) {
-        at += strlen(opening);
-        at += *at == '"' || *at == '\'';
-        value = (ag_str){at, strcspn(at, " \t\n\"'")};
-        options = ag_str_of(at);
-    }
-    return value;
-}
-
 bool ag_prefix_configured(const char *option, ag_str *prefix, ag_error *err)
 {
     if (option)
-        return ag_prefix_parse(ag_str_of(option), "--proxy-base", prefix, err);
-    ag_str property = java_property(ag_str_of(getenv("SPARK_HISTORY_OPTS")), "-Dspark.ui.proxyBase=");
-    if (property.ptr)
-        return ag_prefix_parse(property, "spark.ui.proxyBase in SPARK_HISTORY_OPTS", prefix, err);
+        return ag_prefix_parse(ag_str_of(option), "--proxy-base or spark.ui.proxyBase", prefix, err);
     const char *variable = "APPLICATION_WEB_PROXY_BASE";
     return ag_prefix_parse(ag_str_of(getenv(variable)), variable, prefix, err);
 }

@@ -1,0 +1,31 @@
+/* Named settings, as Java reads them from a .properties file and from -D options. Zeroed is empty. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+
+/* All three are UTF-8, and end with a NUL. */
+typedef struct {
+    const char *key, *value;
+    const char *origin; /* for messages: "conf/spark-defaults.conf:12", or a variable's name */
+} ag_property;
+
+/* In the order in which they were read, repeats included. */
+typedef struct {
+    ag_property *items;
+    size_t count;
+} ag_properties;
+
+/* The last of that key, or NULL. Both accept NULL for no properties. */
+const ag_property *ag_property_find(const ag_properties *properties, const char *key);
+const char *ag_property_value(const ag_properties *properties, const char *key);
+
+/* Appends those of a file's content, which is UTF-8, UTF-16 with a byte order mark, or else Windows-1252. */
+bool ag_properties_parse(ag_str content, const char *file, ag_arena *arena, ag_properties *properties, ag_error *err);
+
+/* Appends the -Dkey=value among a JVM's options, which are quoted as in a shell. */
+bool ag_properties_parse_options(ag_str options, const char *origin, ag_arena *arena, ag_properties *properties,
+                                 ag_error *err);
+
+/* Appends one "key=value". Without the sign, the value is empty. */
+void ag_properties_add(ag_str assignment, const char *origin, ag_arena *arena, ag_properties *properties);

@@ -1,0 +1,33 @@
+#include "tools/common_options.h"
+
+#include "server/api/redaction.h"
+
+#define AT(member) offsetof(ag_common_options, member)
+
+ag_common_options ag_common;
+
+const ag_option ag_common_option_rows[] = {
+    {"properties-file", AG_OPTION_TEXT, AT(properties_file), "FILE", NULL,
+     "Spark's settings ($SPARK_CONF_DIR/spark-defaults.conf)"},
+    {"conf", AG_OPTION_TEXTS, AT(assignments), "KEY=VALUE", NULL, "one of Spark's settings; may repeat"},
+    {"redact", AG_OPTION_TEXT, AT(redaction_pattern), "REGEX", AG_DEFAULT_REDACTION,
+     "hide settings and statements in which this is found", .setting = "spark.redaction.regex"},
+    {"executor-log-url", AG_OPTION_TEXT, AT(log_links.pattern), "PATTERN", NULL,
+     "link to executors' logs here, with {{ATTRIBUTE}} and {{FILE_NAME}} filled in",
+     .setting = "spark.history.custom.executor.log.url"},
+    {NULL, AG_OPTION_FLAG, AT(log_links.applies_to_incomplete), .fallback = "true",
+     .setting = "spark.history.custom.executor.log.url.applyIncompleteApplication"},
+    {0},
+};
+
+bool ag_common_options_apply(ag_error *err)
+{
+    ag_common.api.log_links = &ag_common.log_links;
+    ag_common.api.redactor = ag_redactor_new(ag_common.redaction_pattern, err);
+    return ag_common.api.redactor;
+}
+
+void ag_common_options_free(void)
+{
+    ag_redactor_free((ag_redactor *)ag_common.api.redactor);
+}

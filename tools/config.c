@@ -1,0 +1,124 @@
+#include "base/arena.h"
+#include "server/api/redaction.h"
+#include "tools/command.h"
+#include "tools/common_options.h"
+#include "tools/idle_settings.h"
+#include "tools/output.h"
+#include "tools/spark_settings.h"
+
+extern const ag_command ag_serve_command;
+
+/* Hadoop's account keys and signed URLs hold no word that Spark's pattern knows, and a user's pattern may know none. */
+#define CREDENTIALS AG_DEFAULT_REDACTION "|[.]key\\b|[.]sas[.]|sig=|credential|://[^/@]*:[^/@]*@"
+
+typedef struct {
+    const char *name, *value, *origin;
+} line;
+
+typedef struct {
+    line *items;
+    size_t count;
+} lines;
+
+static void print_section(const char *title, lines section)
+{
+    enum { WIDEST_VALUE = 40 };
+    size_t name_width = 0, value_width = 0;
+    AG_EACH (item, section) {
+        name_width = AG_MAX(name_width, strlen(item->name));
+        value_width = AG_MAX(value_width, AG_MIN(strlen(item->value), (size_t)WIDEST_VALUE));
+    }
+    if (section.count)
+        ag_print_line("%s:", title);
+    AG_EACH (item, section)
+        ag_print_line("  %-*s  %-*s  %s", (int)name_width, item->name, (int)value_width, item->value, item->origin);
+}
+
+static const char *shown(const ag_redactor *credentials, const char *key, const char *value)
+{
+    ag_str text = ag_redact_setting(credentials, ag_str_of(key), ag_str_of(value));
+    return ag_redact_setting(ag_common.api.redactor, ag_str_of(key), text).ptr;
+}
+
+static const char *origin_of(const ag_property *setting, ag_arena *arena)
+{
+    return setting ? ag_arena_printf(arena, "%s from %s", setting->key, setting->origin).ptr : "command line";
+}
+
+/* A default that is worked out at the start is worded in the brackets that end the option's help. */
+static const char *default_of(const ag_option *row, ag_arena *arena)
+{
+    if (row->fallback || row->kind == AG_OPTION_FLAG)
+        return row->fallback ? row->fallback : "false";
+    const char *bracket = ag_str_ends(ag_str_of(row->help), ")") ? strrchr(row->help, '(') : NULL;
+    return bracket ? ag_arena_str(arena, (ag_str){bracket + 1, strlen(bracket) - 2}).ptr : "none";
+}
+
+static line option_line(const ag_bound_option *option, ag_arena *arena)
+{
+    const ag_option *row = option->row;
+    const char *name = row->name ? ag_arena_printf(arena, "--%s", row->name).ptr
+                                 : ag_arena_str(arena, (ag_str){row->setting, strcspn(row->setting, " ")}).ptr;
+    if (option->text)
+        return (line){name, row->is_secret ? AG_REDACTED : option->text, origin_of(option->setting, arena)};
+    bool is_found_file = option->member == &ag_common.properties_file && ag_common.properties_file;
+    return (line){name, is_found_file ? ag_common.properties_file : default_of(row, arena), "default"};
+}
+
+static bool is_an_option(const ag_invocation *invocation, const char *key)
+{
+    AG_EACH (option, invocation->options)
+        if (ag_option_has_setting(option->row, key))
+            return true;
+    return !strcmp(key, AG_LOG_DIRECTORY_SETTING);
+}
+
+static bool is_for_storage(const char *key)
+{
+    return ag_str_starts(ag_str_of(key), "spark.hadoop.") || ag_str_starts(ag_str_of(key), "fs.");
+}
+
+static bool print_config(const ag_invocation *invocation, ag_error *err)
+{
+    ag_arena *arena = invocation->arena;
+    ag_redactor *credentials = ag_redactor_new(CREDENTIALS, err);
+    if (!credentials)
+        return false;
+    lines directories = {0}, options = {0}, storage = {0}, idle = {0};
+    AG_EACH (directory, invocation->operands) { /* a URL's query may be a signature */
+        const char *path = ag_arena_str(arena, (ag_str){*directory, strcspn(*directory, "?")}).ptr;
+        AG_APPEND(arena, directories, (line){"DIR", path, origin_of(invocation->operand_setting, arena)});
+    }
+    AG_EACH (option, invocation->options)
+        if (option->member != &ag_common.assignments)
+            AG_APPEND(arena, options, option_line(option, arena));
+    AG_EACH (setting, ag_common.spark_settings) {
+        if (ag_property_find(&ag_common.spark_settings, setting->key) != setting ||
+            is_an_option(invocation, setting->key))
+            continue;
+        line item = {setting->key, shown(credentials, setting->key, setting->value), setting->origin};
+        const char *reason = ag_why_setting_is_idle(invocation, setting);
+        if (reason)
+            AG_APPEND(arena, idle,
+                      (line){item.name, item.value, ag_arena_printf(arena, "%s: %s", item.origin, reason).ptr});
+        else if (is_for_storage(setting->key))
+            AG_APPEND(arena, storage, item);
+    }
+    print_section("Log directories", directories);
+    print_section("Options", options);
+    print_section("Passed to storage", storage);
+    print_section("Settings with no effect", idle);
+    ag_redactor_free(credentials);
+    return true;
+}
+
+const ag_command ag_config_command = {
+    .name = "config",
+    .operands = "[DIR...]",
+    .summary = "Prints the settings that serve would run with, and where each came from.\n\n"
+               "It takes the arguments of serve, and starts nothing. Secrets are hidden.",
+    .most_operands = SIZE_MAX,
+    .takes_log_directories = true,
+    .subject = &ag_serve_command,
+    .inspect = print_config,
+};

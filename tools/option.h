@@ -1,0 +1,53 @@
+/* An option as a row, and how a text becomes its value. */
+#pragma once
+
+#include "base/properties.h"
+
+typedef struct {
+    const char **items;
+    size_t count;
+} ag_words;
+
+/* Each kind is stored in a member of the type beside it. A Spark setting has Spark's spelling, in brackets. */
+typedef enum {
+    AG_OPTION_FLAG,     /* bool [true or false] */
+    AG_OPTION_TEXT,     /* const char * */
+    AG_OPTION_TEXTS,    /* ag_words: the option may repeat [a list with commas] */
+    AG_OPTION_NUMBER,   /* int64_t, from 0 */
+    AG_OPTION_SIZE,     /* int64_t bytes: 4096, 512M, 10G */
+    AG_OPTION_DURATION, /* int64_t milliseconds: 500ms, 30s, 5m, 2h, 7d [seconds if it has no unit] */
+    AG_OPTION_TIME,     /* int64_t milliseconds since 1970: a date, or a duration that counts back from now */
+} ag_option_kind;
+
+typedef struct {
+    const char *name; /* without the dashes; NULL if only a setting gives it */
+    ag_option_kind kind;
+    size_t offset;          /* of its member, in the group's struct */
+    const char *value_name; /* in --help: "DIR" */
+    const char *fallback;   /* as a user would type it; NULL leaves the member zero */
+    const char *help;
+    int64_t most, least; /* of a number; a `most` of 0 is no bound */
+    const char *setting; /* gives the value if the flag does not; of several, with spaces between, the first one set */
+    bool is_secret;      /* so its value is never shown */
+} ag_option;
+
+typedef struct {
+    const ag_option *rows; /* ends with a zeroed row */
+    size_t offset;         /* of the group's struct, in the command's settings */
+} ag_option_group;
+
+/* A row with its place in a command's settings, and what was put there. */
+typedef struct {
+    const ag_option *row;
+    void *member;
+    const char *text;           /* as it was given; NULL if it has its default */
+    const ag_property *setting; /* that gave it, unless the flag did */
+} ag_bound_option;
+
+/* The text is NULL for a flag. It must last as long as the settings. */
+bool ag_option_set(ag_bound_option *option, const char *text, ag_arena *arena, ag_error *err);
+
+/* Does nothing if the flag was given, or none of the row's settings has a value. */
+bool ag_option_set_from(ag_bound_option *option, const ag_properties *settings, ag_arena *arena, ag_error *err);
+
+bool ag_option_has_setting(const ag_option *row, const char *key);
