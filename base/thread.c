@@ -60,9 +60,16 @@ struct ag_pool {
     AG_VEC(pthread_t) threads;
 };
 
+static _Thread_local ag_pool *own_pool;
+
+ag_pool *ag_pool_of_caller(void)
+{
+    return own_pool;
+}
+
 static void *serve(void *argument)
 {
-    ag_pool *pool = argument;
+    ag_pool *pool = own_pool = argument;
     ag_thread_be_nice(pool->nice);
     pthread_mutex_lock(&pool->lock);
     while (!pool->stopping) {
@@ -121,6 +128,8 @@ void ag_pool_submit(ag_pool *pool, void (*run)(void *), void *argument)
 
 void ag_pool_step_aside(ag_pool *pool)
 {
+    if (!pool)
+        return;
     pthread_mutex_lock(&pool->lock);
     pool->running--;
     pool->aside++;
@@ -129,6 +138,8 @@ void ag_pool_step_aside(ag_pool *pool)
 
 void ag_pool_step_back(ag_pool *pool)
 {
+    if (!pool)
+        return;
     pthread_mutex_lock(&pool->lock);
     pool->running++;
     pool->aside--;

@@ -58,6 +58,14 @@ static inline bool ag_log_is_complete(const ag_listed_log *log)
     return !log->in_progress && log->summary.end_time != AG_NONE;
 }
 
+#define AG_SAVED_LOG_SUFFIX ".savepoint.zip"
+
+/* Whether the log is a savepoint's copy. */
+static inline bool ag_log_is_saved(const ag_listed_log *log)
+{
+    return ag_str_ends(log->path, AG_SAVED_LOG_SUFFIX);
+}
+
 /* For qsort, on pointers to listed logs: the one that was written first comes first. */
 int ag_compare_log_ages(const void *left, const void *right);
 

@@ -57,19 +57,36 @@ static bool resolve_paths(ag_paths given, ag_arena *arena, ag_paths *paths, ag_e
     return true;
 }
 
+static const char *usual_data_directory(ag_arena *arena, const ag_catalog_options *options, ag_paths log_directories)
+{
+    const char *home = user_directory(arena, "XDG_DATA_HOME", ".local/share");
+    uint64_t hash = ag_log_directories_hash(&(ag_catalog_options){.log_directories = log_directories});
+    return ag_arena_printf(arena, "%s/data-%016" PRIx64, home ? home : options->store_directory, hash).ptr;
+}
+
+/* By default, savepoints go by each log directory alone, so that serving one more loses none of them. */
+static ag_paths choose_savepoint_homes(ag_arena *arena, const ag_catalog_options *options)
+{
+    ag_paths homes = {0};
+    if (options->data_directory)
+        AG_APPEND(arena, homes, options->data_directory);
+    else if (!options->single_log)
+        AG_EACH (path, options->log_directories)
+            AG_APPEND(arena, homes, usual_data_directory(arena, options, (ag_paths){path, 1}));
+    AG_EACH (home, homes)
+        *home = ag_arena_printf(arena, "%s/savepoints", *home).ptr;
+    return homes;
+}
+
 static bool choose_directories(ag_arena *arena, ag_catalog_options *options, ag_error *err)
 {
     options->store_directory = own(arena, options->store_directory);
     options->data_directory = own(arena, options->data_directory);
     if (!options->store_directory && !(options->store_directory = user_directory(arena, "XDG_CACHE_HOME", ".cache")))
         return ag_fail(err, AG_BAD_REQUEST, "there is no home directory to keep stores in: give --store");
-    if (options->data_directory)
-        return true;
-    const char *home = user_directory(arena, "XDG_DATA_HOME", ".local/share");
-    ag_catalog_options same_logs = {.log_directories = options->log_directories};
-    options->data_directory = ag_arena_printf(arena, "%s/data-%016" PRIx64, home ? home : options->store_directory,
-                                              ag_log_directories_hash(&same_logs))
-                                  .ptr;
+    options->savepoint_homes = choose_savepoint_homes(arena, options);
+    if (!options->data_directory)
+        options->data_directory = usual_data_directory(arena, options, options->log_directories);
     return true;
 }
 

@@ -24,6 +24,8 @@ typedef struct {
     int64_t threads;             /* for replay: as many as there are cores */
     bool prewarm;
     bool dry_run; /* of a re-index: the listing is read, but not kept */
+
+    ag_paths savepoint_homes; /* follows from the others: one in all, or one for each of log_directories */
 } ag_catalog_options;
 
 /* Copies the options into the arena, with their defaults filled in and their log paths made canonical and sorted.

@@ -12,7 +12,8 @@ int64_t ag_abandoned_before(const ag_listing *listing)
 bool ag_log_is_growing(const ag_listed_log *log, int64_t abandoned_before)
 {
     /* Not every writer marks a running log by its name. */
-    return !ag_log_is_complete(log) && log->modified >= abandoned_before && (log->in_progress || log->has_grown);
+    return !ag_log_is_complete(log) && log->modified >= abandoned_before && (log->in_progress || log->has_grown) &&
+           !ag_log_is_saved(log);
 }
 
 static bool has_exit_failure(const ag_run_summary *summary)

@@ -105,6 +105,11 @@ void ag_stores_release(ag_lease *lease, bool is_damaged)
     lease->store = NULL;
 }
 
+void ag_stores_condemn(const ag_lease *lease)
+{
+    lease->handle->is_damaged = true;
+}
+
 static void take_report(const ag_store *store, ag_arena *arena, ag_replay_status *status)
 {
     status->report = ag_store_meta_of(store)->report;

@@ -20,6 +20,7 @@ void ag_stores_free(ag_stores *stores);
 /* As ag_catalog_acquire. Without a lease, it only starts what there is to do. */
 bool ag_stores_acquire(ag_stores *stores, const ag_listed_log *log, ag_lease *lease);
 void ag_stores_release(ag_lease *lease, bool is_damaged);
+void ag_stores_condemn(const ag_lease *lease); /* the next acquire replays the log, as if this store were damaged */
 
 /* May open a store, but starts no replay. */
 ag_replay_status ag_stores_status(ag_stores *stores, const ag_listed_log *log, ag_arena *arena);

@@ -78,12 +78,20 @@ static int compare_attempt_ids(ag_str a, ag_str b)
     return a.len != b.len ? AG_COMPARE(a.len, b.len) : ag_str_compare(a, b); /* so that 10 follows 9 */
 }
 
-/* Groups logs by attempt, with the one to serve first: complete, then newer, then by place. */
+/* A savepoint of a complete log lacks nothing, but one of a running log may have been outgrown. */
+static int strength_of_claim(const ag_listed_log *log)
+{
+    if (ag_log_is_saved(log))
+        return ag_log_is_complete(log) ? 3 : 0;
+    return ag_log_is_complete(log) ? 2 : 1;
+}
+
+/* Groups logs by attempt, with the one to serve first: the stronger claim, then newer, then by place. */
 static int compare_claims(const void *left, const void *right)
 {
     const ag_listed_log *a = *(const ag_listed_log *const *)left, *b = *(const ag_listed_log *const *)right;
     int order = compare_attempt_ids(a->head.attempt_id, b->head.attempt_id);
-    order = order ? order : AG_COMPARE(ag_log_is_complete(b), ag_log_is_complete(a));
+    order = order ? order : AG_COMPARE(strength_of_claim(b), strength_of_claim(a));
     order = order ? order : AG_COMPARE(b->modified, a->modified);
     order = order ? order : ag_str_compare(a->path, b->path);
     return order ? order : ag_str_compare(a->inner, b->inner);

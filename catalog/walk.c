@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "catalog/outcome.h"
+#include "catalog/savepoint_place.h"
 #include "replay/log.h"
 
 enum {
@@ -185,6 +186,11 @@ ag_str_list ag_walk(ag_walker *walker, ag_changed_paths *changed, ag_arena *aren
         start_at(&w, *path);
     claim_directory(&w, options->store_directory); /* our own files may lie among the logs */
     claim_directory(&w, options->data_directory);
+    AG_EACH (home, options->savepoint_homes)
+        claim_directory(&w, *home);
+    ag_paths restored = ag_restored_directories(options->savepoint_homes, &w.arena);
+    AG_EACH (path, restored)
+        enter(&w, *path);
     for (size_t i = 0; i < w.directories.count; i++)
         list_directory(&w, w.directories.items[i]);
     ag_listing_release(walker->listing, view);

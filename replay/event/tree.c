@@ -253,3 +253,20 @@ void ag_tree_parser_free(ag_tree_parser *parser)
     ag_buf_free(&parser->text);
     parser->tokener = NULL;
 }
+
+ag_str ag_tree_read(ag_str text, const ag_type *type, void *value, ag_arena *arena)
+{
+    json_tokener *tokener = json_tokener_new_ex(AG_MOST_DEPTH);
+    AG_ASSERT(tokener);
+    json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
+    json_object *root = json_tokener_parse_ex(tokener, text.ptr, (int)AG_MIN(text.len, (size_t)INT32_MAX));
+    reading r = {arena};
+    memset(value, 0, type->size);
+    if (root)
+        read_value(&r, root, type, value, ag_str_of(type->name));
+    else
+        r.complaint = syntax_complaint(tokener, text.len, arena);
+    json_object_put(root);
+    json_tokener_free(tokener);
+    return r.complaint;
+}

@@ -14,3 +14,7 @@ typedef struct {
 /* The line is without its line break. The event keeps no pointer into it. */
 void ag_tree_parse(ag_tree_parser *parser, ag_str line, ag_event_filter *filter, ag_arena *arena, ag_event *event);
 void ag_tree_parser_free(ag_tree_parser *parser);
+
+/* Reads a small document that is no event by the same rules, into the arena. Returns what is wrong, or an absent text.
+ * The type has no dates and no enums. */
+ag_str ag_tree_read(ag_str text, const ag_type *type, void *value, ag_arena *arena);
