@@ -1,7 +1,6 @@
 /* Spark's listing: the applications, one of them, and one attempt. */
 #include "base/clock.h"
-#include "catalog/catalog.h"
-#include "catalog/listing.h"
+#include "server/api/access.h"
 #include "server/api/route.h"
 
 #define STATUS_VALUES(X) X(COMPLETED, "COMPLETED") X(RUNNING, "RUNNING")
@@ -65,8 +64,7 @@ static bool answer_applications(ag_request *request)
                      ag_param_number(request, "maxEndDate")};
     wanted.is_open_ended = wanted.max_end > ag_now();
     int64_t left = ag_or(ag_param_number(request, "limit"), INT64_MAX);
-    ag_listing *listing = ag_catalog_listing(request->catalog);
-    const ag_view *view = ag_listing_view(listing);
+    const ag_view *view = ag_access_view(request);
     ag_arena scratch = {0};
     ag_json_begin_array(&request->json);
     for (size_t i = 0; i < view->count && left > 0; i++) {
@@ -78,31 +76,24 @@ static bool answer_applications(ag_request *request)
     }
     ag_json_end_array(&request->json);
     ag_arena_free(&scratch);
-    ag_listing_release(listing, view);
     return true;
 }
 
 static bool answer_application(ag_request *request)
 {
-    ag_listing *listing = ag_catalog_listing(request->catalog);
-    const ag_view *view = ag_listing_view(listing);
-    const ag_listed_app *app = ag_listing_app(listing, request->app_id);
+    const ag_listed_app *app = ag_access_app(request, request->app_id);
     if (app)
         print_application(request, app, &request->arena);
-    ag_listing_release(listing, view);
     return app || ag_fail(&request->err, AG_NOT_FOUND, "unknown app: %.*s", AG_FMT(request->app_id));
 }
 
 static bool answer_attempt(ag_request *request)
 {
-    ag_listing *listing = ag_catalog_listing(request->catalog);
-    const ag_view *view = ag_listing_view(listing);
-    const ag_listed_log *log = ag_listing_attempt(listing, request->app_id, request->attempt_id);
+    const ag_listed_log *log = ag_access_attempt(request, request->app_id, request->attempt_id);
     if (log) {
         ag_attempt_info info = attempt_info(log);
         ag_value_print(&ag_attempt_info_type, &info, &request->json);
     }
-    ag_listing_release(listing, view);
     return log || ag_fail(&request->err, AG_NOT_FOUND, "unknown app %.*s, attempt %.*s", AG_FMT(request->app_id),
                           AG_FMT(request->attempt_id));
 }

@@ -1,6 +1,6 @@
 /* An application's logs as a zip. */
-#include "catalog/catalog.h"
 #include "replay/log_zip.h"
+#include "server/api/access.h"
 #include "server/api/route.h"
 
 static bool add_to_reply(void *context, ag_str bytes)
@@ -14,7 +14,7 @@ static bool answer_logs(ag_request *request)
 {
     ag_str app = request->app_id, attempt = request->attempt_id;
     ag_logs logs = {0};
-    if (!ag_catalog_logs(request->catalog, app, attempt, &request->arena, &logs, &request->err)) {
+    if (!ag_access_logs(request, &logs)) {
         if (request->err.code == AG_NOT_FOUND) /* given no attempt, Spark looks for attempt 1 last */
             ag_fail(&request->err, AG_NOT_FOUND, "no such app: %.*s/%.*s", AG_FMT(app),
                     AG_FMT(ag_str_or(attempt, AG_STR("1"))));

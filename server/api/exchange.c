@@ -1,5 +1,6 @@
 #include "server/api/exchange.h"
 
+#include "server/api/params.h"
 #include "server/api/router.h"
 
 /* A reply below this size goes out whole, with its length. */
@@ -59,7 +60,9 @@ static ag_exchange_outcome refuse(ag_exchange *exchange)
         return AG_EXCHANGE_BROKEN;
     clear_reply(request);
     ag_buf_add_utf8(&request->json.out, ag_str_of(request->err.message));
-    exchange->head = (ag_reply_head){status_of(request->err.code), AG_TEXT_MEDIA_TYPE};
+    bool is_refusal = request->refusal && request->err.code == AG_BAD_REQUEST;
+    exchange->head = (ag_reply_head){is_refusal ? request->refusal : status_of(request->err.code), AG_TEXT_MEDIA_TYPE};
+    ag_access_record(request, exchange->target, exchange->head.status);
     return AG_EXCHANGE_DONE;
 }
 
@@ -70,12 +73,11 @@ static void on_wake(ag_lease *lease)
 }
 
 /* False if the exchange is parked, and from then on no longer this thread's. */
-static bool ask_catalog(ag_exchange *exchange)
+static bool ask_catalog(ag_exchange *exchange, bool *has_asked, bool needs_store)
 {
     const ag_request *request = &exchange->request;
-    exchange->has_asked = true;
-    exchange->lease =
-        (ag_lease){request->app_id, request->attempt_id, request->route->scope == AG_SCOPE_STORE, on_wake, exchange};
+    *has_asked = true;
+    exchange->lease = (ag_lease){request->app_id, request->attempt_id, needs_store, on_wake, exchange};
     return !request->app_id.ptr || ag_catalog_acquire(request->catalog, &exchange->lease);
 }
 
@@ -85,37 +87,64 @@ static bool run_resource(ag_request *request, const ag_lease *lease)
     request->reader = (ag_reader){lease->store, &request->arena, .log_links = request->exchange->api->log_links};
     request->clock = lease->clock;
     request->err.code = AG_OK;
+    if (!ag_access_check_path(request)) /* again, since the log may have been replaced during the wait */
+        return false;
     bool words_own_404 = request->route->scope == AG_SCOPE_SERVER && lease->err.code == AG_NOT_FOUND;
     if (lease->err.code && !words_own_404) {
         request->err = lease->err;
         return false;
     }
     bool answered = request->route->answer(request);
+    ag_access_release(request);
     /* A reader that has failed finds nothing, so whatever the resource made of that is wrong: a 404 too. */
     if (request->reader.err.code)
         request->err = request->reader.err;
     return answered && !request->reader.err.code && !request->exchange->is_unwanted;
 }
 
-void ag_exchange_begin(ag_exchange *exchange, ag_str target)
+void ag_exchange_ask(ag_exchange *exchange, const ag_question *question)
 {
     ag_request *request = &exchange->request;
     ag_arena_reset(&request->arena);
     *request = (ag_request){.catalog = exchange->api->catalog,
                             .redactor = exchange->api->redactor,
+                            .method = question->method,
+                            .policy = &exchange->api->policy,
+                            .caller = question->caller,
                             .arena = request->arena,
                             .json.out = request->json.out,
                             .exchange = exchange};
-    exchange->target = ag_arena_str(&request->arena, target);
-    exchange->has_asked = exchange->has_retried = exchange->has_sent = exchange->is_unwanted = false;
+    request->accept = ag_arena_str(&request->arena, question->accept);
+    exchange->target = ag_arena_str(&request->arena, question->target);
+    exchange->content_type = ag_arena_str(&request->arena, question->content_type);
+    exchange->body = ag_arena_str(&request->arena, question->body);
+    exchange->has_looked = exchange->has_asked = false;
+    exchange->has_retried = exchange->has_sent = exchange->is_unwanted = false;
+}
+
+void ag_exchange_begin(ag_exchange *exchange, ag_str target)
+{
+    ag_exchange_ask(exchange, &(ag_question){AG_GET, target, .caller.is_local = true});
+}
+
+static bool understand(ag_exchange *exchange)
+{
+    ag_request *request = &exchange->request;
+    return ag_route_request(request, exchange->target) && ag_access_admit(request) &&
+           ag_route_body(request, exchange->content_type, exchange->body) && ag_params_check(request);
 }
 
 ag_exchange_outcome ag_exchange_run(ag_exchange *exchange)
 {
     ag_request *request = &exchange->request;
-    if (!request->route && !ag_route_request(request, exchange->target))
+    if (!request->route && !understand(exchange))
         return refuse(exchange);
-    if (!exchange->has_asked && !ask_catalog(exchange))
+    /* The ACLs are in the listing, so it must know the application before anybody may start its replay. */
+    if (!exchange->has_looked && !ag_access_sees_all(request) && !ask_catalog(exchange, &exchange->has_looked, false))
+        return AG_EXCHANGE_PARKED;
+    if (!exchange->has_asked && !ag_access_check_path(request))
+        return refuse(exchange);
+    if (!exchange->has_asked && !ask_catalog(exchange, &exchange->has_asked, request->route->scope == AG_SCOPE_STORE))
         return AG_EXCHANGE_PARKED;
 
     bool answered = run_resource(request, &exchange->lease);
@@ -132,6 +161,7 @@ ag_exchange_outcome ag_exchange_run(ag_exchange *exchange)
     request->err.code = AG_OK;
     if (!exchange->has_sent)
         settle_head(exchange);
+    ag_access_record(request, exchange->target, exchange->head.status);
     return AG_EXCHANGE_DONE;
 }
 

@@ -1,15 +1,23 @@
 /* One request from its target to its reply, for whatever carries them: the HTTP server, or a command line. */
 #pragma once
 
-#include "catalog/catalog.h"
-#include "server/api/request.h"
+#include "server/api/access.h"
 
 /* What all requests share. */
 typedef struct {
     ag_catalog *catalog;
     const ag_redactor *redactor;
     const ag_log_links *log_links; /* may be NULL */
+    ag_policy policy;
 } ag_api;
+
+/* A request as it came. Only the target must be present. */
+typedef struct {
+    ag_method method;
+    ag_str target; /* "/path?query", still encoded */
+    ag_str accept, content_type, body;
+    ag_caller caller;
+} ag_question;
 
 typedef struct {
     int status;
@@ -33,9 +41,9 @@ struct ag_exchange {
     ag_reply_head head; /* settled before the first part is sent, or when the run is done */
     ag_request request; /* its json.out ends up with the body, or with what follows the last part */
 
-    ag_str target;
+    ag_str target, content_type, body;
     ag_lease lease;
-    bool has_asked, has_retried, has_sent, is_unwanted;
+    bool has_looked, has_asked, has_retried, has_sent, is_unwanted;
 };
 
 typedef enum {
@@ -44,7 +52,8 @@ typedef enum {
     AG_EXCHANGE_BROKEN, /* parts went out, but the rest will not: the client must not take them for the whole */
 } ag_exchange_outcome;
 
-/* The target is "/path?query", still encoded. It is copied. */
-void ag_exchange_begin(ag_exchange *exchange, ag_str target);
+/* The texts are copied, except for the caller's, which must last until the end. */
+void ag_exchange_ask(ag_exchange *exchange, const ag_question *question);
+void ag_exchange_begin(ag_exchange *exchange, ag_str target); /* asks with GET, for the command line */
 ag_exchange_outcome ag_exchange_run(ag_exchange *exchange);
 void ag_exchange_free(ag_exchange *exchange); /* its memory; it may begin again afterwards */

@@ -1,10 +1,24 @@
 /* Complete attempts from an offset on, for programs that process each once. */
 #include "catalog/feed.h"
-#include "catalog/catalog.h"
 #include "catalog/outcome.h"
+#include "server/api/access.h"
 #include "server/api/route.h"
 
 enum { LONGEST_PAGE = 10000 };
+
+/* Once a log has gone, there are no ACLs to go by. */
+static void add_viewable(ag_request *request, ag_feed_item_list items, ag_feed_page *page)
+{
+    AG_EACH (item, items) {
+        const ag_listed_log *log = ag_access_attempt(request, item->app_id, item->attempt_id);
+        if (log) {
+            item->run = AG_ARENA_NEW(&request->arena, ag_run, 1);
+            *item->run = ag_run_of(log, ag_access_abandoned_before(request), &request->arena);
+        }
+        if (log || ag_access_sees_all(request))
+            AG_APPEND(&request->arena, page->items, *item);
+    }
+}
 
 static bool answer_feed(ag_request *request)
 {
@@ -16,17 +30,10 @@ static bool answer_feed(ag_request *request)
     if (!ag_feed_read(feed, ag_param_text(request, "after"), AG_MIN(limit, LONGEST_PAGE), &request->arena, &page,
                       &request->err))
         return false;
-    ag_listing *listing = ag_catalog_listing(request->catalog);
-    const ag_view *view = ag_listing_view(listing);
-    AG_EACH (item, page.items) {
-        const ag_listed_log *log = ag_listing_attempt(listing, item->app_id, item->attempt_id);
-        if (log) {
-            item->run = AG_ARENA_NEW(&request->arena, ag_run, 1);
-            *item->run = ag_run_of(log, ag_abandoned_before(listing), &request->arena);
-        }
-    }
+    ag_feed_item_list items = page.items;
+    page.items = (ag_feed_item_list){0};
+    add_viewable(request, items, &page);
     ag_value_print(&ag_feed_page_type, &page, &request->json);
-    ag_listing_release(listing, view);
     return true;
 }
 

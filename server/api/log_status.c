@@ -1,6 +1,5 @@
 /* What became of the logs: how an attempt's replay stands, and which files could not be listed. */
-#include "catalog/catalog.h"
-#include "catalog/listing.h"
+#include "server/api/access.h"
 #include "server/api/route.h"
 
 static bool answer_replay(ag_request *request)
@@ -15,7 +14,7 @@ static bool answer_replay(ag_request *request)
 
 static bool answer_unreadable(ag_request *request)
 {
-    ag_unreadable_log_list logs = ag_listing_unreadable(ag_catalog_listing(request->catalog), &request->arena);
+    ag_unreadable_log_list logs = ag_access_unreadable(request);
     ag_value_print(&ag_unreadable_log_list_type, &logs, &request->json);
     return true;
 }

@@ -22,9 +22,9 @@ static void put_path(ag_openapi *document, ag_str path)
 }
 
 /* jobs/{jobId} is getJobsByJobId. */
-static void put_operation_id(ag_openapi *document, ag_str path, const char *suffix)
+static void put_operation_id(ag_openapi *document, const char *method, ag_str path, const char *suffix)
 {
-    PUT(document, "      operationId: get");
+    PUT(document, "      operationId: %s", method);
     for (ag_step step; ag_step_next(&path, &step);) {
         PUT(document, "%s", step.kind == AG_STEP_LITERAL ? "" : "By");
         const unsigned char *name = (const unsigned char *)step.name.ptr;
@@ -49,7 +49,7 @@ static void put_param_schema(ag_openapi *document, const ag_param *row)
         [AG_PARAM_QUANTILES] = "type: string, examples: [\"0.05,0.5,0.95\"]",
     };
     bool repeats = row->kind == AG_PARAM_CHOICES;
-    PUT(document, "          schema: {%s", schemas[row->kind]);
+    PUT(document, "{%s", schemas[row->kind]);
     if (row->choices)
         ag_openapi_choices(document, row->choices);
     PUT(document, "%s", repeats ? "}" : "");
@@ -75,19 +75,40 @@ static void put_params(ag_openapi *document, ag_str path, const ag_param *rows)
         if (row->description)
             put_string(document, "\n          description: ", row->description);
         PUT(document, "\n          in: query\n%s", row->is_required ? "          required: true\n" : "");
+        PUT(document, "          schema: ");
         put_param_schema(document, row);
+    }
+}
+
+static void put_body(ag_openapi *document, const ag_param *rows)
+{
+    static const char *const media_types[] = {"application/json", "application/x-www-form-urlencoded"};
+    PUT(document, "      requestBody:\n        description: The query's parameters may come here instead.\n"
+                  "        content:\n");
+    for (size_t i = 0; i < AG_COUNT(media_types); i++) {
+        PUT(document, "          %s:\n            schema:\n              type: object\n              properties:\n",
+            media_types[i]);
+        for (const ag_param *row = rows; row->name; row++) {
+            put_string(document, "                ", row->name);
+            PUT(document, ": ");
+            put_param_schema(document, row);
+        }
     }
 }
 
 static void put_operation(ag_openapi *document, ag_arena *arena, const ag_route *route, const char *prefix,
                           const char *id_suffix)
 {
+    static const char *const methods[] = {[AG_GET] = "get", [AG_POST] = "post", [AG_PUT] = "put"};
     ag_str path = ag_arena_printf(arena, "%s%s", prefix, route->path);
     put_path(document, path);
-    put_string(document, "    get:\n      summary: ", route->summary);
+    PUT(document, "    %s:\n", methods[route->method]);
+    put_string(document, "      summary: ", route->summary);
     PUT(document, "\n");
-    put_operation_id(document, ag_str_of(route->path), id_suffix);
+    put_operation_id(document, methods[route->method], ag_str_of(route->path), id_suffix);
     put_params(document, path, route->params);
+    if (route->method != AG_GET && route->params)
+        put_body(document, route->params);
     PUT(document, "      responses:\n");
     if (route->reply || route->media_type) {
         PUT(document, "        \"200\":\n          description: OK\n          content: {");

@@ -33,8 +33,10 @@ typedef enum {
 } ag_scope;
 
 typedef enum {
+    AG_NOBODY,  /* a row that states no rule */
     AG_ANYONE,  /* shows nothing of any application */
-    AG_VIEWERS, /* shows applications, so only to those who may view each */
+    AG_VIEWERS, /* shows applications, so only to those who may view each: see access.h */
+    AG_ADMINS,  /* of the server */
 } ag_access;
 
 /* A placeholder takes one segment: any text, or digits if it is marked :number. One marked :rest takes all that are
@@ -52,6 +54,10 @@ struct ag_route {
     const char *summary;
     const ag_param *params; /* ends with a zeroed row; may be NULL */
     const char *media_type; /* of a reply that is not JSON. A route with neither this nor `reply` always refuses. */
+
+    /* A path has one row. Any method but GET changes something, so whatever the rule says, it takes --allow-actions, an
+     * admin and a request that no other site has made, and it is logged. Its parameters may come in the body. */
+    ag_method method;
 };
 
 /* Each resource's file has its rows, ending with a zeroed one. routes.c lists the files. */

@@ -1,8 +1,27 @@
 #include "server/api/router.h"
 
 #include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
 
-#include "server/api/params.h"
+#include "server/api/body.h"
+
+const char *ag_method_name(ag_method method)
+{
+    static const char *const names[] = {"GET", "POST", "PUT", "OTHER"};
+    return names[method];
+}
+
+bool ag_refuse(ag_request *request, int status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(request->err.message, sizeof request->err.message, format, arguments);
+    va_end(arguments);
+    request->err.code = AG_BAD_REQUEST;
+    request->refusal = status;
+    return false;
+}
 
 bool ag_step_next(ag_str *path, ag_step *step)
 {
@@ -153,9 +172,35 @@ bool ag_route_request(ag_request *request, ag_str target)
     if (ag_str_starts(path, AG_API_ROOT "/") && !split_path(request, ag_str_from(path, sizeof AG_API_ROOT), &segments))
         return false;
     reading found = find_route(segments);
+    if (found.route)
+        bind_segments(request, found, segments.items);
+    ag_method allowed = found.route ? found.route->method : AG_GET;
+    if (request->method != allowed && allowed == AG_GET)
+        return ag_refuse(request, 405, "Only GET and HEAD are allowed.");
+    if (request->method != allowed)
+        return ag_refuse(request, 405, "Only %s is allowed.", ag_method_name(allowed));
     if (!found.route) /* the path alone is Spark's text */
         return ag_fail(&request->err, AG_NOT_FOUND, "%.*s", AG_FMT(path));
-    bind_segments(request, found, segments.items);
     parse_query(request, query);
-    return ag_params_check(request);
+    return true;
+}
+
+bool ag_route_body(ag_request *request, ag_str content_type, ag_str body)
+{
+    ag_str media_type = AG_NO_STR;
+    if (!body.len || request->method == AG_GET)
+        return true;
+    ag_str_split(&content_type, ';', &media_type);
+    media_type = ag_str_trim(media_type);
+    if (ag_str_is_nocase(media_type, "application/json"))
+        return ag_json_body_parse(body, &request->arena, &request->query, &request->err);
+    if (!ag_str_is_nocase(media_type, "application/x-www-form-urlencoded"))
+        return ag_refuse(request, 415, "The body must be application/json or application/x-www-form-urlencoded.");
+    parse_query(request, body);
+    return true;
+}
+
+const char *ag_allowed_methods(const ag_request *request)
+{
+    return request->route && request->route->method != AG_GET ? ag_method_name(request->route->method) : "GET, HEAD";
 }

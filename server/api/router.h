@@ -14,6 +14,12 @@ typedef struct {
 /* Takes a step off the front of a route's path. False at its end. */
 bool ag_step_next(ag_str *path, ag_step *step);
 
-/* Fills in the request's route, ids, segments and query from "/path?query", and checks the route's parameters.
+/* Fills in the request's route, ids, segments and query from "/path?query", and holds its method against the route's.
  * On false, request->err says why. */
 bool ag_route_request(ag_request *request, ag_str target);
+
+/* Adds the parameters in a form-encoded or JSON body to the query. */
+bool ag_route_body(ag_request *request, ag_str content_type, ag_str body);
+
+/* The value of the Allow header, for a request that has been routed or has found no route. */
+const char *ag_allowed_methods(const ag_request *request);

@@ -1,6 +1,6 @@
 /* Finds attempts by text, user, time and outcome, from the listing alone. */
-#include "catalog/catalog.h"
 #include "catalog/outcome.h"
+#include "server/api/access.h"
 #include "server/api/route.h"
 
 #define SORT_VALUES(X)            \
@@ -117,12 +117,11 @@ static int64_t find_hits(query *q, const ag_view *view, size_t count, hit_list *
 static bool answer_search(ag_request *request)
 {
     enum { LONGEST_PAGE = 10000 };
-    ag_listing *listing = ag_catalog_listing(request->catalog);
     query q = {.text = ag_param_text(request, "text"),
                .user = ag_param_text(request, "user"),
                .from = ag_param_number(request, "from"),
                .to = ag_or(ag_param_number(request, "to"), INT64_MAX),
-               .abandoned_before = ag_abandoned_before(listing),
+               .abandoned_before = ag_access_abandoned_before(request),
                .outcomes = ag_param_set(request, "outcome"),
                .sort = (ag_run_sort)ag_param_number(request, "sortBy"),
                .direction = ag_param_number(request, "order") == ASCENDING ? 1 : -1};
@@ -130,14 +129,13 @@ static bool answer_search(ag_request *request)
     if (limit > LONGEST_PAGE)
         return ag_fail(&request->err, AG_BAD_REQUEST,
                        "Bad value for parameter \"limit\".  Expected %d at most, got %zu", LONGEST_PAGE, limit);
-    const ag_view *view = ag_listing_view(listing);
+    const ag_view *view = ag_access_view(request);
     hit_list hits = {0};
     ag_search_page page = {find_hits(&q, view, offset + limit, &hits), view->is_partial};
     for (size_t i = offset; i < hits.count; i++)
         AG_APPEND(&request->arena, page.runs, ag_run_of(hits.items[i].log, q.abandoned_before, &request->arena));
     ag_value_print(&ag_search_page_type, &page, &request->json);
     free(hits.items);
-    ag_listing_release(listing, view);
     return true;
 }
 

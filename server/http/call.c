@@ -132,9 +132,9 @@ ag_call *ag_call_new(ag_workers *workers)
     return call;
 }
 
-void ag_call_start(ag_call *call, ag_str target)
+void ag_call_start(ag_call *call, const ag_question *question)
 {
-    ag_exchange_begin(&call->exchange, target);
+    ag_exchange_ask(&call->exchange, question);
     submit(&call->exchange);
 }
 

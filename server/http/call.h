@@ -46,6 +46,6 @@ void ag_workers_stop(ag_workers *workers);
 void ag_workers_free(ag_workers *workers); /* every call has been released */
 
 ag_call *ag_call_new(ag_workers *workers);
-void ag_call_start(ag_call *call, ag_str target);
+void ag_call_start(ag_call *call, const ag_question *question);
 void ag_call_part_sent(ag_call *call, bool is_client_gone);
 void ag_call_release(ag_call *call); /* after its end, once nothing needs its bytes */

@@ -8,6 +8,8 @@
 #include <event2/event.h>
 #include <event2/http.h>
 
+#include "server/api/router.h"
+
 void ag_http_add_header(struct evhttp_request *client, const char *name, const char *value)
 {
     evhttp_add_header(evhttp_request_get_output_headers(client), name, value);
@@ -46,6 +48,8 @@ static void add_call_headers(const ag_call *call)
         add_disposition(call->client, head->download_name);
     else
         ag_http_add_header(call->client, "Vary", "Accept-Encoding");
+    if (head->status == 405)
+        ag_http_add_header(call->client, "Allow", ag_allowed_methods(&call->exchange.request));
     if (call->is_gzipped)
         ag_http_add_header(call->client, "Content-Encoding", "gzip");
 }

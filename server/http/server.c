@@ -6,6 +6,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include <event2/buffer.h>
 #include <event2/bufferevent.h>
 #include <event2/event.h>
 #include <event2/http.h>
@@ -41,6 +42,13 @@ static ag_str target_of(struct evhttp_request *client)
     return ag_str_of(path ? path : "/");
 }
 
+static ag_method method_of(enum evhttp_cmd_type method)
+{
+    if (method == EVHTTP_REQ_GET || method == EVHTTP_REQ_HEAD)
+        return AG_GET;
+    return method == EVHTTP_REQ_POST ? AG_POST : method == EVHTTP_REQ_PUT ? AG_PUT : AG_OTHER_METHOD;
+}
+
 static void on_request(struct evhttp_request *client, void *context)
 {
     server *self = context;
@@ -51,15 +59,17 @@ static void on_request(struct evhttp_request *client, void *context)
     ag_str target = ag_target_without_prefix(target_of(client), self->prefix);
     if (self->is_stopping) {
         ag_http_send_text(client, 503, "The server is stopping.");
-    } else if (method != EVHTTP_REQ_GET && method != EVHTTP_REQ_HEAD) {
-        evhttp_add_header(evhttp_request_get_output_headers(client), "Allow", "GET, HEAD");
-        ag_http_send_text(client, 405, "Only GET and HEAD are allowed.");
-    } else if (!ag_http_send_ui(client, target, self->prefix)) {
+    } else if (method_of(method) != AG_GET || !ag_http_send_ui(client, target, self->prefix)) {
         ag_call *call = ag_call_new(self->workers);
         call->client = client;
         call->accepts_gzip = ag_gzip_is_accepted(ag_str_of(evhttp_find_header(headers, "Accept-Encoding")));
         call->wants_head_only = method == EVHTTP_REQ_HEAD;
-        ag_call_start(call, target);
+        struct evbuffer *body = evhttp_request_get_input_buffer(client);
+        ag_call_start(call, &(ag_question){method_of(method),
+                                           target,
+                                           ag_str_of(evhttp_find_header(headers, "Accept")),
+                                           ag_str_of(evhttp_find_header(headers, "Content-Type")),
+                                           {(const char *)evbuffer_pullup(body, -1), evbuffer_get_length(body)}});
     }
 }
 

@@ -1,0 +1,45 @@
+#include "server/api/body.h"
+
+#include <json-c/json.h>
+
+enum { DEEPEST = 4 };
+
+static bool add_scalar(const char *key, json_object *value, ag_arena *arena, ag_str_map *params, ag_error *err)
+{
+    if (json_object_is_type(value, json_type_object) || json_object_is_type(value, json_type_array))
+        return ag_fail(err, AG_BAD_REQUEST,
+                       "Bad value for parameter \"%s\".  Expected a text, a number, a boolean or a list of them", key);
+    if (!value)
+        return true;
+    ag_str text = ag_str_of(json_object_get_string(value));
+    if (json_object_is_type(value, json_type_string))
+        text.len = (size_t)json_object_get_string_len(value);
+    AG_APPEND(arena, *params, (ag_str_entry){ag_arena_str(arena, ag_str_of(key)), ag_arena_str(arena, text)});
+    return true;
+}
+
+static bool add_members(json_object *object, ag_arena *arena, ag_str_map *params, ag_error *err)
+{
+    json_object_object_foreach(object, key, value)
+    {
+        bool is_list = json_object_is_type(value, json_type_array);
+        for (size_t i = 0; i < (is_list ? json_object_array_length(value) : 1); i++)
+            if (!add_scalar(key, is_list ? json_object_array_get_idx(value, i) : value, arena, params, err))
+                return false;
+    }
+    return true;
+}
+
+bool ag_json_body_parse(ag_str body, ag_arena *arena, ag_str_map *params, ag_error *err)
+{
+    json_tokener *tokener = json_tokener_new_ex(DEEPEST);
+    AG_ASSERT(tokener && body.len <= INT32_MAX);
+    json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
+    json_object *object = json_tokener_parse_ex(tokener, body.ptr, (int)body.len);
+    bool is_parsed = json_object_is_type(object, json_type_object)
+                         ? add_members(object, arena, params, err)
+                         : ag_fail(err, AG_BAD_REQUEST, "The body must be one JSON object of parameters.");
+    json_object_put(object);
+    json_tokener_free(tokener);
+    return is_parsed;
+}
