@@ -9,6 +9,7 @@ typedef struct {
     bool compact; /* no white space */
     bool first, after_key;
     int objects, containers; /* how many are open */
+    void *tap;               /* not the writer's: for a layer above that takes some values before they become text */
 } ag_json;
 
 void ag_json_begin_object(ag_json *json);

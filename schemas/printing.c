@@ -3,13 +3,13 @@
 
 #include "schemas/schema.h"
 
+static void print_value(const ag_type *type, const void *value, ag_json *json);
+
 static bool is_absent(const ag_type *type, const void *value)
 {
-    if (type->kind <= AG_KIND_DATE)
+    if (ag_kind_is_integer(type->kind))
         return *(const int64_t *)value == AG_NONE;
-    bool points = type->kind != AG_KIND_F64 && type->kind != AG_KIND_BOOL && type->kind != AG_KIND_ENUM &&
-                  type->kind != AG_KIND_STRUCT;
-    return points && !*(void *const *)value; /* texts, refs, lists and maps all begin with their pointer */
+    return ag_kind_points(type->kind) && !*(void *const *)value;
 }
 
 void ag_record_print_fields(const ag_type *type, const void *record, ag_json *json)
@@ -28,7 +28,7 @@ void ag_record_print_fields(const ag_type *type, const void *record, ag_json *js
         if (field->type->kind == AG_KIND_I64)
             ag_json_integer(json, *(const int64_t *)member);
         else
-            ag_value_print(field->type, member, json);
+            print_value(field->type, member, json);
     }
 }
 
@@ -38,11 +38,11 @@ static void print_items(const ag_type *type, const ag_any_list *list, ag_json *j
     for (size_t i = 0; i < list->count; i++) {
         if (key_size)
             ag_json_key(json, *(const ag_str *)(list->items + i * size));
-        ag_value_print(type->item, list->items + i * size + key_size, json);
+        print_value(type->item, list->items + i * size + key_size, json);
     }
 }
 
-void ag_value_print(const ag_type *type, const void *value, ag_json *json)
+static void print_value(const ag_type *type, const void *value, ag_json *json)
 {
     switch (type->kind) {
     case AG_KIND_I64:
@@ -74,7 +74,7 @@ void ag_value_print(const ag_type *type, const void *value, ag_json *json)
         break;
     case AG_KIND_REF:
         if (*(void *const *)value)
-            ag_value_print(type->item, *(void *const *)value, json);
+            print_value(type->item, *(void *const *)value, json);
         else
             ag_json_raw(json, AG_STR("null"));
         break;
@@ -95,4 +95,11 @@ void ag_value_print(const ag_type *type, const void *value, ag_json *json)
     case AG_KIND_CUSTOM:
         break;
     }
+}
+
+void ag_value_print(const ag_type *type, const void *value, ag_json *json)
+{
+    ag_tap *tap = json->tap;
+    if (!tap || !tap->take(tap, type, value))
+        print_value(type, value, json);
 }

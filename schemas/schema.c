@@ -8,6 +8,9 @@ const ag_type ag_flag_type = {AG_KIND_BOOL, sizeof(ag_flag)};
 const ag_type ag_str_type = {AG_KIND_STR, sizeof(ag_str)};
 const ag_type ag_text_type = {AG_KIND_TEXT, sizeof(ag_text)};
 const ag_type ag_raw_type = {AG_KIND_JSON, sizeof(ag_raw)};
+const ag_type ag_epoch_type = {AG_KIND_I64, sizeof(ag_epoch)};
+const ag_type ag_iso_time_type = {AG_KIND_STR, sizeof(ag_iso_time)};
+const ag_type ag_raw_text_type = {AG_KIND_JSON, sizeof(ag_raw_text)};
 AG_DEFINE_CONTAINERS(i64);
 AG_DEFINE_CONTAINERS(f64);
 AG_DEFINE_CONTAINERS(str);
@@ -25,7 +28,7 @@ void ag_record_init(const ag_type *type, void *record)
         void *member = (char *)record + field->offset;
         if (field->type->kind == AG_KIND_STRUCT)
             ag_record_init(field->type, member);
-        else if ((field->flags & AG_OPTIONAL) && field->type->kind <= AG_KIND_DATE)
+        else if ((field->flags & AG_OPTIONAL) && ag_kind_is_integer(field->type->kind))
             *(int64_t *)member = AG_NONE;
     }
 }

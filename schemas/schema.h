@@ -24,6 +24,18 @@ typedef enum {
     AG_KIND_CUSTOM, /* in events only: the parsers know it by its descriptor */
 } ag_kind;
 
+/* An optional value of the first sort is absent if it is AG_NONE, and one of the second if its pointer, with which it
+ * begins, is NULL. Any other is always there. */
+static inline bool ag_kind_is_integer(ag_kind kind)
+{
+    return kind <= AG_KIND_DATE;
+}
+
+static inline bool ag_kind_points(ag_kind kind)
+{
+    return kind >= AG_KIND_STR && kind != AG_KIND_ENUM && kind != AG_KIND_STRUCT;
+}
+
 enum {
     AG_OPTIONAL = 1, /* left out of JSON when absent: AG_NONE, a NULL text or a NULL ref */
     AG_HIDDEN = 2,   /* stored, but never printed */
@@ -145,6 +157,13 @@ typedef double ag_f64, ag_number; /* a number is printed without a fraction if i
 typedef bool ag_flag;
 typedef ag_str ag_text, ag_raw;
 extern const ag_type ag_date_type, ag_flag_type, ag_number_type;
+
+/* These say more of an integer, a string and a JSON value. Only exports treat them differently. */
+typedef int64_t ag_epoch;   /* a time that is printed as milliseconds; 0: it has not come */
+typedef ag_str ag_iso_time; /* a time as a log words it */
+typedef ag_str ag_raw_text; /* JSON that is a string or null */
+extern const ag_type ag_epoch_type, ag_iso_time_type, ag_raw_text_type;
+
 AG_DECLARE_CONTAINERS(i64);
 AG_DECLARE_CONTAINERS(f64);
 AG_DECLARE_CONTAINERS(str);
@@ -166,6 +185,13 @@ void ag_value_encode(const ag_type *type, const void *value, ag_buf *out);
 bool ag_value_decode(const ag_type *type, void *value, ag_str bytes, ag_arena *arena);
 
 void ag_value_print(const ag_type *type, const void *value, ag_json *json);
+
+/* What a writer's `tap` points to. It is offered each value given to ag_value_print, and what it takes is not printed.
+ * So a resource that prints each of its rows whole, or its whole reply, can be exported. */
+typedef struct ag_tap ag_tap;
+struct ag_tap {
+    bool (*take)(ag_tap *tap, const ag_type *type, const void *value);
+};
 
 /* A struct's fields without the braces, so that the caller can stream further keys. */
 void ag_record_print_fields(const ag_type *type, const void *record, ag_json *json);

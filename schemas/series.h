@@ -24,7 +24,7 @@ AG_DECLARE(task_lane, AG_TASK_LANE_FIELDS);
     X(attempt, "attempt", i64, 0)       \
     X(executor, "executorId", str, 0)   \
     X(status, "status", task_status, 0) \
-    X(start, "start", i64, 0)           \
+    X(start, "start", epoch, 0)         \
     X(duration, "duration", i64, 0)     \
     X(time, "timeSplit", time_split, 0)
 AG_DECLARE(task_bar, AG_TASK_BAR_FIELDS);
@@ -79,7 +79,7 @@ AG_DECLARE(executor_event_page, AG_EXECUTOR_EVENT_PAGE_FIELDS);
 /* The means of `reports` progress reports in a row, with the time, batch and watermark of the last. State is summed
  * over operators. */
 #define AG_STREAM_POINT_FIELDS(X)                             \
-    X(time, "time", i64, 0)                                   \
+    X(time, "time", epoch, 0)                                 \
     X(batch_id, "batchId", i64, 0)                            \
     X(reports, "reports", i64, 0)                             \
     X(rows, "numInputRows", number, 0)                        \
@@ -93,5 +93,5 @@ AG_DECLARE(executor_event_page, AG_EXECUTOR_EVENT_PAGE_FIELDS);
     X(longest_batch, "maxBatchDuration", i64, 0)              \
     X(durations, "durationMs", f64_map, 0)                    \
     X(custom_metrics, "stateCustomMetrics", f64_map, 0)       \
-    X(watermark, "watermark", i64, AG_OPTIONAL)
+    X(watermark, "watermark", epoch, AG_OPTIONAL)
 AG_DECLARE(stream_point, AG_STREAM_POINT_FIELDS);

@@ -26,8 +26,8 @@ AG_DECLARE_ENUM(operation_outcome, AG_OPERATION_OUTCOME_VALUES);
     X(id, "sessionId", str, 0)              \
     X(user, "userId", str, 0)               \
     X(ip, "ip", str, AG_OPTIONAL)           \
-    X(start, "startTimestamp", i64, 0)      \
-    X(finish, "finishTimestamp", i64, 0)    \
+    X(start, "startTimestamp", epoch, 0)    \
+    X(finish, "finishTimestamp", epoch, 0)  \
     X(operations, "totalExecution", i64, 0) \
     X(total_time, "totalTime", i64, AG_DERIVED)
 AG_DECLARE(session, AG_SESSION_FIELDS);
@@ -42,9 +42,9 @@ AG_DECLARE(session, AG_SESSION_FIELDS);
     X(sql_text, "sqlText", str, AG_OPTIONAL | AG_DERIVED)       \
     X(state, "state", operation_state, 0)                       \
     X(outcome, "outcome", operation_outcome, 0)                 \
-    X(start, "startTimestamp", i64, 0)                          \
-    X(finish, "finishTimestamp", i64, 0)                        \
-    X(close, "closeTimestamp", i64, 0)                          \
+    X(start, "startTimestamp", epoch, 0)                        \
+    X(finish, "finishTimestamp", epoch, 0)                      \
+    X(close, "closeTimestamp", epoch, 0)                        \
     X(duration, "duration", i64, AG_DERIVED)                    \
     X(execution_time, "executionTime", i64, AG_DERIVED)         \
     X(tags, "sparkSessionTags", str_list, 0)                    \

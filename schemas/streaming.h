@@ -40,7 +40,7 @@ AG_DECLARE(stream_sink, AG_STREAM_SINK_FIELDS);
     X(query_id, "id", str, 0)                                    \
     X(run_id, "runId", str, 0)                                   \
     X(name, "name", str_ref, 0)                                  \
-    X(timestamp, "timestamp", str, 0)                            \
+    X(timestamp, "timestamp", iso_time, 0)                       \
     X(batch_id, "batchId", i64, 0)                               \
     X(batch_duration, "batchDuration", i64, 0)                   \
     X(durations, "durationMs", i64_map, 0)                       \
@@ -104,15 +104,15 @@ AG_DECLARE(stream_run, AG_STREAM_RUN_FIELDS);
 AG_DECLARE_ENUM(stream_event_kind, AG_STREAM_EVENT_KIND_VALUES);
 
 /* Each type has the keys that PySpark's class of that name reads. `name` and the last two are a string or null. */
-#define AG_STREAM_EVENT_FIELDS(X)                                          \
-    X(kind, "type", stream_event_kind, 0)                                  \
-    X(query_id, "id", str, AG_DERIVED)                                     \
-    X(run_id, "runId", str, AG_DERIVED)                                    \
-    X(name, "name", raw, AG_OPTIONAL | AG_DERIVED)                         \
-    X(timestamp, "timestamp", str, AG_OPTIONAL)                            \
-    X(tags, "jobTags", str_list, AG_OPTIONAL | AG_DERIVED)                 \
-    X(progress, "progress", progress_ref, AG_OPTIONAL | AG_DERIVED)        \
-    X(exception, "exception", raw, AG_OPTIONAL | AG_DERIVED)               \
-    X(error_class, "errorClassOnException", raw, AG_OPTIONAL | AG_DERIVED) \
+#define AG_STREAM_EVENT_FIELDS(X)                                               \
+    X(kind, "type", stream_event_kind, 0)                                       \
+    X(query_id, "id", str, AG_DERIVED)                                          \
+    X(run_id, "runId", str, AG_DERIVED)                                         \
+    X(name, "name", raw_text, AG_OPTIONAL | AG_DERIVED)                         \
+    X(timestamp, "timestamp", iso_time, AG_OPTIONAL)                            \
+    X(tags, "jobTags", str_list, AG_OPTIONAL | AG_DERIVED)                      \
+    X(progress, "progress", progress_ref, AG_OPTIONAL | AG_DERIVED)             \
+    X(exception, "exception", raw_text, AG_OPTIONAL | AG_DERIVED)               \
+    X(error_class, "errorClassOnException", raw_text, AG_OPTIONAL | AG_DERIVED) \
     X(progress_number, "progressNumber", i64, AG_HIDDEN)
 AG_DECLARE(stream_event, AG_STREAM_EVENT_FIELDS);

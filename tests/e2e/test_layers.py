@@ -18,6 +18,7 @@ LAYERS = (
     "replay",
     "insight",
     "catalog",
+    "server/export",
     "server/api",
     "server/assets",
     "server/http",

@@ -1,0 +1,50 @@
+#include "server/export/export.h"
+
+AG_DEFINE_ENUM(export_format, "ExportFormat", AG_EXPORT_FORMAT_VALUES);
+
+static bool add_line(ag_export *export, const void *row)
+{
+    ag_value_print(export->row_type, row, &export->json);
+    ag_buf_add_char(&export->json.out, '\n');
+    return true;
+}
+
+const ag_export_writer *ag_writer_of(ag_export_format format)
+{
+    static const ag_export_writer json = {"application/json", "json"},
+                                  ndjson = {"application/x-ndjson", "ndjson", .add = add_line};
+    static const ag_export_writer *const writers[] = {
+        [AG_AS_JSON] = &json,
+        [AG_AS_ARROW] = &ag_arrow_writer,
+        [AG_AS_NDJSON] = &ndjson,
+        [AG_AS_CSV] = &ag_csv_writer,
+    };
+    return writers[format];
+}
+
+void ag_export_begin(ag_export *export, ag_export_format format, const ag_type *row_type)
+{
+    *export = (ag_export){{.compact = true}, ag_writer_of(format), row_type};
+    export->shape = ag_shape_of(row_type, &export->arena);
+    if (export->writer->begin)
+        export->writer->begin(export);
+}
+
+bool ag_export_add(ag_export *export, const void *row)
+{
+    ag_arena_reset(&export->for_row);
+    return export->writer->add(export, row);
+}
+
+void ag_export_end(ag_export *export)
+{
+    if (export->writer->end)
+        export->writer->end(export);
+}
+
+void ag_export_free(ag_export *export)
+{
+    ag_buf_free(&export->json.out);
+    ag_arena_free(&export->arena);
+    ag_arena_free(&export->for_row);
+}
