@@ -2,14 +2,16 @@
 
 #include <semaphore.h>
 
+#include "base/thread.h"
 #include "catalog/draft.h"
 #include "catalog/examine.h"
 #include "catalog/feed.h"
 #include "catalog/prewarm.h"
+#include "catalog/savepoint_place.h"
 #include "catalog/scanner.h"
 #include "catalog/stores.h"
 
-enum { MOST_SEARCHES = 3 };
+enum { MOST_SEARCHES = 3, MOST_CHANGES = 16 };
 
 struct ag_catalog {
     ag_arena arena;
@@ -21,6 +23,8 @@ struct ag_catalog {
     ag_feed *feed;
     ag_prewarmer *prewarmer;
     atomic_bool is_stopping;
+    atomic_int changes; /* under way */
+    bool has_swept;     /* the scanner's own */
 };
 
 static bool fail_unknown(ag_error *err, ag_str app_id, ag_str attempt_id)
@@ -77,9 +81,14 @@ static void on_outdated(void *catalog, ag_lease *lease, bool is_lost)
         lease->wake(lease);
 }
 
-static void on_settled(void *catalog)
+static void on_settled(void *context)
 {
-    ag_feed_update(((ag_catalog *)catalog)->feed);
+    ag_catalog *catalog = context;
+    ag_feed_update(catalog->feed);
+    if (!catalog->has_swept)
+        AG_EACH (home, catalog->options.savepoint_homes)
+            ag_savepoint_sweep(*home);
+    catalog->has_swept = true;
 }
 
 static bool list_single_log(ag_catalog *catalog, ag_error *err)
@@ -248,6 +257,32 @@ bool ag_catalog_replay_status(ag_catalog *catalog, ag_str app_id, ag_str attempt
     ag_listing_release(catalog->listing, view);
     ag_stores_release(&lease, false);
     return log || fail_unknown(err, app_id, attempt_id);
+}
+
+void ag_catalog_rescan(ag_catalog *catalog, ag_str app_id)
+{
+    wait_for(search, catalog, &(ag_lease){app_id, .searches = 1});
+}
+
+bool ag_catalog_begin_change(ag_catalog *catalog, ag_error *err)
+{
+    if (++catalog->changes > MOST_CHANGES) {
+        catalog->changes--;
+        return ag_fail(err, AG_UNAVAILABLE, "%d actions are under way already: try again later", MOST_CHANGES);
+    }
+    ag_pool_step_aside(ag_pool_of_caller());
+    return true;
+}
+
+void ag_catalog_end_change(ag_catalog *catalog)
+{
+    ag_pool_step_back(ag_pool_of_caller());
+    catalog->changes--;
+}
+
+ag_savepoints ag_catalog_savepoints(ag_catalog *catalog, ag_arena *arena)
+{
+    return (ag_savepoints){&catalog->options, arena, &catalog->is_stopping};
 }
 
 ag_listing *ag_catalog_listing(ag_catalog *catalog)

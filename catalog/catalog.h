@@ -2,6 +2,7 @@
 #pragma once
 
 #include "catalog/options.h"
+#include "catalog/savepoint.h"
 #include "replay/log.h"
 #include "schemas/listing.h"
 #include "store/store.h"
@@ -60,5 +61,13 @@ bool ag_catalog_newest(ag_catalog *catalog, ag_arena *arena, ag_str *app_id, ag_
 bool ag_catalog_replay_status(ag_catalog *catalog, ag_str app_id, ag_str attempt_id, bool starts, ag_arena *arena,
                               ag_replay_status *status, ag_error *err);
 
+/* Waits until the listing has caught up with a new walk, in which the application's logs go first. */
+void ag_catalog_rescan(ag_catalog *catalog, ag_str app_id);
+
+/* These bracket the long work of changes.h. The first fails with AG_UNAVAILABLE if too much is under way. */
+bool ag_catalog_begin_change(ag_catalog *catalog, ag_error *err);
+void ag_catalog_end_change(ag_catalog *catalog);
+
+ag_savepoints ag_catalog_savepoints(ag_catalog *catalog, ag_arena *arena); /* their work is cancelled by a stop */
 struct ag_listing *ag_catalog_listing(ag_catalog *catalog);
 struct ag_feed *ag_catalog_feed(ag_catalog *catalog); /* NULL with a single log */

@@ -8,7 +8,7 @@ const ag_option ag_catalog_option_rows[] = {
     {"store", AG_OPTION_TEXT, AT(store_directory), "DIR", NULL, "where stores are cached (~/.cache/afterglow)",
      .setting = "spark.history.store.path"},
     {"data", AG_OPTION_TEXT, AT(data_directory), "DIR", NULL,
-     "where the feed and offsets are kept (under ~/.local/share/afterglow)"},
+     "where savepoints, the feed and offsets are kept (under ~/.local/share/afterglow)"},
     {"recursive", AG_OPTION_FLAG, AT(recursive), NULL, NULL, "look for logs in subdirectories too"},
     {"quota", AG_OPTION_SIZE, AT(quota), "SIZE", NULL, "evict the least recently used stores beyond this (no bound)",
      .setting = "spark.history.store.maxDiskUsage"},

@@ -102,7 +102,7 @@ static bool take_spark_settings(const ag_command *command, ag_invocation *invoca
     AG_EACH (option, invocation->options)
         if (!ag_option_set_from(option, settings, invocation->arena, err))
             return false;
-    if (command->takes_log_directories && !invocation->operands.count)
+    if (command->takes_log_directories && invocation->operands.count == command->leading_operands)
         take_log_directory(invocation);
     return true;
 }
@@ -111,7 +111,9 @@ static bool check_operands(const ag_command *command, ag_words operands, ag_erro
 {
     if (operands.count < command->fewest_operands)
         return ag_fail(err, AG_BAD_REQUEST, "%s needs %s%s", command->name, command->operands,
-                       command->takes_log_directories ? " or the setting " AG_LOG_DIRECTORY_SETTING : "");
+                       command->takes_log_directories && !command->leading_operands
+                           ? " or the setting " AG_LOG_DIRECTORY_SETTING
+                           : "");
     return operands.count <= command->most_operands ||
            ag_fail(err, AG_BAD_REQUEST, "unexpected argument \"%s\"", operands.items[command->most_operands]);
 }

@@ -23,6 +23,7 @@ struct ag_command {
     const char *summary;
     size_t fewest_operands, most_operands;
     bool takes_log_directories; /* so without operands, it takes the one that Spark's settings name */
+    size_t leading_operands;    /* how many come before those directories */
     size_t settings_size;
     ag_option_group groups[12];
 

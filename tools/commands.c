@@ -7,6 +7,7 @@
     X(ag_config_command) \
     X(ag_get_command) \
     X(ag_reindex_command) \
+    X(ag_savepoint_command) \
     X(ag_store_command)
 /* clang-format on */
 

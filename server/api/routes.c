@@ -26,6 +26,8 @@
     X(ag_session_routes) \
     X(ag_streaming_routes) \
     X(ag_download_routes) \
+    X(ag_action_routes) \
+    X(ag_savepoint_routes) \
     X(ag_openapi_routes)
 /* clang-format on */
 
