@@ -1,6 +1,7 @@
 #include "replay/state/summary.h"
 
 #include "base/clock.h"
+#include "schemas/cancels.h"
 
 enum { LONGEST_CAUSE = 500 };
 
@@ -85,23 +86,15 @@ static int64_t time_of(const ag_event *event)
     }
 }
 
-static bool mentions(ag_str text, const char *part)
-{
-    return ag_str_find(text, ag_str_of(part));
-}
-
 /* Returns whether it counts as a failure. */
 static bool note_failure(ag_summariser *summariser, ag_str message)
 {
     ag_run_summary *summary = &summariser->summary;
     message = ag_str_or(message, AG_STR("a job failed, and the log does not say why"));
     ag_str line = ag_str_first_line(message);
-    bool is_shutdown = mentions(line, "SparkContext was shut down") || mentions(line, "SparkContext has been shutdown");
-    bool is_cancel = mentions(line, "SPARK_JOB_CANCELLED") || ag_str_starts(line, "java.lang.InterruptedException") ||
-                     (!mentions(line, "stage failure") && mentions(line, "Job ") && mentions(line, " cancelled"));
-    if (is_cancel && !is_shutdown)
+    if (ag_tells_of_cancel(line))
         return false;
-    if (!is_shutdown || !summary->ends_in_failure) {
+    if (!ag_tells_of_shutdown(line) || !summary->ends_in_failure) {
         ag_arena_reset(&summariser->arena);
         summary->cause = ag_arena_str(&summariser->arena, ag_str_cut(ag_str_telling_line(message), LONGEST_CAUSE));
     }

@@ -1,9 +1,9 @@
 /* What Spark's routes leave out of a job, a stage and an SQL execution, and the links between them. */
 #include <inttypes.h>
 
+#include "insight/cause/error_class.h"
 #include "insight/executions.h"
 #include "schemas/stage.h"
-#include "server/api/error_class.h"
 #include "server/api/lens.h"
 #include "server/api/records.h"
 #include "server/api/redaction.h"

@@ -1,8 +1,8 @@
 /* Sessions and operations. Spark Connect and the Thrift server have the same routes under two prefixes. */
 #include <inttypes.h>
 
+#include "insight/cause/error_class.h"
 #include "schemas/session.h"
-#include "server/api/error_class.h"
 #include "server/api/records.h"
 #include "server/api/statement.h"
 

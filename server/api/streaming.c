@@ -4,8 +4,8 @@
 #include <inttypes.h>
 
 #include "base/clock.h"
+#include "insight/cause/error_class.h"
 #include "insight/streams.h"
-#include "server/api/error_class.h"
 #include "server/api/lens.h"
 #include "server/api/records.h"
 

@@ -1,6 +1,6 @@
 /* The texts that Spark makes of numbers, and what we draw out of its texts. */
+#include "insight/cause/error_class.h"
 #include "server/api/display.h"
-#include "server/api/error_class.h"
 #include "server/api/statement.h"
 #include "tests/unit/support.h"
 

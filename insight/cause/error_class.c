@@ -1,4 +1,4 @@
-#include "server/api/error_class.h"
+#include "insight/cause/error_class.h"
 
 static bool is_upper(char c)
 {
