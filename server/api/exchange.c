@@ -1,5 +1,6 @@
 #include "server/api/exchange.h"
 
+#include "server/api/export.h"
 #include "server/api/params.h"
 #include "server/api/router.h"
 
@@ -34,9 +35,10 @@ static void clear_reply(ag_request *request)
 
 static void settle_head(ag_exchange *exchange)
 {
-    const ag_request *request = &exchange->request;
+    ag_request *request = &exchange->request;
     const char *media_type = request->route->media_type ? request->route->media_type : AG_JSON_MEDIA_TYPE;
     exchange->head = (ag_reply_head){request->status, media_type, request->download_name};
+    ag_reply_export_describe(request, &exchange->head);
 }
 
 bool ag_reply_flush(ag_request *request)
@@ -44,12 +46,13 @@ bool ag_reply_flush(ag_request *request)
     ag_exchange *exchange = request->exchange;
     if (exchange->is_unwanted || request->reader.err.code)
         return false;
-    if (request->json.out.len < PART_SIZE)
+    ag_buf *body = request->export ? ag_reply_export_body(request) : &request->json.out;
+    if (body->len < PART_SIZE)
         return true;
     if (!exchange->has_sent)
         settle_head(exchange);
     exchange->has_sent = true;
-    exchange->is_unwanted = !exchange->send_part(exchange, &request->json.out);
+    exchange->is_unwanted = !exchange->send_part(exchange, body);
     return !exchange->is_unwanted;
 }
 
@@ -81,6 +84,16 @@ static bool ask_catalog(ag_exchange *exchange, bool *has_asked, bool needs_store
     return !request->app_id.ptr || ag_catalog_acquire(request->catalog, &exchange->lease);
 }
 
+static bool answer(ag_request *request)
+{
+    if (!request->export)
+        return request->route->answer(request);
+    ag_reply_export_begin(request);
+    bool answered = ag_reply_export_is_empty(request) || request->route->answer(request);
+    ag_reply_export_end(request);
+    return answered;
+}
+
 static bool run_resource(ag_request *request, const ag_lease *lease)
 {
     clear_reply(request);
@@ -94,7 +107,7 @@ static bool run_resource(ag_request *request, const ag_lease *lease)
         request->err = lease->err;
         return false;
     }
-    bool answered = request->route->answer(request);
+    bool answered = answer(request);
     ag_access_release(request);
     /* A reader that has failed finds nothing, so whatever the resource made of that is wrong: a 404 too. */
     if (request->reader.err.code)
@@ -131,7 +144,17 @@ static bool understand(ag_exchange *exchange)
 {
     ag_request *request = &exchange->request;
     return ag_route_request(request, exchange->target) && ag_access_admit(request) &&
-           ag_route_body(request, exchange->content_type, exchange->body) && ag_params_check(request);
+           ag_route_body(request, exchange->content_type, exchange->body) &&
+           ag_params_check(request, request->route->params) && ag_reply_export_plan(request);
+}
+
+static ag_exchange_outcome finish(ag_exchange *exchange)
+{
+    exchange->request.err.code = AG_OK;
+    if (!exchange->has_sent)
+        settle_head(exchange);
+    ag_access_record(&exchange->request, exchange->target, exchange->head.status);
+    return AG_EXCHANGE_DONE;
 }
 
 ag_exchange_outcome ag_exchange_run(ag_exchange *exchange)
@@ -139,6 +162,11 @@ ag_exchange_outcome ag_exchange_run(ag_exchange *exchange)
     ag_request *request = &exchange->request;
     if (!request->route && !understand(exchange))
         return refuse(exchange);
+    if (ag_reply_export_is_empty(request)) { /* it shows nothing of any application */
+        clear_reply(request);
+        answer(request);
+        return finish(exchange);
+    }
     /* The ACLs are in the listing, so it must know the application before anybody may start its replay. */
     if (!exchange->has_looked && !ag_access_sees_all(request) && !ask_catalog(exchange, &exchange->has_looked, false))
         return AG_EXCHANGE_PARKED;
@@ -156,13 +184,7 @@ ag_exchange_outcome ag_exchange_run(ag_exchange *exchange)
         exchange->has_asked = false;
         return ag_exchange_run(exchange);
     }
-    if (!answered)
-        return refuse(exchange);
-    request->err.code = AG_OK;
-    if (!exchange->has_sent)
-        settle_head(exchange);
-    ag_access_record(request, exchange->target, exchange->head.status);
-    return AG_EXCHANGE_DONE;
+    return answered ? finish(exchange) : refuse(exchange);
 }
 
 void ag_exchange_free(ag_exchange *exchange)

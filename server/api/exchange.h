@@ -22,7 +22,9 @@ typedef struct {
 typedef struct {
     int status;
     const char *media_type;
-    ag_str download_name; /* present for a file to save, which is compressed already */
+    ag_str download_name;  /* present for a file to save, which is compressed already */
+    ag_str suggested_name; /* the same, for one that is not */
+    bool varies_by_accept;
 } ag_reply_head;
 
 #define AG_JSON_MEDIA_TYPE "application/json"

@@ -54,6 +54,10 @@ ag_range ag_param_window(const ag_request *request)
 bool ag_param_within(ag_request *request, const char *name, int64_t least, int64_t most, int64_t *value)
 {
     *value = ag_param_number(request, name);
+    if (*value == -1 && request->export) { /* an export has no largest page */
+        *value = INT64_MAX;
+        return true;
+    }
     return (*value >= least && *value <= most) ||
            ag_fail(&request->err, AG_BAD_REQUEST,
                    "Bad value for parameter \"%s\".  Expected an integer from %" PRId64 " to %" PRId64

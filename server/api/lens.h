@@ -14,10 +14,10 @@ enum { AG_MOST_BINS = 2000, AG_LONGEST_PAGE = 10000 };
         "to", AG_PARAM_COUNT, NULL, "Only up to this time"                                \
     }
 
-#define AG_BOUNDED_PAGE_PARAMS                                           \
-    {"offset", AG_PARAM_COUNT, "0", "How many to skip"},                 \
-    {                                                                    \
-        "length", AG_PARAM_COUNT, "100", "How many to give, up to 10000" \
+#define AG_BOUNDED_PAGE_PARAMS                                                                      \
+    {"offset", AG_PARAM_COUNT, "0", "How many to skip"},                                            \
+    {                                                                                               \
+        "length", AG_PARAM_LENGTH, "100", "How many to give, up to 10000; in an export, -1 for all" \
     }
 
 extern const ag_type ag_direction_type;

@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 
+#include "server/api/export.h"
 #include "server/api/router.h"
 
 #define PUT(document, ...) ag_buf_printf(&(document)->yaml->out, __VA_ARGS__)
@@ -62,22 +63,53 @@ static void put_param_schema(ag_openapi *document, const ag_param *row)
     PUT(document, "}\n");
 }
 
+static void put_query_param(ag_openapi *document, const ag_param *row)
+{
+    put_string(document, "        - name: ", row->name);
+    if (row->description)
+        put_string(document, "\n          description: ", row->description);
+    PUT(document, "\n          in: query\n%s", row->is_required ? "          required: true\n" : "");
+    PUT(document, "          schema: ");
+    put_param_schema(document, row);
+}
+
+/* A list or a page needs no `list`. Any other route needs one, and each has its own choices. */
+static void put_export_params(ag_openapi *document, ag_arena *arena, const ag_route *route)
+{
+    ag_str_list lists = ag_export_lists(route, arena);
+    const char **names = AG_ARENA_NEW(arena, const char *, lists.count);
+    for (size_t i = 0; i < lists.count; i++)
+        names[i] = lists.items[i].ptr;
+    ag_type choices = {AG_KIND_ENUM, .count = lists.count, .names = names};
+    for (const ag_param *row = ag_export_params; row->name; row++)
+        if (strcmp(row->name, "list") != 0)
+            put_query_param(document, row);
+        else if (!ag_export_row_type(route))
+            put_query_param(document, &(ag_param){row->name, AG_PARAM_CHOICE, NULL, row->description, &choices});
+}
+
 static void put_params(ag_openapi *document, ag_str path, const ag_param *rows)
 {
-    if (rows || memchr(path.ptr, '{', path.len))
-        PUT(document, "      parameters:\n");
     for (ag_step step; ag_step_next(&path, &step);)
         if (step.kind != AG_STEP_LITERAL)
             PUT(document, "        - {name: %.*s, in: path, required: true, schema: {%s}}\n", AG_FMT(step.name),
                 step.kind == AG_STEP_NUMBER ? "type: integer, format: int64, minimum: 0" : "type: string");
-    for (const ag_param *row = rows; row && row->name; row++) {
-        put_string(document, "        - name: ", row->name);
-        if (row->description)
-            put_string(document, "\n          description: ", row->description);
-        PUT(document, "\n          in: query\n%s", row->is_required ? "          required: true\n" : "");
-        PUT(document, "          schema: ");
-        put_param_schema(document, row);
+    for (const ag_param *row = rows; row && row->name; row++)
+        put_query_param(document, row);
+}
+
+static void put_content(ag_openapi *document, const ag_route *route, bool has_exports)
+{
+    PUT(document, "        \"200\":\n          description: OK\n          content:\n");
+    if (!route->reply) {
+        PUT(document, "            \"%s\": {}\n", route->media_type);
+        return;
     }
+    PUT(document, "            application/json: {schema: ");
+    ag_openapi_schema(document, route->reply);
+    PUT(document, "}\n");
+    for (ag_export_format format = AG_AS_JSON + 1; has_exports && format < ag_export_format_type.count; format++)
+        PUT(document, "            \"%s\": {}\n", ag_writer_of(format)->media_type);
 }
 
 static void put_body(ag_openapi *document, const ag_param *rows)
@@ -106,20 +138,17 @@ static void put_operation(ag_openapi *document, ag_arena *arena, const ag_route 
     put_string(document, "      summary: ", route->summary);
     PUT(document, "\n");
     put_operation_id(document, methods[route->method], ag_str_of(route->path), id_suffix);
+    bool has_exports = ag_export_row_type(route) || ag_export_lists(route, arena).count;
+    if (route->params || has_exports || memchr(path.ptr, '{', path.len))
+        PUT(document, "      parameters:\n");
     put_params(document, path, route->params);
+    if (has_exports)
+        put_export_params(document, arena, route);
     if (route->method != AG_GET && route->params)
         put_body(document, route->params);
     PUT(document, "      responses:\n");
-    if (route->reply || route->media_type) {
-        PUT(document, "        \"200\":\n          description: OK\n          content: {");
-        if (route->reply) {
-            PUT(document, "application/json: {schema: ");
-            ag_openapi_schema(document, route->reply);
-            PUT(document, "}}\n");
-        } else {
-            PUT(document, "\"%s\": {}}\n", route->media_type);
-        }
-    }
+    if (route->reply || route->media_type)
+        put_content(document, route, has_exports);
     PUT(document, "        default: {$ref: \"#/components/responses/Error\"}\n");
 }
 

@@ -3,13 +3,21 @@
 #include <math.h>
 
 #include "base/clock.h"
+#include "server/api/export.h"
+
+const ag_param *ag_param_row(const ag_param *rows, const char *name)
+{
+    for (const ag_param *row = rows; row && row->name; row++)
+        if (!strcmp(row->name, name))
+            return row;
+    return NULL;
+}
 
 static const ag_param *row_named(const ag_request *request, const char *name)
 {
-    const ag_param *row = request->route->params;
-    while (row && row->name && strcmp(row->name, name) != 0)
-        row++;
-    AG_ASSERT(row && row->name);
+    const ag_param *row = ag_param_row(request->route->params, name);
+    row = row ? row : ag_param_row(ag_export_params, name);
+    AG_ASSERT(row);
     return row;
 }
 
@@ -118,9 +126,9 @@ static bool check_value(ag_request *request, const ag_param *row, ag_str text)
                    row->name, expected.ptr, AG_FMT(text));
 }
 
-bool ag_params_check(ag_request *request)
+bool ag_params_check(ag_request *request, const ag_param *rows)
 {
-    for (const ag_param *row = request->route->params; row && row->name; row++) {
+    for (const ag_param *row = rows; row && row->name; row++) {
         if (row->is_required && !text_of(request, row).ptr)
             return ag_fail(&request->err, AG_BAD_REQUEST, "Missing parameter \"%s\".", row->name);
         AG_EACH (entry, request->query)

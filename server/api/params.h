@@ -4,4 +4,6 @@
 #include "server/api/route.h"
 
 /* Fails with AG_BAD_REQUEST and a message that names the parameter. Unknown parameters are ignored. */
-bool ag_params_check(ag_request *request);
+bool ag_params_check(ag_request *request, const ag_param *rows);
+
+const ag_param *ag_param_row(const ag_param *rows, const char *name); /* NULL if there is none */

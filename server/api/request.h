@@ -8,6 +8,7 @@ typedef struct ag_catalog ag_catalog;
 typedef struct ag_exchange ag_exchange;
 typedef struct ag_policy ag_policy;
 typedef struct ag_redactor ag_redactor;
+typedef struct ag_reply_export ag_reply_export;
 typedef struct ag_route ag_route;
 
 typedef enum { AG_GET, AG_POST, AG_PUT, AG_OTHER_METHOD } ag_method; /* HEAD is a GET whose body is dropped */
@@ -42,7 +43,8 @@ typedef struct {
     bool is_admin;
     const void *held_view;
 
-    ag_exchange *exchange; /* where ag_reply_flush sends */
+    ag_exchange *exchange;   /* where ag_reply_flush sends */
+    ag_reply_export *export; /* NULL unless the rows are wanted in another format than JSON: see export.h */
 } ag_request;
 
 /* The route's parameters were checked before the resource runs, so these cannot fail. They fall back on the row's

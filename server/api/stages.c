@@ -72,15 +72,20 @@ static void print_stage(ag_request *request, void *record, void *context)
         stage.executor_spread = &of_executors;
     }
 
+    ag_task_query tasks = {stage.id, stage.attempt, .statuses = view->task_statuses, .length = INT64_MAX,
+                           .clock = request->clock};
+    if (request->export) {
+        if (view->has_details)
+            stage.task_map = ag_collect_tasks(request, &tasks);
+        ag_value_print(&ag_stage_type, &stage, &request->json);
+        return;
+    }
     ag_json_begin_object(&request->json);
     ag_record_print_fields(&ag_stage_type, &stage, &request->json);
     if (view->has_details) {
         ag_json_key(&request->json, AG_STR("tasks"));
         ag_json_begin_object(&request->json);
-        ag_print_tasks(request,
-                       &(ag_task_query){stage.id, stage.attempt, .statuses = view->task_statuses, .length = INT64_MAX,
-                                        .clock = request->clock},
-                       true);
+        ag_print_tasks(request, &tasks, true);
         ag_json_end_object(&request->json);
     }
     ag_json_end_object(&request->json);
@@ -107,10 +112,24 @@ static void print_if_wanted(ag_request *request, void *record, void *context)
         print_stage(request, record, context);
 }
 
+/* An export that is bound to be refused should be before its first rows have gone out. */
+static void check_row_sizes(ag_request *request, ag_key key, const stage_view *view)
+{
+    if (!request->export || !view->has_details || view->task_statuses)
+        return;
+    ag_scan *scan = ag_scan_begin(&request->reader, AG_STAGES, key, AG_ASCENDING);
+    for (ag_stage stage; ag_scan_next(scan, &stage);)
+        if (ag_set_admits(view->stage_statuses, stage.status) &&
+            stage.active_tasks + stage.completed_tasks + stage.failed_tasks + stage.killed_tasks > AG_MOST_TASKS_IN_ROW)
+            ag_refuse_tasks_in_row(request, stage.id);
+    ag_scan_end(scan);
+}
+
 static bool list_stages(ag_request *request)
 {
     stage_view view = view_of(request);
     view.stage_statuses = ag_param_set(request, "status");
+    check_row_sizes(request, AG_NO_KEY, &view);
     return ag_print_scan(request, ag_scan_begin(&request->reader, AG_STAGES, AG_NO_KEY, AG_DESCENDING), -1,
                          print_if_wanted, &view);
 }
@@ -132,6 +151,7 @@ static bool list_attempts(ag_request *request)
 {
     ag_str attempts;
     stage_view view = view_of(request);
+    check_row_sizes(request, AG_KEY(request->ids[0]), &view);
     return find_attempts(request, &attempts) &&
            ag_print_scan(request, ag_scan_begin(&request->reader, AG_STAGES, AG_KEY(request->ids[0]), AG_ASCENDING), -1,
                          print_stage, &view);

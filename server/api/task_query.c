@@ -3,6 +3,7 @@
 
 #include "insight/sieve.h"
 #include "server/api/lens.h"
+#include "server/api/records.h"
 #include "server/api/tasks.h"
 #include "store/task_quantiles.h"
 
@@ -37,6 +38,13 @@
     X("error", AG_TEXT(error))
 AG_DEFINE_TASK_COLUMNS("TaskSort", COLUMNS);
 
+/* A task whose result is being fetched still runs. */
+static uint32_t wanted_statuses(const ag_request *request)
+{
+    uint32_t statuses = ag_task_statuses(request, "status");
+    return statuses >> AG_TASK_RUNNING & 1 ? statuses | 1U << AG_TASK_GET_RESULT : statuses;
+}
+
 static bool list_tasks(ag_request *request)
 {
     ag_task_query query = {request->ids[0],
@@ -48,13 +56,11 @@ static bool list_tasks(ag_request *request)
     if (!ag_param_within(request, "length", 0, AG_LONGEST_PAGE, &query.length) ||
         !ag_read_path_item(request, &ag_stage_items, &(ag_item_record){0}))
         return false;
-    ag_sieve sieve = {ag_task_statuses(request, "status"),
+    ag_sieve sieve = {wanted_statuses(request),
                       ag_param_text(request, "executorId"),
                       ag_param_text(request, "text"),
                       ag_param_window(request),
                       {ag_param_number(request, "minDuration"), ag_param_number(request, "maxDuration")}};
-    if (sieve.statuses >> AG_TASK_RUNNING & 1)
-        sieve.statuses |= 1U << AG_TASK_GET_RESULT;
     ag_lens lens = ag_lens_of(request);
     ag_buf kept = {0};
     int64_t total = ag_sift_tasks(&lens, AG_KEY(query.stage, query.attempt), &sieve, &kept);
@@ -73,6 +79,37 @@ static bool list_tasks(ag_request *request)
     return true;
 }
 
+static void print_placed(ag_task_viewer *viewer, ag_task_block *block, size_t place)
+{
+    ag_task_row row;
+    ag_task_block_row(block, place, &row);
+    ag_placed_task task = {block->stage, block->attempt, ag_view_task(viewer, &row)};
+    ag_value_print(&ag_placed_task_type, &task, &viewer->request->json);
+}
+
+/* In the store's own order, so nothing is sorted, and only one block is held. */
+static bool list_all_tasks(ag_request *request)
+{
+    int64_t stage = ag_param_number(request, "stageId");
+    int64_t to_skip = ag_param_number(request, "offset"), left = ag_param_number(request, "length");
+    uint32_t statuses = wanted_statuses(request);
+    ag_lens lens = ag_lens_of(request);
+    ag_task_viewer viewer = {request};
+    ag_walk *walk = ag_walk_begin(&lens, stage == AG_NONE ? AG_NO_KEY : AG_KEY(stage));
+    ag_json_begin_array(&request->json);
+    while (left && ag_reply_flush(request) && ag_walk_next(walk))
+        for (size_t place = 0; place < walk->block.rows && left && ag_reply_flush(request); place++) {
+            if (!ag_set_admits(statuses, (unsigned)AG_CELL(walk, status, place)) || to_skip-- > 0)
+                continue;
+            print_placed(&viewer, &walk->block, place);
+            left--;
+        }
+    ag_json_end_array(&request->json);
+    ag_walk_end(walk);
+    ag_task_viewer_free(&viewer);
+    return true;
+}
+
 static bool show_task(ag_request *request)
 {
     ag_lens lens = ag_lens_of(request);
@@ -80,10 +117,8 @@ static bool show_task(ag_request *request)
     size_t place;
     bool exists = ag_walk_to_task(walk, request->ids[0], &place);
     if (exists) {
-        ag_task_row row;
         ag_task_viewer viewer = {request};
-        ag_task_block_row(&walk->block, place, &row);
-        ag_reply_with(request, &(ag_placed_task){walk->block.stage, walk->block.attempt, ag_view_task(&viewer, &row)});
+        print_placed(&viewer, &walk->block, place);
         ag_task_viewer_free(&viewer);
     }
     ag_walk_end(walk);
@@ -113,6 +148,10 @@ const ag_route ag_task_query_routes[] = {
     {AG_STAGE_PATH "/quantiles", AG_SCOPE_STORE, AG_VIEWERS, show_quantiles, &ag_task_spread_type,
      "Quantiles of the metrics of a stage attempt's successful tasks, and of no others",
      AG_PARAMS({"quantiles", AG_PARAM_QUANTILES, "0,0.25,0.5,0.75,1", "Numbers from 0 to 1, between commas"})},
+    {"tasks", AG_SCOPE_STORE, AG_VIEWERS, list_all_tasks, &ag_placed_task_list_type,
+     "All tasks, stage attempt by stage attempt",
+     AG_PARAMS(AG_PAGE_PARAMS("-1"), {"stageId", AG_PARAM_COUNT, NULL, "Only this stage's"},
+               {"status", AG_PARAM_CHOICES, NULL, "Only tasks in these states", &ag_task_filter_type})},
     {"tasks/{taskId:number}", AG_SCOPE_STORE, AG_VIEWERS, show_task, &ag_placed_task_type, "One task, and its stage"},
     {0},
 };

@@ -74,6 +74,34 @@ void ag_print_tasks(ag_request *request, const ag_task_query *query, bool is_key
     ag_task_viewer_free(&viewer);
 }
 
+void ag_refuse_tasks_in_row(ag_request *request, int64_t stage)
+{
+    if (!request->reader.err.code)
+        ag_fail(&request->reader.err, AG_BAD_REQUEST,
+                "The tasks of stage %" PRId64 " are too much for one row of an export.  Ask with details=false, and "
+                "export the route \"tasks\", which has a row for each.",
+                stage);
+}
+
+ag_task_map ag_collect_tasks(ag_request *request, const ag_task_query *query)
+{
+    enum { MOST_BYTES = 256 << 20 };
+    ag_arena *arena = request->reader.arena;
+    ag_task_map tasks = {ag_arena_take(arena, 0), 0}; /* empty is not absent */
+    ag_task_viewer viewer = {request};
+    ag_task_cursor *cursor = ag_task_cursor_open(&request->reader, query);
+    for (const ag_task_row *row; (row = ag_task_cursor_next(cursor));) {
+        ag_task_entry entry = {ag_arena_printf(arena, "%" PRId64, row->id), ag_view_task(&viewer, row)};
+        ag_value_own(&ag_task_type, &entry.value, arena);
+        AG_APPEND(arena, tasks, entry);
+        if (tasks.count > AG_MOST_TASKS_IN_ROW || arena->held > MOST_BYTES)
+            ag_refuse_tasks_in_row(request, query->stage);
+    }
+    ag_task_cursor_close(cursor);
+    ag_task_viewer_free(&viewer);
+    return tasks;
+}
+
 #define SORTINGS(X)        \
     X(BY_ID, "ID")         \
     X(SHORTEST, "runtime") \

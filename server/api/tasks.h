@@ -18,6 +18,11 @@ void ag_task_viewer_free(ag_task_viewer *viewer);
 /* Prints the items of an array, or with `is_keyed` those of an object, by task id. */
 void ag_print_tasks(ag_request *request, const ag_task_query *query, bool is_keyed);
 
+/* The same as a map in the reader's arena, for an export, whose rows are whole. Too many make the reader fail. */
+enum { AG_MOST_TASKS_IN_ROW = 100000 };
+ag_task_map ag_collect_tasks(ag_request *request, const ag_task_query *query);
+void ag_refuse_tasks_in_row(ag_request *request, int64_t stage);
+
 /* The values of the taskStatus and status filters, and the same set as ag_task_query wants it. */
 extern const ag_type ag_task_filter_type;
 uint32_t ag_task_statuses(const ag_request *request, const char *parameter);

@@ -47,7 +47,10 @@ static void add_call_headers(const ag_call *call)
     if (head->download_name.ptr)
         add_disposition(call->client, head->download_name);
     else
-        ag_http_add_header(call->client, "Vary", "Accept-Encoding");
+        ag_http_add_header(call->client, "Vary",
+                           head->varies_by_accept ? "Accept, Accept-Encoding" : "Accept-Encoding");
+    if (head->suggested_name.ptr)
+        add_disposition(call->client, head->suggested_name);
     if (head->status == 405)
         ag_http_add_header(call->client, "Allow", ag_allowed_methods(&call->exchange.request));
     if (call->is_gzipped)

@@ -125,7 +125,7 @@ def test_real_answers_fit_the_document(samples: Server, attempts: Server, templa
         assert reply.status in (400, 404, 503)
         assert "app-tiny" not in reply.text  # so the route itself has refused
         return
-    ((media_type, content),) = operation["responses"]["200"]["content"].items()
+    media_type, content = next(iter(operation["responses"]["200"]["content"].items()))  # the others are exports
     validator = jsonschema.Draft202012Validator({**content.get("schema", {}), "components": DOCUMENT["components"]})
     answered = False
     for path in paths_for(server, template):
