@@ -54,7 +54,7 @@ endif()
 
 afterglow_layer(insight ABOVE store)
 
-afterglow_layer(catalog ABOVE replay PACKAGES libcrypto)
+afterglow_layer(catalog ABOVE replay insight PACKAGES libcrypto)
 
 add_subdirectory(server/assets)
 afterglow_layer(server ABOVE insight catalog PACKAGES libevent_core libevent_extra zlib libpcre2-8 LIBRARIES ui_assets)

@@ -176,9 +176,12 @@ ag_exchange_outcome ag_exchange_run(ag_exchange *exchange)
         return AG_EXCHANGE_PARKED;
 
     bool answered = run_resource(request, &exchange->lease);
-    bool is_damaged = request->reader.err.code == AG_CORRUPT;
+    if (ag_loans_await(exchange))
+        return AG_EXCHANGE_PARKED;
     if (request->app_id.ptr)
-        ag_catalog_release(request->catalog, &exchange->lease, is_damaged);
+        ag_catalog_release(request->catalog, &exchange->lease, request->reader.err.code == AG_CORRUPT);
+    answered &= ag_loans_return(exchange);
+    bool is_damaged = request->reader.err.code == AG_CORRUPT;
     if (is_damaged && !exchange->has_sent && !exchange->has_retried) {
         exchange->has_retried = true;
         exchange->has_asked = false;

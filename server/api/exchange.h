@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/api/access.h"
+#include "server/api/loans.h"
 
 /* What all requests share. */
 typedef struct {
@@ -45,6 +46,7 @@ struct ag_exchange {
 
     ag_str target, content_type, body;
     ag_lease lease;
+    ag_loans loans;
     bool has_looked, has_asked, has_retried, has_sent, is_unwanted;
 };
 

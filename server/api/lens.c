@@ -11,9 +11,15 @@ static const char *const directions[] = {[AG_ASCENDING] = "asc", [AG_DESCENDING]
 const ag_type ag_direction_type = {AG_KIND_ENUM, sizeof(ag_direction), "Direction", .count = AG_COUNT(directions),
                                    .names = directions};
 
-ag_cause ag_cause_of(ag_request *request, const ag_origin *origin)
+typedef struct {
+    ag_reader *reader;
+    const ag_redactor *redactor;
+} redacted_store;
+
+static ag_cause cause_in(void *context, const ag_origin *origin)
 {
-    ag_reader *reader = &request->reader;
+    const redacted_store *store = context;
+    ag_reader *reader = store->reader;
     ag_cause cause = {0};
     ag_operation operation;
     if (origin->operation != AG_NONE &&
@@ -24,7 +30,7 @@ ag_cause ag_cause_of(ag_request *request, const ag_origin *origin)
         *(is_connect ? &cause.links.connect : &cause.links.thrift) = link;
         cause.user = operation.user;
         cause.sql_text = is_connect ? ag_statement_sql(operation.statement, reader->arena) : operation.statement;
-        if (ag_statement_is_sensitive(request->redactor, operation.statement, reader->arena))
+        if (ag_statement_is_sensitive(store->redactor, operation.statement, reader->arena))
             cause.mask = AG_STR(AG_REDACTED);
         ag_mask(&cause.sql_text, cause.mask);
     }
@@ -36,14 +42,21 @@ ag_cause ag_cause_of(ag_request *request, const ag_origin *origin)
     return cause;
 }
 
-static ag_cause cause_for(void *request, const ag_origin *origin)
+ag_cause ag_cause_of(ag_request *request, const ag_origin *origin)
 {
-    return ag_cause_of(request, origin);
+    return cause_in(&(redacted_store){&request->reader, request->redactor}, origin);
+}
+
+ag_lens ag_lens_on(ag_reader *reader, int64_t clock, const ag_redactor *redactor)
+{
+    redacted_store *store = AG_ARENA_NEW(reader->arena, redacted_store, 1);
+    *store = (redacted_store){reader, redactor};
+    return (ag_lens){reader, clock, cause_in, store};
 }
 
 ag_lens ag_lens_of(ag_request *request)
 {
-    return (ag_lens){&request->reader, request->clock, cause_for, request};
+    return ag_lens_on(&request->reader, request->clock, request->redactor);
 }
 
 ag_range ag_param_window(const ag_request *request)
