@@ -1,7 +1,8 @@
-"""Runs one Spark application in a scratch directory, and hands back its event log."""
+"""Runs one Spark application in a scratch directory, and hands back its event logs."""
 
 from __future__ import annotations
 
+import re
 import socket
 import subprocess
 import tempfile
@@ -81,6 +82,16 @@ def scala_job(script: Path) -> Driver:
     return lambda run: run.finish("spark-shell", *run.options, "-I", str(script))
 
 
+def compiled_job(source: Path, main_class: str, *arguments: str) -> Driver:
+    """Unlike the shell, a jar can start one Spark context after another."""
+
+    def drive(run: Run) -> None:
+        run.finish("spark-class", "scala.tools.nsc.Main", "-usejavacp", "-d", "job.jar", str(source))
+        run.finish("spark-submit", *run.options, "--class", main_class, "job.jar", *arguments)
+
+    return drive
+
+
 def thrift_server(run: Run) -> None:
     port = free_port()
     hive = {
@@ -116,6 +127,17 @@ def event_log(
     spark: Spark, application: Application, kept_properties: Mapping[str, str] = KEPT_PROPERTIES
 ) -> list[str]:
     """The application's events, one a line, with nothing left in them of this machine."""
+    (lines,) = event_logs(spark, application, lambda _: application.id, kept_properties).values()
+    return lines
+
+
+def event_logs(
+    spark: Spark,
+    application: Application,
+    id_for: Callable[[str], str],
+    kept_properties: Mapping[str, str] = KEPT_PROPERTIES,
+) -> dict[str, list[str]]:
+    """The same for each Spark context that the driver starts, by the id that `id_for` makes of its name."""
     with tempfile.TemporaryDirectory() as directory:
         scratch = Path(directory).resolve()
         (scratch / "events").mkdir()
@@ -132,7 +154,7 @@ def event_log(
         run = Run(spark, scratch, options)
         application.driver(run)
         logs = [path for path in (scratch / "events").iterdir() if not path.name.startswith(".")]
-        if len(logs) != 1 or logs[0].suffix == ".inprogress":
+        if not logs or any(log.suffix == ".inprogress" for log in logs):
             raise run.failure(f"{application.id} left no finished log")
         places = {
             str(scratch): "/data",
@@ -140,6 +162,10 @@ def event_log(
             str(spark.python.parents[1] / "lib"): "/opt/python/lib",
             str(spark.python): "/opt/python/bin/python",
             str(Path(__file__).resolve().parents[2]): "/opt/afterglow",
-            logs[0].name: application.id,
         }
-        return scrub(logs[0].read_text(encoding="utf-8"), places, kept_properties)
+        scrubbed = {}
+        for log in logs:
+            text = log.read_text(encoding="utf-8")
+            app_id = id_for(re.findall(r'"App Name":"([^"]*)"', text)[0])
+            scrubbed[app_id] = scrub(text, {**places, log.name: app_id}, kept_properties)
+        return scrubbed
