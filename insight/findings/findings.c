@@ -1,23 +1,46 @@
 #include "insight/findings/findings.h"
 
-#include "insight/digest.h"
-#include "insight/executors.h"
+#include "insight/findings/path.h"
+#include "insight/findings/rules.h"
+
+/* Only for the faults that are listed, since it reads plans. */
+static void link_surroundings(const ag_report *report, ag_fault *fault)
+{
+    const ag_stage_outline *stage = fault->stage;
+    if (!stage)
+        return;
+    ag_finding_kind kind = fault->finding.cost.kind;
+    bool has_operator = kind == AG_FINDING_SPILL || kind == AG_FINDING_DATA_SKEW;
+    if (stage->sql_id == AG_NONE && stage->job != AG_NONE)
+        ag_link_job(fault, stage->job);
+    if (stage->sql_id != AG_NONE && !(has_operator && ag_link_busiest_operator(report, fault)))
+        ag_link_query(fault, stage->sql_id);
+    for (size_t i = 0; i < AG_REPEATS_LINKED; i++)
+        if (fault->repeats[i] && fault->repeats[i] != stage)
+            ag_link_stage(fault, fault->repeats[i], AG_NONE);
+}
 
 ag_findings ag_find_faults(ag_reader *reader, int64_t clock)
 {
     ag_lens lens = {reader, clock};
-    ag_range range = ag_application_range(&lens);
-    ag_task_digest digest = ag_digest_tasks(&lens, AG_NO_KEY);
-    ag_core_account cores = {.used = digest.work.task_time, .wasted = digest.time.unsuccessful};
-    ag_executor_lives lives = ag_read_lives(reader);
-    AG_EACH (life, lives)
-        cores.held += AG_MAX(ag_or(life->removed, range.to) - AG_MAX(life->added, range.from), 0) * life->cores;
-    cores.idle = AG_MAX(cores.held - cores.used, 0);
-    return (ag_findings){.cores = cores};
-}
+    ag_outline outline = ag_outline_read(&lens);
+    ag_mark_critical_path(&outline);
+    ag_report report = {&outline};
+    ag_find_waste(&report);
+    ag_find_skew(&report);
+    ag_find_bad_partitioning(&report);
+    ag_find_plan_faults(&report);
+    ag_find_memory_faults(&report);
+    ag_find_lagging_streams(&report);
+    ag_find_idleness(&report);
 
-ag_critical_path ag_trace_critical_path(const ag_lens *lens)
-{
-    ag_range range = ag_application_range(lens);
-    return (ag_critical_path){.duration = range.to - range.from};
+    ag_findings findings = {.totals = ag_report_rank(&report), .cores = report.cores};
+    AG_EACH (fault, report.faults) {
+        link_surroundings(&report, *fault);
+        AG_APPEND(&report.arena, findings.items, (*fault)->finding);
+    }
+    ag_value_own(&ag_findings_type, &findings, reader->arena);
+    ag_report_free(&report);
+    ag_outline_free(&outline);
+    return findings;
 }

@@ -1,0 +1,199 @@
+#include "insight/findings/outline.h"
+
+#include <math.h>
+
+#include "base/map.h"
+#include "insight/items.h"
+#include "schemas/environment.h"
+
+bool ag_tells_of_memory(ag_str error)
+{
+    static const char *const signs[] = {
+        "MemoryError", /* Java's, Spark's and Python's */
+        "OutOfMemory",
+        "OOMKilled",
+        "RetryOOM",
+        "JVM OOM",
+        "out of memory",
+        "exceeding memory limits",
+        "exceeding physical memory limits",
+        "beyond physical memory limits",
+        "beyond the 'PHYSICAL' memory limit",
+        "Not enough memory to build",
+        "exited with code 52", /* an executor's exit code for an uncaught OutOfMemoryError */
+        "Exit status: 52.",
+    };
+    for (size_t i = 0; i < AG_COUNT(signs) && error.len; i++)
+        if (ag_str_find(error, ag_str_of(signs[i])))
+            return true;
+    return false;
+}
+
+bool ag_setting_is(const ag_outline *outline, const char *name, const char *value)
+{
+    return ag_str_is_nocase(ag_str_trim(ag_map_value(outline->settings, name)), value);
+}
+
+static int64_t within(ag_range span, int64_t time)
+{
+    return AG_MIN(AG_MAX(time, span.from), span.to);
+}
+
+static ag_range span_within(ag_range whole, int64_t start, int64_t end)
+{
+    return (ag_range){within(whole, start), within(whole, AG_MAX(start, end))};
+}
+
+/* A streaming query puts its ids and the batch's number into names, and is one place in the program. */
+static uint64_t site_of(const ag_origin *origin, ag_str name, size_t size)
+{
+    return ag_stable_hash(origin->run == AG_NONE ? name : AG_STR(""), size * 31 + (uint64_t)origin->run);
+}
+
+static bool reads_splits(const ag_stage *stage, ag_arena *arena)
+{
+    ag_stored_graph graph;
+    if (!stage->sums.input.bytes || !ag_value_decode(&ag_stored_graph_type, &graph, stage->graph, arena))
+        return false;
+    bool has_splits = false;
+    AG_EACH (rdd, graph.rdds) {
+        if (rdd->is_cached) /* reading a cache counts as input too */
+            return false;
+        bool is_named_by_path = ag_str_find(rdd->name, AG_STR("/"));
+        has_splits |= !rdd->parent_ids.count && (is_named_by_path || ag_str_ends(rdd->name, "HadoopRDD"));
+    }
+    return has_splits;
+}
+
+/* If the stage's own end is lost, its job's may not be. */
+static int64_t end_of(const ag_lens *lens, const ag_stage *stage)
+{
+    ag_job job;
+    if (stage->status != AG_STAGE_ACTIVE)
+        return stage->completion_time;
+    bool has_job = stage->job_ids.count && ag_read(lens->reader, AG_JOBS, AG_KEY(stage->job_ids.items[0]), &job);
+    return ag_or(has_job ? job.completion_time : AG_NONE, lens->clock);
+}
+
+typedef struct {
+    ag_outline *outline;
+    ag_map queries; /* by stage */
+    int64_t stage_ids, highest_stage;
+} reading;
+
+static void take_query(const ag_item_record *record, const ag_item *item, void *context)
+{
+    reading *r = context;
+    const ag_execution *execution = &record->execution;
+    if (item->span.start != AG_NONE)
+        AG_PUSH(r->outline->queries,
+                (ag_query_outline){item->id, span_within(r->outline->span, item->span.start, item->span.end),
+                                   site_of(&execution->origin, execution->description, execution->call_site.len),
+                                   ag_tells_of_memory(execution->error)});
+    AG_EACH (stage, execution->stage_ids)
+        if (!ag_map_find_id(&r->queries, *stage))
+            ag_map_put_id(&r->queries, *stage)->number = item->id;
+}
+
+static void take_stage(const ag_item_record *record, const ag_item *item, void *context)
+{
+    reading *r = context;
+    const ag_lens *lens = r->outline->lens;
+    const ag_stage *stage = &record->stage;
+    const ag_work *work = &item->work;
+    r->stage_ids += stage->id != r->highest_stage;
+    r->highest_stage = stage->id;
+    if (item->span.start == AG_NONE)
+        return;
+    int64_t end = end_of(lens, stage);
+    ag_range span = span_within(r->outline->span, item->span.start, end);
+    const ag_map_entry *query = ag_map_find_id(&r->queries, stage->id);
+    AG_PUSH(r->outline->stages,
+            (ag_stage_outline){
+                .id = stage->id,
+                .attempt = stage->attempt,
+                .job = stage->job_ids.count ? stage->job_ids.items[0] : AG_NONE,
+                .sql_id = query ? query->number : AG_NONE,
+                .site = site_of(&stage->origin, stage->name, stage->details.len * 31 + stage->rdd_ids.count),
+                .span = span,
+                .first_launch = within(span, ag_or(stage->first_launch_time, span.to)),
+                .tasks = stage->tasks,
+                .succeeded = work->tasks.succeeded,
+                .unsuccessful = work->tasks.failed + work->tasks.killed,
+                .running = work->tasks.running,
+                .task_time = AG_MAX(work->task_time, 0),
+                .run_time = stage->sums.run_time,
+                .gc_time = work->gc_time,
+                .input_bytes = work->input_bytes,
+                .shuffle_bytes = work->read_bytes,
+                .memory_spilled = work->memory_spilled,
+                .disk_spilled = work->disk_spilled,
+                .is_active = stage->status == AG_STAGE_ACTIVE && end == lens->clock,
+                .is_cancelled = ag_str_contains_nocase(ag_headline(stage->failure_reason), AG_STR(" cancelled")),
+                .is_streaming = stage->origin.run != AG_NONE,
+                .reads_splits = reads_splits(stage, lens->reader->arena),
+            });
+}
+
+static void take_executors(ag_outline *outline)
+{
+    outline->lives = ag_read_lives(outline->lens->reader);
+    int64_t fewest = INT64_MAX, most = 1;
+    AG_EACH (life, outline->lives) {
+        if (life->cores <= 0)
+            continue;
+        ag_curve_add(&outline->held, span_within(outline->span, life->added, ag_or(life->removed, INT64_MAX)),
+                     (double)life->cores);
+        fewest = AG_MIN(fewest, AG_MAX(life->task_cores, 1));
+        most = AG_MAX(most, life->task_cores);
+        outline->is_local |= ag_str_is(life->id, "driver") || ag_str_is(life->id, "<driver>");
+    }
+    outline->task_cores = AG_MIN(fewest, most);
+    outline->are_tasks_alike = outline->task_cores == most;
+    outline->most_cores = ag_curve_seal(&outline->held, INFINITY);
+}
+
+/* For a log that lacks the application's start. */
+static int64_t first_sign_of_life(const ag_outline *outline)
+{
+    int64_t first = outline->span.to;
+    AG_EACH (life, outline->lives)
+        first = life->added > 0 ? AG_MIN(first, life->added) : first;
+    AG_EACH (stage, outline->stages)
+        first = AG_MIN(first, stage->span.from);
+    return first;
+}
+
+ag_outline ag_outline_read(const ag_lens *lens)
+{
+    ag_outline outline = {lens, ag_application_range(lens)};
+    reading r = {&outline, .highest_stage = -1};
+    ag_items_visit(lens, &ag_sql_items, AG_NUMBERS_ONLY, take_query, &r);
+    ag_items_visit(lens, &ag_stage_items, AG_NUMBERS_ONLY, take_stage, &r);
+    ag_map_free(&r.queries);
+    if (r.highest_stage > 0)
+        outline.missing_stages = 1 - (double)r.stage_ids / ((double)r.highest_stage + 1);
+    take_executors(&outline);
+    if (outline.span.from <= 0)
+        outline.span.from = first_sign_of_life(&outline);
+    ag_settings settings;
+    if (ag_read(lens->reader, AG_SETTINGS, AG_KEY(0), &settings))
+        outline.settings = settings.spark;
+    return outline;
+}
+
+void ag_outline_free(ag_outline *outline)
+{
+    free(outline->stages.items);
+    free(outline->queries.items);
+    free(outline->held.items);
+}
+
+const ag_stage_outline *ag_outline_stage(const ag_outline *outline, int64_t id)
+{
+    const ag_stage_outline *all = outline->stages.items;
+    const ag_stage_outline *found = all ? bsearch(&id, all, outline->stages.count, sizeof *all, ag_compare_i64s) : NULL;
+    while (found && found > all && found[-1].id == id)
+        found--;
+    return found;
+}

@@ -1,0 +1,131 @@
+#include "insight/findings/path.h"
+
+#include "base/map.h"
+#include "insight/findings/findings.h"
+#include "insight/items.h"
+
+enum {
+    MOST_STEPS = 20,
+    HANDOVER_MILLIS = 1000, /* a stage that starts this soon after another's end is taken to have waited for it */
+};
+
+typedef struct node {
+    int64_t end;
+    ag_stage_outline *stage;
+    const struct node *earlier; /* the one that ended before it in its query, or else in its job */
+} node;
+
+typedef AG_VEC(node) node_list;
+
+static int compare_nodes(const void *left, const void *right)
+{
+    const node *a = left, *b = right;
+    return a->end != b->end ? AG_COMPARE(a->end, b->end) : AG_COMPARE(a->stage, b->stage);
+}
+
+static node_list nodes_by_end(const ag_outline *outline)
+{
+    node_list nodes = {0};
+    AG_EACH (stage, outline->stages)
+        if (stage->span.to > stage->span.from)
+            AG_PUSH(nodes, (node){stage->span.to, stage});
+    AG_SORT(nodes, compare_nodes);
+    ag_map latest = {0};
+    AG_EACH (one, nodes) {
+        const ag_stage_outline *stage = one->stage;
+        if (stage->sql_id == AG_NONE && stage->job == AG_NONE)
+            continue;
+        ag_map_entry *entry = ag_map_put_id(&latest, stage->sql_id != AG_NONE ? ~stage->sql_id : stage->job);
+        one->earlier = entry->value;
+        entry->value = one;
+    }
+    ag_map_free(&latest);
+    return nodes;
+}
+
+/* Spark submits a stage when its last parent ends, and an adaptive query its next job likewise. */
+static const node *last_parent(const node *child)
+{
+    const node *parent = child->earlier;
+    while (parent && parent->end > child->stage->span.from)
+        parent = parent->earlier;
+    return parent && child->stage->span.from - parent->end <= HANDOVER_MILLIS ? parent : NULL;
+}
+
+void ag_mark_critical_path(ag_outline *outline)
+{
+    node_list nodes = nodes_by_end(outline);
+    size_t ended = nodes.count;       /* so many had ended by `time` */
+    const node *first_started = NULL; /* of the others */
+    const node *step = NULL;
+    for (int64_t time = outline->span.to;; time = step->stage->span.from) {
+        for (; ended && nodes.items[ended - 1].end > time; ended--)
+            if (!first_started || nodes.items[ended - 1].stage->span.from < first_started->stage->span.from)
+                first_started = &nodes.items[ended - 1];
+        const node *last_ended = ended ? &nodes.items[ended - 1] : NULL;
+        const node *running = first_started && first_started->stage->span.from < time ? first_started : NULL;
+        bool is_handover = last_ended && time - last_ended->end <= HANDOVER_MILLIS;
+        step = step ? last_parent(step) : NULL;
+        if (!step)
+            step = running && !is_handover ? running : last_ended;
+        if (!step)
+            break;
+        step->stage->path_time = AG_MIN(step->end, time) - step->stage->span.from;
+    }
+    free(nodes.items);
+}
+
+typedef AG_VEC(ag_path_step) step_list;
+
+static void add_driver_step(step_list *steps, int64_t from, int64_t to, const char *name)
+{
+    if (to > from)
+        AG_PUSH(*steps, (ag_path_step){from, to - from, ag_str_of(name), AG_NONE, AG_NONE, AG_NONE, AG_NONE});
+}
+
+static step_list all_steps(const ag_outline *outline)
+{
+    step_list steps = {0};
+    AG_EACH (stage, outline->stages)
+        if (stage->path_time)
+            AG_PUSH(steps, (ag_path_step){stage->span.from, stage->path_time, AG_STR(""), stage->job, stage->id,
+                                          stage->attempt, stage->sql_id});
+    AG_SORT(steps, ag_compare_i64s);
+    size_t stages = steps.count;
+    int64_t time = outline->span.from;
+    for (size_t i = 0; i < stages; i++) {
+        ag_path_step step = steps.items[i];
+        add_driver_step(&steps, time, step.start, i ? "driver, between stages" : "driver, before the first stage");
+        time = step.start + step.duration;
+    }
+    add_driver_step(&steps, time, outline->span.to, stages ? "driver, after the last stage" : "driver");
+    return steps;
+}
+
+static int compare_durations(const void *left, const void *right)
+{
+    const ag_path_step *a = left, *b = right;
+    return a->duration != b->duration ? AG_COMPARE(b->duration, a->duration) : AG_COMPARE(a->start, b->start);
+}
+
+ag_critical_path ag_trace_critical_path(const ag_lens *lens)
+{
+    ag_outline outline = ag_outline_read(lens);
+    ag_mark_critical_path(&outline);
+    step_list steps = all_steps(&outline);
+    ag_critical_path path = {.duration = outline.span.to - outline.span.from, .step_count = (int64_t)steps.count};
+    AG_SORT(steps, compare_durations);
+    AG_EACH (step, steps) {
+        *(step->stage == AG_NONE ? &path.driver_time : &path.stage_time) += step->duration;
+        if (path.steps.count == MOST_STEPS)
+            continue;
+        ag_item_record record;
+        if (step->stage != AG_NONE && ag_item_read(lens, &ag_stage_items, step->stage, step->attempt, &record))
+            step->name = ag_headline(ag_str_or(record.stage.name, AG_STR("")));
+        AG_APPEND(lens->reader->arena, path.steps, *step);
+    }
+    AG_SORT(path.steps, ag_compare_i64s);
+    free(steps.items);
+    ag_outline_free(&outline);
+    return path;
+}

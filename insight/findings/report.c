@@ -1,0 +1,153 @@
+#include "insight/findings/report.h"
+
+#include "insight/findings/wording.h"
+
+enum { MOST_SITES = 1000 }; /* of one kind; any further ones count as one */
+
+static double share_of(const ag_report *report, ag_cost cost)
+{
+    double duration = ag_length(report->outline->span), held = (double)report->cores.held;
+    return fmax(duration > 0 ? cost.wall / duration : 0, held > 0 ? cost.core / held : 0);
+}
+
+ag_fault *ag_report_add(ag_report *report, ag_finding_kind kind, uint64_t site, ag_cost cost)
+{
+    ag_map *sites = &report->sites[kind];
+    bool has_place = sites->count < MOST_SITES || ag_map_find_id(sites, (int64_t)site);
+    ag_map_entry *entry = ag_map_put_id(sites, has_place ? (int64_t)site : 0);
+    if (!entry->value) {
+        ag_fault *first = entry->value = AG_ARENA_NEW(&report->arena, ag_fault, 1);
+        *first =
+            (ag_fault){{.cost.kind = kind, .title = ag_str_of(ag_finding_title(kind))}, &report->arena, .worst = -1};
+        AG_PUSH(report->faults, first);
+    }
+    ag_fault *fault = entry->value;
+    cost = (ag_cost){fmax(cost.wall, 0), fmax(cost.core, 0)};
+    fault->finding.cost.occurrences++;
+    fault->sum = ag_cost_sum(fault->sum, cost);
+    double share = share_of(report, cost);
+    if (share <= fault->worst)
+        return NULL;
+    fault->worst = share;
+    fault->stage = NULL;
+    fault->finding = (ag_finding){fault->finding.cost, fault->finding.title};
+    return fault;
+}
+
+ag_fault *ag_report_stage(ag_report *report, ag_finding_kind kind, const ag_stage_outline *stage, ag_cost cost)
+{
+    ag_fault *worst = ag_report_add(report, kind, stage->site, cost);
+    ag_fault *fault = ag_map_get_id(&report->sites[kind], (int64_t)stage->site);
+    if (fault && fault->finding.cost.occurrences <= AG_REPEATS_LINKED)
+        fault->repeats[fault->finding.cost.occurrences - 1] = stage;
+    if (worst) {
+        worst->stage = stage;
+        ag_link_stage(worst, stage, AG_NONE);
+    }
+    return worst;
+}
+
+static ag_finding_cost priced(const ag_report *report, ag_finding_kind kind, int64_t occurrences, ag_cost sum)
+{
+    const double largest = 0x1p62; /* of what fits the record */
+    sum.wall = fmin(sum.wall, fmin(ag_length(report->outline->span), largest));
+    sum.core = fmin(sum.core, fmin((double)report->cores.held, largest));
+    return (ag_finding_cost){kind, occurrences, llround(sum.wall), llround(sum.core),
+                             round(share_of(report, sum) * 1e4) / 1e4};
+}
+
+static bool is_worth_reporting(const ag_report *report, const ag_fault *fault)
+{
+    double least = ag_threshold.least_cost;
+    switch (fault->finding.cost.kind) {
+    case AG_FINDING_OUT_OF_MEMORY: /* these matter beyond the time that they take */
+    case AG_FINDING_LOST_EXECUTORS:
+    case AG_FINDING_UNUSED_MEMORY:
+    case AG_FINDING_STREAM_BEHIND:
+        return true;
+    case AG_FINDING_GC_PRESSURE:
+        least = ag_threshold.gc_cost;
+        break;
+    case AG_FINDING_TOO_MANY_PARTITIONS:
+        least = ag_threshold.overhead_cost;
+        break;
+    default:
+        break;
+    }
+    return fmax(fault->sum.wall, fault->sum.core) >= least && share_of(report, fault->sum) >= ag_threshold.least_share;
+}
+
+ag_finding_cost ag_report_total(const ag_report *report, ag_finding_kind kind)
+{
+    ag_cost sum = {0};
+    int64_t occurrences = 0;
+    AG_EACH (fault, report->faults)
+        if ((*fault)->finding.cost.kind == kind && is_worth_reporting(report, *fault)) {
+            sum = ag_cost_sum(sum, (*fault)->sum);
+            occurrences += (*fault)->finding.cost.occurrences;
+        }
+    return priced(report, kind, occurrences, sum);
+}
+
+static int compare_costs(const void *left, const void *right)
+{
+    const ag_finding_cost *a = left, *b = right;
+    if (a->share != b->share)
+        return AG_COMPARE(b->share, a->share);
+    return a->core_time != b->core_time ? AG_COMPARE(b->core_time, a->core_time) : AG_COMPARE(a->kind, b->kind);
+}
+
+static int compare_faults(const void *left, const void *right)
+{
+    const ag_finding *a = &(*(ag_fault *const *)left)->finding, *b = &(*(ag_fault *const *)right)->finding;
+    int order = compare_costs(&a->cost, &b->cost);
+    return order ? order : ag_str_compare(a->statement, b->statement);
+}
+
+ag_finding_cost_list ag_report_rank(ag_report *report)
+{
+    ag_finding_cost_list totals = {0};
+    for (ag_finding_kind kind = 0; kind < (ag_finding_kind)AG_FINDING_KINDS; kind++) {
+        ag_finding_cost total = ag_report_total(report, kind);
+        if (total.occurrences)
+            AG_APPEND(&report->arena, totals, total);
+    }
+    AG_SORT(totals, compare_costs);
+
+    AG_EACH (fault, report->faults) {
+        ag_finding_cost *cost = &(*fault)->finding.cost;
+        *cost = priced(report, cost->kind, cost->occurrences, (*fault)->sum);
+    }
+    AG_SORT(report->faults, compare_faults);
+    size_t kept = 0;
+    int listed[AG_FINDING_KINDS] = {0};
+    AG_EACH (fault, report->faults)
+        if (is_worth_reporting(report, *fault) &&
+            listed[(*fault)->finding.cost.kind]++ < ag_threshold.findings_per_kind)
+            report->faults.items[kept++] = *fault;
+    report->faults.count = kept;
+    return totals;
+}
+
+void ag_report_free(ag_report *report)
+{
+    for (size_t kind = 0; kind < AG_FINDING_KINDS; kind++)
+        ag_map_free(&report->sites[kind]);
+    free(report->faults.items);
+    ag_arena_free(&report->arena);
+}
+
+ag_cost ag_cost_of_work(const ag_outline *outline, const ag_stage_outline *stage, double task_time)
+{
+    double part = stage->task_time ? fmin(task_time / (double)stage->task_time, 1) : 0;
+    double waiting = (double)(stage->first_launch - stage->span.from);
+    return (ag_cost){part * fmax((double)stage->path_time - waiting, 0), task_time * (double)outline->task_cores};
+}
+
+ag_cost ag_cost_of_delay(const ag_outline *outline, const ag_stage_outline *stage, double delay)
+{
+    double off_path = ag_length(stage->span) - (double)stage->path_time;
+    double wall = fmin(fmax(delay - off_path, 0), (double)stage->path_time);
+    int64_t end = stage->span.from + stage->path_time;
+    return (ag_cost){wall, ag_curve_area(&outline->held, (ag_range){end - llround(wall), end})};
+}

@@ -1,0 +1,228 @@
+/* Tasks that are much slower than the rest of their stage: for their data, for their host, or for neither. */
+#include "insight/findings/candidates.h"
+#include "insight/findings/rules.h"
+#include "insight/findings/task_sample.h"
+
+typedef struct {
+    int64_t tasks, slow_tasks; /* without the heavy ones */
+    double slow_time;
+    const ag_sampled_task *slowest;
+} executor_tally;
+
+typedef struct {
+    ag_report *report;
+    const ag_stage_outline *stage;
+    ag_task_sample sample;
+    executor_tally *executors; /* by the place that a task gives */
+} inspection;
+
+/* The tasks at the stage's end that the others did not need to wait for. */
+typedef struct {
+    const ag_sampled_task *last;
+    int64_t count;
+    double delay;
+} tail;
+
+/* The first load in which the task stands out, or AG_LOADS. */
+static ag_load_kind heavy_load(const inspection *in, const ag_sampled_task *task)
+{
+    ag_load_kind load = 0;
+    while (load < AG_LOADS &&
+           (double)task->loads[load] < ag_threshold.heavy_task * fmax((double)in->sample.median.loads[load], 1))
+        load++;
+    return load;
+}
+
+static bool is_slower_by(const inspection *in, const ag_sampled_task *task, double ratio)
+{
+    double allowance = task->is_cold && heavy_load(in, task) == AG_LOADS ? ag_threshold.warm_up : 0;
+    return (double)task->time - allowance >= ratio * fmax((double)in->sample.median.time, 1);
+}
+
+static bool is_slow_executor(const executor_tally *tally)
+{
+    return (double)tally->slow_tasks >=
+           fmax(ag_threshold.slow_host_tasks, ag_threshold.slow_host_share * (double)tally->tasks);
+}
+
+static tail find_tail(const inspection *in)
+{
+    const ag_outline *outline = in->report->outline;
+    tail found = {0};
+    int64_t others_end = in->stage->first_launch;
+    double work = 0;
+    AG_EACH (task, in->sample.tasks) {
+        work += (double)task->time;
+        if (!is_slower_by(in, task, ag_threshold.slow_task)) {
+            others_end = AG_MAX(others_end, task->end);
+            continue;
+        }
+        found.count++;
+        found.last = !found.last || task->end > found.last->end ? task : found.last;
+    }
+    if (!found.last)
+        return found;
+    /* More data is work that must be done somewhere. A task that is only slow would vanish. */
+    double slots = fmax(ag_curve_mean(&outline->held, ag_working_span(in->stage)) / (double)outline->task_cores, 1);
+    double even_end = heavy_load(in, found.last) < AG_LOADS ? (double)in->stage->first_launch + work / slots : 0;
+    found.delay = fmin((double)found.last->end - fmax((double)others_end, even_end),
+                       (double)(found.last->time - in->sample.median.time));
+    return found;
+}
+
+static const char *state_times(ag_fault *fault, const inspection *in, const tail *slow)
+{
+    const char *time = ag_figure_of(fault, "slow task", (double)slow->last->time, AG_UNIT_MILLIS);
+    const char *median = ag_figure_of(fault, "median task", (double)in->sample.median.time, AG_UNIT_MILLIS);
+    ag_figure_of(fault, "slow tasks", (double)slow->count, AG_UNIT_COUNT);
+    ag_figure_of(fault, "tasks", (double)in->sample.tasks.count, AG_UNIT_COUNT);
+    ag_link_stage(fault, in->stage, slow->last->id);
+    return ag_arena_printf(fault->arena, "In %s, task %" PRId64 " %s %s against a median of %s",
+                           ag_stage_label(fault, in->stage), slow->last->id,
+                           slow->last->is_running ? "has run for" : "took", time, median)
+        .ptr;
+}
+
+static void word_data_skew(ag_fault *fault, const inspection *in, const tail *slow)
+{
+    static const struct {
+        const char *verb, *noun, *own_name, *median_name;
+        ag_figure_unit unit;
+    } words[AG_LOADS] = {
+        {"read", "", "its bytes read", "median bytes read", AG_UNIT_BYTES},
+        {"read", " records", "its records read", "median records read", AG_UNIT_COUNT},
+        {"wrote", " records", "its records written", "median records written", AG_UNIT_COUNT},
+    };
+    ag_load_kind load = AG_MIN(heavy_load(in, slow->last), AG_RECORDS_WRITTEN);
+    const char *times = state_times(fault, in, slow);
+    const char *own = ag_figure_of(fault, words[load].own_name, (double)slow->last->loads[load], words[load].unit);
+    const char *median =
+        ag_figure_of(fault, words[load].median_name, (double)in->sample.median.loads[load], words[load].unit);
+    AG_STATE(fault, "%s, and %s %s%s against %s.", times, words[load].verb, own, words[load].noun, median);
+    if (load == AG_RECORDS_WRITTEN)
+        AG_ADVISE(fault, "A few input rows make most of the output. Find the key that a join or an explode multiplies, "
+                         "and filter it out or repartition before that step.");
+    else if (in->stage->shuffle_bytes < in->stage->input_bytes)
+        AG_ADVISE(fault, "The input is split unevenly. Rewrite the largest files smaller or in a splittable format "
+                         "(gzip is not), or repartition straight after reading.");
+    else if (in->stage->sql_id == AG_NONE)
+        AG_ADVISE(fault, "Count the rows by key to find the hot ones. Salt them, or combine before the shuffle with "
+                         "reduceByKey or aggregateByKey.");
+    else if (ag_setting_is(in->report->outline, "spark.sql.adaptive.enabled", "false"))
+        AG_ADVISE(fault,
+                  "Set spark.sql.adaptive.enabled, which splits the skewed partitions of a join. Otherwise count "
+                  "the rows by key, and salt or filter the hot ones.");
+    else
+        AG_ADVISE(fault, "Count the rows by key, and salt or filter the hot ones, such as null. For a join, broadcast "
+                         "the smaller side or lower spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes.");
+}
+
+static void word_stragglers(ag_fault *fault, const inspection *in, const tail *slow)
+{
+    AG_STATE(fault, "%s, and neither its data nor its host explains that.", state_times(fault, in, slow));
+    AG_ADVISE(fault,
+              "Look in the executor's log for what task %" PRId64 " waited on, such as a remote call or a costly "
+              "record. If it is another task in each run, set spark.speculation.",
+              slow->last->id);
+    const ag_executor_lives *lives = &in->report->outline->lives;
+    if ((size_t)slow->last->executor < lives->count)
+        ag_link_executor(fault, lives->items[slow->last->executor].id);
+}
+
+/* The host is to blame if no executor there kept up. */
+static const char *culprit(ag_fault *fault, const inspection *in, const ag_executor_life *slow)
+{
+    const ag_executor_lives *lives = &in->report->outline->lives;
+    const char *host = ag_quoted_name(fault, slow->host);
+    for (size_t place = 0; place < lives->count; place++)
+        if (in->executors[place].tasks && !is_slow_executor(&in->executors[place]) &&
+            ag_str_eq(lives->items[place].host, slow->host))
+            return ag_arena_printf(fault->arena, "executor %s on %s", ag_quoted_name(fault, slow->id), host).ptr;
+    return ag_arena_printf(fault->arena, "host %s", host).ptr;
+}
+
+static void report_slow_executor(const inspection *in, size_t place, double delay)
+{
+    const ag_outline *outline = in->report->outline;
+    const ag_executor_life *life = &outline->lives.items[place];
+    const executor_tally *tally = &in->executors[place];
+    double median = (double)in->sample.median.time;
+    ag_cost cost = ag_cost_of_work(outline, in->stage, tally->slow_time - median * (double)tally->slow_tasks);
+    cost.wall = fmax(cost.wall, ag_cost_of_delay(outline, in->stage, delay).wall);
+    ag_fault *fault = ag_report_add(in->report, AG_FINDING_SLOW_HOST, ag_stable_hash(life->host, 0), cost);
+    if (!fault)
+        return;
+    fault->stage = in->stage;
+    const char *name = culprit(fault, in, life);
+    const char *count = ag_count_of(fault, "slow tasks there", (double)tally->slow_tasks, "task");
+    const char *mean = ag_figure_of(fault, "their mean", tally->slow_time / (double)tally->slow_tasks, AG_UNIT_MILLIS);
+    AG_STATE(fault, "In %s, %s took %s for each of %s against a median of %s, on no more data than the others.",
+             ag_stage_label(fault, in->stage), name, mean, count,
+             ag_figure_of(fault, "median task", median, AG_UNIT_MILLIS));
+    AG_ADVISE(fault,
+              "Check the disks, network and other load of %s, or take it out of the cluster. Meanwhile "
+              "spark.speculation runs its slow tasks elsewhere.",
+              name);
+    ag_link_stage(fault, in->stage, AG_NONE);
+    ag_link_stage(fault, in->stage, tally->slowest->id);
+    ag_link_executor(fault, life->id);
+}
+
+static void tally_executors(inspection *in)
+{
+    memset(in->executors, 0, (in->report->outline->lives.count + 1) * sizeof *in->executors);
+    AG_EACH (task, in->sample.tasks) {
+        executor_tally *tally = &in->executors[task->executor];
+        bool is_slow = is_slower_by(in, task, ag_threshold.slow_host);
+        bool may_be_warming_up = !is_slow && task->is_cold && task->time > in->sample.median.time;
+        if (task->is_running || may_be_warming_up || heavy_load(in, task) < AG_LOADS)
+            continue;
+        tally->tasks++;
+        if (!is_slow)
+            continue;
+        tally->slow_tasks++;
+        tally->slow_time += (double)task->time;
+        tally->slowest = !tally->slowest || task->time > tally->slowest->time ? task : tally->slowest;
+    }
+}
+
+static void inspect(inspection *in)
+{
+    const ag_outline *outline = in->report->outline;
+    tally_executors(in);
+    tail slow = find_tail(in);
+    bool is_heavy = slow.last && heavy_load(in, slow.last) < AG_LOADS;
+    for (size_t place = 0; place < outline->lives.count; place++) {
+        if (!is_slow_executor(&in->executors[place]))
+            continue;
+        bool has_tail = slow.last && !is_heavy && (size_t)slow.last->executor == place;
+        report_slow_executor(in, place, has_tail ? slow.delay : 0);
+        slow.delay = has_tail ? 0 : slow.delay;
+    }
+    ag_cost cost = ag_cost_of_delay(outline, in->stage, slow.delay);
+    if (!slow.last || cost.wall < ag_threshold.least_delay)
+        return;
+    ag_fault *fault =
+        ag_report_stage(in->report, is_heavy ? AG_FINDING_DATA_SKEW : AG_FINDING_STRAGGLERS, in->stage, cost);
+    if (fault)
+        (is_heavy ? word_data_skew : word_stragglers)(fault, in, &slow);
+}
+
+void ag_find_skew(ag_report *report)
+{
+    const ag_outline *outline = report->outline;
+    ag_candidates stages = {0};
+    AG_EACH (stage, outline->stages)
+        if (stage->succeeded + stage->running > 1 && ag_length(ag_working_span(stage)) >= ag_threshold.least_delay)
+            AG_PUSH(stages, (ag_candidate){stage->span.to - stage->first_launch, stage});
+    ag_keep_longest(&stages);
+    inspection in = {report, .executors = ag_alloc((outline->lives.count + 1) * sizeof *in.executors)};
+    AG_EACH (candidate, stages) {
+        in.stage = candidate->item;
+        if (ag_sample_tasks(&in.sample, outline, in.stage))
+            inspect(&in);
+    }
+    free(in.executors);
+    free(in.sample.tasks.items);
+    free(stages.items);
+}

@@ -1,0 +1,161 @@
+/* Core time held and used, and the attempts that wasted it. */
+#include "insight/findings/losses.h"
+#include "insight/findings/rules.h"
+#include "insight/walk.h"
+
+typedef enum { OUT_OF_MEMORY, EXECUTOR_LOST, FAILED, KILLED, CAUSES } cause;
+
+typedef struct {
+    ag_report *report;
+    double used, wasted;
+    ag_losses losses;
+} ledger;
+
+static cause cause_of(ag_str error)
+{
+    /* A fetch failure quotes the trouble of another executor, and is only a symptom of it. */
+    if (ag_str_starts(error, "FetchFailed"))
+        return EXECUTOR_LOST;
+    if (ag_tells_of_memory(error))
+        return OUT_OF_MEMORY;
+    return ag_str_starts(error, "ExecutorLostFailure") ? EXECUTOR_LOST : FAILED;
+}
+
+static void add_attempts(ag_attempts *sum, const ag_attempts *more)
+{
+    if (more->count && (!sum->count || more->longest_time > sum->longest_time)) {
+        sum->longest_time = more->longest_time;
+        sum->longest_task = more->longest_task;
+    }
+    sum->count += more->count;
+    sum->time += more->time;
+}
+
+static cause cause_in_row(ledger *l, ag_walk *walk, size_t row, const ag_executor_life *life)
+{
+    static const cause causes[] = {OUT_OF_MEMORY, EXECUTOR_LOST, FAILED};
+    if (AG_CELL(walk, status, row) == AG_TASK_KILLED)
+        return KILLED;
+    ag_str error = ag_walk_text(walk, AG_TEXT_COLUMN(error), row);
+    void **note = ag_walk_note(walk, AG_TEXT_COLUMN(error), row);
+    if (!*note)
+        *note = (void *)&causes[cause_of(error)];
+    if (life && ag_str_starts(error, "ExecutorLostFailure"))
+        ag_bitset_add(&l->losses.died_at_work, life - l->report->outline->lives.items);
+    return *(const cause *)*note;
+}
+
+/* Returns the core time of all the stage's attempts. */
+static double read_attempts(ledger *l, const ag_stage_outline *stage, ag_attempts ended[CAUSES])
+{
+    const ag_outline *outline = l->report->outline;
+    double used = 0;
+    ag_walk *walk = ag_walk_begin(outline->lens, AG_KEY(stage->id, stage->attempt));
+    while (ag_walk_next(walk))
+        for (size_t row = 0; row < walk->block.rows; row++) {
+            void **note = ag_walk_note(walk, AG_TEXT_COLUMN(executor), row);
+            if (!*note)
+                *note = ag_find_life(outline->lives, ag_walk_text(walk, AG_TEXT_COLUMN(executor), row));
+            const ag_executor_life *life = *note;
+            int64_t status = AG_CELL(walk, status, row), time = ag_walk_number(walk, AG_TIME_TAKEN, row);
+            double core_time = (double)time * (double)ag_task_cores(life);
+            used += core_time;
+            if (status != AG_TASK_FAILED && status != AG_TASK_KILLED)
+                continue;
+            l->wasted += core_time;
+            add_attempts(&ended[cause_in_row(l, walk, row, life)],
+                         &(ag_attempts){1, (double)time, time, AG_CELL(walk, id, row)});
+        }
+    ag_walk_end(walk);
+    return used;
+}
+
+static void add_loss(const ag_outline *outline, ag_loss *sum, const ag_stage_outline *stage, const ag_attempts *lost)
+{
+    if (lost->count && (!sum->stage || lost->longest_time > sum->tasks.longest_time))
+        sum->stage = stage;
+    add_attempts(&sum->tasks, lost);
+    sum->cost = ag_cost_sum(sum->cost, ag_cost_of_work(outline, stage, lost->time));
+}
+
+static void report_retries(ag_report *report, const ag_stage_outline *stage, const ag_attempts ended[CAUSES])
+{
+    ag_attempts all = ended[FAILED];
+    if (!stage->is_cancelled) /* a cancel is no fault */
+        add_attempts(&all, &ended[KILLED]);
+    if (!all.count)
+        return;
+    ag_fault *fault =
+        ag_report_stage(report, AG_FINDING_WASTED_WORK, stage, ag_cost_of_work(report->outline, stage, all.time));
+    if (!fault)
+        return;
+    int64_t killed = all.count - ended[FAILED].count;
+    const char *count = ag_count_of(fault, "attempts", (double)all.count, "task attempt");
+    const char *fate = !killed ? "failed" : killed == all.count ? "were killed" : "failed or were killed";
+    const char *time = ag_figure_of(fault, "their task time", all.time, AG_UNIT_MILLIS);
+    const char *share =
+        ag_figure_of(fault, "of the stage's", fmin(all.time / fmax((double)stage->task_time, 1), 1), AG_UNIT_SHARE);
+    AG_STATE(fault, "In %s, %s that %s took %s, which is %s of its task time.", ag_stage_label(fault, stage), count,
+             all.count == 1 && killed ? "was killed" : fate, time, share);
+    if (ended[FAILED].count)
+        AG_ADVISE(fault,
+                  "Read the error of task %" PRId64 " and mend its cause. If it is transient, retry the failing call "
+                  "inside the task, so that the task's other work is kept.",
+                  ended[FAILED].longest_task);
+    else
+        AG_ADVISE(fault,
+                  "Read why task %" PRId64 " was killed. If speculation killed it, raise "
+                  "spark.speculation.multiplier or spark.speculation.quantile, so that fewer copies start.",
+                  all.longest_task);
+    ag_link_stage(fault, stage, ended[FAILED].count ? ended[FAILED].longest_task : all.longest_task);
+}
+
+/* Successes beyond the stage's partitions made output again that had been lost. */
+static void add_repeats(ledger *l, const ag_stage_outline *stage, int64_t repeats, const ag_attempts ended[CAUSES])
+{
+    double time = (double)stage->task_time;
+    for (cause c = 0; c < CAUSES; c++)
+        time -= ended[c].time;
+    ag_cost cost =
+        ag_cost_of_work(l->report->outline, stage, fmax(time, 0) * (double)repeats / (double)stage->succeeded);
+    l->losses.repeats += (double)repeats;
+    l->losses.repeated = l->losses.repeated ? l->losses.repeated : stage;
+    l->wasted += cost.core;
+    l->losses.executors.cost = ag_cost_sum(l->losses.executors.cost, cost);
+}
+
+static int64_t whole_millis(double time)
+{
+    return llround(fmin(fmax(time, 0), 0x1p62));
+}
+
+void ag_find_waste(ag_report *report)
+{
+    const ag_outline *outline = report->outline;
+    ledger l = {report};
+    ag_core_account *cores = &report->cores;
+    cores->held = whole_millis(ag_curve_area(&outline->held, outline->span));
+    int64_t partitions_left = 0;
+    AG_EACH (stage, outline->stages) {
+        ag_attempts ended[CAUSES] = {0};
+        if (stage->unsuccessful || stage->running || !outline->are_tasks_alike)
+            l.used += read_attempts(&l, stage, ended);
+        else
+            l.used += (double)stage->task_time * (double)outline->task_cores;
+        add_loss(outline, &l.losses.memory, stage, &ended[OUT_OF_MEMORY]);
+        add_loss(outline, &l.losses.executors, stage, &ended[EXECUTOR_LOST]);
+        report_retries(report, stage, ended);
+        if (stage == outline->stages.items || stage[-1].id != stage->id)
+            partitions_left = AG_MAX(stage->tasks, 0);
+        if (stage->succeeded > partitions_left)
+            add_repeats(&l, stage, stage->succeeded - partitions_left, ended);
+        partitions_left = AG_MAX(partitions_left - stage->succeeded, 0);
+    }
+    /* The oldest logs do not tell of executors. And the driver notes a task's end after it has launched the next. */
+    cores->held = outline->most_cores ? cores->held : whole_millis(l.used);
+    cores->used = AG_MIN(whole_millis(l.used), cores->held);
+    cores->idle = cores->held - cores->used;
+    cores->wasted = AG_MIN(whole_millis(l.wasted), cores->used);
+    ag_report_losses(report, &l.losses);
+    ag_map_free(&l.losses.died_at_work);
+}
