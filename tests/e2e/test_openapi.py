@@ -72,7 +72,7 @@ def query_for(server: Server, path: str, operation: Any) -> str:
     query: dict[str, Any] = {}
     for parameter in operation.get("parameters", []):
         name, schema = parameter["name"], parameter["schema"]
-        if schema["type"] == "boolean":
+        if schema["type"] == "boolean" and name != "schemaOnly":
             query[name] = "true"
         elif parameter["in"] == "path" or not parameter.get("required"):
             continue

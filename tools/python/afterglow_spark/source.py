@@ -14,8 +14,9 @@ from pyspark.sql.datasource import DataSource, DataSourceReader, DataSourceStrea
 from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 from pyspark.sql.types import StringType, StructField, StructType
 
-from afterglow_spark import feed
+
 from afterglow_spark.client import AfterglowError, Client, attempt_path
+from afterglow_spark.feed import Checkpoint, FeedOffsets, Offset, entries, latest_offset, pages
 from afterglow_spark.options import FILTERS, FOR_BATCHES, FOR_STREAMS, Options
 
 ID_COLUMNS = ("appId", "appAttemptId")
@@ -36,8 +37,8 @@ def _request_for(options: Options, app_id: str, attempt_id: str | None) -> Reque
     return Request(f"{attempt_path(app_id, attempt_id)}/{options.resource.route}", (app_id, attempt_id))
 
 
-def _feed_partitions(start: feed.Offset, end: feed.Offset) -> list[Partition]:
-    return [Partition([Request(route)]) for route in feed.pages(start, end)]
+def _feed_partitions(start: Offset, end: Offset) -> list[Partition]:
+    return [Partition([Request(route)]) for route in pages(start, end)]
 
 
 def _as_arrow(route: str, *extra: str) -> str:
@@ -96,8 +97,8 @@ class BatchReader(_PartitionReader, DataSourceReader):
             ]
         options.refuse(FOR_BATCHES, f'the resource "{options.resource.route}", whose own query can filter')
         if options.resource.route == "feed":
-            end = feed.latest_offset(client)
-            return _feed_partitions(feed.Offset(end.feed, 0), end)
+            end = latest_offset(client)
+            return _feed_partitions(Offset(end.feed, 0), end)
         return [Partition([Request(options.resource.route)])]
 
     def _applications(self) -> Iterator[Any]:
@@ -114,21 +115,21 @@ class BatchReader(_PartitionReader, DataSourceReader):
                     raise
 
 
-class StreamReader(feed.FeedOffsets, _PartitionReader, DataSourceStreamReader):
+class StreamReader(FeedOffsets, _PartitionReader, DataSourceStreamReader):
     def __init__(self, options: Options, schema: StructType) -> None:
         if not options.resource.is_per_application and options.resource.route != "feed":
             raise AfterglowError(
                 f'a stream reads "feed" or a resource of each application, not "{options.resource.route}"'
             )
-        feed.FeedOffsets.__init__(self, options)
+        FeedOffsets.__init__(self, options)
         _PartitionReader.__init__(self, options, schema)
 
-    def partitions(self, start: feed.Checkpoint, end: feed.Checkpoint) -> list[Partition]:
+    def partitions(self, start: Checkpoint, end: Checkpoint) -> list[Partition]:
         first, last = self.plan(start, end)
         if not self.options.resource.is_per_application:
             return _feed_partitions(first, last)
         partitions = []
-        for entry in feed.entries(self.options.client, first, last):
+        for entry in entries(self.options.client, first, last):
             if entry.log_bytes is None:
                 logging.getLogger(__name__).warning("passing over %r, whose log has been deleted", entry.app_id)
             else:
