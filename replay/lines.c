@@ -1,5 +1,9 @@
 #include "replay/lines.h"
 
+#include <inttypes.h>
+
+enum { TELLING_START = 4096, LARGEST_BATCH = 2 * (AG_MOST_LIST_MIB << 20) };
+
 ag_parser ag_parser_new(ag_event_filter *filter)
 {
     return (ag_parser){ag_best_scanner(), filter};
@@ -26,6 +30,8 @@ void ag_batch_parse(ag_batch *batch, ag_piece *piece, ag_parser *parser)
     ag_arena *arena = &batch->arena;
     ag_arena_reset(arena);
     batch->events.count = 0;
+    batch->text_size = piece->text.len;
+    batch->is_overfull = false;
     batch->damage = piece->damage.code ? ag_arena_str(arena, ag_str_of(piece->damage.message)) : AG_NO_STR;
 
     ag_str rest = ag_buf_str(&piece->text);
@@ -36,7 +42,8 @@ void ag_batch_parse(ag_batch *batch, ag_piece *piece, ag_parser *parser)
         return;
     const char *end = (const char *)memrchr(rest.ptr - 1, '\n', rest.len + 1) + 1;
     batch->tail = ag_arena_str(arena, ag_str_from(rest, (size_t)(end - rest.ptr)));
-    for (const char *line = rest.ptr; line < end;) {
+    for (const char *line = rest.ptr; line < end && !batch->is_overfull;) {
+        batch->is_overfull = batch->events.count == AG_MOST_STRAY_LINES || arena->held > LARGEST_BATCH;
         AG_PUSH(batch->events, (ag_event){0});
         line = parse_line(parser, line, end, arena, &batch->events.items[batch->events.count - 1]) + 1;
     }
@@ -50,6 +57,12 @@ void ag_batch_free(ag_batch *batch)
 
 static void extend(ag_joiner *joiner, ag_str text)
 {
+    /* A long line that is blank so far, or that is no object, is not worth its memory: its start says as much. */
+    ag_str content = ag_str_trim(ag_buf_str(&joiner->partial));
+    if (joiner->partial.len > TELLING_START && !content.len)
+        joiner->partial.len = TELLING_START;
+    else if (content.len > TELLING_START && !memchr(content.ptr, '{', TELLING_START))
+        return;
     if (joiner->partial.len + text.len > (size_t)AG_MOST_LINE_MIB << 20) {
         joiner->is_overlong = true;
         ag_buf_free(&joiner->partial);
@@ -82,17 +95,44 @@ static void drop_partial(ag_joiner *joiner)
     joiner->is_overlong = false;
 }
 
+static void deliver(ag_joiner *joiner, const ag_event *event)
+{
+    joiner->stray_lines = event->kind < AG_EVENT_BAD ? 0 : joiner->stray_lines + 1;
+    joiner->has_too_many_strays |= joiner->stray_lines > AG_MOST_STRAY_LINES;
+    joiner->deliver(joiner->context, event, ++joiner->lines);
+}
+
 void ag_joiner_take(ag_joiner *joiner, const ag_batch *batch)
 {
+    joiner->text_size += (int64_t)batch->text_size;
+    joiner->has_lost_lines |= batch->is_overfull;
     extend(joiner, batch->head);
     if (!batch->tail.ptr)
         return;
     ag_event joined = parse_partial(joiner);
     drop_partial(joiner);
-    joiner->deliver(joiner->context, &joined, ++joiner->lines);
+    deliver(joiner, &joined);
     AG_EACH (event, batch->events)
-        joiner->deliver(joiner->context, event, ++joiner->lines);
+        deliver(joiner, event);
     extend(joiner, batch->tail);
+}
+
+bool ag_joiner_check(const ag_joiner *joiner, const char *file, int64_t offset, ag_error *err)
+{
+    if (joiner->has_lost_lines)
+        return ag_fail(err, AG_CORRUPT,
+                       "%s, before line %" PRId64
+                       ": one block holds more than %d lines or %d MiB of values, which is the limit",
+                       file, joiner->lines, AG_MOST_STRAY_LINES, LARGEST_BATCH >> 20);
+    if (joiner->has_too_many_strays)
+        return ag_fail(err, AG_CORRUPT,
+                       "%s, before line %" PRId64 ": more than %d lines are no events, which is the limit", file,
+                       joiner->lines, AG_MOST_STRAY_LINES);
+    return joiner->text_size <= ((int64_t)AG_FREE_TEXT_MIB << 20) + offset * AG_MOST_EXPANSION ||
+           ag_fail(err, AG_CORRUPT,
+                   "%s, at byte %" PRId64
+                   ": the file expands to more than %d MiB plus %d times its size, which is the limit",
+                   file, offset, AG_FREE_TEXT_MIB, AG_MOST_EXPANSION);
 }
 
 bool ag_joiner_pause(ag_joiner *joiner)
@@ -111,7 +151,8 @@ bool ag_joiner_pause(ag_joiner *joiner)
 void ag_joiner_restart(ag_joiner *joiner)
 {
     drop_partial(joiner);
-    joiner->lines = 0;
+    joiner->lines = joiner->text_size = joiner->stray_lines = 0;
+    joiner->has_too_many_strays = joiner->has_lost_lines = false;
 }
 
 void ag_joiner_free(ag_joiner *joiner)

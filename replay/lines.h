@@ -6,8 +6,6 @@
 #include "replay/event/scanner.h"
 #include "replay/event/tree.h"
 
-enum { AG_MOST_LINE_MIB = 512 };
-
 /* One thread's parsers. */
 typedef struct {
     ag_scanner *scan;
@@ -22,6 +20,8 @@ void ag_parser_free(ag_parser *parser);
 typedef struct {
     ag_str head, tail; /* the text before the first line break, and after the last; no tail without a line break */
     AG_VEC(ag_event) events; /* one for each line between */
+    size_t text_size;
+    bool is_overfull; /* the piece held more than any log's does, and not all of it was parsed */
     ag_str damage;
     ag_arena arena;
 } ag_batch;
@@ -35,12 +35,17 @@ typedef struct {
     void (*deliver)(void *context, const ag_event *event, int64_t line);
     void *context;
     int64_t lines; /* how many have ended */
+    int64_t text_size, stray_lines;
+    bool has_too_many_strays, has_lost_lines;
     ag_buf partial;
     bool is_overlong;
     ag_arena arena;
 } ag_joiner;
 
 void ag_joiner_take(ag_joiner *joiner, const ag_batch *batch);
+
+/* Whether what it has taken from `offset` bytes of the file is within the limits of a log. */
+bool ag_joiner_check(const ag_joiner *joiner, const char *file, int64_t offset, ag_error *err);
 
 /* There is no more text for now. A last line that lacks only its line break is delivered. One that is cut short is
  * kept, in case the rest comes, and makes this return false. */

@@ -34,7 +34,7 @@ static void note_problem(probe *p, int64_t line, ag_str cause)
 }
 
 /* Takes the decoder, and delivers its events until the probe is done. */
-static bool read_file(probe *p, ag_decoder *decoder, ag_joiner *joiner, ag_error *err)
+static bool read_file(probe *p, const ag_log_file *file, ag_decoder *decoder, ag_joiner *joiner, ag_error *err)
 {
     ag_piece piece = {0};
     ag_batch batch = {0};
@@ -48,6 +48,10 @@ static bool read_file(probe *p, ag_decoder *decoder, ag_joiner *joiner, ag_error
             note_problem(p, 0, batch.damage);
         }
         ag_joiner_take(joiner, &batch);
+        if (!p->is_done && !ag_joiner_check(joiner, file->name, ag_decoder_offset(decoder), err)) {
+            status = AG_CUT_FAILED;
+            break;
+        }
         p->text_size += piece.text.len;
         size = AG_MIN(PIECE_SIZE + p->text_size / 8, (size_t)256 << 10);
         if (p->head && p->text_size > (p->events ? MOST_BEFORE_START : MOST_BEFORE_ANY_EVENT))
@@ -103,6 +107,19 @@ static void take_head_event(void *context, const ag_event *event, int64_t line)
     p->is_done = p->events_at_start && (p->has_environment || p->events > p->events_at_start + MOST_EVENTS_AFTER_START);
 }
 
+static bool check_head(const ag_log_head *head, ag_error *err)
+{
+    if (head->app_id.len > AG_MOST_ID_BYTES || head->attempt_id.len > AG_MOST_ID_BYTES)
+        return ag_fail(err, AG_CORRUPT, "its %s is longer than %d bytes, which is the limit",
+                       head->app_id.len > AG_MOST_ID_BYTES ? "App ID" : "App Attempt ID", AG_MOST_ID_BYTES);
+    const ag_acls *acls = &head->acls;
+    size_t size = head->name.len + head->user.len + head->spark_version.len + acls->admins.len +
+                  acls->admin_groups.len + acls->viewers.len + acls->viewer_groups.len;
+    return size <= (size_t)AG_MOST_HEAD_KIB << 10 ||
+           ag_fail(err, AG_CORRUPT, "its name, user and ACLs take more than %d KiB, which is the limit",
+                   AG_MOST_HEAD_KIB);
+}
+
 bool ag_probe_head(const ag_log *log, ag_arena *arena, ag_log_head *head, ag_error *err)
 {
     *head = (ag_log_head){.spark_version = AG_STR("")};
@@ -110,10 +127,10 @@ bool ag_probe_head(const ag_log *log, ag_arena *arena, ag_log_head *head, ag_err
     ag_joiner joiner = {ag_parser_new(head_events), take_head_event, &p};
     bool is_read = true;
     for (size_t i = 0; is_read && !p.is_done && i < log->parts.count; i++)
-        is_read = read_file(&p, ag_decoder_open(&log->parts.items[i], err), &joiner, err);
+        is_read = read_file(&p, &log->parts.items[i], ag_decoder_open(&log->parts.items[i], err), &joiner, err);
     ag_joiner_free(&joiner);
     if (head->app_id.len)
-        return true;
+        return check_head(head, err);
     if (!is_read)
         return false;
     const char *cause = "not an event log";
@@ -147,11 +164,11 @@ bool ag_probe_tail(const ag_log *log, ag_arena *arena, ag_run_summary *summary, 
         ag_summariser_free(&p.summariser);
         ag_summariser_init(&p.summariser);
         bool is_from_start = false;
-        is_read =
-            read_file(&p, ag_decoder_open_tail(&log->parts.items[first], reach, &is_from_start, err), &joiner, err);
+        is_read = read_file(&p, &log->parts.items[first],
+                            ag_decoder_open_tail(&log->parts.items[first], reach, &is_from_start, err), &joiner, err);
         int64_t covered = is_from_start ? log->parts.items[first].size : reach;
         for (size_t i = first + 1; is_read && i < log->parts.count; covered += log->parts.items[i++].size)
-            is_read = read_file(&p, ag_decoder_open(&log->parts.items[i], err), &joiner, err);
+            is_read = read_file(&p, &log->parts.items[i], ag_decoder_open(&log->parts.items[i], err), &joiner, err);
         *is_whole = is_from_start && !first;
         if (*is_whole || p.summariser.summary.ended_jobs || (covered >= MOST_REACH && p.events) ||
             log->parts.count - first > WIDENING)

@@ -110,7 +110,7 @@ static bool take_batch(void *context, size_t file, const ag_batch *batch, int64_
     ag_joiner_take(&replay->joiner, batch);
     replay->reporter.report.bytes_read = replay->bytes_before + AG_MIN(offset, current->size);
     publish_progress(replay);
-    return ag_writer_ok(replay->writer, err);
+    return ag_joiner_check(&replay->joiner, current->name, offset, err) && ag_writer_ok(replay->writer, err);
 }
 
 static void report_cut(const ag_replay *replay, ag_reporter *reporter)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "replay/event/core.h"
+#include "replay/event/limits.h"
 #include "replay/event/sessions.h"
 #include "replay/event/sql.h"
 #include "replay/event/streaming.h"
@@ -80,9 +81,6 @@ typedef struct {
     const void *body;
     ag_str note; /* what is wrong with the line, even if it was read; or an unknown event's name */
 } ag_event;
-
-/* JSON nested deeper is refused. An SQL plan takes two levels an operator. */
-enum { AG_MOST_DEPTH = 50000 };
 
 ag_event_kind ag_event_kind_of(ag_str name);
 

@@ -9,6 +9,7 @@ enum { MOST_MAP_ENTRIES = 512 }; /* the check for repeated keys is quadratic */
 
 typedef struct {
     ag_arena *arena;
+    size_t item_bytes;
     int event_keys; /* "Event" at the top; with two, the name that we went by may be the wrong one */
 } scan;
 
@@ -138,11 +139,19 @@ AG_INLINE char *add_item(ag_arena *arena, ag_any_list *list, size_t size)
     return memset(list->items + size * list->count++, 0, size);
 }
 
+AG_INLINE bool has_room(scan *s, size_t item_size)
+{
+    return AG_LIKELY((s->item_bytes += item_size) <= (size_t)AG_MOST_LIST_MIB << 20);
+}
+
 static NO_INLINE const char *scan_list(scan *s, const char *at, const ag_type *type, ag_any_list *list, int depth)
 {
     bool is_done;
-    for (at = first_item(at, ']', &is_done); at && !is_done; at = next_item(at, ']', &is_done))
+    for (at = first_item(at, ']', &is_done); at && !is_done; at = next_item(at, ']', &is_done)) {
+        if (!has_room(s, type->item->size))
+            return NULL;
         at = scan_value(s, at, type->item, add_item(s->arena, list, type->item->size), depth - 1);
+    }
     return at;
 }
 
@@ -212,6 +221,8 @@ static NO_INLINE const char *scan_accumulables(scan *s, const char *at, ag_accum
         const char *after = scan_usual_accumulable(at, all, s->arena);
         if (AG_UNLIKELY(!after)) {
             ag_accumulable one = {0};
+            if (!has_room(s, sizeof one))
+                return NULL;
             if ((after = scan_value(s, at, &ag_accumulable_type, &one, depth - 1)))
                 ag_accumulables_add(all, &one, s->arena);
         }

@@ -213,6 +213,19 @@ static ag_str syntax_complaint(json_tokener *tokener, size_t length, ag_arena *a
     return ag_arena_printf(arena, "not JSON: %s at byte %zu", json_tokener_error_desc(error), place + 1);
 }
 
+static bool has_too_many_values(ag_str text)
+{
+    size_t count = 0;
+    bool is_in_string = false;
+    for (size_t i = 0; i < text.len && text.len > AG_MOST_TREE_VALUES && count <= AG_MOST_TREE_VALUES; i++) {
+        char c = text.ptr[i];
+        i += c == '\\';
+        is_in_string ^= c == '"';
+        count += !is_in_string && c == ',';
+    }
+    return count > AG_MOST_TREE_VALUES;
+}
+
 void ag_tree_parse(ag_tree_parser *parser, ag_str line, ag_event_filter *filter, ag_arena *arena, ag_event *event)
 {
     if (ag_str_starts(line, "\xEF\xBB\xBF")) /* a byte order mark; files joined by cat have one on later lines too */
@@ -223,6 +236,15 @@ void ag_tree_parse(ag_tree_parser *parser, ag_str line, ag_event_filter *filter,
         return;
     if (!ag_str_starts(content, "{")) {
         *event = (ag_event){AG_EVENT_BAD, .note = AG_STR("not an event: the line is no JSON object")};
+        return;
+    }
+    if (has_too_many_values(content)) {
+        *event = (ag_event){
+            AG_EVENT_BAD,
+            .note = ag_arena_printf(
+                arena,
+                "too many values: the limit is %d MiB of list items, or %d values where the line is not strict JSON",
+                AG_MOST_LIST_MIB, AG_MOST_TREE_VALUES)};
         return;
     }
     if (!parser->tokener) {
