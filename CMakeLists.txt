@@ -3,6 +3,7 @@ project(afterglow VERSION 0.1.0 LANGUAGES C)
 
 option(AFTERGLOW_WERROR "Treat warnings as errors" OFF)
 option(AFTERGLOW_TESTS "Build the unit tests" OFF)
+option(AFTERGLOW_FUZZ "Build the fuzz targets with libFuzzer, which needs clang" OFF)
 set(AFTERGLOW_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -20,6 +21,9 @@ include_directories(${CMAKE_SOURCE_DIR})
 if(AFTERGLOW_SANITIZE)
   add_compile_options(-O1 -fsanitize=${AFTERGLOW_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${AFTERGLOW_SANITIZE})
+endif()
+if(AFTERGLOW_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 find_package(Threads REQUIRED)

@@ -5,14 +5,14 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { STACK_SIZE = 64 << 20, MOST_THREADS = 512 };
+enum { MOST_THREADS = 512 };
 
 pthread_t ag_thread_start(const char *name, void *(*run)(void *), void *argument)
 {
     pthread_t thread;
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    pthread_attr_setstacksize(&attributes, AG_STACK_SIZE);
     int refused = pthread_create(&thread, &attributes, run, argument);
     AG_ASSERT(!refused);
     pthread_attr_destroy(&attributes);

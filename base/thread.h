@@ -11,6 +11,8 @@ pthread_t ag_thread_start(const char *name, void *(*run)(void *), void *argument
 /* Raises the calling thread's nice value to at least `nice` above the process's. Its later threads inherit that. */
 void ag_thread_be_nice(int nice);
 
+enum { AG_STACK_SIZE = 64 << 20 };
+
 int ag_core_count(void);
 
 /* Waits until signalled, or for `millis` at most. */

@@ -55,10 +55,18 @@ void ag_batch_free(ag_batch *batch)
     ag_arena_free(&batch->arena);
 }
 
+static size_t leading_blanks(ag_str text)
+{
+    size_t count = 0;
+    while (count < text.len && (unsigned char)text.ptr[count] <= ' ')
+        count++;
+    return count;
+}
+
 static void extend(ag_joiner *joiner, ag_str text)
 {
     /* A long line that is blank so far, or that is no object, is not worth its memory: its start says as much. */
-    ag_str content = ag_str_trim(ag_buf_str(&joiner->partial));
+    ag_str content = ag_str_from(ag_buf_str(&joiner->partial), leading_blanks(ag_buf_str(&joiner->partial)));
     if (joiner->partial.len > TELLING_START && !content.len)
         joiner->partial.len = TELLING_START;
     else if (content.len > TELLING_START && !memchr(content.ptr, '{', TELLING_START))

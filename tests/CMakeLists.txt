@@ -15,3 +15,5 @@ foreach(source IN LISTS programs)
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_SOURCE_DIR})
 endforeach()
+
+add_subdirectory(fuzz)

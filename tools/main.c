@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include "base/buf.h"
+#include "base/thread.h"
 #include "tools/help.h"
 #include "tools/spelling.h"
 
@@ -28,13 +29,12 @@ static bool refuse_command(const char *typed, ag_error *err)
     return false;
 }
 
-/* Each connection and each open store holds some. */
-static void allow_more_descriptors(void)
+static void raise_limit(int resource, rlim_t wanted)
 {
-    struct rlimit descriptors;
-    if (!getrlimit(RLIMIT_NOFILE, &descriptors)) {
-        descriptors.rlim_cur = descriptors.rlim_max;
-        setrlimit(RLIMIT_NOFILE, &descriptors);
+    struct rlimit limit;
+    if (!getrlimit(resource, &limit) && limit.rlim_cur < wanted) {
+        limit.rlim_cur = AG_MIN(wanted, limit.rlim_max);
+        setrlimit(resource, &limit);
     }
 }
 
@@ -69,7 +69,8 @@ int main(int argc, char **argv)
         ag_print_overview(stderr);
         return EXIT_USAGE;
     }
-    allow_more_descriptors();
+    raise_limit(RLIMIT_NOFILE, RLIM_INFINITY); /* each connection and each open store holds some */
+    raise_limit(RLIMIT_STACK, AG_STACK_SIZE);  /* this thread parses logs too */
     keep_freed_buffers();
     ag_error err = {0};
     if (run(argc - 1, argv + 1, &err) && (!fflush(stdout) || ag_fail_errno(&err, "cannot write the output")))

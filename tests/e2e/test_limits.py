@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.e2e.events import Log, stage_info
-from tests.e2e.support import AFTERGLOW, log_bytes, tiny_events, write_log
+from tests.e2e.support import AFTERGLOW, PATIENCE_SECONDS, log_bytes, tiny_events, write_log
 
 MIB = 1 << 20
 HAS_SANITIZER = b"san_init" in AFTERGLOW.read_bytes()  # which reserves terabytes
@@ -26,7 +26,9 @@ def get(log: Path, route: str, most_mib: int) -> tuple[int, str, str]:
     with (log.parent / "out").open("w+") as out, (log.parent / "err").open("w+") as err:
         # A child of this process would begin with its peak, so `time` stands between.
         command = ["/usr/bin/time", "-o", log.parent / "peak", "-qf", "%M", AFTERGLOW, "get", log, route]
-        status = subprocess.run(command, stdout=out, stderr=err, preexec_fn=cap_memory, timeout=300).returncode
+        status = subprocess.run(
+            command, stdout=out, stderr=err, preexec_fn=cap_memory, timeout=PATIENCE_SECONDS
+        ).returncode
     assert HAS_SANITIZER or int((log.parent / "peak").read_text()) < most_mib << 10
     return status, (log.parent / "out").read_text(), (log.parent / "err").read_text()
 

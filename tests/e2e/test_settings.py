@@ -121,7 +121,9 @@ def test_windows_text_and_surrogate_pairs_are_read(conf):
 
 
 def test_options_in_the_environment_are_quoted_as_in_a_shell():
-    options = """-Dspark.history.fs.logDirectory="/a b" '-Dspark.redaction.regex=x\\d=' -Dspark.history.store.path=/c\\ d"""
+    options = (
+        """-Dspark.history.fs.logDirectory="/a b" '-Dspark.redaction.regex=x\\d=' -Dspark.history.store.path=/c\\ d"""
+    )
     found = values(env={"SPARK_HISTORY_OPTS": options})
     assert (found["DIR"], found["--redact"], found["--store"]) == ("/a b", "x\\d=", "/c d")
 
