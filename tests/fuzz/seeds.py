@@ -68,7 +68,7 @@ def request_seeds(document):
     for path in re.findall(r"^  ['\"]?(/[^'\":]*)", document, re.MULTILINE):
         for app in "app-etl", "app-connect", "app-streaming":
             target = re.sub(r"{\w+}", "0", path.replace("{appId}", app))
-            yield f"/api/v1{target}?length=2&quantiles=0.5,1&minDate=2020-01-02T03:04:05.678GMT\ntext/csv;q=0.5".encode()
+            yield f"/api/v1{target}?length=2&quantiles=.5,1&minDate=2020-01-02T03:04:05.678GMT\ntext/csv;q=0.5".encode()
     yield b'/api/v1/applications/app-etl/savepoint/trigger\n*/*\napplication/json\n{"a":["b",1]}'
     yield b"/api/v1/applications/app-etl/savepoint/trigger\n*/*\napplication/x-www-form-urlencoded\na=%20+&b"
 
