@@ -1,5 +1,7 @@
 #include "insight/findings/losses.h"
 
+#include <ctype.h>
+
 #include "insight/findings/wording.h"
 
 enum { EXECUTORS_LINKED = 3 };
@@ -8,20 +10,39 @@ typedef struct {
     const ag_executor_life *linked[EXECUTORS_LINKED];
     size_t count;
     bool share_a_host;
+    ag_error_kind kind; /* of the first */
 } casualties;
 
-static bool was_let_go(ag_str reason)
+static uint64_t hash_without_digits(ag_str line, uint64_t hash)
 {
-    static const char *const signs[] = {"killed by driver", "explicit termination request", "idle",
-                                        "exited with code 0", "Exit status: 0."};
-    for (size_t i = 0; i < AG_COUNT(signs); i++)
-        if (ag_str_contains_nocase(reason, ag_str_of(signs[i])))
-            return true;
-    return false;
+    char kept[AG_LONGEST_EXCERPT];
+    size_t length = 0;
+    for (size_t i = 0; i < line.len && length < sizeof kept; i++)
+        if (!isdigit((unsigned char)line.ptr[i]))
+            kept[length++] = line.ptr[i];
+    return ag_stable_hash((ag_str){kept, length}, hash);
 }
 
-static void add_casualty(casualties *all, const ag_executor_life *life)
+ag_error_kind ag_losses_classify(ag_losses *losses, const ag_error_text *error)
 {
+    uint64_t hash = ag_stable_hash(error->reason, error->shape); /* whose digits may be an exit code */
+    for (size_t i = 0; i < error->depth; i++)
+        hash = hash_without_digits(error->chain[i], hash);
+    ag_map_entry *known = ag_map_put_id(&losses->kinds, (int64_t)hash);
+    if (!known->number)
+        known->number = 1 + ag_kind_of(error);
+    return (ag_error_kind)(known->number - 1);
+}
+
+void ag_losses_free(ag_losses *losses)
+{
+    ag_map_free(&losses->died_at_work);
+    ag_map_free(&losses->kinds);
+}
+
+static void add_casualty(casualties *all, const ag_executor_life *life, ag_error_kind kind)
+{
+    all->kind = all->count ? all->kind : kind;
     all->share_a_host =
         all->count && (all->count == 1 || all->share_a_host) && ag_str_eq(life->host, all->linked[0]->host);
     if (all->count < EXECUTORS_LINKED)
@@ -44,28 +65,33 @@ static void report_memory(ag_report *report, const ag_loss *loss, const casualti
     const char *tasks = ag_count_of(fault, "attempts out of memory", (double)loss->tasks.count, "task attempt");
     const char *lost = ag_count_of(fault, "executors lost to it", (double)executors->count, "executor");
     const char *time = ag_figure_of(fault, "core time lost", loss->cost.core, AG_UNIT_MILLIS);
-    if (!executors->count)
-        AG_STATE(fault, "%s ran out of memory, at a loss of %s of core time.", tasks, time);
-    else if (!loss->tasks.count)
-        AG_STATE(fault, "%s ran out of memory, at a loss of %s of core time.", lost, time);
-    else
-        AG_STATE(fault, "%s and %s ran out of memory, at a loss of %s of core time.", tasks, lost, time);
-    ag_str reason = executors->count ? executors->linked[0]->reason : AG_STR("");
-    if (ag_str_find(reason, AG_STR("limit")) || ag_str_find(reason, AG_STR("OOMKilled")))
-        AG_ADVISE(fault, "The container outgrew its limit, which memory outside the heap does: raise "
-                         "spark.executor.memoryOverhead, or lower spark.executor.cores.");
-    else
-        AG_ADVISE(fault, "Give each task less to hold, with more partitions or a smaller "
-                         "spark.sql.files.maxPartitionBytes, or raise the memory that the error names, which for the "
-                         "heap is spark.executor.memory.");
+    const char *victims = !executors->count    ? tasks
+                          : !loss->tasks.count ? lost
+                                               : ag_arena_printf(fault->arena, "%s and %s", tasks, lost).ptr;
+    const ag_kind_facts *facts = &ag_error_kinds[loss->tasks.count ? loss->tasks.longest_error : executors->kind];
+    AG_STATE(fault, "%s: %s failed, at a loss of %s of core time.", facts->title, victims, time);
+    AG_ADVISE(fault, "%s", facts->next_step);
     link_loss(fault, loss, executors);
 }
 
+static bool ran_out_of_memory(ag_losses *losses, ag_reader *reader, int64_t query)
+{
+    ag_arena arena = {0};
+    ag_execution execution;
+    bool did = false;
+    if (ag_read_into(reader, AG_EXECUTIONS, AG_KEY(query), &execution, &arena) && execution.error.len) {
+        ag_error_text error = ag_read_error(execution.error);
+        did = ag_kind_is(ag_losses_classify(losses, &error), AG_OF_MEMORY);
+    }
+    ag_arena_free(&arena);
+    return did;
+}
+
 /* Where no task did, it was the driver: collecting a result, or building a broadcast. */
-static void report_driver_memory(ag_report *report)
+static void report_driver_memory(ag_report *report, ag_losses *losses)
 {
     AG_EACH (query, report->outline->queries) {
-        if (!query->ran_out_of_memory)
+        if (!query->has_failed || !ran_out_of_memory(losses, report->outline->lens->reader, query->id))
             continue;
         ag_cost cost = {ag_length(query->span), ag_curve_area(&report->outline->held, query->span)};
         ag_fault *fault = ag_report_add(report, AG_FINDING_OUT_OF_MEMORY, 0, cost);
@@ -73,8 +99,7 @@ static void report_driver_memory(ag_report *report)
             continue;
         AG_STATE(fault, "Query %" PRId64 " ran out of memory in the driver after %s.", query->id,
                  ag_figure_of(fault, "time lost", cost.wall, AG_UNIT_MILLIS));
-        AG_ADVISE(fault, "Collect or broadcast less, for example with a lower spark.sql.autoBroadcastJoinThreshold, or "
-                         "raise spark.driver.memory.");
+        AG_ADVISE(fault, "%s", ag_error_kinds[AG_ERROR_DRIVER_MEMORY].next_step);
         ag_link_query(fault, query->id);
     }
 }
@@ -98,24 +123,17 @@ static void report_executors(ag_report *report, const ag_losses *losses, const c
         AG_STATE(fault, "%s: %s failed and %s ran again, at a loss of %s of core time.", cause, failed, repeats, time);
     else
         AG_STATE(fault, "%s: %s failed, at a loss of %s of core time.", cause, failed, time);
-    if (!executors->count)
-        AG_ADVISE(fault, "Check the shuffle service and the disks of the host that the error names, and raise "
-                         "spark.shuffle.io.maxRetries. With dynamic allocation, keep shuffle tracking on.");
-    else if (executors->share_a_host && !ag_str_is(executors->linked[0]->host, "localhost"))
-        AG_ADVISE(fault, "All were on %s: check that host, and read the end of these executors' logs.",
-                  ag_quoted_name(fault, executors->linked[0]->host));
+    const char *step = ag_error_kinds[executors->count ? executors->kind : AG_ERROR_FETCH].next_step;
+    if (executors->share_a_host)
+        AG_ADVISE(fault, "All were on %s. %s", ag_quoted_name(fault, executors->linked[0]->host), step);
     else
-        AG_ADVISE(
-            fault,
-            "Read the removal reason and the end of the log of executor %s. If nodes are being taken away, set "
-            "spark.decommission.enabled and spark.storage.decommission.enabled, so that their output moves first.",
-            ag_quoted_name(fault, executors->linked[0]->id));
+        AG_ADVISE(fault, "%s", step);
     link_loss(fault, loss, executors);
     if (losses->repeated && losses->repeated != loss->stage)
         ag_link_stage(fault, losses->repeated, AG_NONE);
 }
 
-void ag_report_losses(ag_report *report, const ag_losses *losses)
+void ag_report_losses(ag_report *report, ag_losses *losses)
 {
     const ag_outline *outline = report->outline;
     int64_t end_of_work = outline->span.from;
@@ -123,11 +141,15 @@ void ag_report_losses(ag_report *report, const ag_losses *losses)
         end_of_work = AG_MAX(end_of_work, stage->span.to);
     casualties out_of_memory = {0}, lost = {0};
     AG_EACH (life, outline->lives) {
-        bool went_early = life->removed != AG_NONE && life->removed <= end_of_work && !was_let_go(life->reason);
-        if (ag_tells_of_memory(life->reason))
-            add_casualty(&out_of_memory, life);
-        else if (went_early || ag_bitset_has(&losses->died_at_work, life - outline->lives.items))
-            add_casualty(&lost, life);
+        if (life->removed == AG_NONE && !ag_bitset_has(&losses->died_at_work, life - outline->lives.items))
+            continue;
+        ag_error_text reason = ag_read_loss(life->reason);
+        ag_error_kind kind = ag_losses_classify(losses, &reason);
+        if (ag_kind_is(kind, AG_OF_MEMORY))
+            add_casualty(&out_of_memory, life, kind);
+        else if (ag_bitset_has(&losses->died_at_work, life - outline->lives.items) ||
+                 (kind != AG_ERROR_RELEASED && life->removed <= end_of_work))
+            add_casualty(&lost, life, kind);
     }
 
     ag_loss memory = losses->memory;
@@ -138,5 +160,5 @@ void ag_report_losses(ag_report *report, const ag_losses *losses)
     if (memory.tasks.count || out_of_memory.count)
         report_memory(report, &memory, &out_of_memory);
     else
-        report_driver_memory(report);
+        report_driver_memory(report, losses);
 }

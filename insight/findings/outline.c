@@ -4,30 +4,8 @@
 
 #include "base/map.h"
 #include "insight/items.h"
+#include "schemas/cancels.h"
 #include "schemas/environment.h"
-
-bool ag_tells_of_memory(ag_str error)
-{
-    static const char *const signs[] = {
-        "MemoryError", /* Java's, Spark's and Python's */
-        "OutOfMemory",
-        "OOMKilled",
-        "RetryOOM",
-        "JVM OOM",
-        "out of memory",
-        "exceeding memory limits",
-        "exceeding physical memory limits",
-        "beyond physical memory limits",
-        "beyond the 'PHYSICAL' memory limit",
-        "Not enough memory to build",
-        "exited with code 52", /* an executor's exit code for an uncaught OutOfMemoryError */
-        "Exit status: 52.",
-    };
-    for (size_t i = 0; i < AG_COUNT(signs) && error.len; i++)
-        if (ag_str_find(error, ag_str_of(signs[i])))
-            return true;
-    return false;
-}
 
 bool ag_setting_is(const ag_outline *outline, const char *name, const char *value)
 {
@@ -89,7 +67,7 @@ static void take_query(const ag_item_record *record, const ag_item *item, void *
         AG_PUSH(r->outline->queries,
                 (ag_query_outline){item->id, span_within(r->outline->span, item->span.start, item->span.end),
                                    site_of(&execution->origin, execution->description, execution->call_site.len),
-                                   ag_tells_of_memory(execution->error)});
+                                   item->status == AG_SQL_FAILED});
     AG_EACH (stage, execution->stage_ids)
         if (!ag_map_find_id(&r->queries, *stage))
             ag_map_put_id(&r->queries, *stage)->number = item->id;
@@ -107,6 +85,7 @@ static void take_stage(const ag_item_record *record, const ag_item *item, void *
         return;
     int64_t end = end_of(lens, stage);
     ag_range span = span_within(r->outline->span, item->span.start, end);
+    ag_str failure = ag_headline(stage->failure_reason);
     const ag_map_entry *query = ag_map_find_id(&r->queries, stage->id);
     AG_PUSH(r->outline->stages,
             (ag_stage_outline){
@@ -129,7 +108,7 @@ static void take_stage(const ag_item_record *record, const ag_item *item, void *
                 .memory_spilled = work->memory_spilled,
                 .disk_spilled = work->disk_spilled,
                 .is_active = stage->status == AG_STAGE_ACTIVE && end == lens->clock,
-                .is_cancelled = ag_str_contains_nocase(ag_headline(stage->failure_reason), AG_STR(" cancelled")),
+                .is_cancelled = ag_tells_of_cancel(failure) || ag_tells_of_shutdown(failure),
                 .is_streaming = stage->origin.run != AG_NONE,
                 .reads_splits = reads_splits(stage, lens->reader->arena),
             });

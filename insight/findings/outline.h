@@ -23,7 +23,7 @@ typedef struct {
     int64_t id;
     ag_range span; /* empty if it never ended */
     uint64_t site;
-    bool ran_out_of_memory;
+    bool has_failed;
 } ag_query_outline;
 
 typedef struct {
@@ -60,5 +60,3 @@ static inline ag_range ag_working_span(const ag_stage_outline *stage)
 
 /* Whether the log sets it to this, in any case. */
 bool ag_setting_is(const ag_outline *outline, const char *name, const char *value);
-
-bool ag_tells_of_memory(ag_str error); /* whether an error, or an executor's end, says that memory ran out */

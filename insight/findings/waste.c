@@ -11,38 +11,42 @@ typedef struct {
     ag_losses losses;
 } ledger;
 
-static cause cause_of(ag_str error)
-{
-    /* A fetch failure quotes the trouble of another executor, and is only a symptom of it. */
-    if (ag_str_starts(error, "FetchFailed"))
-        return EXECUTOR_LOST;
-    if (ag_tells_of_memory(error))
-        return OUT_OF_MEMORY;
-    return ag_str_starts(error, "ExecutorLostFailure") ? EXECUTOR_LOST : FAILED;
-}
-
 static void add_attempts(ag_attempts *sum, const ag_attempts *more)
 {
     if (more->count && (!sum->count || more->longest_time > sum->longest_time)) {
         sum->longest_time = more->longest_time;
         sum->longest_task = more->longest_task;
+        sum->longest_error = more->longest_error;
     }
     sum->count += more->count;
     sum->time += more->time;
 }
 
-static cause cause_in_row(ledger *l, ag_walk *walk, size_t row, const ag_executor_life *life)
+/* What the rows of a block that have one error text share. */
+typedef struct {
+    ag_error_shape shape;
+    ag_error_kind kind;
+} verdict;
+
+static const verdict *verdict_on(ledger *l, ag_walk *walk, size_t row, ag_arena *arena)
 {
-    static const cause causes[] = {OUT_OF_MEMORY, EXECUTOR_LOST, FAILED};
-    if (AG_CELL(walk, status, row) == AG_TASK_KILLED)
-        return KILLED;
-    ag_str error = ag_walk_text(walk, AG_TEXT_COLUMN(error), row);
     void **note = ag_walk_note(walk, AG_TEXT_COLUMN(error), row);
-    if (!*note)
-        *note = (void *)&causes[cause_of(error)];
-    if (life && ag_str_starts(error, "ExecutorLostFailure"))
-        ag_bitset_add(&l->losses.died_at_work, life - l->report->outline->lives.items);
-    return *(const cause *)*note;
+    if (!*note) {
+        ag_error_text error = ag_read_error(ag_walk_text(walk, AG_TEXT_COLUMN(error), row));
+        *note = AG_ARENA_NEW(arena, verdict, 1);
+        *(verdict *)*note = (verdict){error.shape, ag_losses_classify(&l->losses, &error)};
+    }
+    return *note;
+}
+
+static cause cause_of(const verdict *failure)
+{
+    /* A fetch failure quotes the trouble of another executor, and is only a symptom of it. */
+    if (failure->shape == AG_SHAPE_FETCH)
+        return EXECUTOR_LOST;
+    if (ag_kind_is(failure->kind, AG_OF_MEMORY))
+        return OUT_OF_MEMORY;
+    return failure->shape == AG_SHAPE_LOSS ? EXECUTOR_LOST : FAILED;
 }
 
 /* Returns the core time of all the stage's attempts. */
@@ -50,6 +54,7 @@ static double read_attempts(ledger *l, const ag_stage_outline *stage, ag_attempt
 {
     const ag_outline *outline = l->report->outline;
     double used = 0;
+    ag_arena verdicts = {0};
     ag_walk *walk = ag_walk_begin(outline->lens, AG_KEY(stage->id, stage->attempt));
     while (ag_walk_next(walk))
         for (size_t row = 0; row < walk->block.rows; row++) {
@@ -63,10 +68,19 @@ static double read_attempts(ledger *l, const ag_stage_outline *stage, ag_attempt
             if (status != AG_TASK_FAILED && status != AG_TASK_KILLED)
                 continue;
             l->wasted += core_time;
-            add_attempts(&ended[cause_in_row(l, walk, row, life)],
-                         &(ag_attempts){1, (double)time, time, AG_CELL(walk, id, row)});
+            ag_attempts attempt = {1, (double)time, time, AG_CELL(walk, id, row)};
+            if (status == AG_TASK_KILLED) {
+                add_attempts(&ended[KILLED], &attempt);
+                continue;
+            }
+            const verdict *failure = verdict_on(l, walk, row, &verdicts);
+            attempt.longest_error = failure->kind;
+            add_attempts(&ended[cause_of(failure)], &attempt);
+            if (life && failure->shape == AG_SHAPE_LOSS)
+                ag_bitset_add(&l->losses.died_at_work, life - outline->lives.items);
         }
     ag_walk_end(walk);
+    ag_arena_free(&verdicts);
     return used;
 }
 
@@ -157,5 +171,5 @@ void ag_find_waste(ag_report *report)
     cores->idle = cores->held - cores->used;
     cores->wasted = AG_MIN(whole_millis(l.wasted), cores->used);
     ag_report_losses(report, &l.losses);
-    ag_map_free(&l.losses.died_at_work);
+    ag_losses_free(&l.losses);
 }
