@@ -1,4 +1,4 @@
-#include "source/source.h"
+#include "source/local.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -6,20 +6,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-struct ag_source_file {
-    int fd;
-    char *path;
-};
-
-char *ag_source_resolve(const char *location, ag_error *err)
+char *ag_local_resolve(const char *location, ag_error *err)
 {
     const char *path = location;
     if (ag_str_starts(ag_str_of(path), "file:"))
         path += ag_str_starts(ag_str_of(path), "file://") ? 7 : 5;
-    else if (strstr(path, "://")) {
-        ag_fail(err, AG_BAD_REQUEST, "cannot read %s: only local paths are supported", location);
-        return NULL;
-    }
     char *resolved = realpath(path, NULL);
     if (!resolved)
         ag_fail_errno(err, "cannot read %s", location);
@@ -34,7 +25,7 @@ static bool describe(const char *name, const struct stat *status, ag_source_entr
     return S_ISDIR(status->st_mode) || S_ISREG(status->st_mode);
 }
 
-bool ag_source_list(const char *path, void (*visit)(const ag_source_entry *, void *), void *context, ag_error *err)
+bool ag_local_list(const char *path, ag_source_visit *visit, void *context, ag_error *err)
 {
     DIR *directory = opendir(path);
     if (!directory)
@@ -51,7 +42,7 @@ bool ag_source_list(const char *path, void (*visit)(const ag_source_entry *, voi
     return whole;
 }
 
-bool ag_source_stat(const char *path, ag_source_entry *entry, ag_error *err)
+bool ag_local_stat(const char *path, ag_source_entry *entry, ag_error *err)
 {
     struct stat status;
     const char *slash = strrchr(path, '/');
@@ -61,38 +52,25 @@ bool ag_source_stat(const char *path, ag_source_entry *entry, ag_error *err)
            ag_fail(err, AG_IO, "%s is neither a file nor a directory", path);
 }
 
-ag_source_file *ag_source_open(const char *path, ag_error *err)
+int ag_local_open(const char *path, ag_error *err)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (fd < 0) {
+    if (fd < 0)
         ag_fail_errno(err, "cannot open %s", path);
-        return NULL;
-    }
-    ag_source_file *file = AG_NEW(ag_source_file);
-    *file = (ag_source_file){fd, ag_strdup(path)};
-    return file;
+    return fd;
 }
 
-void ag_source_close(ag_source_file *file)
-{
-    if (!file)
-        return;
-    close(file->fd);
-    free(file->path);
-    free(file);
-}
-
-int64_t ag_source_read(ag_source_file *file, int64_t offset, void *bytes, size_t count, ag_error *err)
+int64_t ag_local_read(int fd, const char *path, int64_t offset, void *bytes, size_t count, ag_error *err)
 {
     size_t done = 0;
     while (done < count) {
-        ssize_t got = pread(file->fd, (char *)bytes + done, count - done, offset + (int64_t)done);
+        ssize_t got = pread(fd, (char *)bytes + done, count - done, offset + (int64_t)done);
         if (got == 0)
             break;
         if (got > 0)
             done += (size_t)got;
         else if (errno != EINTR) {
-            ag_fail_errno(err, "cannot read %s", file->path);
+            ag_fail_errno(err, "cannot read %s", path);
             return -1;
         }
     }

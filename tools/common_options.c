@@ -1,6 +1,7 @@
 #include "tools/common_options.h"
 
 #include "server/api/redaction.h"
+#include "source/remote.h"
 
 #define AT(member) offsetof(ag_common_options, member)
 
@@ -17,11 +18,19 @@ const ag_option ag_common_option_rows[] = {
      .setting = "spark.history.custom.executor.log.url"},
     {NULL, AG_OPTION_FLAG, AT(log_links.applies_to_incomplete), .fallback = "true",
      .setting = "spark.history.custom.executor.log.url.applyIncompleteApplication"},
+    {"max-connections", AG_OPTION_NUMBER, AT(max_connections), "N", "100", "connections to remote storage at once",
+     .least = 1, .most = UINT32_MAX},
     {0},
 };
 
+static const char *spark_setting(const char *name)
+{
+    return ag_property_value(&ag_common.spark_settings, name);
+}
+
 bool ag_common_options_apply(ag_error *err)
 {
+    ag_remote_configure(&(ag_remote_options){ag_common.max_connections, spark_setting});
     ag_common.api.log_links = &ag_common.log_links;
     ag_common.api.redactor = ag_redactor_new(ag_common.redaction_pattern, err);
     return ag_common.api.redactor;

@@ -10,6 +10,7 @@ typedef struct {
     ag_words assignments;
     const char *redaction_pattern;
     ag_log_links log_links;
+    int64_t max_connections;
 
     ag_properties spark_settings;
     ag_api api; /* a command copies it, and adds its catalog */

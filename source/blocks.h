@@ -1,0 +1,20 @@
+/* Ranges of remote files, each fetched once for all who want it at the time, and kept a little longer. That spares
+ * the requests of a probe, which opens a log several times, and lets a file be fetched before it is opened. */
+#pragma once
+
+#include "source/source.h"
+
+typedef struct ag_block ag_block;
+
+/* Gives the block without waiting. With `is_ahead`, another thread begins to fetch it. */
+ag_block *ag_block_hold(const ag_source_version *version, int64_t start, int64_t end, bool is_ahead);
+
+/* Waits for its bytes, which last until it is released. Absent on failure. */
+ag_str ag_block_bytes(ag_block *block, ag_error *err);
+
+typedef enum {
+    AG_BLOCK_SPENT,    /* freed, and not fetched if that has not begun, unless another holds it */
+    AG_BLOCK_REUSABLE, /* kept while there is room */
+} ag_block_fate;
+
+void ag_block_release(ag_block *block, ag_block_fate fate);

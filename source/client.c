@@ -1,0 +1,128 @@
+#include "source/client.h"
+
+#include <stdatomic.h>
+
+#include "base/clock.h"
+#include "base/map.h"
+#include "source/connections.h"
+#include "source/remote.h"
+#include "source/transfer.h"
+
+enum {
+    USUAL_TRIES = 8,
+    FIRST_PAUSE = 50, /* milliseconds, like the next two; it doubles with each try */
+    LONGEST_PAUSE = 10 * 1000,
+    PATIENCE = 45 * 1000, /* no try begins this long after the last progress */
+    HOST_SLOTS = 64,
+};
+
+static struct {
+    _Atomic int64_t requests, retries, failures, bytes;
+} counted;
+
+/* The hashes of hosts that used up a request's tries and have not answered since. Each request tries them only once,
+ * so that an outage does not hold every caller for the whole back-off. */
+static _Atomic uint64_t silent_hosts[HOST_SLOTS];
+
+static uint64_t hash_host(ag_str url)
+{
+    ag_str scheme, nothing, host = {0};
+    if (ag_str_split(&url, '/', &scheme) && ag_str_split(&url, '/', &nothing))
+        ag_str_split(&url, '/', &host);
+    return ag_stable_hash(host, 1);
+}
+
+bool ag_status_is_passing(int status)
+{
+    return status == 408 || status == 429 || (status / 100 == 5 && status != 501 && status != 505);
+}
+
+static bool is_passing(const ag_client_request *request, const ag_client_response *response)
+{
+    if (response->status < 300)
+        return false;
+    return request->is_passing ? request->is_passing(request->context, response)
+                               : ag_status_is_passing(response->status);
+}
+
+/* Half of it is random, so that the requests which were throttled together do not come back together. */
+static int64_t pause_after(int tries, const ag_client_response *response)
+{
+    int64_t longest = (int64_t)FIRST_PAUSE << AG_MIN(tries - 1, 16), seconds;
+    int64_t pause = longest / 2 + (int64_t)(ag_random() % (uint64_t)(longest / 2));
+    if (response->status && ag_str_to_i64(ag_client_header(response, "Retry-After"), &seconds) && seconds > 0)
+        pause = AG_MAX(pause, AG_MIN(seconds, LONGEST_PAUSE) * 1000);
+    return AG_MIN(pause, LONGEST_PAUSE);
+}
+
+static bool prepare(const ag_client_request *request, int64_t received, ag_try *try, ag_error *err)
+{
+    try->url.len = try->headers.len = 0;
+    try->offset = request->offset + received;
+    try->count = request->count - received;
+    if (!request->prepare)
+        ag_buf_add_str(&try->url, ag_str_of(request->url));
+    else if (!request->prepare(request->context, try, err))
+        return false;
+    *ag_buf_reserve(&try->url, 1) = '\0';
+    return true;
+}
+
+static bool try_until_done(const ag_client_request *request, ag_try *try, ag_client_response *response, ag_buf *range,
+                           ag_error *err)
+{
+    int64_t last_progress = ag_monotonic();
+    for (int tries = 1;; tries++) {
+        size_t had = range->len;
+        if (!prepare(request, (int64_t)had, try, err))
+            return false;
+        ag_error cause;
+        ag_transfer_result result = ag_transfer(request, try, response, range, &cause);
+        if (ag_connections_are_interrupted())
+            return ag_fail(err, AG_IO, "%s: afterglow is stopping", request->subject);
+        counted.requests++;
+        uint64_t host = hash_host(ag_buf_str(&try->url)), silent = host;
+        _Atomic uint64_t *slot = &silent_hosts[host % HOST_SLOTS];
+        bool may_pass = result == AG_TRANSFER_ANSWERED ? is_passing(request, response) : result == AG_TRANSFER_BROKEN;
+        if (!may_pass || range->len > had) {
+            atomic_compare_exchange_strong(slot, &silent, 0);
+            last_progress = ag_monotonic();
+            tries = 0;
+        }
+        bool is_spent = tries >= (request->most_tries ? request->most_tries : USUAL_TRIES) ||
+                        ag_monotonic() - last_progress > PATIENCE;
+        if (may_pass && is_spent)
+            *slot = host;
+        if (!may_pass || *slot == host) {
+            counted.failures += may_pass || result == AG_TRANSFER_REFUSED;
+            return result == AG_TRANSFER_ANSWERED || ag_fail(err, AG_IO, "%s: %s", request->subject, cause.message);
+        }
+        counted.retries++;
+        if (tries)
+            ag_connections_pause(pause_after(tries, response));
+    }
+}
+
+bool ag_client_send(const ag_client_request *request, ag_client_response *response, ag_error *err)
+{
+    ag_try try = {0};
+    ag_buf range = {0};
+    if (request->count)
+        ag_buf_reserve(&range, (size_t)request->count);
+    bool is_answered = try_until_done(request, &try, response, &range, err);
+    if (is_answered && request->count && response->status / 100 == 2) {
+        ag_buf_free(&response->body);
+        response->body = range;
+    } else
+        ag_buf_free(&range);
+    counted.bytes += (int64_t)response->body.len;
+    ag_buf_free(&try.url);
+    ag_buf_free(&try.headers);
+    return is_answered;
+}
+
+ag_remote_counters ag_remote_count(void)
+{
+    return (ag_remote_counters){counted.requests, counted.retries,       counted.failures,
+                                counted.bytes,    ag_connections_busy(), ag_connections_most()};
+}

@@ -1,0 +1,79 @@
+/* The HTTP client of the remote sources: one request with its retries. Any thread may call it, and waits there. */
+#pragma once
+
+#include "base/buf.h"
+#include "base/error.h"
+
+/* One try of a request, for `prepare` to fill in. */
+typedef struct {
+    ag_buf url;
+    ag_buf headers;        /* through ag_try_header */
+    int64_t offset, count; /* of a ranged request: what is still missing */
+    bool has_range_header;
+} ag_try;
+
+/* False if the value holds a control character, in which case the header is left out. */
+bool ag_try_header(ag_try *try, const char *name, const char *format, ...) AG_PRINTF(3);
+
+/* Adds the Range header for the missing bytes, and has the answer checked against it. */
+void ag_try_range(ag_try *try);
+
+typedef struct {
+    int status;
+    ag_buf headers; /* of the last answer, if there were redirects */
+    ag_buf body;
+} ag_client_response;
+
+/* Absent if there is no such header. */
+ag_str ag_client_header(const ag_client_response *response, const char *name);
+void ag_client_response_free(ag_client_response *response);
+
+/* What is sent: `size` bytes from memory, or else from an open file at `offset`. */
+typedef struct {
+    const char *bytes;
+    int fd;
+    int64_t offset, size;
+} ag_payload;
+
+typedef struct {
+    const char *method;  /* NULL is GET. PUT and POST send the payload */
+    const char *subject; /* begins every message: "cannot list s3://logs". No message shows a URL's query or a header */
+    ag_payload payload;
+
+    /* Gives the URL and headers before each try, so that each is signed anew. Without it, `url` is used as it is. */
+    bool (*prepare)(void *context, ag_try *try, ag_error *err);
+    const char *url;
+
+    /* Whether an answer of 300 or above is worth another try. NULL is ag_status_is_passing. */
+    bool (*is_passing)(void *context, const ag_client_response *response);
+    void *context;
+
+    /* With a count, the request is for that range of an object. If the connection breaks, the bytes that have come are
+     * kept and the next try asks for the rest. The body is shorter than `count` only at the object's end. */
+    int64_t offset, count;
+
+    int most_tries;         /* 0: the usual. A try that brings new bytes of a range does not count */
+    int64_t stall_millis;   /* how long a connection may be silent; 0: the usual */
+    bool follows_redirects; /* never from https to http; another host gets no Authorization header */
+    bool negotiates;        /* SPNEGO, with the process's Kerberos ticket */
+    bool avoids_proxy;      /* whatever the environment says */
+    const char *ca_file;    /* NULL: SSL_CERT_FILE, or else the system's authorities */
+} ag_client_request;
+
+bool ag_status_is_passing(int status); /* 408, 429, and 5xx but for 501 and 505 */
+
+/* True if an answer came, whatever its status: after the last try that may still be a 503. False, with AG_IO or the
+ * error of `prepare`, if none did. The response starts zeroed, and is to be freed either way. */
+bool ag_client_send(const ag_client_request *request, ag_client_response *response, ag_error *err);
+
+/* Appends text with everything but letters, digits, "-._~" and the characters of `kept` as %XX. */
+void ag_url_encode(ag_buf *url, ag_str text, const char *kept);
+
+/* Appends text with each %XX undone, and with '+' as a space if it is from a form. False on a bad escape or %00. */
+bool ag_url_decode(ag_buf *out, ag_str text, bool is_form);
+
+/* Reads "Sun, 06 Nov 1994 08:49:37 GMT" as milliseconds since 1970. */
+bool ag_header_date_parse(ag_str text, int64_t *time);
+
+enum { AG_HEADER_DATE_SIZE = 32 };
+void ag_header_date_format(char out[AG_HEADER_DATE_SIZE], int64_t time);

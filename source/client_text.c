@@ -1,0 +1,92 @@
+/* The parts of the client that only read and write text: headers, dates and URLs. */
+#include <ctype.h>
+#include <curl/curl.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <time.h>
+
+#include "source/client.h"
+
+bool ag_try_header(ag_try *try, const char *name, const char *format, ...)
+{
+    char *value;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&value, format, arguments);
+    va_end(arguments);
+    AG_ASSERT(length >= 0);
+    bool is_text = true;
+    for (int i = 0; i < length; i++)
+        is_text &= !iscntrl((unsigned char)value[i]);
+    if (is_text)
+        ag_buf_printf(&try->headers, "%s: %s%c", name, value, '\0');
+    free(value);
+    return is_text;
+}
+
+void ag_try_range(ag_try *try)
+{
+    try->has_range_header = true;
+    ag_try_header(try, "Range", "bytes=%" PRId64 "-%" PRId64, try->offset, try->offset + try->count - 1);
+}
+
+ag_str ag_client_header(const ag_client_response *response, const char *name)
+{
+    ag_str rest = ag_buf_str(&response->headers), line, found;
+    while (ag_str_split(&rest, '\n', &line))
+        if (ag_str_split(&line, ':', &found) && ag_str_is_nocase(found, name))
+            return ag_str_trim(ag_str_or(line, AG_STR("")));
+    return AG_NO_STR;
+}
+
+void ag_client_response_free(ag_client_response *response)
+{
+    ag_buf_free(&response->headers);
+    ag_buf_free(&response->body);
+}
+
+void ag_url_encode(ag_buf *url, ag_str text, const char *kept)
+{
+    for (size_t i = 0; i < text.len; i++) {
+        unsigned char c = (unsigned char)text.ptr[i];
+        if (c && c < 128 && (isalnum(c) || strchr("-._~", c) || strchr(kept, c)))
+            ag_buf_add_char(url, (char)c);
+        else
+            ag_buf_printf(url, "%%%02X", c);
+    }
+}
+
+bool ag_url_decode(ag_buf *out, ag_str text, bool is_form)
+{
+    for (size_t i = 0; i < text.len; i++) {
+        char c = text.ptr[i];
+        if (c == '%') {
+            char digits[3] = {0};
+            memcpy(digits, text.ptr + i + 1, AG_MIN(text.len - i - 1, (size_t)2));
+            if (!isxdigit((unsigned char)digits[0]) || !isxdigit((unsigned char)digits[1]))
+                return false;
+            c = (char)strtol(digits, NULL, 16);
+            i += 2;
+        } else if (c == '+' && is_form)
+            c = ' ';
+        if (!c)
+            return false;
+        ag_buf_add_char(out, c);
+    }
+    return true;
+}
+
+bool ag_header_date_parse(ag_str text, int64_t *time)
+{
+    char date[64];
+    snprintf(date, sizeof date, "%.*s", AG_FMT(text));
+    *time = (int64_t)curl_getdate(date, NULL) * 1000;
+    return *time >= 0;
+}
+
+void ag_header_date_format(char out[AG_HEADER_DATE_SIZE], int64_t time)
+{
+    struct tm fields;
+    gmtime_r(&(time_t){time / 1000}, &fields);
+    strftime(out, AG_HEADER_DATE_SIZE, "%a, %d %b %Y %H:%M:%S GMT", &fields);
+}

@@ -1,0 +1,153 @@
+#include "source/connections.h"
+
+#include <signal.h>
+
+#include "base/clock.h"
+#include "base/thread.h"
+
+enum { LONGEST_POLL = 60 * 1000 };
+
+typedef struct turn {
+    struct turn *next;
+    CURL *transfer;
+    pthread_cond_t ended;
+    bool has_ended;
+    CURLcode result;
+} turn;
+
+static struct {
+    pthread_mutex_t lock;
+    pthread_cond_t interruption;
+    int64_t most;
+    bool is_interrupted;
+    CURLM *multi;
+    turn *first, *last; /* that wait: libcurl's own queue would count the wait against their time limits */
+    AG_VEC(turn *) running;
+} pool = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, AG_USUAL_CONNECTIONS};
+
+static void end_turn(CURL *transfer, CURLcode result)
+{
+    AG_EACH (running, pool.running) {
+        turn *ended = *running;
+        if (ended->transfer != transfer)
+            continue;
+        *running = pool.running.items[--pool.running.count];
+        curl_multi_remove_handle(pool.multi, transfer);
+        ended->result = result;
+        ended->has_ended = true;
+        pthread_cond_signal(&ended->ended);
+        return;
+    }
+}
+
+static void change_turns(void)
+{
+    int left;
+    for (CURLMsg *message; (message = curl_multi_info_read(pool.multi, &left));)
+        end_turn(message->easy_handle, message->data.result);
+    while (pool.first && ((int64_t)pool.running.count < pool.most || pool.is_interrupted)) {
+        turn *next = pool.first;
+        pool.first = next->next;
+        AG_PUSH(pool.running, next);
+        if (curl_multi_add_handle(pool.multi, next->transfer))
+            end_turn(next->transfer, CURLE_FAILED_INIT);
+    }
+    while (pool.is_interrupted && pool.running.count)
+        end_turn(pool.running.items[0]->transfer, CURLE_ABORTED_BY_CALLBACK);
+}
+
+/* Runs for as long as the process does. */
+static void *drive(void *unused)
+{
+    sigset_t signals;
+    sigfillset(&signals);
+    pthread_sigmask(SIG_BLOCK, &signals, NULL); /* SIGPIPE above all, which TLS libraries let through */
+    for (int running;;) {
+        curl_multi_perform(pool.multi, &running);
+        pthread_mutex_lock(&pool.lock);
+        change_turns();
+        pthread_mutex_unlock(&pool.lock);
+        curl_multi_poll(pool.multi, NULL, 0, LONGEST_POLL, NULL);
+    }
+    return unused;
+}
+
+static void start(void)
+{
+    CURLM *multi = curl_global_init(CURL_GLOBAL_DEFAULT) ? NULL : curl_multi_init();
+    AG_ASSERT(multi);
+    pthread_mutex_lock(&pool.lock);
+    long most = (long)AG_MIN(pool.most, INT32_MAX);
+    curl_multi_setopt(multi, CURLMOPT_MAX_TOTAL_CONNECTIONS, most); /* idle ones count too */
+    curl_multi_setopt(multi, CURLMOPT_MAXCONNECTS, most);
+    pool.multi = multi;
+    pthread_mutex_unlock(&pool.lock);
+    pthread_detach(ag_thread_start("connections", drive, NULL));
+}
+
+CURL *ag_transfer_new(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start);
+    CURL *transfer = curl_easy_init();
+    AG_ASSERT(transfer);
+    return transfer;
+}
+
+CURLcode ag_transfer_run(CURL *transfer)
+{
+    turn mine = {NULL, transfer, PTHREAD_COND_INITIALIZER};
+    pthread_mutex_lock(&pool.lock);
+    *(pool.first ? &pool.last->next : &pool.first) = &mine;
+    pool.last = &mine;
+    curl_multi_wakeup(pool.multi);
+    while (!mine.has_ended)
+        pthread_cond_wait(&mine.ended, &pool.lock);
+    pthread_mutex_unlock(&pool.lock);
+    return mine.result;
+}
+
+void ag_connections_limit(int64_t most)
+{
+    pool.most = most > 0 ? most : AG_USUAL_CONNECTIONS;
+}
+
+int64_t ag_connections_most(void)
+{
+    return pool.most;
+}
+
+int64_t ag_connections_busy(void)
+{
+    pthread_mutex_lock(&pool.lock);
+    int64_t busy = (int64_t)pool.running.count;
+    pthread_mutex_unlock(&pool.lock);
+    return busy;
+}
+
+void ag_connections_interrupt(void)
+{
+    pthread_mutex_lock(&pool.lock);
+    pool.is_interrupted = true;
+    pthread_cond_broadcast(&pool.interruption);
+    if (pool.multi)
+        curl_multi_wakeup(pool.multi);
+    pthread_mutex_unlock(&pool.lock);
+}
+
+bool ag_connections_are_interrupted(void)
+{
+    pthread_mutex_lock(&pool.lock);
+    bool is_interrupted = pool.is_interrupted;
+    pthread_mutex_unlock(&pool.lock);
+    return is_interrupted;
+}
+
+void ag_connections_pause(int64_t millis)
+{
+    int64_t until = ag_monotonic() + millis;
+    pthread_mutex_lock(&pool.lock);
+    while (!pool.is_interrupted && (millis = until - ag_monotonic()) > 0)
+        ag_cond_wait_for(&pool.interruption, &pool.lock, millis);
+    pthread_mutex_unlock(&pool.lock);
+}

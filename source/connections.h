@@ -1,0 +1,24 @@
+/* The pool of connections. One thread drives every transfer, so they share connections, names and certificates, and
+ * libcurl itself keeps the bound. */
+#pragma once
+
+#include <curl/curl.h>
+
+#include "base/alloc.h"
+
+enum { AG_USUAL_CONNECTIONS = 100 };
+
+void ag_connections_limit(int64_t most); /* before the first transfer */
+int64_t ag_connections_most(void);
+int64_t ag_connections_busy(void);
+
+CURL *ag_transfer_new(void);
+
+/* Waits for its turn and for its end. Its callbacks run on the pool's thread. */
+CURLcode ag_transfer_run(CURL *transfer);
+
+/* Ends every transfer and pause, present or future. */
+void ag_connections_interrupt(void);
+bool ag_connections_are_interrupted(void);
+
+void ag_connections_pause(int64_t millis);

@@ -1,0 +1,127 @@
+#include "source/source.h"
+
+#include <ctype.h>
+#include <unistd.h>
+
+#include "source/backend.h"
+#include "source/local.h"
+#include "source/reader.h"
+#include "source/tree.h"
+
+struct ag_source_file {
+    ag_reader *remote; /* or else these two: */
+    int fd;
+    char *path;
+};
+
+bool ag_source_is_remote(const char *location)
+{
+    size_t length = 0;
+    while (isalnum((unsigned char)location[length]))
+        length++;
+    return length && ag_str_starts(ag_str_of(location + length), "://") && !ag_str_starts(ag_str_of(location), "file:");
+}
+
+char *ag_source_resolve(const char *location, ag_error *err)
+{
+    if (!ag_source_is_remote(location))
+        return ag_local_resolve(location, err);
+    char *path = ag_strdup(location);
+    for (char *at = path; *at != ':'; at++)
+        *at = (char)tolower((unsigned char)*at);
+    const char *authority = strchr(path, ':') + strlen("://");
+    for (char *end = path + strlen(path); end > authority && end[-1] == '/';)
+        *--end = '\0';
+    if (ag_backend_of(path, &(ag_object){0}, err))
+        return path;
+    free(path);
+    return NULL;
+}
+
+static bool list_remote(const char *path, const char *prefix, ag_source_visit *visit, void *context, ag_error *err)
+{
+    ag_object directory;
+    const ag_backend *backend = ag_backend_of(path, &directory, err);
+    if (!backend)
+        return false;
+    char *subject = ag_format("cannot list %s", path);
+    directory.subject = subject;
+    bool is_listed = prefix && backend->is_flat ? ag_list_as_tree(backend, &directory, prefix, visit, context, err)
+                                                : backend->list(&directory, NULL, visit, context, err);
+    free(subject);
+    return is_listed;
+}
+
+bool ag_source_list_deep(const char *path, const char *prefix, ag_source_visit *visit, void *context, ag_error *err)
+{
+    return ag_source_is_remote(path) ? list_remote(path, prefix, visit, context, err)
+                                     : ag_local_list(path, visit, context, err);
+}
+
+bool ag_source_list(const char *path, ag_source_visit *visit, void *context, ag_error *err)
+{
+    return ag_source_list_deep(path, NULL, visit, context, err);
+}
+
+bool ag_source_stat(const char *path, ag_source_entry *entry, ag_error *err)
+{
+    if (!ag_source_is_remote(path))
+        return ag_local_stat(path, entry, err);
+    ag_object object;
+    const ag_backend *backend = ag_backend_of(path, &object, err);
+    if (!backend)
+        return false;
+    char *subject = ag_format("cannot read %s", path);
+    object.subject = subject;
+    *entry = (ag_source_entry){0};
+    bool is_found = backend->stat(&object, entry, err);
+    entry->name = strrchr(path, '/') + 1;
+    free(subject);
+    return is_found;
+}
+
+ag_source_file *ag_source_open_version(const ag_source_version *version, ag_error *err)
+{
+    ag_source_file opened = {.fd = -1};
+    if (ag_source_is_remote(version->path))
+        opened.remote = ag_reader_open(version);
+    else if ((opened.fd = ag_local_open(version->path, err)) >= 0)
+        opened.path = ag_strdup(version->path);
+    if (!opened.remote && opened.fd < 0)
+        return NULL;
+    ag_source_file *file = AG_NEW(ag_source_file);
+    *file = opened;
+    return file;
+}
+
+ag_source_file *ag_source_open(const char *path, ag_error *err)
+{
+    ag_source_entry entry = {0};
+    if (ag_source_is_remote(path) && !ag_source_stat(path, &entry, err))
+        return NULL;
+    return ag_source_open_version(&(ag_source_version){path, entry.size, entry.modified, entry.etag}, err);
+}
+
+void ag_source_close(ag_source_file *file)
+{
+    if (!file)
+        return;
+    if (file->remote)
+        ag_reader_close(file->remote);
+    else
+        close(file->fd);
+    free(file->path);
+    free(file);
+}
+
+int64_t ag_source_read(ag_source_file *file, int64_t offset, void *bytes, size_t count, ag_error *err)
+{
+    return file->remote ? ag_reader_read(file->remote, offset, bytes, count, err)
+                        : ag_local_read(file->fd, file->path, offset, bytes, count, err);
+}
+
+void ag_source_expect(const ag_source_version *version, int64_t offset, int64_t count)
+{
+    if (ag_source_is_remote(version->path))
+        ag_reader_expect(version, offset, count);
+}

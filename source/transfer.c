@@ -1,0 +1,198 @@
+#include "source/transfer.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "source/connections.h"
+
+enum {
+    USUAL_STALL = 20 * 1000,
+    LONGEST_CONNECT = 5 * 1000,
+    MOST_REDIRECTS = 5,
+    MOST_HEADER_BYTES = 256 << 10,
+    MOST_BODY_BYTES = 64 << 20, /* of anything but a range: a page of a listing is the largest */
+    RECEIVE_BUFFER = 128 << 10,
+};
+
+typedef struct {
+    const ag_client_request *request;
+    const ag_try *try;
+    ag_client_response *response;
+    ag_buf *range;
+    int64_t sent, received; /* of the payload, and of the range */
+    ag_error *refusal;
+} exchange;
+
+static size_t on_header(char *bytes, size_t size, size_t count, void *context)
+{
+    exchange *x = context;
+    ag_str line = {bytes, size * count}, version, digits;
+    if (ag_str_starts(line, "HTTP/")) { /* each answer on the way begins anew */
+        int64_t status = 0;
+        ag_str rest = ag_str_trim(line);
+        if (ag_str_split(&rest, ' ', &version) && ag_str_split(&rest, ' ', &digits))
+            ag_str_to_i64(ag_str_head(digits, 3), &status);
+        x->response->status = (int)status;
+        x->response->headers.len = x->response->body.len = 0;
+    } else if (x->response->headers.len + line.len > MOST_HEADER_BYTES)
+        return ag_fail(x->refusal, AG_IO, "the answer has more than %d bytes of headers", MOST_HEADER_BYTES);
+    else
+        ag_buf_add_str(&x->response->headers, line);
+    return line.len;
+}
+
+/* A server may ignore Range, and send the object from its start. */
+static bool is_at_offset(const exchange *x)
+{
+    if (!x->try->has_range_header)
+        return true;
+    if (x->response->status != 206)
+        return !x->try->offset;
+    char expected[40];
+    snprintf(expected, sizeof expected, "bytes %" PRId64 "-", x->try->offset);
+    return ag_str_starts(ag_client_header(x->response, "Content-Range"), expected);
+}
+
+static size_t take_range(exchange *x, ag_str bytes)
+{
+    if (!x->received && !is_at_offset(x))
+        return ag_fail(x->refusal, AG_IO, "the server does not send the range that is asked for");
+    bytes = ag_str_head(bytes, (size_t)(x->try->count - x->received));
+    ag_buf_add_str(x->range, bytes);
+    x->received += (int64_t)bytes.len;
+    return bytes.len; /* fewer than came ends the transfer */
+}
+
+static size_t on_body(char *bytes, size_t size, size_t count, void *context)
+{
+    exchange *x = context;
+    ag_str more = {bytes, size * count};
+    if (x->try->count && x->response->status / 100 == 2)
+        return take_range(x, more);
+    if (x->response->body.len + more.len > MOST_BODY_BYTES)
+        return ag_fail(x->refusal, AG_IO, "the answer is longer than %d MiB", MOST_BODY_BYTES >> 20);
+    ag_buf_add_str(&x->response->body, more);
+    return more.len;
+}
+
+static size_t on_send(char *bytes, size_t size, size_t count, void *context)
+{
+    exchange *x = context;
+    const ag_payload *payload = &x->request->payload;
+    ssize_t got = (ssize_t)AG_MIN((int64_t)(size * count), payload->size - x->sent);
+    if (got && payload->bytes)
+        memcpy(bytes, payload->bytes + x->sent, (size_t)got);
+    else if (got && (got = pread(payload->fd, bytes, (size_t)got, payload->offset + x->sent)) <= 0) {
+        ag_fail(x->refusal, AG_IO, "the file to send cannot be read to its end");
+        return CURL_READFUNC_ABORT;
+    }
+    x->sent += got;
+    return (size_t)got;
+}
+
+static int on_rewind(void *context, curl_off_t offset, int origin)
+{
+    ((exchange *)context)->sent = offset;
+    return origin == SEEK_SET ? CURL_SEEKFUNC_OK : CURL_SEEKFUNC_CANTSEEK;
+}
+
+static void set_method(CURL *curl, exchange *x)
+{
+    ag_str method = ag_str_of(x->request->method);
+    if (ag_str_is(method, "HEAD"))
+        curl_easy_setopt(curl, CURLOPT_NOBODY, 1L);
+    else
+        curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method.ptr);
+    if (!ag_str_is(method, "PUT") && !ag_str_is(method, "POST"))
+        return;
+    curl_easy_setopt(curl, CURLOPT_UPLOAD, 1L);
+    curl_easy_setopt(curl, CURLOPT_INFILESIZE_LARGE, (curl_off_t)x->request->payload.size);
+    curl_easy_setopt(curl, CURLOPT_READFUNCTION, on_send);
+    curl_easy_setopt(curl, CURLOPT_READDATA, x);
+    curl_easy_setopt(curl, CURLOPT_SEEKFUNCTION, on_rewind);
+    curl_easy_setopt(curl, CURLOPT_SEEKDATA, x);
+}
+
+static void set_connection(CURL *curl, const ag_client_request *request, const char *url)
+{
+    long stall = (long)(request->stall_millis ? request->stall_millis : USUAL_STALL);
+    const char *ca_file = request->ca_file ? request->ca_file : getenv("SSL_CERT_FILE");
+    curl_easy_setopt(curl, CURLOPT_URL, url);
+    curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L); /* ".." is a name like any other in a key */
+    curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
+    curl_easy_setopt(curl, CURLOPT_REDIR_PROTOCOLS_STR, strncasecmp(url, "https:", 6) ? "http,https" : "https");
+    curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, (long)request->follows_redirects);
+    curl_easy_setopt(curl, CURLOPT_MAXREDIRS, (long)MOST_REDIRECTS);
+    curl_easy_setopt(curl, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1); /* ranges gain from separate sockets */
+    curl_easy_setopt(curl, CURLOPT_USERAGENT, "afterglow");
+    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(curl, CURLOPT_QUICK_EXIT, 1L); /* or ending a transfer would wait for its name lookup */
+    curl_easy_setopt(curl, CURLOPT_TCP_KEEPALIVE, 1L);
+    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, AG_MIN(stall, (long)LONGEST_CONNECT));
+    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
+    curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (stall + 999) / 1000);
+    if (request->count > RECEIVE_BUFFER)
+        curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, (long)RECEIVE_BUFFER);
+    if (ca_file && *ca_file)
+        curl_easy_setopt(curl, CURLOPT_CAINFO, ca_file);
+    if (request->avoids_proxy)
+        curl_easy_setopt(curl, CURLOPT_PROXY, "");
+    if (request->negotiates) {
+        curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_NEGOTIATE);
+        curl_easy_setopt(curl, CURLOPT_USERPWD, ":");
+    }
+}
+
+static struct curl_slist *header_list(const ag_try *try)
+{
+    struct curl_slist *list = curl_slist_append(NULL, "Expect:"); /* a round trip less for each upload */
+    for (size_t at = 0; at < try->headers.len; at += strlen(try->headers.data + at) + 1)
+        list = curl_slist_append(list, try->headers.data + at);
+    return list;
+}
+
+static bool is_lasting(CURLcode code)
+{
+    switch (code) {
+    case CURLE_UNSUPPORTED_PROTOCOL:
+    case CURLE_URL_MALFORMAT:
+    case CURLE_TOO_MANY_REDIRECTS:
+    case CURLE_PEER_FAILED_VERIFICATION:
+    case CURLE_SSL_CACERT_BADFILE:
+    case CURLE_AUTH_ERROR:
+    case CURLE_LOGIN_DENIED:
+    case CURLE_ABORTED_BY_CALLBACK:
+        return true;
+    default:
+        return false;
+    }
+}
+
+ag_transfer_result ag_transfer(const ag_client_request *request, const ag_try *try, ag_client_response *response,
+                               ag_buf *range, ag_error *cause)
+{
+    char detail[CURL_ERROR_SIZE] = "";
+    exchange x = {request, try, response, range, .refusal = cause};
+    cause->code = AG_OK;
+    response->status = 0;
+    struct curl_slist *headers = header_list(try);
+    CURL *curl = ag_transfer_new();
+    set_connection(curl, request, try->url.data);
+    set_method(curl, &x);
+    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
+    curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, on_header);
+    curl_easy_setopt(curl, CURLOPT_HEADERDATA, &x);
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, on_body);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, &x);
+    curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, detail);
+    CURLcode code = ag_transfer_run(curl);
+    curl_easy_cleanup(curl);
+    curl_slist_free_all(headers);
+    if (cause->code)
+        return AG_TRANSFER_REFUSED;
+    if (!code || (try->count && x.received == try->count))
+        return AG_TRANSFER_ANSWERED;
+    bool may_show_url = strstr(detail, "://") || strchr(detail, '?');
+    ag_fail(cause, AG_IO, "%s", *detail && !may_show_url ? detail : curl_easy_strerror(code));
+    return is_lasting(code) ? AG_TRANSFER_REFUSED : AG_TRANSFER_BROKEN;
+}

@@ -1,0 +1,74 @@
+#include "source/tree.h"
+
+#include "base/arena.h"
+
+typedef struct {
+    const char *prefix;
+    ag_source_visit *visit;
+    void *context;
+    bool has_deep_directories;
+    ag_arena arena;
+    ag_source_entry open; /* the subdirectory whose keys are coming in; no name: none */
+} lister;
+
+static void visit_shallow(const ag_source_entry *entry, void *context)
+{
+    lister *l = context;
+    if (entry->is_directory && ag_str_starts(ag_str_of(entry->name), l->prefix))
+        l->has_deep_directories = true;
+    else
+        l->visit(entry, l->context);
+}
+
+static void close_directory(lister *l)
+{
+    if (l->open.children.count)
+        l->visit(&l->open, l->context);
+    l->open = (ag_source_entry){0};
+    ag_arena_reset(&l->arena);
+}
+
+/* The keys of a directory come one after another, so it can only be its parent's last child. */
+static ag_source_entry *subdirectory(ag_arena *arena, ag_source_entry *parent, ag_str name)
+{
+    ag_source_entry *last = parent->children.count ? &parent->children.items[parent->children.count - 1] : NULL;
+    if (last && last->is_directory && ag_str_is(name, last->name))
+        return last;
+    AG_APPEND(arena, parent->children, (ag_source_entry){ag_arena_str(arena, name).ptr, true});
+    return &parent->children.items[parent->children.count - 1];
+}
+
+static void visit_key(const ag_source_entry *file, void *context)
+{
+    lister *l = context;
+    ag_str rest = ag_str_of(file->name), name;
+    if (file->is_directory || !rest.len || *rest.ptr == '/' || ag_str_ends(rest, "/") || strstr(rest.ptr, "//"))
+        return; /* no path leads to a name that is empty */
+    ag_str_split(&rest, '/', &name);
+    if (!rest.ptr) {
+        if (!*l->prefix) /* or else the shallow listing has had it */
+            l->visit(file, l->context);
+        return;
+    }
+    if (!ag_str_is(name, l->open.name)) {
+        close_directory(l);
+        l->open = (ag_source_entry){ag_arena_str(&l->arena, name).ptr, true};
+    }
+    ag_source_entry *parent = &l->open, leaf = *file;
+    while (ag_str_split(&rest, '/', &name) && rest.ptr)
+        parent = subdirectory(&l->arena, parent, name);
+    leaf.name = ag_arena_str(&l->arena, name).ptr;
+    AG_APPEND(&l->arena, parent->children, leaf);
+}
+
+bool ag_list_as_tree(const ag_backend *backend, const ag_object *directory, const char *prefix, ag_source_visit *visit,
+                     void *context, ag_error *err)
+{
+    lister l = {prefix, visit, context, .has_deep_directories = !*prefix};
+    bool is_listed = (!*prefix || backend->list(directory, NULL, visit_shallow, &l, err)) &&
+                     (!l.has_deep_directories || backend->list(directory, prefix, visit_key, &l, err));
+    if (is_listed) /* or else the last directory may lack files */
+        close_directory(&l);
+    ag_arena_free(&l.arena);
+    return is_listed;
+}
