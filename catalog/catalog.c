@@ -285,6 +285,11 @@ ag_savepoints ag_catalog_savepoints(ag_catalog *catalog, ag_arena *arena)
     return (ag_savepoints){&catalog->options, arena, &catalog->is_stopping};
 }
 
+ag_root_states ag_catalog_roots(ag_catalog *catalog, ag_arena *arena)
+{
+    return catalog->scanner ? ag_roots_read(ag_scanner_roots(catalog->scanner), arena) : (ag_root_states){0};
+}
+
 ag_listing *ag_catalog_listing(ag_catalog *catalog)
 {
     return catalog->listing;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "catalog/options.h"
+#include "catalog/roots.h"
 #include "catalog/savepoint.h"
 #include "replay/log.h"
 #include "schemas/listing.h"
@@ -69,5 +70,9 @@ bool ag_catalog_begin_change(ag_catalog *catalog, ag_error *err);
 void ag_catalog_end_change(ag_catalog *catalog);
 
 ag_savepoints ag_catalog_savepoints(ag_catalog *catalog, ag_arena *arena); /* their work is cancelled by a stop */
+
+/* The state of each log directory, in the arena; none with a single log. It does no I/O. */
+ag_root_states ag_catalog_roots(ag_catalog *catalog, ag_arena *arena);
+
 struct ag_listing *ag_catalog_listing(ag_catalog *catalog);
 struct ag_feed *ag_catalog_feed(ag_catalog *catalog); /* NULL with a single log */

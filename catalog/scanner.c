@@ -221,11 +221,16 @@ ag_scanner *ag_scanner_start(ag_listing *listing, ag_scanner_hooks hooks)
                             .hooks = hooks,
                             .lock = PTHREAD_MUTEX_INITIALIZER,
                             .wake = PTHREAD_COND_INITIALIZER,
-                            .walker = {listing},
+                            .walker = {listing, ag_roots_new(ag_listing_options(listing)->log_directories)},
                             .batch_millis = FIRST_BATCH,
                             .hold_until = AG_NONE};
     scanner->thread = ag_thread_start("scanner", scan, scanner);
     return scanner;
+}
+
+ag_roots *ag_scanner_roots(const ag_scanner *scanner)
+{
+    return scanner->walker.roots;
 }
 
 void ag_scanner_stop(ag_scanner *scanner)
@@ -244,6 +249,7 @@ void ag_scanner_free(ag_scanner *scanner)
     if (!scanner)
         return;
     ag_scanner_stop(scanner);
+    ag_roots_free(scanner->walker.roots);
     ag_walker_free(&scanner->walker);
     ag_arena_free(&scanner->gone_arena);
     free(scanner);

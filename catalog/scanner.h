@@ -20,5 +20,7 @@ void ag_scanner_free(ag_scanner *scanner); /* stops it if need be; accepts NULL 
 /* Looks for the lease's attempt without waiting for the next walk. False if the scanner has stopped. */
 bool ag_scanner_look(ag_scanner *scanner, ag_lease *lease);
 
+ag_roots *ag_scanner_roots(const ag_scanner *scanner);
+
 /* Whether the listing has what a lease asks for. */
 bool ag_lease_is_listed(ag_listing *listing, const ag_lease *lease);

@@ -3,6 +3,7 @@
 
 #include "base/map.h"
 #include "catalog/listing.h"
+#include "catalog/roots.h"
 
 typedef struct {
     int64_t modified;
@@ -14,6 +15,7 @@ typedef AG_VEC(ag_changed_path) ag_changed_paths;
 /* Zeroed but for the listing is ready. */
 typedef struct {
     ag_listing *listing;
+    ag_roots *roots; /* is told how each walk went; may be NULL */
     uint64_t turn;
     uint64_t root_times;      /* a hash, from the start of the last walk */
     ag_map plain_directories; /* those that the last walk found to be no logs, by a hash of path and time */
