@@ -44,7 +44,7 @@ endfunction()
 
 afterglow_layer(base LIBRARIES Threads::Threads m)
 
-afterglow_layer(source ABOVE base PACKAGES expat libcrypto libcurl)
+afterglow_layer(source ABOVE base PACKAGES expat json-c libcrypto libcurl)
 
 afterglow_layer(schemas ABOVE base)
 

@@ -7,8 +7,9 @@
 #include "source/backend.h"
 #include "source/connections.h"
 #include "source/remote.h"
+#include "source/s3/s3.h"
 
-static const ag_backend *const backends[] = {NULL};
+static const ag_backend *const backends[] = {&ag_s3_backend};
 
 static const char *(*find_setting)(const char *name);
 
@@ -24,6 +25,11 @@ void ag_remote_configure(const ag_remote_options *options)
 void ag_remote_interrupt(void)
 {
     ag_connections_interrupt();
+}
+
+bool ag_remote_is_interrupted(void)
+{
+    return ag_connections_are_interrupted();
 }
 
 const char *ag_hadoop_setting(const char *format, ...)
@@ -54,7 +60,7 @@ bool ag_entry_set_etag(ag_source_entry *entry, ag_str etag)
 static const ag_backend *backend_named(ag_str scheme, const char **name, ag_error *err)
 {
     ag_buf known = {0};
-    for (size_t i = 0; i < AG_COUNT(backends) && backends[i]; i++)
+    for (size_t i = 0; i < AG_COUNT(backends); i++)
         for (const char *const *each = backends[i]->schemes; *each; each++) {
             if (ag_str_is(scheme, *each)) {
                 ag_buf_free(&known);

@@ -13,6 +13,8 @@ enum {
     FIRST_PAUSE = 50, /* milliseconds, like the next two; it doubles with each try */
     LONGEST_PAUSE = 10 * 1000,
     PATIENCE = 45 * 1000, /* no try begins this long after the last progress */
+    BRIEF_TRIES = 2,
+    BRIEF_STALL = 2000,
     HOST_SLOTS = 64,
 };
 
@@ -23,6 +25,13 @@ static struct {
 /* The hashes of hosts that used up a request's tries and have not answered since. Each request tries them only once,
  * so that an outage does not hold every caller for the whole back-off. */
 static _Atomic uint64_t silent_hosts[HOST_SLOTS];
+
+static _Thread_local bool is_thread_brief;
+
+void ag_remote_be_brief(bool is_brief)
+{
+    is_thread_brief = is_brief;
+}
 
 static uint64_t hash_host(ag_str url)
 {
@@ -91,9 +100,9 @@ static bool try_until_done(const ag_client_request *request, ag_try *try, ag_cli
         }
         bool is_spent = tries >= (request->most_tries ? request->most_tries : USUAL_TRIES) ||
                         ag_monotonic() - last_progress > PATIENCE;
-        if (may_pass && is_spent)
+        if (may_pass && is_spent && tries > BRIEF_TRIES)
             *slot = host;
-        if (!may_pass || *slot == host) {
+        if (!may_pass || is_spent || *slot == host) {
             counted.failures += may_pass || result == AG_TRANSFER_REFUSED;
             return result == AG_TRANSFER_ANSWERED || ag_fail(err, AG_IO, "%s: %s", request->subject, cause.message);
         }
@@ -105,6 +114,10 @@ static bool try_until_done(const ag_client_request *request, ag_try *try, ag_cli
 
 bool ag_client_send(const ag_client_request *request, ag_client_response *response, ag_error *err)
 {
+    ag_client_request brief = *request;
+    brief.most_tries = BRIEF_TRIES;
+    brief.stall_millis = BRIEF_STALL;
+    request = is_thread_brief ? &brief : request;
     ag_try try = {0};
     ag_buf range = {0};
     if (request->count)

@@ -54,6 +54,7 @@ typedef struct {
 
     int most_tries;         /* 0: the usual. A try that brings new bytes of a range does not count */
     int64_t stall_millis;   /* how long a connection may be silent; 0: the usual */
+    bool wants_no_body;     /* the headers of a 2xx answer are enough */
     bool follows_redirects; /* never from https to http; another host gets no Authorization header */
     bool negotiates;        /* SPNEGO, with the process's Kerberos ticket */
     bool avoids_proxy;      /* whatever the environment says */

@@ -13,6 +13,10 @@ void ag_remote_configure(const ag_remote_options *options); /* before any thread
 
 /* Fails every remote request at once, and every later one: the process is about to end. */
 void ag_remote_interrupt(void);
+bool ag_remote_is_interrupted(void);
+
+/* Whether the calling thread's requests give up within seconds, for a caller that can do without their answers. */
+void ag_remote_be_brief(bool is_brief);
 
 typedef struct {
     int64_t requests; /* each try counts */

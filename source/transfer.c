@@ -20,6 +20,7 @@ typedef struct {
     ag_client_response *response;
     ag_buf *range;
     int64_t sent, received; /* of the payload, and of the range */
+    bool has_enough;
     ag_error *refusal;
 } exchange;
 
@@ -60,6 +61,7 @@ static size_t take_range(exchange *x, ag_str bytes)
     bytes = ag_str_head(bytes, (size_t)(x->try->count - x->received));
     ag_buf_add_str(x->range, bytes);
     x->received += (int64_t)bytes.len;
+    x->has_enough = x->received == x->try->count;
     return bytes.len; /* fewer than came ends the transfer */
 }
 
@@ -67,7 +69,10 @@ static size_t on_body(char *bytes, size_t size, size_t count, void *context)
 {
     exchange *x = context;
     ag_str more = {bytes, size * count};
-    if (x->try->count && x->response->status / 100 == 2)
+    bool is_good = x->response->status / 100 == 2;
+    if ((x->has_enough = is_good && x->request->wants_no_body))
+        return 0;
+    if (is_good && x->try->count)
         return take_range(x, more);
     if (x->response->body.len + more.len > MOST_BODY_BYTES)
         return ag_fail(x->refusal, AG_IO, "the answer is longer than %d MiB", MOST_BODY_BYTES >> 20);
@@ -190,7 +195,7 @@ ag_transfer_result ag_transfer(const ag_client_request *request, const ag_try *t
     curl_slist_free_all(headers);
     if (cause->code)
         return AG_TRANSFER_REFUSED;
-    if (!code || (try->count && x.received == try->count))
+    if (!code || x.has_enough)
         return AG_TRANSFER_ANSWERED;
     bool may_show_url = strstr(detail, "://") || strchr(detail, '?');
     ag_fail(cause, AG_IO, "%s", *detail && !may_show_url ? detail : curl_easy_strerror(code));

@@ -1,0 +1,136 @@
+#include "source/s3/answers.h"
+
+#include <json-c/json.h>
+
+#include "base/clock.h"
+#include "source/backend.h"
+#include "source/xml.h"
+
+enum {
+    LONGEST_CODE = 64,
+    LONGEST_MESSAGE = 300,
+    TELLING_LENGTH = 16, /* of a secret: a message may hold only its beginning */
+    LONGEST_KEYS = 1 << 20,
+    NANOS_PER_MILLI = 1000000,
+};
+
+/* A server that does not say that it has encoded the keys has not. */
+static const char *read_key(const char *text, bool is_encoded, ag_arena *arena)
+{
+    if (!text || !is_encoded)
+        return text;
+    ag_buf key = {0};
+    bool is_decoded = ag_url_decode(&key, ag_str_of(text), true);
+    /* One that holds a NUL can be no log's, and must not spoil the listing. */
+    const char *kept = is_decoded ? ag_arena_str(arena, ag_buf_str(&key)).ptr : "";
+    ag_buf_free(&key);
+    return kept;
+}
+
+static bool read_object(const ag_xml *object, ag_source_entry *entry)
+{
+    int64_t millis;
+    return ag_str_to_i64(ag_str_of(ag_xml_text(object, "Size")), &entry->size) && entry->size >= 0 &&
+           ag_xml_text(object, "LastModified") &&
+           ag_date_parse(ag_str_of(ag_xml_text(object, "LastModified")), &millis) &&
+           !__builtin_mul_overflow(millis, NANOS_PER_MILLI, &entry->modified) &&
+           ag_entry_set_etag(entry, ag_str_of(ag_xml_text(object, "ETag")));
+}
+
+bool ag_s3_page_parse(ag_str body, ag_arena *arena, ag_s3_page *page, ag_error *err)
+{
+    *page = (ag_s3_page){0};
+    const ag_xml *root = ag_xml_parse(body, arena, err);
+    if (!root)
+        return false;
+    if (strcmp(root->name, "ListBucketResult") != 0)
+        return ag_fail(err, AG_IO, "the answer is no listing of a bucket: check the endpoint");
+    bool is_encoded = ag_str_is(ag_str_of(ag_xml_text(root, "EncodingType")), "url");
+    AG_XML_EACH (element, root) {
+        ag_source_entry entry = {.is_directory = !strcmp(element->name, "CommonPrefixes")};
+        if (!entry.is_directory && strcmp(element->name, "Contents") != 0)
+            continue;
+        entry.name = read_key(ag_xml_text(element, entry.is_directory ? "Prefix" : "Key"), is_encoded, arena);
+        if (!entry.name)
+            return ag_fail(err, AG_IO, "the listing has an entry without a key");
+        entry.is_directory |= ag_str_ends(ag_str_of(entry.name), "/");
+        if (!entry.is_directory && !read_object(element, &entry))
+            return ag_fail(err, AG_IO, "the listing has no usable size, time or ETag for %s", entry.name);
+        AG_APPEND(arena, *page, entry);
+    }
+    if (!ag_str_is_nocase(ag_str_of(ag_xml_text(root, "IsTruncated")), "true"))
+        return true;
+    page->next = ag_xml_text(root, "NextContinuationToken");
+    return (page->next && *page->next) ||
+           ag_fail(err, AG_IO, "the listing is cut off with no token for the rest: the server must know ListObjectsV2");
+}
+
+static const char *text_or_empty(const ag_xml *parent, const char *name)
+{
+    const char *text = ag_xml_text(parent, name);
+    return text ? text : "";
+}
+
+ag_s3_fault ag_s3_fault_parse(ag_str body, ag_arena *arena)
+{
+    const ag_xml *error = ag_xml_parse(body, arena, &(ag_error){0});
+    if (error && strcmp(error->name, "Error") != 0) /* STS wraps it */
+        error = ag_xml_child(error, "Error");
+    return (ag_s3_fault){text_or_empty(error, "Code"), text_or_empty(error, "Message"), text_or_empty(error, "Region")};
+}
+
+static ag_str unless_secret(const char *text, size_t most, const ag_str *secrets, size_t secret_count)
+{
+    for (size_t i = 0; i < secret_count; i++)
+        if (secrets[i].len && ag_str_find(ag_str_of(text), ag_str_head(secrets[i], TELLING_LENGTH)))
+            return AG_NO_STR;
+    return ag_str_cut(ag_str_first_line(ag_str_of(text)), most);
+}
+
+const char *ag_s3_fault_text(const ag_s3_fault *fault, int status, const ag_str *secrets, size_t secret_count,
+                             ag_arena *arena)
+{
+    ag_str code = unless_secret(fault->code, LONGEST_CODE, secrets, secret_count);
+    ag_str message = unless_secret(fault->message, LONGEST_MESSAGE, secrets, secret_count);
+    return ag_arena_printf(arena, "HTTP %d%s%.*s%s%.*s", status, code.len ? " " : "", AG_FMT(code),
+                           message.len ? ": " : "", AG_FMT(message))
+        .ptr;
+}
+
+static bool are_whole(ag_s3_keys *keys, const char *expiration)
+{
+    keys->expires = 0;
+    return keys->id && *keys->id && keys->secret && *keys->secret &&
+           (!expiration || ag_date_parse(ag_str_of(expiration), &keys->expires));
+}
+
+bool ag_keys_parse_xml(ag_str body, ag_arena *arena, ag_s3_keys *keys)
+{
+    const ag_xml *root = ag_xml_parse(body, arena, &(ag_error){0});
+    const ag_xml *found = ag_xml_child(ag_xml_child(root, "AssumeRoleWithWebIdentityResult"), "Credentials");
+    keys->id = ag_xml_text(found, "AccessKeyId");
+    keys->secret = ag_xml_text(found, "SecretAccessKey");
+    keys->token = ag_xml_text(found, "SessionToken");
+    return are_whole(keys, ag_xml_text(found, "Expiration"));
+}
+
+static const char *json_text(const json_object *object, const char *name, ag_arena *arena)
+{
+    json_object *value;
+    if (!json_object_object_get_ex(object, name, &value) || !json_object_is_type(value, json_type_string))
+        return NULL;
+    return ag_arena_str(arena, ag_str_of(json_object_get_string(value))).ptr;
+}
+
+bool ag_keys_parse_json(ag_str body, ag_arena *arena, ag_s3_keys *keys)
+{
+    json_tokener *tokener = json_tokener_new();
+    json_object *root = json_tokener_parse_ex(tokener, body.ptr, (int)ag_str_head(body, LONGEST_KEYS).len);
+    keys->id = json_text(root, "AccessKeyId", arena);
+    keys->secret = json_text(root, "SecretAccessKey", arena);
+    keys->token = json_text(root, "Token", arena);
+    const char *expiration = json_text(root, "Expiration", arena);
+    json_object_put(root);
+    json_tokener_free(tokener);
+    return are_whole(keys, expiration);
+}

@@ -1,0 +1,28 @@
+/* Reads what S3 and the issuers of keys answer. Texts go into the arena, and nothing here does I/O. */
+#pragma once
+
+#include "source/s3/keys.h"
+#include "source/source.h"
+
+typedef struct {
+    ag_source_entry *items; /* named by their whole keys; a directory's ends in its slash */
+    size_t count;
+    const char *next; /* the token of the next page; NULL after the last */
+} ag_s3_page;
+
+/* One page of ListObjectsV2. */
+bool ag_s3_page_parse(ag_str body, ag_arena *arena, ag_s3_page *page, ag_error *err);
+
+typedef struct {
+    const char *code, *message, *region; /* "" where the answer does not say */
+} ag_s3_fault;
+
+ag_s3_fault ag_s3_fault_parse(ag_str body, ag_arena *arena);
+
+/* "HTTP 403 AccessDenied: Access Denied", without what repeats one of the secrets. */
+const char *ag_s3_fault_text(const ag_s3_fault *fault, int status, const ag_str *secrets, size_t secret_count,
+                             ag_arena *arena);
+
+/* Both leave the origin as it is. The first reads STS's answer, the second a container's or an instance's. */
+bool ag_keys_parse_xml(ag_str body, ag_arena *arena, ag_s3_keys *keys);
+bool ag_keys_parse_json(ag_str body, ag_arena *arena, ag_s3_keys *keys);

@@ -1,0 +1,259 @@
+#include "source/s3/call.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdio.h>
+
+#include "base/clock.h"
+#include "source/s3/answers.h"
+#include "source/s3/keyring.h"
+#include "source/s3/sigv4.h"
+
+enum { MOST_ROUNDS = 3 }; /* one more for the right region, and one for fresh keys */
+
+struct ag_bucket {
+    ag_arena arena;
+    ag_s3_settings settings;
+    ag_keyring *keyring;
+    pthread_mutex_t lock;
+    char region[AG_REGION_SIZE]; /* the service may correct that of the settings */
+};
+
+typedef struct {
+    ag_bucket *bucket;
+    const ag_object *object;
+    const ag_s3_call *call;
+    char payload_hash[AG_SHA256_HEX_SIZE];
+    ag_arena arena;
+
+    /* Of the last try. */
+    ag_s3_keys keys;
+    char region[AG_REGION_SIZE];
+    const char *host;
+} operation;
+
+typedef enum { OTHER, PASSING, NO_OBJECT, NO_BUCKET, CLOCK, KEY_ID, SECRET, TOKEN, DENIED } cause;
+
+static const struct {
+    const char *code;
+    cause cause;
+} causes[] = {
+    {"RequestTimeout", PASSING},     {"IncompleteBody", PASSING},
+    {"OperationAborted", PASSING},   {"InternalError", PASSING},
+    {"SlowDown", PASSING},           {"NoSuchKey", NO_OBJECT},
+    {"NoSuchBucket", NO_BUCKET},     {"InvalidBucketName", NO_BUCKET},
+    {"RequestTimeTooSkewed", CLOCK}, {"InvalidAccessKeyId", KEY_ID},
+    {"InvalidSecurity", KEY_ID},     {"SignatureDoesNotMatch", SECRET},
+    {"ExpiredToken", TOKEN},         {"InvalidToken", TOKEN},
+    {"InvalidTokenId", TOKEN},       {"TokenRefreshRequired", TOKEN},
+    {"AccessDenied", DENIED},
+};
+
+ag_bucket *ag_bucket_new(const char *scheme, const char *name, ag_error *err)
+{
+    ag_bucket *bucket = AG_NEW(ag_bucket);
+    if (!ag_s3_settings_read(scheme, name, &bucket->arena, &bucket->settings, err)) {
+        ag_arena_free(&bucket->arena);
+        free(bucket);
+        return NULL;
+    }
+    bucket->keyring = ag_keyring_new(&bucket->settings);
+    pthread_mutex_init(&bucket->lock, NULL);
+    snprintf(bucket->region, sizeof bucket->region, "%s", bucket->settings.region);
+    return bucket;
+}
+
+const ag_s3_settings *ag_bucket_settings(const ag_bucket *bucket)
+{
+    return &bucket->settings;
+}
+
+void ag_s3_add_parameter(ag_buf *query, const char *name, ag_str value)
+{
+    ag_buf_printf(query, "%s%s=", query->len ? "&" : "", name);
+    ag_url_encode(query, value, "");
+}
+
+/* Returns the URL's path. */
+static ag_str write_url(operation *op, ag_buf *url)
+{
+    const ag_s3_settings *settings = &op->bucket->settings;
+    op->host = settings->host;
+    if (!op->host)
+        op->host = ag_arena_printf(&op->arena, "s3.%s.%s", op->region, ag_amazon_domain(op->region)).ptr;
+    if (!settings->is_path_style)
+        op->host = ag_arena_printf(&op->arena, "%s.%s", settings->bucket, op->host).ptr;
+    ag_buf_printf(url, "%s://%s", settings->is_secure ? "https" : "http", op->host);
+    size_t path_start = url->len;
+    ag_buf_printf(url, "%s/", settings->base);
+    if (settings->is_path_style)
+        ag_buf_printf(url, "%s%s", settings->bucket, *op->object->key ? "/" : "");
+    ag_url_encode(url, ag_str_of(op->object->key), "/");
+    ag_str path = ag_arena_str(&op->arena, ag_str_from(ag_buf_str(url), path_start));
+    if (op->call->query.len)
+        ag_buf_printf(url, "?%.*s", AG_FMT(op->call->query));
+    return path;
+}
+
+static void sign(const operation *op, ag_str path, ag_try *try)
+{
+    char date[AG_AMZ_DATE_SIZE];
+    ag_amz_date_format(date, ag_now());
+    ag_signed_header headers[5] = {
+        {"host", op->host}, {"x-amz-content-sha256", op->payload_hash}, {"x-amz-date", date}};
+    size_t count = 3;
+    if (op->bucket->settings.pays_for_requests)
+        headers[count++] = (ag_signed_header){"x-amz-request-payer", "requester"};
+    if (op->keys.token)
+        headers[count++] = (ag_signed_header){"x-amz-security-token", op->keys.token};
+    for (size_t i = 0; i < count; i++)
+        ag_try_header(try, headers[i].name, "%s", headers[i].value);
+    const char *method = op->call->method ? op->call->method : "GET";
+    ag_signable request = {method, path, op->call->query, headers, count, op->payload_hash, date, op->region, "s3"};
+    char *authorization = ag_sigv4_authorization(&request, op->keys.id, op->keys.secret);
+    ag_try_header(try, "Authorization", "%s", authorization);
+    free(authorization);
+}
+
+static bool prepare(void *context, ag_try *try, ag_error *err)
+{
+    operation *op = context;
+    if (!ag_keyring_keys(op->bucket->keyring, &op->arena, &op->keys, err))
+        return ag_fail(err, AG_IO, "%s: %s", op->object->subject, err->message);
+    pthread_mutex_lock(&op->bucket->lock);
+    memcpy(op->region, op->bucket->region, sizeof op->region);
+    pthread_mutex_unlock(&op->bucket->lock);
+    ag_str path = write_url(op, &try->url);
+    if (try->count)
+        ag_try_range(try);
+    if (op->call->etag)
+        ag_try_header(try, "If-Match", "\"%s\"", op->call->etag);
+    if (op->keys.id)
+        sign(op, path, try);
+    return true;
+}
+
+static cause cause_of(const ag_s3_fault *fault)
+{
+    for (size_t i = 0; i < AG_COUNT(causes); i++)
+        if (!strcmp(fault->code, causes[i].code))
+            return causes[i].cause;
+    return OTHER;
+}
+
+static bool is_passing(void *context, const ag_client_response *response)
+{
+    ag_s3_fault fault = ag_s3_fault_parse(ag_buf_str(&response->body), &((operation *)context)->arena);
+    return ag_status_is_passing(response->status) || cause_of(&fault) == PASSING;
+}
+
+static bool learn_region(operation *op, const ag_client_response *response, const ag_s3_fault *fault)
+{
+    ag_str region = ag_str_or(ag_client_header(response, "x-amz-bucket-region"), ag_str_of(fault->region));
+    bool is_misplaced = response->status == 301 || response->status == 307 || response->status == 400;
+    if (!is_misplaced || !ag_is_region_name(region) || ag_str_is(region, op->region))
+        return false;
+    pthread_mutex_lock(&op->bucket->lock);
+    snprintf(op->bucket->region, sizeof op->bucket->region, "%.*s", AG_FMT(region));
+    pthread_mutex_unlock(&op->bucket->lock);
+    return true;
+}
+
+static bool is_worth_a_round(operation *op, const ag_client_response *response, const ag_s3_fault *fault)
+{
+    cause found = cause_of(fault);
+    if (response->status == 200) /* the client has not tried that again */
+        return found == PASSING;
+    bool blames_keys = found == KEY_ID || found == SECRET || found == TOKEN || found == DENIED;
+    return learn_region(op, response, fault) || (blames_keys && ag_keyring_replace(op->bucket->keyring, &op->keys));
+}
+
+static ag_str explain_clock(const ag_client_response *response, ag_arena *arena)
+{
+    int64_t theirs;
+    if (!ag_header_date_parse(ag_client_header(response, "Date"), &theirs))
+        return AG_STR("this machine's clock is too far from the service's");
+    int64_t ahead = (ag_now() - theirs) / 1000;
+    return ag_arena_printf(arena, "this machine's clock is %" PRId64 " s %s the service's", imaxabs(ahead),
+                           ahead < 0 ? "behind" : "ahead of");
+}
+
+static ag_str explain(operation *op, const ag_client_response *response, cause found)
+{
+    ag_arena *arena = &op->arena;
+    const char *origin = op->keys.origin;
+    if (!op->keys.id && found >= KEY_ID)
+        return ag_arena_printf(arena, "the bucket is not public, and %s",
+                               origin ? "fs.s3a.aws.credentials.provider asks for no keys"
+                                      : "no credentials were found: set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, "
+                                        "or AWS_EC2_METADATA_DISABLED=false to use an instance's role");
+    switch (found) {
+    case NO_OBJECT:
+        return AG_STR("there is no such object");
+    case NO_BUCKET:
+        return ag_arena_printf(arena, "there is no bucket \"%s\" at %s", op->bucket->settings.bucket, op->host);
+    case CLOCK:
+        return explain_clock(response, arena);
+    case KEY_ID:
+        return ag_arena_printf(arena, "%s does not know the access key from %s", op->host, origin);
+    case SECRET:
+        return ag_arena_printf(arena, "the secret key from %s is wrong", origin);
+    case TOKEN:
+        return ag_arena_printf(arena, "the session token from %s is wrong or has expired", origin);
+    case DENIED:
+        return ag_arena_printf(arena, "the keys from %s are denied access", origin);
+    default:
+        return ag_arena_printf(arena, "%s has failed the request", op->host);
+    }
+}
+
+static bool fail(operation *op, const ag_client_response *response, const ag_s3_fault *fault, ag_error *err)
+{
+    ag_str secrets[] = {ag_str_of(op->keys.id), ag_str_of(op->keys.secret), ag_str_of(op->keys.token)};
+    cause found = cause_of(fault);
+    /* A bare 404 may be a gateway's, while the storage behind it is away. */
+    ag_code code = found == NO_OBJECT && *op->object->key ? AG_NOT_FOUND : AG_IO;
+    return ag_fail(err, response->status == 412 ? AG_CONFLICT : code, "%s: %.*s (%s)", op->object->subject,
+                   AG_FMT(explain(op, response, found)),
+                   ag_s3_fault_text(fault, response->status, secrets, AG_COUNT(secrets), &op->arena));
+}
+
+static bool send_in_rounds(operation *op, ag_client_response *response, ag_error *err)
+{
+    const ag_s3_settings *settings = &op->bucket->settings;
+    ag_client_request request = {.method = op->call->method,
+                                 .subject = op->object->subject,
+                                 .payload = op->call->payload,
+                                 .prepare = prepare,
+                                 .is_passing = is_passing,
+                                 .context = op,
+                                 .offset = op->call->offset,
+                                 .count = op->call->count,
+                                 .most_tries = settings->most_tries,
+                                 .stall_millis = settings->stall_millis,
+                                 .ca_file = settings->ca_file};
+    for (int round = 1; ag_client_send(&request, response, err); round++) {
+        bool is_good = response->status / 100 == 2;
+        if (is_good && !ag_str_is(ag_str_of(request.method), "POST")) /* which can fail after its status has gone */
+            return true;
+        ag_s3_fault fault = ag_s3_fault_parse(ag_buf_str(&response->body), &op->arena);
+        if (is_good && !*fault.code)
+            return true;
+        if (round == MOST_ROUNDS || !is_worth_a_round(op, response, &fault))
+            return fail(op, response, &fault, err);
+    }
+    return false;
+}
+
+bool ag_s3_send(const ag_object *object, const ag_s3_call *call, ag_client_response *response, ag_error *err)
+{
+    operation op = {object->service, object, call};
+    const ag_payload *payload = &call->payload;
+    if (payload->bytes || !payload->size)
+        ag_sha256_hex(op.payload_hash, (ag_str){payload->bytes, (size_t)payload->size});
+    else if (!ag_sha256_hex_of_file(op.payload_hash, payload->fd, payload->offset, payload->size))
+        return ag_fail(err, AG_IO, "%s: the file to send cannot be read to its end", object->subject);
+    bool is_done = send_in_rounds(&op, response, err);
+    ag_arena_free(&op.arena);
+    return is_done;
+}

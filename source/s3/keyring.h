@@ -1,0 +1,14 @@
+/* Keeps a bucket's keys fresh. Any thread may call these. */
+#pragma once
+
+#include "source/s3/keys.h"
+
+typedef struct ag_keyring ag_keyring;
+
+ag_keyring *ag_keyring_new(const ag_s3_settings *settings); /* both last as long as the process */
+
+/* Copies the keys into the arena. The caller that finds them due renews them, and others go on with the old ones. */
+bool ag_keyring_keys(ag_keyring *ring, ag_arena *arena, ag_s3_keys *keys, ag_error *err);
+
+/* The service has refused these keys. Returns whether there are others by now. */
+bool ag_keyring_replace(ag_keyring *ring, const ag_s3_keys *refused);

@@ -1,0 +1,123 @@
+#include "source/s3/keys.h"
+
+#include "source/s3/issuers.h"
+#include "source/s3/profile.h"
+
+typedef struct {
+    ag_key_order order;
+    ag_profile profile;
+} search;
+
+/* Each place either fails, or sets keys->origin, or has nothing. */
+typedef bool place(const search *s, ag_s3_keys *keys, ag_error *err);
+
+static bool take_pair(ag_s3_keys found, ag_s3_keys *keys, ag_error *err)
+{
+    if (!found.id != !found.secret)
+        return ag_fail(err, AG_IO, "the %s key is missing in %s", found.id ? "secret" : "access", found.origin);
+    if (found.id)
+        *keys = found;
+    return true;
+}
+
+static bool names_provider(const search *s, const char *part)
+{
+    const char *providers = ag_s3_setting(s->order.settings->bucket, "aws.credentials.provider");
+    return providers && strstr(providers, part);
+}
+
+static bool in_settings(const search *s, ag_s3_keys *keys, ag_error *err)
+{
+    const char *bucket = s->order.settings->bucket;
+    if (names_provider(s, "AnonymousAWSCredentialsProvider") && !names_provider(s, ",")) {
+        keys->origin = "fs.s3a.aws.credentials.provider";
+        return true;
+    }
+    ag_s3_keys found = {ag_s3_setting(bucket, "access.key"), ag_s3_setting(bucket, "secret.key"),
+                        ag_s3_setting(bucket, "session.token"), "the settings (fs.s3a.access.key, fs.s3a.secret.key)"};
+    return take_pair(found, keys, err);
+}
+
+static bool in_environment(const search *s, ag_s3_keys *keys, ag_error *err)
+{
+    (void)s;
+    ag_s3_keys found = {ag_variable("AWS_ACCESS_KEY_ID"), ag_variable("AWS_SECRET_ACCESS_KEY"),
+                        ag_variable("AWS_SESSION_TOKEN"), "the environment (AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY)"};
+    return take_pair(found, keys, err);
+}
+
+static bool by_web_identity(const search *s, ag_s3_keys *keys, ag_error *err)
+{
+    ag_web_identity identity = {ag_variable("AWS_WEB_IDENTITY_TOKEN_FILE"), ag_variable("AWS_ROLE_ARN"),
+                                ag_variable("AWS_ROLE_SESSION_NAME")};
+    return !identity.token_file || ag_keys_from_sts(&s->order, &identity, keys, err);
+}
+
+static bool in_profile(const search *s, ag_s3_keys *keys, ag_error *err)
+{
+    static const char *const unsupported[] = {"role_arn", "credential_process", "sso_session", "sso_start_url"};
+    ag_arena *arena = s->order.arena;
+    const ag_profile *profile = &s->profile;
+    if (ag_variable("AWS_PROFILE") && !ag_profile_exists(profile))
+        return ag_fail(err, AG_IO, "AWS_PROFILE names \"%s\", which is in neither the credentials nor the config file",
+                       profile->name);
+    ag_web_identity identity = {ag_profile_value(profile, "web_identity_token_file", arena),
+                                ag_profile_value(profile, "role_arn", arena),
+                                ag_profile_value(profile, "role_session_name", arena)};
+    if (identity.token_file)
+        return ag_keys_from_sts(&s->order, &identity, keys, err);
+    ag_s3_keys found = {ag_profile_value(profile, "aws_access_key_id", arena),
+                        ag_profile_value(profile, "aws_secret_access_key", arena),
+                        ag_profile_value(profile, "aws_session_token", arena),
+                        ag_arena_printf(arena, "the profile \"%s\"", profile->name).ptr};
+    for (size_t i = 0; i < AG_COUNT(unsupported); i++)
+        if ((!found.id || identity.role) && ag_profile_value(profile, unsupported[i], arena))
+            return ag_fail(err, AG_IO, "%s has %s, which is not supported: give it keys", found.origin, unsupported[i]);
+    return take_pair(found, keys, err);
+}
+
+static bool from_container(const search *s, ag_s3_keys *keys, ag_error *err)
+{
+    const char *relative = ag_variable("AWS_CONTAINER_CREDENTIALS_RELATIVE_URI");
+    const char *url = relative ? ag_arena_printf(s->order.arena, "http://169.254.170.2%s", relative).ptr
+                               : ag_variable("AWS_CONTAINER_CREDENTIALS_FULL_URI");
+    return !url || ag_keys_from_container(&s->order, url, keys, err);
+}
+
+static bool from_instance(const search *s, ag_s3_keys *keys, ag_error *err)
+{
+    const char *disabled = ag_variable("AWS_EC2_METADATA_DISABLED");
+    bool is_on = disabled ? ag_str_is_nocase(ag_str_of(disabled), "false")
+                          : names_provider(s, "IAMInstanceCredentialsProvider") ||
+                                names_provider(s, "InstanceProfileCredentialsProvider");
+    return !is_on || ag_keys_from_instance(&s->order, keys, err);
+}
+
+/* A value that came from a Kubernetes secret often ends in a line break. */
+static bool tidy(const char **text, ag_arena *arena)
+{
+    if (!*text)
+        return true;
+    *text = ag_arena_str(arena, ag_str_trim(ag_str_of(*text))).ptr;
+    for (const char *at = *text; *at; at++)
+        if ((unsigned char)*at < ' ' || *at == 0x7F)
+            return false;
+    return true;
+}
+
+bool ag_s3_keys_find(const ag_s3_settings *settings, bool is_brief, ag_arena *arena, ag_s3_keys *keys, ag_error *err)
+{
+    static place *const places[] = {in_settings, in_environment, by_web_identity,
+                                    in_profile,  from_container, from_instance};
+    search s = {{settings, is_brief, arena}};
+    *keys = (ag_s3_keys){0};
+    if (!ag_profile_load(&s.profile, arena, err))
+        return false;
+    for (size_t i = 0; i < AG_COUNT(places) && !keys->origin; i++)
+        if (!places[i](&s, keys, err))
+            return false;
+    if (keys->token && !*keys->token)
+        keys->token = NULL;
+    return (tidy(&keys->id, arena) && tidy(&keys->secret, arena) && tidy(&keys->token, arena)) ||
+           ag_fail(err, AG_IO, "the keys from %s hold a control character", keys->origin);
+}

@@ -1,0 +1,21 @@
+/* Where AWS's tools keep their settings: the environment, and a profile in the shared credentials and config files. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+
+const char *ag_variable(const char *name); /* NULL if it is not set, or empty */
+
+typedef struct {
+    const char *name;
+    const char *credentials_file, *config_file; /* their paths */
+    ag_str credentials, config;                 /* their content; absent for a file that is not there */
+} ag_profile;
+
+/* The one that AWS_PROFILE names, or "default", in the arena. Files that do not exist are no failure. */
+bool ag_profile_load(ag_profile *profile, ag_arena *arena, ag_error *err);
+
+bool ag_profile_exists(const ag_profile *profile);
+
+/* In the arena; NULL if it is not set, or empty. The credentials file goes before the config file. */
+const char *ag_profile_value(const ag_profile *profile, const char *key, ag_arena *arena);
