@@ -8,6 +8,7 @@ import { ErrorLine, Line, Status } from "../components/values";
 import { linksOf } from "../lib/application";
 import { bytes, dateTime, duration, fromWallClock, plural } from "../lib/format";
 import { changed, setParams, useChoicesParam, useParam } from "../lib/location";
+import { AllSavepoints } from "./savepoints";
 
 const REFRESH_MS = 3000;
 const OUTCOMES = ["running", "failed", "succeededWithFailedJobs", "succeeded", "abandoned", "unknown"] as const;
@@ -110,6 +111,7 @@ export function ApplicationsPage() {
           <LocalTable name="unreadable" columns={UNREADABLE} rows={unreadable} length={20} />
         </Fold>
       )}
+      <AllSavepoints />
       <div class="toolbar">
         <TextFilter name="text" label="Search by name, id, user or error" isMain />
         <ChoiceFilter

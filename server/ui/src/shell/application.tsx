@@ -1,12 +1,14 @@
 // What surrounds each page of an application: its name and tabs, the wait for its replay, and its refresh.
 import { useMemo, useState } from "preact/hooks";
 import { Revision, useApi, useAppApi, usePulse, type Api } from "../api/client";
+import { ActionMenu } from "../components/action-menu";
 import { useTitle } from "../components/layout";
 import { Loaded, Problem } from "../components/states";
 import { Status } from "../components/values";
 import { CurrentAttempt, linksOf, useLinks } from "../lib/application";
 import { percent } from "../lib/format";
 import { navigate, useParam } from "../lib/location";
+import { Unlisted } from "../pages/savepoints";
 import { LogNotice } from "./log-notice";
 import { PAGES, TABS, type Place } from "./routes";
 
@@ -17,6 +19,8 @@ interface Props {
   info: Api["ApplicationInfo"];
   attempt: Api["ApplicationAttemptInfo"];
   page: string;
+  /** An action has changed something. */
+  onChange: () => void;
 }
 
 function SearchBox() {
@@ -52,7 +56,7 @@ function Tabs({ page, isReady }: { page: string; isReady: boolean }) {
   );
 }
 
-function Identity({ info, attempt, outcome }: Omit<Props, "page"> & { outcome?: Api["Outcome"] }) {
+function Identity({ info, attempt, outcome, onChange }: Omit<Props, "page"> & { outcome?: Api["Outcome"] }) {
   return (
     <div class="identity">
       <strong title={info.name}>{info.name}</strong>
@@ -81,6 +85,7 @@ function Identity({ info, attempt, outcome }: Omit<Props, "page"> & { outcome?: 
         <a href={useLinks().logs} download>
           Download the log
         </a>
+        <ActionMenu onChange={onChange} />
       </div>
     </div>
   );
@@ -101,7 +106,7 @@ function Replaying({ status }: { status: Api["ReplayStatus"] }) {
   );
 }
 
-function Attempt({ info, attempt, page, refresh }: Props & { refresh: number }) {
+function Attempt({ info, attempt, page, refresh, onChange }: Props & { refresh: number }) {
   useTitle(`${TABS.find(({ path }) => path === page.split("/")[0])?.label ?? "Search"} · ${info.name}`);
   const [isReady, setReady] = useState(false);
   const poll = usePulse(isReady ? undefined : PROGRESS_MS);
@@ -121,7 +126,7 @@ function Attempt({ info, attempt, page, refresh }: Props & { refresh: number }) 
   return (
     <Revision value={revision}>
       <header class="application">
-        <Identity info={info} attempt={attempt} outcome={outcome} />
+        <Identity info={info} attempt={attempt} outcome={outcome} onChange={onChange} />
         <Tabs page={page} isReady={isReady} />
       </header>
       <main>
@@ -144,7 +149,9 @@ function Attempt({ info, attempt, page, refresh }: Props & { refresh: number }) 
 
 export function Application({ place }: { place: Place }) {
   const [isComplete, setComplete] = useState(true);
-  const refresh = usePulse(isComplete ? undefined : REFRESH_MS);
+  const [changes, setChanges] = useState(0);
+  const onChange = () => setChanges((last) => last + 1);
+  const refresh = usePulse(isComplete ? undefined : REFRESH_MS) + changes;
   const application = useApi("/applications/{appId}", { appId: place.id }, refresh);
   const info = application.data;
   // Tools add an attempt to the address of an application that has none, and leave it out to mean the newest.
@@ -154,17 +161,22 @@ export function Application({ place }: { place: Place }) {
   const current = useMemo(() => ({ id: place.id, attemptId: attempt?.attemptId }), [attempt?.attemptId]);
   if (attempt && attempt.completed !== isComplete) setComplete(attempt.completed);
   if (!info || !attempt) {
+    const state = (
+      <Loaded from={application} what="the application">
+        {() => <Problem title={`This application has no attempt ${place.attemptId}.`} />}
+      </Loaded>
+    );
+    // Other errors, such as a server that does not answer, say nothing about the log.
+    if (!application.error?.startsWith("unknown app")) return <main>{state}</main>;
     return (
-      <main>
-        <Loaded from={application} what="the application">
-          {() => <Problem title={`This application has no attempt ${place.attemptId}.`} />}
-        </Loaded>
-      </main>
+      <Unlisted id={place.id} revision={changes} onChange={onChange}>
+        {state}
+      </Unlisted>
     );
   }
   return (
     <CurrentAttempt value={current}>
-      <Attempt key={attempt.attemptId} info={info} attempt={attempt} page={place.page} refresh={refresh} />
+      <Attempt key={attempt.attemptId} info={info} attempt={attempt} page={place.page} refresh={refresh} onChange={onChange} />
     </CurrentAttempt>
   );
 }

@@ -1,0 +1,42 @@
+// Carries out any action from its description. Nothing here knows a particular one.
+import { base, withQuery } from "../lib/location";
+import type { Api } from "./client";
+
+export type Action = Api["Action"];
+
+/** A file has been handed to the browser; anything else is the reply's JSON, or its text. */
+export type Outcome = { isFile: true } | { isFile: false; reply: unknown };
+
+export const isHarmless = (action: Action) => action["http-method"] === "GET";
+
+function save(href: string, name = "") {
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+}
+
+async function saveReply(reply: Response, disposition: string) {
+  const href = URL.createObjectURL(await reply.blob());
+  save(href, /filename="?([^";]*)/.exec(disposition)?.[1]);
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Rejects with the server's own words. */
+export async function perform(action: Action, values: Record<string, string[]>): Promise<Outcome> {
+  const query = withQuery("", values).slice(1);
+  const joint = action.url.includes("?") ? "&" : "?";
+  const url = base + action.url + (isHarmless(action) && query ? joint + query : "");
+  const body = isHarmless(action) ? undefined : new URLSearchParams(query);
+  const reply = await fetch(url, { method: action["http-method"], body }).catch(() => {
+    throw new Error("The server does not answer.");
+  });
+  if (!reply.ok) throw new Error((await reply.text()).trim() || `The server answered ${reply.status}.`);
+  const disposition = reply.headers.get("Content-Disposition") ?? "";
+  if (!disposition.startsWith("attachment")) {
+    const isJson = reply.headers.get("Content-Type")?.startsWith("application/json");
+    return { isFile: false, reply: (await (isJson ? reply.json() : reply.text())) as unknown };
+  }
+  if (isHarmless(action)) {
+    await reply.body?.cancel(); // a file may be larger than memory, so the browser asks for it again and streams it
+    save(url);
+  } else await saveReply(reply, disposition);
+  return { isFile: true };
+}

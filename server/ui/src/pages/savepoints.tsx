@@ -1,0 +1,91 @@
+// Where savepoints are found: on the list of applications, and at the address of one whose log has gone.
+import type { ComponentChildren } from "preact";
+import { useApi, type Api } from "../api/client";
+import { Fold, Section, useTitle } from "../components/layout";
+import { Loading } from "../components/states";
+import { amount, LocalTable, moment, optional, text, type Column } from "../components/table";
+import { Line } from "../components/values";
+import { CurrentAttempt, linksOf } from "../lib/application";
+import { bytes, count, plural, words } from "../lib/format";
+import { ActionMenu } from "../components/action-menu";
+
+type Savepoint = Api["Savepoint"];
+
+const nameOf = (savepoint: Savepoint) => savepoint.attempts.at(-1)?.name || savepoint.appId;
+
+const COLUMNS: Column<Savepoint>[] = [
+  text("Savepoint", ({ id }) => id),
+  text("State", ({ state }) => words(state)),
+  moment("Taken", ({ created }) => created),
+  text("By", ({ createdBy }) => createdBy, optional),
+  amount("Size", bytes, (savepoint) => savepoint.bytes),
+  {
+    title: "Note",
+    kind: "wide",
+    cell: ({ problem, note }) => <Line text={problem ?? note} tone={problem && "toned bad"} />,
+  },
+];
+
+const SERVER_COLUMNS: Column<Api["ServerSavepoint"]>[] = [
+  {
+    title: "Application",
+    value: nameOf,
+    cell: (savepoint) => <Line text={nameOf(savepoint)} href={linksOf({ id: savepoint.appId }).page("")} />,
+  },
+  text("Application ID", ({ appId }) => appId),
+  text("Listed", ({ listed }) => (listed ? "yes" : "no: its log has gone")),
+  ...COLUMNS,
+];
+
+export function AllSavepoints() {
+  const savepoints = useApi("/savepoints", {}).data ?? [];
+  if (savepoints.length === 0) return null;
+  const gone = new Set(savepoints.filter(({ listed }) => !listed).map(({ appId }) => appId)).size;
+  const kept = gone === 1 ? "1 application that is" : `${count(gone)} applications that are`;
+  const summary = plural(savepoints.length, "savepoint") + (gone ? `, keeping ${kept} no longer listed.` : ".");
+  return (
+    <Fold name="savepoints" summary={summary}>
+      <LocalTable name="savepoints" columns={SERVER_COLUMNS} rows={savepoints} length={20} />
+    </Fold>
+  );
+}
+
+interface GoneProps {
+  id: string;
+  revision: number;
+  onChange: () => void;
+}
+
+function Kept({ id, onChange, savepoints }: Omit<GoneProps, "revision"> & { savepoints: Savepoint[] }) {
+  const name = savepoints[0] ? nameOf(savepoints[0]) : id;
+  useTitle(name);
+  return (
+    <CurrentAttempt value={{ id }}>
+      <header class="application gone">
+        <div class="identity">
+          <strong title={name}>{name}</strong>
+          <span class="muted">{id}</span>
+          <div class="tools">
+            <ActionMenu onChange={onChange} />
+          </div>
+        </div>
+      </header>
+      <main>
+        <p class="notice warn">
+          This application's event log has gone. An admin can restore it from a savepoint, with Actions or with{" "}
+          <code>afterglow savepoint restore</code>.
+        </p>
+        <Section title="Savepoints">
+          <LocalTable name="savepoints" columns={COLUMNS} rows={savepoints} />
+        </Section>
+      </main>
+    </CurrentAttempt>
+  );
+}
+
+/** An application that is not listed: its savepoints if it has any, or else the children. */
+export function Unlisted({ id, revision, onChange, children }: GoneProps & { children: ComponentChildren }) {
+  const { data, isLoading } = useApi("/applications/{appId}/savepoint/list", { appId: id }, revision);
+  if (data?.length) return <Kept id={id} onChange={onChange} savepoints={data} />;
+  return <main>{isLoading ? <Loading what="the application" /> : children}</main>;
+}
