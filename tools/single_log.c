@@ -1,12 +1,11 @@
 #include "tools/single_log.h"
 
-#include <ctype.h>
 #include <semaphore.h>
 #include <unistd.h>
 
 #include "base/files.h"
 #include "base/log.h"
-#include "server/api/router.h"
+#include "server/api/url.h"
 #include "tools/common_options.h"
 #include "tools/scratch.h"
 
@@ -37,25 +36,13 @@ void ag_single_log_close(ag_single_log *log)
     ag_arena_free(&log->arena);
 }
 
-static void add_segment(ag_buf *target, ag_str segment)
-{
-    if (!segment.ptr)
-        return;
-    ag_buf_add_char(target, '/');
-    for (size_t i = 0; i < segment.len; i++) {
-        unsigned char c = (unsigned char)segment.ptr[i];
-        ag_buf_printf(target, isalnum(c) || c == '-' || c == '_' ? "%c" : "%%%02X", c);
-    }
-}
-
 bool ag_single_log_target(const ag_single_log *log, const char *route, ag_buf *target, ag_error *err)
 {
     if (!log->app_id.ptr)
         return ag_fail(err, AG_NOT_FOUND, "%s is not a Spark event log", log->path);
-    ag_buf_printf(target, AG_API_ROOT "/applications");
-    add_segment(target, log->app_id);
-    add_segment(target, log->attempt_id);
-    ag_buf_printf(target, "/%s", route);
+    ag_arena arena = {0};
+    ag_buf_add_str(target, ag_application_url(log->app_id, log->attempt_id, route, &arena));
+    ag_arena_free(&arena);
     return true;
 }
 

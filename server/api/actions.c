@@ -1,12 +1,10 @@
-/* The list of what a caller can do with an application, and the route of the action that re-indexes it. */
-#include <ctype.h>
-
+/* The list of what a caller can do with an application, and the routes that only those actions have. */
 #include "catalog/changes.h"
 #include "schemas/action.h"
 #include "server/api/access.h"
-#include "server/api/route.h"
-#include "server/api/router.h"
+#include "server/api/export.h"
 #include "server/api/savepoints.h"
+#include "server/api/url.h"
 
 /* What the actions are offered for. */
 typedef struct {
@@ -44,6 +42,43 @@ static bool offer_for_log(const subject *about, ag_action_input_list *inputs)
     return about->log;
 }
 
+/* A list of one attempt that takes nothing more to ask for. */
+static bool is_offered_for_export(const ag_route *route)
+{
+    for (const ag_param *row = route->params; row && row->name; row++)
+        if (row->is_required)
+            return false;
+    return route->scope == AG_SCOPE_STORE && !strchr(route->path, '{') && ag_export_row_type(route);
+}
+
+typedef struct {
+    const ag_route **items;
+    size_t count;
+} route_list;
+
+static route_list routes_to_export(ag_arena *arena)
+{
+    route_list routes = {0};
+    for (const ag_route *const *group = ag_route_groups; *group; group++)
+        for (const ag_route *route = *group; route->path; route++)
+            if (is_offered_for_export(route))
+                AG_APPEND(arena, routes, route);
+    return routes;
+}
+
+static bool offer_export(const subject *about, ag_action_input_list *inputs)
+{
+    ag_str_list resources = {0}, formats = {0};
+    route_list routes = routes_to_export(about->arena);
+    AG_EACH (route, routes)
+        AG_APPEND(about->arena, resources, ag_str_of((*route)->path));
+    for (size_t format = ag_export_format_type.count - 1; format > AG_AS_JSON; format--) /* CSV first */
+        AG_APPEND(about->arena, formats, ag_str_of(ag_export_format_type.names[format]));
+    add_input(about, inputs, "resource", AG_SINGLE_SELECT, resources);
+    add_input(about, inputs, "format", AG_SINGLE_SELECT, formats);
+    return about->log;
+}
+
 static bool offer_trigger(const subject *about, ag_action_input_list *inputs)
 {
     add_input(about, inputs, "note", AG_FREE_TEXT, (ag_str_list){0});
@@ -73,6 +108,8 @@ static bool offer_dispose(const subject *about, ag_action_input_list *inputs)
 static const action_row rows[] = {
     {"download", "Data", "Download the event log", "Saves the log as a zip, with each file as Spark wrote it.", AG_GET,
      OF_PATH, "logs", offer_for_log},
+    {"export", "Data", "Export", "Saves all rows of a list, such as the jobs or the tasks, for another tool.", AG_GET,
+     OF_ATTEMPT, "action/export", offer_export},
     {"reindex", "Maintenance", "Re-index", "Replays the log from its start into a new store.", AG_POST, OF_ATTEMPT,
      "action/reindex", offer_for_log},
     {"savepoint-list", "Savepoints", "List the savepoints", "Shows the application's savepoints, newest first.", AG_GET,
@@ -89,29 +126,12 @@ static const action_row rows[] = {
      OF_APPLICATION, "savepoint/dispose", offer_dispose},
 };
 
-static void add_segment(ag_buf *url, ag_str segment)
-{
-    ag_buf_add_char(url, '/');
-    for (size_t i = 0; i < segment.len; i++) {
-        unsigned char c = (unsigned char)segment.ptr[i];
-        ag_buf_printf(url, isalnum(c) || (c && strchr("-._~", c)) ? "%c" : "%%%02X", c);
-    }
-}
-
 static ag_str url_of(ag_request *request, const action_row *row, const subject *about)
 {
     ag_str attempt_id = row->owner == OF_PATH ? request->attempt_id : AG_NO_STR;
     if (row->owner == OF_ATTEMPT)
         attempt_id = about->log->head.attempt_id;
-    ag_buf url = {0};
-    ag_buf_printf(&url, AG_API_ROOT "/applications");
-    add_segment(&url, request->app_id);
-    if (attempt_id.ptr)
-        add_segment(&url, attempt_id);
-    ag_buf_printf(&url, "/%s", row->path);
-    ag_str text = ag_arena_str(&request->arena, ag_buf_str(&url));
-    ag_buf_free(&url);
-    return text;
+    return ag_application_url(request->app_id, attempt_id, row->path, &request->arena);
 }
 
 static bool is_saved(ag_savepoint_list savepoints, ag_str attempt_id)
@@ -145,16 +165,35 @@ static bool answer_list(ag_request *request)
     if (!find_subject(request, &about))
         return false;
     ag_action_list actions = {0};
+    bool may_change = ag_access_may_change(request) && !request->caller.is_local; /* `afterglow get` only reads */
     for (const action_row *row = rows; row < rows + AG_COUNT(rows); row++) {
         ag_action action = {ag_str_of(row->id), ag_str_of(row->category), ag_str_of(row->name),
                             ag_str_of(row->description), ag_str_of(ag_method_name(row->method))};
-        if ((row->method != AG_GET && !ag_access_may_change(request)) || !row->offer(&about, &action.inputs))
+        if ((row->method != AG_GET && !may_change) || !row->offer(&about, &action.inputs))
             continue;
         action.url = url_of(request, row, &about);
         AG_APPEND(&request->arena, actions, action);
     }
     ag_value_print(&ag_action_list_type, &actions, &request->json);
     return true;
+}
+
+static bool answer_export(ag_request *request)
+{
+    ag_str resource = ag_param_text(request, "resource");
+    const char *format = ag_export_format_type.names[ag_param_number(request, "format")];
+    route_list routes = routes_to_export(&request->arena);
+    AG_EACH (route, routes) {
+        if (!ag_str_is(resource, (*route)->path))
+            continue;
+        ag_str rest =
+            ag_arena_printf(&request->arena, "%s?format=%s&%s", (*route)->path, format, ag_export_query(*route));
+        request->forward = ag_application_url(request->app_id, request->attempt_id, rest.ptr, &request->arena);
+        return true;
+    }
+    return ag_fail(&request->err, AG_BAD_REQUEST,
+                   "Bad value for parameter \"resource\".  Expected one that action/list offers, got \"%.*s\"",
+                   AG_FMT(resource));
 }
 
 static bool answer_reindex(ag_request *request)
@@ -172,6 +211,11 @@ const ag_route ag_action_routes[] = {
      "What the caller can do with the application and its newest attempt"},
     {"applications/{appId}/{attemptId}/action/list", AG_SCOPE_SERVER, AG_VIEWERS, answer_list, &ag_action_list_type,
      "What the caller can do with the application and this attempt"},
+    {"action/export", AG_SCOPE_ATTEMPT, AG_VIEWERS, answer_export, NULL,
+     "All rows of one of the attempt's lists, as that route exports them",
+     AG_PARAMS({"resource", AG_PARAM_TEXT, "jobs", "The list's route; action/list offers each"},
+               {"format", AG_PARAM_CHOICE, "csv", "The reply has this format's media type", &ag_export_format_type}),
+     "text/csv;charset=utf-8"},
     {"action/reindex", AG_SCOPE_ATTEMPT, AG_ADMINS, answer_reindex, &ag_replay_status_type,
      "Replays the log into a new store, and answers when that is done", .method = AG_POST},
     {0},

@@ -157,6 +157,18 @@ static ag_exchange_outcome finish(ag_exchange *exchange)
     return AG_EXCHANGE_DONE;
 }
 
+/* The new target passes every check that a request does. */
+static ag_exchange_outcome forward(ag_exchange *exchange)
+{
+    ag_request *request = &exchange->request;
+    exchange->target = request->forward;
+    exchange->has_asked = false;
+    request->forward = AG_NO_STR;
+    request->route = NULL;
+    request->query = (ag_str_map){0};
+    return ag_exchange_run(exchange);
+}
+
 ag_exchange_outcome ag_exchange_run(ag_exchange *exchange)
 {
     ag_request *request = &exchange->request;
@@ -187,7 +199,9 @@ ag_exchange_outcome ag_exchange_run(ag_exchange *exchange)
         exchange->has_asked = false;
         return ag_exchange_run(exchange);
     }
-    return answered ? finish(exchange) : refuse(exchange);
+    if (!answered)
+        return refuse(exchange);
+    return request->forward.ptr ? forward(exchange) : finish(exchange);
 }
 
 void ag_exchange_free(ag_exchange *exchange)

@@ -32,6 +32,7 @@ typedef struct {
     ag_arena arena;       /* lasts for the request; also the reader's */
     ag_json json;         /* a reply that is not JSON goes straight into json.out */
     ag_str download_name; /* set if the reply is a file to save, and compressed already */
+    ag_str forward;       /* set if the reply is to be that to another target */
     int status;           /* 200, unless a resource sends a JSON body with another */
     ag_error err;         /* a resource that returns false has set it; the message is the body */
     int refusal;          /* the status of an error whose code cannot tell it: see ag_refuse */

@@ -7,7 +7,7 @@ import type { components, paths } from "./openapi";
 
 export type Api = components["schemas"];
 
-type Route = keyof paths;
+type Route = { [R in keyof paths]: paths[R] extends { get: object } ? R : never }[keyof paths];
 type Inputs<R extends Route> = paths[R]["get"]["parameters"];
 type Given<T> = [NonNullable<T>] extends [never] ? object : NonNullable<T>;
 type Params<R extends Route> = Given<Inputs<R>["path"]> & Given<Inputs<R>["query"]>;

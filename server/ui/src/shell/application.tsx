@@ -176,7 +176,14 @@ export function Application({ place }: { place: Place }) {
   }
   return (
     <CurrentAttempt value={current}>
-      <Attempt key={attempt.attemptId} info={info} attempt={attempt} page={place.page} refresh={refresh} onChange={onChange} />
+      <Attempt
+        key={attempt.attemptId}
+        info={info}
+        attempt={attempt}
+        page={place.page}
+        refresh={refresh}
+        onChange={onChange}
+      />
     </CurrentAttempt>
   );
 }
