@@ -2,6 +2,7 @@
 
 #include "catalog/draft.h"
 #include "catalog/examine.h"
+#include "catalog/usage.h"
 
 bool ag_is_indexed(ag_listing *listing, ag_shelf *shelf, const ag_listed_log *listed, int64_t built_after)
 {
@@ -16,9 +17,9 @@ bool ag_is_indexed(ag_listing *listing, ag_shelf *shelf, const ag_listed_log *li
     ag_arena_free(&arena);
     if (!is_current)
         return false;
-    ag_listing_note_index(listing, listed, ag_store_meta_of(held.store));
+    bool is_sound = ag_keep_usage(listing, listed, held.store, &(ag_error){0});
     ag_held_store_close(held);
-    return true;
+    return is_sound;
 }
 
 bool ag_index(ag_listing *listing, ag_shelf *shelf, const ag_listed_log *listed, ag_index_options options,
@@ -37,7 +38,10 @@ bool ag_index(ag_listing *listing, ag_shelf *shelf, const ag_listed_log *listed,
         return false;
     const ag_store_meta *meta = ag_store_meta_of(held.store);
     *result = (ag_index_result){true, meta->report.events_read, meta->report.problem_count};
-    ag_listing_note_index(listing, listed, meta);
+    if (!ag_keep_usage(listing, listed, held.store, err)) {
+        ag_held_store_close(held);
+        return false;
+    }
     ag_held_store_touch(held, options.last_used);
     ag_held_store_close(held);
     return true;

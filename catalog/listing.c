@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "catalog/journal.h"
 #include "catalog/views.h"
+#include "schemas/fleet.h"
 #include "schemas/tables.h"
 #include "source/source.h"
 
@@ -195,7 +196,7 @@ static size_t count_indexed(const path_entry *entry)
 {
     size_t count = 0;
     AG_EACH (log, entry->found.logs)
-        count += log->evidence == AG_INDEX_EVIDENCE;
+        count += (log->evidence == AG_INDEX_EVIDENCE) + (log->usage.ptr != NULL);
     return count;
 }
 
@@ -227,7 +228,8 @@ ag_listing *ag_listing_new(const ag_catalog_options *options)
         return listing;
     char *directory = ag_format("%s/listings", options->store_directory);
     char *name = ag_format("%016" PRIx64, ag_log_directories_hash(options));
-    char *format = ag_format("listing %016" PRIx64, ag_type_fingerprint(&ag_listed_path_type, AG_STORE_VERSION));
+    uint64_t versions = ag_type_fingerprint(&ag_usage_type, (uint64_t)AG_USAGE_VERSION << 32 | AG_STORE_VERSION);
+    char *format = ag_format("listing %016" PRIx64, ag_type_fingerprint(&ag_listed_path_type, versions));
     listing->journal = ag_journal_new(directory, name, (ag_journal_options){format, .visit = adopt_record, listing});
     free(directory);
     free(name);
@@ -329,14 +331,27 @@ void ag_listing_end_first_scan(ag_listing *listing)
     pthread_mutex_unlock(&listing->writing);
 }
 
-static void note_index(ag_listing *listing, const path_entry *entry, size_t place, const ag_run_summary *summary)
+/* The listing's own record of the log, if the store was made from that. Under the lock for writing. */
+static const ag_listed_log *find_indexed(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta)
 {
+    const path_entry *entry = ag_map_get(&listing->by_path, log->path);
+    for (size_t i = 0; entry && i < entry->found.logs.count; i++)
+        if (entry->logs[i].identity == meta->log_identity && ag_str_eq(entry->logs[i].inner, log->inner))
+            return &entry->logs[i];
+    return NULL;
+}
+
+static void note_index(ag_listing *listing, const ag_listed_log *listed, const ag_run_summary *summary, ag_str usage)
+{
+    const path_entry *entry = ag_map_get(&listing->by_path, listed->path);
     ag_arena arena = {0};
     ag_listed_path found = entry->found;
     ag_value_own(&ag_listed_path_type, &found, &arena);
-    found.logs.items[place].summary = *summary;
-    found.logs.items[place].evidence = AG_INDEX_EVIDENCE;
-    found.logs.items[place].is_whole = true;
+    ag_listed_log *changed = &found.logs.items[listed - entry->logs];
+    changed->summary = *summary;
+    changed->evidence = AG_INDEX_EVIDENCE;
+    changed->is_whole = true;
+    changed->usage = usage;
     ag_buf encoded = {0};
     ag_value_encode(&ag_listed_path_type, &found, &encoded);
     ag_str record = ag_buf_str(&encoded);
@@ -345,17 +360,20 @@ static void note_index(ag_listing *listing, const path_entry *entry, size_t plac
     ag_arena_free(&arena);
 }
 
-void ag_listing_note_index(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta)
+void ag_listing_note_index(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta, ag_str usage)
 {
     pthread_mutex_lock(&listing->writing);
-    const path_entry *entry = ag_map_get(&listing->by_path, log->path);
-    for (size_t i = 0; entry && i < entry->found.logs.count; i++) {
-        const ag_listed_log *listed = &entry->logs[i];
-        if (listed->identity != meta->log_identity || !ag_str_eq(listed->inner, log->inner))
-            continue;
-        if (listed->evidence != AG_INDEX_EVIDENCE)
-            note_index(listing, entry, i, &meta->summary);
-        break;
-    }
+    const ag_listed_log *listed = find_indexed(listing, log, meta);
+    if (listed && (listed->evidence != AG_INDEX_EVIDENCE || usage.ptr))
+        note_index(listing, listed, &meta->summary, usage);
     pthread_mutex_unlock(&listing->writing);
+}
+
+bool ag_listing_lacks_usage(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta)
+{
+    pthread_mutex_lock(&listing->writing);
+    const ag_listed_log *listed = find_indexed(listing, log, meta);
+    bool lacks_usage = listed && !listed->usage.ptr && listing->journal && !listing->options->dry_run;
+    pthread_mutex_unlock(&listing->writing);
+    return lacks_usage;
 }

@@ -44,8 +44,11 @@ const ag_listed_path *ag_listing_path(ag_listing *listing, ag_str path);
 /* The paths with a problem, in order, in the arena. */
 ag_unreadable_log_list ag_listing_unreadable(ag_listing *listing, ag_arena *arena);
 
-/* Keeps what a replay of the whole log has found, unless the log has changed since. */
-void ag_listing_note_index(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta);
+/* Keeps what a replay of the whole log has found, unless the log has changed since. The usage may come later. */
+void ag_listing_note_index(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta, ag_str usage);
+
+/* Whether it is worth computing: never for a listing that is not kept. */
+bool ag_listing_lacks_usage(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta);
 
 static inline bool ag_same_attempt_id(ag_str a, ag_str b)
 {

@@ -24,7 +24,7 @@ struct ag_prewarmer {
 static bool is_due(ag_prewarmer *prewarmer, const ag_listed_log *log, int64_t abandoned_before)
 {
     ag_replay_report report;
-    return log->evidence != AG_INDEX_EVIDENCE && !ag_log_is_growing(log, abandoned_before) &&
+    return !log->usage.ptr && !ag_log_is_growing(log, abandoned_before) &&
            !ag_map_find_id(&prewarmer->tried, log->identity) &&
            !ag_shelf_progress(prewarmer->shelf, ag_store_name_of(log).text, &report);
 }

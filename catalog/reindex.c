@@ -159,7 +159,7 @@ static void check_store(void *argument)
 /* To build again what a quota has evicted would only evict something else, on every run. */
 static bool was_evicted(const ag_reindex *reindex, const ag_listed_log *log)
 {
-    return reindex->where.quota && !reindex->options.app_ids.count && log->evidence == AG_INDEX_EVIDENCE &&
+    return reindex->where.quota && !reindex->options.app_ids.count && log->usage.ptr &&
            !ag_shelf_has(&reindex->shelf, ag_store_name_of(log).text);
 }
 

@@ -6,6 +6,9 @@
 #include "base/log.h"
 #include "catalog/examine.h"
 #include "catalog/outcome.h"
+#include "catalog/usage.h"
+
+enum { MOST_QUEUED_SUMMARIES = 16 }; /* each holds a store open */
 
 /* What a job has come to. */
 typedef struct {
@@ -93,6 +96,51 @@ static void answer(const ag_stores *stores, ag_lease *leases, const ag_error *er
     }
 }
 
+static void call_keeper(ag_stores *stores)
+{
+    pthread_mutex_lock(&stores->lock);
+    stores->needs_keeper = true;
+    pthread_cond_signal(&stores->wake_keeper);
+    pthread_mutex_unlock(&stores->lock);
+}
+
+typedef struct {
+    ag_stores *stores;
+    ag_handle *handle;
+    ag_listed_log log; /* only its place */
+    ag_arena arena;
+} summary_job;
+
+static void summarise(void *argument)
+{
+    summary_job *work = argument;
+    ag_error err = {0};
+    if (!ag_keep_usage(work->stores->listing, &work->log, work->handle->held.store, &err))
+        ag_say(AG_WARNING, "%s is left out of the fleet: %s", work->log.path.ptr, err.message);
+    ag_handle_release(work->handle);
+    work->stores->summaries--;
+    call_keeper(work->stores);
+    ag_arena_free(&work->arena);
+    free(work);
+}
+
+/* The outcome is noted at once. The usage takes a pass over all tasks, which gives way to requests and replays. */
+static void note_index(ag_stores *stores, const ag_listed_log *log, ag_handle *handle)
+{
+    const ag_store_meta *meta = ag_store_meta_of(handle->held.store);
+    ag_listing_note_index(stores->listing, log, meta, AG_NO_STR);
+    if (!ag_listing_lacks_usage(stores->listing, log, meta))
+        return;
+    summary_job *work = AG_NEW(summary_job);
+    *work = (summary_job){stores, handle};
+    work->log = (ag_listed_log){ag_arena_str(&work->arena, log->path), ag_arena_str(&work->arena, log->inner)};
+    handle->users++;
+    if (++stores->summaries <= MOST_QUEUED_SUMMARIES)
+        ag_pool_submit(stores->summarisers, summarise, work);
+    else
+        summarise(work);
+}
+
 static void finish(ag_slot *slot, job *done)
 {
     ag_stores *stores = slot->stores;
@@ -117,14 +165,10 @@ static void finish(ag_slot *slot, job *done)
     answer(stores, leases, &done->err);
     ag_handle_release(old);
     if (indexed)
-        ag_listing_note_index(stores->listing, &log, ag_store_meta_of(indexed->held.store));
+        note_index(stores, &log, indexed);
     ag_handle_release(indexed);
     ag_arena_free(&done->arena);
-
-    pthread_mutex_lock(&stores->lock);
-    stores->needs_keeper = true;
-    pthread_cond_signal(&stores->wake_keeper);
-    pthread_mutex_unlock(&stores->lock);
+    call_keeper(stores);
 }
 
 static bool continue_draft(ag_slot *slot, job *work)

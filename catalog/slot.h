@@ -36,7 +36,8 @@ struct ag_stores {
     ag_shelf *shelf;
     ag_stores_hooks hooks;
     ag_pool *openers, *replayers; /* apart, so that a stored or running application never queues behind a cold one */
-    atomic_int replays;
+    ag_pool *summarisers;
+    atomic_int replays, summaries; /* under way */
     pthread_t keeper;
 
     pthread_mutex_t lock;

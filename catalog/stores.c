@@ -3,7 +3,7 @@
 #include "catalog/outcome.h"
 #include "catalog/slot.h"
 
-enum { OPENERS = 8, FEWEST_REPLAYERS = 2, REPLAY_NICE = 5 };
+enum { OPENERS = 8, FEWEST_REPLAYERS = 2, REPLAY_NICE = 5, SUMMARY_NICE = 10 };
 
 ag_stores *ag_stores_new(ag_listing *listing, ag_shelf *shelf, ag_stores_hooks hooks)
 {
@@ -14,6 +14,7 @@ ag_stores *ag_stores_new(ag_listing *listing, ag_shelf *shelf, ag_stores_hooks h
                           .hooks = hooks,
                           .openers = ag_pool_new("opener", OPENERS, 0),
                           .replayers = ag_pool_new("replay", replayers, REPLAY_NICE),
+                          .summarisers = ag_pool_new("summary", 1, SUMMARY_NICE),
                           .lock = PTHREAD_MUTEX_INITIALIZER,
                           .wake_keeper = PTHREAD_COND_INITIALIZER};
     shelf->let_go = ag_keeper_let_go;
@@ -31,12 +32,14 @@ void ag_stores_stop(ag_stores *stores)
     pthread_join(stores->keeper, NULL);
     ag_pool_wait(stores->openers); /* in this order: a job moves from the first to the second */
     ag_pool_wait(stores->replayers);
+    ag_pool_wait(stores->summarisers);
 }
 
 void ag_stores_free(ag_stores *stores)
 {
     ag_pool_free(stores->openers);
     ag_pool_free(stores->replayers);
+    ag_pool_free(stores->summarisers);
     AG_MAP_EACH (entry, &stores->slots)
         ag_slot_free(entry->value);
     ag_map_free(&stores->slots);

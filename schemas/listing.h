@@ -9,7 +9,8 @@
     X(AG_INDEX_EVIDENCE, "index")
 AG_DECLARE_ENUM(evidence, AG_EVIDENCE_VALUES);
 
-/* One attempt's log. `has_grown` says that it was seen smaller, and `is_whole` that the summary is of all events. */
+/* One attempt's log. `has_grown` says that it was seen smaller, and `is_whole` that the summary is of all events.
+ * `usage` is an encoded ag_usage, which takes little room, or absent until the log has been indexed. */
 #define AG_LISTED_LOG_FIELDS(X)           \
     X(path, "path", str, AG_DERIVED)      \
     X(inner, "inner", str, 0)             \
@@ -21,7 +22,8 @@ AG_DECLARE_ENUM(evidence, AG_EVIDENCE_VALUES);
     X(head, "head", log_head, 0)          \
     X(evidence, "evidence", evidence, 0)  \
     X(is_whole, "isWhole", flag, 0)       \
-    X(summary, "summary", run_summary, 0)
+    X(summary, "summary", run_summary, 0) \
+    X(usage, "usage", str, AG_OPTIONAL)
 AG_DECLARE(listed_log, AG_LISTED_LOG_FIELDS);
 
 /* What was found at one path: logs, a problem, or neither. `entry_time` is the path's own time, in nanoseconds. */
@@ -117,6 +119,12 @@ AG_DECLARE(replay_status, AG_REPLAY_STATUS_FIELDS);
     X(AG_OUTCOME_ABANDONED, "abandoned")                      \
     X(AG_OUTCOME_UNKNOWN, "unknown")
 AG_DECLARE_ENUM(outcome, AG_OUTCOME_VALUES);
+
+/* A failed job is not yet a failed application. */
+static inline bool ag_outcome_is_good(ag_outcome outcome)
+{
+    return outcome == AG_OUTCOME_SUCCEEDED || outcome == AG_OUTCOME_WITH_FAILED_JOBS;
+}
 
 /* One attempt, as search and the feed show it. */
 #define AG_RUN_FIELDS(X)                         \

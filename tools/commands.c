@@ -6,6 +6,8 @@
     X(ag_serve_command) \
     X(ag_config_command) \
     X(ag_get_command) \
+    X(ag_compare_command) \
+    X(ag_fleet_command) \
     X(ag_reindex_command) \
     X(ag_savepoint_command) \
     X(ag_store_command)

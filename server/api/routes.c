@@ -7,6 +7,8 @@
     X(ag_application_routes) \
     X(ag_search_routes) \
     X(ag_feed_routes) \
+    X(ag_compare_routes) \
+    X(ag_fleet_routes) \
     X(ag_log_status_routes) \
     X(ag_job_routes) \
     X(ag_stage_routes) \

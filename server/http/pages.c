@@ -23,7 +23,8 @@ static ag_str path_of(ag_str target)
 
 static bool is_page(ag_str path)
 {
-    return !path.len || ag_str_is(path, "/") || ag_str_starts(path, "/history/");
+    bool is_fleet = ag_str_is(path, "/fleet") || ag_str_is(path, "/fleet/");
+    return !path.len || ag_str_is(path, "/") || is_fleet || ag_str_starts(path, "/history/");
 }
 
 ag_str ag_target_without_prefix(ag_str target, ag_str prefix)

@@ -1,0 +1,26 @@
+#include "catalog/scan_once.h"
+
+#include <semaphore.h>
+
+#include "catalog/scanner.h"
+
+static void on_settled(void *settled)
+{
+    sem_post(settled);
+}
+
+ag_listing *ag_scan_once(const ag_catalog_options *options, ag_arena *arena, ag_error *err)
+{
+    ag_catalog_options *resolved = AG_ARENA_NEW(arena, ag_catalog_options, 1);
+    if (!ag_catalog_options_resolve(options, arena, resolved, err))
+        return NULL;
+    ag_listing *listing = ag_listing_new(resolved);
+    sem_t settled;
+    sem_init(&settled, 0, 0);
+    ag_scanner *scanner = ag_scanner_start(listing, (ag_scanner_hooks){on_settled, .context = &settled});
+    while (sem_wait(&settled))
+        continue;
+    ag_scanner_free(scanner);
+    sem_destroy(&settled);
+    return listing;
+}

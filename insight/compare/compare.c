@@ -1,0 +1,163 @@
+#include "insight/compare/compare.h"
+
+#include <math.h>
+
+#include "insight/compare/noise.h"
+#include "insight/compare/pairing.h"
+#include "insight/compare/plans.h"
+#include "insight/compare/settings.h"
+#include "insight/items.h"
+
+typedef struct {
+    const ag_lens *before, *after;
+    ag_arena *arena;
+    ag_compare_options options;
+    int64_t totals[AG_QUANTITIES]; /* the larger of the two runs' */
+} comparer;
+
+/* Parts rank by time, and where that says nothing by a share of their run. */
+typedef struct {
+    const ag_part *part;
+    double time, share;
+} ranked;
+
+typedef AG_VEC(ranked) ranking;
+
+static int compare_ranks(const void *left, const void *right)
+{
+    const ranked *a = left, *b = right;
+    int order = AG_COMPARE(b->time, a->time);
+    order = order ? order : AG_COMPARE(b->share, a->share);
+    return order ? order : AG_COMPARE(a->part->id, b->part->id);
+}
+
+static void keep_first(ranking *parts, size_t count)
+{
+    AG_SORT(*parts, compare_ranks);
+    parts->count = AG_MIN(parts->count, count);
+}
+
+static ag_compared_part show_part(const ag_lens *lens, const ag_item_kind *kind, const ag_part *part)
+{
+    ag_item_record record;
+    bool is_read = ag_item_read(lens, kind, part->id, part->attempt, &record);
+    ag_str title = is_read ? ag_headline(ag_str_trim(kind->item_of(lens, &record).title)) : AG_NO_STR;
+    return (ag_compared_part){.id = part->id,
+                              .attempt = part->attempt,
+                              .sql_id = part->sql_id,
+                              .title = ag_str_or(title, AG_STR("")),
+                              .status = ag_str_of(part->status),
+                              .duration = part->amounts[AG_QUANTITY_DURATION],
+                              .task_time = part->amounts[AG_QUANTITY_TASK_TIME]};
+}
+
+static ag_unmatched_parts list_unmatched(const comparer *both, const ag_lens *lens, const ag_item_kind *kind,
+                                         ag_parts parts)
+{
+    ranking single = {0};
+    AG_EACH (part, parts)
+        if (!part->partner)
+            AG_PUSH(single, (ranked){part, (double)part->amounts[AG_QUANTITY_DURATION]});
+    ag_unmatched_parts unmatched = {(int64_t)single.count};
+    keep_first(&single, both->options.limit);
+    AG_EACH (each, single)
+        AG_APPEND(both->arena, unmatched.items, show_part(lens, kind, each->part));
+    free(single.items);
+    return unmatched;
+}
+
+static ag_change change_of(const comparer *both, const ag_part *part, ag_quantity quantity)
+{
+    return ag_judge_part(quantity, part->amounts[quantity], part->partner->amounts[quantity], both->totals[quantity]);
+}
+
+static bool has_other_plan(const ag_item_kind *kind, const ag_part *part)
+{
+    uint64_t ours = part->traits[AG_TRAIT_SHAPE], theirs = part->partner->traits[AG_TRAIT_SHAPE];
+    return kind == &ag_sql_items && ours && theirs && ours != theirs;
+}
+
+/* The share is 0 only if nothing has changed. Another plan counts as all, and another status outranks any time. */
+static ranked rank_pair(const comparer *both, const ag_item_kind *kind, const ag_part *part)
+{
+    if (strcmp(part->status, part->partner->status) != 0)
+        return (ranked){part, INFINITY, 1};
+    ranked rank = {part, .share = has_other_plan(kind, part)};
+    for (ag_quantity quantity = 0; quantity < (ag_quantity)AG_QUANTITIES; quantity++) {
+        ag_change change = change_of(both, part, quantity);
+        if (!change.is_above_noise)
+            continue;
+        if (quantity == AG_QUANTITY_DURATION)
+            rank.time = ag_change_size(&change);
+        rank.share = fmax(rank.share, ag_change_size(&change) / (double)AG_MAX(both->totals[quantity], 1));
+    }
+    return rank;
+}
+
+static ag_plan_change *describe_plan_change(const comparer *both, const ag_part *query)
+{
+    ag_arena plans = {0}; /* they may be large */
+    ag_plan_graph before = {0}, after = {0};
+    ag_read_into(both->before->reader, AG_PLAN_GRAPHS, AG_KEY(query->id), &before, &plans);
+    ag_read_into(both->after->reader, AG_PLAN_GRAPHS, AG_KEY(query->partner->id), &after, &plans);
+    ag_plan_change *change = AG_ARENA_NEW(both->arena, ag_plan_change, 1);
+    if (!both->before->reader->err.code && !both->after->reader->err.code)
+        *change = ag_compare_plans(before, after, &plans);
+    ag_value_own(&ag_plan_change_type, change, both->arena);
+    ag_arena_free(&plans);
+    return change;
+}
+
+static ag_compared_pair show_pair(const comparer *both, const ag_item_kind *kind, const ag_part *part)
+{
+    ag_compared_pair pair = {show_part(both->before, kind, part), show_part(both->after, kind, part->partner),
+                             ag_likeness_of(part)};
+    for (ag_quantity quantity = 0; quantity < (ag_quantity)AG_QUANTITIES; quantity++) {
+        ag_change change = change_of(both, part, quantity);
+        if (change.is_above_noise)
+            AG_APPEND(both->arena, pair.changes, change);
+    }
+    if (has_other_plan(kind, part))
+        pair.plan = describe_plan_change(both, part);
+    return pair;
+}
+
+static ag_compared_parts compare_parts(const comparer *both, const ag_item_kind *kind, ag_parts before, ag_parts after)
+{
+    ag_compared_parts compared = {.only_before = list_unmatched(both, both->before, kind, before),
+                                  .only_after = list_unmatched(both, both->after, kind, after)};
+    ranking pairs = {0};
+    AG_EACH (part, before) {
+        if (!part->partner)
+            continue;
+        ranked rank = rank_pair(both, kind, part);
+        compared.matched++;
+        compared.changed += rank.share > 0;
+        if (rank.share > 0 || both->options.lists_unchanged)
+            AG_PUSH(pairs, rank);
+    }
+    keep_first(&pairs, both->options.limit);
+    AG_EACH (each, pairs)
+        AG_APPEND(both->arena, compared.pairs, show_pair(both, kind, each->part));
+    free(pairs.items);
+    return compared;
+}
+
+ag_comparison ag_compare_runs(const ag_comparand *before, const ag_comparand *after, ag_compare_options options)
+{
+    comparer both = {&before->lens, &after->lens, after->lens.reader->arena, options};
+    ag_run_parts earlier = ag_read_parts(both.before), later = ag_read_parts(both.after);
+    ag_pair_parts(&earlier, &later);
+    ag_comparison comparison = {{before->run, earlier.failed_job_ids}, {after->run, later.failed_job_ids}};
+    for (ag_quantity quantity = 0; quantity < (ag_quantity)AG_QUANTITIES; quantity++) {
+        int64_t was = earlier.totals[quantity], is = later.totals[quantity];
+        both.totals[quantity] = AG_MAX(was, is);
+        AG_APPEND(both.arena, comparison.totals, ag_judge_total(quantity, was, is));
+    }
+    ag_compare_settings(before, after, earlier.queries, &comparison);
+    comparison.queries = compare_parts(&both, &ag_sql_items, earlier.queries, later.queries);
+    comparison.stages = compare_parts(&both, &ag_stage_items, earlier.stages, later.stages);
+    ag_run_parts_free(&earlier);
+    ag_run_parts_free(&later);
+    return comparison;
+}

@@ -1,0 +1,52 @@
+#include "insight/compare/noise.h"
+
+#include <math.h>
+
+/* The least change, as a share of the larger side. Single stages vary more than their sum does. */
+static const double least_of_run = 0.05, least_of_part = 0.1;
+static const double least_of_total = 0.001; /* a part's change, as a share of the whole run */
+
+enum { KIB = 1 << 10 };
+
+static const struct {
+    const char *label;
+    ag_figure_unit unit;
+    int64_t least;
+} quantities[AG_QUANTITIES] = {
+    [AG_QUANTITY_DURATION] = {"duration", AG_UNIT_MILLIS, 100},
+    [AG_QUANTITY_TASK_TIME] = {"task time", AG_UNIT_MILLIS, 500},
+    [AG_QUANTITY_GC_TIME] = {"GC time", AG_UNIT_MILLIS, 500},
+    [AG_QUANTITY_INPUT] = {"input", AG_UNIT_BYTES, 64 * KIB},
+    [AG_QUANTITY_OUTPUT] = {"output", AG_UNIT_BYTES, 64 * KIB},
+    [AG_QUANTITY_SHUFFLE_READ] = {"shuffle read", AG_UNIT_BYTES, 64 * KIB},
+    [AG_QUANTITY_SHUFFLE_WRITE] = {"shuffle write", AG_UNIT_BYTES, 64 * KIB},
+    [AG_QUANTITY_MEMORY_SPILL] = {"memory spill", AG_UNIT_BYTES, 64 * KIB},
+    [AG_QUANTITY_DISK_SPILL] = {"disk spill", AG_UNIT_BYTES, 64 * KIB},
+    [AG_QUANTITY_TASKS] = {"tasks", AG_UNIT_COUNT, 2},
+    [AG_QUANTITY_FAILED_TASKS] = {"failed tasks", AG_UNIT_COUNT, 1},
+    [AG_QUANTITY_EXECUTORS] = {"executors", AG_UNIT_COUNT, 1},
+    [AG_QUANTITY_CORE_TIME] = {"core time held", AG_UNIT_MILLIS, 500},
+};
+
+double ag_change_size(const ag_change *change)
+{
+    return fabs((double)change->after - (double)change->before);
+}
+
+static ag_change judge(ag_quantity quantity, int64_t before, int64_t after, double least_share, double least)
+{
+    ag_change change = {quantity, ag_str_of(quantities[quantity].label), quantities[quantity].unit, before, after};
+    least = fmax(least, (double)quantities[quantity].least);
+    change.is_above_noise = ag_change_size(&change) >= fmax(least, least_share * (double)AG_MAX(before, after));
+    return change;
+}
+
+ag_change ag_judge_total(ag_quantity quantity, int64_t before, int64_t after)
+{
+    return judge(quantity, before, after, least_of_run, 0);
+}
+
+ag_change ag_judge_part(ag_quantity quantity, int64_t before, int64_t after, int64_t total)
+{
+    return judge(quantity, before, after, least_of_part, least_of_total * (double)total);
+}

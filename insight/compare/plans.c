@@ -1,0 +1,99 @@
+#include "insight/compare/plans.h"
+
+#include <inttypes.h>
+
+#include "base/map.h"
+#include "insight/compare/drift.h"
+#include "insight/lens.h"
+
+enum { MOST_NAMED = 4 }; /* on each side of a summary */
+
+bool ag_is_telling_operator(const ag_plan_node *node)
+{
+    static const char *const wrappers[] = {"WholeStageCodegen", "AdaptiveSparkPlan", "AQEShuffleRead",
+                                           "CustomShuffleReader"};
+    for (size_t i = 0; i < AG_COUNT(wrappers); i++)
+        if (ag_str_starts(node->name, wrappers[i]))
+            return false;
+    return true;
+}
+
+static bool is_join(const ag_operator_change *change)
+{
+    return ag_str_find(change->name, AG_STR("Join")) || ag_str_find(change->name, AG_STR("Cartesian"));
+}
+
+static int compare_operators(const void *left, const void *right)
+{
+    int order = AG_COMPARE(is_join(right), is_join(left));
+    return order ? order : ag_compare_strs(left, right);
+}
+
+static void count_operators(ag_plan_graph plan, bool is_before, ag_map *counts, ag_arena *arena)
+{
+    AG_EACH (node, plan.nodes) {
+        if (!ag_is_telling_operator(node))
+            continue;
+        ag_map_entry *entry = ag_map_put_id(counts, (int64_t)ag_hash_without_numbers(node->name, 0));
+        if (!entry->value)
+            entry->value = AG_ARENA_NEW(arena, ag_operator_change, 1);
+        ag_operator_change *change = entry->value;
+        change->name = ag_str_trim(ag_headline(node->name));
+        ++*(is_before ? &change->before : &change->after);
+    }
+}
+
+/* Such as "2 Exchange, Sort": those whose count moved in this direction. */
+static ag_str list_moved(ag_operator_change_list changes, int direction, ag_arena *arena)
+{
+    ag_buf text = {0};
+    size_t count = 0;
+    AG_EACH (change, changes) {
+        int64_t moved = (change->after - change->before) * direction;
+        if (moved <= 0 || ++count > MOST_NAMED)
+            continue;
+        ag_buf_printf(&text, "%s", count > 1 ? ", " : "");
+        if (moved > 1)
+            ag_buf_printf(&text, "%" PRId64 " ", moved);
+        ag_buf_add_str(&text, change->name);
+    }
+    if (count > MOST_NAMED)
+        ag_buf_printf(&text, " and %zu more", count - MOST_NAMED);
+    ag_str list = ag_arena_str(arena, ag_buf_str(&text));
+    ag_buf_free(&text);
+    return list;
+}
+
+/* If one kind of join has replaced another, the exchanges and sorts around it only follow from that. */
+static ag_str summarise(ag_operator_change_list changes, ag_arena *arena)
+{
+    ag_operator_change_list joins = {changes.items, 0};
+    while (joins.count < changes.count && is_join(&changes.items[joins.count]))
+        joins.count++;
+    ag_str lost = list_moved(joins, -1, arena), gained = list_moved(joins, 1, arena);
+    if (lost.len && gained.len)
+        return ag_arena_printf(arena, "%s became %s", lost.ptr, gained.ptr);
+    lost = list_moved(changes, -1, arena);
+    gained = list_moved(changes, 1, arena);
+    if (lost.len && gained.len)
+        return ag_arena_printf(arena, "lost %s; gained %s", lost.ptr, gained.ptr);
+    if (lost.len || gained.len)
+        return ag_arena_printf(arena, "%s %s", lost.len ? "lost" : "gained", lost.len ? lost.ptr : gained.ptr);
+    return AG_STR("the same operators in another order");
+}
+
+ag_plan_change ag_compare_plans(ag_plan_graph before, ag_plan_graph after, ag_arena *arena)
+{
+    ag_map counts = {0};
+    count_operators(before, true, &counts, arena);
+    count_operators(after, false, &counts, arena);
+    ag_operator_change_list changes = {0};
+    AG_MAP_EACH (entry, &counts) {
+        const ag_operator_change *change = entry->value;
+        if (change->before != change->after)
+            AG_APPEND(arena, changes, *change);
+    }
+    ag_map_free(&counts);
+    AG_SORT(changes, compare_operators);
+    return (ag_plan_change){summarise(changes, arena), changes};
+}

@@ -1,0 +1,199 @@
+#include "insight/compare/settings.h"
+
+#include <ctype.h>
+
+#include "base/map.h"
+#include "insight/compare/drift.h"
+#include "insight/compare/incidental.h"
+#include "schemas/environment.h"
+
+typedef struct {
+    ag_reader *reader;
+    ag_settings settings;
+    ag_run_marks marks;
+} side;
+
+typedef struct {
+    side before, after;
+    ag_arena *arena;
+    ag_comparison *comparison;
+} comparer;
+
+static bool is_same(ag_str a, ag_str b)
+{
+    return !a.ptr == !b.ptr && ag_str_eq(a, b);
+}
+
+/* Every key of either map that has not the same value in both, in order. */
+static ag_difference_list differences(ag_setting_section section, ag_text_map before, ag_text_map after,
+                                      ag_arena *arena)
+{
+    AG_SORT(before, ag_compare_strs);
+    AG_SORT(after, ag_compare_strs);
+    ag_difference_list found = {0};
+    for (size_t i = 0, j = 0; i < before.count || j < after.count;) {
+        int order = i == before.count ? 1 : j == after.count ? -1 : ag_compare_strs(&before.items[i], &after.items[j]);
+        ag_difference difference = {order <= 0 ? before.items[i].key : after.items[j].key, section};
+        if (order <= 0)
+            difference.before = before.items[i++].value;
+        if (order >= 0)
+            difference.after = after.items[j++].value;
+        if (!is_same(difference.before, difference.after))
+            AG_APPEND(arena, found, difference);
+    }
+    return found;
+}
+
+static void add_setting(const comparer *both, const ag_difference *difference)
+{
+    if (ag_is_incidental(difference, &both->before.marks, &both->after.marks))
+        AG_APPEND(both->arena, both->comparison->ignored_settings, difference->name);
+    else
+        AG_APPEND(both->arena, both->comparison->settings, *difference);
+}
+
+static void compare_section(const comparer *both, ag_setting_section section, ag_text_map before, ag_text_map after)
+{
+    ag_difference_list found = differences(section, before, after, both->arena);
+    AG_EACH (difference, found)
+        add_setting(both, difference);
+}
+
+/* ---- what the program sets while it runs ---- */
+
+static ag_text_map settings_of_query(const side *run, const ag_part *query, ag_arena *arena)
+{
+    ag_execution execution;
+    bool is_read = ag_read_into(run->reader, AG_EXECUTIONS, AG_KEY(query->id), &execution, arena);
+    return is_read ? execution.settings : (ag_text_map){0};
+}
+
+/* Where a query has no value of its own, its application's holds. Those have been sorted by now. */
+static ag_str value_in_force(const side *run, ag_str name, ag_str own)
+{
+    ag_text_map all = run->settings.spark;
+    if (own.ptr || !all.count)
+        return own;
+    const ag_text_entry *entry = bsearch(&name, all.items, all.count, sizeof *entry, ag_compare_strs);
+    return entry ? entry->value : AG_NO_STR;
+}
+
+static void compare_query_settings(const comparer *both, const ag_part *query, ag_map *listed)
+{
+    ag_arena scratch = {0};
+    ag_difference_list found = differences(AG_SECTION_SESSION, settings_of_query(&both->before, query, &scratch),
+                                           settings_of_query(&both->after, query->partner, &scratch), &scratch);
+    AG_EACH (difference, found) {
+        difference->before = value_in_force(&both->before, difference->name, difference->before);
+        difference->after = value_in_force(&both->after, difference->name, difference->after);
+        if (is_same(difference->before, difference->after) || ag_map_find(listed, difference->name))
+            continue;
+        ag_value_own(&ag_difference_type, difference, both->arena);
+        ag_map_put(listed, difference->name);
+        add_setting(both, difference);
+    }
+    ag_arena_free(&scratch);
+}
+
+/* A setting is listed once, for the first pair of queries that differ in it. */
+static void compare_sessions(const comparer *both, ag_parts queries)
+{
+    ag_map listed = {0}, compared = {0};
+    AG_EACH (query, queries) {
+        if (!query->partner || query->settings == query->partner->settings)
+            continue;
+        if (!ag_map_put_id(&compared, (int64_t)ag_hash_number(query->settings, query->partner->settings))->number++)
+            compare_query_settings(both, query, &listed);
+    }
+    ag_map_free(&listed);
+    ag_map_free(&compared);
+}
+
+/* ---- versions ---- */
+
+/* From .../hadoop-aws-3.4.1.jar to hadoop-aws and 3.4.1. False if the entry is no jar with a version. */
+static bool parse_jar(ag_str entry, ag_text_entry *jar)
+{
+    if (!ag_str_ends(entry, ".jar"))
+        return false;
+    const char *slash = memrchr(entry.ptr, '/', entry.len);
+    ag_str file = ag_str_from(entry, slash ? (size_t)(slash + 1 - entry.ptr) : 0);
+    file.len -= strlen(".jar");
+    for (size_t i = 1; i + 1 < file.len; i++) {
+        ag_str version = ag_str_from(file, i + 1);
+        if (file.ptr[i] != '-' || !isdigit((unsigned char)*version.ptr))
+            continue;
+        *jar = (ag_text_entry){ag_str_head(file, i), version};
+        return memchr(version.ptr, '.', version.len);
+    }
+    return false;
+}
+
+static int compare_jars(const void *left, const void *right)
+{
+    const ag_text_entry *a = left, *b = right;
+    int order = ag_str_compare(a->key, b->key);
+    return order ? order : ag_str_compare(a->value, b->value);
+}
+
+/* A jar that is there in several versions gets them all, up to a length. */
+static ag_text_map jar_versions(ag_text_map classpath, ag_arena *arena)
+{
+    ag_text_map jars = {0}, merged = {0};
+    ag_text_entry parsed;
+    AG_EACH (entry, classpath)
+        if (parse_jar(entry->key, &parsed))
+            AG_APPEND(arena, jars, parsed);
+    AG_SORT(jars, compare_jars);
+    AG_EACH (jar, jars) {
+        ag_text_entry *last = merged.count ? &merged.items[merged.count - 1] : NULL;
+        if (!last || !ag_str_eq(last->key, jar->key))
+            AG_APPEND(arena, merged, *jar);
+        else if (!ag_str_eq(jar[-1].value, jar->value) && last->value.len < AG_LONGEST_EXCERPT)
+            last->value = ag_arena_printf(arena, "%.*s, %.*s", AG_FMT(last->value), AG_FMT(jar->value));
+    }
+    return merged;
+}
+
+static void compare_runtime(const comparer *both, const char *name, ag_str before, ag_str after)
+{
+    if (!is_same(before, after))
+        AG_APPEND(both->arena, both->comparison->versions,
+                  (ag_difference){ag_str_of(name), AG_SECTION_RUNTIME, before, after});
+}
+
+static void compare_versions(const comparer *both)
+{
+    ag_comparison *comparison = both->comparison;
+    const ag_settings *before = &both->before.settings, *after = &both->after.settings;
+    compare_runtime(both, "Spark", comparison->before.run.spark_version, comparison->after.run.spark_version);
+    compare_runtime(both, "Java", ag_map_value(before->jvm, "Java Version"), ag_map_value(after->jvm, "Java Version"));
+    compare_runtime(both, "Scala", ag_map_value(before->jvm, "Scala Version"),
+                    ag_map_value(after->jvm, "Scala Version"));
+    ag_difference_list jars = differences(AG_SECTION_CLASSPATH, jar_versions(before->classpath, both->arena),
+                                          jar_versions(after->classpath, both->arena), both->arena);
+    AG_EACH (jar, jars)
+        AG_APPEND(both->arena, comparison->versions, *jar);
+}
+
+static side read_side(const ag_comparand *comparand)
+{
+    side run = {comparand->lens.reader};
+    if (!ag_read(run.reader, AG_SETTINGS, AG_KEY(0), &run.settings))
+        run.settings = (ag_settings){0};
+    run.marks = ag_run_marks_of(&comparand->run, run.settings.spark);
+    return run;
+}
+
+void ag_compare_settings(const ag_comparand *before, const ag_comparand *after, ag_parts queries,
+                         ag_comparison *comparison)
+{
+    comparer both = {read_side(before), read_side(after), after->lens.reader->arena, comparison};
+    const ag_settings *was = &both.before.settings, *is = &both.after.settings;
+    compare_versions(&both);
+    compare_section(&both, AG_SECTION_SPARK, was->spark, is->spark);
+    compare_sessions(&both, queries);
+    compare_section(&both, AG_SECTION_HADOOP, was->hadoop, is->hadoop);
+    compare_section(&both, AG_SECTION_SYSTEM, was->system, is->system);
+    compare_section(&both, AG_SECTION_METRICS, was->metrics, is->metrics);
+}

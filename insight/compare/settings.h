@@ -1,0 +1,9 @@
+/* The settings and versions in which two runs differ. */
+#pragma once
+
+#include "insight/compare/compare.h"
+#include "insight/compare/parts.h"
+
+/* Fills in the comparison's versions and settings. `queries` are the earlier run's, with their partners. */
+void ag_compare_settings(const ag_comparand *before, const ag_comparand *after, ag_parts queries,
+                         ag_comparison *comparison);

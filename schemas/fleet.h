@@ -1,0 +1,112 @@
+/* What many applications have cost together, and how a recurring one develops. */
+#pragma once
+
+#include "schemas/comparison.h"
+
+/* ---- as the listing keeps it ---- */
+
+/* Raise it when a log would get another usage, such as by new rules for findings. The listing is then rebuilt. */
+enum { AG_USAGE_VERSION = 1 };
+
+#define AG_USAGE_FAULT_FIELDS(X)     \
+    X(kind, "kind", finding_kind, 0) \
+    X(wall_time, "wallTime", i64, 0) \
+    X(core_time, "coreTime", i64, 0)
+AG_DECLARE(usage_fault, AG_USAGE_FAULT_FIELDS);
+
+/* The summary of one attempt that is made when it is indexed. */
+#define AG_USAGE_FIELDS(X)                        \
+    X(cores, "coreTime", core_account, 0)         \
+    X(input_bytes, "inputBytes", i64, 0)          \
+    X(shuffle_bytes, "shuffleWriteBytes", i64, 0) \
+    X(disk_spilled, "diskBytesSpilled", i64, 0)   \
+    X(faults, "faults", usage_fault_list, 0)
+AG_DECLARE(usage, AG_USAGE_FIELDS);
+
+/* ---- as shown ---- */
+
+/* Of what executors `held`, tasks `used` some, and the rest was `idle`. Of what was used, `wasted` went to task
+ * attempts that failed, were killed or had to be repeated. `inFailedRuns` was held by runs that came to nothing. */
+#define AG_CORE_HOURS_FIELDS(X) \
+    X(held, "held", f64, 0)     \
+    X(used, "used", f64, 0)     \
+    X(idle, "idle", f64, 0)     \
+    X(wasted, "wasted", f64, 0) \
+    X(in_failed_runs, "inFailedRuns", f64, 0)
+AG_DECLARE(core_hours, AG_CORE_HOURS_FIELDS);
+
+/* The hours are estimates of what mending it would save, in all the `applications` that have it. */
+#define AG_FLEET_FINDING_FIELDS(X)          \
+    X(kind, "kind", finding_kind, 0)        \
+    X(title, "title", str, 0)               \
+    X(applications, "applications", i64, 0) \
+    X(core_hours, "coreHours", f64, 0)      \
+    X(wall_hours, "wallHours", f64, 0)
+AG_DECLARE(fleet_finding, AG_FLEET_FINDING_FIELDS);
+
+/* `key` is a user, a name or a day. An application has the outcome of its newest attempt, and the hours of all. */
+#define AG_FLEET_GROUP_FIELDS(X)                           \
+    X(key, "key", str, AG_OPTIONAL)                        \
+    X(applications, "applications", i64, 0)                \
+    X(failed, "failed", i64, 0)                            \
+    X(abandoned, "abandoned", i64, 0)                      \
+    X(with_failed_jobs, "succeededWithFailedJobs", i64, 0) \
+    X(hours, "coreHours", core_hours, 0)                   \
+    X(findings, "findings", fleet_finding_list, 0)
+AG_DECLARE(fleet_group, AG_FLEET_GROUP_FIELDS);
+
+#define AG_FLEET_GROUPS_FIELDS(X) \
+    X(total, "total", i64, 0)     \
+    X(items, "items", fleet_group_list, 0)
+AG_DECLARE(fleet_groups, AG_FLEET_GROUPS_FIELDS);
+
+/* `usual` is the median of the good runs around it. */
+#define AG_OUTLIER_FIELDS(X)             \
+    X(quantity, "quantity", quantity, 0) \
+    X(label, "label", str, 0)            \
+    X(unit, "unit", figure_unit, 0)      \
+    X(value, "value", i64, 0)            \
+    X(usual, "usual", i64, 0)
+AG_DECLARE(outlier, AG_OUTLIER_FIELDS);
+
+/* An application's newest attempt. `coreTime` is what it held, in milliseconds. */
+#define AG_TREND_RUN_FIELDS(X)                    \
+    X(app_id, "id", str, 0)                       \
+    X(attempt_id, "attemptId", str, AG_OPTIONAL)  \
+    X(start_time, "startTime", date, 0)           \
+    X(outcome, "outcome", outcome, 0)             \
+    X(duration, "duration", i64, 0)               \
+    X(core_time, "coreTime", i64, 0)              \
+    X(input_bytes, "inputBytes", i64, 0)          \
+    X(shuffle_bytes, "shuffleWriteBytes", i64, 0) \
+    X(disk_spilled, "diskBytesSpilled", i64, 0)   \
+    X(outliers, "outliers", outlier_list, 0)
+AG_DECLARE(trend_run, AG_TREND_RUN_FIELDS);
+
+/* `runs` are the latest, oldest first. `drift` sets the medians of the first third of the good ones among them against
+ * those of the last third, and is empty if there are too few. */
+#define AG_TREND_FIELDS(X)            \
+    X(drift, "drift", change_list, 0) \
+    X(runs, "runs", trend_run_list, 0)
+AG_DECLARE(trend, AG_TREND_FIELDS);
+
+/* Of the `applications` that pass the filters, all figures are those of the `covered` ones, which have been indexed.
+ * `running` ones cannot be yet. `partial`: the first scan is still going on. */
+#define AG_FLEET_FIELDS(X)                  \
+    X(applications, "applications", i64, 0) \
+    X(covered, "covered", i64, 0)           \
+    X(running, "running", i64, 0)           \
+    X(is_partial, "partial", flag, 0)       \
+    X(totals, "totals", fleet_group, 0)     \
+    X(users, "users", fleet_groups, 0)      \
+    X(names, "names", fleet_groups, 0)      \
+    X(days, "days", fleet_groups, 0)        \
+    X(trend, "trend", trend_ref, AG_OPTIONAL)
+AG_DECLARE(fleet, AG_FLEET_FIELDS);
+
+#define AG_FLEET_SORT_VALUES(X)            \
+    X(AG_FLEET_BY_CORE_HOURS, "coreHours") \
+    X(AG_FLEET_BY_WASTE, "waste")          \
+    X(AG_FLEET_BY_FAILURES, "failures")    \
+    X(AG_FLEET_BY_COUNT, "applications")
+AG_DECLARE_ENUM(fleet_sort, AG_FLEET_SORT_VALUES);

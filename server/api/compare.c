@@ -1,0 +1,121 @@
+/* Two runs side by side. The resource runs again whenever a loan has taken time, and so checks access afresh. */
+#include "server/api/compare.h"
+
+#include "catalog/baseline.h"
+#include "server/api/access.h"
+#include "server/api/lens.h"
+#include "server/api/loans.h"
+
+static void redact_value(const ag_redactor *redactor, ag_str name, ag_str *value)
+{
+    if (value->ptr)
+        *value = ag_redact_setting(redactor, name, *value);
+}
+
+ag_comparison ag_compare_opened(const ag_opened_run *before, const ag_opened_run *after, const ag_redactor *redactor,
+                                ag_compare_options options)
+{
+    ag_comparand earlier = {ag_lens_on(before->reader, before->clock, redactor), before->run};
+    ag_comparand later = {ag_lens_on(after->reader, after->clock, redactor), after->run};
+    ag_comparison comparison = ag_compare_runs(&earlier, &later, options);
+    AG_EACH (setting, comparison.settings) {
+        redact_value(redactor, setting->name, &setting->before);
+        redact_value(redactor, setting->name, &setting->after);
+    }
+    return comparison;
+}
+
+/* These return NULL or false if the request is refused, and also if it has to wait. */
+
+static ag_loan *borrow(ag_request *request, ag_str app_id, ag_str attempt_id, bool needs_store)
+{
+    ag_loan *loan = ag_borrow(request, app_id, attempt_id, needs_store);
+    if (!loan || !loan->lease.err.code)
+        return loan;
+    request->err = loan->lease.err;
+    return NULL;
+}
+
+static const ag_listed_log *find_log(ag_request *request, ag_str app_id, ag_str attempt_id)
+{
+    if (!borrow(request, app_id, attempt_id, false))
+        return NULL;
+    const ag_listed_app *app = ag_access_app(request, app_id);
+    const ag_listed_log *newest = app ? app->logs[0] : NULL;
+    const ag_listed_log *log = attempt_id.ptr ? ag_access_attempt(request, app_id, attempt_id) : newest;
+    if (!log && ag_access_sees_all(request))
+        ag_fail(&request->err, AG_NOT_FOUND, "no such app: %.*s", AG_FMT(app_id));
+    else if (!log)
+        ag_access_deny(request);
+    return log;
+}
+
+static bool open_run(ag_request *request, const ag_listed_log *log, ag_opened_run *opened)
+{
+    ag_loan *loan = borrow(request, log->head.app_id, log->head.attempt_id, true);
+    if (!loan)
+        return false;
+    ag_run run = ag_stored_run_of(log, loan->lease.store, ag_access_abandoned_before(request), &request->arena);
+    *opened = (ag_opened_run){&loan->reader, loan->lease.clock, run};
+    return true;
+}
+
+static bool open_baseline(ag_request *request, const ag_log_head *later, ag_opened_run *opened)
+{
+    const ag_view *view = ag_access_view(request);
+    /* An id that no log has is refused only once all are listed. */
+    if (view->is_partial && !ag_borrow(request, AG_STR("\n"), AG_NO_STR, false))
+        return false;
+    ag_baselines baselines = ag_find_baselines(view, later, &request->arena);
+    AG_EACH (log, baselines) {
+        if (!open_run(request, *log, opened))
+            return false;
+        if (ag_outcome_is_good(opened->run.outcome))
+            return true;
+    }
+    return ag_fail_for_no_baseline(later, &request->err);
+}
+
+static ag_str given(const ag_request *request, const char *name)
+{
+    ag_str text = ag_param_text(request, name);
+    return text.len ? text : AG_NO_STR;
+}
+
+static bool open_both(ag_request *request, ag_opened_run *before, ag_opened_run *after)
+{
+    ag_str before_id = given(request, "before"), before_attempt = given(request, "beforeAttempt");
+    if (before_attempt.ptr && !before_id.ptr)
+        return ag_fail(&request->err, AG_BAD_REQUEST, "The parameter \"beforeAttempt\" needs \"before\".");
+    const ag_listed_log *later = find_log(request, ag_param_text(request, "after"), given(request, "afterAttempt"));
+    const ag_listed_log *earlier = later && before_id.ptr ? find_log(request, before_id, before_attempt) : NULL;
+    if (!later || (before_id.ptr && !earlier))
+        return false;
+    bool has_after = open_run(request, later, after); /* if it has to wait, the other is replayed meanwhile */
+    if (request->err.code)
+        return false;
+    bool has_before = earlier ? open_run(request, earlier, before) : open_baseline(request, &later->head, before);
+    return has_before && has_after;
+}
+
+static bool compare(ag_request *request)
+{
+    int64_t limit;
+    ag_opened_run before, after;
+    if (!ag_param_within(request, "limit", 0, AG_LONGEST_PAGE, &limit) || !open_both(request, &before, &after))
+        return false;
+    ag_compare_options options = {(size_t)limit, ag_param_flag(request, "unchanged")};
+    ag_comparison comparison = ag_compare_opened(&before, &after, request->redactor, options);
+    return ag_reply_with(request, &comparison);
+}
+
+const ag_route ag_compare_routes[] = {
+    {"compare", AG_SCOPE_SERVER, AG_VIEWERS, compare, &ag_comparison_type, "What changed from one run to another",
+     AG_PARAMS({"after", AG_PARAM_TEXT, NULL, "The id of the application in question", .is_required = true},
+               {"afterAttempt", AG_PARAM_TEXT, NULL, "Its attempt; by default the newest"},
+               {"before", AG_PARAM_TEXT, NULL, "The one to compare it with; by default the last good run of its name"},
+               {"beforeAttempt", AG_PARAM_TEXT, NULL, "Its attempt; by default the newest"},
+               {"limit", AG_PARAM_COUNT, "100", "How many queries or stages in each list, up to 10000"},
+               {"unchanged", AG_PARAM_FLAG, "false", "Also list the pairs that have not changed"})},
+    {0},
+};

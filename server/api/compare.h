@@ -1,0 +1,15 @@
+/* The comparison of two stores, for the route and for the command. */
+#pragma once
+
+#include "insight/compare/compare.h"
+#include "server/api/redaction.h"
+
+typedef struct {
+    ag_reader *reader;
+    int64_t clock;
+    ag_run run;
+} ag_opened_run;
+
+/* With secrets redacted. The readers share an arena, which gets the answer. */
+ag_comparison ag_compare_opened(const ag_opened_run *before, const ag_opened_run *after, const ag_redactor *redactor,
+                                ag_compare_options options);

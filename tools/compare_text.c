@@ -1,0 +1,156 @@
+#include "tools/compare_text.h"
+
+#include <inttypes.h>
+
+#include "base/clock.h"
+#include "insight/compare/noise.h"
+#include "insight/findings/figures.h"
+#include "tools/output.h"
+#include "tools/table.h"
+
+enum { LONGEST_TITLE = 100 };
+
+static void print_heading(const char *heading)
+{
+    ag_print_line("%s", "");
+    ag_print_line("%s", heading);
+}
+
+static void print_omission(int64_t total, size_t shown)
+{
+    if (total > (int64_t)shown)
+        ag_print_line("  and %" PRId64 " more; --limit shows them", total - (int64_t)shown);
+}
+
+static void print_run(const char *label, const ag_compared_run *compared, ag_arena *arena)
+{
+    const ag_run *run = &compared->run;
+    char date[AG_DATE_SIZE];
+    ag_str start = {date, ag_date_format(date, run->start_time)};
+    ag_print_line("%-7s %.*s%s%.*s  \"%.*s\" by %.*s, started %.*s", label, AG_FMT(run->app_id),
+                  run->attempt_id.ptr ? "/" : "", AG_FMT(run->attempt_id), AG_FMT(run->name), AG_FMT(run->user),
+                  AG_FMT(start));
+    const char *outcome = ag_outcome_is_good(run->outcome) ? "succeeded" : ag_outcome_type.names[run->outcome];
+    const char *jobs = "", *lead = compared->failed_job_ids.count > 1 ? "; failed jobs: " : "; failed job: ";
+    AG_EACH (id, compared->failed_job_ids)
+        jobs = ag_arena_printf(arena, "%s%s%" PRId64, jobs, *jobs ? ", " : lead, *id).ptr;
+    ag_print_line("        %s%s", outcome, jobs);
+    if (run->cause.ptr && !ag_outcome_is_good(run->outcome))
+        ag_print_line("        %.*s", AG_FMT(run->cause));
+}
+
+const char *ag_change_text(const ag_change *change, ag_arena *arena)
+{
+    char sign = change->after < change->before ? '-' : '+';
+    double size = ag_change_size(change);
+    const char *amount = ag_figure_text(arena, size, change->unit);
+    if (change->before <= 0)
+        return ag_arena_printf(arena, "%c%s", sign, amount).ptr;
+    return ag_arena_printf(arena, "%c%s, %c%.0f%%", sign, amount, sign, 100 * size / (double)change->before).ptr;
+}
+
+static void print_totals(ag_change_list totals, ag_arena *arena)
+{
+    ag_text_table table = {arena, "lrrl"};
+    ag_table_headings(&table, ",before,after,change");
+    AG_EACH (total, totals) {
+        if (!total->before && !total->after)
+            continue;
+        ag_table_cell(&table, "%s", total->label.ptr);
+        ag_table_figure(&table, (double)total->before, total->unit);
+        ag_table_figure(&table, (double)total->after, total->unit);
+        ag_table_cell(&table, "%s", total->is_above_noise ? ag_change_text(total, arena) : "");
+    }
+    print_heading("Totals");
+    ag_table_print(&table);
+}
+
+static void print_differences(const char *heading, ag_difference_list differences, size_t most_jars, ag_arena *arena)
+{
+    if (!differences.count)
+        return;
+    ag_text_table table = {arena, "ll"};
+    size_t jars = 0;
+    AG_EACH (each, differences) {
+        if (each->section == AG_SECTION_CLASSPATH && ++jars > most_jars)
+            continue;
+        bool is_plain = each->section == AG_SECTION_SPARK || each->section == AG_SECTION_RUNTIME;
+        if (is_plain)
+            ag_table_cell(&table, "%.*s", AG_FMT(each->name));
+        else
+            ag_table_cell(&table, "%.*s (%s)", AG_FMT(each->name), ag_setting_section_type.names[each->section]);
+        ag_table_cell(&table, "%.*s -> %.*s", AG_FMT(ag_str_or(each->before, AG_STR("(none)"))),
+                      AG_FMT(ag_str_or(each->after, AG_STR("(none)"))));
+    }
+    print_heading(heading);
+    ag_table_print(&table);
+    print_omission((int64_t)jars, most_jars);
+}
+
+static void print_pair(const char *noun, const ag_compared_pair *pair, ag_arena *arena)
+{
+    const ag_compared_part *before = &pair->before, *after = &pair->after;
+    ag_print_line("  %s %" PRId64 " -> %" PRId64 "  %.*s%s", noun, before->id, after->id,
+                  AG_FMT(ag_str_cut(after->title, LONGEST_TITLE)),
+                  pair->likeness == AG_SAME_SHAPE ? "  (matched by shape)" : "");
+    if (!ag_str_eq(before->status, after->status))
+        ag_print_line("      %-13s  %s -> %s", "status", before->status.ptr, after->status.ptr);
+    if (pair->plan)
+        ag_print_line("      %-13s  %.*s", "plan", AG_FMT(pair->plan->summary));
+    AG_EACH (change, pair->changes)
+        ag_print_line("      %-13s  %s -> %s  (%s)", change->label.ptr,
+                      ag_figure_text(arena, (double)change->before, change->unit),
+                      ag_figure_text(arena, (double)change->after, change->unit), ag_change_text(change, arena));
+}
+
+static void print_unmatched(const char *noun, const char *side, const ag_unmatched_parts *parts, ag_arena *arena)
+{
+    AG_EACH (part, parts->items)
+        ag_print_line("  only %s: %s %" PRId64 "  %.*s  (%s)", side, noun, part->id,
+                      AG_FMT(ag_str_cut(part->title, LONGEST_TITLE)),
+                      ag_figure_text(arena, (double)part->duration, AG_UNIT_MILLIS));
+    print_omission(parts->total, parts->items.count);
+}
+
+static void print_parts(const char *heading, const char *noun, const ag_compared_parts *parts, ag_arena *arena)
+{
+    if (!parts->matched && !parts->only_before.total && !parts->only_after.total)
+        return;
+    print_heading(
+        ag_arena_printf(arena,
+                        "%s: %" PRId64 " matched, %" PRId64 " changed, %" PRId64 " only before, %" PRId64 " only after",
+                        heading, parts->matched, parts->changed, parts->only_before.total, parts->only_after.total)
+            .ptr);
+    AG_EACH (pair, parts->pairs)
+        print_pair(noun, pair, arena);
+    print_omission(parts->changed, parts->pairs.count);
+    print_unmatched(noun, "before", &parts->only_before, arena);
+    print_unmatched(noun, "after", &parts->only_after, arena);
+}
+
+static bool have_changed(const ag_compared_parts *parts)
+{
+    return parts->changed || parts->only_before.total || parts->only_after.total;
+}
+
+static bool has_any_change(const ag_comparison *comparison)
+{
+    AG_EACH (total, comparison->totals)
+        if (total->is_above_noise)
+            return true;
+    return comparison->before.run.outcome != comparison->after.run.outcome || comparison->versions.count ||
+           comparison->settings.count || have_changed(&comparison->queries) || have_changed(&comparison->stages);
+}
+
+void ag_print_comparison(const ag_comparison *comparison, size_t limit, ag_arena *arena)
+{
+    print_run("before", &comparison->before, arena);
+    print_run("after", &comparison->after, arena);
+    print_totals(comparison->totals, arena);
+    print_differences("Versions", comparison->versions, limit, arena);
+    print_differences("Settings", comparison->settings, 0, arena);
+    print_parts("Queries", "SQL", &comparison->queries, arena);
+    print_parts("Stages", "stage", &comparison->stages, arena);
+    if (!has_any_change(comparison))
+        print_heading("No change above the noise floor.");
+}

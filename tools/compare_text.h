@@ -1,0 +1,10 @@
+/* A comparison as text for people. */
+#pragma once
+
+#include "schemas/comparison.h"
+
+/* The limit is that of the comparison's own lists, and here also applies to its jars. */
+void ag_print_comparison(const ag_comparison *comparison, size_t limit, ag_arena *arena);
+
+/* Such as "+156 ms, +46%". */
+const char *ag_change_text(const ag_change *change, ag_arena *arena);
