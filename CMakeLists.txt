@@ -67,6 +67,7 @@ file(GLOB commands CONFIGURE_DEPENDS tools/*.c)
 add_executable(afterglow ${commands})
 target_compile_definitions(afterglow PRIVATE AG_VERSION="${PROJECT_VERSION}")
 target_link_libraries(afterglow PRIVATE ag_server)
+add_subdirectory(packaging)
 
 if(AFTERGLOW_TESTS)
   enable_testing()
