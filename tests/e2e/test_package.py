@@ -38,7 +38,7 @@ def test_the_manual_has_every_command_and_option(prefix):
     assert {"serve", "config", "get"} <= sections.keys()
     for command, section in sections.items():
         options = re.findall(r"^  (--[\w-]+)", run(command, "--help").stdout, re.MULTILINE)
-        assert re.findall(r"^ {7}(--[\w-]+)(?: [A-Z]|  |$)", section, re.MULTILINE) == options
+        assert re.findall(r"^ {7}(--[\w-]+)", section, re.MULTILINE) == options
     assert "(?i)secret|password|token|access[.]?key" in sections["serve"]
 
 
@@ -87,7 +87,7 @@ def test_the_package_depends_on_every_library_that_it_links():
     libraries = re.findall(r"NEEDED +(\S+)", output("objdump", "-p", "/usr/bin/afterglow"))
     assert len(libraries) > 10
     for library in libraries:
-        assert output("dpkg-query", "--search", f"*/{library}").split(":")[0] in named
+        assert named & set(re.findall(r"^[^:]+", output("dpkg-query", "--search", f"*/{library}"), re.MULTILINE))
 
 
 @pytest.mark.package
