@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "base/log.h"
+#include "server/api/route.h"
 #include "server/api/url.h"
 #include "tools/common_options.h"
 #include "tools/scratch.h"
