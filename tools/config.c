@@ -22,11 +22,12 @@ typedef struct {
 
 static void print_section(const char *title, lines section)
 {
-    enum { WIDEST_VALUE = 40 };
+    enum { WIDEST_NAME = 48, WIDEST_VALUE = 32 }; /* what is wider sticks out */
     size_t name_width = 0, value_width = 0;
     AG_EACH (item, section) {
-        name_width = AG_MAX(name_width, strlen(item->name));
-        value_width = AG_MAX(value_width, AG_MIN(strlen(item->value), (size_t)WIDEST_VALUE));
+        size_t name = strlen(item->name), value = strlen(item->value);
+        name_width = name > WIDEST_NAME ? name_width : AG_MAX(name_width, name);
+        value_width = value > WIDEST_VALUE ? value_width : AG_MAX(value_width, value);
     }
     if (section.count)
         ag_print_line("%s:", title);

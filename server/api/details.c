@@ -17,8 +17,7 @@ static bool show_job(ag_request *request)
     ag_sort_distinct(&job.stage_ids);
     ag_cause cause = ag_cause_of(request, &job.origin);
     ag_job_detail detail = {job.id, job.failure, ag_error_class(job.failure), job.stage_ids, job.sql_id, cause.links};
-    if (cause.mask.ptr)
-        ag_redact(&detail.failure_reason);
+    ag_mask(&detail.failure_reason, cause.mask);
     ag_value_print(&ag_job_detail_type, &detail, &request->json);
     return true;
 }
@@ -68,13 +67,11 @@ static void redact_execution(ag_request *request, const ag_cause *cause, ag_exec
 {
     AG_EACH (setting, detail->settings)
         setting->value = ag_redact_setting(request->redactor, setting->key, setting->value);
-    if (!cause->mask.ptr)
-        return;
-    ag_redact(&detail->description);
-    ag_redact(&detail->call_site); /* Connect puts the whole statement there */
-    ag_redact(&detail->error);
+    ag_mask(&detail->description, cause->mask);
+    ag_mask(&detail->call_site, cause->mask); /* Connect puts the whole statement there */
+    ag_mask(&detail->error, cause->mask);
     AG_EACH (node, detail->nodes)
-        ag_redact(&node->description);
+        ag_mask(&node->description, cause->mask);
 }
 
 static bool show_execution(ag_request *request)

@@ -16,10 +16,3 @@ bool ag_is_sensitive(const ag_redactor *redactor, ag_str text);
 
 /* The value, or AG_REDACTED if the pattern is found in the key or in the value. */
 ag_str ag_redact_setting(const ag_redactor *redactor, ag_str key, ag_str value);
-
-/* Replaces a text that is neither absent nor empty. */
-static inline void ag_redact(ag_str *text)
-{
-    if (text->len)
-        *text = AG_STR(AG_REDACTED);
-}

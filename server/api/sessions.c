@@ -78,10 +78,10 @@ static void print_operation(ag_request *request, ag_subject subject, int64_t num
     operation->sql_text =
         subject == AG_SUBJECT_CONNECT_OPERATION ? ag_statement_sql(operation->statement, arena) : operation->statement;
     if (ag_statement_is_sensitive(request->redactor, operation->statement, arena)) {
-        ag_redact(&operation->statement);
-        ag_redact(&operation->sql_text);
-        ag_redact(&operation->plan);
-        ag_redact(&operation->detail);
+        ag_mask(&operation->statement, AG_STR(AG_REDACTED));
+        ag_mask(&operation->sql_text, AG_STR(AG_REDACTED));
+        ag_mask(&operation->plan, AG_STR(AG_REDACTED));
+        ag_mask(&operation->detail, AG_STR(AG_REDACTED));
     }
     ag_value_print(&ag_operation_type, operation, &request->json);
 }
