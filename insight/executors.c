@@ -11,12 +11,17 @@ ag_executor_lives ag_read_lives(ag_reader *reader)
     ag_arena *arena = reader->arena;
     ag_executor_lives lives = {0};
     ag_scan *scan = ag_scan_begin(reader, AG_EXECUTORS, AG_NO_KEY, AG_ASCENDING);
-    for (ag_executor one; ag_scan_next(scan, &one);)
-        if (!ag_str_is(one.id, "fallback")) /* only a name for remote shuffle storage */
-            AG_APPEND(arena, lives,
-                      (ag_executor_life){ag_arena_str(arena, one.id), ag_arena_str(arena, host_of(one.host_port)),
-                                         ag_arena_str(arena, one.remove_reason), one.add_time, one.remove_time,
-                                         one.total_cores, one.max_tasks > 0 ? one.total_cores / one.max_tasks : 1});
+    for (ag_executor one, earlier; ag_scan_next(scan, &one);) {
+        if (ag_str_is(one.id, "fallback")) /* only a name for remote shuffle storage */
+            continue;
+        if (!one.total_cores && ag_read(reader, AG_OVERWRITTEN_EXECUTORS, AG_TEXT_KEY(one.id), &earlier))
+            one = earlier;
+        AG_APPEND(arena, lives,
+                  (ag_executor_life){ag_arena_str(arena, one.id), ag_arena_str(arena, host_of(one.host_port)),
+                                     ag_arena_str(arena, one.remove_reason), one.add_time, one.remove_time,
+                                     one.total_cores, one.max_tasks > 0 ? one.total_cores / one.max_tasks : 1});
+        lives.have_cores |= one.total_cores > 0;
+    }
     ag_scan_end(scan);
     AG_SORT(lives, ag_compare_executor_ids);
     return lives;

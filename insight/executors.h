@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     ag_executor_life *items;
     size_t count;
+    bool have_cores; /* the oldest logs do not tell of them */
 } ag_executor_lives;
 
 ag_executor_lives ag_read_lives(ag_reader *reader); /* by id; the driver is one of them */
@@ -24,6 +25,10 @@ static inline int64_t ag_task_cores(const ag_executor_life *life)
 {
     return life ? life->task_cores : 1;
 }
+
+/* Makes cores or core time held and used agree. The driver notes a task's end after it has launched the next, so tasks
+ * may seem to use more than there was. Without cores in the log, what they used stands for what was held. */
+#define AG_RECONCILE_CORES(lives, held, used) ((lives).have_cores ? ((used) = AG_MIN(used, held)) : ((held) = (used)))
 
 /* From the application's start to its end, or to the clock. */
 ag_range ag_application_range(const ag_lens *lens);

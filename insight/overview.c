@@ -68,6 +68,7 @@ static void survey_work(const ag_lens *lens, ag_range range, ag_overview *overvi
         overview->executors += life->cores || !ag_str_is(life->id, "driver");
         overview->removed_executors += life->removed != AG_NONE;
     }
+    AG_RECONCILE_CORES(lives, overview->core_time, overview->used_core_time);
 }
 
 ag_overview ag_survey(const ag_lens *lens)

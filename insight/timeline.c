@@ -198,5 +198,8 @@ ag_core_use ag_cores_over_time(const ag_lens *lens, ag_range window, int64_t mos
                         ag_task_cores(*life));
         }
     ag_walk_end(walk);
-    return (ag_core_use){bins.start, bins.width, ag_load_means(&held), ag_load_means(&used)};
+    ag_core_use use = {bins.start, bins.width, ag_load_means(&held), ag_load_means(&used)};
+    for (size_t bin = 0; bin < bins.count; bin++)
+        AG_RECONCILE_CORES(lives, use.held.items[bin], use.used.items[bin]);
+    return use;
 }

@@ -4,7 +4,7 @@
 #include "schemas/schema.h"
 
 /* Raise it with every change to what a store holds for a given log. A store of another version is rebuilt. */
-enum { AG_STORE_VERSION = 3 };
+enum { AG_STORE_VERSION = 4 };
 
 /*    table, type of its values, its keys */
 #define AG_TABLES(X)                                                            \
@@ -13,6 +13,7 @@ enum { AG_STORE_VERSION = 3 };
     X(AG_SETTINGS, settings, "")                                                \
     X(AG_PROFILES, profile, "id")                                               \
     X(AG_EXECUTORS, executor, "id")                                             \
+    X(AG_OVERWRITTEN_EXECUTORS, executor, "id")                                 \
     X(AG_EXCLUSIONS, executor_event, "number")                                  \
     X(AG_PROCESSES, process, "id")                                              \
     X(AG_RDDS, rdd, "id")                                                       \

@@ -165,9 +165,8 @@ void ag_find_waste(ag_report *report)
             add_repeats(&l, stage, stage->succeeded - partitions_left, ended);
         partitions_left = AG_MAX(partitions_left - stage->succeeded, 0);
     }
-    /* The oldest logs do not tell of executors. And the driver notes a task's end after it has launched the next. */
-    cores->held = outline->most_cores ? cores->held : whole_millis(l.used);
-    cores->used = AG_MIN(whole_millis(l.used), cores->held);
+    cores->used = whole_millis(l.used);
+    AG_RECONCILE_CORES(outline->lives, cores->held, cores->used);
     cores->idle = cores->held - cores->used;
     cores->wasted = AG_MIN(whole_millis(l.wasted), cores->used);
     ag_report_losses(report, &l.losses);

@@ -2,10 +2,19 @@
 
 #include "replay/state/live.h"
 
+/* An executor that was given up for lost may register its block manager again. Spark then forgets all that it was. */
+static void keep_earlier(const ag_state *state, ag_str id)
+{
+    ag_executor earlier;
+    if (ag_writer_read(state->writer, AG_EXECUTORS, AG_TEXT_KEY(id), &earlier, state->scratch) && earlier.total_cores)
+        ag_write(state->writer, AG_OVERWRITTEN_EXECUTORS, AG_TEXT_KEY(id), &earlier);
+}
+
 static ag_live_executor *executor_for(ag_state *state, ag_str id, int64_t time)
 {
     ag_map_entry *entry = ag_map_put(&state->executors, id);
     if (!entry->value) {
+        keep_earlier(state, id);
         ag_live_executor *executor = entry->value = AG_NEW(ag_live_executor);
         entry->text = ag_arena_str(&executor->arena, id);
         executor->record = (ag_executor){entry->text, .is_active = true, .add_time = time, .remove_time = AG_NONE};

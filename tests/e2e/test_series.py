@@ -13,7 +13,7 @@ from typing import Any
 import pytest
 
 from tests.e2e.events import START, App, Log, Replay, column, pick, sample_events, stage_info
-from tests.e2e.support import Server, events_named, write_log
+from tests.e2e.support import Server, events_named, first_event, write_log
 
 STAGE = "stages/0/0"
 END = 1200
@@ -173,6 +173,39 @@ def test_cores_in_use_stand_against_cores_held(replay: Replay) -> None:
     app = replay(log)
     assert app("cores?bins=4") == {"start": START, "binWidth": 100, "held": [4, 8, 6, 4], "used": [0, 2, 1, 0]}
     assert pick(app("overview"), "coreTime usedCoreTime executors removedExecutors") == (2200, 300, 2, 1)
+
+
+def test_a_lost_executor_that_calls_again_keeps_its_life(replay: Replay) -> None:
+    log = Log()
+    log.executor("1")
+    task = log.start_task(log.begin(1), 0)
+    log.now = 100
+    log.end_task(task)
+    log.remove_executor("1")
+    log.now = 150
+    log.events.append({**first_event(log.events, "BlockManagerAdded"), "Timestamp": log.time})
+    log.now = 200
+    log.end()
+    app = replay(log)
+    assert pick(app("cores?bins=2"), "held used") == ([4, 0], [1, 0])
+    assert pick(app("overview"), "coreTime usedCoreTime removedExecutors") == (400, 100, 1)
+    assert column(app("allexecutors"), "totalCores") == [0]  # as Spark has it
+
+
+@pytest.mark.parametrize(("tells_of_executors", "cores"), [(True, 4), (False, 5)])
+def test_no_more_cores_are_in_use_than_are_held(replay: Replay, tells_of_executors: bool, cores: int) -> None:
+    log = Log()
+    if tells_of_executors:
+        log.executor("1")
+    stage = log.begin(5)
+    tasks = [log.start_task(stage, index) for index in range(5)]
+    log.now = 100
+    for task in tasks:
+        log.end_task(task)
+    log.end()
+    app = replay(log)
+    assert pick(app("cores?bins=1"), "held used") == ([cores], [cores])
+    assert pick(app("overview"), "coreTime usedCoreTime") == (100 * cores, 100 * cores)
 
 
 def millis(date: str) -> int:
