@@ -27,7 +27,9 @@ function Input({ input: { name, type, options } }: { input: Api["ActionInput"] }
       {type === "single-select" ? (
         <select name={name}>
           {options.map((option) => (
-            <option key={option}>{option}</option>
+            <option key={option} value={option}>
+              {option}
+            </option>
           ))}
         </select>
       ) : (
