@@ -61,7 +61,7 @@ afterglow_layer(insight ABOVE store)
 afterglow_layer(catalog ABOVE replay insight PACKAGES libcrypto)
 
 add_subdirectory(server/assets)
-afterglow_layer(server ABOVE insight catalog PACKAGES libevent_core libevent_extra zlib libpcre2-8 LIBRARIES ui_assets)
+afterglow_layer(server ABOVE insight catalog PACKAGES libevent_core libevent_extra libevent_openssl openssl zlib libpcre2-8 LIBRARIES ui_assets)
 
 file(GLOB commands CONFIGURE_DEPENDS tools/*.c)
 add_executable(afterglow ${commands})

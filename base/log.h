@@ -1,11 +1,18 @@
 /* The program's own log: one line a message, on standard error, from any thread. */
 #pragma once
 
-#include "base/alloc.h"
+#include "base/json_writer.h"
 
 typedef enum { AG_INFO, AG_WARNING, AG_ERROR } ag_level;
 
-void ag_log_threshold(ag_level lowest); /* call before any thread starts */
+/* Call these two before any thread starts. */
+void ag_log_threshold(ag_level lowest);
+void ag_log_as_json(void);
+
+bool ag_log_is_json(void);
+
+/* Begins a line's object with its time, level and message. The caller may add members, and ends it. */
+void ag_log_begin_json(ag_json *line, ag_level level, ag_str message);
 
 /* Control characters are escaped, so text from a log or request cannot forge a line or steer a terminal. */
 void ag_say(ag_level level, const char *format, ...) AG_PRINTF(2);

@@ -1,5 +1,6 @@
 #include "tools/common_options.h"
 
+#include "base/log.h"
 #include "server/api/redaction.h"
 #include "source/remote.h"
 
@@ -20,6 +21,7 @@ const ag_option ag_common_option_rows[] = {
      .setting = "spark.history.custom.executor.log.url.applyIncompleteApplication"},
     {"max-connections", AG_OPTION_NUMBER, AT(max_connections), "N", "100", "connections to remote storage at once",
      .least = 1, .most = UINT32_MAX},
+    {"log-format", AG_OPTION_TEXT, AT(log_format), "FORMAT", "text", "of afterglow's own log: text or json"},
     {0},
 };
 
@@ -31,6 +33,10 @@ static const char *spark_setting(const char *name)
 bool ag_common_options_apply(ag_error *err)
 {
     ag_remote_configure(&(ag_remote_options){ag_common.max_connections, spark_setting});
+    if (!strcmp(ag_common.log_format, "json"))
+        ag_log_as_json();
+    else if (strcmp(ag_common.log_format, "text") != 0)
+        return ag_fail(err, AG_BAD_REQUEST, "--log-format takes text or json, not \"%s\"", ag_common.log_format);
     ag_common.api.log_links = &ag_common.log_links;
     ag_common.api.redactor = ag_redactor_new(ag_common.redaction_pattern, err);
     return ag_common.api.redactor;

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <sys/resource.h>
 
-#include "base/buf.h"
+#include "base/log.h"
 #include "base/thread.h"
 #include "tools/help.h"
 #include "tools/spelling.h"
@@ -76,6 +76,10 @@ int main(int argc, char **argv)
     if (run(argc - 1, argv + 1, &err) && (!fflush(stdout) || ag_fail_errno(&err, "cannot write the output")))
         return EXIT_SUCCESS;
 
+    if (ag_log_is_json()) {
+        ag_say(AG_ERROR, "%s", err.message);
+        return err.code == AG_BAD_REQUEST ? EXIT_USAGE : EXIT_FAILURE;
+    }
     ag_buf message = {0}; /* it may quote a log */
     ag_buf_add_printable(&message, ag_str_of(err.message));
     fprintf(stderr, "afterglow: %.*s\n", AG_FMT(ag_buf_str(&message)));

@@ -1,24 +1,39 @@
 #include <unistd.h>
 
-#include "server/http/listener.h"
 #include "server/http/prefix.h"
 #include "server/http/server.h"
 #include "tools/command.h"
 #include "tools/common_options.h"
+#include "tools/security_options.h"
+
+#define AT(member) offsetof(ag_http_options, member)
+
+enum { USUAL_MOST_CLIENTS = 4096, FEWEST_HEADER_BYTES = 1024 };
+enum { MOST_STREAMS = 400 }; /* each may hold one of a pool's 512 threads */
 
 typedef struct {
     ag_http_options http;
     ag_catalog_options catalog;
+    ag_security_options security;
     const char *proxy_base;
 } settings;
 
 static const ag_option http_rows[] = {
-    {"port", AG_OPTION_NUMBER, offsetof(ag_http_options, port), "N", "18080", "where to listen; 0 takes a free port",
-     UINT16_MAX, .setting = "spark.history.ui.port"},
-    {"bind", AG_OPTION_TEXT, offsetof(ag_http_options, address), "ADDRESS", "127.0.0.1",
-     "an IPv4 or IPv6 address; 0.0.0.0 or :: for all"},
-    {"client-timeout", AG_OPTION_DURATION, offsetof(ag_http_options, client_timeout), "DURATION", "60s",
-     "drop a client that neither sends nor reads for this long"},
+    {"port", AG_OPTION_NUMBER, AT(port), "N", "18080", "where to listen; 0 takes a free port", UINT16_MAX,
+     .setting = "spark.history.ui.port"},
+    {"bind", AG_OPTION_TEXT, AT(address), "ADDRESS", "127.0.0.1", "an IPv4 or IPv6 address; 0.0.0.0 or :: for all"},
+    {"client-timeout", AG_OPTION_DURATION, AT(client_timeout), "DURATION", "60s",
+     "drop a client that brings no whole request, or reads nothing, for this long"},
+    {"max-clients", AG_OPTION_NUMBER, AT(most_clients), "N", NULL,
+     "connections at once (4096, or half the descriptor limit)", .least = 1},
+    {"max-requests", AG_OPTION_NUMBER, AT(most_requests), "N", "2048",
+     "API requests queued, waiting or running at once", .least = 1},
+    {"max-streams", AG_OPTION_NUMBER, AT(most_streams), "N", "256", "replies of over 200 KiB at once", MOST_STREAMS,
+     .least = 1},
+    {"max-header-size", AG_OPTION_SIZE, AT(most_header_bytes), "SIZE", "64K",
+     "of a request's line and headers together", .setting = "spark.ui.requestHeaderSize"},
+    {"stop-grace", AG_OPTION_DURATION, AT(stop_grace), "DURATION", "5s", "how long replies may go on after SIGTERM"},
+    {"access-log", AG_OPTION_TEXT, AT(access_log), "FILE", NULL, "add a line for each request; - is standard error"},
     {0},
 };
 
@@ -28,21 +43,30 @@ static const ag_option proxy_rows[] = {
     {0},
 };
 
+static bool resolve(settings *options, ag_arena *arena, ag_policy *policy, ag_error *err)
+{
+    ag_http_options *http = &options->http;
+    http->version = AG_VERSION;
+    if (!http->most_clients) /* stores and logs need descriptors too */
+        http->most_clients = AG_MIN(USUAL_MOST_CLIENTS, sysconf(_SC_OPEN_MAX) / 2);
+    if (http->most_header_bytes < FEWEST_HEADER_BYTES)
+        return ag_fail(err, AG_BAD_REQUEST, "--max-header-size and spark.ui.requestHeaderSize take 1K at least");
+    return ag_prefix_configured(options->proxy_base, &http->prefix, err) &&
+           ag_security_options_resolve(&options->security, arena, http, policy, err);
+}
+
 static bool serve(void *given, ag_words directories, ag_error *err)
 {
     settings *options = given;
     options->catalog.log_directories = (ag_paths){directories.items, directories.count};
-    if (!ag_prefix_configured(options->proxy_base, &options->http.prefix, err))
-        return false;
-    int listener = ag_listen(options->http.address, (int)options->http.port, err);
-    if (listener < 0)
-        return false;
+    ag_arena arena = {0};
     ag_api api = ag_common.api;
-    api.catalog = ag_catalog_open(&options->catalog, err);
-    bool served = api.catalog && ag_http_serve(listener, &options->http, &api, err);
-    if (!api.catalog)
-        close(listener);
+    ag_server *server = resolve(options, &arena, &api.policy, err) ? ag_server_new(&options->http, err) : NULL;
+    api.catalog = server ? ag_catalog_open(&options->catalog, err) : NULL;
+    bool served = api.catalog && ag_server_run(server, &api, err);
     ag_catalog_close(api.catalog);
+    ag_server_free(server);
+    ag_arena_free(&arena);
     return served;
 }
 
@@ -57,6 +81,7 @@ const ag_command ag_serve_command = {
     .settings_size = sizeof(settings),
     .groups = {{http_rows, offsetof(settings, http)},
                {proxy_rows},
+               {ag_security_option_rows, offsetof(settings, security)},
                {ag_catalog_option_rows, offsetof(settings, catalog)},
                {ag_serving_option_rows, offsetof(settings, catalog)}},
     .run = serve,

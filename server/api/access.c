@@ -3,7 +3,9 @@
 #include "base/log.h"
 #include "catalog/examine.h"
 #include "catalog/outcome.h"
-#include "server/api/route.h"
+#include "server/api/router.h"
+
+enum { LONGEST_LOGGED_NAME = 256 };
 
 /* Spark's lists: comma-separated and trimmed, with * for everybody. */
 static bool names_any(ag_str list, const ag_str *names, size_t count)
@@ -21,7 +23,7 @@ static bool names_any(ag_str list, const ag_str *names, size_t count)
 
 static bool is_listed(const ag_caller *caller, ag_str users, ag_str groups)
 {
-    return caller->user.ptr &&
+    return caller->user.len &&
            (names_any(users, &caller->user, 1) || names_any(groups, caller->groups.items, caller->groups.count));
 }
 
@@ -103,7 +105,7 @@ bool ag_access_admit(ag_request *request)
     find_standing(request);
     if (caller->is_local || (route->access == AG_ANYONE && !changes))
         return true;
-    if (!caller->user.ptr && (request->policy->needs_identity || request->policy->has_acls))
+    if (request->policy->has_acls ? !caller->user.len : request->policy->needs_identity && !caller->user.ptr)
         return ag_refuse(request, 401, "%.*s",
                          AG_FMT(ag_str_or(caller->problem, AG_STR("The request names no user."))));
     if (!apply_do_as(request) || (changes && !admit_change(request)))
@@ -252,11 +254,16 @@ int64_t ag_access_abandoned_before(const ag_request *request)
 void ag_access_record(const ag_request *request, ag_str target, int status)
 {
     const ag_caller *caller = &request->caller;
-    if (!request->route || request->route->method == AG_GET || caller->is_local)
+    if (!request->route || request->route->method == AG_GET || request->method != request->route->method ||
+        caller->is_local)
         return;
-    ag_str path, real = request->real_user;
-    ag_str_split(&target, '?', &path);
-    ag_say(AG_INFO, "action: %s %.*s by %.*s%s%.*s from %.*s: %d", ag_method_name(request->method), AG_FMT(path),
-           AG_FMT(real), real.ptr ? " as " : "", AG_FMT(ag_str_or(caller->user, AG_STR("nobody"))),
-           AG_FMT(caller->address), status);
+    ag_buf params = {0};
+    ag_describe_params(request, &params);
+    ag_str real = request->real_user;
+    /* The client's own text comes last, so that a long one cannot push the rest off the line. */
+    ag_say(AG_INFO, "action by %.*s%s%.*s from %.*s answered %d: %s %.*s%.*s", AG_FMT(real), real.ptr ? " as " : "",
+           AG_FMT(ag_str_cut(caller->user.len ? caller->user : AG_STR("nobody"), LONGEST_LOGGED_NAME)),
+           AG_FMT(caller->address), status, ag_method_name(request->route->method), AG_FMT(ag_path_of(target)),
+           AG_FMT(ag_buf_str(&params)));
+    ag_buf_free(&params);
 }

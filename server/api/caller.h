@@ -5,7 +5,7 @@
 
 typedef struct {
     bool is_local; /* the command line, which has the files anyway and may do everything */
-    ag_str user;   /* absent for nobody */
+    ag_str user;   /* absent for nobody; empty for a valid token that names none */
     ag_str_list groups;
     bool has_own_groups; /* they came with the name, so the system's do not count */
     ag_str problem;      /* why credentials that came with the request were not believed */

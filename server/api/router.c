@@ -200,6 +200,37 @@ bool ag_route_body(ag_request *request, ag_str content_type, ag_str body)
     return true;
 }
 
+ag_str ag_path_of(ag_str target)
+{
+    ag_str path = target;
+    ag_str_split(&target, '?', &path);
+    return path;
+}
+
+static bool is_meaningful(const ag_route *route, ag_str name)
+{
+    for (const ag_param *row = route->params; row && row->name; row++)
+        if (ag_str_is(name, row->name))
+            return true;
+    return ag_str_is(name, "doAs") || ag_str_is(name, "format");
+}
+
+void ag_describe_params(const ag_request *request, ag_buf *out)
+{
+    enum { LONGEST_VALUE = 200 };
+    char separator = '?';
+    AG_EACH (entry, request->query) {
+        if (!is_meaningful(request->route, entry->key))
+            continue;
+        ag_buf_printf(out, "%c%.*s=", separator, AG_FMT(entry->key));
+        separator = '&';
+        for (size_t i = 0; i < entry->value.len && i < LONGEST_VALUE; i++) {
+            unsigned char c = (unsigned char)entry->value.ptr[i];
+            ag_buf_printf(out, isalnum(c) || (c && strchr("-._~,:", c)) ? "%c" : "%%%02X", c);
+        }
+    }
+}
+
 const char *ag_allowed_methods(const ag_request *request)
 {
     return request->route && request->route->method != AG_GET ? ag_method_name(request->route->method) : "GET, HEAD";

@@ -21,5 +21,12 @@ bool ag_route_request(ag_request *request, ag_str target);
 /* Adds the parameters in a form-encoded or JSON body to the query. */
 bool ag_route_body(ag_request *request, ag_str content_type, ag_str body);
 
+/* A target without its query. */
+ag_str ag_path_of(ag_str target);
+
+/* Appends the request's parameters as a query, for a log. Only those that mean something to its route are there, since
+ * any other may be a client's token. */
+void ag_describe_params(const ag_request *request, ag_buf *out);
+
 /* The value of the Allow header, for a request that has been routed or has found no route. */
 const char *ag_allowed_methods(const ag_request *request);

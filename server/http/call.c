@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "base/map.h"
 #include "base/thread.h"
+#include "server/api/router.h"
 
 /* Finished calls are kept with their buffers, so that an ordinary request allocates none. */
 enum { MOST_SPARE_CALLS = 64, LARGEST_SPARE = 512 << 10 };
@@ -14,6 +15,7 @@ enum { FEWEST_WORKERS = 4 };
 
 struct ag_workers {
     const ag_api *api;
+    ag_identity *identity;
     ag_pool *pool;
     int bell;
 
@@ -95,13 +97,16 @@ static void run(void *argument)
 {
     ag_call *call = argument;
     ag_exchange *exchange = &call->exchange;
+    if (call->token.ptr)
+        ag_identity_verify(call->workers->identity, call->token, &call->credentials, &exchange->request.caller);
+    call->token = AG_NO_STR;
     ag_exchange_outcome outcome = ag_exchange_run(exchange);
     if (outcome == AG_EXCHANGE_PARKED)
         return;
     const ag_error *err = &exchange->request.err;
     bool is_our_failure = outcome == AG_EXCHANGE_BROKEN ? !exchange->is_unwanted : err->code >= AG_CORRUPT;
-    if (is_our_failure)
-        ag_say(AG_ERROR, "%s: %s", exchange->target.ptr, err->message);
+    if (is_our_failure) /* a query may hold a token */
+        ag_say(AG_ERROR, "%.*s: %s", AG_FMT(ag_path_of(exchange->target)), err->message);
 
     bool is_whole = wait_for_client(call) && outcome == AG_EXCHANGE_DONE;
     if (is_whole)
@@ -128,7 +133,8 @@ ag_call *ag_call_new(ag_workers *workers)
     }
     workers->spare = call->next;
     workers->spare_count--;
-    call->has_begun_reply = call->is_client_gone = false;
+    call->has_begun_reply = call->is_turned_away = call->is_client_gone = false;
+    ag_arena_reset(&call->credentials);
     return call;
 }
 
@@ -151,6 +157,7 @@ static void free_call(ag_call *call)
 {
     ag_exchange_free(&call->exchange);
     ag_buf_free(&call->bytes);
+    ag_arena_free(&call->credentials);
     pthread_cond_destroy(&call->part_is_sent);
     free(call);
 }
@@ -159,7 +166,7 @@ void ag_call_release(ag_call *call)
 {
     ag_workers *workers = call->workers;
     ag_request *request = &call->exchange.request;
-    size_t held = call->bytes.capacity + request->json.out.capacity + request->arena.held;
+    size_t held = call->bytes.capacity + request->json.out.capacity + request->arena.held + call->credentials.held;
     if (workers->spare_count == MOST_SPARE_CALLS || held > LARGEST_SPARE) {
         free_call(call);
         return;
@@ -173,11 +180,11 @@ void ag_call_release(ag_call *call)
     workers->spare_count++;
 }
 
-ag_workers *ag_workers_new(const ag_api *api, int bell)
+ag_workers *ag_workers_new(const ag_api *api, ag_identity *identity, int bell)
 {
     ag_workers *workers = AG_NEW(ag_workers);
     ag_pool *pool = ag_pool_new("request", AG_MAX(ag_core_count(), FEWEST_WORKERS), 0);
-    *workers = (ag_workers){api, pool, bell, PTHREAD_MUTEX_INITIALIZER};
+    *workers = (ag_workers){api, identity, pool, bell, PTHREAD_MUTEX_INITIALIZER};
     return workers;
 }
 

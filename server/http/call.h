@@ -9,6 +9,7 @@
 
 #include "server/api/exchange.h"
 #include "server/http/gzip.h"
+#include "server/http/identity.h"
 
 typedef struct ag_workers ag_workers;
 typedef struct ag_call ag_call;
@@ -18,10 +19,12 @@ struct ag_call {
     ag_workers *workers;
     ag_call *next; /* in the mailbox, or among the spare calls */
 
-    /* The loop's. It sets the first three before the start. */
-    void *client;
+    /* The loop's. It sets the first five before the start. */
+    struct ag_connection *client;
     bool accepts_gzip, wants_head_only;
-    bool has_begun_reply;
+    ag_arena credentials; /* for the caller's texts */
+    ag_str token;         /* that the worker is to verify first; may be absent */
+    bool has_begun_reply, is_turned_away;
 
     /* What a call brings back. The loop may read these and exchange.head until it calls part_sent or release. */
     enum { AG_CALL_PART, AG_CALL_END, AG_CALL_BROKEN } news;
@@ -36,7 +39,7 @@ struct ag_call {
 /* Only the loop's thread calls these. */
 
 /* Workers write to the eventfd `bell` when the mailbox stops being empty. */
-ag_workers *ag_workers_new(const ag_api *api, int bell);
+ag_workers *ag_workers_new(const ag_api *api, ag_identity *identity, int bell);
 
 /* Takes all that is in the mailbox, as a list through `next`, oldest first. */
 ag_call *ag_workers_collect(ag_workers *workers);

@@ -47,13 +47,29 @@ int ag_listen(const char *address, int port, ag_error *err)
     return fd;
 }
 
-char *ag_listener_url(int socket)
+typedef struct {
+    char host[NI_MAXHOST], port[NI_MAXSERV];
+} socket_name;
+
+static socket_name name_of(int socket)
 {
     struct sockaddr_storage place = {0};
     socklen_t size = sizeof place;
-    char host[NI_MAXHOST] = "", port[NI_MAXSERV] = "";
+    socket_name name = {0};
     if (!getsockname(socket, (struct sockaddr *)&place, &size))
-        getnameinfo((struct sockaddr *)&place, size, host, sizeof host, port, sizeof port,
+        getnameinfo((struct sockaddr *)&place, size, name.host, sizeof name.host, name.port, sizeof name.port,
                     NI_NUMERICHOST | NI_NUMERICSERV);
-    return ag_format(place.ss_family == AF_INET6 ? "http://[%s]:%s/" : "http://%s:%s/", host, port);
+    return name;
+}
+
+char *ag_listener_url(int socket, bool is_secure)
+{
+    socket_name name = name_of(socket);
+    return ag_format(strchr(name.host, ':') ? "%s://[%s]:%s/" : "%s://%s:%s/", is_secure ? "https" : "http", name.host,
+                     name.port);
+}
+
+int ag_listener_port(int socket)
+{
+    return (int)strtol(name_of(socket).port, NULL, 10);
 }

@@ -8,4 +8,5 @@
 int ag_listen(const char *address, int port, ag_error *err);
 
 /* "http://127.0.0.1:18080/", with the port that the socket really has. The caller frees it. */
-char *ag_listener_url(int socket);
+char *ag_listener_url(int socket, bool is_secure);
+int ag_listener_port(int socket);

@@ -5,21 +5,16 @@
 
 #include "server/api/router.h"
 #include "server/assets/assets.h"
+#include "server/http/headers.h"
 #include "server/http/prefix.h"
 #include "server/http/reply.h"
+#include "server/http/site.h"
 
 #define ASSET_ROOT "/static/"
 #define PLACEHOLDER "{{BASE}}"
 #define POLICY                                                                                               \
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri " \
     "'none'; form-action 'self'; frame-ancestors 'self'"
-
-static ag_str path_of(ag_str target)
-{
-    ag_str path = target;
-    ag_str_split(&target, '?', &path);
-    return path;
-}
 
 static bool is_page(ag_str path)
 {
@@ -32,7 +27,7 @@ ag_str ag_target_without_prefix(ag_str target, ag_str prefix)
     if (!prefix.len || !ag_str_eq(ag_str_head(target, prefix.len), prefix))
         return target;
     /* The prefix may be /history, so what follows it decides. */
-    ag_str rest = ag_str_from(target, prefix.len), path = path_of(rest);
+    ag_str rest = ag_str_from(target, prefix.len), path = ag_path_of(rest);
     return is_page(path) || ag_str_starts(path, ASSET_ROOT) || ag_str_starts(path, AG_API_ROOT "/") ? rest : target;
 }
 
@@ -54,40 +49,37 @@ static const char *media_type_of(const ag_asset *asset)
     return AG_TEXT_MEDIA_TYPE;
 }
 
-static ag_str header_of(struct evhttp_request *client, const char *name)
-{
-    return ag_str_of(evhttp_find_header(evhttp_request_get_input_headers(client), name));
-}
-
-static void add_ui_headers(struct evhttp_request *client, const char *media_type, const char *varying)
+static void add_ui_headers(ag_connection *client, const char *media_type, const char *varying)
 {
     ag_http_add_header(client, "Content-Type", media_type);
     ag_http_add_header(client, "Cache-Control", "no-cache");
     ag_http_add_header(client, "Vary", varying);
-    ag_http_add_header(client, "Content-Security-Policy", POLICY);
+    const char *framer = client->site->options->headers.framing_from; /* browsers ignore Spark's ALLOW-FROM */
+    char *policy = ag_format(POLICY "%s%s", framer ? " " : "", framer ? framer : "");
+    ag_http_add_header(client, "Content-Security-Policy", policy);
+    free(policy);
     ag_http_add_header(client, "Referrer-Policy", "same-origin");
-    ag_http_add_header(client, "X-Content-Type-Options", "nosniff");
 }
 
-static void send_asset(struct evhttp_request *client, const ag_asset *asset)
+static void send_asset(ag_connection *client, const ag_asset *asset)
 {
     add_ui_headers(client, media_type_of(asset), "Accept-Encoding");
     ag_http_add_header(client, "ETag", asset->etag);
-    ag_str known = header_of(client, "If-None-Match");
+    ag_str known = ag_header(client->request, "If-None-Match");
     if (known.len && ag_str_find(known, ag_str_of(asset->etag + strlen("W/")))) {
         ag_http_send_whole(client, 304);
         return;
     }
     ag_str bytes = asset->plain;
-    if (ag_gzip_is_accepted(header_of(client, "Accept-Encoding"))) {
+    if (ag_gzip_is_accepted(ag_header(client->request, "Accept-Encoding"))) {
         ag_http_add_header(client, "Content-Encoding", "gzip");
         bytes = asset->gzipped;
     }
-    evbuffer_add_reference(evhttp_request_get_output_buffer(client), bytes.ptr, bytes.len, NULL, NULL);
+    evbuffer_add_reference(evhttp_request_get_output_buffer(client->request), bytes.ptr, bytes.len, NULL, NULL);
     ag_http_send_whole(client, 200);
 }
 
-static void send_page(struct evhttp_request *client, ag_str prefix)
+static void send_page(ag_connection *client, ag_str prefix)
 {
     const char *header = "X-Forwarded-Context";
     const ag_asset *page = find_asset(AG_STR("index.html"));
@@ -99,11 +91,11 @@ static void send_page(struct evhttp_request *client, ag_str prefix)
                           "All routes:    " AG_API_ROOT "/openapi.yaml\n");
         return;
     }
-    if (!prefix.ptr && !ag_prefix_parse(header_of(client, header), header, &prefix, &err)) {
+    if (!prefix.ptr && !ag_prefix_parse(ag_header(client->request, header), header, &prefix, &err)) {
         ag_http_send_text(client, 400, err.message);
         return;
     }
-    struct evbuffer *body = evhttp_request_get_output_buffer(client);
+    struct evbuffer *body = evhttp_request_get_output_buffer(client->request);
     ag_str rest = page->plain;
     for (const char *at; (at = ag_str_find(rest, AG_STR(PLACEHOLDER)));) {
         evbuffer_add_printf(body, "%.*s%.*s", (int)(at - rest.ptr), rest.ptr, AG_FMT(prefix));
@@ -114,13 +106,15 @@ static void send_page(struct evhttp_request *client, ag_str prefix)
     ag_http_send_whole(client, 200);
 }
 
-bool ag_http_send_ui(struct evhttp_request *client, ag_str target, ag_str prefix)
+bool ag_http_send_ui(ag_connection *client, ag_str target)
 {
-    ag_str path = path_of(target);
+    ag_str path = ag_path_of(target);
     const ag_asset *asset = ag_str_starts(path, ASSET_ROOT) ? find_asset(ag_str_from(path, strlen(ASSET_ROOT))) : NULL;
+    if (asset || is_page(path))
+        client->visit.route = asset ? "/static" : "/";
     if (asset)
         send_asset(client, asset);
     else if (is_page(path))
-        send_page(client, prefix);
+        send_page(client, client->site->options->prefix);
     return asset || is_page(path);
 }

@@ -9,23 +9,49 @@
 #include <event2/http.h>
 
 #include "server/api/router.h"
+#include "server/http/headers.h"
+#include "server/http/site.h"
 
-void ag_http_add_header(struct evhttp_request *client, const char *name, const char *value)
+#define RETRY_SECONDS "2"
+
+void ag_http_add_header(ag_connection *client, const char *name, const char *value)
 {
-    evhttp_add_header(evhttp_request_get_output_headers(client), name, value);
+    evhttp_add_header(evhttp_request_get_output_headers(client->request), name, value);
 }
 
-static void add_usual_headers(struct evhttp_request *client, const char *media_type)
+static void add_security_headers(ag_connection *client)
+{
+    const ag_header_options *options = &client->site->options->headers;
+    char *framing = options->framing_from ? ag_format("ALLOW-FROM %s", options->framing_from) : NULL;
+    ag_http_add_header(client, "X-Frame-Options", framing ? framing : "SAMEORIGIN");
+    free(framing);
+    ag_http_add_header(client, "X-XSS-Protection", options->xss_protection);
+    if (options->forbids_sniffing)
+        ag_http_add_header(client, "X-Content-Type-Options", "nosniff");
+    if (options->strict_transport && client->is_secure)
+        ag_http_add_header(client, "Strict-Transport-Security", options->strict_transport);
+}
+
+/* Every reply passes through here. Returns the status line's words, or NULL where evhttp knows them. */
+static const char *settle_status(ag_connection *client, int status)
+{
+    client->visit.status = status;
+    add_security_headers(client);
+    if (status == 401)
+        ag_identity_challenge(client->site->identity, client->request);
+    if (status == 503)
+        ag_http_add_header(client, "Retry-After", RETRY_SECONDS);
+    return status == 507 ? "Insufficient Storage" : status == 431 ? "Request Header Fields Too Large" : NULL;
+}
+
+static void add_content_headers(ag_connection *client, const char *media_type)
 {
     ag_http_add_header(client, "Content-Type", media_type);
     ag_http_add_header(client, "Cache-Control", "no-cache, no-store, must-revalidate");
-    ag_http_add_header(client, "X-Frame-Options", "SAMEORIGIN");
-    ag_http_add_header(client, "X-XSS-Protection", "1; mode=block");
-    ag_http_add_header(client, "X-Content-Type-Options", "nosniff");
 }
 
 /* The name comes from a log. Only what is harmless in a header, a path and a shell stays. */
-static void add_disposition(struct evhttp_request *client, ag_str name)
+static void add_disposition(ag_connection *client, ag_str name)
 {
     enum { LONGEST_NAME = 255 };
     ag_buf value = {0};
@@ -43,7 +69,7 @@ static void add_disposition(struct evhttp_request *client, ag_str name)
 static void add_call_headers(const ag_call *call)
 {
     const ag_reply_head *head = &call->exchange.head;
-    add_usual_headers(call->client, head->media_type);
+    add_content_headers(call->client, head->media_type);
     if (head->download_name.ptr)
         add_disposition(call->client, head->download_name);
     else
@@ -57,38 +83,38 @@ static void add_call_headers(const ag_call *call)
         ag_http_add_header(call->client, "Content-Encoding", "gzip");
 }
 
-static const char *reason_for(int status)
-{
-    return status == 507 ? "Insufficient Storage" : NULL; /* evhttp knows the others */
-}
-
 /* Each write makes evhttp read again. It would then pile up whatever the client sends, run the read timer against a
  * client that is busy receiving, and take the end of the client's stream for a goodbye. Reading resumes by itself with
  * the next request. */
-static void stop_reading(struct evhttp_connection *connection)
+static void stop_reading(ag_connection *client)
 {
-    bufferevent_disable(evhttp_connection_get_bufferevent(connection), EV_READ);
+    bufferevent_disable(client->socket, EV_READ);
 }
 
-void ag_http_send_whole(struct evhttp_request *client, int status)
+void ag_http_send_whole(ag_connection *client, int status)
 {
-    struct evhttp_connection *connection = evhttp_request_get_connection(client);
-    struct evbuffer *body = evhttp_request_get_output_buffer(client);
+    struct evbuffer *body = evhttp_request_get_output_buffer(client->request);
     char length[24];
     snprintf(length, sizeof length, "%zu", evbuffer_get_length(body));
     if (status != 304) /* there it would be the length of what the client has */
         ag_http_add_header(client, "Content-Length", length);
-    if (evhttp_request_get_command(client) == EVHTTP_REQ_HEAD) /* evhttp would send it */
+    if (evhttp_request_get_command(client->request) == EVHTTP_REQ_HEAD) /* evhttp would send it */
         evbuffer_drain(body, evbuffer_get_length(body));
-    evhttp_send_reply(client, status, reason_for(status), NULL);
-    stop_reading(connection);
+    client->visit.bytes = (int64_t)evbuffer_get_length(body);
+    evhttp_send_reply(client->request, status, settle_status(client, status), NULL);
+    stop_reading(client);
 }
 
-void ag_http_send_text(struct evhttp_request *client, int status, const char *text)
+void ag_http_send(ag_connection *client, int status, const char *media_type, ag_str body)
 {
-    add_usual_headers(client, AG_TEXT_MEDIA_TYPE);
-    evbuffer_add(evhttp_request_get_output_buffer(client), text, strlen(text));
+    add_content_headers(client, media_type);
+    evbuffer_add(evhttp_request_get_output_buffer(client->request), body.ptr, body.len);
     ag_http_send_whole(client, status);
+}
+
+void ag_http_send_text(ag_connection *client, int status, const char *text)
+{
+    ag_http_send(client, status, AG_TEXT_MEDIA_TYPE, ag_str_of(text));
 }
 
 static void on_last_bytes_sent(const void *bytes, size_t count, void *call)
@@ -100,96 +126,124 @@ static void on_last_bytes_sent(const void *bytes, size_t count, void *call)
 /* Lends the call's last bytes to evhttp without a copy. The call is released with them, which may be at once. */
 static struct evbuffer *lend_last_bytes(ag_call *call)
 {
-    struct evbuffer *body = evhttp_request_get_output_buffer(call->client);
+    struct evbuffer *body = evhttp_request_get_output_buffer(call->client->request);
     if (!call->bytes.len || evbuffer_add_reference(body, call->bytes.data, call->bytes.len, on_last_bytes_sent, call))
         ag_call_release(call);
     return body;
 }
 
-static void on_part_sent(struct evhttp_connection *connection, void *call)
+static void on_part_sent(struct evhttp_connection *http, void *context)
 {
-    (void)connection;
-    ag_call_part_sent(call, false);
+    (void)http;
+    ag_connection *client = context;
+    ag_call *call = client->sending_call;
+    client->sending_call = NULL;
+    if (call)
+        ag_call_part_sent(call, false);
 }
 
-/* The request stays ours, without a connection. */
-static void on_client_gone(struct evhttp_connection *connection, void *call)
+/* Each stream may hold a thread for as long as its client dawdles, so only so many are begun. */
+static bool begin_stream(ag_call *call)
 {
-    (void)connection;
-    ag_call_part_sent(call, true);
+    ag_connection *client = call->client;
+    ag_site *site = client->site;
+    call->is_turned_away = site->streams >= site->options->most_streams;
+    if (call->is_turned_away)
+        return false;
+    call->has_begun_reply = true;
+    site->streams++;
+    /* HTTP/1.0 has no chunks, and to a client that asks for keep-alive, evhttp would announce a length of 0. */
+    if (ag_str_contains_nocase(ag_header(client->request, "Connection"), AG_STR("keep-alive")))
+        evhttp_remove_header(evhttp_request_get_input_headers(client->request), "Connection");
+    add_call_headers(call);
+    int status = call->exchange.head.status;
+    evhttp_send_reply_start(client->request, status, settle_status(client, status));
+    return true;
 }
 
-static void send_part(ag_call *call, struct evhttp_connection *connection)
+static void send_part(ag_call *call)
 {
-    struct evhttp_request *client = call->client;
-    if (!call->has_begun_reply) {
-        call->has_begun_reply = true;
-        /* HTTP/1.0 has no chunks, and to a client that asks for keep-alive, evhttp would announce a length of 0. */
-        struct evkeyvalq *headers = evhttp_request_get_input_headers(client);
-        if (ag_str_contains_nocase(ag_str_of(evhttp_find_header(headers, "Connection")), AG_STR("keep-alive")))
-            evhttp_remove_header(headers, "Connection");
-        add_call_headers(call);
-        evhttp_connection_set_closecb(connection, on_client_gone, call);
-        evhttp_send_reply_start(client, call->exchange.head.status, reason_for(call->exchange.head.status));
-    }
-    struct evbuffer *part = evhttp_request_get_output_buffer(client);
-    AG_ASSERT(!evbuffer_add_reference(part, call->bytes.data, call->bytes.len, NULL, NULL));
-    evhttp_send_reply_chunk_with_cb(client, part, on_part_sent, call);
-    stop_reading(connection);
-}
-
-static void on_stream_complete(struct evhttp_request *client, void *has_completed)
-{
-    (void)client;
-    *(bool *)has_completed = true;
-}
-
-static void end_stream(ag_call *call, struct evhttp_connection *connection)
-{
-    struct evhttp_request *client = call->client;
-    evhttp_send_reply_chunk(client, lend_last_bytes(call));
-    /* Without chunks and with nothing left to send, the end frees the connection on the spot. */
-    bool has_completed = false;
-    evhttp_request_set_on_complete_cb(client, on_stream_complete, &has_completed);
-    evhttp_send_reply_end(client);
-    if (has_completed)
+    ag_connection *client = call->client;
+    if (!client->http || (!call->has_begun_reply && !begin_stream(call))) {
+        ag_call_part_sent(call, true);
         return;
-    evhttp_request_set_on_complete_cb(client, NULL, NULL);
-    stop_reading(connection);
+    }
+    struct evbuffer *part = evhttp_request_get_output_buffer(client->request);
+    AG_ASSERT(!evbuffer_add_reference(part, call->bytes.data, call->bytes.len, NULL, NULL));
+    client->visit.bytes += (int64_t)call->bytes.len;
+    client->sending_call = call;
+    evhttp_send_reply_chunk_with_cb(client->request, part, on_part_sent, client);
+    stop_reading(client);
 }
 
-static void send_broken(ag_call *call, struct evhttp_connection *connection)
+static void end_stream(ag_call *call)
 {
-    if (call->wants_head_only) { /* a long reply, which was stopped on purpose */
+    ag_connection *client = call->client;
+    client->visit.bytes += (int64_t)call->bytes.len;
+    evhttp_send_reply_chunk(client->request, lend_last_bytes(call));
+    evhttp_send_reply_end(client->request);
+    if (client->request) /* without chunks and with nothing left to send, the reply has ended on the spot */
+        stop_reading(client);
+}
+
+static void send_broken(ag_call *call)
+{
+    ag_connection *client = call->client;
+    int status = call->exchange.head.status;
+    if (call->is_turned_away) {
+        ag_http_send_text(client, 503, "The server has too many long replies under way.");
+    } else if (call->wants_head_only) { /* a long reply, which was stopped on purpose */
         add_call_headers(call);
-        evhttp_send_reply(call->client, call->exchange.head.status, reason_for(call->exchange.head.status), NULL);
-        stop_reading(connection);
-    } else if (connection) {
-        evhttp_connection_free(connection); /* with the request: the client sees that the body is cut */
+        evhttp_send_reply(client->request, status, settle_status(client, status), NULL);
+        stop_reading(client);
     } else {
-        evhttp_send_reply_end(call->client); /* only frees it */
+        evhttp_connection_free(client->http); /* with the request: the client sees that the body is cut */
     }
     ag_call_release(call);
 }
 
-void ag_http_deliver(ag_call *call)
+static void send_end(ag_call *call)
 {
-    struct evhttp_request *client = call->client;
-    struct evhttp_connection *connection = evhttp_request_get_connection(client);
-    if (call->news == AG_CALL_PART) {
-        send_part(call, connection);
-        return;
-    }
-    if (connection) /* the callback would outlive the call */
-        evhttp_connection_set_closecb(connection, NULL, NULL);
-    if (call->news == AG_CALL_BROKEN) {
-        send_broken(call, connection);
+    ag_connection *client = call->client;
+    int status = call->exchange.head.status;
+    if (!client->http) {
+        ag_call_release(call);
+    } else if (call->news == AG_CALL_BROKEN) {
+        send_broken(call);
     } else if (call->has_begun_reply) {
-        end_stream(call, connection);
+        end_stream(call);
     } else {
-        int status = call->exchange.head.status;
         add_call_headers(call);
         lend_last_bytes(call);
         ag_http_send_whole(client, status);
     }
+}
+
+/* What the worker has found out about the request. None of it changes once there is a reply. */
+static void describe_visit(const ag_call *call)
+{
+    const ag_request *request = &call->exchange.request;
+    ag_visit *visit = &call->client->visit;
+    if (request->route)
+        visit->route = request->route->path;
+    if (call->client->site->access_log) {
+        ag_describe_params(request, &visit->target);
+        ag_buf_add_str(&visit->user, ag_str_or(request->real_user, request->caller.user));
+    }
+}
+
+void ag_http_deliver(ag_call *call)
+{
+    ag_connection *client = call->client;
+    if (!call->has_begun_reply && !call->is_turned_away)
+        describe_visit(call);
+    if (call->news == AG_CALL_PART) {
+        send_part(call);
+        return;
+    }
+    client->sending_call = NULL; /* at a stop, the end overtakes a part */
+    client->site->calls--;
+    client->site->streams -= call->has_begun_reply;
+    send_end(call);
+    ag_connection_let_go(client);
 }

@@ -6,76 +6,55 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#include <event2/buffer.h>
 #include <event2/bufferevent.h>
+#include <event2/bufferevent_ssl.h>
 #include <event2/event.h>
 #include <event2/http.h>
 #include <event2/listener.h>
+#include <openssl/ssl.h>
 
+#include "base/clock.h"
 #include "base/log.h"
+#include "server/http/dispatch.h"
 #include "server/http/listener.h"
-#include "server/http/pages.h"
 #include "server/http/reply.h"
 
-enum { MOST_HEADER_BYTES = 64 << 10, MOST_BODY_BYTES = 64 << 10, LARGEST_WRITE = 1 << 20, ACCEPT_PAUSE_MILLIS = 250 };
+enum { MOST_BODY_BYTES = 64 << 10, LARGEST_WRITE = 1 << 20, ACCEPT_PAUSE_MILLIS = 250 };
 
 typedef struct {
-    struct event_base *base;
+    ag_server *server;
+    int socket; /* -1 if there is none, or once evhttp has it */
+    bool is_secure;
     struct evhttp *http;
-    struct event *bell, *interrupt, *terminate;
-    ag_workers *workers;
-    ag_str prefix;
-    bool is_stopping;
-} server;
+} door;
+
+struct ag_server {
+    ag_site site;
+    SSL_CTX *tls; /* may be NULL */
+    door main, redirecting;
+    int main_port;
+    struct event_base *base;
+    struct event *bell, *interrupt, *terminate, *hangup;
+};
 
 static struct timeval timeval_of(int64_t millis)
 {
     return (struct timeval){millis / 1000, millis % 1000 * 1000};
 }
 
-/* "/path?query", also from the absolute form that is meant for proxies. evhttp's own idea of the path drops the first
- * segment of //a/b. */
-static ag_str target_of(struct evhttp_request *client)
+static void on_request(struct evhttp_request *request, void *context)
 {
-    const char *uri = evhttp_request_get_uri(client), *authority = *uri == '/' ? NULL : strstr(uri, "://");
-    const char *path = authority ? strchr(authority + 3, '/') : uri;
-    return ag_str_of(path ? path : "/");
+    door *entrance = context;
+    ag_server *self = entrance->server;
+    if (entrance == &self->main)
+        ag_dispatch(&self->site, request);
+    else
+        ag_redirect_to_tls(&self->site, request, self->main_port);
 }
 
-static ag_method method_of(enum evhttp_cmd_type method)
+static void deliver_all(ag_server *self)
 {
-    if (method == EVHTTP_REQ_GET || method == EVHTTP_REQ_HEAD)
-        return AG_GET;
-    return method == EVHTTP_REQ_POST ? AG_POST : method == EVHTTP_REQ_PUT ? AG_PUT : AG_OTHER_METHOD;
-}
-
-static void on_request(struct evhttp_request *client, void *context)
-{
-    server *self = context;
-    struct evkeyvalq *headers = evhttp_request_get_input_headers(client);
-    while (!evhttp_remove_header(headers, "Expect")) /* with it, evhttp leaves out the body of our reply */
-        continue;
-    enum evhttp_cmd_type method = evhttp_request_get_command(client);
-    ag_str target = ag_target_without_prefix(target_of(client), self->prefix);
-    if (self->is_stopping) {
-        ag_http_send_text(client, 503, "The server is stopping.");
-    } else if (method_of(method) != AG_GET || !ag_http_send_ui(client, target, self->prefix)) {
-        ag_call *call = ag_call_new(self->workers);
-        call->client = client;
-        call->accepts_gzip = ag_gzip_is_accepted(ag_str_of(evhttp_find_header(headers, "Accept-Encoding")));
-        call->wants_head_only = method == EVHTTP_REQ_HEAD;
-        struct evbuffer *body = evhttp_request_get_input_buffer(client);
-        ag_call_start(call, &(ag_question){method_of(method),
-                                           target,
-                                           ag_str_of(evhttp_find_header(headers, "Accept")),
-                                           ag_str_of(evhttp_find_header(headers, "Content-Type")),
-                                           {(const char *)evbuffer_pullup(body, -1), evbuffer_get_length(body)}});
-    }
-}
-
-static void deliver_all(server *self)
-{
-    for (ag_call *call = ag_workers_collect(self->workers), *next; call; call = next) {
+    for (ag_call *call = ag_workers_collect(self->site.workers), *next; call; call = next) {
         next = call->next;
         ag_http_deliver(call);
     }
@@ -90,12 +69,17 @@ static void on_bell(evutil_socket_t bell, short what, void *context)
 
 static struct bufferevent *on_connection(struct event_base *base, void *context)
 {
-    (void)context;
+    door *entrance = context;
     /* Left to evhttp, the socket is closed while epoll still watches it, and another thread may get its number. */
-    struct bufferevent *connection = bufferevent_socket_new(base, -1, BEV_OPT_CLOSE_ON_FREE);
-    AG_ASSERT(connection);
-    bufferevent_set_max_single_write(connection, LARGEST_WRITE); /* it would write 16 KiB at a time */
-    return connection;
+    const int owns_socket = BEV_OPT_CLOSE_ON_FREE;
+    SSL *tls = entrance->is_secure ? SSL_new(entrance->server->tls) : NULL;
+    struct bufferevent *socket =
+        tls ? bufferevent_openssl_socket_new(base, -1, tls, BUFFEREVENT_SSL_ACCEPTING, owns_socket)
+            : bufferevent_socket_new(base, -1, owns_socket);
+    AG_ASSERT(socket && (tls || !entrance->is_secure));      /* given none, evhttp would serve plain text */
+    bufferevent_set_max_single_write(socket, LARGEST_WRITE); /* it would write 16 KiB at a time */
+    ag_connection_accept(&entrance->server->site, socket, entrance->is_secure);
+    return socket;
 }
 
 static void on_accept_pause_over(evutil_socket_t none, short what, void *listener)
@@ -116,10 +100,36 @@ static void on_accept_error(struct evconnlistener *listener, void *context)
     event_base_once(evconnlistener_get_base(listener), -1, EV_TIMEOUT, on_accept_pause_over, listener, &pause);
 }
 
-static void on_signal(evutil_socket_t number, short what, void *context)
+static void on_stop_signal(evutil_socket_t number, short what, void *context)
 {
     (void)number, (void)what;
-    event_base_loopbreak(((server *)context)->base);
+    event_base_loopexit(((ag_server *)context)->base, NULL);
+}
+
+/* Connections that are open keep the old context alive. */
+static bool load_certificates(ag_server *self, ag_error *err)
+{
+    const ag_tls_options *options = &self->site.options->tls;
+    SSL_CTX *context = options->certificate ? ag_tls_context(options, err) : NULL;
+    if (context) {
+        SSL_CTX_free(self->tls);
+        self->tls = context;
+    }
+    return context || !options->certificate;
+}
+
+static void on_hangup(evutil_socket_t number, short what, void *context)
+{
+    (void)number, (void)what;
+    ag_server *self = context;
+    ag_error err;
+    if (!load_certificates(self, &err))
+        ag_say(AG_ERROR, "keeping the old certificate: %s", err.message);
+    if (!ag_identity_reload(self->site.identity, &err))
+        ag_say(AG_ERROR, "keeping the old keys for tokens: %s", err.message);
+    if (self->site.access_log && !ag_access_log_reopen(self->site.access_log, &err))
+        ag_say(AG_ERROR, "keeping the old access log: %s", err.message);
+    ag_say(AG_INFO, "reloaded");
 }
 
 static void on_library_message(int severity, const char *message)
@@ -128,68 +138,138 @@ static void on_library_message(int severity, const char *message)
         ag_say(AG_WARNING, "libevent: %s", message);
 }
 
-static struct event *watch(server *self, evutil_socket_t source, short what, event_callback_fn callback)
+static struct event *watch(ag_server *self, evutil_socket_t source, short what, event_callback_fn callback)
 {
     struct event *event = event_new(self->base, source, (short)(what | EV_PERSIST), callback, self);
     AG_ASSERT(event && !event_add(event, NULL));
     return event;
 }
 
-static void start_http(server *self, int listener, const ag_http_options *options)
+static void open_door(door *entrance, const char *announcement)
 {
-    self->http = evhttp_new(self->base);
+    struct event_base *base = entrance->server->base;
+    const ag_http_options *options = entrance->server->site.options;
+    if (entrance->socket < 0)
+        return;
+    struct evhttp *http = entrance->http = evhttp_new(base);
     struct evconnlistener *accepting =
-        evconnlistener_new(self->base, NULL, NULL, LEV_OPT_CLOSE_ON_FREE | LEV_OPT_CLOSE_ON_EXEC, 0, listener);
-    AG_ASSERT(self->http && accepting);
+        evconnlistener_new(base, NULL, NULL, LEV_OPT_CLOSE_ON_FREE | LEV_OPT_CLOSE_ON_EXEC, 0, entrance->socket);
+    AG_ASSERT(http && accepting);
     evconnlistener_set_error_cb(accepting, on_accept_error);
-    AG_ASSERT(evhttp_bind_listener(self->http, accepting));
+    AG_ASSERT(evhttp_bind_listener(http, accepting));
     struct timeval timeout = timeval_of(options->client_timeout);
-    evhttp_set_timeout_tv(self->http, &timeout);
-    evhttp_set_allowed_methods(self->http, UINT16_MAX); /* so that the refusal is ours */
-    evhttp_set_max_headers_size(self->http, MOST_HEADER_BYTES);
-    evhttp_set_max_body_size(self->http, MOST_BODY_BYTES);
-    evhttp_set_bevcb(self->http, on_connection, NULL);
-    evhttp_set_gencb(self->http, on_request, self);
+    evhttp_set_timeout_tv(http, &timeout);
+    evhttp_set_allowed_methods(http, UINT16_MAX); /* so that the refusal is ours */
+    evhttp_set_max_headers_size(http, options->most_header_bytes);
+    evhttp_set_max_body_size(http, MOST_BODY_BYTES);
+    evhttp_set_bevcb(http, on_connection, entrance);
+    evhttp_set_gencb(http, on_request, entrance);
+
+    char *url = ag_listener_url(entrance->socket, entrance->is_secure);
+    ag_say(AG_INFO, "%s %s", announcement, url);
+    free(url);
+    entrance->socket = -1;
 }
 
-static void stop(server *self)
+/* New requests are still read, so that they get a 503 and /readyz can say why. The last reply ends the loop. */
+static void let_replies_end(ag_server *self)
 {
     ag_say(AG_INFO, "stopping");
     event_free(self->interrupt); /* a second signal ends the process at once */
     event_free(self->terminate);
-    self->is_stopping = true;
-    ag_workers_stop(self->workers);
+    self->site.is_stopping = true;
+    event_base_loop(self->base, EVLOOP_ONCE | EVLOOP_NONBLOCK);
+    struct timeval grace = timeval_of(self->site.options->stop_grace);
+    if (self->site.connections.busy && !event_base_loopexit(self->base, &grace))
+        event_base_dispatch(self->base);
+}
+
+static void stop(ag_server *self)
+{
+    ag_workers_stop(self->site.workers);
     deliver_all(self);
     event_base_loop(self->base, EVLOOP_ONCE | EVLOOP_NONBLOCK); /* sends what the sockets take without waiting */
     event_free(self->bell);
-    evhttp_free(self->http);
+    if (self->hangup)
+        event_free(self->hangup);
+    evhttp_free(self->main.http);
+    if (self->redirecting.http)
+        evhttp_free(self->redirecting.http);
+    ag_connections_free(&self->site);
     event_base_free(self->base); /* only now does it let go of the last calls' bytes */
-    ag_workers_free(self->workers);
+    ag_workers_free(self->site.workers);
 }
 
-bool ag_http_serve(int listener, const ag_http_options *options, const ag_api *api, ag_error *err)
+/* Without any, SIGHUP ends the server, as when its terminal closes. */
+static bool has_files_to_reload(const ag_http_options *options)
+{
+    return options->tls.certificate || ag_takes_tokens(&options->identity) || options->access_log;
+}
+
+bool ag_server_run(ag_server *self, const ag_api *api, ag_error *err)
 {
     event_set_log_callback(on_library_message);
     signal(SIGPIPE, SIG_IGN);
+    ag_site *site = &self->site;
     int bell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
-    server self = {.base = bell < 0 ? NULL : event_base_new(), .prefix = options->prefix};
-    if (!self.base) {
+    self->base = bell < 0 ? NULL : event_base_new();
+    if (!self->base) {
         ag_fail_errno(err, "cannot start the event loop");
         close(bell);
-        close(listener);
         return false;
     }
-    self.workers = ag_workers_new(api, bell);
-    self.bell = watch(&self, bell, EV_READ, on_bell);
-    self.interrupt = watch(&self, SIGINT, EV_SIGNAL, on_signal);
-    self.terminate = watch(&self, SIGTERM, EV_SIGNAL, on_signal);
-    start_http(&self, listener, options);
-
-    char *url = ag_listener_url(listener);
-    ag_say(AG_INFO, "listening on %s", url);
-    free(url);
-    bool ran = event_base_dispatch(self.base) >= 0 || ag_fail_errno(err, "the event loop failed");
-    stop(&self);
+    site->api = api;
+    site->workers = ag_workers_new(api, site->identity, bell);
+    ag_connections_init(site, self->base);
+    self->bell = watch(self, bell, EV_READ, on_bell);
+    self->interrupt = watch(self, SIGINT, EV_SIGNAL, on_stop_signal);
+    self->terminate = watch(self, SIGTERM, EV_SIGNAL, on_stop_signal);
+    self->hangup = has_files_to_reload(site->options) ? watch(self, SIGHUP, EV_SIGNAL, on_hangup) : NULL;
+    open_door(&self->redirecting, "redirecting to HTTPS from");
+    open_door(&self->main, "listening on");
+    bool ran = event_base_dispatch(self->base) >= 0 || ag_fail_errno(err, "the event loop failed");
+    let_replies_end(self);
+    stop(self);
     close(bell);
     return ran;
+}
+
+static bool start_listening(ag_server *self, ag_error *err)
+{
+    const ag_http_options *options = self->site.options;
+    bool redirects = options->tls_port >= 0;
+    self->main.is_secure = self->tls;
+    self->main.socket = ag_listen(options->address, (int)(redirects ? options->tls_port : options->port), err);
+    if (self->main.socket < 0)
+        return false;
+    self->main_port = ag_listener_port(self->main.socket);
+    return !redirects || (self->redirecting.socket = ag_listen(options->address, (int)options->port, err)) >= 0;
+}
+
+ag_server *ag_server_new(const ag_http_options *options, ag_error *err)
+{
+    ag_server *self = AG_NEW(ag_server);
+    *self = (ag_server){{options, .traffic.start_time = ag_now()}, .main = {self, -1}, .redirecting = {self, -1}};
+    ag_site *site = &self->site;
+    if (load_certificates(self, err) && (site->identity = ag_identity_new(&options->identity, err)) &&
+        (!options->access_log || (site->access_log = ag_access_log_open(options->access_log, err))) &&
+        start_listening(self, err))
+        return self;
+    ag_server_free(self);
+    return NULL;
+}
+
+void ag_server_free(ag_server *self)
+{
+    if (!self)
+        return;
+    if (self->main.socket >= 0)
+        close(self->main.socket);
+    if (self->redirecting.socket >= 0)
+        close(self->redirecting.socket);
+    ag_access_log_close(self->site.access_log);
+    ag_traffic_free(&self->site.traffic);
+    ag_identity_free(self->site.identity);
+    SSL_CTX_free(self->tls);
+    free(self);
 }

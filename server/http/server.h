@@ -2,14 +2,17 @@
 #pragma once
 
 #include "server/api/exchange.h"
+#include "server/http/options.h"
 
-typedef struct {
-    const char *address;
-    int64_t port;
-    int64_t client_timeout; /* milliseconds for which a client may send nothing, or take nothing of its reply */
-    ag_str prefix;          /* from ag_prefix_configured */
-} ag_http_options;
+typedef struct ag_server ag_server;
 
-/* Takes over a socket from ag_listen, and serves until SIGINT or SIGTERM. It then stops the catalog, so that requests
- * which wait for a replay end too. */
-bool ag_http_serve(int listener, const ag_http_options *options, const ag_api *api, ag_error *err);
+/* Reads the keys and certificates, opens the access log and listens, so that a mistake in any of them shows before
+ * other work starts. Clients can connect from now on, and wait until it runs. The options outlive it. NULL on failure.
+ */
+ag_server *ag_server_new(const ag_http_options *options, ag_error *err);
+
+/* Serves until SIGINT or SIGTERM, and then until the replies under way have ended or their grace has. It then stops the
+ * catalog, so that requests which wait for a replay end too. */
+bool ag_server_run(ag_server *server, const ag_api *api, ag_error *err);
+
+void ag_server_free(ag_server *server); /* accepts NULL */

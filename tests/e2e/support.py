@@ -8,6 +8,7 @@ import json
 import os
 import re
 import signal
+import ssl
 import subprocess
 import time
 from collections.abc import Callable, Iterable, Mapping
@@ -65,8 +66,8 @@ class Reply:
 class Server:
     """`afterglow serve` on a free port. A route is relative to /api/v1, unless it starts with a slash."""
 
-    def __init__(self, words: Iterable[object], output: Path, **popen: Any) -> None:
-        self._output = output
+    def __init__(self, words: Iterable[object], output: Path, tls: ssl.SSLContext | None = None, **popen: Any) -> None:
+        self._output, self.tls = output, tls
         with output.open("wb") as file:
             command = [str(AFTERGLOW), "serve", "--port", "0", *map(str, words)]
             self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=file, stderr=file, **popen)
@@ -75,17 +76,19 @@ class Server:
 
     def _address(self) -> re.Match[str] | None:
         assert self.process.poll() is None, f"the server ended:\n{self.log()}"
-        return re.search(r"listening on http://\[?([^\s\]]+)\]?:(\d+)/", self.log())
+        return re.search(r"listening on https?://\[?([^\s\]]+)\]?:(\d+)/", self.log())
 
     def log(self) -> str:
         return self._output.read_text(errors="replace")
 
     def connect(self) -> http.client.HTTPConnection:
+        if self.tls:
+            return http.client.HTTPSConnection(self.host, self.port, timeout=PATIENCE_SECONDS, context=self.tls)
         return http.client.HTTPConnection(self.host, self.port, timeout=PATIENCE_SECONDS)
 
-    def get(self, route: str, headers: Mapping[str, str] | None = None, method: str = "GET") -> Reply:
+    def get(self, route: str, headers: Mapping[str, str] | None = None, method: str = "GET", body: bytes | None = None) -> Reply:
         with contextlib.closing(self.connect()) as connection:
-            connection.request(method, route if route.startswith("/") else f"/api/v1/{route}", headers=headers or {})
+            connection.request(method, route if route.startswith("/") else f"/api/v1/{route}", body, headers or {})
             response = connection.getresponse()
             return Reply(response.status, response.headers, response.read())
 
@@ -99,6 +102,10 @@ class Server:
 
     def wait_until_listed(self, *app_ids: str) -> Server:
         wait_until(lambda: set(app_ids) <= set(self.listed()), f"{app_ids} to be listed")
+        return self
+
+    def wait_until_ready(self) -> Server:
+        wait_until(lambda: self.get("/readyz").status == 200, "the first scan")
         return self
 
     def stop(self, how: signal.Signals = signal.SIGTERM) -> None:

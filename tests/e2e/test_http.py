@@ -32,7 +32,7 @@ def store(tmp_path_factory: pytest.TempPathFactory) -> Path:
 
 @pytest.fixture
 def wide(serve: Serve, wide_logs: Path) -> Server:
-    return serve(wide_logs, "--client-timeout", "1h")
+    return serve(wide_logs, "--client-timeout", "1h", "--stop-grace", "100ms")
 
 
 def request(route: str, *headers: str, method: str = "GET", version: str = "1.1") -> bytes:
@@ -127,7 +127,7 @@ def test_head_of_a_long_reply_leaves_the_connection_usable(wide: Server) -> None
 def test_gzip_is_used_when_the_client_accepts_it(samples: Server, accepted: str, is_gzipped: bool) -> None:
     route = "applications/app-tiny/stages"
     reply = samples.get(route, {"Accept-Encoding": accepted})
-    assert reply.headers["Vary"] == "Accept-Encoding"
+    assert "Accept-Encoding" in reply.headers["Vary"].split(", ")
     assert reply.headers["Content-Encoding"] == ("gzip" if is_gzipped else None)
     assert (gzip.decompress(reply.body) if is_gzipped else reply.body) == samples.get(route).body
 

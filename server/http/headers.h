@@ -1,0 +1,23 @@
+/* Reads a request's headers. */
+#pragma once
+
+#include "base/str.h"
+
+struct evhttp_request;
+
+/* The first of that name; absent if there is none. */
+ag_str ag_header(struct evhttp_request *request, const char *name);
+
+/* How many have that name; without one, how many there are. */
+size_t ag_header_count(struct evhttp_request *request, const char *name);
+
+/* The value of a cookie; absent if there is none. */
+ag_str ag_cookie(struct evhttp_request *request, const char *name);
+
+/* Whether a proxy could take the body to end elsewhere than evhttp does. The rest of it would then pass for a request
+ * that the proxy has vouched for. */
+bool ag_has_unclear_body(struct evhttp_request *request);
+
+/* Whether a browser says that a page of another origin made the request. Other clients say nothing, and have no
+ * credentials that such a page could borrow. */
+bool ag_is_cross_site(struct evhttp_request *request);

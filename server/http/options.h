@@ -1,0 +1,28 @@
+/* How the HTTP server is set up. Times are in milliseconds. */
+#pragma once
+
+#include "server/http/identity.h"
+#include "server/http/tls.h"
+
+/* The security headers that Spark has settings for. The last two may be NULL. */
+typedef struct {
+    bool forbids_sniffing;
+    const char *xss_protection, *strict_transport, *framing_from;
+} ag_header_options;
+
+typedef struct {
+    const char *address;
+    int64_t port;
+    int64_t tls_port; /* unless it is -1, TLS is served there, and `port` only redirects */
+    ag_str prefix;    /* from ag_prefix_configured */
+
+    int64_t client_timeout; /* for a client to send a whole request, or to take any more of its reply */
+    int64_t stop_grace;
+    int64_t most_clients, most_requests, most_streams, most_header_bytes;
+
+    const char *access_log; /* NULL: none; "-": standard error */
+    const char *version;
+    ag_header_options headers;
+    ag_identity_options identity;
+    ag_tls_options tls;
+} ag_http_options;
