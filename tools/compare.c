@@ -35,9 +35,10 @@ typedef struct {
     ag_opened_run opened;
 } side;
 
-static bool open_side(side *run, ag_catalog *catalog, ag_str app_id, ag_str attempt_id, ag_arena *arena, ag_error *err)
+static bool open_side(side *run, ag_catalog *catalog, ag_str app_id, ag_str attempt_id, ag_error *err)
 {
-    *run = (side){catalog, {app_id, attempt_id, true}};
+    run->catalog = catalog;
+    run->lease = (ag_lease){app_id, attempt_id, true};
     if (!ag_catalog_acquire_waiting(catalog, &run->lease)) {
         *err = run->lease.err;
         return false;
@@ -45,7 +46,8 @@ static bool open_side(side *run, ag_catalog *catalog, ag_str app_id, ag_str atte
     ag_listing *listing = ag_catalog_listing(catalog);
     const ag_view *view = ag_listing_view(listing);
     const ag_listed_log *log = ag_listing_attempt(listing, app_id, attempt_id);
-    run->reader = (ag_reader){run->lease.store, arena};
+    ag_arena *arena = run->reader.arena;
+    run->reader.store = run->lease.store;
     run->opened = (ag_opened_run){&run->reader, run->lease.clock,
                                   ag_stored_run_of(log, run->lease.store, ag_abandoned_before(listing), arena)};
     ag_listing_release(listing, view);
@@ -58,11 +60,11 @@ static void close_side(side *run)
         ag_catalog_release(run->catalog, &run->lease, false);
 }
 
-static bool open_log(side *run, const ag_single_log *log, ag_arena *arena, ag_error *err)
+static bool open_log(side *run, const ag_single_log *log, ag_error *err)
 {
     if (!log->app_id.ptr)
         return ag_fail(err, AG_NOT_FOUND, "%s is not a Spark event log", log->path);
-    return open_side(run, log->api.catalog, log->app_id, log->attempt_id, arena, err);
+    return open_side(run, log->api.catalog, log->app_id, log->attempt_id, err);
 }
 
 static bool print_comparison(const settings *options, side *before, side *after, const ag_redactor *redactor,
@@ -106,10 +108,10 @@ static bool try_baseline(const settings *options, const ag_listed_log *candidate
     const char *scratch = ag_listing_options(ag_catalog_listing(log->api.catalog))->store_directory;
     ag_catalog *catalog =
         ag_catalog_open(&(ag_catalog_options){.single_log = candidate->path.ptr, .store_directory = scratch}, err);
-    side before = {0};
+    side before = {.reader.arena = after->reader.arena};
     bool is_good =
         catalog &&
-        open_side(&before, catalog, candidate->head.app_id, candidate->head.attempt_id, after->reader.arena, err) &&
+        open_side(&before, catalog, candidate->head.app_id, candidate->head.attempt_id, err) &&
         ag_outcome_is_good(before.opened.run.outcome);
     if (is_good)
         print_comparison(options, &before, after, log->api.redactor, err);
@@ -139,13 +141,13 @@ static bool compare_with_baseline(const settings *options, const ag_single_log *
 static bool compare_logs(const settings *options, const ag_single_log *logs, size_t count, ag_error *err)
 {
     ag_arena arena = {0};
-    side before = {0}, after = {0};
+    side before = {.reader.arena = &arena}, after = before;
     const ag_single_log *last = &logs[count - 1];
     bool is_compared;
     if (count == 1)
-        is_compared = open_log(&after, last, &arena, err) && compare_with_baseline(options, last, &after, err);
+        is_compared = open_log(&after, last, err) && compare_with_baseline(options, last, &after, err);
     else
-        is_compared = open_log(&before, logs, &arena, err) && open_log(&after, last, &arena, err) &&
+        is_compared = open_log(&before, logs, err) && open_log(&after, last, err) &&
                       print_comparison(options, &before, &after, last->api.redactor, err);
     close_side(&before);
     close_side(&after);

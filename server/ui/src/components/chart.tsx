@@ -11,6 +11,8 @@ export interface Series {
   /** The name of a colour in the style sheet. */
   color?: string;
   isFilled?: boolean;
+  /** Large dots with no line, to single out values of another series. */
+  isMarks?: boolean;
 }
 
 interface Props {
@@ -36,7 +38,7 @@ function optionsFor(host: HTMLElement, { series, format = count, isStepped, heig
   const grid = { stroke: resolve(host, "rule"), width: 1 };
   const axis = { stroke: resolve(host, "muted"), grid, ticks: { show: false }, font: `11px ${FONT}` };
   const shown = (write: Format) => (_: uPlot, value: number | null) => (value === null ? "" : write(value));
-  const line = ({ label, color, isFilled }: Series, index: number): uPlot.Series => {
+  const line = ({ label, color, isFilled, isMarks }: Series, index: number): uPlot.Series => {
     const stroke = resolve(host, color ?? PALETTE[index % PALETTE.length] ?? "");
     return {
       label,
@@ -46,6 +48,7 @@ function optionsFor(host: HTMLElement, { series, format = count, isStepped, heig
       paths: isStepped ? uPlot.paths.stepped?.({ align: 1 }) : undefined,
       points: isStepped ? { show: false } : { size: 4, fill: stroke },
       value: shown(format),
+      ...(isMarks && { paths: () => null, points: { show: true, size: 9, fill: stroke } }),
     };
   };
   return {

@@ -66,6 +66,15 @@ export function ActiveFilter({ name, label }: { name: string; label?: string }) 
   );
 }
 
+export function DayFilter({ name }: { name: string }) {
+  return (
+    <label class="muted">
+      {name}{" "}
+      <input type="date" value={useParam(name)} onChange={(event) => setFilter(name, event.currentTarget.value)} />
+    </label>
+  );
+}
+
 export function Toggle({ name, label }: { name: string; label: string }) {
   const isOn = useParam(name) === "on";
   return (

@@ -1,7 +1,8 @@
 import { useApi, usePulse, type Api } from "../api/client";
-import { ActiveFilter, ChoiceFilter, setFilter, TextFilter } from "../components/controls";
+import { ActiveFilter, ChoiceFilter, DayFilter, TextFilter } from "../components/controls";
 import { Fold, Heading, useTitle } from "../components/layout";
 import { pageParams } from "../components/lists";
+import { usePicking } from "../components/picking";
 import { Loaded } from "../components/states";
 import { amount, LocalTable, moment, Table, text, usePaging, type Column } from "../components/table";
 import { ErrorLine, Line, Status } from "../components/values";
@@ -67,15 +68,6 @@ const UNREADABLE: Column<Api["UnreadableLog"]>[] = [
   text("Cause", (log) => log.cause, { kind: "wide" }),
 ];
 
-function DayFilter({ name }: { name: string }) {
-  return (
-    <label class="muted">
-      {name}{" "}
-      <input type="date" value={useParam(name)} onChange={(event) => setFilter(name, event.currentTarget.value)} />
-    </label>
-  );
-}
-
 function useDay(name: string, time: string): string | undefined {
   const ms = fromWallClock(`${useParam(name)}T${time}`);
   return Number.isNaN(ms) ? undefined : new Date(ms).toISOString().replace("Z", "GMT");
@@ -97,6 +89,7 @@ export function ApplicationsPage() {
   const { length: limit, ...page } = pageParams(paging);
   const found = useApi("/search", { ...filter, ...page, outcome, limit }, refresh);
   const unreadable = useApi("/unreadable", {}, refresh).data ?? [];
+  const picking = usePicking();
   const isFiltered = outcome.length > 0 || Object.values(filter).some(Boolean);
   return (
     <main>
@@ -121,6 +114,7 @@ export function ApplicationsPage() {
           onChoose={(choice) => setParams({ outcome: choice, showIncomplete: "", row: "" })}
         />
         <ActiveFilter name="user" />
+        {picking.link}
         <div class="tools">
           <DayFilter name="from" />
           <DayFilter name="to" />
@@ -129,7 +123,7 @@ export function ApplicationsPage() {
       <Loaded from={found} what="the applications">
         {({ runs, total }) => (
           <Table
-            columns={COLUMNS}
+            columns={[...COLUMNS, picking.column]}
             rows={runs}
             total={total}
             paging={paging}

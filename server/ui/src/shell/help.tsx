@@ -8,6 +8,7 @@ const KEYS = {
   Esc: "Leave a field",
   "j, k": "Next or previous row",
   "g a": "Applications",
+  "g l": "Fleet",
   "g .": "Actions",
   ...Object.fromEntries(TABS.map(({ key, label }) => [`g ${key}`, label])),
   "← ↑ → ↓": "Pan a graph",

@@ -1,6 +1,7 @@
 // An application's pages, at the paths that Spark gives them.
 import type { FunctionComponent } from "preact";
 import type { Api } from "../api/client";
+import { ComparePage } from "../pages/compare";
 import { EnvironmentPage } from "../pages/environment";
 import { ExecutionPage } from "../pages/execution";
 import { ExecutionsPage } from "../pages/executions";
@@ -39,6 +40,7 @@ export const PAGES = new Map<string, FunctionComponent>([
   ["sqlserver/session", sessionPage("thrift")],
   ["StreamingQuery", StreamsPage],
   ["StreamingQuery/statistics", StreamPage],
+  ["compare", ComparePage],
   ["search", SearchPage],
 ]);
 
@@ -54,6 +56,7 @@ export const TABS: { path: string; label: string; key: string; needs?: keyof Api
   { path: "executors", label: "Executors", key: "x" },
   { path: "storage", label: "Storage", key: "r" },
   { path: "environment", label: "Environment", key: "e" },
+  { path: "compare", label: "Compare", key: "p" },
 ];
 
 export interface Place {

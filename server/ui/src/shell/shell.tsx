@@ -3,6 +3,7 @@ import { Problem } from "../components/states";
 import { address, base } from "../lib/location";
 import { theme, zone } from "../lib/preferences";
 import { ApplicationsPage } from "../pages/applications";
+import { FleetPage } from "../pages/fleet";
 import { Application } from "./application";
 import { KeyboardHelp } from "./help";
 import { placeOf } from "./routes";
@@ -38,7 +39,9 @@ function Content() {
         <Problem title="This page cannot be drawn.">{error instanceof Error && error.message}</Problem>
       </main>
     );
-  const place = placeOf(pathname.startsWith(`${base}/`) ? pathname.slice(base.length) : pathname);
+  const path = pathname.startsWith(`${base}/`) ? pathname.slice(base.length) : pathname;
+  if (/^\/fleet\/?$/.test(path)) return <FleetPage />;
+  const place = placeOf(path);
   return place ? <Application key={`${place.id}/${place.attemptId}`} place={place} /> : <ApplicationsPage />;
 }
 
@@ -51,6 +54,9 @@ export function Shell() {
         <a class="brand" href={`${base}/`} data-key="a">
           <img src={`${base}/static/icon.svg`} alt="" width="20" height="20" />
           afterglow
+        </a>
+        <a class="place" href={`${base}/fleet/`} data-key="l">
+          Fleet
         </a>
         <div class="tools">
           <Preference label="Time zone" of={zone} />

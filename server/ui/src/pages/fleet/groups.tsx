@@ -1,0 +1,69 @@
+// The fleet by name, user or day. A row's link narrows the page to it.
+import type { Api } from "../../api/client";
+import { amount, LocalTable, optional, type Column } from "../../components/table";
+import { Line, Meter } from "../../components/values";
+import { count, largest, words, type Format } from "../../lib/format";
+import { changed, setParams, useChoiceParam } from "../../lib/location";
+
+type Group = Api["FleetGroup"];
+type By = "name" | "user" | "day";
+
+export const DAY_MS = 86_400_000;
+const PAGE_LENGTH = 25;
+const SORTS = ["coreHours", "waste", "failures", "applications"] as const;
+const TITLES = { name: "Name", user: "User", day: "Day" };
+
+export const hours: Format = (value) =>
+  value > 0 && value < 0.005 ? "<0.01" : count(value < 100 ? value : Math.round(value));
+
+export const useSort = () => useChoiceParam("top", SORTS) ?? "coreHours";
+
+const columnsOf = (by: By, most: number): Column<Group>[] => [
+  {
+    title: TITLES[by],
+    cell: ({ key }) => <Line text={key} href={changed(by === "day" ? { from: key, to: key } : { [by]: key })} />,
+  },
+  amount("Applications", count, (group) => group.applications),
+  amount("Failed", count, (group) => group.failed),
+  amount("Abandoned", count, (group) => group.abandoned, optional),
+  amount("Core-hours", hours, (group) => group.coreHours.held, {
+    cell: ({ coreHours }) => <Meter value={coreHours.held} most={most} text={hours(coreHours.held)} />,
+  }),
+  amount("Idle", hours, (group) => group.coreHours.idle),
+  amount("Wasted", hours, (group) => group.coreHours.wasted),
+  amount("In failed runs", hours, (group) => group.coreHours.inFailedRuns),
+  {
+    title: "Top findings",
+    kind: "wide",
+    cell: ({ findings }) => <Line text={findings.map((finding) => finding.title).join(" · ")} />,
+  },
+];
+
+/** The server has left some out, so it matters by what it chose. */
+function Cut({ by, of: { items, total } }: { by: By; of: Api["FleetGroups"] }) {
+  const sort = useSort();
+  const shown = `${count(items.length)} of ${count(total)}`;
+  if (by === "day") return <p class="muted">The latest {shown}.</p>;
+  return (
+    <label class="toolbar muted">
+      The top {shown}, by
+      <select value={sort} onChange={(event) => setParams({ top: event.currentTarget.value })}>
+        {SORTS.map((choice) => (
+          <option key={choice} value={choice}>
+            {words(choice)}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+export function Groups({ by, of }: { by: By; of: Api["FleetGroups"] }) {
+  const most = largest(of.items, (group) => group.coreHours.held);
+  return (
+    <>
+      {of.items.length < of.total && <Cut by={by} of={of} />}
+      <LocalTable name={`${by}s`} columns={columnsOf(by, most)} rows={of.items} length={PAGE_LENGTH} />
+    </>
+  );
+}

@@ -1,0 +1,122 @@
+// What all applications have cost, and where it went.
+import { useApi, usePulse, type Api } from "../../api/client";
+import { Chart } from "../../components/chart";
+import { ActiveFilter, DayFilter } from "../../components/controls";
+import { Facts, Heading, Section, useTitle, Views } from "../../components/layout";
+import { Empty, Loaded } from "../../components/states";
+import { amount, Table, type Column } from "../../components/table";
+import { count, percent, plural } from "../../lib/format";
+import { useParam } from "../../lib/location";
+import { DAY_MS, Groups, hours, useSort } from "./groups";
+import { Trend } from "./trend";
+
+const REFRESH_MS = 10_000;
+const MOST_ROWS = 500;
+const MOST_FINDINGS = 6;
+
+const FINDINGS: Column<Api["FleetFinding"]>[] = [
+  { title: "Finding", kind: "wide", cell: (finding) => finding.title },
+  amount("Applications", count, (finding) => finding.applications),
+  amount("Core-hours", hours, (finding) => finding.coreHours),
+  amount("Wall hours", hours, (finding) => finding.wallHours),
+];
+
+/** The start of the day, in UTC, that a parameter names, or of one so many days later. */
+function useDay(name: string, later = 0): string | undefined {
+  const ms = Date.parse(`${useParam(name)}T00:00:00Z`) + later * DAY_MS;
+  return Number.isNaN(ms) ? undefined : new Date(ms).toISOString().slice(0, 10);
+}
+
+function Coverage({ of: { applications, covered, running, partial } }: { of: Api["Fleet"] }) {
+  const waiting = applications - covered - running;
+  return (
+    <span class="muted">
+      Covers {count(covered)} of {plural(applications, "application")}.
+      {running > 0 && ` Still running: ${count(running)}.`}
+      {waiting > 0 && ` Not indexed yet: ${count(waiting)}; opening one adds it, and so do --prewarm and reindex.`}
+      {partial && " Logs are still being examined."}
+    </span>
+  );
+}
+
+function Totals({ of: { coreHours, failed, abandoned, applications } }: { of: Api["FleetGroup"] }) {
+  const part = (text: string, share: number) => (
+    <>
+      {text} {Number.isFinite(share) && <small class="muted">{percent(share)}</small>}
+    </>
+  );
+  const held = (value: number) => part(hours(value), value / coreHours.held);
+  return (
+    <Facts
+      large
+      of={{
+        "Core-hours held": hours(coreHours.held),
+        Used: held(coreHours.used),
+        Idle: held(coreHours.idle),
+        "Wasted by tasks": held(coreHours.wasted),
+        "In failed runs": held(coreHours.inFailedRuns),
+        "Failed or abandoned": part(count(failed + abandoned), (failed + abandoned) / applications),
+      }}
+    />
+  );
+}
+
+/** Each day is a step, which falls to zero where the next day has no runs. */
+function DayChart({ days }: { days: Api["FleetGroup"][] }) {
+  const byStart = new Map(days.map((day) => [Date.parse(`${day.key}T00:00:00Z`), day.coreHours]));
+  const edges = [...byStart.keys()].flatMap((start) => [start, start + DAY_MS]).filter(Number.isFinite);
+  const times = [...new Set(edges)].sort((a, b) => a - b);
+  const series = (label: "held" | "used", color: string) => ({
+    label,
+    color,
+    isFilled: true,
+    values: times.map((time) => byStart.get(time)?.[label] ?? 0),
+  });
+  return <Chart times={times} series={[series("held", "gray"), series("used", "blue")]} isStepped />;
+}
+
+function Fleet({ of }: { of: Api["Fleet"] }) {
+  const { totals, trend } = of;
+  if (of.covered === 0) return <Empty>There is no indexed application to sum up.</Empty>;
+  return (
+    <>
+      <Totals of={totals} />
+      {trend && <Trend of={trend} />}
+      <div class="columns">
+        <Section title="Core-hours by day" note="of the start, in UTC">
+          <DayChart days={of.days.items} />
+        </Section>
+        <Section title="Top findings" note="what mending them would save">
+          <Table columns={FINDINGS} rows={totals.findings.slice(0, MOST_FINDINGS)} empty="There are no findings." />
+        </Section>
+      </div>
+      <Views
+        of={{
+          names: ["By name", <Groups by="name" of={of.names} />],
+          users: ["By user", <Groups by="user" of={of.users} />],
+          days: ["By day", <Groups by="day" of={of.days} />],
+        }}
+      />
+    </>
+  );
+}
+
+export function FleetPage() {
+  useTitle("Fleet");
+  const filter = { user: useParam("user"), name: useParam("name"), from: useDay("from"), to: useDay("to", 1) };
+  const fleet = useApi("/fleet", { ...filter, sortBy: useSort(), limit: MOST_ROWS }, usePulse(REFRESH_MS));
+  return (
+    <main>
+      <Heading title="Fleet">{fleet.data && <Coverage of={fleet.data} />}</Heading>
+      <div class="toolbar">
+        <DayFilter name="from" />
+        <DayFilter name="to" />
+        <ActiveFilter name="user" />
+        <ActiveFilter name="name" />
+      </div>
+      <Loaded from={fleet} what="the fleet">
+        {(data) => <Fleet of={data} />}
+      </Loaded>
+    </main>
+  );
+}
