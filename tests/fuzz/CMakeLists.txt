@@ -1,5 +1,5 @@
 # Each fuzz_NAME.c is one libFuzzer target. Built without libFuzzer, it is a test that reruns the files in inputs/NAME/.
-add_library(fuzz_support STATIC support.c ../unit/values.c)
+add_library(fuzz_support STATIC asking.c support.c ../unit/values.c)
 target_link_libraries(fuzz_support PUBLIC ag_server)
 
 add_custom_target(fuzzers)

@@ -1,28 +1,12 @@
 /* A request to a server on samples/. The lines are its target, Accept and Content-Type; the rest is its body. */
-#include <semaphore.h>
-
-#include "server/api/exchange.h"
 #include "server/api/redaction.h"
 #include "server/api/router.h"
 #include "server/http/gzip.h"
 #include "server/http/prefix.h"
+#include "tests/fuzz/asking.h"
 #include "tests/fuzz/support.h"
 
-static sem_t woken;
 static ag_api api;
-
-static bool refuse_part(ag_exchange *exchange, ag_buf *part)
-{
-    (void)exchange;
-    part->len = 0;
-    return false;
-}
-
-static void wake(ag_exchange *exchange)
-{
-    (void)exchange;
-    sem_post(&woken);
-}
 
 static void close_catalog(void)
 {
@@ -37,7 +21,6 @@ static void open_catalog(ag_arena *arena)
                                   .data_directory = fuzz_path("data", arena)};
     api = (ag_api){ag_catalog_open(&options, &err), ag_redactor_new(AG_DEFAULT_REDACTION, &err)};
     AG_ASSERT(api.catalog);
-    sem_init(&woken, 0, 0);
     atexit(close_catalog);
 }
 
@@ -53,12 +36,7 @@ void fuzz(ag_str input, ag_arena *arena)
     ag_gzip_is_accepted(question.accept);
     ag_prefix_parse(question.accept, "a header", &(ag_str){0}, &(ag_error){0});
 
-    ag_exchange exchange = {&api, refuse_part, wake};
-    ag_exchange_ask(&exchange, &question);
-    while (ag_exchange_run(&exchange) == AG_EXCHANGE_PARKED)
-        sem_wait(&woken);
-    AG_ASSERT(exchange.head.status != 500);
-    ag_exchange_free(&exchange);
+    AG_ASSERT(fuzz_ask(&api, &question) != 500);
 
     ag_request request = {0}; /* the exchange reads a body only from those who may change something */
     ag_route_body(&request, question.content_type, question.body);
