@@ -39,7 +39,7 @@ void fuzz(ag_str input, ag_arena *arena)
             if (route->scope == AG_SCOPE_STORE)
                 ask(&api, route, formats[input.len % AG_COUNT(formats)]);
     if (api.catalog)
-        fuzz_ask(&api, &(ag_question){.target = AG_STR(AG_API_ROOT "/compare?a=app&b=app")});
+        fuzz_ask(&api, &(ag_question){.target = AG_STR(AG_API_ROOT "/compare?before=app&after=app")});
     ag_catalog_close(api.catalog);
     ag_remove_tree(options.store_directory);
 }
