@@ -2,8 +2,12 @@
 
 #include "base/thread.h"
 #include "catalog/examine.h"
+#include "source/remote.h"
 
-enum { FEWEST_THREADS = 4 }; /* they also wait for the disk */
+enum {
+    FEWEST_THREADS = 4,        /* they also wait for the disk */
+    MOST_REMOTE_THREADS = 128, /* these do little but wait for the network */
+};
 
 typedef struct {
     char *path;
@@ -27,21 +31,23 @@ struct ag_backlog {
 ag_backlog *ag_backlog_new(ag_listing *listing, void (*on_idle)(void *context), void *context)
 {
     int threads = (int)AG_MAX(ag_listing_options(listing)->threads, FEWEST_THREADS);
+    if (ag_has_remote_logs(ag_listing_options(listing)))
+        threads = (int)AG_MAX(threads, AG_MIN(ag_remote_count().max_connections, MOST_REMOTE_THREADS));
     ag_backlog *backlog = AG_NEW(ag_backlog);
     *backlog =
         (ag_backlog){listing, on_idle, context, ag_pool_new("probe", threads, 0), threads, PTHREAD_MUTEX_INITIALIZER};
     return backlog;
 }
 
-static char *take_path(ag_backlog *backlog)
+static bool take_path(ag_backlog *backlog, ag_changed_path *next)
 {
     while (backlog->waiting.count) {
-        char *path = backlog->waiting.items[--backlog->waiting.count].path;
-        if (!ag_map_put(&backlog->taken, ag_str_of(path))->number++)
-            return path;
-        free(path);
+        *next = backlog->waiting.items[--backlog->waiting.count];
+        if (!ag_map_put(&backlog->taken, ag_str_of(next->path))->number++)
+            return true;
+        free(next->path);
     }
-    return NULL;
+    return false;
 }
 
 static void work(void *argument)
@@ -49,9 +55,10 @@ static void work(void *argument)
     ag_backlog *backlog = argument;
     ag_arena scratch = {0};
     pthread_mutex_lock(&backlog->lock);
-    for (finding next = {0}; (next.path = take_path(backlog)); next = (finding){0}) {
+    for (ag_changed_path change; take_path(backlog, &change);) {
         pthread_mutex_unlock(&backlog->lock);
-        ag_examine(backlog->listing, next.path, &scratch, &next.record);
+        finding next = {change.path};
+        ag_examine_change(backlog->listing, change.path, change.entry, &scratch, &next.record);
         ag_arena_reset(&scratch);
         pthread_mutex_lock(&backlog->lock);
         AG_PUSH(backlog->ready, next);
@@ -110,7 +117,8 @@ bool ag_backlog_collect(ag_backlog *backlog, ag_arena *arena, ag_str_list *recor
 {
     pthread_mutex_lock(&backlog->lock);
     AG_EACH (found, backlog->ready) {
-        AG_APPEND(arena, *records, ag_arena_str(arena, ag_buf_str(&found->record)));
+        if (found->record.len)
+            AG_APPEND(arena, *records, ag_arena_str(arena, ag_buf_str(&found->record)));
         ag_map_remove(&backlog->taken, ag_map_find(&backlog->taken, ag_str_of(found->path)));
         ag_buf_free(&found->record);
         free(found->path);

@@ -2,21 +2,36 @@
 
 #include "catalog/outcome.h"
 #include "replay/probe.h"
+#include "source/remote.h"
 
-enum { NANOS_PER_MILLI = 1000000 };
+enum { NANOS_PER_MILLI = 1000000, MOST_LOOKS = 3 };
 
 static bool is_same_attempt(const ag_log_head *a, const ag_log_head *b)
 {
     return ag_str_eq(a->app_id, b->app_id) && ag_same_attempt_id(a->attempt_id, b->attempt_id);
 }
 
-/* What may pass, such as a lack of permission, leaves the path without a stamp: every walk then tries it again. */
-static void note_problem(ag_listed_path *found, const ag_error *err, ag_arena *arena)
+typedef struct {
+    ag_listing *listing;
+    ag_arena *arena;
+    ag_listed_path found;
+    ag_error trouble; /* what may pass: AG_IO, such as a lack of permission, or AG_CONFLICT for a change meanwhile */
+} examination;
+
+/* Trouble leaves the path without a stamp: a later walk then tries it again. */
+static void note_trouble(examination *e, const ag_error *err)
 {
-    if (!found->problem.ptr)
-        found->problem = ag_arena_str(arena, ag_str_of(err->message));
-    if (err->code == AG_IO)
-        found->stamp = AG_NONE;
+    if (err->code != AG_IO && err->code != AG_CONFLICT)
+        return;
+    e->trouble = *err;
+    e->found.stamp = AG_NONE;
+}
+
+static void note_problem(examination *e, const ag_error *err)
+{
+    if (!e->found.problem.ptr)
+        e->found.problem = ag_arena_str(e->arena, ag_str_of(err->message));
+    note_trouble(e, err);
 }
 
 static bool has_grown(const ag_listed_log *log, const ag_listed_path *before)
@@ -27,19 +42,18 @@ static bool has_grown(const ag_listed_log *log, const ag_listed_path *before)
     return false;
 }
 
-static void probe_tail(const ag_log *log, ag_listed_log *listed, ag_listed_path *found, ag_arena *arena)
+static void probe_tail(examination *e, const ag_log *log, ag_listed_log *listed)
 {
     ag_error err = {0};
-    if (ag_probe_tail(log, arena, &listed->summary, &listed->is_whole, &err))
+    if (ag_probe_tail(log, e->arena, &listed->summary, &listed->is_whole, &err))
         return;
     ag_record_init(&ag_run_summary_type, &listed->summary);
     listed->evidence = AG_NO_EVIDENCE;
     listed->is_whole = false;
-    if (err.code == AG_IO)
-        found->stamp = AG_NONE;
+    note_trouble(e, &err);
 }
 
-static void probe_log(ag_listing *listing, const ag_log *log, ag_listed_path *found, ag_arena *arena)
+static void probe_log(examination *e, const ag_log *log)
 {
     ag_error err = {0};
     ag_listed_log listed = {.inner = ag_str_of(log->inner),
@@ -48,51 +62,86 @@ static void probe_log(ag_listing *listing, const ag_log *log, ag_listed_path *fo
                             .modified = log->modified / NANOS_PER_MILLI,
                             .in_progress = log->in_progress,
                             .evidence = AG_TAIL_EVIDENCE};
-    if (!ag_probe_head(log, arena, &listed.head, &err)) {
+    if (!ag_probe_head(log, e->arena, &listed.head, &err)) {
         bool is_stranger = err.code == AG_NOT_FOUND && !ag_log_name_is_usual(strrchr(log->path, '/') + 1);
-        bool is_starting = err.code != AG_IO && log->in_progress && listed.modified >= ag_abandoned_before(listing);
+        bool is_starting = err.code != AG_IO && err.code != AG_CONFLICT && log->in_progress &&
+                           listed.modified >= ag_abandoned_before(e->listing);
         if (is_starting) /* its first events are yet to be written; if they never are, a later walk says so */
-            found->stamp = AG_NONE;
+            e->found.stamp = AG_NONE;
         else if (!is_stranger)
-            note_problem(found, &err, arena);
+            note_problem(e, &err);
         return;
     }
-    probe_tail(log, &listed, found, arena);
-    const ag_view *view = ag_listing_view(listing);
-    listed.has_grown = has_grown(&listed, ag_listing_path(listing, found->path));
-    ag_listing_release(listing, view);
-    AG_APPEND(arena, found->logs, listed);
+    probe_tail(e, log, &listed);
+    const ag_view *view = ag_listing_view(e->listing);
+    listed.has_grown = has_grown(&listed, ag_listing_path(e->listing, e->found.path));
+    ag_listing_release(e->listing, view);
+    AG_APPEND(e->arena, e->found.logs, listed);
 }
 
 /* The stamp is taken first, so that a change during the probe shows at the next walk. */
-static bool find_logs(const char *path, ag_listed_path *found, ag_arena *arena, ag_logs *logs, ag_error *err)
+static bool find_logs(examination *e, const ag_source_entry *entry, ag_logs *logs, ag_error *err)
 {
-    ag_source_entry entry;
-    ag_log_stamp stamp;
-    if (!ag_source_stat(path, &entry, err))
-        return false;
-    found->modified = entry.modified / NANOS_PER_MILLI;
-    if (!ag_log_stamp_at(path, &entry, &stamp, err))
-        return false;
-    found->entry_time = entry.modified;
-    found->modified = stamp.modified / NANOS_PER_MILLI;
-    found->stamp = (int64_t)stamp.value;
-    return ag_logs_at(path, arena, logs, err);
+    ag_log_stamp stamp = {.value = (uint64_t)AG_NONE, .modified = entry->modified};
+    bool is_found = ag_logs_in(e->found.path.ptr, entry, e->arena, logs, &stamp, err);
+    e->found.entry_time = entry->modified;
+    e->found.modified = stamp.modified / NANOS_PER_MILLI;
+    e->found.stamp = (int64_t)stamp.value;
+    if (!is_found && err->code == AG_NOT_FOUND)
+        err->code = AG_CONFLICT; /* only another look can tell whether it has gone */
+    return is_found;
+}
+
+static void look(examination *e, const char *path, const ag_source_entry *entry)
+{
+    *e = (examination){e->listing, e->arena, {.path = ag_str_of(path), .stamp = AG_NONE}};
+    ag_source_entry fresh;
+    ag_logs logs;
+    ag_error err = {0};
+    if ((entry || ag_source_stat(path, &fresh, &err)) && find_logs(e, entry ? entry : &fresh, &logs, &err)) {
+        AG_EACH (log, logs)
+            probe_log(e, log);
+    } else if (err.code == AG_NOT_FOUND)
+        e->found.is_gone = true;
+    else
+        note_problem(e, &err);
+}
+
+static void examine(examination *e, const char *path, const ag_source_entry *entry)
+{
+    look(e, path, entry);
+    for (int looks = 1; e->trouble.code == AG_CONFLICT && looks < MOST_LOOKS; looks++)
+        look(e, path, NULL);
+    if (e->trouble.code && ag_source_is_remote(path)) { /* without its tail, it would pass for a running application */
+        e->found.logs.count = 0;
+        note_problem(e, &e->trouble);
+    }
 }
 
 void ag_examine(ag_listing *listing, const char *path, ag_arena *scratch, ag_buf *record)
 {
-    ag_listed_path found = {.path = ag_str_of(path), .stamp = AG_NONE};
-    ag_logs logs = {0};
-    ag_error err = {0};
-    if (find_logs(path, &found, scratch, &logs, &err)) {
-        AG_EACH (log, logs)
-            probe_log(listing, log, &found, scratch);
-    } else if (err.code == AG_NOT_FOUND)
-        found.is_gone = true;
-    else
-        note_problem(&found, &err, scratch);
-    ag_value_encode(&ag_listed_path_type, &found, record);
+    examination e = {listing, scratch};
+    examine(&e, path, NULL);
+    ag_value_encode(&ag_listed_path_type, &e.found, record);
+}
+
+static bool has_listed_logs(ag_listing *listing, ag_str path)
+{
+    const ag_view *view = ag_listing_view(listing);
+    const ag_listed_path *known = ag_listing_path(listing, path);
+    bool has_logs = known && known->logs.count;
+    ag_listing_release(listing, view);
+    return has_logs;
+}
+
+void ag_examine_change(ag_listing *listing, const char *path, const ag_source_entry *entry, ag_arena *scratch,
+                       ag_buf *record)
+{
+    examination e = {listing, scratch};
+    examine(&e, path, entry);
+    bool is_out_of_reach = e.trouble.code && ag_source_is_remote(path);
+    if (!is_out_of_reach || !(ag_remote_is_interrupted() || has_listed_logs(listing, e.found.path)))
+        ag_value_encode(&ag_listed_path_type, &e.found, record);
 }
 
 bool ag_log_on_disk(ag_str path, ag_str inner, ag_arena *arena, ag_log *log, ag_error *err)
@@ -108,7 +157,7 @@ bool ag_log_on_disk(ag_str path, ag_str inner, ag_arena *arena, ag_log *log, ag_
     return ag_fail(err, AG_NOT_FOUND, "%.*s no longer holds the log", AG_FMT(path));
 }
 
-bool ag_listed_log_on_disk(const ag_listed_log *listed, ag_arena *arena, ag_log *log, ag_error *err)
+static bool find_listed(const ag_listed_log *listed, ag_arena *arena, ag_log *log, ag_error *err)
 {
     if (!ag_log_on_disk(listed->path, listed->inner, arena, log, err))
         return false;
@@ -119,4 +168,13 @@ bool ag_listed_log_on_disk(const ag_listed_log *listed, ag_arena *arena, ag_log 
     if (has_head ? is_same_attempt(&head, &listed->head) : err->code == AG_IO)
         return has_head;
     return ag_fail(err, AG_NOT_FOUND, "%s no longer holds the log of %.*s", log->path, AG_FMT(listed->head.app_id));
+}
+
+bool ag_listed_log_on_disk(const ag_listed_log *listed, ag_arena *arena, ag_log *log, ag_error *err)
+{
+    if (find_listed(listed, arena, log, err))
+        return true;
+    if (err->code == AG_IO && ag_source_is_remote(listed->path.ptr))
+        err->code = AG_UNAVAILABLE;
+    return false;
 }

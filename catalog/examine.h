@@ -7,8 +7,14 @@
 /* Probes the logs at a path, and appends the encoded ag_listed_path. */
 void ag_examine(ag_listing *listing, const char *path, ag_arena *scratch, ag_buf *record);
 
+/* The same for a walk's news, with the path's entry if the walk has passed that on. It appends nothing if a remote log
+ * that is listed cannot be read now: the listing keeps what it has. */
+void ag_examine_change(ag_listing *listing, const char *path, const ag_source_entry *entry, ag_arena *scratch,
+                       ag_buf *record);
+
 /* The log at a path as it is now, in the arena. */
 bool ag_log_on_disk(ag_str path, ag_str inner, ag_arena *arena, ag_log *log, ag_error *err);
 
-/* The same for a listed log. AG_NOT_FOUND also if another attempt's log has taken its place. */
+/* The same for a listed log. AG_NOT_FOUND also if another attempt's log has taken its place, and
+ * AG_UNAVAILABLE if its remote storage fails. */
 bool ag_listed_log_on_disk(const ag_listed_log *listed, ag_arena *arena, ag_log *log, ag_error *err);

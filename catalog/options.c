@@ -14,6 +14,7 @@ enum {
     DESCRIPTORS_PER_STORE = 16, /* a store takes a few; the rest are left for clients and replays */
     USUAL_LIVE_REPLAYS = 16,
     USUAL_SCAN_INTERVAL = 1000,
+    USUAL_REMOTE_SCAN_INTERVAL = 10 * 1000, /* list requests cost money */
     USUAL_ABANDON_AFTER = 60 * 60 * 1000,
 };
 
@@ -111,11 +112,19 @@ bool ag_catalog_options_resolve(const ag_catalog_options *given, ag_arena *arena
     options->single_log = own(arena, given->single_log);
     fall_back(&options->open_stores, usual_open_stores());
     fall_back(&options->live_replays, USUAL_LIVE_REPLAYS);
-    fall_back(&options->scan_interval, USUAL_SCAN_INTERVAL);
+    fall_back(&options->scan_interval, ag_has_remote_logs(given) ? USUAL_REMOTE_SCAN_INTERVAL : USUAL_SCAN_INTERVAL);
     fall_back(&options->abandon_after, USUAL_ABANDON_AFTER);
     fall_back(&options->threads, ag_core_count());
     ag_paths paths = given->single_log ? (ag_paths){&options->single_log, 1} : given->log_directories;
     return resolve_paths(paths, arena, &options->log_directories, err) && choose_directories(arena, options, err);
+}
+
+bool ag_has_remote_logs(const ag_catalog_options *options)
+{
+    AG_EACH (path, options->log_directories)
+        if (ag_source_is_remote(*path))
+            return true;
+    return false;
 }
 
 uint64_t ag_log_directories_hash(const ag_catalog_options *options)

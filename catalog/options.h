@@ -33,5 +33,7 @@ typedef struct {
 bool ag_catalog_options_resolve(const ag_catalog_options *given, ag_arena *arena, ag_catalog_options *options,
                                 ag_error *err);
 
+bool ag_has_remote_logs(const ag_catalog_options *options); /* in any of the log directories */
+
 /* Tells the listings of different resolved options apart. */
 uint64_t ag_log_directories_hash(const ag_catalog_options *options);

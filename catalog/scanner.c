@@ -10,6 +10,7 @@ enum {
     REMOVAL_DELAY = 500,    /* the longest that a path which has gone waits for the log to turn up under a new name */
     WALK_SHARE = 16,        /* walks take at most one part in this many of the time, however many logs there are */
     URGENT_SHARE = 4,       /* the same, when a walk is known to have something to find */
+    REMOTE_PAUSE = 1000,    /* between walks of remote directories, however many requests ask for unknown logs */
     FEW_LOGS =
         256, /* a first scan of so few is shown whole, so that no client sees half of an application's attempts */
     LONGEST_HOLD = 1000, /* unless it takes this long */
@@ -32,8 +33,9 @@ struct ag_scanner {
     ag_arena gone_arena;
     ag_str_list gone;
     int64_t next_walk, next_urgent_walk, next_running, next_removal, batch_millis;
-    int64_t hold_until; /* AG_NONE before the first walk */
-    bool owes_walk;     /* to a lease, before it may be told that there is no such log */
+    int64_t earliest_walk; /* for a lease */
+    int64_t hold_until;    /* AG_NONE before the first walk */
+    bool owes_walk;        /* to a lease, before it may be told that there is no such log */
     bool is_settled;
 };
 
@@ -70,6 +72,11 @@ bool ag_scanner_look(ag_scanner *scanner, ag_lease *lease)
     return is_running;
 }
 
+static void hasten_walk(ag_scanner *scanner)
+{
+    scanner->next_walk = AG_MIN(scanner->next_walk, scanner->earliest_walk);
+}
+
 /* Those that are listed by now go back at once. Returns false once the scanner is to stop. */
 static bool take_leases(ag_scanner *scanner)
 {
@@ -89,7 +96,7 @@ static bool take_leases(ag_scanner *scanner)
         scanner->looking = lease;
         scanner->owes_walk = true;
         if (!ag_backlog_favour(scanner->backlog, lease->app_id))
-            scanner->next_walk = 0;
+            hasten_walk(scanner);
     }
     return goes_on;
 }
@@ -120,9 +127,15 @@ static void walk(ag_scanner *scanner)
         ag_backlog_favour(scanner->backlog, lease->app_id);
     scanner->owes_walk = false;
 
-    int64_t end = ag_monotonic(), interval = ag_listing_options(scanner->listing)->scan_interval;
-    scanner->next_walk = start + AG_MAX(interval, (end - start) * WALK_SHARE);
-    scanner->next_urgent_walk = start + AG_MAX(interval, (end - start) * URGENT_SHARE);
+    const ag_catalog_options *options = ag_listing_options(scanner->listing);
+    int64_t end = ag_monotonic(), interval = options->scan_interval;
+    if (ag_has_remote_logs(options)) { /* its time was a wait for the network, and perhaps for retries */
+        scanner->next_walk = scanner->next_urgent_walk = end + interval;
+        scanner->earliest_walk = end + REMOTE_PAUSE;
+    } else {
+        scanner->next_walk = start + AG_MAX(interval, (end - start) * WALK_SHARE);
+        scanner->next_urgent_walk = start + AG_MAX(interval, (end - start) * URGENT_SHARE);
+    }
     scanner->next_removal = AG_MIN(scanner->next_removal, end + REMOVAL_DELAY);
     scanner->is_settled = false;
 }
@@ -131,7 +144,7 @@ static void look_at_running(ag_scanner *scanner)
 {
     ag_changed_paths changed = {0};
     if (!ag_walk_running(&scanner->walker, &changed) && !scanner->gone.count)
-        scanner->next_walk = 0;
+        hasten_walk(scanner);
     if (ag_walk_is_behind(&scanner->walker))
         scanner->next_walk = AG_MIN(scanner->next_walk, scanner->next_urgent_walk);
     ag_backlog_add(scanner->backlog, &changed, false);
@@ -204,7 +217,7 @@ static void *scan(void *argument)
         bool is_idle = update_listing(scanner);
         return_leases(scanner, is_idle && !scanner->owes_walk);
         if (is_idle && scanner->looking)
-            scanner->next_walk = 0;
+            hasten_walk(scanner);
         if (is_idle && !scanner->is_settled)
             settle(scanner);
         rest(scanner, is_idle);

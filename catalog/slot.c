@@ -10,6 +10,8 @@
 
 enum { MOST_QUEUED_SUMMARIES = 16 }; /* each holds a store open */
 
+enum { MOST_REPLAYS = 3 };
+
 /* What a job has come to. */
 typedef struct {
     ag_arena arena;
@@ -60,11 +62,20 @@ static void drop_draft(ag_slot *slot)
     ag_draft_discard(draft);
 }
 
+/* What has been read of a remote log is better than no answer. Each lease asks for the rest again. */
+static bool serves_through_outage(const ag_slot *slot, const ag_error *err)
+{
+    return (err->code == AG_IO || err->code == AG_UNAVAILABLE) && slot->handle && !slot->handle->is_damaged &&
+           ag_source_is_remote(slot->log.path.ptr);
+}
+
 /* Returns the handle that is no longer the slot's, if any. */
 static ag_handle *install(ag_slot *slot, const job *done)
 {
     ag_handle *old = slot->handle;
     slot->failure = done->err;
+    if (done->err.code && serves_through_outage(slot, &done->err))
+        return NULL;
     if (done->err.code)
         slot->handle = NULL;
     else if (done->held.store) {
@@ -89,7 +100,7 @@ static void answer(const ag_stores *stores, ag_lease *leases, const ag_error *er
     for (ag_lease *lease; (lease = leases);) {
         leases = lease->next;
         if (lease->handle || (err->code && err->code != AG_NOT_FOUND)) {
-            lease->err = *err;
+            lease->err = lease->handle ? (ag_error){0} : *err;
             lease->wake(lease);
         } else
             stores->hooks.on_outdated(stores->hooks.context, lease, err->code == AG_NOT_FOUND);
@@ -151,7 +162,7 @@ static void finish(ag_slot *slot, job *done)
     ag_listed_log log = {ag_arena_str(&done->arena, slot->log.path), ag_arena_str(&done->arena, slot->log.inner)};
 
     pthread_mutex_lock(&stores->lock);
-    ag_handle *old = install(slot, done), *indexed = slot->draft ? NULL : slot->handle;
+    ag_handle *old = install(slot, done), *indexed = slot->draft || done->err.code ? NULL : slot->handle;
     if (indexed)
         indexed->users++;
     ag_lease *leases = slot->waiting;
@@ -183,6 +194,17 @@ static bool continue_draft(ag_slot *slot, job *work)
     return ag_draft_publish(draft, &slot->log, &work->held, &err);
 }
 
+/* A remote log is taken to be as it was listed, so that its store answers without a request, and in an outage. */
+static bool open_as_listed(ag_slot *slot, job *work)
+{
+    work->log = (ag_log){slot->log.path.ptr, .identity = (uint64_t)slot->log.identity};
+    if (!slot->draft && !(slot->handle && slot->handle->is_damaged) &&
+        ag_shelf_open_current(slot->stores->shelf, slot->name.text, &work->log, &work->held))
+        return true;
+    work->held.store = NULL;
+    return false;
+}
+
 /* Does all that takes no replay from the start. Returns whether that has settled the matter, if only by failing. */
 static bool try_shortcuts(ag_slot *slot, job *work)
 {
@@ -212,6 +234,18 @@ static bool replay_from_start(ag_slot *slot, job *work, int threads)
     return slot->draft && ag_draft_snapshot(slot->draft, &work->held, &work->err);
 }
 
+/* The log may have changed while the job was queued, and a remote one may be replaced while it is read. */
+static bool replay_as_it_is(ag_slot *slot, job *work, int threads)
+{
+    for (int tries = 1; ag_listed_log_on_disk(&slot->log, &work->arena, &work->log, &work->err); tries++) {
+        if (replay_from_start(slot, work, threads))
+            return true;
+        if (work->err.code != AG_NOT_FOUND || tries == MOST_REPLAYS)
+            break;
+    }
+    return false;
+}
+
 static void replay(void *argument)
 {
     ag_slot *slot = argument;
@@ -220,8 +254,7 @@ static void replay(void *argument)
     int64_t start = ag_monotonic();
     int replays = ++stores->replays;
     int threads = (int)AG_MAX(ag_listing_options(stores->listing)->threads / replays, 1);
-    /* The log may have changed while the job was queued. */
-    if (ag_listed_log_on_disk(&slot->log, &work.arena, &work.log, &work.err) && replay_from_start(slot, &work, threads))
+    if (replay_as_it_is(slot, &work, threads))
         ag_say(AG_INFO, "replayed %s: %" PRId64 " events in %" PRId64 " ms", work.log.path,
                ag_store_meta_of(work.held.store)->report.events_read, ag_monotonic() - start);
     stores->replays--;
@@ -232,7 +265,14 @@ static void open_or_follow(void *argument)
 {
     ag_slot *slot = argument;
     job work = {0};
-    if (try_shortcuts(slot, &work)) {
+    bool is_remote = ag_source_is_remote(slot->log.path.ptr), is_settled = is_remote && open_as_listed(slot, &work);
+    if (is_remote && !is_settled) { /* a wait for the network must not hold up the stores that are here */
+        ag_pool_step_aside(slot->stores->openers);
+        is_settled = try_shortcuts(slot, &work);
+        ag_pool_step_back(slot->stores->openers);
+    } else if (!is_remote)
+        is_settled = try_shortcuts(slot, &work);
+    if (is_settled) {
         finish(slot, &work);
         return;
     }

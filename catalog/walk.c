@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "catalog/outcome.h"
 #include "catalog/savepoint_place.h"
+#include "catalog/walk_remote.h"
 #include "replay/log.h"
 
 enum {
@@ -23,6 +24,7 @@ typedef struct {
     ag_str_list closed; /* directories that cannot be listed now; what was known of them stays */
     ag_buf path;
     size_t directory_length;
+    ag_error *outcomes; /* of each log directory */
 } walk;
 
 static void note_change(ag_changed_paths *changed, const char *path, int64_t modified)
@@ -32,6 +34,10 @@ static void note_change(ag_changed_paths *changed, const char *path, int64_t mod
 
 static void note_failure(walk *w, const char *path, const ag_error *err)
 {
+    ag_paths roots = ag_listing_options(w->walker->listing)->log_directories;
+    for (size_t i = 0; i < roots.count; i++)
+        if (!strcmp(roots.items[i], path))
+            w->outcomes[i] = *err;
     if (err->code == AG_NOT_FOUND)
         return;
     ag_listing_mark(w->walker->listing, ag_str_of(path));
@@ -165,7 +171,7 @@ static uint64_t hash_root_times(const ag_walker *walker)
     ag_source_entry entry;
     ag_error err;
     AG_EACH (path, ag_listing_options(walker->listing)->log_directories)
-        if (ag_source_stat(*path, &entry, &err))
+        if (!ag_source_is_remote(*path) && ag_source_stat(*path, &entry, &err))
             hash = ag_stable_hash((ag_str){(const char *)&entry.modified, sizeof entry.modified}, hash);
     return hash;
 }
@@ -181,9 +187,13 @@ ag_str_list ag_walk(ag_walker *walker, ag_changed_paths *changed, ag_arena *aren
     const ag_view *view = ag_listing_view(walker->listing);
     walk w = {walker, 1 + view->count / LOGS_PER_TURN, (ag_now() - SETTLED_MILLIS) * 1000000, changed};
     walker->turn++;
+    w.outcomes = AG_ARENA_NEW(&w.arena, ag_error, options->log_directories.count);
+    ag_walk_remote(walker, changed, &w.arena, &w.closed);
+    int64_t start = ag_monotonic();
     walker->root_times = hash_root_times(walker);
     AG_EACH (path, options->log_directories)
-        start_at(&w, *path);
+        if (!ag_source_is_remote(*path))
+            start_at(&w, *path);
     claim_directory(&w, options->store_directory); /* our own files may lie among the logs */
     claim_directory(&w, options->data_directory);
     AG_EACH (home, options->savepoint_homes)
@@ -193,6 +203,9 @@ ag_str_list ag_walk(ag_walker *walker, ag_changed_paths *changed, ag_arena *aren
         enter(&w, *path);
     for (size_t i = 0; i < w.directories.count; i++)
         list_directory(&w, w.directories.items[i]);
+    for (size_t i = 0; walker->roots && i < options->log_directories.count; i++)
+        if (!ag_source_is_remote(options->log_directories.items[i]))
+            ag_roots_note_scan(walker->roots, i, ag_monotonic() - start, &w.outcomes[i]);
     ag_listing_release(walker->listing, view);
     ag_str_list gone = find_gone(&w, arena);
     ag_map_free(&walker->plain_directories);
@@ -223,7 +236,7 @@ bool ag_walk_running(ag_walker *walker, ag_changed_paths *changed)
     bool are_all_there = true;
     for (size_t i = view->count; i-- && view->items[i]->end_time < 0;) { /* they come last */
         const ag_listed_log *log = view->items[i]->logs[0];
-        if (ag_log_is_growing(log, abandoned_before))
+        if (ag_log_is_growing(log, abandoned_before) && !ag_source_is_remote(log->path.ptr))
             are_all_there &= look_at_running(walker->listing, log->path, changed);
     }
     ag_listing_release(walker->listing, view);
@@ -233,4 +246,6 @@ bool ag_walk_running(ag_walker *walker, ag_changed_paths *changed)
 void ag_walker_free(ag_walker *walker)
 {
     ag_map_free(&walker->plain_directories);
+    ag_map_free(&walker->root_kinds);
+    ag_map_free(&walker->setbacks);
 }

@@ -6,7 +6,9 @@
 /* Opening a member means walking those before it, so a zip's work grows with the square of these. */
 enum { MAX_ZIP_MEMBERS = 4096, MAX_ZIP_LOGS = 256 };
 
-static const char ROLLING_PREFIX[] = "eventlog_v2_", IN_PROGRESS[] = ".inprogress";
+enum { EXPECTED_BYTES = 8 << 20, EXPECTED_FILES = 16 };
+
+static const char IN_PROGRESS[] = ".inprogress";
 
 static const char *base_name(const char *path)
 {
@@ -27,13 +29,13 @@ bool ag_log_name_is_ignored(const char *name)
 
 bool ag_log_name_is_rolling(const char *name)
 {
-    return ag_str_starts(ag_str_of(name), ROLLING_PREFIX);
+    return ag_str_starts(ag_str_of(name), AG_ROLLING_PREFIX);
 }
 
 /* Whether the name is that of a whole application's log, rather than of a part. */
 static bool names_application(ag_str name)
 {
-    static const char *const prefixes[] = {"app-", "application_", "local-", "spark-", "eventLogs-", ROLLING_PREFIX};
+    static const char *const prefixes[] = {"app-", "application_", "local-", "spark-", "eventLogs-", AG_ROLLING_PREFIX};
     for (size_t i = 0; i < AG_COUNT(prefixes); i++)
         if (ag_str_starts(name, prefixes[i]))
             return true;
@@ -65,6 +67,39 @@ bool ag_log_name_is_usual(const char *name)
            name_ends(name, IN_PROGRESS);
 }
 
+bool ag_log_name_is_part(const char *name)
+{
+    int64_t index;
+    return role_of(name, &index) != UNRELATED;
+}
+
+/* It borrows the entry's texts. */
+static ag_log_file file_of(const char *path, const ag_source_entry *entry)
+{
+    return (ag_log_file){path,
+                         entry->name,
+                         -1,
+                         .size = entry->size,
+                         .modified = entry->modified,
+                         .etag = *entry->etag ? entry->etag : NULL};
+}
+
+ag_source_version ag_log_file_version(const ag_log_file *file)
+{
+    return (ag_source_version){file->path, file->member < 0 ? file->size : file->zip_size, file->modified, file->etag,
+                               file->may_grow};
+}
+
+void ag_log_files_expect(const ag_log_file *files, size_t count)
+{
+    int64_t left = EXPECTED_BYTES;
+    for (size_t i = 0; i < AG_MIN(count, (size_t)EXPECTED_FILES) && left > 0 && files[i].member < 0; i++) {
+        ag_source_version version = ag_log_file_version(&files[i]);
+        ag_source_expect(&version, 0, left);
+        left -= version.size;
+    }
+}
+
 /* The files of one directory, on a disk or in a zip, by what they would be in a log. */
 typedef struct {
     ag_arena *arena;
@@ -83,6 +118,7 @@ static void add_file(directory *dir, ag_log_file file)
     if (file.member < 0)
         file.path = ag_arena_printf(dir->arena, "%s/%s", dir->path, file.name).ptr;
     file.name = ag_arena_printf(dir->arena, "%s/%s", dir->name, file.name).ptr;
+    file.etag = ag_arena_str(dir->arena, ag_str_of(file.etag)).ptr;
     if (found == ROLLED) {
         file.is_compact = name_ends(file.name, ".compact");
         AG_APPEND(dir->arena, dir->rolled, file);
@@ -100,7 +136,7 @@ static void add_entry(const ag_source_entry *entry, void *context)
     if (entry->is_directory)
         dir->holds_applications |= ag_log_name_is_rolling(entry->name);
     else if (!ag_log_name_is_ignored(entry->name))
-        add_file(dir, (ag_log_file){NULL, entry->name, -1, .size = entry->size, .modified = entry->modified});
+        add_file(dir, file_of(NULL, entry));
 }
 
 /* A stray part among other applications' logs does not make their directory a log. */
@@ -154,9 +190,10 @@ static void choose_databricks_parts(directory *dir, ag_log *log)
     }
 }
 
+/* An ETag stands in for the time, which a store gives to the millisecond in one answer and to the second in another. */
 static uint64_t hash_file(const ag_log_file *file, uint64_t hash)
 {
-    int64_t numbers[] = {file->size, file->modified};
+    int64_t numbers[] = {file->size, file->etag ? (int64_t)ag_stable_hash(ag_str_of(file->etag), 0) : file->modified};
     return ag_stable_hash((ag_str){(const char *)numbers, sizeof numbers}, ag_stable_hash(ag_str_of(file->name), hash));
 }
 
@@ -167,6 +204,12 @@ static void add_log(ag_arena *arena, ag_logs *logs, ag_log log)
         log.size += part->size;
         log.modified = AG_MAX(log.modified, part->modified);
         log.identity = hash_file(part, log.identity);
+    }
+    if (log.size && log.in_progress && log.parts.items->member < 0) {
+        ag_log_file *last = &log.parts.items[log.parts.count - 1];
+        last->may_grow = true;
+        AG_EACH (file, log.all)
+            file->may_grow = file->path == last->path;
     }
     if (log.size)
         AG_APPEND(arena, *logs, log);
@@ -213,7 +256,9 @@ static int64_t measure_member(ag_unzip *zip)
 /* The members get their whole names, and the zip's time. */
 static bool list_members(ag_log_file file, ag_arena *arena, ag_log_files *members, ag_error *err)
 {
-    ag_unzip *zip = ag_unzip_open(file.path, err);
+    ag_source_version version = ag_log_file_version(&file);
+    ag_unzip *zip = ag_unzip_open(&version, err);
+    file.zip_size = file.size;
     if (!zip)
         return false;
     ag_zip_member member;
@@ -282,7 +327,9 @@ static bool add_zip_logs(ag_log_file zip, ag_arena *arena, ag_logs *logs, ag_err
 static bool add_file_logs(ag_log_file file, ag_arena *arena, ag_logs *logs, ag_error *err)
 {
     char magic[4] = {0};
-    ag_source_file *opened = ag_source_open(file.path, err);
+    ag_source_version version = ag_log_file_version(&file);
+    version.may_grow = name_ends(file.name, IN_PROGRESS);
+    ag_source_file *opened = ag_source_open_version(&version, err);
     bool is_read = opened && ag_source_read(opened, 0, magic, sizeof magic, err) >= 0;
     ag_source_close(opened);
     if (!is_read)
@@ -290,25 +337,6 @@ static bool add_file_logs(ag_log_file file, ag_arena *arena, ag_logs *logs, ag_e
     if (!memcmp(magic, "PK\3\4", sizeof magic))
         return add_zip_logs(file, arena, logs, err);
     add_file_log(arena, file, "", logs);
-    return true;
-}
-
-bool ag_logs_at(const char *path, ag_arena *arena, ag_logs *logs, ag_error *err)
-{
-    *logs = (ag_logs){0};
-    path = ag_arena_str(arena, ag_str_of(path)).ptr;
-    ag_source_entry entry;
-    if (!ag_source_stat(path, &entry, err))
-        return false;
-    if (!entry.is_directory) {
-        ag_log_file file = {path, base_name(path), -1, .size = entry.size, .modified = entry.modified};
-        return add_file_logs(file, arena, logs, err);
-    }
-    directory dir = {arena, path, base_name(path)};
-    if (!ag_source_list(path, add_entry, &dir, err))
-        return false;
-    if (is_log(&dir))
-        add_directory_log(&dir, "", logs);
     return true;
 }
 
@@ -321,20 +349,61 @@ static void stamp_files(ag_log_stamp *stamp, ag_log_files files)
     }
 }
 
+static bool read_directory(directory *dir, const ag_source_entry *entry, ag_log_stamp *stamp, ag_error *err)
+{
+    AG_EACH (child, entry->children)
+        add_entry(child, dir);
+    if (!entry->children.count && !ag_source_list(dir->path, add_entry, dir, err))
+        return false;
+    *stamp = (ag_log_stamp){is_log(dir), is_log(dir)};
+    stamp_files(stamp, dir->rolled);
+    stamp_files(stamp, dir->markers);
+    stamp_files(stamp, dir->databricks);
+    return true;
+}
+
 bool ag_log_stamp_at(const char *path, const ag_source_entry *entry, ag_log_stamp *stamp, ag_error *err)
 {
     if (!entry->is_directory) {
-        ag_log_file file = {.name = entry->name, .size = entry->size, .modified = entry->modified};
+        ag_log_file file = file_of(path, entry);
         *stamp = (ag_log_stamp){true, hash_file(&file, 0), entry->modified};
         return true;
     }
     ag_arena arena = {0};
-    directory dir = {&arena, path, base_name(path)};
-    bool is_listed = ag_source_list(path, add_entry, &dir, err);
-    *stamp = (ag_log_stamp){is_log(&dir), is_log(&dir)};
-    stamp_files(stamp, dir.rolled);
-    stamp_files(stamp, dir.markers);
-    stamp_files(stamp, dir.databricks);
+    bool is_listed = read_directory(&(directory){&arena, path, base_name(path)}, entry, stamp, err);
     ag_arena_free(&arena);
     return is_listed;
+}
+
+bool ag_logs_in(const char *path, const ag_source_entry *entry, ag_arena *arena, ag_logs *logs, ag_log_stamp *stamp,
+                ag_error *err)
+{
+    *logs = (ag_logs){0};
+    path = ag_arena_str(arena, ag_str_of(path)).ptr;
+    if (!entry->is_directory) {
+        ag_log_file file = file_of(path, entry);
+        file.name = base_name(path);
+        file.etag = ag_arena_str(arena, ag_str_of(file.etag)).ptr;
+        return ag_log_stamp_at(path, entry, stamp, err) && add_file_logs(file, arena, logs, err);
+    }
+    directory dir = {arena, path, base_name(path)};
+    if (!read_directory(&dir, entry, stamp, err))
+        return false;
+    if (is_log(&dir))
+        add_directory_log(&dir, "", logs);
+    return true;
+}
+
+bool ag_logs_at(const char *path, ag_arena *arena, ag_logs *logs, ag_error *err)
+{
+    ag_source_entry entry = {.is_directory = true};
+    ag_log_stamp stamp;
+    *logs = (ag_logs){0};
+    /* To ask first what it is would take two more requests. */
+    if (ag_source_is_remote(path) && ag_log_name_is_rolling(base_name(path)) && !name_ends(path, ".zip")) {
+        bool is_listed = ag_logs_in(path, &entry, arena, logs, &stamp, err);
+        if (!is_listed || logs->count)
+            return is_listed;
+    }
+    return ag_source_stat(path, &entry, err) && ag_logs_in(path, &entry, arena, logs, &stamp, err);
 }

@@ -13,6 +13,9 @@ typedef struct {
     int64_t index;    /* its number in a rolling log */
     bool is_compact;
     int64_t size, modified; /* as in ag_source_entry */
+    const char *etag;       /* of the file at `path`; NULL where there are none */
+    int64_t zip_size;
+    bool may_grow;
 } ag_log_file;
 
 typedef struct {
@@ -27,7 +30,7 @@ typedef struct {
     ag_log_files parts;     /* what a replay reads, in order */
     ag_log_files all;       /* what a download holds: also the marker, and parts that compaction has replaced */
     int64_t size, modified; /* of all parts, and of the newest */
-    uint64_t identity;      /* changes when a part's name, size or time does, or in_progress */
+    uint64_t identity;      /* changes when a part's name, size, or ETag or else time does, or in_progress */
 } ag_log;
 
 typedef struct {
@@ -40,6 +43,11 @@ bool ag_log_name_is_ignored(const char *name);
 
 /* Whether Spark or a vendor would give a log this name. */
 bool ag_log_name_is_usual(const char *name);
+
+/* Whether a file of this name would belong to the log that its directory is. */
+bool ag_log_name_is_part(const char *name);
+
+#define AG_ROLLING_PREFIX "eventlog_v2_"
 
 /* Whether a directory of this name is a log, whatever it holds. */
 bool ag_log_name_is_rolling(const char *name);
@@ -54,5 +62,15 @@ typedef struct {
     int64_t modified; /* of the newest file */
 } ag_log_stamp;
 
-/* A cheap look at a path whose entry is known: it lists a directory, and opens no file. */
+/* A cheap look at a path whose entry is known: it opens no file, and lists a directory unless the entry has its
+ * children. */
 bool ag_log_stamp_at(const char *path, const ag_source_entry *entry, ag_log_stamp *stamp, ag_error *err);
+
+/* Both ag_log_stamp_at and ag_logs_at, from one look. The stamp is also set if only reading a file has failed. */
+bool ag_logs_in(const char *path, const ag_source_entry *entry, ag_arena *arena, ag_logs *logs, ag_log_stamp *stamp,
+                ag_error *err);
+
+ag_source_version ag_log_file_version(const ag_log_file *file); /* for a member, the zip's */
+
+/* Begins to fetch the first bytes of remote files that are about to be read in this order. */
+void ag_log_files_expect(const ag_log_file *files, size_t count);

@@ -92,9 +92,11 @@ static bool add_log(download *zip, const ag_log *log, ag_error *err)
     if (slash &&
         !add_entry(zip, ag_arena_printf(&zip->arena, "%s%.*s/", prefix, AG_FMT(top_name)), 0, log->modified, err))
         return false;
-    AG_EACH (file, log->all)
+    AG_EACH (file, log->all) {
+        ag_log_files_expect(file, (size_t)(log->all.items + log->all.count - file));
         if (!add_file(zip, ag_arena_printf(&zip->arena, "%s%s", prefix, file->name), file, err))
             return false;
+    }
     return true;
 }
 

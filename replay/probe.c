@@ -69,6 +69,8 @@ static bool read_file(probe *p, const ag_log_file *file, ag_decoder *decoder, ag
     ag_batch_free(&batch);
     ag_piece_free(&piece);
     ag_decoder_close(decoder);
+    if (status == AG_CUT_FAILED && err->code == AG_NOT_FOUND)
+        err->code = AG_CONFLICT;
     return status != AG_CUT_FAILED;
 }
 
@@ -129,7 +131,7 @@ bool ag_probe_head(const ag_log *log, ag_arena *arena, ag_log_head *head, ag_err
     for (size_t i = 0; is_read && !p.is_done && i < log->parts.count; i++)
         is_read = read_file(&p, &log->parts.items[i], ag_decoder_open(&log->parts.items[i], err), &joiner, err);
     ag_joiner_free(&joiner);
-    if (head->app_id.len)
+    if (head->app_id.len && (is_read || err->code == AG_CORRUPT)) /* or else its ACLs may be unread */
         return check_head(head, err);
     if (!is_read)
         return false;

@@ -5,7 +5,8 @@
 #include "schemas/replay.h"
 
 /* Fails with AG_NOT_FOUND if the file is something else altogether, with AG_CORRUPT if it is a log or a compressed
- * file that yields no application id, and with AG_IO if it cannot be read. */
+ * file that yields no application id, with AG_CONFLICT if a file has gone or been replaced since it was
+ * listed, and with AG_IO if it cannot be read. */
 bool ag_probe_head(const ag_log *log, ag_arena *arena, ag_log_head *head, ag_error *err);
 
 /* Summarises the last events. *is_whole tells whether those were all of them. */

@@ -13,7 +13,7 @@ const ag_option ag_catalog_option_rows[] = {
     {"quota", AG_OPTION_SIZE, AT(quota), "SIZE", NULL, "evict the least recently used stores beyond this (no bound)",
      .setting = "spark.history.store.maxDiskUsage"},
     {"scan-interval", AG_OPTION_DURATION, AT(scan_interval), "DURATION", NULL,
-     "between walks of the log directories (1s)",
+     "between walks of the log directories (1s; 10s if one is remote)",
      .setting = "spark.history.fs.update.interval spark.history.fs.update.interval.seconds "
                 "spark.history.fs.updateInterval spark.history.updateInterval"},
     {"abandon-after", AG_OPTION_DURATION, AT(abandon_after), "DURATION", NULL,

@@ -5,9 +5,10 @@ enum { SAMPLE = sizeof((ag_input_sample *)0)->bytes };
 bool ag_input_open(ag_input *input, const ag_log_file *file, ag_error *err)
 {
     *input = (ag_input){.size = file->size, .modified = file->modified};
+    ag_source_version version = ag_log_file_version(file);
     if (file->member < 0)
-        return (input->file = ag_source_open(file->path, err));
-    if (!(input->zip = ag_unzip_open(file->path, err)))
+        return (input->file = ag_source_open_version(&version, err));
+    if (!(input->zip = ag_unzip_open(&version, err)))
         return false;
     ag_zip_member member;
     for (int place = 0; place <= file->member; place++)
@@ -71,7 +72,8 @@ bool ag_input_resume(ag_input *input, const ag_log_file *file)
     if (input->zip || file->member >= 0) /* zips do not grow */
         return input->zip && file->member >= 0 && file->size == input->size && file->modified == input->modified;
     ag_error ignored;
-    ag_source_file *opened = ag_source_open(file->path, &ignored);
+    ag_source_version version = ag_log_file_version(file);
+    ag_source_file *opened = ag_source_open_version(&version, &ignored);
     bool continues = opened && holds(opened, 0, &input->first) &&
                      holds(opened, input->offset - (int64_t)input->latest.len, &input->latest);
     ag_source_close(continues ? input->file : opened);

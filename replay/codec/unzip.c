@@ -54,17 +54,16 @@ static bool fail(const ag_unzip *zip, ag_error *err)
     return ag_fail(err, AG_CORRUPT, "cannot unzip %s: %.*s", zip->path, AG_FMT(ag_str_trim(cause)));
 }
 
-ag_unzip *ag_unzip_open(const char *path, ag_error *err)
+ag_unzip *ag_unzip_open(const ag_source_version *version, ag_error *err)
 {
-    ag_source_entry entry;
-    ag_source_file *file = ag_source_stat(path, &entry, err) ? ag_source_open(path, err) : NULL;
+    ag_source_file *file = ag_source_open_version(version, err);
     if (!file)
         return NULL;
     ag_unzip *zip = AG_NEW(ag_unzip);
     zip->archive = archive_read_new();
     zip->file = file;
-    zip->path = ag_strdup(path);
-    zip->size = entry.size;
+    zip->path = ag_strdup(version->path);
+    zip->size = version->size;
     AG_ASSERT(zip->archive);
     archive_read_support_format_zip(zip->archive); /* by its directory, or from the front if that is cut off */
     archive_read_set_format_option(zip->archive, "zip", "mac-ext", NULL);

@@ -12,7 +12,7 @@ typedef struct {
     int64_t size;     /* -1 if only reading it tells */
 } ag_zip_member;
 
-ag_unzip *ag_unzip_open(const char *path, ag_error *err);
+ag_unzip *ag_unzip_open(const ag_source_version *version, ag_error *err);
 void ag_unzip_close(ag_unzip *zip); /* accepts NULL */
 
 /* False at the end, with AG_OK in *err. Here and below, a fault in the zip itself is AG_CORRUPT. */

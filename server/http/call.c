@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "base/thread.h"
 #include "server/api/router.h"
+#include "source/remote.h"
 
 /* Finished calls are kept with their buffers, so that an ordinary request allocates none. */
 enum { MOST_SPARE_CALLS = 64, LARGEST_SPARE = 512 << 10 };
@@ -206,6 +207,7 @@ void ag_workers_stop(ag_workers *workers)
     AG_MAP_EACH (entry, &workers->waiting)
         pthread_cond_signal(&((ag_call *)entry->value)->part_is_sent);
     pthread_mutex_unlock(&workers->lock);
+    ag_remote_interrupt();
     ag_catalog_stop(workers->api->catalog);
     ag_pool_wait(workers->pool);
 }
