@@ -2,6 +2,8 @@ from __future__ import annotations
 
 import contextlib
 import itertools
+import os
+import uuid
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -9,7 +11,11 @@ from typing import Any
 import pytest
 
 from tests.e2e.events import App, Log, Replay
+from tests.e2e.object_store import Bucket
 from tests.e2e.support import SAMPLE_IDS, SAMPLES, WIDE_TASKS, Serve, Server, log_bytes, write_wide_log
+from tools.benchmark.minio import Minio, is_ambient, running_minio
+from tools.benchmark.proxy import Proxy
+from tools.minio_install import find_minio
 from tools.spark_install import Spark, find_spark
 
 
@@ -20,6 +26,8 @@ def _private_home(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("SPARK_CONF_DIR", str(tmp_path / "conf"))
     monkeypatch.delenv("SPARK_HISTORY_OPTS", raising=False)
+    for variable in filter(is_ambient, list(os.environ)):
+        monkeypatch.delenv(variable)
 
 
 @pytest.fixture
@@ -81,3 +89,19 @@ def wide_logs(tmp_path_factory: pytest.TempPathFactory) -> Path:
 def spark() -> Spark:
     """Looked for before a test's own cache directory hides the user's."""
     return find_spark()
+
+
+@pytest.fixture(scope="session")
+def minio(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Minio]:
+    with running_minio(find_minio(), tmp_path_factory.mktemp("minio")) as running:
+        yield running
+
+
+@pytest.fixture
+def bucket(minio: Minio, monkeypatch: pytest.MonkeyPatch) -> Iterator[Bucket]:
+    with contextlib.closing(Proxy(minio.port)) as proxy:
+        made = Bucket(minio, f"bucket-{uuid.uuid4().hex[:12]}", proxy)
+        minio.request("PUT", made.name)
+        for variable, value in minio.environment(proxy.port).items():
+            monkeypatch.setenv(variable, value)
+        yield made
