@@ -8,6 +8,7 @@
     X(ag_get_command) \
     X(ag_compare_command) \
     X(ag_fleet_command) \
+    X(ag_export_command) \
     X(ag_reindex_command) \
     X(ag_savepoint_command) \
     X(ag_store_command)

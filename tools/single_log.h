@@ -18,5 +18,9 @@ void ag_single_log_close(ag_single_log *log);
 /* Appends the target of a route of the log's application, such as "jobs?status=failed". False if it holds none. */
 bool ag_single_log_target(const ag_single_log *log, const char *route, ag_buf *target, ag_error *err);
 
+/* The same for a route as a user gives it, which may also begin with "applications" or the API's root. NULL if there
+ * is no such route. */
+const ag_route *ag_single_log_route(const ag_single_log *log, const char *given, ag_buf *target, ag_error *err);
+
 /* Writes the answer to standard output as it comes. */
 bool ag_print_answer(const ag_api *api, ag_str target, ag_error *err);

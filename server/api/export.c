@@ -77,6 +77,11 @@ ag_str_list ag_export_lists(const ag_route *route, ag_arena *arena)
     return paths;
 }
 
+bool ag_has_exports(const ag_route *route, ag_arena *scratch)
+{
+    return ag_export_row_type(route) || ag_export_lists(route, scratch).count;
+}
+
 const char *ag_export_query(const ag_route *route)
 {
     const ag_param *length = ag_param_row(route->params, "length");

@@ -13,6 +13,8 @@ const ag_type *ag_export_row_type(const ag_route *route);
 /* The lists of records within a reply that is a record, by their dotted paths. The `list` parameter picks one. */
 ag_str_list ag_export_lists(const ag_route *route, ag_arena *arena);
 
+bool ag_has_exports(const ag_route *route, ag_arena *scratch); /* of either sort */
+
 /* What to add to a query to get every row: "length=-1" for a route that has pages, or else "". */
 const char *ag_export_query(const ag_route *route);
 

@@ -138,7 +138,7 @@ static void put_operation(ag_openapi *document, ag_arena *arena, const ag_route 
     put_string(document, "      summary: ", route->summary);
     PUT(document, "\n");
     put_operation_id(document, methods[route->method], ag_str_of(route->path), id_suffix);
-    bool has_exports = ag_export_row_type(route) || ag_export_lists(route, arena).count;
+    bool has_exports = ag_has_exports(route, arena);
     if (route->params || has_exports || memchr(path.ptr, '{', path.len))
         PUT(document, "      parameters:\n");
     put_params(document, path, route->params);

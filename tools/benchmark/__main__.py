@@ -5,6 +5,7 @@ workloads:
   sql      1,500 executions of a query that is planned again as it runs
   stages   20,000 stages of two tasks
   listing  many small applications
+  export   the log of tasks, exported as Arrow, NDJSON and CSV (afterglow only)
   codecs   the logs of tasks and sql in every other form (afterglow only)
   growth   the log of tasks, and one ten times its size (afterglow only)
 
@@ -25,6 +26,7 @@ from pathlib import Path
 
 from tools.benchmark import plot, report, servers
 from tools.benchmark.corpus import Corpus
+from tools.benchmark.export import export
 from tools.benchmark.native import NativeError
 from tools.benchmark.results import AFTERGLOW, SPARK_MEMORY, SPARK_ROCKSDB, Table
 from tools.benchmark.trials import Launcher
@@ -36,10 +38,11 @@ WORKLOADS = {
     "sql": Benchmark.sql,
     "stages": Benchmark.stages,
     "listing": Benchmark.listing,
+    "export": export,
     "codecs": Benchmark.codecs,
     "growth": Benchmark.growth,
 }
-AFTERGLOW_ONLY = ("codecs", "growth")
+AFTERGLOW_ONLY = ("export", "codecs", "growth")
 
 
 def positive(text: str) -> int:

@@ -19,6 +19,8 @@ class Figure(enum.Enum):
     COLD_S = ("cold log to first answer", "s")
     COLD_OVER_DECODE = ("  over the decoder alone", "x")
     COLD_OVER_ZSTD = ("  over the zstd log", "x")
+    TASKS_PER_S = ("tasks exported", "a second")
+    ANSWER_MB = ("size of the answer", "MB")
     PEAK_MB = ("peak memory", "MB")
     STORE_MB = ("store on disk", "MB")
     RESTART_S = ("restart to first answer", "s")

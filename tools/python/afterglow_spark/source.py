@@ -14,7 +14,6 @@ from pyspark.sql.datasource import DataSource, DataSourceReader, DataSourceStrea
 from pyspark.sql.pandas.types import from_arrow_schema, to_arrow_schema
 from pyspark.sql.types import StringType, StructField, StructType
 
-
 from afterglow_spark.client import AfterglowError, Client, attempt_path
 from afterglow_spark.feed import Checkpoint, FeedOffsets, Offset, entries, latest_offset, pages
 from afterglow_spark.options import FILTERS, FOR_BATCHES, FOR_STREAMS, Options
