@@ -1,0 +1,146 @@
+#include "insight/cause/diagnosis.h"
+
+#include "insight/cause/account.h"
+#include "insight/cause/detail.h"
+#include "insight/cause/groups.h"
+#include "insight/cause/pattern.h"
+#include "insight/cause/story.h"
+#include "insight/cause/summary.h"
+#include "insight/executors.h"
+#include "insight/findings/findings.h"
+
+enum { SHOWN_GROUPS = 20, SHOWN_HOSTS = 10 };
+
+static ag_error_role role_of(const ag_group *group, const ag_judgement *judgement)
+{
+    if (group == judgement->group)
+        return AG_ROLE_CAUSE;
+    if (group->cause || group->kind == AG_ERROR_CANCELLED_AFTER_FAILURE || group->kind == AG_ERROR_SHUTDOWN)
+        return AG_ROLE_SYMPTOM;
+    if (ag_kind_is(group->kind, AG_NO_FAULT))
+        return AG_ROLE_HARMLESS;
+    return group->has_failed_work ? AG_ROLE_FAILURE : AG_ROLE_TOLERATED;
+}
+
+/* A symptom ranks with its cause, just after it. */
+static const ag_group *leader_of(const ag_group *group)
+{
+    while (group->cause)
+        group = group->cause;
+    return group;
+}
+
+static int compare_groups(const void *left, const void *right)
+{
+    const ag_group *a = *(ag_group *const *)left, *b = *(ag_group *const *)right;
+    if (leader_of(a) != leader_of(b)) {
+        a = leader_of(a);
+        b = leader_of(b);
+    } else if (!a->cause != !b->cause) {
+        return a->cause ? 1 : -1;
+    }
+    if (a->counts.role != b->counts.role)
+        return AG_COMPARE(a->counts.role, b->counts.role);
+    return a->sightings != b->sightings ? AG_COMPARE(b->sightings, a->sightings) : AG_COMPARE(a->number, b->number);
+}
+
+static int compare_hosts(const void *left, const void *right)
+{
+    const ag_i64_entry *a = left, *b = right;
+    return a->value != b->value ? AG_COMPARE(b->value, a->value) : ag_str_compare(a->key, b->key);
+}
+
+static ag_i64_map commonest_hosts(const ag_group *group, ag_arena *arena)
+{
+    ag_i64_map hosts = {0};
+    AG_MAP_EACH (entry, &group->hosts)
+        AG_APPEND(arena, hosts, (ag_i64_entry){entry->text, entry->number});
+    AG_SORT(hosts, compare_hosts);
+    hosts.count = AG_MIN(hosts.count, (size_t)SHOWN_HOSTS);
+    return hosts;
+}
+
+/* It is made anew from the message, which has its secrets masked. */
+static ag_str pattern_of(const ag_group *group, ag_str message, ag_arena *arena)
+{
+    if (group->likeness == AG_SAME_KIND)
+        return AG_STR("*");
+    if (group->likeness == AG_SAME_NAME)
+        return ag_arena_printf(arena, "%.*s: *", AG_FMT(ag_exception_name(message)));
+    ag_buf pattern = {0};
+    ag_error_pattern(message, &pattern);
+    ag_str kept = ag_arena_str(arena, ag_buf_str(&pattern));
+    ag_buf_free(&pattern);
+    return kept;
+}
+
+static int64_t place_in_list(const ag_evidence *evidence, const ag_group *group)
+{
+    for (size_t i = 0; i < AG_MIN(evidence->groups.count, (size_t)SHOWN_GROUPS); i++)
+        if (evidence->groups.items[i] == group)
+            return (int64_t)i;
+    return AG_NONE;
+}
+
+static ag_error_group describe(const ag_evidence *evidence, const ag_censor *censor, const ag_judgement *judgement,
+                               const ag_group *group)
+{
+    ag_error_group shown = group->counts;
+    ag_sighting example = group->first;
+    ag_locate(evidence, &example);
+    shown.error = ag_detail_of(evidence, censor, group->kind, group, &example);
+    shown.pattern = pattern_of(group, shown.error.message, evidence->arena);
+    bool follows_root = group->kind == AG_ERROR_SHUTDOWN && group != judgement->group;
+    shown.symptom_of = place_in_list(evidence, follows_root ? judgement->group : group->cause);
+    if (shown.role == AG_ROLE_SYMPTOM) { /* there is nothing to mend in it */
+        shown.error.next_step = AG_NO_STR;
+        shown.error.settings.count = 0;
+    }
+    shown.first_time = group->first.time;
+    shown.last_time = group->last.time;
+    shown.host_count = (int64_t)group->hosts.count;
+    shown.hosts = commonest_hosts(group, evidence->arena);
+    return shown;
+}
+
+static void add_errors(const ag_lens *lens, const ag_censor *censor, ag_diagnosis *diagnosis)
+{
+    ag_arena *arena = lens->reader->arena;
+    ag_evidence evidence = {0};
+    ag_evidence_gather(&evidence, lens);
+    ag_judgement judgement = ag_judge(&evidence, diagnosis->outcome);
+    AG_EACH (group, evidence.groups)
+        (*group)->counts.role = role_of(*group, &judgement);
+    AG_SORT(evidence.groups, compare_groups);
+
+    diagnosis->verdict = judgement.verdict;
+    diagnosis->summary = ag_sum_up(&evidence, &judgement);
+    diagnosis->notes = ag_make_notes(&evidence, &judgement, diagnosis->outcome);
+    diagnosis->tasks = evidence.tasks;
+    if (judgement.has_cause) {
+        diagnosis->root_cause = AG_ARENA_NEW(arena, ag_root_cause, 1);
+        *diagnosis->root_cause = ag_tell_cause(&evidence, censor, &judgement);
+    }
+    diagnosis->group_count = (int64_t)evidence.groups.count;
+    for (size_t i = 0; i < AG_MIN(evidence.groups.count, (size_t)SHOWN_GROUPS); i++)
+        AG_APPEND(arena, diagnosis->groups, describe(&evidence, censor, &judgement, evidence.groups.items[i]));
+    diagnosis->timeline = ag_tell_timeline(&evidence, &judgement, diagnosis->root_cause);
+    ag_evidence_free(&evidence);
+}
+
+ag_diagnosis ag_diagnose(const ag_lens *lens, const ag_censor *censor, ag_outcome outcome)
+{
+    const ag_run_summary *summary = &ag_store_meta_of(lens->reader->store)->summary;
+    ag_range range = ag_application_range(lens);
+    ag_diagnosis diagnosis = {.start_time = range.from,
+                              .end_time = summary->end_time,
+                              .duration = range.to - range.from,
+                              .exit_code = summary->exit_code,
+                              .outcome = outcome,
+                              .findings = ag_find_faults(lens->reader, lens->clock),
+                              .critical_path = ag_trace_critical_path(lens)};
+    AG_EACH (step, diagnosis.critical_path.steps) /* a description may be a statement */
+        step->name = censor->text(censor->context, step->name);
+    add_errors(lens, censor, &diagnosis);
+    return diagnosis;
+}

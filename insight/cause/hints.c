@@ -1,0 +1,47 @@
+#include "insight/cause/hints.h"
+
+#include "insight/cause/words.h"
+#include "insight/findings/figures.h"
+
+static const double FULL_HEAP = 0.9, HEAVY_GC = 0.25;
+enum { LEAST_GC_MILLIS = 5000 }; /* a JVM that has only just started collects a lot */
+
+static const char *hint_on(const ag_evidence *evidence, ag_str id)
+{
+    ag_arena *arena = evidence->arena;
+    ag_executor executor;
+    if (!ag_read(evidence->lens->reader, AG_EXECUTORS, AG_TEXT_KEY(id), &executor))
+        return NULL;
+    bool is_driver = ag_str_is(id, "driver");
+    const char *name = is_driver ? "the driver" : ag_arena_printf(arena, "executor %.*s", AG_FMT(id)).ptr;
+    ag_str setting = ag_map_value(evidence->settings, is_driver ? "spark.driver.memory" : "spark.executor.memory");
+    double heap = setting.ptr && !executor.resource_profile_id ? ag_heap_bytes(setting) : 0;
+    double peak = executor.peaks ? (double)executor.peaks->jvm_heap_memory : 0;
+    if (heap > 0 && peak >= FULL_HEAP * heap)
+        return ag_arena_printf(arena, "%s filled %s of its %s heap", name, ag_figure_text(arena, peak, AG_UNIT_BYTES),
+                               ag_figure_text(arena, heap, AG_UNIT_BYTES))
+            .ptr;
+    double gc_share = (double)executor.total_gc_time / (double)AG_MAX(executor.total_duration, 1);
+    if (executor.total_gc_time >= LEAST_GC_MILLIS && gc_share >= HEAVY_GC)
+        return ag_arena_printf(arena, "%s spent %s of its task time collecting garbage", name,
+                               ag_figure_text(arena, gc_share, AG_UNIT_SHARE))
+            .ptr;
+    return NULL;
+}
+
+const char *ag_memory_hint(const ag_evidence *evidence, const ag_group *group)
+{
+    if (!group || !group->executors.count)
+        return hint_on(evidence, AG_STR("driver"));
+    AG_EACH (executor, group->executors) {
+        const char *hint = hint_on(evidence, (*executor)->id);
+        if (hint)
+            return hint;
+    }
+    AG_EACH (other, evidence->groups)
+        if (ag_kind_is((*other)->kind, AG_OF_MEMORY))
+            return ag_arena_printf(evidence->arena, "it also has errors of the kind \"%s\"",
+                                   ag_error_kinds[(*other)->kind].title)
+                .ptr;
+    return NULL;
+}

@@ -1,0 +1,66 @@
+/* Why an application failed or was slow. */
+#include "insight/cause/diagnosis.h"
+
+#include "catalog/outcome.h"
+#include "server/api/access.h"
+#include "server/api/diagnosis_text.h"
+#include "server/api/exchange.h"
+#include "server/api/lens.h"
+#include "server/api/secrets.h"
+
+static ag_str mask_text(void *secrets, ag_str text)
+{
+    return ag_mask_secrets(secrets, text);
+}
+
+static ag_str mask_setting(void *context, ag_str key, ag_str value)
+{
+    const ag_secrets *secrets = context;
+    return ag_mask_secrets(secrets, ag_redact_setting(secrets->redactor, key, value));
+}
+
+static bool diagnose(ag_request *request, ag_diagnosis *diagnosis)
+{
+    const ag_listed_log *listed = ag_access_attempt(request, request->app_id, request->attempt_id);
+    if (!listed)
+        return ag_fail(&request->err, AG_NOT_FOUND, "no such app: %.*s", AG_FMT(request->app_id));
+    /* The listing may still go by the log's tail, or be a scan behind the store. */
+    ag_listed_log log = *listed;
+    log.summary = ag_store_meta_of(request->reader.store)->summary;
+    log.evidence = AG_INDEX_EVIDENCE;
+    log.is_whole = true;
+
+    ag_lens lens = ag_lens_of(request);
+    ag_secrets secrets = ag_read_secrets(request->redactor, &request->reader);
+    ag_censor censor = {mask_text, mask_setting, &secrets};
+    *diagnosis = ag_diagnose(&lens, &censor, ag_outcome_of(&log, ag_access_abandoned_before(request)));
+    diagnosis->app_id = log.head.app_id;
+    diagnosis->attempt_id = log.head.attempt_id;
+    diagnosis->name = log.head.name;
+    diagnosis->user = log.head.user;
+    diagnosis->spark_version = log.head.spark_version;
+    return true;
+}
+
+static bool show_diagnosis(ag_request *request)
+{
+    ag_diagnosis diagnosis;
+    return diagnose(request, &diagnosis) && ag_reply_with(request, &diagnosis);
+}
+
+static bool show_text(ag_request *request)
+{
+    ag_diagnosis diagnosis;
+    if (!diagnose(request, &diagnosis))
+        return false;
+    ag_print_diagnosis(&diagnosis, &request->arena, &request->json.out);
+    return true;
+}
+
+const ag_route ag_diagnosis_routes[] = {
+    {"diagnosis", AG_SCOPE_STORE, AG_VIEWERS, show_diagnosis, &ag_diagnosis_type,
+     "The root cause of a failure, errors by kind, findings, the critical path and core time"},
+    {"diagnosis/text", AG_SCOPE_STORE, AG_VIEWERS, show_text, NULL, "The diagnosis as text, for a ticket",
+     .media_type = AG_TEXT_MEDIA_TYPE},
+    {0},
+};

@@ -1,0 +1,18 @@
+/* Finds secrets inside free text, such as an error, where hiding all of the text would hide what is needed. */
+#pragma once
+
+#include "server/api/redaction.h"
+#include "store/reader.h"
+
+typedef struct {
+    const ag_redactor *redactor;
+    ag_arena *arena;
+    ag_str_list values; /* of an application's secret settings; may be empty */
+} ag_secrets;
+
+/* From its environment, and from the settings that its queries changed. */
+ag_secrets ag_read_secrets(const ag_redactor *redactor, ag_reader *reader);
+
+/* A copy in the arena, with AG_REDACTED for each of the values, each value that follows a sensitive name, as in
+ * password=x or 'token': 'x', and each password in a URL. */
+ag_str ag_mask_secrets(const ag_secrets *secrets, ag_str text);
