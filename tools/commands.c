@@ -6,6 +6,7 @@
     X(ag_serve_command) \
     X(ag_config_command) \
     X(ag_get_command) \
+    X(ag_diagnose_command) \
     X(ag_compare_command) \
     X(ag_fleet_command) \
     X(ag_export_command) \

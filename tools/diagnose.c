@@ -6,7 +6,7 @@ typedef struct {
 } settings;
 
 static const ag_option rows[] = {
-    {.name = "json", .kind = AG_OPTION_FLAG, .offset = offsetof(settings, json), .help = "print JSON, as the route does"},
+    {"json", AG_OPTION_FLAG, offsetof(settings, json), NULL, NULL, "print the answer of the diagnosis route"},
     {0},
 };
 

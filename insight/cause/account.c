@@ -128,10 +128,12 @@ static void tell_spread(account *a)
 {
     const ag_group *group = a->judgement->group;
     const ag_error_group *counts = &group->counts;
-    if (group->likeness != AG_SAME_PATTERN || group->losses.count || counts->tasks.count <= AG_MAX(a->cause.task_failures, 1))
+    if (group->likeness != AG_SAME_PATTERN || group->losses.count ||
+        counts->tasks.count <= AG_MAX(a->cause.task_failures, 1))
         return;
     SAY(a, "%s%s, in %s, are of this one kind.", counts->tasks.count == a->evidence->tasks.failed ? "All " : "",
-        ag_counted(a->arena, counts->tasks.count, "failed task attempt"), ag_named_ids(a->arena, counts->stages, "stage"));
+        ag_counted(a->arena, counts->tasks.count, "failed task attempt"),
+        ag_named_ids(a->arena, counts->stages, "stage"));
     if (group->first.stage != a->seen.stage && group->first.stage != AG_NONE && group->first.time < a->seen.time &&
         (counts->jobs.count < 2 || a->judgement->is_fatal))
         SAY(a, "The first, in stage %" PRId64 ", came %s earlier and was not fatal.", group->first.stage,
@@ -148,9 +150,9 @@ static void tell_symptom(account *a, const ag_group *group)
     if (group->losses.count)
         SAY(a, "The loss of %s after it is a symptom.", ag_counted(a->arena, counts->lost_executors, "executor"));
     else if (counts->tasks.count)
-        SAY(a, "The %s%s of %s, with %.*s, %s of the loss.", group->kind == AG_ERROR_FETCH ? "fetch failure" : "failure",
-            is_one ? "" : "s", ag_named_ids(a->arena, counts->tasks, "task"), AG_FMT(name),
-            is_one ? "is a symptom" : "are symptoms");
+        SAY(a, "The %s%s of %s, with %.*s, %s of the loss.",
+            group->kind == AG_ERROR_FETCH ? "fetch failure" : "failure", is_one ? "" : "s",
+            ag_named_ids(a->arena, counts->tasks, "task"), AG_FMT(name), is_one ? "is a symptom" : "are symptoms");
 }
 
 static void tell_symptoms(account *a)
@@ -215,7 +217,8 @@ static void tell_meaning(account *a)
     int64_t exit_code = ag_or(a->evidence->meta->summary.exit_code, 0);
     const ag_driver_exit *known = ag_driver_exit_of(exit_code);
     if (exit_code)
-        SAY(a, "The driver exited with code %" PRId64 "%s%s.", exit_code, known ? ": " : "", known ? known->meaning : "");
+        SAY(a, "The driver exited with code %" PRId64 "%s%s.", exit_code, known ? ": " : "",
+            known ? known->meaning : "");
     if (!a->cause.is_explained) {
         const char *hint = ag_memory_hint(a->evidence, a->judgement->group);
         bool rules_out = kind == AG_ERROR_LOST || kind == AG_ERROR_HEARTBEAT;

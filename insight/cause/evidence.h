@@ -102,7 +102,7 @@ typedef struct {
     int64_t outrun_tasks;        /* killed, because another attempt succeeded first */
     int64_t last_success_launch; /* of a task */
 
-    AG_VEC(ag_failure) failures; /* the latest, in the order of time; cancels are none */
+    AG_VEC(ag_failure) failures;                   /* the latest, in the order of time; cancels are none */
     int64_t last_start, last_success, last_cancel; /* of a job or a query */
     ag_id_sample missing_jobs;
     ag_id_sample unfinished_jobs; /* that the shutdown cancelled, or that were running when the log ended */

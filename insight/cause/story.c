@@ -38,7 +38,9 @@ static void add_sighting(story *s, ag_sighting seen, ag_error_kind kind, const c
     if (seen.witness != AG_WITNESS_TASK && seen.witness != AG_WITNESS_EXECUTOR)
         seen.executor = NULL;
     ag_error_place place = ag_place_of(s->evidence, &seen);
-    const char *verb = seen.witness == AG_WITNESS_EXECUTOR ? "is lost" : ag_kind_is(kind, AG_NO_FAULT) ? "stops" : "fails";
+    const char *verb = seen.witness == AG_WITNESS_EXECUTOR ? "is lost"
+                       : ag_kind_is(kind, AG_NO_FAULT)     ? "stops"
+                                                           : "fails";
     add(s, seen.time,
         ag_arena_printf(s->arena, "%.*s %s: %s%s", AG_FMT(place.link.label), verb, ag_error_kinds[kind].title, remark),
         &place);

@@ -85,8 +85,8 @@ static void note_gaps(const ag_evidence *evidence, ag_str_list *notes)
     ag_id_sample missing = evidence->missing_jobs;
     int64_t strays = evidence->meta->counts.ends_without_start, skipped = evidence->meta->report.lines_skipped;
     if (missing.count && strays >= missing.count)
-        ag_say(arena, notes, "%s end%s without a start, so the log has lost events.", ag_named_ids(arena, missing, "job"),
-               missing.count == 1 ? "s" : "");
+        ag_say(arena, notes, "%s end%s without a start, so the log has lost events.",
+               ag_named_ids(arena, missing, "job"), missing.count == 1 ? "s" : "");
     else if (missing.count)
         ag_say(arena, notes, "The log lacks the start of %s: it was compacted, or has lost events.",
                ag_named_ids(arena, missing, "job"));
@@ -102,8 +102,9 @@ ag_str_list ag_make_notes(const ag_evidence *evidence, const ag_judgement *judge
     if (difference)
         ag_say(arena, &notes, "%s", difference);
     if (judgement->verdict == AG_VERDICT_FAILED && evidence->meta->summary.exit_code == 0)
-        ag_say(arena, &notes, "The exit code in the log is 0. Spark writes that whenever the context is stopped without a "
-                              "code, also after an exception that nothing caught.");
+        ag_say(arena, &notes,
+               "The exit code in the log is 0. Spark writes that whenever the context is stopped without a "
+               "code, also after an exception that nothing caught.");
     if (evidence->tasks.resubmitted)
         ag_say(arena, &notes, "%s failed. Spark also counts %s as failed: work that had succeeded on a lost executor.",
                ag_counted(arena, evidence->tasks.failed, "task attempt"),

@@ -94,8 +94,8 @@ static ag_suspect *latest_to_go(const ag_evidence *evidence, int64_t time)
 
 static ag_group *blame_fetch(ag_evidence *evidence, const ag_error_text *error, ag_sighting *seen, ag_group *group)
 {
-    ag_suspect *source =
-        error->executor.ptr ? ag_suspect_named(evidence, error->executor, error->host) : latest_to_go(evidence, seen->time);
+    ag_suspect *source = error->executor.ptr ? ag_suspect_named(evidence, error->executor, error->host)
+                                             : latest_to_go(evidence, seen->time);
     bool has_gone = source && could_explain(evidence, source, seen->time);
     if (has_gone || error->executor.ptr)
         seen->executor = source;

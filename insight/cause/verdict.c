@@ -145,7 +145,8 @@ static ag_judgement judge_sudden_end(ag_evidence *evidence, ag_verdict verdict)
     const ag_failure *failure = verdict == AG_VERDICT_CUT_SHORT ? NULL : recent_failure(evidence, end);
     if (error && (!failure || error->last.time > failure->time))
         return inferred(blame(evidence, verdict, (ag_failure){error->last.time, error, error->last}, false));
-    return failure ? inferred(blame(evidence, verdict, *failure, true)) : without_error(evidence, verdict, exit_code, end);
+    return failure ? inferred(blame(evidence, verdict, *failure, true))
+                   : without_error(evidence, verdict, exit_code, end);
 }
 
 static ag_judgement judge_calm_end(const ag_evidence *evidence)

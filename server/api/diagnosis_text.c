@@ -164,7 +164,8 @@ static void put_group(page *p, size_t number, const ag_error_group *group)
                                         [AG_ROLE_FAILURE] = "another failure",
                                         [AG_ROLE_TOLERATED] = "failed no job",
                                         [AG_ROLE_HARMLESS] = "no fault"};
-    const char *of = group->symptom_of == AG_NONE ? "" : ag_arena_printf(p->arena, " of %" PRId64, group->symptom_of + 1).ptr;
+    const char *of =
+        group->symptom_of == AG_NONE ? "" : ag_arena_printf(p->arena, " of %" PRId64, group->symptom_of + 1).ptr;
     put(p, 2, 5, "%zu. %.*s (%s%s): %s", number, AG_FMT(group->error.title), roles[group->role], of,
         ag_group_toll(p->arena, group));
     put_text(p, 5, group->role == AG_ROLE_CAUSE && group->pattern.len > 1 ? group->pattern : group->error.message);
@@ -175,11 +176,13 @@ static void put_group(page *p, size_t number, const ag_error_group *group)
     static const char *const nouns[] = {"stage", "job", "SQL execution"};
     for (size_t i = 0; i < AG_COUNT(samples); i++)
         if (samples[i]->count)
-            places = ag_arena_printf(p->arena, "%s%s%s", places.ptr, places.len ? "; " : "", ag_named_ids(p->arena, *samples[i], nouns[i]));
+            places = ag_arena_printf(p->arena, "%s%s%s", places.ptr, places.len ? "; " : "",
+                                     ag_named_ids(p->arena, *samples[i], nouns[i]));
     AG_EACH (host, group->hosts)
         AG_APPEND(p->arena, hosts, ag_arena_printf(p->arena, "%.*s (%" PRId64 ")", AG_FMT(host->key), host->value));
     if (group->host_count > (int64_t)hosts.count)
-        AG_APPEND(p->arena, hosts, ag_arena_printf(p->arena, "%" PRId64 " more", group->host_count - (int64_t)hosts.count));
+        AG_APPEND(p->arena, hosts,
+                  ag_arena_printf(p->arena, "%" PRId64 " more", group->host_count - (int64_t)hosts.count));
     if (places.len)
         put(p, 5, 7, "In %s", places.ptr);
     if (hosts.count)
@@ -238,7 +241,8 @@ static void put_path(page *p)
     enum { SHOWN_STEPS = 8, LONGEST_NAME = 60 };
     const ag_critical_path *path = &p->diagnosis->critical_path;
     put_heading(p, ag_arena_printf(p->arena, "Critical path: %s in stages, and %s on the driver alone",
-                                   figure(p, path->stage_time, AG_UNIT_MILLIS), figure(p, path->driver_time, AG_UNIT_MILLIS))
+                                   figure(p, path->stage_time, AG_UNIT_MILLIS),
+                                   figure(p, path->driver_time, AG_UNIT_MILLIS))
                        .ptr);
     ag_path_step_list steps = {0};
     AG_EACH (step, path->steps)

@@ -21,6 +21,7 @@
     X(ag_sql_routes) \
     X(ag_detail_routes) \
     X(ag_overview_routes) \
+    X(ag_diagnosis_routes) \
     X(ag_summary_routes) \
     X(ag_task_query_routes) \
     X(ag_series_routes) \
