@@ -10,7 +10,7 @@
 #include "insight/walk.h"
 
 typedef struct {
-    ag_evidence *evidence;
+    ag_clues *clues;
     ag_arena *arena;
     const ag_censor *censor;
     const ag_judgement *judgement;
@@ -18,25 +18,25 @@ typedef struct {
     ag_root_cause cause;
 } account;
 
-#define SAY(a, ...) ag_say((a)->arena, &(a)->cause.explanation, __VA_ARGS__)
+#define SAY(a, ...) ag_add_sentence((a)->arena, &(a)->cause.explanation, __VA_ARGS__)
 
 /* Follows one task index through its attempts. Returns whether they all failed on the executor of the last. */
 static bool count_attempts(account *a)
 {
     size_t row;
     ag_key stage = AG_KEY(a->seen.stage, a->seen.attempt);
-    ag_walk *walk = ag_walk_begin(a->evidence->lens, stage);
+    ag_walk *walk = ag_walk_begin(a->clues->lens, stage);
     if (ag_walk_to_task(walk, a->seen.task, &row)) {
         a->cause.task_index = AG_CELL(walk, index, row);
         a->cause.task_failures = 0;
         a->seen.time = ag_walk_number(walk, AG_END_TIME, row);
         if (!a->seen.executor)
-            a->seen.executor = ag_suspect_named(a->evidence, ag_walk_text(walk, AG_TEXT_COLUMN(executor), row),
+            a->seen.executor = ag_suspect_named(a->clues, ag_walk_text(walk, AG_TEXT_COLUMN(executor), row),
                                                 ag_walk_text(walk, AG_TEXT_COLUMN(host), row));
     }
     ag_walk_end(walk);
     bool is_one_executor = true;
-    for (walk = ag_walk_begin(a->evidence->lens, stage); a->cause.task_index != AG_NONE && ag_walk_next(walk);)
+    for (walk = ag_walk_begin(a->clues->lens, stage); a->cause.task_index != AG_NONE && ag_walk_next(walk);)
         for (row = 0; row < walk->block.rows; row++)
             if (AG_CELL(walk, index, row) == a->cause.task_index && AG_CELL(walk, status, row) == AG_TASK_FAILED &&
                 AG_CELL(walk, id, row) <= a->seen.task) {
@@ -55,7 +55,7 @@ static void tell_task(account *a)
     if (a->cause.task_index == AG_NONE)
         return;
     const char *verb = a->judgement->kind == AG_ERROR_FETCH ? "fetching from" : "on";
-    ag_str where = ag_arena_printf(a->arena, " %s executor %.*s", verb, AG_FMT(a->seen.executor->id));
+    ag_str where = ag_arena_printf(a->arena, " %s %s", verb, ag_executor_named(a->arena, a->seen.executor->id));
     ag_str task = ag_arena_printf(a->arena, "task index %" PRId64 " of stage %" PRId64 ".%" PRId64, a->cause.task_index,
                                   a->seen.stage, a->seen.attempt);
     if (a->cause.task_failures < 2)
@@ -90,7 +90,7 @@ static void tell_losses(account *a, const ag_group *group)
 
 static const char *work_named(const account *a)
 {
-    ag_error_place place = ag_place_of(a->evidence, &a->work);
+    ag_error_place place = ag_place_of(a->clues, &a->work);
     const ag_origin_links *origin = &place.origin;
     const ag_operation_link *operation = origin->connect ? origin->connect : origin->thrift;
     ag_str_list parts = {0};
@@ -99,7 +99,11 @@ static const char *work_named(const account *a)
         ADD("stage %" PRId64 ".%" PRId64, a->work.stage, a->work.attempt);
     if (a->work.job != AG_NONE)
         ADD("job %" PRId64, a->work.job);
-    if (a->work.sql != AG_NONE)
+    ag_execution query;
+    bool is_nested = a->work.sql != AG_NONE && ag_read(a->clues->lens->reader, AG_EXECUTIONS, AG_KEY(a->work.sql), &query) && query.root_id != query.id;
+    if (is_nested)
+        ADD("SQL execution %" PRId64 " (under %" PRId64 ")", query.id, query.root_id);
+    else if (a->work.sql != AG_NONE)
         ADD("SQL execution %" PRId64, a->work.sql);
     if (operation)
         ADD("%s operation %.*s", origin->connect ? "Connect" : "Thrift", AG_FMT(operation->operation_id));
@@ -113,15 +117,17 @@ static const char *work_named(const account *a)
 
 static void tell_harm(account *a)
 {
-    const ag_id_sample *unfinished = &a->evidence->unfinished_jobs;
+    const ag_id_sample *unfinished = &a->clues->unfinished_jobs;
     const char *work = work_named(a);
     if (a->judgement->has_failure && work)
-        SAY(a, "%s failed %s.", a->cause.explanation.count ? "That" : "An error on the driver", work);
+        SAY(a, a->cause.explanation.count ? "As a result, %s failed." : "%s failed.", work);
     else if (a->judgement->failure.group && work)
         SAY(a, "That was in %s.", work);
     else if (unfinished->count)
         SAY(a, "%s %s running at the end.", ag_named_ids(a->arena, *unfinished, "job"),
             unfinished->count == 1 ? "was" : "were");
+    else if (!a->clues->was_interrupted)
+        SAY(a, "No job was running at the end.");
 }
 
 static void tell_spread(account *a)
@@ -131,7 +137,8 @@ static void tell_spread(account *a)
     if (group->likeness != AG_SAME_PATTERN || group->losses.count ||
         counts->tasks.count <= AG_MAX(a->cause.task_failures, 1))
         return;
-    SAY(a, "%s%s, in %s, are of this one kind.", counts->tasks.count == a->evidence->tasks.failed ? "All " : "",
+    bool is_all = counts->tasks.count == a->clues->tasks.failed;
+    SAY(a, "%s%s, in %s, are of this one kind.", !is_all ? "" : counts->tasks.count == 2 ? "The " : "All ",
         ag_counted(a->arena, counts->tasks.count, "failed task attempt"),
         ag_named_ids(a->arena, counts->stages, "stage"));
     if (group->first.stage != a->seen.stage && group->first.stage != AG_NONE && group->first.time < a->seen.time &&
@@ -143,8 +150,8 @@ static void tell_spread(account *a)
 static void tell_symptom(account *a, const ag_group *group)
 {
     ag_sighting seen = group->first;
-    ag_locate(a->evidence, &seen);
-    ag_str name = ag_exception_name(ag_detail_of(a->evidence, a->censor, group->kind, NULL, &seen).message);
+    ag_locate(a->clues, &seen);
+    ag_str name = ag_exception_name(ag_detail_of(a->clues, a->censor, group->kind, NULL, &seen).message);
     const ag_error_group *counts = &group->counts;
     bool is_one = (group->losses.count ? counts->lost_executors : counts->tasks.count) == 1;
     if (group->losses.count)
@@ -159,14 +166,14 @@ static void tell_symptoms(account *a)
 {
     enum { MOST_TOLD = 3 };
     int told = 0;
-    AG_EACH (each, a->evidence->groups) {
+    AG_EACH (each, a->clues->groups) {
         const ag_group *group = *each, *root = group;
         while (root->cause)
             root = root->cause;
         if (group->cause && root == a->judgement->group && told++ < MOST_TOLD)
             tell_symptom(a, group);
     }
-    AG_EACH (each, a->evidence->groups) {
+    AG_EACH (each, a->clues->groups) {
         const ag_id_sample *jobs = &(*each)->counts.jobs;
         bool is_shutdown = (*each)->kind == AG_ERROR_SHUTDOWN && a->judgement->is_fatal && a->judgement->failure.group;
         if (jobs->count && (is_shutdown || (*each)->kind == AG_ERROR_CANCELLED_AFTER_FAILURE))
@@ -177,7 +184,7 @@ static void tell_symptoms(account *a)
 
 static bool awaits_retry(const account *a)
 {
-    ag_reader *reader = a->evidence->lens->reader;
+    ag_reader *reader = a->clues->lens->reader;
     ag_stage stage;
     return !a->judgement->has_failure && a->work.stage != AG_NONE &&
            ag_read(reader, AG_STAGES, AG_KEY(a->work.stage, a->work.attempt), &stage) &&
@@ -188,16 +195,16 @@ static bool awaits_retry(const account *a)
 static void tell_aftermath(account *a)
 {
     const ag_judgement *judgement = a->judgement;
-    const ag_run_summary *summary = &a->evidence->meta->summary;
+    const ag_run_summary *summary = &a->clues->meta->summary;
     int64_t since = judgement->has_failure ? judgement->failure.time : a->seen.time;
     int64_t wait = ag_or(summary->end_time, summary->last_event_time) - since;
     const char *later = ag_elapsed(a->arena, wait), *jobs = ag_counted(a->arena, judgement->later_jobs, "job");
-    if (a->evidence->serves_clients && judgement->has_failure)
+    if (a->clues->serves_clients && judgement->has_failure)
         SAY(a, "The failure was a client's, and the server went on.");
     else if (judgement->is_fatal && summary->end_time == AG_NONE)
-        SAY(a, "The log stops %s later, with no end event.", later);
+        SAY(a, "The log stops %s after the error, with no end event.", later);
     else if (judgement->is_fatal)
-        SAY(a, "The context shut down %s later%s.", later, awaits_retry(a) ? ", before any retry of the stage" : "");
+        SAY(a, "The context shut down %s after the %s%s.", later, judgement->has_failure ? "failure" : a->seen.witness == AG_WITNESS_EXECUTOR ? "loss" : "error", awaits_retry(a) ? ", before any retry of the stage" : "");
     else if (judgement->later_jobs)
         SAY(a, "The application went on, and started %s after it.", jobs);
     else if (summary->end_time != AG_NONE)
@@ -214,13 +221,13 @@ static void tell_aftermath(account *a)
 static void tell_meaning(account *a)
 {
     ag_error_kind kind = a->judgement->kind;
-    int64_t exit_code = ag_or(a->evidence->meta->summary.exit_code, 0);
+    int64_t exit_code = ag_or(a->clues->meta->summary.exit_code, 0);
     const ag_driver_exit *known = ag_driver_exit_of(exit_code);
     if (exit_code)
         SAY(a, "The driver exited with code %" PRId64 "%s%s.", exit_code, known ? ": " : "",
             known ? known->meaning : "");
     if (!a->cause.is_explained) {
-        const char *hint = ag_memory_hint(a->evidence, a->judgement->group);
+        const char *hint = ag_memory_hint(a->clues, a->judgement->group);
         bool rules_out = kind == AG_ERROR_LOST || kind == AG_ERROR_HEARTBEAT;
         if (hint)
             SAY(a, "The log does not say why, but it points to memory: %s.", hint);
@@ -233,7 +240,7 @@ static void tell_meaning(account *a)
 
 static ag_str message_without_error(const account *a)
 {
-    int64_t exit_code = ag_or(a->evidence->meta->summary.exit_code, 0);
+    int64_t exit_code = ag_or(a->clues->meta->summary.exit_code, 0);
     if (a->judgement->kind == AG_ERROR_LOG_STOPS)
         return AG_STR("the log has no end event");
     return exit_code ? ag_arena_printf(a->arena, "the driver exited with code %" PRId64, exit_code)
@@ -244,25 +251,34 @@ static ag_str message_without_error(const account *a)
 static void add_detail(account *a)
 {
     const ag_judgement *judgement = a->judgement;
-    a->cause.error = ag_detail_of(a->evidence, a->censor, judgement->kind, judgement->group, &a->seen);
+    a->cause.error = ag_detail_of(a->clues, a->censor, judgement->kind, judgement->group, &a->seen);
     if (a->seen.witness == AG_WITNESS_NONE)
         a->cause.error.message = message_without_error(a);
     ag_sighting place = a->work;
     place.executor = a->seen.executor;
     place.task = a->seen.stage == place.stage && a->seen.attempt == place.attempt ? a->seen.task : AG_NONE;
-    a->cause.error.place = ag_place_of(a->evidence, &place);
-    ag_cause origin = a->evidence->lens->cause_of(a->evidence->lens->context, &place.origin);
+    a->cause.error.place = ag_place_of(a->clues, &place);
+    ag_cause origin = a->clues->lens->cause_of(a->clues->lens->context, &place.origin);
     a->cause.user = origin.user;
     a->cause.sql_text = a->censor->text(a->censor->context, origin.sql_text);
 }
 
-ag_root_cause ag_tell_cause(ag_evidence *evidence, const ag_censor *censor, const ag_judgement *judgement)
+static ag_str heading_of(const ag_judgement *judgement)
 {
-    account a = {evidence, evidence->arena, censor, judgement, judgement->seen, judgement->failure.seen};
-    a.cause = (ag_root_cause){judgement->is_fatal, judgement->is_inferred, !ag_kind_is(judgement->kind, AG_UNEXPLAINED),
+    if (!judgement->is_fatal)
+        return AG_STR("Latest failure");
+    if (!judgement->failure.group && ag_kind_is(judgement->kind, AG_UNEXPLAINED))
+        return AG_STR("Cause unknown");
+    return judgement->is_inferred ? AG_STR("Likely root cause") : AG_STR("Root cause");
+}
+
+ag_root_cause ag_tell_cause(ag_clues *clues, const ag_censor *censor, const ag_judgement *judgement)
+{
+    account a = {clues, clues->arena, censor, judgement, judgement->seen, judgement->failure.seen};
+    a.cause = (ag_root_cause){heading_of(judgement), judgement->is_fatal, judgement->is_inferred, !ag_kind_is(judgement->kind, AG_UNEXPLAINED),
                               .task_index = AG_NONE, .task_failures = AG_NONE};
-    ag_locate(evidence, &a.seen);
-    ag_locate(evidence, &a.work);
+    ag_locate(clues, &a.seen);
+    ag_locate(clues, &a.work);
     bool has_error = judgement->failure.group;
     if (has_error && judgement->group->losses.count)
         tell_losses(&a, judgement->group);

@@ -1,4 +1,4 @@
-/* The evidence in task attempts. */
+/* The clues in task attempts. */
 #include "insight/cause/groups.h"
 #include "insight/cause/suspects.h"
 #include "insight/walk.h"
@@ -12,7 +12,7 @@ typedef struct {
 } reading;
 
 typedef struct {
-    ag_evidence *evidence;
+    ag_clues *clues;
     ag_walk *walk;
     ag_arena for_block;
 } gatherer;
@@ -21,7 +21,7 @@ static ag_suspect *executor_of(gatherer *g, size_t row)
 {
     void **note = ag_walk_note(g->walk, AG_TEXT_COLUMN(executor), row);
     if (!*note)
-        *note = ag_suspect_named(g->evidence, ag_walk_text(g->walk, AG_TEXT_COLUMN(executor), row),
+        *note = ag_suspect_named(g->clues, ag_walk_text(g->walk, AG_TEXT_COLUMN(executor), row),
                                  ag_walk_text(g->walk, AG_TEXT_COLUMN(host), row));
     return *note;
 }
@@ -34,10 +34,10 @@ static const reading *read_error(gatherer *g, size_t row, ag_sighting seen)
     ag_error_text error = ag_read_error(ag_walk_text(g->walk, AG_TEXT_COLUMN(error), row));
     reading *result = *note = AG_ARENA_NEW(&g->for_block, reading, 1);
     seen.executor = NULL;
-    result->group = ag_blame(g->evidence, &error, &seen, AG_TASK_GROUP_LIMIT);
+    result->group = ag_blame(g->clues, &error, &seen, AG_TASK_GROUP_LIMIT);
     result->blamed = seen.executor;
     result->shape = error.shape;
-    result->outer_pattern = ag_pattern_hash(g->evidence, error.chain[0]);
+    result->outer_pattern = ag_pattern_hash(g->clues, error.chain[0]);
     return result;
 }
 
@@ -51,13 +51,13 @@ static bool is_heavier(const ag_last_straw *a, const ag_last_straw *b)
     return a->task_attempt != b->task_attempt ? a->task_attempt > b->task_attempt : a->seen.time < b->seen.time;
 }
 
-static void weigh(ag_evidence *evidence, ag_last_straw straw)
+static void weigh(ag_clues *clues, ag_last_straw straw)
 {
-    ag_map_entry *entry = ag_map_put_id(&evidence->last_straws, straw.seen.stage);
+    ag_map_entry *entry = ag_map_put_id(&clues->last_straws, straw.seen.stage);
     if (entry->value && !is_heavier(&straw, entry->value))
         return;
     if (!entry->value)
-        entry->value = AG_ARENA_NEW(evidence->arena, ag_last_straw, 1);
+        entry->value = AG_ARENA_NEW(clues->arena, ag_last_straw, 1);
     *(ag_last_straw *)entry->value = straw;
 }
 
@@ -78,7 +78,7 @@ static void note_on_executor(ag_suspect *executor, const reading *error, const a
 
 static void add_failure(gatherer *g, size_t row)
 {
-    ag_evidence *evidence = g->evidence;
+    ag_clues *clues = g->clues;
     ag_walk *walk = g->walk;
     ag_sighting seen = ag_new_sighting(AG_WITNESS_TASK, ag_walk_number(walk, AG_END_TIME, row));
     seen.stage = walk->block.stage;
@@ -90,16 +90,16 @@ static void add_failure(gatherer *g, size_t row)
     note_on_executor(seen.executor, error, &seen);
 
     ag_group *group = error->group;
-    ag_sample_add(&group->counts.tasks, seen.task, evidence->arena);
+    ag_sample_add(&group->counts.tasks, seen.task, clues->arena);
     if (!group->counts.stages.count || group->last_stage != seen.stage) /* the walk is in the order of stages */
-        ag_sample_add(&group->counts.stages, seen.stage, evidence->arena);
+        ag_sample_add(&group->counts.stages, seen.stage, clues->arena);
     group->last_stage = seen.stage;
     if (error->shape != AG_SHAPE_LOSS) { /* a loss is seen once, however many tasks it takes along */
-        ag_group_add(evidence, group, &seen);
+        ag_group_add(clues, group, &seen);
         ag_group_add_host(group, seen.executor);
     }
-    weigh(evidence, (ag_last_straw){seen, group, error->shape == AG_SHAPE_FETCH, AG_CELL(walk, attempt, row),
-                                    error->outer_pattern});
+    weigh(clues, (ag_last_straw){seen, group, error->shape == AG_SHAPE_FETCH, AG_CELL(walk, attempt, row),
+                                 error->outer_pattern});
 }
 
 static bool was_outrun(ag_walk *walk, size_t row)
@@ -110,29 +110,29 @@ static bool was_outrun(ag_walk *walk, size_t row)
 
 static void add_row(gatherer *g, size_t row)
 {
-    ag_evidence *evidence = g->evidence;
+    ag_clues *clues = g->clues;
     switch (AG_CELL(g->walk, status, row)) {
     case AG_TASK_SUCCESS:
-        evidence->tasks.succeeded++;
-        evidence->last_success_launch = AG_MAX(evidence->last_success_launch, AG_CELL(g->walk, launch_time, row));
+        clues->tasks.succeeded++;
+        clues->last_success_launch = AG_MAX(clues->last_success_launch, AG_CELL(g->walk, launch_time, row));
         break;
     case AG_TASK_FAILED:
-        evidence->tasks.failed++;
+        clues->tasks.failed++;
         add_failure(g, row);
         break;
     case AG_TASK_KILLED:
-        evidence->tasks.killed++;
-        evidence->outrun_tasks += was_outrun(g->walk, row);
+        clues->tasks.killed++;
+        clues->outrun_tasks += was_outrun(g->walk, row);
         break;
     default:
-        evidence->tasks.running++;
+        clues->tasks.running++;
     }
 }
 
-void ag_gather_attempts(ag_evidence *evidence)
+void ag_gather_attempts(ag_clues *clues)
 {
-    ag_gather_losses(evidence);
-    gatherer g = {evidence, ag_walk_begin(evidence->lens, AG_NO_KEY)};
+    ag_gather_losses(clues);
+    gatherer g = {clues, ag_walk_begin(clues->lens, AG_NO_KEY)};
     while (ag_walk_next(g.walk)) {
         for (size_t row = 0; row < g.walk->block.rows; row++)
             add_row(&g, row);
@@ -140,6 +140,6 @@ void ag_gather_attempts(ag_evidence *evidence)
     }
     ag_walk_end(g.walk);
     ag_arena_free(&g.for_block);
-    evidence->tasks.resubmitted = evidence->meta->counts.resubmissions;
-    ag_link_losses(evidence);
+    clues->tasks.resubmitted = clues->meta->counts.resubmissions;
+    ag_link_losses(clues);
 }

@@ -11,25 +11,25 @@
 
 enum { LONGEST_TRACE = 64 << 10, LONGEST_MESSAGE = 1000, MOST_SETTINGS = 30 };
 
-static bool read_job(const ag_evidence *evidence, int64_t id, ag_job *job)
+static bool read_job(const ag_clues *clues, int64_t id, ag_job *job)
 {
-    return id != AG_NONE && ag_read(evidence->lens->reader, AG_JOBS, AG_KEY(id), job);
+    return id != AG_NONE && ag_read(clues->lens->reader, AG_JOBS, AG_KEY(id), job);
 }
 
-static bool read_query(const ag_evidence *evidence, int64_t id, ag_execution *query)
+static bool read_query(const ag_clues *clues, int64_t id, ag_execution *query)
 {
-    return id != AG_NONE && ag_read(evidence->lens->reader, AG_EXECUTIONS, AG_KEY(id), query);
+    return id != AG_NONE && ag_read(clues->lens->reader, AG_EXECUTIONS, AG_KEY(id), query);
 }
 
 /* Of the jobs that share a stage, the last that had started. */
-static void locate_job(const ag_evidence *evidence, ag_sighting *seen)
+static void locate_job(const ag_clues *clues, ag_sighting *seen)
 {
     ag_item_record record;
-    if (!ag_item_read(evidence->lens, &ag_stage_items, seen->stage, seen->attempt, &record))
+    if (!ag_item_read(clues->lens, &ag_stage_items, seen->stage, seen->attempt, &record))
         return;
     ag_job job;
     AG_EACH (id, record.stage.job_ids)
-        if (*id > seen->job && read_job(evidence, *id, &job) && job.submission_time <= seen->time) {
+        if (*id > seen->job && read_job(clues, *id, &job) && job.submission_time <= seen->time) {
             seen->job = job.id;
             seen->sql = job.sql_id;
         }
@@ -37,13 +37,13 @@ static void locate_job(const ag_evidence *evidence, ag_sighting *seen)
 }
 
 /* The stage that failed with the job, where no task did. */
-static void locate_stage(const ag_evidence *evidence, ag_sighting *seen)
+static void locate_stage(const ag_clues *clues, ag_sighting *seen)
 {
     ag_job job;
-    if (!read_job(evidence, seen->job, &job))
+    if (!read_job(clues, seen->job, &job))
         return;
     AG_EACH (id, job.stage_ids) {
-        ag_scan *scan = ag_scan_begin(evidence->lens->reader, AG_STAGES, AG_KEY(*id), AG_DESCENDING);
+        ag_scan *scan = ag_scan_begin(clues->lens->reader, AG_STAGES, AG_KEY(*id), AG_DESCENDING);
         ag_stage stage;
         if (ag_scan_next(scan, &stage) && stage.status == AG_STAGE_FAILED && stage.id > seen->stage) {
             seen->stage = stage.id;
@@ -53,12 +53,12 @@ static void locate_stage(const ag_evidence *evidence, ag_sighting *seen)
     }
 }
 
-void ag_locate(const ag_evidence *evidence, ag_sighting *seen)
+void ag_locate(const ag_clues *clues, ag_sighting *seen)
 {
     if (seen->job == AG_NONE && seen->stage != AG_NONE)
-        locate_job(evidence, seen);
+        locate_job(clues, seen);
     else if (seen->stage == AG_NONE)
-        locate_stage(evidence, seen);
+        locate_stage(clues, seen);
 }
 
 static ag_str label_of(ag_arena *arena, const ag_finding_link *link, const ag_origin_links *origin)
@@ -78,9 +78,9 @@ static ag_str label_of(ag_arena *arena, const ag_finding_link *link, const ag_or
     return link->run_id.ptr ? ag_arena_printf(arena, "streaming run %.*s", AG_FMT(link->run_id)) : AG_STR("the driver");
 }
 
-ag_error_place ag_place_of(const ag_evidence *evidence, const ag_sighting *seen)
+ag_error_place ag_place_of(const ag_clues *clues, const ag_sighting *seen)
 {
-    ag_origin_links origin = evidence->lens->cause_of(evidence->lens->context, &seen->origin).links;
+    ag_origin_links origin = clues->lens->cause_of(clues->lens->context, &seen->origin).links;
     ag_finding_link link = {.job = seen->job,
                             .stage = seen->stage,
                             .attempt = seen->attempt,
@@ -91,24 +91,24 @@ ag_error_place ag_place_of(const ag_evidence *evidence, const ag_sighting *seen)
                             .run_id = origin.batch ? origin.batch->run_id : AG_NO_STR};
     if (seen->origin.batch == AG_NONE)
         origin.batch = NULL;
-    link.label = label_of(evidence->arena, &link, &origin);
+    link.label = label_of(clues->arena, &link, &origin);
     return (ag_error_place){link, origin};
 }
 
-static ag_str task_error(const ag_evidence *evidence, const ag_sighting *seen)
+static ag_str task_error(const ag_clues *clues, const ag_sighting *seen)
 {
     size_t row;
     ag_str error = AG_NO_STR;
-    ag_walk *walk = ag_walk_begin(evidence->lens, AG_KEY(seen->stage, seen->attempt));
+    ag_walk *walk = ag_walk_begin(clues->lens, AG_KEY(seen->stage, seen->attempt));
     if (ag_walk_to_task(walk, seen->task, &row))
-        error = ag_arena_str(evidence->arena, ag_walk_text(walk, AG_TEXT_COLUMN(error), row));
+        error = ag_arena_str(clues->arena, ag_walk_text(walk, AG_TEXT_COLUMN(error), row));
     ag_walk_end(walk);
     return error;
 }
 
-static ag_str witness_text(const ag_evidence *evidence, const ag_sighting *seen)
+static ag_str witness_text(const ag_clues *clues, const ag_sighting *seen)
 {
-    ag_reader *reader = evidence->lens->reader;
+    ag_reader *reader = clues->lens->reader;
     const ag_origin *origin = &seen->origin;
     ag_job job;
     ag_execution query;
@@ -118,9 +118,9 @@ static ag_str witness_text(const ag_evidence *evidence, const ag_sighting *seen)
     case AG_WITNESS_EXECUTOR:
         return seen->executor->reason;
     case AG_WITNESS_JOB:
-        return read_job(evidence, seen->job, &job) ? job.failure : AG_NO_STR;
+        return read_job(clues, seen->job, &job) ? job.failure : AG_NO_STR;
     case AG_WITNESS_SQL:
-        return read_query(evidence, seen->sql, &query) ? ag_execution_error(reader, &query) : AG_NO_STR;
+        return read_query(clues, seen->sql, &query) ? ag_execution_error(reader, &query) : AG_NO_STR;
     case AG_WITNESS_OPERATION:
         return ag_read(reader, AG_OPERATIONS, AG_KEY(origin->operation_subject, origin->operation), &operation)
                    ? operation.detail
@@ -128,7 +128,7 @@ static ag_str witness_text(const ag_evidence *evidence, const ag_sighting *seen)
     case AG_WITNESS_RUN:
         return ag_read(reader, AG_RUNS, AG_KEY(origin->run), &run) ? run.exception : AG_NO_STR;
     case AG_WITNESS_SUMMARY:
-        return evidence->meta->summary.cause;
+        return clues->meta->summary.cause;
     default:
         return AG_NO_STR;
     }
@@ -146,22 +146,21 @@ static ag_str fit_trace(ag_arena *arena, ag_str trace)
 }
 
 /* Secrets go before anything is cut, since half of one would not be found. */
-static void add_texts(const ag_evidence *evidence, const ag_censor *censor, const ag_sighting *seen,
-                      ag_error_detail *detail)
+static void add_texts(const ag_clues *clues, const ag_censor *censor, const ag_sighting *seen, ag_error_detail *detail)
 {
     bool is_reason = seen->witness == AG_WITNESS_EXECUTOR;
-    ag_str text = seen->task != AG_NONE && !is_reason ? task_error(evidence, seen) : AG_NO_STR;
-    text = ag_str_trim(text.len ? text : witness_text(evidence, seen));
+    ag_str text = seen->task != AG_NONE && !is_reason ? task_error(clues, seen) : AG_NO_STR;
+    text = ag_str_trim(text.len ? text : witness_text(clues, seen));
     if (!is_reason)
-        ag_mask(&text, ag_mask_for(evidence->lens, &seen->origin));
+        ag_mask(&text, ag_mask_for(clues->lens, &seen->origin));
     text = censor->text(censor->context, text);
     ag_error_text error = is_reason ? ag_read_loss(text) : ag_read_error(text);
     detail->message = error.line.len ? ag_str_cut(error.line, LONGEST_MESSAGE) : AG_STR("the log has no message");
     detail->error_class = ag_innermost_class(&error);
     for (size_t i = 0; i + 1 < error.depth; i++)
-        AG_APPEND(evidence->arena, detail->wrappers, ag_str_cut(error.chain[i], LONGEST_MESSAGE));
+        AG_APPEND(clues->arena, detail->wrappers, ag_str_cut(error.chain[i], LONGEST_MESSAGE));
     if (!ag_str_eq(text, detail->message) && text.len)
-        detail->trace = fit_trace(evidence->arena, text);
+        detail->trace = fit_trace(clues->arena, text);
 }
 
 static bool begins_with_any(ag_str key, const char *const *beginnings)
@@ -172,66 +171,65 @@ static bool begins_with_any(ag_str key, const char *const *beginnings)
 }
 
 /* What a query changed comes before what the application began with. */
-static ag_text_map related_settings(const ag_evidence *evidence, const ag_censor *censor, ag_error_kind kind,
+static ag_text_map related_settings(const ag_clues *clues, const ag_censor *censor, ag_error_kind kind,
                                     const ag_sighting *seen)
 {
     ag_execution query;
-    ag_text_map sources[] = {read_query(evidence, seen->sql, &query) ? query.settings : (ag_text_map){0},
-                             evidence->settings};
+    ag_text_map sources[] = {read_query(clues, seen->sql, &query) ? query.settings : (ag_text_map){0}, clues->settings};
     ag_text_map related = {0};
     for (size_t i = 0; i < AG_COUNT(sources); i++)
         AG_EACH (setting, sources[i]) {
             if (related.count == MOST_SETTINGS || !begins_with_any(setting->key, ag_error_kinds[kind].settings))
                 continue;
-            ag_str key = ag_arena_str(evidence->arena, setting->key);
+            ag_str key = ag_arena_str(clues->arena, setting->key);
             ag_str value = censor->setting(censor->context, key, setting->value);
             if (!ag_map_value(related, key.ptr).ptr)
-                AG_APPEND(evidence->arena, related, (ag_text_entry){key, ag_str_cut(value, LONGEST_MESSAGE)});
+                AG_APPEND(clues->arena, related, (ag_text_entry){key, ag_str_cut(value, LONGEST_MESSAGE)});
         }
     AG_SORT(related, ag_compare_strs);
     return related;
 }
 
-static void add_executor(const ag_evidence *evidence, const ag_censor *censor, const ag_suspect *executor,
+static void add_executor(const ag_clues *clues, const ag_censor *censor, const ag_suspect *executor,
                          ag_error_executor_list *list)
 {
     AG_EACH (listed, *list)
         if (ag_str_eq(listed->id, executor->id))
             return;
     ag_error_executor shown = {executor->id, executor->host, executor->reason.ptr ? executor->loss.time : AG_NONE};
-    ag_text_map logs = ag_executor_logs(evidence->lens->reader, executor->id);
+    ag_text_map logs = ag_executor_logs(clues->lens->reader, executor->id);
     AG_EACH (log, logs)
-        AG_APPEND(evidence->arena, shown.logs,
-                  (ag_text_entry){ag_arena_str(evidence->arena, log->key), censor->text(censor->context, log->value)});
-    AG_APPEND(evidence->arena, *list, shown);
+        AG_APPEND(clues->arena, shown.logs,
+                  (ag_text_entry){ag_arena_str(clues->arena, log->key), censor->text(censor->context, log->value)});
+    AG_APPEND(clues->arena, *list, shown);
 }
 
 /* The driver's log is the place to look if no executor is at fault. */
-static ag_error_executor_list executors_of(const ag_evidence *evidence, const ag_censor *censor, const ag_group *group,
+static ag_error_executor_list executors_of(const ag_clues *clues, const ag_censor *censor, const ag_group *group,
                                            const ag_sighting *seen)
 {
     ag_error_executor_list list = {0};
     if (seen->executor)
-        add_executor(evidence, censor, seen->executor, &list);
+        add_executor(clues, censor, seen->executor, &list);
     for (size_t i = 0; group && i < group->executors.count && list.count < AG_FEW_EXECUTORS; i++)
-        add_executor(evidence, censor, group->executors.items[i], &list);
-    const ag_suspect *driver = ag_map_get(&evidence->suspects, AG_STR("driver"));
-    if (!list.count && driver && ag_executor_logs(evidence->lens->reader, driver->id).count)
-        add_executor(evidence, censor, driver, &list);
+        add_executor(clues, censor, group->executors.items[i], &list);
+    const ag_suspect *driver = ag_map_get(&clues->suspects, AG_STR("driver"));
+    if (!list.count && driver && ag_executor_logs(clues->lens->reader, driver->id).count)
+        add_executor(clues, censor, driver, &list);
     return list;
 }
 
-ag_error_detail ag_detail_of(const ag_evidence *evidence, const ag_censor *censor, ag_error_kind kind,
-                             const ag_group *group, const ag_sighting *seen)
+ag_error_detail ag_detail_of(const ag_clues *clues, const ag_censor *censor, ag_error_kind kind, const ag_group *group,
+                             const ag_sighting *seen)
 {
     ag_error_detail detail = {
         .kind = kind,
         .title = ag_str_of(ag_error_kinds[kind].title),
-        .place = ag_place_of(evidence, seen),
+        .place = ag_place_of(clues, seen),
         .next_step = ag_str_of(ag_error_kinds[kind].next_step),
-        .settings = related_settings(evidence, censor, kind, seen),
-        .executors = executors_of(evidence, censor, group, seen),
+        .settings = related_settings(clues, censor, kind, seen),
+        .executors = executors_of(clues, censor, group, seen),
     };
-    add_texts(evidence, censor, seen, &detail);
+    add_texts(clues, censor, seen, &detail);
     return detail;
 }

@@ -4,8 +4,8 @@
 #include "insight/cause/detail.h"
 #include "insight/cause/groups.h"
 #include "insight/cause/pattern.h"
-#include "insight/cause/story.h"
 #include "insight/cause/summary.h"
+#include "insight/cause/timeline.h"
 #include "insight/executors.h"
 #include "insight/findings/findings.h"
 
@@ -74,24 +74,24 @@ static ag_str pattern_of(const ag_group *group, ag_str message, ag_arena *arena)
     return kept;
 }
 
-static int64_t place_in_list(const ag_evidence *evidence, const ag_group *group)
+static int64_t place_in_list(const ag_clues *clues, const ag_group *group)
 {
-    for (size_t i = 0; i < AG_MIN(evidence->groups.count, (size_t)SHOWN_GROUPS); i++)
-        if (evidence->groups.items[i] == group)
+    for (size_t i = 0; i < AG_MIN(clues->groups.count, (size_t)SHOWN_GROUPS); i++)
+        if (clues->groups.items[i] == group)
             return (int64_t)i;
     return AG_NONE;
 }
 
-static ag_error_group describe(const ag_evidence *evidence, const ag_censor *censor, const ag_judgement *judgement,
+static ag_error_group describe(const ag_clues *clues, const ag_censor *censor, const ag_judgement *judgement,
                                const ag_group *group)
 {
     ag_error_group shown = group->counts;
     ag_sighting example = group->first;
-    ag_locate(evidence, &example);
-    shown.error = ag_detail_of(evidence, censor, group->kind, group, &example);
-    shown.pattern = pattern_of(group, shown.error.message, evidence->arena);
+    ag_locate(clues, &example);
+    shown.error = ag_detail_of(clues, censor, group->kind, group, &example);
+    shown.pattern = pattern_of(group, shown.error.message, clues->arena);
     bool follows_root = group->kind == AG_ERROR_SHUTDOWN && group != judgement->group;
-    shown.symptom_of = place_in_list(evidence, follows_root ? judgement->group : group->cause);
+    shown.symptom_of = place_in_list(clues, follows_root ? judgement->group : group->cause);
     if (shown.role == AG_ROLE_SYMPTOM) { /* there is nothing to mend in it */
         shown.error.next_step = AG_NO_STR;
         shown.error.settings.count = 0;
@@ -99,33 +99,33 @@ static ag_error_group describe(const ag_evidence *evidence, const ag_censor *cen
     shown.first_time = group->first.time;
     shown.last_time = group->last.time;
     shown.host_count = (int64_t)group->hosts.count;
-    shown.hosts = commonest_hosts(group, evidence->arena);
+    shown.hosts = commonest_hosts(group, clues->arena);
     return shown;
 }
 
 static void add_errors(const ag_lens *lens, const ag_censor *censor, ag_diagnosis *diagnosis)
 {
     ag_arena *arena = lens->reader->arena;
-    ag_evidence evidence = {0};
-    ag_evidence_gather(&evidence, lens);
-    ag_judgement judgement = ag_judge(&evidence, diagnosis->outcome);
-    AG_EACH (group, evidence.groups)
+    ag_clues clues = {0};
+    ag_gather_clues(&clues, lens);
+    ag_judgement judgement = ag_judge(&clues, diagnosis->outcome);
+    AG_EACH (group, clues.groups)
         (*group)->counts.role = role_of(*group, &judgement);
-    AG_SORT(evidence.groups, compare_groups);
+    AG_SORT(clues.groups, compare_groups);
 
     diagnosis->verdict = judgement.verdict;
-    diagnosis->summary = ag_sum_up(&evidence, &judgement);
-    diagnosis->notes = ag_make_notes(&evidence, &judgement, diagnosis->outcome);
-    diagnosis->tasks = evidence.tasks;
+    diagnosis->summary = ag_sum_up(&clues, &judgement);
+    diagnosis->notes = ag_make_notes(&clues, &judgement, diagnosis->outcome);
+    diagnosis->tasks = clues.tasks;
     if (judgement.has_cause) {
         diagnosis->root_cause = AG_ARENA_NEW(arena, ag_root_cause, 1);
-        *diagnosis->root_cause = ag_tell_cause(&evidence, censor, &judgement);
+        *diagnosis->root_cause = ag_tell_cause(&clues, censor, &judgement);
     }
-    diagnosis->group_count = (int64_t)evidence.groups.count;
-    for (size_t i = 0; i < AG_MIN(evidence.groups.count, (size_t)SHOWN_GROUPS); i++)
-        AG_APPEND(arena, diagnosis->groups, describe(&evidence, censor, &judgement, evidence.groups.items[i]));
-    diagnosis->timeline = ag_tell_timeline(&evidence, &judgement, diagnosis->root_cause);
-    ag_evidence_free(&evidence);
+    diagnosis->group_count = (int64_t)clues.groups.count;
+    for (size_t i = 0; i < AG_MIN(clues.groups.count, (size_t)SHOWN_GROUPS); i++)
+        AG_APPEND(arena, diagnosis->groups, describe(&clues, censor, &judgement, clues.groups.items[i]));
+    diagnosis->timeline = ag_tell_timeline(&clues, &judgement, diagnosis->root_cause);
+    ag_free_clues(&clues);
 }
 
 ag_diagnosis ag_diagnose(const ag_lens *lens, const ag_censor *censor, ag_outcome outcome)

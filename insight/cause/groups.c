@@ -4,28 +4,28 @@
 
 enum { MIXED_GROUPS = 100, MOST_HOSTS = 4096, LONGEST_NAME = 200 };
 
-static ag_group *group_by_key(const ag_evidence *evidence)
+static ag_group *group_by_key(const ag_clues *clues)
 {
-    return ag_map_get(&evidence->groups_by_key, ag_buf_str(&evidence->key));
+    return ag_map_get(&clues->groups_by_key, ag_buf_str(&clues->key));
 }
 
-static ag_group *open_group(ag_evidence *evidence, ag_error_kind kind, ag_likeness likeness)
+static ag_group *open_group(ag_clues *clues, ag_error_kind kind, ag_likeness likeness)
 {
-    ag_group *group = AG_ARENA_NEW(evidence->arena, ag_group, 1);
+    ag_group *group = AG_ARENA_NEW(clues->arena, ag_group, 1);
     group->kind = kind;
     group->likeness = likeness;
-    group->number = evidence->groups.count;
-    ag_map_put(&evidence->groups_by_key, ag_arena_str(evidence->arena, ag_buf_str(&evidence->key)))->value = group;
-    AG_PUSH(evidence->groups, group);
+    group->number = clues->groups.count;
+    ag_map_put(&clues->groups_by_key, ag_arena_str(clues->arena, ag_buf_str(&clues->key)))->value = group;
+    AG_PUSH(clues->groups, group);
     return group;
 }
 
 /* Keys begin with a letter that tells what they are made of. */
-static void begin_key(ag_evidence *evidence, char letter, int number)
+static void begin_key(ag_clues *clues, char letter, int number)
 {
-    evidence->key.len = 0;
-    ag_buf_add_char(&evidence->key, letter);
-    ag_buf_add_char(&evidence->key, (char)number);
+    clues->key.len = 0;
+    ag_buf_add_char(&clues->key, letter);
+    ag_buf_add_char(&clues->key, (char)number);
 }
 
 ag_str ag_exception_name(ag_str line)
@@ -35,44 +35,44 @@ ag_str ag_exception_name(ag_str line)
     return ag_str_cut(name, LONGEST_NAME);
 }
 
-ag_group *ag_group_of(ag_evidence *evidence, const ag_error_text *error, size_t limit)
+ag_group *ag_group_of(ag_clues *clues, const ag_error_text *error, size_t limit)
 {
     /* What tells one loss from another may lie far below its first line. */
     bool is_loss = error->shape == AG_SHAPE_LOSS;
-    begin_key(evidence, is_loss ? 'l' : 'p', is_loss ? (int)ag_kind_of(error) : (int)error->shape);
-    ag_error_pattern(error->line, &evidence->key);
-    ag_group *group = group_by_key(evidence);
-    if (group || evidence->groups.count < limit)
-        return group ? group : open_group(evidence, ag_kind_of(error), AG_SAME_PATTERN);
+    begin_key(clues, is_loss ? 'l' : 'p', is_loss ? (int)ag_kind_of(error) : (int)error->shape);
+    ag_error_pattern(error->line, &clues->key);
+    ag_group *group = group_by_key(clues);
+    if (group || clues->groups.count < limit)
+        return group ? group : open_group(clues, ag_kind_of(error), AG_SAME_PATTERN);
     if (is_loss)
-        return ag_group_variant(evidence, NULL, ag_kind_of(error), NULL);
+        return ag_group_variant(clues, NULL, ag_kind_of(error), NULL);
 
-    begin_key(evidence, 'n', (int)error->shape);
-    ag_buf_add_str(&evidence->key, ag_exception_name(error->line));
-    group = group_by_key(evidence);
-    if (group || evidence->groups.count < limit + MIXED_GROUPS)
-        return group ? group : open_group(evidence, ag_kind_of(error), AG_SAME_NAME);
-    return ag_group_variant(evidence, NULL, AG_ERROR_EXCEPTION, NULL);
+    begin_key(clues, 'n', (int)error->shape);
+    ag_buf_add_str(&clues->key, ag_exception_name(error->line));
+    group = group_by_key(clues);
+    if (group || clues->groups.count < limit + MIXED_GROUPS)
+        return group ? group : open_group(clues, ag_kind_of(error), AG_SAME_NAME);
+    return ag_group_variant(clues, NULL, AG_ERROR_EXCEPTION, NULL);
 }
 
-ag_group *ag_group_variant(ag_evidence *evidence, const ag_group *base, ag_error_kind kind, ag_group *cause)
+ag_group *ag_group_variant(ag_clues *clues, const ag_group *base, ag_error_kind kind, ag_group *cause)
 {
     const ag_group *parts[] = {base, cause};
-    begin_key(evidence, 'v', (int)kind);
-    ag_buf_add(&evidence->key, parts, sizeof parts);
-    ag_group *group = group_by_key(evidence);
+    begin_key(clues, 'v', (int)kind);
+    ag_buf_add(&clues->key, parts, sizeof parts);
+    ag_group *group = group_by_key(clues);
     if (!group) {
-        group = open_group(evidence, kind, base ? base->likeness : AG_SAME_KIND);
+        group = open_group(clues, kind, base ? base->likeness : AG_SAME_KIND);
         group->cause = cause;
     }
     return group;
 }
 
-uint64_t ag_pattern_hash(ag_evidence *evidence, ag_str line)
+uint64_t ag_pattern_hash(ag_clues *clues, ag_str line)
 {
-    evidence->key.len = 0;
-    ag_error_pattern(line, &evidence->key);
-    return ag_stable_hash(ag_buf_str(&evidence->key), 0);
+    clues->key.len = 0;
+    ag_error_pattern(line, &clues->key);
+    return ag_stable_hash(ag_buf_str(&clues->key), 0);
 }
 
 void ag_sample_add(ag_id_sample *sample, int64_t id, ag_arena *arena)
@@ -89,15 +89,15 @@ void ag_sample_add(ag_id_sample *sample, int64_t id, ag_arena *arena)
     ids->items[place] = id;
 }
 
-static void add_executor(ag_evidence *evidence, ag_group *group, ag_suspect *executor)
+static void add_executor(ag_clues *clues, ag_group *group, ag_suspect *executor)
 {
     AG_EACH (known, group->executors)
         if (*known == executor)
             return;
-    AG_APPEND(evidence->arena, group->executors, executor);
+    AG_APPEND(clues->arena, group->executors, executor);
 }
 
-void ag_group_add(ag_evidence *evidence, ag_group *group, const ag_sighting *seen)
+void ag_group_add(ag_clues *clues, ag_group *group, const ag_sighting *seen)
 {
     if (!group->sightings || seen->time < group->first.time)
         group->first = *seen;
@@ -105,7 +105,7 @@ void ag_group_add(ag_evidence *evidence, ag_group *group, const ag_sighting *see
         group->last = *seen;
     group->sightings++;
     if (seen->executor && group->executors.count < AG_FEW_EXECUTORS)
-        add_executor(evidence, group, seen->executor);
+        add_executor(clues, group, seen->executor);
 }
 
 void ag_group_add_host(ag_group *group, const ag_suspect *executor)
@@ -119,11 +119,11 @@ void ag_group_add_host(ag_group *group, const ag_suspect *executor)
         entry->number++;
 }
 
-void ag_drop_empty_groups(ag_evidence *evidence)
+void ag_drop_empty_groups(ag_clues *clues)
 {
     size_t kept = 0;
-    AG_EACH (group, evidence->groups)
+    AG_EACH (group, clues->groups)
         if ((*group)->sightings)
-            evidence->groups.items[kept++] = *group;
-    evidence->groups.count = kept;
+            clues->groups.items[kept++] = *group;
+    clues->groups.count = kept;
 }

@@ -1,7 +1,7 @@
-/* Weighs the evidence: how the application ended, and which error is to blame. */
+/* Weighs the clues: how the application ended, and which error is to blame. */
 #pragma once
 
-#include "insight/cause/evidence.h"
+#include "insight/cause/clues.h"
 
 typedef struct {
     int code;
@@ -22,4 +22,4 @@ typedef struct {
     int64_t later_jobs; /* that started after the failure */
 } ag_judgement;
 
-ag_judgement ag_judge(ag_evidence *evidence, ag_outcome outcome);
+ag_judgement ag_judge(ag_clues *clues, ag_outcome outcome);

@@ -13,6 +13,11 @@ const char *ag_counted(ag_arena *arena, int64_t count, const char *noun)
     return ag_arena_printf(arena, "%s %s%s", number, noun, count == 1 ? "" : "s").ptr;
 }
 
+const char *ag_executor_named(ag_arena *arena, ag_str id)
+{
+    return ag_str_is(id, "driver") ? "the driver" : ag_arena_printf(arena, "executor %.*s", AG_FMT(id)).ptr;
+}
+
 const char *ag_joined(ag_arena *arena, ag_str_list phrases)
 {
     ag_str text = AG_STR("");
@@ -68,7 +73,7 @@ const char *ag_group_toll(ag_arena *arena, const ag_error_group *group)
     return ag_joined(arena, phrases);
 }
 
-void ag_say(ag_arena *arena, ag_str_list *sentences, const char *format, ...)
+void ag_add_sentence(ag_arena *arena, ag_str_list *sentences, const char *format, ...)
 {
     char *text;
     va_list arguments;

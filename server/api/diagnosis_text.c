@@ -8,7 +8,7 @@
 #include "insight/cause/words.h"
 #include "insight/findings/figures.h"
 
-enum { WIDTH = 100, UNWRAPPED = 0, SHOWN_GROUPS = 10 };
+enum { WIDTH = 100, UNWRAPPED = 0, SHOWN_GROUPS = 10, SHOWN_EXECUTORS = 4 };
 
 typedef struct {
     const ag_diagnosis *diagnosis;
@@ -79,10 +79,7 @@ static AG_PRINTF(4) void put(page *p, int indent, int hanging, const char *forma
     free(text);
 }
 
-static void put_heading(page *p, const char *title)
-{
-    ag_buf_printf(p->out, "\n%s\n", title);
-}
+#define put_heading(p, ...) (put_text(p, 0, AG_NO_STR), put(p, 0, UNWRAPPED, __VA_ARGS__))
 
 static const char *date_of(page *p, int64_t time)
 {
@@ -125,7 +122,8 @@ static void put_leads(page *p, int indent, const ag_error_detail *error)
         put_text(p, indent, AG_STR("Related settings:"));
     AG_EACH (setting, error->settings)
         put(p, indent + 2, UNWRAPPED, "%.*s=%.*s", AG_FMT(setting->key), AG_FMT(setting->value));
-    AG_EACH (executor, error->executors) {
+    ag_error_executor_list few = {error->executors.items, AG_MIN(error->executors.count, (size_t)SHOWN_EXECUTORS)};
+    AG_EACH (executor, few) {
         if (executor->logs.count)
             put(p, indent, UNWRAPPED, "Logs of executor %.*s on %.*s:", AG_FMT(executor->id), AG_FMT(executor->host));
         AG_EACH (log, executor->logs)
@@ -141,8 +139,7 @@ static void put_lines(page *p, int indent, ag_str text)
 
 static void put_cause(page *p, const ag_root_cause *cause)
 {
-    const char *label = !cause->is_fatal ? "Latest failure" : cause->is_inferred ? "Likely root cause" : "Root cause";
-    put_heading(p, ag_arena_printf(p->arena, "%s: %.*s", label, AG_FMT(cause->error.title)).ptr);
+    put_heading(p, "%.*s: %.*s", AG_FMT(cause->heading), AG_FMT(cause->error.title));
     put_text(p, 2, cause->error.message);
     AG_EACH (wrapper, cause->error.wrappers)
         put(p, 4, UNWRAPPED, "within %.*s", AG_FMT(*wrapper));
@@ -210,14 +207,14 @@ static void put_errors(page *p)
 static void put_findings(page *p)
 {
     ag_finding_list findings = p->diagnosis->findings.items;
-    put_heading(p, findings.count ? "Findings, the costliest first" : "No findings");
+    put_heading(p, "%s", findings.count ? "Findings, the costliest first" : "No findings");
     for (size_t i = 0; i < findings.count; i++) {
         const ag_finding *finding = &findings.items[i];
         ag_str_list costs = {0}, links = {0};
         if (finding->cost.wall_time)
-            ag_say(p->arena, &costs, "%s of wall time", figure(p, finding->cost.wall_time, AG_UNIT_MILLIS));
+            ag_add_sentence(p->arena, &costs, "%s of wall time", figure(p, finding->cost.wall_time, AG_UNIT_MILLIS));
         if (finding->cost.core_time)
-            ag_say(p->arena, &costs, "%s of core time", figure(p, finding->cost.core_time, AG_UNIT_MILLIS));
+            ag_add_sentence(p->arena, &costs, "%s of core time", figure(p, finding->cost.core_time, AG_UNIT_MILLIS));
         ag_str times = ag_arena_printf(p->arena, " (%" PRId64 " times)", finding->cost.occurrences);
         put(p, 2, 5, "%zu. %.*s%s%s%s", i + 1, AG_FMT(finding->title), finding->cost.occurrences > 1 ? times.ptr : "",
             costs.count ? ": about " : "", ag_joined(p->arena, costs));
@@ -240,10 +237,9 @@ static void put_path(page *p)
 {
     enum { SHOWN_STEPS = 8, LONGEST_NAME = 60 };
     const ag_critical_path *path = &p->diagnosis->critical_path;
-    put_heading(p, ag_arena_printf(p->arena, "Critical path: %s in stages, and %s on the driver alone",
+    put_heading(p, "Critical path: %s in stages, and %s on the driver alone",
                                    figure(p, path->stage_time, AG_UNIT_MILLIS),
-                                   figure(p, path->driver_time, AG_UNIT_MILLIS))
-                       .ptr);
+                                   figure(p, path->driver_time, AG_UNIT_MILLIS));
     ag_path_step_list steps = {0};
     AG_EACH (step, path->steps)
         AG_APPEND(p->arena, steps, *step);
@@ -283,8 +279,7 @@ static void put_trace(page *p)
     const ag_error_detail *error = d->root_cause ? &d->root_cause->error : first ? &first->error : NULL;
     if (!error || !error->trace.ptr || (!d->root_cause && first->role == AG_ROLE_HARMLESS))
         return;
-    put_text(p, 0, AG_NO_STR);
-    put(p, 0, UNWRAPPED, "The error of %.*s in full", AG_FMT(error->place.link.label));
+    put_heading(p, "The error of %.*s in full", AG_FMT(error->place.link.label));
     put_lines(p, 2, error->trace);
 }
 

@@ -108,14 +108,17 @@ typedef struct {
     ag_id_sample unfinished_jobs; /* that the shutdown cancelled, or that were running when the log ended */
     int64_t unfinished_since;
     bool was_interrupted; /* there are such jobs, or the shutdown cancelled a query */
-} ag_evidence;
+} ag_clues;
 
 /* The caller zeroes it. */
-void ag_evidence_gather(ag_evidence *evidence, const ag_lens *lens);
-void ag_evidence_free(ag_evidence *evidence);
+void ag_gather_clues(ag_clues *clues, const ag_lens *lens);
+void ag_free_clues(ag_clues *clues);
 
 /* Its two steps, in this order. */
-void ag_gather_attempts(ag_evidence *evidence);
-void ag_gather_failures(ag_evidence *evidence);
+void ag_gather_attempts(ag_clues *clues);
+void ag_gather_failures(ag_clues *clues);
+
+/* Before Spark 1.3, only a job's stages have times. This gives it those of its last. */
+void ag_time_job(const ag_clues *clues, ag_job *job);
 
 ag_sighting ag_new_sighting(ag_witness witness, int64_t time);

@@ -1,14 +1,14 @@
-#include "insight/cause/story.h"
+#include "insight/cause/timeline.h"
 
 #include <inttypes.h>
 
 #include "insight/cause/detail.h"
-#include "insight/cause/words.h"
+
 
 enum { TOLD_GROUPS = 5, TOLD_LOSSES = 3 };
 
 typedef struct {
-    const ag_evidence *evidence;
+    const ag_clues *clues;
     ag_arena *arena;
     ag_timeline_entry_list entries;
 } story;
@@ -32,32 +32,31 @@ static void add(story *s, int64_t time, ag_str text, const ag_error_place *place
 /* A job that failed is told as the job, not as its task, and a loss as its executor. */
 static void add_sighting(story *s, ag_sighting seen, ag_error_kind kind, const char *remark)
 {
-    ag_locate(s->evidence, &seen);
+    ag_locate(s->clues, &seen);
     if (seen.witness != AG_WITNESS_TASK)
         seen.task = AG_NONE;
     if (seen.witness != AG_WITNESS_TASK && seen.witness != AG_WITNESS_EXECUTOR)
         seen.executor = NULL;
-    ag_error_place place = ag_place_of(s->evidence, &seen);
+    ag_error_place place = ag_place_of(s->clues, &seen);
     const char *verb = seen.witness == AG_WITNESS_EXECUTOR ? "is lost"
-                       : ag_kind_is(kind, AG_NO_FAULT)     ? "stops"
+                       : ag_kind_is(kind, AG_NO_FAULT)     ? "is cancelled"
                                                            : "fails";
-    add(s, seen.time,
-        ag_arena_printf(s->arena, "%.*s %s: %s%s", AG_FMT(place.link.label), verb, ag_error_kinds[kind].title, remark),
-        &place);
+    bool says_all = kind == AG_ERROR_LOST ? seen.witness == AG_WITNESS_EXECUTOR : kind == AG_ERROR_CANCELLED;
+    add(s, seen.time, ag_arena_printf(s->arena, "%.*s %s%s%s%s", AG_FMT(place.link.label), verb, says_all ? "" : ": ", says_all ? "" : ag_error_kinds[kind].title, remark), &place);
 }
 
 static void add_group(story *s, const ag_group *group)
 {
     const ag_error_group *counts = &group->counts;
-    bool is_many = counts->tasks.count > 1 || counts->jobs.count > 1 || counts->lost_executors > 1;
-    const char *remark = ag_arena_printf(s->arena, " (the first of %s)", ag_group_toll(s->arena, counts)).ptr;
+    int64_t count = counts->tasks.count ? counts->tasks.count : counts->jobs.count;
+    const char *remark = count > 1 ? ag_arena_printf(s->arena, " (the first of %" PRId64 ")", count).ptr : "";
     if (group->losses.count) {
         for (size_t i = 0; i < group->losses.count; i++)
             if (!i || i + TOLD_LOSSES >= group->losses.count)
                 add_sighting(s, group->losses.items[i]->loss, group->kind, "");
         return;
     }
-    add_sighting(s, group->first, group->kind, is_many ? remark : "");
+    add_sighting(s, group->first, group->kind, remark);
     if (group->has_failed_work)
         add_sighting(s, group->last, group->kind, "");
 }
@@ -75,18 +74,18 @@ static void add_cause(story *s, const ag_judgement *judgement, const ag_root_cau
         add_sighting(s, judgement->failure.seen, judgement->failure.group->kind, "");
 }
 
-ag_timeline_entry_list ag_tell_timeline(const ag_evidence *evidence, const ag_judgement *judgement,
+ag_timeline_entry_list ag_tell_timeline(const ag_clues *clues, const ag_judgement *judgement,
                                         const ag_root_cause *cause)
 {
-    const ag_run_summary *summary = &evidence->meta->summary;
-    story s = {evidence, evidence->arena};
-    if (!cause && !evidence->groups.count)
+    const ag_run_summary *summary = &clues->meta->summary;
+    story s = {clues, clues->arena};
+    if (!cause && !clues->groups.count)
         return s.entries;
-    add(&s, evidence->meta->start_time, AG_STR("the application starts"), NULL);
+    add(&s, clues->meta->start_time, AG_STR("the application starts"), NULL);
     if (cause)
         add_cause(&s, judgement, cause);
-    for (size_t i = 0; i < AG_MIN(evidence->groups.count, (size_t)TOLD_GROUPS); i++)
-        add_group(&s, evidence->groups.items[i]);
+    for (size_t i = 0; i < AG_MIN(clues->groups.count, (size_t)TOLD_GROUPS); i++)
+        add_group(&s, clues->groups.items[i]);
     if (summary->end_time != AG_NONE)
         add(&s, summary->end_time, AG_STR("the context shuts down"), NULL);
     else if (judgement->verdict == AG_VERDICT_CUT_SHORT)
