@@ -98,10 +98,11 @@ AG_DECLARE(error_executor, AG_ERROR_EXECUTOR_FIELDS);
     X(trace, "trace", str, AG_OPTIONAL)
 AG_DECLARE(error_detail, AG_ERROR_DETAIL_FIELDS);
 
-/* `heading` puts the three flags in words, such as "Likely root cause". `fatal`: it ended the application. `inferred`: only the order of events ties it to the end. `explained`: the log
- * says why it happened. `taskIndex` failed `taskFailures` times, last as the task of `place`. */
+/* `heading` puts the three flags in words, such as "Likely root cause". `fatal`: it ended the application. `inferred`:
+ * only the order of events ties it to the end. `explained`: the log says why it happened. `taskIndex` failed
+ * `taskFailures` times, last as the task of `place`. */
 #define AG_ROOT_CAUSE_FIELDS(X)                        \
-    X(heading, "heading", str, 0) \
+    X(heading, "heading", str, 0)                      \
     X(is_fatal, "fatal", flag, 0)                      \
     X(is_inferred, "inferred", flag, 0)                \
     X(is_explained, "explained", flag, 0)              \

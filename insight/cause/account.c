@@ -100,7 +100,9 @@ static const char *work_named(const account *a)
     if (a->work.job != AG_NONE)
         ADD("job %" PRId64, a->work.job);
     ag_execution query;
-    bool is_nested = a->work.sql != AG_NONE && ag_read(a->clues->lens->reader, AG_EXECUTIONS, AG_KEY(a->work.sql), &query) && query.root_id != query.id;
+    bool is_nested = a->work.sql != AG_NONE &&
+                     ag_read(a->clues->lens->reader, AG_EXECUTIONS, AG_KEY(a->work.sql), &query) &&
+                     query.root_id != query.id;
     if (is_nested)
         ADD("SQL execution %" PRId64 " (under %" PRId64 ")", query.id, query.root_id);
     else if (a->work.sql != AG_NONE)
@@ -138,7 +140,10 @@ static void tell_spread(account *a)
         counts->tasks.count <= AG_MAX(a->cause.task_failures, 1))
         return;
     bool is_all = counts->tasks.count == a->clues->tasks.failed;
-    SAY(a, "%s%s, in %s, are of this one kind.", !is_all ? "" : counts->tasks.count == 2 ? "The " : "All ",
+    SAY(a, "%s%s, in %s, are of this one kind.",
+        !is_all                    ? ""
+        : counts->tasks.count == 2 ? "The "
+                                   : "All ",
         ag_counted(a->arena, counts->tasks.count, "failed task attempt"),
         ag_named_ids(a->arena, counts->stages, "stage"));
     if (group->first.stage != a->seen.stage && group->first.stage != AG_NONE && group->first.time < a->seen.time &&
@@ -204,7 +209,11 @@ static void tell_aftermath(account *a)
     else if (judgement->is_fatal && summary->end_time == AG_NONE)
         SAY(a, "The log stops %s after the error, with no end event.", later);
     else if (judgement->is_fatal)
-        SAY(a, "The context shut down %s after the %s%s.", later, judgement->has_failure ? "failure" : a->seen.witness == AG_WITNESS_EXECUTOR ? "loss" : "error", awaits_retry(a) ? ", before any retry of the stage" : "");
+        SAY(a, "The context shut down %s after the %s%s.", later,
+            judgement->has_failure                   ? "failure"
+            : a->seen.witness == AG_WITNESS_EXECUTOR ? "loss"
+                                                     : "error",
+            awaits_retry(a) ? ", before any retry of the stage" : "");
     else if (judgement->later_jobs)
         SAY(a, "The application went on, and started %s after it.", jobs);
     else if (summary->end_time != AG_NONE)
@@ -275,8 +284,9 @@ static ag_str heading_of(const ag_judgement *judgement)
 ag_root_cause ag_tell_cause(ag_clues *clues, const ag_censor *censor, const ag_judgement *judgement)
 {
     account a = {clues, clues->arena, censor, judgement, judgement->seen, judgement->failure.seen};
-    a.cause = (ag_root_cause){heading_of(judgement), judgement->is_fatal, judgement->is_inferred, !ag_kind_is(judgement->kind, AG_UNEXPLAINED),
-                              .task_index = AG_NONE, .task_failures = AG_NONE};
+    a.cause = (ag_root_cause){heading_of(judgement),  judgement->is_fatal,
+                              judgement->is_inferred, !ag_kind_is(judgement->kind, AG_UNEXPLAINED),
+                              .task_index = AG_NONE,  .task_failures = AG_NONE};
     ag_locate(clues, &a.seen);
     ag_locate(clues, &a.work);
     bool has_error = judgement->failure.group;

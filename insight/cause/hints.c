@@ -2,6 +2,7 @@
 
 #include "insight/cause/words.h"
 #include "insight/findings/figures.h"
+#include "insight/findings/memory.h"
 
 static const double FULL_HEAP = 0.9, HEAVY_GC = 0.25;
 enum { LEAST_GC_MILLIS = 5000 }; /* a JVM that has only just started collects a lot */

@@ -106,7 +106,8 @@ ag_str_list ag_make_notes(const ag_clues *clues, const ag_judgement *judgement, 
         ag_add_sentence(arena, &notes,
                         "The exit code in the log is 0. Spark writes that whenever the context is stopped without a "
                         "code, also after an exception that nothing caught.");
-    if (judgement->verdict == AG_VERDICT_CUT_SHORT && ag_map_value(clues->settings, "spark.databricks.clusterUsageTags.clusterId").ptr)
+    if (judgement->verdict == AG_VERDICT_CUT_SHORT &&
+        ag_map_value(clues->settings, "spark.databricks.clusterUsageTags.clusterId").ptr)
         ag_add_sentence(arena, &notes, "On Databricks, a log often has no end event although all went well.");
     if (clues->tasks.resubmitted)
         ag_add_sentence(arena, &notes,

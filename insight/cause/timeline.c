@@ -4,7 +4,6 @@
 
 #include "insight/cause/detail.h"
 
-
 enum { TOLD_GROUPS = 5, TOLD_LOSSES = 3 };
 
 typedef struct {
@@ -42,7 +41,10 @@ static void add_sighting(story *s, ag_sighting seen, ag_error_kind kind, const c
                        : ag_kind_is(kind, AG_NO_FAULT)     ? "is cancelled"
                                                            : "fails";
     bool says_all = kind == AG_ERROR_LOST ? seen.witness == AG_WITNESS_EXECUTOR : kind == AG_ERROR_CANCELLED;
-    add(s, seen.time, ag_arena_printf(s->arena, "%.*s %s%s%s%s", AG_FMT(place.link.label), verb, says_all ? "" : ": ", says_all ? "" : ag_error_kinds[kind].title, remark), &place);
+    add(s, seen.time,
+        ag_arena_printf(s->arena, "%.*s %s%s%s%s", AG_FMT(place.link.label), verb, says_all ? "" : ": ",
+                        says_all ? "" : ag_error_kinds[kind].title, remark),
+        &place);
 }
 
 static void add_group(story *s, const ag_group *group)

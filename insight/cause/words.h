@@ -9,7 +9,7 @@ const char *ag_counted(ag_arena *arena, int64_t count, const char *noun);
 /* "job 4", "jobs 33 to 36", "stages 31, 34 and 35", "tasks 1, 5, 7, 9, 12, 14 and 90 more". */
 const char *ag_named_ids(ag_arena *arena, ag_id_sample sample, const char *noun);
 
-const char *ag_executor_named(ag_arena *arena, ag_str id); /* "executor 3", "the driver" */
+const char *ag_executor_named(ag_arena *arena, ag_str id);   /* "executor 3", "the driver" */
 const char *ag_joined(ag_arena *arena, ag_str_list phrases); /* "a, b and c" */
 const char *ag_elapsed(ag_arena *arena, int64_t millis);     /* "130 ms", "94 s", "12.5 min" */
 

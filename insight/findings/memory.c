@@ -2,6 +2,7 @@
 #include <ctype.h>
 
 #include "insight/findings/files.h"
+#include "insight/findings/memory.h"
 #include "insight/findings/rules.h"
 
 enum { MILLIS_PER_SECOND = 1000, DEFAULT_HEAP = 1 << 30 };
@@ -51,8 +52,7 @@ static void check_gc(ag_report *report, const ag_stage_outline *stage)
               heap_setting(report->outline));
 }
 
-/* As Spark reads a heap's size: mebibytes unless it has a suffix. 0 if it makes no sense. */
-static double heap_bytes(ag_str setting)
+double ag_heap_bytes(ag_str setting)
 {
     static const char suffixes[] = "bkmgtp";
     if (!setting.ptr)
@@ -86,7 +86,7 @@ static void check_unused(ag_report *report)
 {
     const char *setting = heap_setting(report->outline);
     ag_str executor = AG_NO_STR;
-    double heap = heap_bytes(ag_map_value(report->outline->settings, setting));
+    double heap = ag_heap_bytes(ag_map_value(report->outline->settings, setting));
     double peak = (double)highest_heap(report, &executor);
     if (!peak || peak > ag_threshold.used_heap * heap || heap - peak < ag_threshold.unused_heap)
         return;

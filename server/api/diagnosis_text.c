@@ -238,8 +238,7 @@ static void put_path(page *p)
     enum { SHOWN_STEPS = 8, LONGEST_NAME = 60 };
     const ag_critical_path *path = &p->diagnosis->critical_path;
     put_heading(p, "Critical path: %s in stages, and %s on the driver alone",
-                                   figure(p, path->stage_time, AG_UNIT_MILLIS),
-                                   figure(p, path->driver_time, AG_UNIT_MILLIS));
+                figure(p, path->stage_time, AG_UNIT_MILLIS), figure(p, path->driver_time, AG_UNIT_MILLIS));
     ag_path_step_list steps = {0};
     AG_EACH (step, path->steps)
         AG_APPEND(p->arena, steps, *step);

@@ -1,0 +1,29 @@
+/* What reads the text of an error: its parts, its kind, its pattern and its secrets. */
+#include "insight/cause/classify.h"
+#include "insight/cause/pattern.h"
+#include "server/api/secrets.h"
+#include "tests/fuzz/support.h"
+
+static void check(const ag_error_text *error, ag_str input)
+{
+    AG_ASSERT(error->depth >= 1 && error->depth <= AG_LONGEST_CHAIN);
+    AG_ASSERT(!error->line.len || ag_str_find(input, error->line));
+    AG_ASSERT(ag_error_kinds[ag_kind_of(error)].title);
+    ag_innermost_class(error);
+    ag_buf pattern = {0};
+    ag_error_pattern(error->line, &pattern);
+    ag_buf_free(&pattern);
+}
+
+void fuzz(ag_str input, ag_arena *arena)
+{
+    static ag_redactor *redactor;
+    if (!redactor)
+        redactor = ag_redactor_new(AG_DEFAULT_REDACTION, &(ag_error){0});
+    ag_error_text thrown = ag_read_error(input), loss = ag_read_loss(input);
+    check(&thrown, input);
+    check(&loss, input);
+    ag_str value = AG_STR("hunter2hunter2");
+    ag_secrets secrets = {redactor, arena, {&value, 1}};
+    AG_ASSERT(!ag_str_find(ag_mask_secrets(&secrets, input), value));
+}
