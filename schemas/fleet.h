@@ -27,12 +27,12 @@ AG_DECLARE(usage, AG_USAGE_FIELDS);
 
 /* Of what executors `held`, tasks `used` some, and the rest was `idle`. Of what was used, `wasted` went to task
  * attempts that failed, were killed or had to be repeated. `inFailedRuns` was held by runs that came to nothing. */
-#define AG_CORE_HOURS_FIELDS(X) \
-    X(held, "held", f64, 0)     \
-    X(used, "used", f64, 0)     \
-    X(idle, "idle", f64, 0)     \
-    X(wasted, "wasted", f64, 0) \
-    X(in_failed_runs, "inFailedRuns", f64, 0)
+#define AG_CORE_HOURS_FIELDS(X)    \
+    X(held, "held", number, 0)     \
+    X(used, "used", number, 0)     \
+    X(idle, "idle", number, 0)     \
+    X(wasted, "wasted", number, 0) \
+    X(in_failed_runs, "inFailedRuns", number, 0)
 AG_DECLARE(core_hours, AG_CORE_HOURS_FIELDS);
 
 /* The hours are estimates of what mending it would save, in all the `applications` that have it. */
@@ -40,8 +40,8 @@ AG_DECLARE(core_hours, AG_CORE_HOURS_FIELDS);
     X(kind, "kind", finding_kind, 0)        \
     X(title, "title", str, 0)               \
     X(applications, "applications", i64, 0) \
-    X(core_hours, "coreHours", f64, 0)      \
-    X(wall_hours, "wallHours", f64, 0)
+    X(core_hours, "coreHours", number, 0)   \
+    X(wall_hours, "wallHours", number, 0)
 AG_DECLARE(fleet_finding, AG_FLEET_FINDING_FIELDS);
 
 /* `key` is a user, a name or a day. An application has the outcome of its newest attempt, and the hours of all. */

@@ -109,10 +109,8 @@ static bool try_baseline(const settings *options, const ag_listed_log *candidate
     ag_catalog *catalog =
         ag_catalog_open(&(ag_catalog_options){.single_log = candidate->path.ptr, .store_directory = scratch}, err);
     side before = {.reader.arena = after->reader.arena};
-    bool is_good =
-        catalog &&
-        open_side(&before, catalog, candidate->head.app_id, candidate->head.attempt_id, err) &&
-        ag_outcome_is_good(before.opened.run.outcome);
+    bool is_good = catalog && open_side(&before, catalog, candidate->head.app_id, candidate->head.attempt_id, err) &&
+                   ag_outcome_is_good(before.opened.run.outcome);
     if (is_good)
         print_comparison(options, &before, after, log->api.redactor, err);
     close_side(&before);
