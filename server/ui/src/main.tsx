@@ -5,6 +5,7 @@ import { Shell } from "./shell/shell";
 import "./styles/base.css";
 import "./styles/tables.css";
 import "./styles/figures.css";
+import "./styles/diagnosis.css";
 import "./styles/changes.css";
 import "./styles/actions.css";
 

@@ -81,6 +81,7 @@ function Failures({ overview }: { overview: Overview }) {
   ];
   const more = (
     <>
+      <a href={links.page("diagnosis")}>Find the root cause</a>
       {all("SQL", "queries", sqlExecutions.FAILED)}
       {all("jobs", "jobs", jobs.FAILED)}
       {all("stages", "stages", stages.FAILED)}
@@ -120,7 +121,7 @@ export function OverviewPage() {
           <Totals overview={overview} />
           <Failures overview={overview} />
           <div class="columns">
-            <Section title="Where the task time went">
+            <Section title="Where the task time went" tools={<a href={links.page("diagnosis")}>What made it slow</a>}>
               <TimeSplit split={overview.timeSplit} />
             </Section>
             <Section title="Cores in use and cores held">

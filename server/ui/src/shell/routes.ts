@@ -2,6 +2,7 @@
 import type { FunctionComponent } from "preact";
 import type { Api } from "../api/client";
 import { ComparePage } from "../pages/compare";
+import { DiagnosisPage } from "../pages/diagnosis";
 import { EnvironmentPage } from "../pages/environment";
 import { ExecutionPage } from "../pages/execution";
 import { ExecutionsPage } from "../pages/executions";
@@ -21,6 +22,7 @@ import { StreamsPage } from "../pages/streams";
 
 export const PAGES = new Map<string, FunctionComponent>([
   ["", OverviewPage],
+  ["diagnosis", DiagnosisPage],
   ["jobs", JobsPage],
   ["jobs/job", JobPage],
   ["stages", StagesPage],
@@ -47,6 +49,7 @@ export const PAGES = new Map<string, FunctionComponent>([
 /** `key` follows `g` on the keyboard. A tab with `needs` shows only for a log that has such events. */
 export const TABS: { path: string; label: string; key: string; needs?: keyof Api["Contents"] }[] = [
   { path: "", label: "Overview", key: "o" },
+  { path: "diagnosis", label: "Diagnosis", key: "d" },
   { path: "jobs", label: "Jobs", key: "j" },
   { path: "stages", label: "Stages", key: "s" },
   { path: "SQL", label: "SQL", key: "q", needs: "sql" },

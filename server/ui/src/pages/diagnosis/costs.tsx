@@ -1,0 +1,127 @@
+// Where the time went: findings, the critical path, and the cores.
+import type { Api } from "../../api/client";
+import { Facts, Section } from "../../components/layout";
+import { Empty } from "../../components/states";
+import { amount, LocalTable, moment, type Column } from "../../components/table";
+import { Line, Meter } from "../../components/values";
+import { useLinks } from "../../lib/application";
+import { count, duration, largest, percent, plural } from "../../lib/format";
+import { NextStep } from "./errors";
+import { hrefOf, PlaceLink } from "./places";
+
+const HOUR_MS = 3_600_000;
+const STEPS_PER_PAGE = 10;
+
+function Finding({ finding }: { finding: Api["Finding"] }) {
+  const costs = [
+    finding.wallTime > 0 && `${duration(finding.wallTime)} of wall time`,
+    finding.coreTime > 0 && `${duration(finding.coreTime)} of core time`,
+    finding.occurrences > 1 && `${count(finding.occurrences)} times`,
+  ];
+  const places = finding.links.map((link) => <PlaceLink key={link.label} to={link} />);
+  return (
+    <article class="card" aria-label={finding.title}>
+      <h3>
+        {finding.title} <span class="muted">{costs.filter(Boolean).join(" · ")}</span>
+      </h3>
+      <p>{finding.statement}</p>
+      <Facts
+        of={{
+          ...Object.fromEntries(finding.figures.map(({ name, text }) => [name, text])),
+          see: places.length > 0 && <span class="list">{places}</span>,
+        }}
+      />
+      <NextStep text={finding.nextStep} />
+    </article>
+  );
+}
+
+export function Findings({ findings }: { findings: Api["Finding"][] }) {
+  return (
+    <Section title="Findings" note={findings.length ? "the costliest first; costs are estimates" : undefined}>
+      {findings.map((finding, place) => (
+        <Finding key={place} finding={finding} />
+      ))}
+      {!findings.length && <Empty>Nothing stands out as slow or wasteful.</Empty>}
+    </Section>
+  );
+}
+
+type Part = [label: string, ms: number, color: string];
+
+function Shares({ parts, whole, format }: { parts: Part[]; whole: number; format: (ms: number) => string }) {
+  return (
+    <div class="split">
+      <div class="stack">
+        {parts.map(([label, ms, color]) => (
+          <i key={label} title={label} style={{ flexGrow: ms, background: `var(--${color})` }} />
+        ))}
+      </div>
+      <ul class="legend">
+        {parts.map(([label, ms, color]) => (
+          <li key={label}>
+            <i style={{ background: `var(--${color})` }} />
+            {label}
+            <span class="number">{format(ms)}</span>
+            <span class="number muted">{percent(whole > 0 ? ms / whole : 0)}</span>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+export function CriticalPath({ path }: { path: Api["CriticalPath"] }) {
+  const links = useLinks();
+  const longest = largest(path.steps, (step) => step.duration);
+  const linkTo = (id: number | undefined, href: (id: number) => string) =>
+    id !== undefined && <a href={href(id)}>{id}</a>;
+  const columns: Column<Api["PathStep"]>[] = [
+    moment("Start", (step) => step.startTime),
+    { title: "Stage", cell: (step) => linkTo(step.stageId, (id) => links.stage(id, step.stageAttemptId)) },
+    { title: "Job", cell: (step) => linkTo(step.jobId, links.job) },
+    { title: "Query", cell: (step) => linkTo(step.sqlExecutionId, links.execution) },
+    { title: "Step", kind: "wide", cell: (step) => <Line text={step.name} href={hrefOf(links, step)} /> },
+    amount("On the path", duration, (step) => step.duration, {
+      cell: (step) => <Meter value={step.duration} most={longest} text={duration(step.duration)} />,
+    }),
+  ];
+  const note =
+    path.stepCount > path.steps.length && `the longest ${path.steps.length} of ${plural(path.stepCount, "step")}`;
+  return (
+    <Section title="Critical path" note={note || "what the end of the application waited for"}>
+      <LocalTable
+        name="path"
+        sort="-On the path"
+        length={STEPS_PER_PAGE}
+        columns={columns}
+        rows={path.steps}
+        empty="The log spans no time."
+      />
+    </Section>
+  );
+}
+
+const coreHours = (ms: number) => (ms / HOUR_MS).toLocaleString("en-US", { maximumSignificantDigits: 3 });
+
+export function Accounts({ path, cores }: { path: Api["CriticalPath"]; cores: Api["CoreAccount"] }) {
+  const wallParts: Part[] = [
+    ["Waiting for stages", path.stageTime, "blue"],
+    ["Driver alone", path.driverTime, "gray"],
+  ];
+  const coreParts: Part[] = [
+    ["Used well", cores.used - cores.wasted, "blue"],
+    ["Wasted on failed or repeated work", cores.wasted, "bad"],
+    ["Idle", cores.idle, "gray"],
+  ];
+  return (
+    <div class="columns">
+      <Section title="Wall time" note={duration(path.duration)}>
+        <Shares parts={wallParts} whole={path.duration} format={duration} />
+      </Section>
+      <Section title="Core-hours" note={`${coreHours(cores.held)} held, ${coreHours(cores.used)} used`}>
+        <Shares parts={coreParts} whole={cores.held} format={coreHours} />
+      </Section>
+    </div>
+  );
+}
