@@ -65,7 +65,7 @@ static void drop_draft(ag_slot *slot)
 /* What has been read of a remote log is better than no answer. Each lease asks for the rest again. */
 static bool serves_through_outage(const ag_slot *slot, const ag_error *err)
 {
-    return (err->code == AG_IO || err->code == AG_UNAVAILABLE) && slot->handle && !slot->handle->is_damaged &&
+    return err->code == AG_UNAVAILABLE && slot->handle && !slot->handle->is_damaged &&
            ag_source_is_remote(slot->log.path.ptr);
 }
 
@@ -159,6 +159,8 @@ static void finish(ag_slot *slot, job *done)
         ag_say(AG_ERROR, "cannot replay %s: %s", slot->log.path.ptr, done->err.message);
     if (done->err.code)
         drop_draft(slot);
+    if (done->err.code == AG_IO && ag_source_is_remote(slot->log.path.ptr))
+        done->err.code = AG_UNAVAILABLE;
     ag_listed_log log = {ag_arena_str(&done->arena, slot->log.path), ag_arena_str(&done->arena, slot->log.inner)};
 
     pthread_mutex_lock(&stores->lock);

@@ -5,11 +5,11 @@
 
 #include "source/backend.h"
 #include "source/local.h"
-#include "source/reader.h"
+#include "source/remote_file.h"
 #include "source/tree.h"
 
 struct ag_source_file {
-    ag_reader *remote; /* or else these two: */
+    ag_remote_file *remote; /* or else these two: */
     int fd;
     char *path;
 };
@@ -84,7 +84,7 @@ ag_source_file *ag_source_open_version(const ag_source_version *version, ag_erro
 {
     ag_source_file opened = {.fd = -1};
     if (ag_source_is_remote(version->path))
-        opened.remote = ag_reader_open(version);
+        opened.remote = ag_remote_file_open(version);
     else if ((opened.fd = ag_local_open(version->path, err)) >= 0)
         opened.path = ag_strdup(version->path);
     if (!opened.remote && opened.fd < 0)
@@ -107,7 +107,7 @@ void ag_source_close(ag_source_file *file)
     if (!file)
         return;
     if (file->remote)
-        ag_reader_close(file->remote);
+        ag_remote_file_close(file->remote);
     else
         close(file->fd);
     free(file->path);
@@ -116,12 +116,12 @@ void ag_source_close(ag_source_file *file)
 
 int64_t ag_source_read(ag_source_file *file, int64_t offset, void *bytes, size_t count, ag_error *err)
 {
-    return file->remote ? ag_reader_read(file->remote, offset, bytes, count, err)
+    return file->remote ? ag_remote_file_read(file->remote, offset, bytes, count, err)
                         : ag_local_read(file->fd, file->path, offset, bytes, count, err);
 }
 
 void ag_source_expect(const ag_source_version *version, int64_t offset, int64_t count)
 {
     if (ag_source_is_remote(version->path))
-        ag_reader_expect(version, offset, count);
+        ag_remote_file_expect(version, offset, count);
 }

@@ -86,8 +86,7 @@ def test_markers_and_neighbours_are_no_logs(bucket: Bucket, serve: Serve) -> Non
 
 def test_an_unchanged_bucket_costs_only_its_pages(bucket: Bucket, serve: Serve) -> None:
     """The logs lie on both sides of a page's end, in the shallow listing and in the flat one."""
-    filler = {f"{bucket.name}/logs/b{number:04}.crc": b"" for number in range(1001)}
-    filler |= {f"{bucket.name}/logs/eventlog_v2_app-r1/f{number:04}.crc": b"" for number in range(1001)}
+    filler = {f"{bucket.name}/logs/eventlog_v2_app-r1x{number:03}/_SUCCESS": b"" for number in range(1000)}
     for number in range(30):
         filler |= rolling(bucket, f"app-r{number}")
     bucket.minio.put_all(filler)

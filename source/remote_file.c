@@ -1,0 +1,134 @@
+/* A file is cut into blocks by its size alone, so that all its readers ask for the same ones. They are small at both
+ * ends, which are all that a listing reads, and large in between:
+ *
+ *     | 64K | 192K | 768K | 2M | 2M | ... | 448K | 64K |
+ *
+ * A reader that goes on in order holds blocks ahead of it, the more the further it has come. */
+#include "source/remote_file.h"
+
+#include "source/blocks.h"
+
+enum {
+    END_BLOCK = 64 << 10,
+    TAIL = 512 << 10,
+    HEAD = 1 << 20,
+    MIDDLE_BLOCK = 2 << 20,
+    SHORTEST_RUN = 512 << 10, /* of bytes read in order, before any are fetched ahead */
+    AHEAD_PER_BYTE_READ = 8,
+    MOST_AHEAD = 32 << 20,
+    MOST_HELD = MOST_AHEAD / MIDDLE_BLOCK + 8,
+};
+
+typedef struct {
+    int64_t start, end;
+    ag_block *block;
+} span;
+
+struct ag_remote_file {
+    ag_source_version version;
+    span held[MOST_HELD]; /* one after another, from that which was read last */
+    int held_count;
+    int64_t run_start, run_end;
+};
+
+static span span_at(int64_t size, int64_t offset)
+{
+    if (size <= 2 * (int64_t)END_BLOCK)
+        return (span){0, size};
+    int64_t last = size - END_BLOCK, tail = AG_MAX(size - TAIL, END_BLOCK);
+    if (offset >= tail)
+        return offset >= last ? (span){last, size} : (span){tail, last};
+    span found = {0, END_BLOCK};
+    while (offset >= found.end && found.end < HEAD)
+        found = (span){found.end, found.end * 4};
+    if (offset >= HEAD) {
+        found.start = offset - (offset - HEAD) % MIDDLE_BLOCK;
+        found.end = found.start + AG_MIN(MIDDLE_BLOCK, tail - found.start);
+    }
+    found.end = AG_MIN(found.end, tail);
+    return found;
+}
+
+ag_remote_file *ag_remote_file_open(const ag_source_version *version)
+{
+    ag_remote_file *file = AG_NEW(ag_remote_file);
+    file->version = *version;
+    file->version.path = ag_strdup(version->path);
+    file->version.etag = ag_strdup(version->etag ? version->etag : "");
+    return file;
+}
+
+static void drop_first(ag_remote_file *file, bool is_spent)
+{
+    ag_block_release(file->held[0].block, is_spent ? AG_BLOCK_SPENT : AG_BLOCK_REUSABLE);
+    memmove(file->held, file->held + 1, (size_t)--file->held_count * sizeof(span));
+}
+
+/* The block in use may be wanted again, as by the next member of a zip. */
+static void drop_all(ag_remote_file *file, bool keeps_first)
+{
+    for (; file->held_count; keeps_first = false)
+        drop_first(file, !keeps_first);
+}
+
+void ag_remote_file_close(ag_remote_file *file)
+{
+    drop_all(file, true);
+    free((char *)file->version.path);
+    free((char *)file->version.etag);
+    free(file);
+}
+
+static void hold(ag_remote_file *file, int64_t offset)
+{
+    span next = span_at(file->version.size, offset);
+    next.block = ag_block_hold(&file->version, next.start, next.end, file->held_count > 0);
+    file->held[file->held_count++] = next;
+}
+
+/* Makes the block at an offset the first that is held. */
+static void move_to(ag_remote_file *file, int64_t offset)
+{
+    if (offset != file->run_end)
+        file->run_start = offset;
+    int64_t run = offset - file->run_start;
+    if (file->held_count && offset < file->held[0].start)
+        drop_all(file, true);
+    while (file->held_count && offset >= file->held[0].end)
+        drop_first(file, run > HEAD);
+    if (!file->held_count)
+        hold(file, offset);
+    int64_t ahead = run < SHORTEST_RUN ? 0 : AG_MIN(run, MOST_AHEAD / AHEAD_PER_BYTE_READ) * AHEAD_PER_BYTE_READ;
+    for (int64_t end; file->held_count < MOST_HELD; hold(file, end))
+        if ((end = file->held[file->held_count - 1].end) == file->version.size || end - offset >= ahead)
+            break;
+}
+
+int64_t ag_remote_file_read(ag_remote_file *file, int64_t offset, void *bytes, size_t count, ag_error *err)
+{
+    size_t done = 0;
+    while (done < count && offset < file->version.size) {
+        move_to(file, offset);
+        ag_str block = ag_block_bytes(file->held[0].block, err);
+        if (!block.ptr) {
+            drop_all(file, false);
+            return -1;
+        }
+        ag_str part = ag_str_head(ag_str_from(block, (size_t)(offset - file->held[0].start)), count - done);
+        memcpy((char *)bytes + done, part.ptr, part.len);
+        done += part.len;
+        file->run_end = offset += (int64_t)part.len;
+    }
+    if (offset >= file->version.size) /* the replay of a running application keeps its file open */
+        drop_all(file, true);
+    return (int64_t)done;
+}
+
+void ag_remote_file_expect(const ag_source_version *version, int64_t offset, int64_t count)
+{
+    for (int64_t at = offset; at < version->size && at - offset < count;) {
+        span next = span_at(version->size, at);
+        ag_block_release(ag_block_hold(version, next.start, next.end, true), AG_BLOCK_REUSABLE);
+        at = next.end;
+    }
+}
