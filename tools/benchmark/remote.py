@@ -1,0 +1,97 @@
+"""afterglow on logs in a MinIO, behind a proxy that adds a delay to each request, beside the same logs on a disk."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from tools.benchmark import servers, trials
+from tools.benchmark.corpus import LARGE
+from tools.benchmark.minio import Minio, is_ambient, running_minio
+from tools.benchmark.proxy import Proxy
+from tools.benchmark.results import Figure, Table, Trial, compare, median_trial
+from tools.benchmark.workloads import Benchmark, describe
+from tools.minio_install import find_minio
+
+DELAY = 0.030
+LOGS = 2000
+FORMS = ("zstd", "rolled-zstd", "lz4", "plain")
+LOCAL, REMOTE, ONE_AT_A_TIME = "local", "S3", "S3, one at a time"
+
+
+@dataclass(frozen=True)
+class Bucket:
+    minio: Minio
+    proxy: Proxy
+
+    def upload(self, logs: Path) -> str:
+        print(f"uploading {logs.name}", file=sys.stderr, flush=True)
+        self.minio.put_tree(f"logs/{logs.name}", logs)
+        return f"s3://logs/{logs.name}"
+
+    def turn(self, logs: Path | str, measure: Callable[[servers.Server], Trial], *options: str) -> Trial:
+        """One server, from an empty store."""
+        environment = {name: value for name, value in os.environ.items() if not is_ambient(name)}
+        environment |= self.minio.environment(self.proxy.port)
+        self.proxy.requests.clear()
+        with trials.empty_store() as store, servers.afterglow(logs, store, options, environment) as server:
+            trial = measure(server)
+            trial.figures[Figure.PEAK_MB] = server.peak_megabytes()
+        if self.proxy.requests:
+            trial.figures[Figure.REQUESTS] = len(self.proxy.requests)
+        return trial
+
+
+@contextlib.contextmanager
+def _bucket(benchmark: Benchmark) -> Iterator[Bucket]:
+    benchmark.corpus.root.mkdir(parents=True, exist_ok=True)
+    with (
+        tempfile.TemporaryDirectory(prefix="minio-", dir=benchmark.corpus.root) as home,
+        running_minio(find_minio(install=True), Path(home)) as minio,
+        contextlib.closing(Proxy(minio.port, DELAY)) as proxy,
+    ):
+        minio.request("PUT", "logs")
+        yield Bucket(minio, proxy)
+
+
+def _first_answer(server: servers.Server) -> Trial:
+    server.wait_for_listing(2)
+    seconds, executors = server.timed(f"applications/{LARGE}/allexecutors")
+    return Trial({Figure.COLD_S: seconds}, {"the executors": executors})
+
+
+def remote_listing(benchmark: Benchmark) -> Iterator[Table]:
+    count = max(1, round(LOGS * benchmark.scale))
+
+    def full_list(server: servers.Server) -> Trial:
+        seconds = server.wait_for_listing(count)
+        return Trial({Figure.FULL_LIST_S: seconds}, {"the ids": [app["id"] for app in server.json("applications")]})
+
+    logs = benchmark.corpus.listing_logs(count)
+    with _bucket(benchmark) as bucket:
+        url = bucket.upload(logs)
+        turns = {
+            name: median_trial([bucket.turn(place, full_list) for _ in range(benchmark.runs)])
+            for name, place in ((LOCAL, logs), (REMOTE, url))
+        }
+        turns[ONE_AT_A_TIME] = bucket.turn(url, full_list, "--max-connections", "1")
+    ours = turns[REMOTE].figures
+    ours[Figure.SPEED_UP] = turns[ONE_AT_A_TIME].figures[Figure.FULL_LIST_S] / ours[Figure.FULL_LIST_S]
+    yield compare("remote-listing", f"{count:,} applications, with {DELAY * 1000:.0f} ms added to each request", turns)
+
+
+def remote_replay(benchmark: Benchmark) -> Iterator[Table]:
+    with _bucket(benchmark) as bucket:
+        for form, logs in benchmark.corpus.replay_logs("tasks", benchmark.scale, FORMS).items():
+            url = bucket.upload(logs)
+            # By turns, so that a drift of the machine's speed touches both alike.
+            pairs = [[bucket.turn(place, _first_answer) for place in (logs, url)] for _ in range(benchmark.runs)]
+            local, remote = map(median_trial, zip(*pairs, strict=True))
+            remote.figures[Figure.COLD_OVER_LOCAL] = remote.figures[Figure.COLD_S] / local.figures[Figure.COLD_S]
+            title = f"{describe('tasks', benchmark.scale)}, with {DELAY * 1000:.0f} ms added to each request"
+            yield compare(f"remote-replay-{form}", title, {LOCAL: local, REMOTE: remote})
