@@ -107,9 +107,7 @@ def test_the_environment_may_hold_temporary_keys(log: str, issuer: Issuer, monke
 
 
 @pytest.mark.usefixtures("issuer")
-def test_the_shared_files_give_keys(
-    bucket: Bucket, log: str, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
-) -> None:
+def test_the_shared_files_give_keys(bucket: Bucket, log: str, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     (tmp_path / ".aws").mkdir()
     (tmp_path / ".aws/credentials").write_text(
         f"[default]\naws_access_key_id=other\naws_secret_access_key=other\n\n# ours\r\n[history]\r\n"
@@ -244,7 +242,9 @@ def test_the_bucket_may_be_in_the_host_name(bucket: Bucket, log: str, monkeypatc
     assert first.headers["x-amz-request-payer"] == "requester"
 
 
-def test_https_checks_the_certificate(bucket: Bucket, log: str, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+def test_https_checks_the_certificate(
+    bucket: Bucket, log: str, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
     command = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=store -addext subjectAltName=IP:127.0.0.1".split()
     subprocess.run([*command, "-keyout", key, "-out", certificate], check=True, capture_output=True)

@@ -16,7 +16,8 @@ static void the_signature_is_amazons(void **state)
     ag_amz_date_format(date, 1369353600000);
     ag_signed_header headers[] = {
         {"host", "examplebucket.s3.amazonaws.com"}, {"x-amz-content-sha256", hash}, {"x-amz-date", date}};
-    ag_signable request = {"GET", AG_STR("/"), AG_STR("max-keys=2&prefix=J"), headers, 3, hash, date, "us-east-1", "s3"};
+    ag_signable request = {"GET",       AG_STR("/"), AG_STR("max-keys=2&prefix=J"), headers, 3, hash, date,
+                           "us-east-1", "s3"};
     char *value = ag_sigv4_authorization(&request, "ID", "wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY");
     assert_string_equal(value, "AWS4-HMAC-SHA256 Credential=ID/20130524/us-east-1/s3/aws4_request, "
                                "SignedHeaders=host;x-amz-content-sha256;x-amz-date, "
@@ -63,8 +64,9 @@ static void the_endpoint_and_style_follow_from_the_names(void **state)
             assert_null(strstr(err.message, "hunter2"));
             continue;
         }
-        ag_str outcome = ag_arena_printf(&arena, "%s %s%s in the %s, %s", s.is_secure ? "https" : "http",
-                                         s.host ? s.host : "Amazon's", s.base, s.is_path_style ? "path" : "host", s.region);
+        ag_str outcome =
+            ag_arena_printf(&arena, "%s %s%s in the %s, %s", s.is_secure ? "https" : "http",
+                            s.host ? s.host : "Amazon's", s.base, s.is_path_style ? "path" : "host", s.region);
         assert_string_equal(outcome.ptr, cases[i].outcome);
     }
     ag_arena_free(&arena);
@@ -108,7 +110,8 @@ static void keys_are_decoded_only_if_the_page_says_so(void **state)
     ag_arena arena = {0};
     ag_s3_page page;
     ag_error err;
-    assert_true(ag_s3_page_parse(PAGE(OBJECT("a+b%2B&amp;", "7") "<EncodingType>url</EncodingType>"), &arena, &page, &err));
+    assert_true(
+        ag_s3_page_parse(PAGE(OBJECT("a+b%2B&amp;", "7") "<EncodingType>url</EncodingType>"), &arena, &page, &err));
     assert_string_equal(page.items->name, "a b+&");
     assert_int_equal(page.items->size, 7);
     assert_true(ag_s3_page_parse(PAGE(OBJECT("a+b%2B", "7")), &arena, &page, &err));

@@ -8,6 +8,8 @@ workloads:
   export   the log of tasks, exported as Arrow, NDJSON and CSV (afterglow only)
   codecs   the logs of tasks and sql in every other form (afterglow only)
   growth   the log of tasks, and one ten times its size (afterglow only)
+  remote-listing  2,000 logs in a MinIO, with 30 ms added to each request (afterglow only; needs micromamba)
+  remote-replay   the log of tasks there, in four forms (likewise)
 
 Spark keeps everything, is warmed on a small log, and runs once with its memory store and once with RocksDB; each
 ratio is against the better of the two. Logs are made once, into the user's cache directory: about 6 GB for all.
@@ -28,9 +30,11 @@ from tools.benchmark import plot, report, servers
 from tools.benchmark.corpus import Corpus
 from tools.benchmark.export import export
 from tools.benchmark.native import NativeError
+from tools.benchmark.remote import remote_listing, remote_replay
 from tools.benchmark.results import AFTERGLOW, SPARK_MEMORY, SPARK_ROCKSDB, Table
 from tools.benchmark.trials import Launcher
 from tools.benchmark.workloads import Benchmark
+from tools.minio_install import MinioUnavailableError
 from tools.spark_install import SparkUnavailableError, find_spark
 
 WORKLOADS = {
@@ -41,8 +45,10 @@ WORKLOADS = {
     "export": export,
     "codecs": Benchmark.codecs,
     "growth": Benchmark.growth,
+    "remote-listing": remote_listing,
+    "remote-replay": remote_replay,
 }
-AFTERGLOW_ONLY = ("export", "codecs", "growth")
+AFTERGLOW_ONLY = ("export", "codecs", "growth", "remote-listing", "remote-replay")
 
 
 def positive(text: str) -> int:
@@ -107,10 +113,10 @@ def spark_launchers(options: argparse.Namespace) -> dict[str, Launcher]:
 def launchers(options: argparse.Namespace) -> dict[str, Launcher]:
     found: dict[str, Launcher] = {}
     if not options.skip_afterglow:
-        program = Path(os.environ.get("AFTERGLOW") or Path(__file__).resolve().parents[2] / "build/afterglow")
+        program = servers.afterglow_program()
         if not os.access(program, os.X_OK):
             sys.exit(f"{program} is not there: build it, or set AFTERGLOW")
-        found[AFTERGLOW] = functools.partial(servers.afterglow, program.resolve())
+        found[AFTERGLOW] = functools.partial(servers.afterglow, program)
     if not options.skip_spark and set(options.workloads) - set(AFTERGLOW_ONLY):
         found |= spark_launchers(options)
     return found
@@ -143,7 +149,7 @@ def main() -> None:
                 print(report.as_text(table), flush=True)
                 tables.append(table)
                 save(options, tables)  # After each, so that a late failure loses little.
-    except (servers.ServerError, NativeError) as error:
+    except (servers.ServerError, NativeError, MinioUnavailableError) as error:
         sys.exit(str(error))
     sys.exit(any(table.disagreements for table in tables))
 

@@ -70,7 +70,15 @@ class Minio:
         date = time.strftime("%Y%m%dT%H%M%SZ", time.gmtime())
         headers = {"host": f"127.0.0.1:{self.port}", "x-amz-content-sha256": payload_hash, "x-amz-date": date}
         names, scope = ";".join(headers), f"{date[:8]}/{REGION}/{service}/aws4_request"
-        lines = [method, target, query, *(f"{name}:{value}" for name, value in headers.items()), "", names, payload_hash]
+        lines = [
+            method,
+            target,
+            query,
+            *(f"{name}:{value}" for name, value in headers.items()),
+            "",
+            names,
+            payload_hash,
+        ]
         text = "\n".join(["AWS4-HMAC-SHA256", date, scope, hashlib.sha256("\n".join(lines).encode()).hexdigest()])
         key = f"AWS4{self.secret_key}".encode()
         for part in *scope.split("/"), text:

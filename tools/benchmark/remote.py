@@ -20,7 +20,7 @@ from tools.minio_install import find_minio
 
 DELAY = 0.030
 LOGS = 2000
-FORMS = ("zstd", "rolled-zstd", "lz4", "plain")
+FORMS = ("zstd", "rolled", "lz4", "plain")
 LOCAL, REMOTE, ONE_AT_A_TIME = "local", "S3", "S3, one at a time"
 
 
@@ -39,7 +39,8 @@ class Bucket:
         environment = {name: value for name, value in os.environ.items() if not is_ambient(name)}
         environment |= self.minio.environment(self.proxy.port)
         self.proxy.requests.clear()
-        with trials.empty_store() as store, servers.afterglow(logs, store, options, environment) as server:
+        program = servers.afterglow_program()
+        with trials.empty_store() as store, servers.afterglow(program, logs, store, options, environment) as server:
             trial = measure(server)
             trial.figures[Figure.PEAK_MB] = server.peak_megabytes()
         if self.proxy.requests:

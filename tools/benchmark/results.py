@@ -19,6 +19,7 @@ class Figure(enum.Enum):
     COLD_S = ("cold log to first answer", "s")
     COLD_OVER_DECODE = ("  over the decoder alone", "x")
     COLD_OVER_ZSTD = ("  over the zstd log", "x")
+    COLD_OVER_LOCAL = ("  over the local log", "x")
     TASKS_PER_S = ("tasks exported", "a second")
     ANSWER_MB = ("size of the answer", "MB")
     PEAK_MB = ("peak memory", "MB")
@@ -31,6 +32,8 @@ class Figure(enum.Enum):
     P99_IN_REPLAY_S = ("p99 of warm pages during a replay", "s")
     PORT_S = ("start to port", "s")
     FULL_LIST_S = ("start to full list", "s")
+    SPEED_UP = ("  faster than one at a time", "x")
+    REQUESTS = ("requests to the bucket", "count")
     RESTART_LIST_S = ("restart to full list", "s")
     LIST_PAGE_S = ("applications?limit=100", "s")
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import http.client
 import json
+import os
 import re
 import socket
 import subprocess
@@ -120,9 +121,15 @@ def _serving(command: Sequence[str], port: int, env: Mapping[str, str] | None = 
             server.stop()
 
 
-def afterglow(program: Path, logs: Path, store: Path) -> contextlib.AbstractContextManager[Server]:
+def afterglow_program() -> Path:
+    return Path(os.environ.get("AFTERGLOW") or Path(__file__).resolve().parents[2] / "build/afterglow").resolve()
+
+
+def afterglow(
+    program: Path, logs: Path | str, store: Path, options: Sequence[str] = (), env: Mapping[str, str] | None = None
+) -> contextlib.AbstractContextManager[Server]:
     port = free_port()
-    return _serving([str(program), "serve", str(logs), "--port", str(port), "--store", str(store)], port)
+    return _serving([str(program), "serve", str(logs), "--port", str(port), "--store", str(store), *options], port, env)
 
 
 def spark_history(

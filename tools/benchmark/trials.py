@@ -23,7 +23,7 @@ LIST_PAGE_REQUESTS = 300
 
 def replay(launch: Launcher, logs: Path, load_seconds: int = 0) -> Trial:
     trial = Trial()
-    with _empty_store() as store:
+    with empty_store() as store:
         with launch(logs, store) as server:
             server.wait_for_listing(2)
             # Spark is measured with its classes loaded and its hot code compiled.
@@ -41,7 +41,7 @@ def replay(launch: Launcher, logs: Path, load_seconds: int = 0) -> Trial:
 
 
 def p99_during_replay(launch: Launcher, logs: Path) -> float:
-    with _empty_store() as store, launch(logs, store) as server:
+    with empty_store() as store, launch(logs, store) as server:
         server.wait_for_listing(2)
         url = server.url(f"{_ask_everything(server, SMALL, Trial())}/taskList?length=20")
         return load.p99_seconds_during(url, lambda: server.json(f"applications/{LARGE}/allexecutors"))
@@ -49,7 +49,7 @@ def p99_during_replay(launch: Launcher, logs: Path) -> float:
 
 def listing(launch: Launcher, logs: Path, count: int) -> Trial:
     trial = Trial()
-    with _empty_store() as store:
+    with empty_store() as store:
         with launch(logs, store) as server:
             trial.figures[Figure.PORT_S] = server.wait_for("version")
             trial.figures[Figure.FULL_LIST_S] = server.wait_for_listing(count)
@@ -94,7 +94,7 @@ def _ask_everything(server: Server, application: str, trial: Trial) -> str:
 
 
 @contextlib.contextmanager
-def _empty_store() -> Iterator[Path]:
+def empty_store() -> Iterator[Path]:
     # Beside the logs, as the system's temporary directory may be in memory.
     with tempfile.TemporaryDirectory(prefix="store-", dir=cache_directory() / "benchmark") as store:
         yield Path(store)

@@ -44,7 +44,7 @@ class Benchmark:
                 turn.figures = {**decoding, Figure.COLD_S: cold, Figure.PEAK_MB: turn.figures[Figure.PEAK_MB]}
                 turn.figures[Figure.COLD_OVER_DECODE] = cold / decoding[Figure.DECODE_S]
                 turn.figures[Figure.COLD_OVER_ZSTD] = cold / turns["zstd"].figures[Figure.COLD_S]
-            yield compare(f"codecs-{workload}", f"afterglow on {_describe(workload, self.scale)}", turns)
+            yield compare(f"codecs-{workload}", f"afterglow on {describe(workload, self.scale)}", turns)
 
     def growth(self) -> Iterator[Table]:
         columns = {}
@@ -53,7 +53,7 @@ class Benchmark:
             columns[name] = {**self._decoding(logs), **self._replay_turn(AFTERGLOW, logs).figures}
         small, large = columns.values()
         columns["ratio"] = {figure: large[figure] / value for figure, value in small.items()}
-        yield Table("growth", f"afterglow on {_describe('tasks', self.scale)}", columns, [])
+        yield Table("growth", f"afterglow on {describe('tasks', self.scale)}", columns, [])
 
     def listing(self) -> Iterator[Table]:
         for count in self.listing_counts:
@@ -73,7 +73,7 @@ class Benchmark:
             if under_load:
                 delays = [trials.p99_during_replay(self.launchers[AFTERGLOW], logs) for _ in range(self.runs)]
                 ours.figures[Figure.P99_IN_REPLAY_S] = statistics.median(delays)
-        return compare(workload, _describe(workload, self.scale), turns)
+        return compare(workload, describe(workload, self.scale), turns)
 
     def _replay_turn(self, name: str, logs: Path, load_seconds: int = 0) -> Trial:
         return self._turn(name, logs, lambda launch: trials.replay(launch, logs, load_seconds))
@@ -95,7 +95,7 @@ class Benchmark:
         }
 
 
-def _describe(workload: str, scale: float) -> str:
+def describe(workload: str, scale: float) -> str:
     shape = large_shape(workload, scale)
     return {
         "tasks": f"{23 * shape.width:,} tasks, {10 * shape.width:,} of them in one stage",
