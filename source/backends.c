@@ -4,12 +4,14 @@
 #include <stdio.h>
 
 #include "base/map.h"
+#include "source/azure/azure.h"
 #include "source/backend.h"
 #include "source/connections.h"
 #include "source/remote.h"
 #include "source/s3/s3.h"
+#include "source/webhdfs/webhdfs.h"
 
-static const ag_backend *const backends[] = {&ag_s3_backend};
+static const ag_backend *const backends[] = {&ag_s3_backend, &ag_azure_backend, &ag_webhdfs_backend};
 
 static const char *(*find_setting)(const char *name);
 

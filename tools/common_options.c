@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "server/api/redaction.h"
 #include "source/remote.h"
+#include "source/webhdfs/keytab.h"
 
 #define AT(member) offsetof(ag_common_options, member)
 
@@ -21,6 +22,8 @@ const ag_option ag_common_option_rows[] = {
      .setting = "spark.history.custom.executor.log.url.applyIncompleteApplication"},
     {"max-connections", AG_OPTION_NUMBER, AT(max_connections), "N", "100", "connections to remote storage at once",
      .least = 1, .most = UINT32_MAX},
+    {NULL, AG_OPTION_FLAG, AT(uses_keytab), .setting = "spark.history.kerberos.enabled"},
+    {NULL, AG_OPTION_TEXT, AT(keytab), .setting = "spark.history.kerberos.keytab"},
     {"log-format", AG_OPTION_TEXT, AT(log_format), "FORMAT", "text", "of afterglow's own log: text or json"},
     {0},
 };
@@ -33,6 +36,8 @@ static const char *spark_setting(const char *name)
 bool ag_common_options_apply(ag_error *err)
 {
     ag_remote_configure(&(ag_remote_options){ag_common.max_connections, spark_setting});
+    if (ag_common.uses_keytab && ag_common.keytab && !ag_hdfs_use_keytab(ag_common.keytab, err))
+        return false;
     if (!strcmp(ag_common.log_format, "json"))
         ag_log_as_json();
     else if (strcmp(ag_common.log_format, "text") != 0)

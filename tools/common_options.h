@@ -11,6 +11,8 @@ typedef struct {
     const char *redaction_pattern, *log_format;
     ag_log_links log_links;
     int64_t max_connections;
+    bool uses_keytab;
+    const char *keytab;
 
     ag_properties spark_settings;
     ag_api api; /* a command copies it, and adds its catalog */

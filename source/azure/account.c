@@ -1,0 +1,204 @@
+#include "source/azure/account.h"
+
+#include <ctype.h>
+#include <openssl/evp.h>
+
+#include "source/backend.h"
+
+#define CONNECTION_STRING "AZURE_STORAGE_CONNECTION_STRING"
+
+typedef struct {
+    ag_azure_container *container;
+    const char *hosts[2]; /* the account's two names, the one in the URL first: a setting may have either */
+    const char *blob_host;
+    const char *connection; /* the connection string, unless it is another account's */
+    bool has_own_variables; /* AZURE_STORAGE_ACCOUNT names this account, or none */
+} search;
+
+static const char *variable(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static ag_str connection_part(const char *connection, const char *name)
+{
+    ag_str rest = ag_str_of(connection), part, found;
+    while (rest.ptr && ag_str_split(&rest, ';', &part))
+        if (ag_str_split(&part, '=', &found) && ag_str_is_nocase(ag_str_trim(found), name) && ag_str_trim(part).len)
+            return ag_str_trim(part);
+    return AG_NO_STR;
+}
+
+static bool has_only(ag_str text, const char *punctuation)
+{
+    for (size_t i = 0; i < text.len; i++)
+        if (!isalnum((unsigned char)text.ptr[i]) && !(text.ptr[i] && strchr(punctuation, text.ptr[i])))
+            return false;
+    return text.len;
+}
+
+/* ADLS is read through its account's Blob service, which has the same files. */
+static bool parse_authority(const char *authority, search *s, ag_error *err)
+{
+    ag_arena *arena = &s->container->arena;
+    ag_str host = ag_str_of(authority), name, account, service = {0};
+    if (!ag_str_split(&host, '@', &name) || !has_only(name, "-$") || !has_only(host, "-.:"))
+        return ag_fail(err, AG_BAD_REQUEST, "an Azure location begins with CONTAINER@ACCOUNT.dfs.core.windows.net");
+    ag_str suffix = host;
+    ag_str_split(&suffix, '.', &account);
+    s->container->container = ag_arena_str(arena, name).ptr;
+    s->container->account = ag_arena_str(arena, account).ptr;
+    if (!suffix.len)
+        suffix = AG_STR("dfs.core.windows.net");
+    ag_str_split(&suffix, '.', &service);
+    bool is_dfs = ag_str_is(service, "dfs");
+    if (!is_dfs && !ag_str_is(service, "blob")) {
+        s->hosts[0] = s->hosts[1] = s->blob_host = ag_arena_str(arena, host).ptr;
+        return true;
+    }
+    s->hosts[!is_dfs] = ag_arena_printf(arena, "%.*s.dfs.%.*s", AG_FMT(account), AG_FMT(suffix)).ptr;
+    s->hosts[is_dfs] = s->blob_host = ag_arena_printf(arena, "%.*s.blob.%.*s", AG_FMT(account), AG_FMT(suffix)).ptr;
+    return true;
+}
+
+static bool set_endpoint(ag_azure_container *container, ag_str url, const char *source, ag_error *err)
+{
+    while (ag_str_ends(url, "/"))
+        url.len--;
+    size_t scheme = ag_str_starts(url, "https://") ? 8 : ag_str_starts(url, "http://") ? 7 : 0;
+    ag_str rest = ag_str_from(url, scheme), host;
+    if (!scheme || !has_only(rest, "-._:/[]") || !ag_str_split(&rest, '/', &host) || !host.len)
+        return ag_fail(err, AG_BAD_REQUEST, "%s must give an endpoint as http[s]://HOST[:PORT][/ACCOUNT]", source);
+    size_t origin = scheme + host.len;
+    container->origin = ag_arena_str(&container->arena, ag_str_head(url, origin)).ptr;
+    container->path =
+        ag_arena_printf(&container->arena, "%.*s/%s", AG_FMT(ag_str_from(url, origin)), container->container).ptr;
+    return true;
+}
+
+static bool find_endpoint(const search *s, ag_error *err)
+{
+    ag_azure_container *container = s->container;
+    const char *name = "AZURE_STORAGE_SERVICE_ENDPOINT";
+    ag_str connected = connection_part(s->connection, "BlobEndpoint");
+    if (s->has_own_variables && variable(name))
+        return set_endpoint(container, ag_str_of(variable(name)), name, err);
+    if (connected.ptr)
+        return set_endpoint(container, connected, CONNECTION_STRING, err);
+    return set_endpoint(container, ag_arena_printf(&container->arena, "https://%s", s->blob_host), "the location", err);
+}
+
+typedef enum { KEY, SAS } secret_kind;
+
+typedef struct {
+    secret_kind kind;
+    ag_str text;
+    const char *source;
+} secret;
+
+/* The rows are in the order of their precedence. Each is followed by as much as it names. */
+static secret secret_from_settings(const search *s)
+{
+    typedef enum { CONTAINER_AND_HOST, HOST, NOTHING } scope;
+    static const struct {
+        const char *name;
+        scope scope;
+        secret_kind kind;
+    } rows[] = {
+        {"fs.azure.sas.fixed.token", CONTAINER_AND_HOST, SAS},
+        {"fs.azure.sas", CONTAINER_AND_HOST, SAS},
+        {"fs.azure.sas.fixed.token", HOST, SAS},
+        {"fs.azure.account.key", HOST, KEY},
+        {"fs.azure.sas.fixed.token", NOTHING, SAS},
+        {"fs.azure.account.key", NOTHING, KEY},
+    };
+    ag_arena *arena = &s->container->arena;
+    for (size_t i = 0; i < AG_COUNT(rows); i++)
+        for (size_t j = 0; j < AG_COUNT(s->hosts); j++) {
+            const char *name = rows[i].name;
+            if (rows[i].scope == CONTAINER_AND_HOST)
+                name = ag_arena_printf(arena, "%s.%s", name, s->container->container).ptr;
+            if (rows[i].scope != NOTHING)
+                name = ag_arena_printf(arena, "%s.%s", name, s->hosts[j]).ptr;
+            const char *value = ag_hadoop_setting("%s", name);
+            if (value)
+                return (secret){rows[i].kind, ag_str_of(value), name};
+        }
+    return (secret){0};
+}
+
+static secret secret_from_variables(const search *s)
+{
+    static const struct {
+        const char *name, *part;
+        secret_kind kind;
+    } rows[] = {
+        {"AZURE_STORAGE_SAS_TOKEN", NULL, SAS},   {"AZURE_STORAGE_KEY", NULL, KEY},
+        {"AZURE_STORAGE_ACCOUNT_KEY", NULL, KEY}, {CONNECTION_STRING, "SharedAccessSignature", SAS},
+        {CONNECTION_STRING, "AccountKey", KEY},
+    };
+    for (size_t i = 0; i < AG_COUNT(rows); i++) {
+        ag_str text = rows[i].part ? connection_part(s->connection, rows[i].part)
+                                   : ag_str_of(s->has_own_variables ? variable(rows[i].name) : NULL);
+        if (text.ptr)
+            return (secret){rows[i].kind, text, rows[i].name};
+    }
+    return (secret){0};
+}
+
+static bool set_key(ag_azure_container *container, ag_str text, ag_error *err)
+{
+    unsigned char *key = ag_arena_alloc(&container->arena, text.len + 1);
+    int length = text.len % 4 || !has_only(text, "+/=")
+                     ? -1
+                     : EVP_DecodeBlock(key, (const unsigned char *)text.ptr, (int)text.len);
+    if (length <= 0)
+        return ag_fail(err, AG_BAD_REQUEST, "%s is no account key: it is not base64", container->source);
+    container->key = (ag_str){(const char *)key, (size_t)length - ag_str_ends(text, "=") - ag_str_ends(text, "==")};
+    return true;
+}
+
+static bool set_sas(ag_azure_container *container, ag_str text, ag_error *err)
+{
+    text = ag_str_from(text, ag_str_starts(text, "?"));
+    if (!ag_str_starts(text, "sig=") && !ag_str_find(text, AG_STR("&sig=")))
+        return ag_fail(err, AG_BAD_REQUEST, "%s is no SAS token: it has no sig=", container->source);
+    ag_buf query = {0};
+    ag_url_encode(&query, text, "%&=:/,"); /* a bare "+" in a signature would be read as a space */
+    container->sas = ag_arena_str(&container->arena, ag_buf_str(&query)).ptr;
+    ag_buf_free(&query);
+    return true;
+}
+
+static bool find_secret(const search *s, ag_error *err)
+{
+    secret found = secret_from_settings(s);
+    if (!found.source)
+        found = secret_from_variables(s);
+    s->container->source = found.source;
+    return !found.source || (found.kind == KEY ? set_key : set_sas)(s->container, ag_str_trim(found.text), err);
+}
+
+static bool choose_variables(search *s, ag_error *err)
+{
+    const char *account = s->container->account, *named = variable("AZURE_STORAGE_ACCOUNT");
+    const char *connection = variable(CONNECTION_STRING);
+    ag_str connected = connection_part(connection, "AccountName");
+    s->has_own_variables = !named || !strcmp(named, account);
+    s->connection = !connected.ptr || ag_str_is(connected, account) ? connection : NULL;
+    return !connection_part(connection, "UseDevelopmentStorage").ptr ||
+           ag_fail(err, AG_BAD_REQUEST,
+                   CONNECTION_STRING " needs BlobEndpoint and AccountKey in place of UseDevelopmentStorage");
+}
+
+ag_azure_container *ag_azure_container_new(const char *authority, ag_error *err)
+{
+    search s = {AG_NEW(ag_azure_container)};
+    if (parse_authority(authority, &s, err) && choose_variables(&s, err) && find_endpoint(&s, err) &&
+        find_secret(&s, err))
+        return s.container;
+    ag_arena_free(&s.container->arena);
+    free(s.container);
+    return NULL;
+}

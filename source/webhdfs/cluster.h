@@ -1,0 +1,54 @@
+/* An HDFS cluster's name nodes: which of them is active, who we are to them, and what their refusals mean.
+ * Any thread may call these. */
+#pragma once
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "base/arena.h"
+#include "base/map.h"
+#include "source/backend.h"
+
+typedef struct {
+    struct {
+        const char **items; /* scheme://host:port */
+        size_t count;
+    } nodes;
+    bool is_secure;
+    const char *user;
+    ag_arena arena;
+
+    atomic_size_t active;
+    atomic_bool lacks_batches; /* it is older than Hadoop 2.8 */
+    atomic_bool wants_kerberos;
+
+    pthread_mutex_t token_lock;
+    char *token;         /* a delegation token, encoded for a query */
+    uint64_t token_turn; /* rises whenever one is asked for */
+
+    pthread_mutex_t files_lock;
+    ag_map open_files; /* open_files.c's own */
+} ag_hdfs_cluster;
+
+/* The authority is HOST[:PORT], or a name service of Hadoop's settings. NULL, with AG_BAD_REQUEST, on failure. */
+ag_hdfs_cluster *ag_hdfs_cluster_new(bool is_secure, const char *authority, ag_error *err);
+
+typedef struct {
+    const ag_object *object;
+    const char *method;    /* NULL is GET */
+    const char *query;     /* "op=...", encoded */
+    int64_t offset, count; /* with a count, they are added to the query */
+    bool wants_no_body;
+} ag_hdfs_request;
+
+/* Asks the active name node, as ag_client_send does. It follows no redirect. */
+bool ag_hdfs_ask(const ag_hdfs_request *request, ag_client_response *response, ag_error *err);
+
+/* For ag_client_request: a standby or starting name node answers 403. */
+bool ag_hdfs_is_passing(void *context, const ag_client_response *response);
+
+/* Whether the answer is a refusal that has this in its exception's name or message. */
+bool ag_hdfs_has_thrown(const ag_client_response *response, const char *text);
+
+/* Words an answer that is not the one expected, and returns false. */
+bool ag_hdfs_fail(const ag_object *object, const ag_client_response *response, ag_error *err);
