@@ -9,6 +9,7 @@
 #include "catalog/prewarm.h"
 #include "catalog/savepoint_place.h"
 #include "catalog/scanner.h"
+#include "catalog/shared.h"
 #include "catalog/stores.h"
 
 enum { MOST_SEARCHES = 3, MOST_CHANGES = 16 };
@@ -114,6 +115,8 @@ static bool start(ag_catalog *catalog, ag_error *err)
     const ag_catalog_options *options = &catalog->options;
     catalog->listing = ag_listing_new(options);
     ag_shelf_init(&catalog->shelf, options->store_directory, options->quota);
+    if (!ag_shared_attach(&catalog->shelf, options->shared_store, AG_SHARE_IN_BACKGROUND, err))
+        return false;
     /* A full disk may pass, and until it does there is a listing to serve. */
     if (!ag_shelf_make_directories(&catalog->shelf, err) && err->code != AG_NO_SPACE)
         return false;
@@ -137,6 +140,11 @@ ag_catalog *ag_catalog_open(const ag_catalog_options *options, ag_error *err)
     return NULL;
 }
 
+void ag_catalog_finish_publishing(ag_catalog *catalog)
+{
+    ag_shared_drain(&catalog->shelf);
+}
+
 void ag_catalog_stop(ag_catalog *catalog)
 {
     if (atomic_exchange(&catalog->is_stopping, true) || !catalog->stores)
@@ -157,6 +165,7 @@ void ag_catalog_close(ag_catalog *catalog)
         ag_stores_free(catalog->stores);
     ag_scanner_free(catalog->scanner);
     ag_feed_free(catalog->feed);
+    ag_shared_detach(&catalog->shelf);
     ag_shelf_free(&catalog->shelf);
     ag_listing_free(catalog->listing);
     ag_arena_free(&catalog->arena);

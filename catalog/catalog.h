@@ -13,6 +13,9 @@ typedef struct ag_catalog ag_catalog;
 /* Returns at once, and lists the directories in the background. NULL on failure. The options are copied. */
 ag_catalog *ag_catalog_open(const ag_catalog_options *options, ag_error *err);
 
+/* Gives the stores that are on their way to the shared store a few seconds to get there. */
+void ag_catalog_finish_publishing(ag_catalog *catalog);
+
 /* Cancels replays and fails every lease that waits or is asked for later. No wake function runs after it returns. */
 void ag_catalog_stop(ag_catalog *catalog);
 

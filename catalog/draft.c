@@ -2,14 +2,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdio.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/files.h"
+#include "base/log.h"
 #include "catalog/counters.h"
+#include "catalog/shared.h"
 #include "catalog/tidy.h"
 
 enum {
@@ -21,33 +22,16 @@ struct ag_draft {
     ag_shelf *shelf;
     ag_draft *next;
     ag_store_name name;
-    char *path;
-    int lock;
+    ag_draft_directory directory;
     ag_replay *replay;
 };
-
-/* A sweep may take the directory in the moment before it is locked. */
-static bool make_directory(ag_draft *draft, ag_error *err)
-{
-    if (!ag_shelf_make_directories(draft->shelf, err))
-        return false;
-    for (int tries = 0; tries < MOST_TRIES; tries++) {
-        free(draft->path);
-        draft->path = ag_shelf_new_draft_path(draft->shelf);
-        if (mkdir(draft->path, 0700))
-            break;
-        if ((draft->lock = ag_lock_directory(draft->path, LOCK_SH)) >= 0)
-            return true;
-    }
-    return ag_fail_errno(err, "cannot make the directory %s", draft->path);
-}
 
 static bool start_replay(ag_draft *draft, int threads, ag_error *err)
 {
     ag_shelf *shelf = draft->shelf;
     pthread_mutex_lock(&shelf->lock);
     if (!shelf->is_cancelled) {
-        draft->replay = ag_replay_start(draft->path, threads);
+        draft->replay = ag_replay_start(draft->directory.path, threads);
         draft->next = shelf->writing;
         shelf->writing = draft;
         ag_counter_add(AG_COUNT_REPLAYS, 1);
@@ -75,21 +59,26 @@ void ag_draft_discard(ag_draft *draft)
     if (!draft)
         return;
     end_replay(draft);
-    if (draft->lock >= 0) {
-        ag_remove_tree(draft->path);
-        close(draft->lock);
-    }
-    free(draft->path);
+    ag_draft_directory_remove(draft->directory);
     free(draft);
+}
+
+static ag_draft *new_draft(ag_shelf *shelf, const char *name, ag_error *err)
+{
+    ag_draft_directory directory;
+    if (!ag_draft_directory_make(shelf, &directory, err))
+        return NULL;
+    ag_draft *draft = AG_NEW(ag_draft);
+    *draft = (ag_draft){shelf, .directory = directory};
+    snprintf(draft->name.text, sizeof draft->name.text, "%s", name);
+    *err = (ag_error){0};
+    return draft;
 }
 
 static ag_draft *start(ag_shelf *shelf, const char *name, const ag_log *log, int threads, ag_error *err)
 {
-    ag_draft *draft = AG_NEW(ag_draft);
-    *draft = (ag_draft){shelf, .lock = -1};
-    snprintf(draft->name.text, sizeof draft->name.text, "%s", name);
-    *err = (ag_error){0};
-    if (make_directory(draft, err) && start_replay(draft, threads, err) && ag_replay_advance(draft->replay, log, err))
+    ag_draft *draft = new_draft(shelf, name, err);
+    if (draft && start_replay(draft, threads, err) && ag_replay_advance(draft->replay, log, err))
         return draft;
     ag_draft_discard(draft);
     return NULL;
@@ -110,7 +99,7 @@ ag_draft *ag_draft_start(ag_shelf *shelf, const char *name, const ag_log *log, i
 bool ag_draft_follow(ag_draft *draft, const ag_log *log)
 {
     ag_error err = {0};
-    return ag_replay_can_follow(draft->replay, log) && ag_replay_advance(draft->replay, log, &err);
+    return ag_replay_advance(draft->replay, log, &err);
 }
 
 bool ag_draft_snapshot(ag_draft *draft, ag_held_store *held, ag_error *err)
@@ -120,14 +109,14 @@ bool ag_draft_snapshot(ag_draft *draft, ag_held_store *held, ag_error *err)
 }
 
 /* It is not synced: a store that has lost its label still serves. */
-static bool write_label(const ag_draft *draft, const ag_listed_log *listed, ag_error *err)
+static bool write_label(const ag_draft *draft, const ag_listed_log *listed, int64_t built, ag_error *err)
 {
-    ag_store_label label = {listed->head.app_id, listed->head.attempt_id, listed->path, listed->inner, ag_now()};
+    ag_store_label label = {listed->head.app_id, listed->head.attempt_id, listed->path, listed->inner, built};
     ag_buf encoded = {0};
     ag_value_encode(&ag_store_label_type, &label, &encoded);
-    int file = openat(draft->lock, AG_LABEL_FILE, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    int file = openat(draft->directory.lock, AG_LABEL_FILE, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     bool is_written = (file >= 0 && ag_write_all(file, ag_buf_str(&encoded))) ||
-                      ag_fail_errno(err, "cannot write in %s", draft->path);
+                      ag_fail_errno(err, "cannot write in %s", draft->directory.path);
     if (file >= 0)
         close(file);
     ag_buf_free(&encoded);
@@ -140,7 +129,7 @@ static bool move_into_place(ag_draft *draft, ag_error *err)
     char *place = ag_format("%s/%s", draft->shelf->stores, draft->name.text);
     bool is_moved = false, is_taken = true;
     for (int tries = 0; tries < MOST_TRIES && !is_moved && is_taken; tries++) {
-        is_moved = !rename(draft->path, place) || ag_fail_errno(err, "cannot move a store to %s", place);
+        is_moved = !rename(draft->directory.path, place) || ag_fail_errno(err, "cannot move a store to %s", place);
         is_taken = errno == ENOTEMPTY || errno == EEXIST || errno == ENOTDIR;
         if (!is_moved && is_taken)
             ag_shelf_retire(draft->shelf, place);
@@ -149,22 +138,67 @@ static bool move_into_place(ag_draft *draft, ag_error *err)
     return is_moved;
 }
 
+/* Makes the whole store in the draft the log's own, if it is of that identity. */
+static bool shelve(ag_draft *draft, const ag_listed_log *listed, int64_t identity, int64_t built, ag_held_store *held,
+                   ag_error *err)
+{
+    /* It is opened before the move, after which another process could replace it. */
+    ag_store *store = write_label(draft, listed, built, err) ? ag_store_open(draft->directory.path, err) : NULL;
+    if (!store)
+        return false;
+    bool is_right = identity == AG_NONE || ag_store_meta_of(store)->log_identity == identity ||
+                    ag_fail(err, AG_CORRUPT, "it is the store of another log");
+    if (!is_right || !move_into_place(draft, err)) {
+        ag_store_close(store);
+        return false;
+    }
+    *held = (ag_held_store){store, draft->directory.lock};
+    draft->directory.lock = -1;
+    draft->shelf->may_exceed_quota = true;
+    err->code = AG_OK;
+    return true;
+}
+
 bool ag_draft_publish(ag_draft *draft, const ag_listed_log *listed, ag_held_store *held, ag_error *err)
 {
     bool is_finished = ag_replay_finish(draft->replay, err);
     end_replay(draft);
-    /* It is opened before the move, after which another process could replace it. */
-    ag_store *store = is_finished && write_label(draft, listed, err) ? ag_store_open(draft->path, err) : NULL;
-    bool is_published = store && move_into_place(draft, err);
-    if (is_published) {
-        *held = (ag_held_store){store, draft->lock};
-        draft->lock = -1;
-        draft->shelf->may_exceed_quota = true;
-        err->code = AG_OK;
-    } else
-        ag_store_close(store);
+    bool is_published = is_finished && shelve(draft, listed, AG_NONE, ag_now(), held, err);
+    if (is_published)
+        ag_shared_offer(draft->shelf, listed, *held);
     ag_draft_discard(draft);
     return is_published;
+}
+
+static bool fetch(ag_shelf *shelf, const ag_listed_log *listed, int64_t identity, ag_held_store *held, ag_error *err)
+{
+    ag_shared_key key = ag_shared_key_of(listed, identity);
+    ag_source_entry found;
+    ag_draft *draft =
+        ag_shared_find(shelf, &key, &found, err) ? new_draft(shelf, ag_store_name_of(listed).text, err) : NULL;
+    bool is_fetched = draft && ag_shared_download(shelf, &key, &found, draft->directory.lock, err) &&
+                      shelve(draft, listed, identity, 0, held, err);
+    ag_draft_discard(draft);
+    if (is_fetched)
+        ag_counter_add(AG_COUNT_FETCHED_BYTES, found.size);
+    return is_fetched;
+}
+
+bool ag_shelf_fetch(ag_shelf *shelf, const ag_listed_log *listed, const ag_log *log, ag_held_store *held)
+{
+    if (!shelf->shared)
+        return false;
+    ag_error err = {0};
+    int64_t start = ag_monotonic();
+    if (fetch(shelf, listed, (int64_t)log->identity, held, &err)) {
+        ag_counter_add(AG_COUNT_FETCHES, 1);
+        ag_say(AG_INFO, "fetched the store of %s in %" PRId64 " ms", log->path, ag_monotonic() - start);
+        return true;
+    }
+    ag_counter_add(err.code == AG_NOT_FOUND ? AG_COUNT_FETCH_MISSES : AG_COUNT_FETCH_FAILURES, 1);
+    if (err.code != AG_NOT_FOUND)
+        ag_say(AG_WARNING, "the shared store is of no use for %s: %s", log->path, err.message);
+    return false;
 }
 
 static bool build(ag_shelf *shelf, const ag_listed_log *listed, const ag_log *log, int threads, ag_held_store *held,

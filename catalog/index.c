@@ -31,18 +31,22 @@ bool ag_index(ag_listing *listing, ag_shelf *shelf, const ag_listed_log *listed,
     ag_arena arena = {0};
     ag_log log;
     ag_held_store held;
-    bool is_built = ag_listed_log_on_disk(listed, &arena, &log, err) &&
-                    ag_shelf_build(shelf, listed, &log, options.threads, &held, err);
+    bool is_there = ag_listed_log_on_disk(listed, &arena, &log, err);
+    bool is_fetched = is_there && !options.built_after && ag_shelf_fetch(shelf, listed, &log, &held);
+    bool is_built = is_there && !is_fetched && ag_shelf_build(shelf, listed, &log, options.threads, &held, err);
     ag_arena_free(&arena);
-    if (!is_built)
+    if (!is_fetched && !is_built)
         return false;
     const ag_store_meta *meta = ag_store_meta_of(held.store);
-    *result = (ag_index_result){true, meta->report.events_read, meta->report.problem_count};
+    *result = (ag_index_result){is_built, meta->report.events_read, meta->report.problem_count, is_fetched};
     if (!ag_keep_usage(listing, listed, held.store, err)) {
         ag_held_store_close(held);
         return false;
     }
     ag_held_store_touch(held, options.last_used);
-    ag_held_store_close(held);
+    if (options.keeps)
+        *options.keeps = held;
+    else
+        ag_held_store_close(held);
     return true;
 }

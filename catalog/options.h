@@ -16,6 +16,7 @@ typedef struct {
     bool recursive;
     const char *store_directory; /* under XDG_CACHE_HOME */
     const char *data_directory;  /* under XDG_DATA_HOME; not used with a single log */
+    const char *shared_store;    /* a URL or a directory: none */
     int64_t quota;               /* bytes of stores on disk: no bound */
     int64_t open_stores;         /* how many stay open while nobody reads them */
     int64_t live_replays;        /* how many running applications keep their replay's state */

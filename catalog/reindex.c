@@ -4,14 +4,17 @@
 #include "base/map.h"
 #include "base/thread.h"
 #include "catalog/draft.h"
-#include "catalog/index.h"
 #include "catalog/offset.h"
 #include "catalog/outcome.h"
+#include "catalog/paths.h"
 #include "catalog/scanner.h"
+#include "catalog/shared.h"
+#include "catalog/supply.h"
 #include "catalog/tidy.h"
 
 enum {
     WORKERS_PER_THREAD = 2, /* a small store is mostly a wait for the disk */
+    SHARED_CHECKERS = 32,   /* a look at the shared store is only a wait for the network */
     FOLLOW_INTERVAL = 250,
 };
 
@@ -23,7 +26,8 @@ struct ag_reindex {
     ag_listing *listing;
     ag_shelf shelf;
     ag_ledger ledger;
-    ag_pool *pool;
+    ag_supplier supplier;
+    ag_pool *checkers, *builders;
     ag_map considered; /* states of logs that this run has looked at, so that none is tried twice */
     atomic_bool is_stopping;
 
@@ -40,28 +44,28 @@ typedef struct {
     ag_reindex *reindex;
     const ag_ledger_item *item;
     int threads;
-    bool is_current;
+    bool is_current, is_evicted;
 } task;
 
 typedef AG_VEC(task) task_list;
 
-static void run_tasks(ag_reindex *reindex, task_list tasks, void (*run)(void *))
+static void run_tasks(ag_pool *pool, task_list tasks, void (*run)(void *))
 {
     AG_EACH (each, tasks)
-        ag_pool_submit(reindex->pool, run, each);
-    ag_pool_wait(reindex->pool);
+        ag_pool_submit(pool, run, each);
+    ag_pool_wait(pool);
 }
 
 static void report(ag_reindex *reindex, const ag_reindexed_log *log, bool is_in_batch)
 {
     ag_reindex_totals *totals = &reindex->totals;
-    int64_t *counts[] = {[AG_REINDEX_BUILT] = &totals->built,
-                         [AG_REINDEX_WOULD_BUILD] = &totals->would_build,
-                         [AG_REINDEX_CURRENT] = &totals->current,
-                         [AG_REINDEX_SKIPPED] = &totals->skipped,
+    int64_t *counts[] = {[AG_REINDEX_BUILT] = &totals->built,         [AG_REINDEX_FETCHED] = &totals->fetched,
+                         [AG_REINDEX_PUBLISHED] = &totals->published, [AG_REINDEX_WOULD_BUILD] = &totals->would_build,
+                         [AG_REINDEX_CURRENT] = &totals->current,     [AG_REINDEX_SKIPPED] = &totals->skipped,
                          [AG_REINDEX_FAILED] = &totals->failed};
     pthread_mutex_lock(&reindex->lock);
     ++*counts[log->result];
+    totals->published += log->result == AG_REINDEX_BUILT && reindex->shelf.shared;
     if (is_in_batch) {
         totals->done++;
         totals->remaining--;
@@ -150,17 +154,20 @@ static task_list find_candidates(ag_reindex *reindex, const ag_view *view, bool 
     return tasks;
 }
 
-static void check_store(void *argument)
-{
-    task *t = argument;
-    t->is_current = !t->reindex->is_stopping && ag_is_indexed(t->reindex->listing, &t->reindex->shelf, t->log, 0);
-}
-
 /* To build again what a quota has evicted would only evict something else, on every run. */
 static bool was_evicted(const ag_reindex *reindex, const ag_listed_log *log)
 {
     return reindex->where.quota && !reindex->options.app_ids.count && log->usage.ptr &&
            !ag_shelf_has(&reindex->shelf, ag_store_name_of(log).text);
+}
+
+static void check_store(void *argument)
+{
+    task *t = argument;
+    if (t->reindex->is_stopping)
+        return;
+    t->is_current = ag_is_supplied(&t->reindex->supplier, t->log);
+    t->is_evicted = !t->is_current && was_evicted(t->reindex, t->log) && ag_is_published(&t->reindex->supplier, t->log);
 }
 
 /* Queues the logs that need a store and that this run has not met before. */
@@ -172,13 +179,13 @@ static bool discover(ag_reindex *reindex, bool is_first, ag_error *err)
     report_unlisted(reindex, is_first);
     task_list tasks = find_candidates(reindex, view, is_first);
     if (!is_forced)
-        run_tasks(reindex, tasks, check_store);
+        run_tasks(reindex->checkers, tasks, check_store);
     AG_VEC(ag_ledger_item) items = {0};
     AG_EACH (each, tasks) {
         const ag_log_head *head = &each->log->head;
         if (each->is_current)
             reindex->totals.current++;
-        else if (!is_forced && was_evicted(reindex, each->log))
+        else if (each->is_evicted)
             reindex->totals.skipped++;
         else
             AG_PUSH(items, (ag_ledger_item){head->app_id, head->attempt_id, ag_now(), is_forced});
@@ -189,18 +196,6 @@ static bool discover(ag_reindex *reindex, bool is_first, ag_error *err)
     free(tasks.items);
     ag_listing_release(reindex->listing, view);
     return is_queued;
-}
-
-static ag_reindex_result build(const task *t, const ag_listed_log *log, ag_index_result *result, ag_error *err)
-{
-    ag_reindex *reindex = t->reindex;
-    ag_index_options options = {t->threads, t->item->is_forced ? t->item->queued : 0, ag_now()};
-    if (reindex->where.dry_run)
-        return AG_REINDEX_WOULD_BUILD;
-    if (!ag_index(reindex->listing, &reindex->shelf, log, options, result, err))
-        return err->code == AG_NOT_FOUND ? AG_REINDEX_SKIPPED : AG_REINDEX_FAILED;
-    ag_shelf_tend(&reindex->shelf);
-    return result->is_built ? AG_REINDEX_BUILT : AG_REINDEX_CURRENT;
 }
 
 static void index_item(void *argument)
@@ -215,11 +210,11 @@ static void index_item(void *argument)
                              .cause = ag_str_of(obstacle(reindex, log))};
     ag_error err = {0};
     if (!done.cause.ptr) {
-        ag_index_result result = {0};
-        done.result = build(t, log, &result, &err);
+        ag_index_options options = {t->threads, t->item->is_forced ? t->item->queued : 0, ag_now()};
+        done.result = AG_REINDEX_WOULD_BUILD;
         done.bytes = log->size;
-        done.events = result.events;
-        done.problems = result.problems;
+        if (!reindex->where.dry_run)
+            ag_supply(&reindex->supplier, log, options, &done, &err);
         if (done.result == AG_REINDEX_SKIPPED || done.result == AG_REINDEX_FAILED)
             done.cause = ag_str_of(err.message);
     }
@@ -232,7 +227,7 @@ static void report_batch(ag_reindex *reindex, int64_t start)
 {
     const ag_ledger *ledger = &reindex->ledger;
     ag_arena arena = {0};
-    if (!reindex->where.dry_run) {
+    if (ledger->journal) {
         reindex->batch.start = ag_offset_format(&arena, ledger->id, start);
         reindex->batch.end = ag_offset_format(&arena, ledger->id, ledger->committed);
         reindex->batch.latest = ag_offset_format(&arena, ledger->id, ledger->latest);
@@ -253,7 +248,7 @@ static bool run_batch(ag_reindex *reindex, bool is_resumed, ag_error *err)
     task_list tasks = {0};
     for (int64_t offset = start; offset < ledger->planned; offset++)
         AG_PUSH(tasks, (task){NULL, reindex, ag_ledger_item_at(ledger, offset), threads});
-    run_tasks(reindex, tasks, index_item);
+    run_tasks(reindex->builders, tasks, index_item);
     free(tasks.items);
     if (reindex->is_stopping)
         return true;
@@ -299,8 +294,27 @@ static void on_settled(void *argument)
     pthread_mutex_unlock(&reindex->lock);
 }
 
-bool ag_reindex_run(ag_reindex *reindex, ag_reindex_totals *totals, ag_error *err)
+/* A local directory that cannot be listed is among the listing's unreadable paths instead. */
+static void report_remote_failures(ag_reindex *reindex, const ag_scanner *scanner)
 {
+    ag_arena arena = {0};
+    ag_root_states roots = ag_roots_read(ag_scanner_roots(scanner), &arena);
+    AG_EACH (root, roots)
+        if (root->problem && ag_source_is_remote(root->path) && !reindex->is_stopping)
+            report(reindex,
+                   &(ag_reindexed_log){AG_REINDEX_FAILED, .path = ag_str_of(root->path),
+                                       .cause = ag_str_of(root->problem)},
+                   false);
+    ag_arena_free(&arena);
+}
+
+/* Returns the scanner, if it takes one. */
+static ag_scanner *list_logs(ag_reindex *reindex)
+{
+    if (reindex->options.paths) {
+        ag_paths_examine(reindex->listing, *reindex->options.paths, &reindex->is_stopping);
+        return NULL;
+    }
     ag_scanner *scanner = ag_scanner_start(reindex->listing, (ag_scanner_hooks){on_settled, .context = reindex});
     pthread_mutex_lock(&reindex->lock);
     while (!reindex->is_listed && !reindex->is_stopping)
@@ -308,6 +322,13 @@ bool ag_reindex_run(ag_reindex *reindex, ag_reindex_totals *totals, ag_error *er
     pthread_mutex_unlock(&reindex->lock);
     if (!reindex->options.follow)
         ag_scanner_stop(scanner);
+    report_remote_failures(reindex, scanner);
+    return scanner;
+}
+
+bool ag_reindex_run(ag_reindex *reindex, ag_reindex_totals *totals, ag_error *err)
+{
+    ag_scanner *scanner = list_logs(reindex);
     bool has_run = reindex->is_stopping || (discover(reindex, true, err) && work_through_queue(reindex, err));
     ag_scanner_free(scanner);
     if (!reindex->where.dry_run) {
@@ -315,6 +336,8 @@ bool ag_reindex_run(ag_reindex *reindex, ag_reindex_totals *totals, ag_error *er
         ag_shelf_trim(&reindex->shelf);
     }
     *totals = reindex->totals;
+    if (!reindex->shelf.shared)
+        totals->fetched = totals->published = AG_NONE;
     return has_run;
 }
 
@@ -331,10 +354,15 @@ static bool prepare(ag_reindex *reindex, ag_error *err)
 {
     const ag_catalog_options *where = &reindex->where;
     reindex->listing = ag_listing_new(where);
-    reindex->pool = ag_pool_new("reindex", (int)where->threads * WORKERS_PER_THREAD, 0);
+    int workers = (int)where->threads * WORKERS_PER_THREAD;
+    reindex->checkers = ag_pool_new("check", where->shared_store ? AG_MAX(workers, SHARED_CHECKERS) : workers, 0);
+    reindex->builders = ag_pool_new("reindex", workers, 0);
+    reindex->supplier = (ag_supplier){reindex->listing, &reindex->shelf, reindex->options.publishes_only};
     ag_shelf_init(&reindex->shelf, where->store_directory, where->quota);
-    return (where->dry_run || ag_shelf_make_directories(&reindex->shelf, err)) &&
-           ag_ledger_open(&reindex->ledger, where->dry_run ? NULL : where->data_directory, err);
+    bool keeps_offsets = !where->dry_run && !reindex->options.paths; /* whoever hands out the paths keeps count */
+    return ag_shared_attach(&reindex->shelf, where->shared_store, AG_SHARE_ON_REQUEST, err) &&
+           (where->dry_run || ag_shelf_make_directories(&reindex->shelf, err)) &&
+           ag_ledger_open(&reindex->ledger, keeps_offsets ? where->data_directory : NULL, err);
 }
 
 ag_reindex *ag_reindex_new(const ag_catalog_options *where, const ag_reindex_options *options, ag_reindex_hooks hooks,
@@ -353,8 +381,10 @@ void ag_reindex_free(ag_reindex *reindex)
 {
     if (!reindex)
         return;
-    ag_pool_free(reindex->pool);
+    ag_pool_free(reindex->checkers);
+    ag_pool_free(reindex->builders);
     ag_ledger_close(&reindex->ledger);
+    ag_shared_detach(&reindex->shelf);
     ag_shelf_free(&reindex->shelf);
     ag_listing_free(reindex->listing);
     ag_map_free(&reindex->considered);

@@ -9,6 +9,8 @@ typedef struct {
     ag_paths app_ids; /* none: all */
     int64_t since;    /* only logs written from then on */
     bool force, follow;
+    bool publishes_only;   /* to the shared store: it fetches none that is there, and keeps none that it builds */
+    const ag_paths *paths; /* if set, the logs are at these, and no directory is scanned */
     ag_read_limit limit;
 } ag_reindex_options;
 

@@ -13,7 +13,7 @@
 #include "base/log.h"
 #include "base/map.h"
 
-enum { MOST_ID_LENGTH = 64, HASH_LENGTH = 16 };
+enum { MOST_ID_LENGTH = 64, HASH_LENGTH = 16, MOST_TRIES = 8 };
 
 ag_store_name ag_store_name_of(const ag_listed_log *log)
 {
@@ -72,6 +72,36 @@ int ag_lock_directory(const char *path, int how)
 char *ag_shelf_new_draft_path(const ag_shelf *shelf)
 {
     return ag_format("%s/" AG_DRAFT_PREFIX "%016" PRIx64, shelf->drafts, ag_random());
+}
+
+/* A sweep may take the directory in the moment before it is locked. */
+bool ag_draft_directory_make(const ag_shelf *shelf, ag_draft_directory *directory, ag_error *err)
+{
+    *directory = (ag_draft_directory){NULL, -1};
+    if (!ag_shelf_make_directories(shelf, err))
+        return false;
+    for (int tries = 0; tries < MOST_TRIES; tries++) {
+        char *path = ag_shelf_new_draft_path(shelf);
+        bool is_made = !mkdir(path, 0700);
+        if (is_made && (directory->lock = ag_lock_directory(path, LOCK_SH)) >= 0) {
+            directory->path = path;
+            return true;
+        }
+        ag_fail_errno(err, "cannot make the directory %s", path);
+        free(path);
+        if (!is_made)
+            break;
+    }
+    return false;
+}
+
+void ag_draft_directory_remove(ag_draft_directory directory)
+{
+    if (directory.lock >= 0) {
+        ag_remove_tree(directory.path);
+        close(directory.lock);
+    }
+    free(directory.path);
 }
 
 static bool open_at(const char *path, ag_held_store *held, ag_error *err)

@@ -22,10 +22,12 @@ ag_store_name ag_store_name_of(const ag_listed_log *log);
 bool ag_is_store_name(const char *text);
 
 typedef struct ag_draft ag_draft;
+typedef struct ag_shared ag_shared;
 
 typedef struct {
     char *stores, *drafts;
-    int64_t quota; /* 0: none */
+    int64_t quota;     /* 0: none */
+    ag_shared *shared; /* NULL without a shared store */
 
     /* If set, eviction first asks this process to let go of the store, should nobody be reading it. */
     void (*let_go)(void *context, const char *name);
@@ -63,7 +65,7 @@ void ag_held_store_close(ag_held_store held);
 bool ag_shelf_has(const ag_shelf *shelf, const char *name);
 bool ag_shelf_read_label(const ag_shelf *shelf, const char *name, ag_arena *arena, ag_store_label *label);
 
-/* For draft.c and tidy.c. */
+/* For draft.c, shared.c and tidy.c. */
 
 #define AG_DRAFT_PREFIX "draft-"
 #define AG_LABEL_FILE "label"
@@ -71,3 +73,12 @@ bool ag_shelf_read_label(const ag_shelf *shelf, const char *name, ag_arena *aren
 /* Returns the descriptor that holds the lock, or -1 with errno set: ENOENT also if the directory has just moved. */
 int ag_lock_directory(const char *path, int how);
 char *ag_shelf_new_draft_path(const ag_shelf *shelf); /* the caller frees it */
+
+/* A new directory in drafts/, which its lock keeps from being swept. */
+typedef struct {
+    char *path;
+    int lock;
+} ag_draft_directory;
+
+bool ag_draft_directory_make(const ag_shelf *shelf, ag_draft_directory *directory, ag_error *err);
+void ag_draft_directory_remove(ag_draft_directory directory); /* without a lock, it only frees the path */

@@ -207,6 +207,17 @@ static bool open_as_listed(ag_slot *slot, job *work)
     return false;
 }
 
+static bool fetch(ag_slot *slot, job *work)
+{
+    ag_stores *stores = slot->stores;
+    if (!stores->shelf->shared || slot->follows)
+        return false;
+    ag_pool_step_aside(stores->openers); /* a store that is here does not wait for the network */
+    bool is_fetched = ag_shelf_fetch(stores->shelf, &slot->log, &work->log, &work->held);
+    ag_pool_step_back(stores->openers);
+    return is_fetched;
+}
+
 /* Does all that takes no replay from the start. Returns whether that has settled the matter, if only by failing. */
 static bool try_shortcuts(ag_slot *slot, job *work)
 {
@@ -224,7 +235,7 @@ static bool try_shortcuts(ag_slot *slot, job *work)
     if (!is_damaged && ag_shelf_open_current(slot->stores->shelf, slot->name.text, &work->log, &work->held))
         return true;
     work->held.store = NULL;
-    return false;
+    return !is_damaged && fetch(slot, work);
 }
 
 static bool replay_from_start(ag_slot *slot, job *work, int threads)

@@ -9,6 +9,8 @@ const ag_option ag_catalog_option_rows[] = {
      .setting = "spark.history.store.path"},
     {"data", AG_OPTION_TEXT, AT(data_directory), "DIR", NULL,
      "where savepoints, the feed and offsets are kept (under ~/.local/share/afterglow)"},
+    {"shared-store", AG_OPTION_TEXT, AT(shared_store), "URL", NULL,
+     "fetch finished stores from here, and publish new ones"},
     {"recursive", AG_OPTION_FLAG, AT(recursive), NULL, NULL, "look for logs in subdirectories too"},
     {"quota", AG_OPTION_SIZE, AT(quota), "SIZE", NULL, "evict the least recently used stores beyond this (no bound)",
      .setting = "spark.history.store.maxDiskUsage"},

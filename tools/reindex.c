@@ -4,16 +4,21 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "base/log.h"
 #include "base/thread.h"
+#include "catalog/paths.h"
 #include "catalog/reindex.h"
+#include "source/remote.h"
 #include "tools/command.h"
 #include "tools/output.h"
+#include "tools/spark_settings.h"
 
 typedef struct {
     ag_catalog_options where;
     ag_reindex_options reindex;
-    bool available_now, json;
+    const char *paths_file;
+    bool available_now, json, lists;
 } settings;
 
 #define AT(member) offsetof(settings, member)
@@ -32,6 +37,11 @@ static const ag_option rows[] = {
     {"min-files", AG_OPTION_NUMBER, AT(reindex.limit.min_files), "N", NULL, "logs that a batch waits for"},
     {"max-delay", AG_OPTION_DURATION, AT(reindex.limit.max_delay), "DURATION", "15m",
      "the longest that a log waits for those"},
+    {"publish-only", AG_OPTION_FLAG, AT(reindex.publishes_only), NULL, NULL,
+     "fill the shared store, and neither fetch nor keep stores here"},
+    {"list", AG_OPTION_FLAG, AT(lists), NULL, NULL, "only print the paths that may hold logs, without opening any"},
+    {"logs-from", AG_OPTION_TEXT, AT(paths_file), "FILE", NULL,
+     "take the logs at the paths that --list printed, in place of DIR; - is standard input"},
     {"json", AG_OPTION_FLAG, AT(json), NULL, NULL, "print JSON lines also on a terminal"},
     {0},
 };
@@ -102,6 +112,8 @@ static void show_batch(void *context, const ag_reindex_batch *batch, const ag_re
 static void show_totals(const ag_reindex_totals *totals, bool is_dry)
 {
     erase_bar();
+    if (totals->published != AG_NONE && !is_dry)
+        printf("%" PRId64 " published, %" PRId64 " fetched, ", totals->published, totals->fetched);
     ag_print_line("%" PRId64 " %s, %" PRId64 " current, %" PRId64 " skipped, %" PRId64 " failed",
                   is_dry ? totals->would_build : totals->built, is_dry ? "to build" : "built", totals->current,
                   totals->skipped, totals->failed);
@@ -120,6 +132,7 @@ static void *watch_signals(void *argument)
     sigwait(&watch->signals, &number);
     watch->has_seen_signal = true;
     ag_reindex_stop(watch->reindex);
+    ag_remote_interrupt();
     return NULL;
 }
 
@@ -141,21 +154,59 @@ static bool run_until_signal(ag_reindex *reindex, ag_reindex_totals *totals, boo
 
 static bool check(const settings *options, ag_error *err)
 {
-    if (options->reindex.follow && options->available_now)
-        return ag_fail(err, AG_BAD_REQUEST, "--follow and --available-now exclude each other");
-    if (options->reindex.follow && options->where.dry_run)
-        return ag_fail(err, AG_BAD_REQUEST, "--follow and --dry-run exclude each other");
-    return true;
+    const struct {
+        bool are_given;
+        const char *names;
+    } clashes[] = {
+        {options->reindex.follow && options->available_now, "--follow and --available-now"},
+        {options->reindex.follow && options->where.dry_run, "--follow and --dry-run"},
+        {options->reindex.follow && options->lists, "--follow and --list"},
+        {options->reindex.follow && options->paths_file, "--follow and --logs-from"},
+        {options->lists && options->paths_file, "--list and --logs-from"},
+        {options->lists && options->reindex.app_ids.count, "--list and --app"},
+    };
+    for (size_t i = 0; i < AG_COUNT(clashes); i++)
+        if (clashes[i].are_given)
+            return ag_fail(err, AG_BAD_REQUEST, "%s exclude each other", clashes[i].names);
+    if (!options->paths_file && !options->where.log_directories.count)
+        return ag_fail(err, AG_BAD_REQUEST, "reindex needs DIR... or the setting " AG_LOG_DIRECTORY_SETTING);
+    return !options->reindex.publishes_only || options->where.shared_store ||
+           ag_fail(err, AG_BAD_REQUEST, "--publish-only needs --shared-store");
 }
 
-static bool reindex(void *given, ag_words directories, ag_error *err)
+static bool print_paths(const settings *options, ag_error *err)
 {
-    settings *options = given;
-    options->where.log_directories = (ag_paths){directories.items, directories.count};
+    ag_log_threshold(AG_ERROR);
+    ag_buf lines = {0};
+    bool is_printed = ag_paths_list(&options->where, options->reindex.since, &lines, err) &&
+                      (ag_write_all(STDOUT_FILENO, ag_buf_str(&lines)) || ag_fail_errno(err, "cannot print the paths"));
+    ag_buf_free(&lines);
+    return is_printed;
+}
+
+static bool read_input(ag_buf *content, ag_error *err)
+{
+    for (size_t count; (count = fread(ag_buf_reserve(content, BUFSIZ), 1, BUFSIZ, stdin));)
+        content->len += count;
+    return !ferror(stdin) || ag_fail_errno(err, "cannot read standard input");
+}
+
+static bool read_paths(const char *file, ag_arena *arena, ag_paths *paths, ag_error *err)
+{
+    ag_buf lines = {0};
+    bool is_input = !strcmp(file, "-");
+    bool is_read = (is_input ? read_input(&lines, err) : ag_read_file(file, &lines, err)) &&
+                   ag_paths_parse(ag_buf_str(&lines), is_input ? "standard input" : file, arena, paths, err);
+    ag_buf_free(&lines);
+    return is_read;
+}
+
+static bool build_stores(const settings *options, ag_error *err)
+{
     bool is_json = options->json || !isatty(STDOUT_FILENO), is_interrupted = false;
     ag_log_threshold(is_json ? AG_WARNING : AG_ERROR); /* warnings would tear the bar */
     ag_reindex_hooks hooks = {is_json ? print_log : show_log, is_json ? print_batch : show_batch};
-    ag_reindex *run = check(options, err) ? ag_reindex_new(&options->where, &options->reindex, hooks, err) : NULL;
+    ag_reindex *run = ag_reindex_new(&options->where, &options->reindex, hooks, err);
     if (!run)
         return false;
     ag_reindex_totals totals;
@@ -173,13 +224,31 @@ static bool reindex(void *given, ag_words directories, ag_error *err)
            ag_fail(err, AG_IO, "%" PRId64 " %s failed", totals.failed, totals.failed == 1 ? "log" : "logs");
 }
 
+static bool reindex(void *given, ag_words directories, ag_error *err)
+{
+    settings *options = given;
+    if (!options->paths_file)
+        options->where.log_directories = (ag_paths){directories.items, directories.count};
+    if (!check(options, err))
+        return false;
+    if (options->lists)
+        return print_paths(options, err);
+    ag_arena arena = {0};
+    ag_paths paths = {0};
+    if (options->paths_file)
+        options->reindex.paths = &paths;
+    bool is_built =
+        (!options->paths_file || read_paths(options->paths_file, &arena, &paths, err)) && build_stores(options, err);
+    ag_arena_free(&arena);
+    return is_built;
+}
+
 const ag_command ag_reindex_command = {
     .name = "reindex",
     .operands = "DIR...",
     .summary = "Builds the stores of the event logs in the directories ahead of time.\n\n"
                "It works in batches from a stored offset, so an interrupted run goes on where it stopped. It shows a\n"
                "progress bar on a terminal and prints JSON lines elsewhere. The status is 1 if any log failed.",
-    .fewest_operands = 1,
     .most_operands = SIZE_MAX,
     .takes_log_directories = true,
     .settings_size = sizeof(settings),

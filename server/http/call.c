@@ -207,6 +207,7 @@ void ag_workers_stop(ag_workers *workers)
     AG_MAP_EACH (entry, &workers->waiting)
         pthread_cond_signal(&((ag_call *)entry->value)->part_is_sent);
     pthread_mutex_unlock(&workers->lock);
+    ag_catalog_finish_publishing(workers->api->catalog);
     ag_remote_interrupt();
     ag_catalog_stop(workers->api->catalog);
     ag_pool_wait(workers->pool);
