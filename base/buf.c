@@ -37,8 +37,10 @@ void ag_buf_printf(ag_buf *buf, const char *format, ...)
 
 bool ag_buf_add_utf8(ag_buf *buf, ag_str text)
 {
-    size_t copied = 0;
-    for (size_t i = 0; i < text.len;) {
+    size_t copied = 0, i = 0;
+    while (i + 8 <= text.len && !(ag_load64(text.ptr + i) & UINT64_C(0x8080808080808080))) /* ASCII, by words */
+        i += 8;
+    while (i < text.len) {
         size_t length = text.ptr[i] & 0x80 ? ag_utf8_length(text.ptr + i, text.len - i) : 1;
         if (!length) {
             ag_buf_add(buf, text.ptr + copied, i - copied);

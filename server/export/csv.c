@@ -52,29 +52,34 @@ static bool needs_guard(ag_str text)
     }
 }
 
+enum { NEEDS_QUOTES = 1, IS_QUOTE = 2 };
+
 /* A semicolon or a tab is the separator of some spreadsheets, and an empty text must differ from an absent one. */
-static bool needs_quotes(ag_str text)
+static unsigned traits_of(ag_str text)
 {
-    static const bool special[256] = {['"'] = 1, [','] = 1, ['\r'] = 1, ['\n'] = 1, [';'] = 1, ['\t'] = 1};
-    for (size_t i = 0; i < text.len; i++)
-        if (special[(unsigned char)text.ptr[i]])
-            return true;
-    return !text.len;
+    static const uint8_t of_byte[256] = {['"'] = NEEDS_QUOTES | IS_QUOTE, [','] = NEEDS_QUOTES, ['\r'] = NEEDS_QUOTES,
+                                         ['\n'] = NEEDS_QUOTES,           [';'] = NEEDS_QUOTES, ['\t'] = NEEDS_QUOTES};
+    unsigned traits = text.len ? 0 : NEEDS_QUOTES;
+    for (size_t i = 0; i < text.len && !(traits & IS_QUOTE); i++)
+        traits |= of_byte[(unsigned char)text.ptr[i]];
+    return traits;
 }
 
 static void add_text(ag_buf *out, ag_str text)
 {
-    bool is_quoted = needs_quotes(text);
-    if (is_quoted)
+    unsigned traits = traits_of(text);
+    if (traits & NEEDS_QUOTES)
         ag_buf_add_char(out, '"');
     if (needs_guard(text))
         ag_buf_add_char(out, '\'');
-    for (ag_str part; ag_str_split(&text, '"', &part);) {
-        ag_buf_add_utf8(out, part);
-        if (text.ptr)
-            ag_buf_add_str(out, AG_STR("\"\""));
+    for (const char *quote; (traits & IS_QUOTE) && (quote = memchr(text.ptr, '"', text.len));) {
+        size_t length = (size_t)(quote + 1 - text.ptr);
+        ag_buf_add_utf8(out, ag_str_head(text, length));
+        ag_buf_add_char(out, '"');
+        text = ag_str_from(text, length);
     }
-    if (is_quoted)
+    ag_buf_add_utf8(out, text);
+    if (traits & NEEDS_QUOTES)
         ag_buf_add_char(out, '"');
 }
 
@@ -113,18 +118,17 @@ static void add_scalar(ag_export *export, const ag_shape *shape, const void *val
 static void add_cells(ag_export *export, const ag_shape *record_shape, const void *record)
 {
     AG_EACH (shape, record_shape->children) {
-        const void *value = shape->kind >= AG_SHAPE_LIST ? ag_shape_member(shape, record)
-                                                         : ag_shape_value(shape, record, &export->for_row);
+        const void *member = ag_shape_member(shape, record);
         if (shape->kind == AG_SHAPE_STRUCT) {
-            add_cells(export, shape, value);
+            add_cells(export, shape, member);
             continue;
         }
-        if (value && shape->kind == AG_SHAPE_INTEGER) /* nearly all */
-            ag_json_integer(&export->json, *(const int64_t *)value);
-        else if (value && shape->kind >= AG_SHAPE_LIST)
-            add_json(export, shape->type, value);
-        else if (value)
-            add_scalar(export, shape, value);
+        if (member && shape->kind == AG_SHAPE_INTEGER) /* nearly all */
+            ag_json_integer(&export->json, *(const int64_t *)member);
+        else if (member && shape->kind >= AG_SHAPE_LIST)
+            add_json(export, shape->type, member);
+        else if ((member = ag_shape_value(shape, record, &export->for_row)))
+            add_scalar(export, shape, member);
         ag_buf_add_char(&export->json.out, ',');
     }
 }

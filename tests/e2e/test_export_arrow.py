@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import http.client
 import json
+import os
 import subprocess
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -13,7 +14,8 @@ import pytest
 
 from tests.e2e import exports
 from tests.e2e.events import Log, Replay
-from tests.e2e.support import Server
+from tests.e2e.runs import put
+from tests.e2e.support import Serve, Server
 from tools.spark_install import Spark
 
 pytestmark = pytest.mark.spark
@@ -113,6 +115,14 @@ def test_awkward_values_arrive(replay: Replay, read: Read) -> None:
     seen = first["observedMetrics"][1]["seen"][1]
     assert list(seen) == ["n", "mean", "ok", "a~1b~0", "none", "deep/0/0", "deep/1/x", "huge"]
     assert seen["n"] == {**NO_LEAF, "integer": 3, "number": ["double", "3.0"]}
+
+
+def test_a_text_that_is_no_utf8_is_mended(serve: Serve, logs: Path, read: Read) -> None:
+    put(logs / os.fsdecode(b"bad-\xff"), b"no log", age=100_000)
+    server = serve(logs).wait_until_ready()
+    (table,) = read([arrow(server, "unreadable?")])
+    assert [row["path"] for row in table["rows"]] == [f"{logs}/bad-\ufffd"]
+    assert "bad-\ufffd," in server.get("unreadable?format=csv").text
 
 
 def test_batches_are_bounded_by_bytes_and_by_rows(replay: Replay, read: Read) -> None:

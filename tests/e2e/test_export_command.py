@@ -95,6 +95,6 @@ def on_terminal(*words: object) -> bytes:
 def test_a_terminal_gets_nothing_that_could_steer_it(logs: Path) -> None:
     (logs / "app").write_bytes(exports.awkward_log().replace(b'"nul', b'"\\u001b[2J'))
     shown = on_terminal("export", logs / "app", "jobs", "--format", "csv")
-    assert b",\\x1B[2J\\x00," in shown
+    assert b",'\\x1B[2J\\x00," in shown
     assert min(shown.replace(b"\r\n", b"")) >= ord(" ")
-    assert on_terminal("export", logs / "app").startswith(b"afterglow: Arrow is binary")
+    assert on_terminal("export", TINY).startswith(b"afterglow: Arrow is binary")

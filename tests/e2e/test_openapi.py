@@ -17,8 +17,9 @@ from tests.e2e.support import ROOT, SAMPLE_IDS, SAMPLES, Server, first_event, ti
 
 TEXT = (ROOT / "schemas/openapi.yaml").read_text()
 DOCUMENT = yaml.load(TEXT, yaml.CSafeLoader)
-OPERATIONS = {path: item["get"] for path, item in DOCUMENT["paths"].items()}
+OPERATIONS = {path: item["get"] for path, item in DOCUMENT["paths"].items() if "get" in item}
 KNOWN_VALUES = {"appId": list(SAMPLE_IDS), "attemptId": ["1"], "batchId": ["0", "1"], "taskId": ["0"], "text": ["1"]}
+KNOWN_QUERIES = {"/compare": {"before": "app-tiny", "after": "app-etl"}, "/fleet": {"name": "Nightly revenue"}}
 FIELD_OF = {"stageAttemptId": "attemptId"}  # where a listed record has another name for a placeholder; else "id"
 
 
@@ -80,7 +81,7 @@ def query_for(server: Server, path: str, operation: Any) -> str:
             query[name] = 1
         else:
             query[name] = (schema.get("enum") or values_for(server, name, path.rpartition("/")[0]) or ["none"])[0]
-    return urlencode(query)
+    return urlencode(query | KNOWN_QUERIES.get(path, {}))
 
 
 def thinned(value: Any) -> Any:
@@ -107,8 +108,9 @@ def test_the_document_is_well_formed() -> None:
     for schema in DOCUMENT["components"]["schemas"].values():
         jsonschema.Draft202012Validator.check_schema(schema)
     assert set(re.findall(r"#/components/schemas/(\w+)", TEXT)) <= set(DOCUMENT["components"]["schemas"])
-    assert len({operation["operationId"] for operation in OPERATIONS.values()}) == TEXT.count("operationId: get")
-    for path, operation in OPERATIONS.items():
+    operations = [(path, operation) for path, item in DOCUMENT["paths"].items() for operation in item.values()]
+    assert len({operation["operationId"] for _, operation in operations}) == TEXT.count("  operationId: ")
+    for path, operation in operations:
         parameters = operation.get("parameters", [])
         assert [each["name"] for each in parameters if each["in"] == "path"] == re.findall(r"\{(\w+)\}", path)
         for schema in (each["schema"] for each in parameters if "default" in each["schema"]):
