@@ -1,0 +1,1 @@
+"""Keeps a server under mixed load and faults for a long time, and checks every answer."""
