@@ -16,7 +16,12 @@ from tests.e2e.runs import HOUR, JUNE_FIRST, QUICK_SCANS, append, job_events, js
 from tests.e2e.support import SAMPLES, Reply, Serve, Server, log_bytes, run, wait_until
 
 READING = ["download", "export", "savepoint-list"]
-CHANGING = {"action/reindex": "POST", "savepoint/trigger": "POST", "savepoint/restore": "PUT", "savepoint/dispose": "PUT"}
+CHANGING = {
+    "action/reindex": "POST",
+    "savepoint/trigger": "POST",
+    "savepoint/restore": "PUT",
+    "savepoint/dispose": "PUT",
+}
 
 
 def offered(user: User, app: str) -> dict[str, Any]:
@@ -156,4 +161,4 @@ def test_a_change_takes_the_option_an_admin_and_our_own_site(serve: Serve, logs:
     assert [reply.status for reply in refusals] == [403, 403, 403, 405]
     assert (shell("list", logs), replays(admin.server)) == ([made], 0)
     assert admin.ask(method, route, id=made["id"]).status == 200
-    wait_until(lambda: f"action: {method} /api/v1/{route} by root from 127.0.0.1: 200" in admin.server.log())
+    assert f"action by root from 127.0.0.1 answered 200: {method} /api/v1/{route}" in admin.server.log()

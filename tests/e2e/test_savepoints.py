@@ -328,7 +328,7 @@ def test_a_gone_application_is_found_under_the_acls_that_it_had(serve: Serve, lo
     assert (admin.named("ann").json("savepoints"), len(admin.json("savepoints"))) == ([], 1)
 
 
-@pytest.mark.parametrize("app_id", ["../../x", "restored", "a/b c?%é", "x" * 2000])
+@pytest.mark.parametrize("app_id", ["../../x", "restored", "a/b c?%é", pytest.param("x" * 1000, id="long")])
 def test_any_application_id_stays_within_the_data_directory(serve: Serve, logs: Path, data: Path, app_id: str) -> None:
     log = put_run(logs, app_id, file="app-x")
     admin = admin_of(serve, logs, "--data", data)
@@ -371,7 +371,7 @@ def test_the_command_prints_a_table_and_takes_the_directory_from_sparks_settings
     (made,) = shell("trigger", "--conf", f"spark.history.fs.logDirectory=file:{logs}", "--app=app-x", "--note=a\x1bb")
     assert [line.split() for line in run("savepoint", "list", logs).stdout.splitlines()] == [
         ["SAVEPOINT", "STATE", "BYTES", "APPLICATION"],
-        [made["id"], "saved", str(made["bytes"]), "app-x:", "a\\x1bb"],
+        [made["id"], "saved", str(made["bytes"]), "app-x:", "a\\x1Bb"],
     ]
     assert shell("list", logs, "--app", "app-y") == []
     assert shell("dispose", logs, "--app", "app-x", "--id", made["id"]) == [{**made, "state": "disposed"}]

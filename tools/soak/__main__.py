@@ -74,7 +74,8 @@ def check_flat(what: str, values: list[float], spare: float) -> None:
     """The first third warms the server up."""
     third = len(values) // 3
     middle, last = statistics.median(values[third:-third]), statistics.median(values[-third:])
-    print(f"{what}: {middle:.0f} in the middle third of the last life, and {last:.0f} in its last")
+    tenths = (values[len(values) * tenth // 10 : len(values) * (tenth + 1) // 10] for tenth in range(10))
+    print(f"{what}, by tenths of the last life:", *(f"{statistics.median(tenth):.0f}" for tenth in tenths))
     if last > middle * (1 + SPARE_SHARE) + spare:
         raise SoakError(f"{what} are not flat")
 
@@ -99,7 +100,8 @@ def soak(home: Path, seconds: float, seed: int) -> None:
             corpus.learn_story(story, logs, fresh)
 
     with serving(logs, home / "soaked", "--quota", str(quota), "--open-stores", "4", "--live-replays", "2") as server:
-        sockets = min(usage.sockets for usage in watch(server, load := Load(server, logs, finished, stories), 0.3))
+        load = Load(server, logs, finished, stories)
+        sockets = watch(server, load, TICK_SECONDS)[-1].sockets
         with load.running(seed):
             kill_repeatedly(server, load, seconds / 3, random.Random(seed))
             usages = watch(server, load, seconds * 2 / 3)

@@ -87,7 +87,9 @@ class Load:
     def _vanish(self, _: Client, chance: random.Random) -> None:
         """Leaves within its request, while it waits, or within the reply, with a reset or without."""
         app_id = chance.choice(list(self._finished))
-        request = f"GET /api/v1/applications/{app_id}/{LONG_ROUTE} HTTP/1.1\r\nHost: localhost\r\nX-User: {ADMIN}\r\n\r\n"
+        request = (
+            f"GET /api/v1/applications/{app_id}/{LONG_ROUTE} HTTP/1.1\r\nHost: localhost\r\nX-User: {ADMIN}\r\n\r\n"
+        )
         moment = chance.choice(("asking", "waiting", "reading"))
         with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", self._server.port), 10) as client:
             client.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", chance.randrange(2), 0))

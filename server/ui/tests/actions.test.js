@@ -1,6 +1,8 @@
 // The menu of actions, their forms, and the way back to an application whose log has gone.
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { readdirSync, rmSync } from "node:fs";
+import { createServer, request } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Log } from "./logs.js";
@@ -14,13 +16,20 @@ for (const id of ["app-stays", "app-goes"])
     .job(0, [{ duration: 5 }])
     .end()
     .write(logs);
-const url = await serve(logs, undefined, ...ACTING);
+const url = await serve(logs, 2, ...ACTING);
 
+/** Opens a page through a proxy that names the user, as one that logs users in does. */
 async function openAs(t, user, path, expectedError) {
-  const tab = await open(t, url, undefined, expectedError);
-  await tab.page.setExtraHTTPHeaders({ "X-User": user });
-  await tab.go(path);
-  return tab;
+  const proxy = createServer((asked, answer) => {
+    const options = { method: asked.method, headers: { ...asked.headers, "X-User": user } };
+    const forwarded = request(url + asked.url, options, (reply) =>
+      reply.pipe(answer.writeHead(reply.statusCode, reply.headers)),
+    );
+    asked.pipe(forwarded).on("error", () => answer.destroy());
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  proxy.unref();
+  return open(t, `http://127.0.0.1:${proxy.address().port}`, path, expectedError);
 }
 
 const dialogOf = (tab) => tab.page.locator("dialog.action");
@@ -137,6 +146,10 @@ test("an application whose log has gone is found, restored, and lost with its la
     await tab.go("/?savepoints=open");
     assert.match((await tab.texts())[0], /keeping 1 application that is no longer listed/);
   });
+  await tab.page.getByLabel("Filter by name, id or note").fill("no such thing");
+  await tab.shows("No savepoint matches.");
+  await tab.page.getByLabel("Filter by name, id or note").fill("MADE");
+  await tab.lists("Application ID", ["app-goes"]);
   await tab.click("app-goes");
   await tab.shows("event log has gone", MARKUP);
 

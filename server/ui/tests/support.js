@@ -59,7 +59,9 @@ export async function serve(logs, applications, ...options) {
   return url;
 }
 
-export const api = async (url, route) => (await fetch(`${url}/api/v1/${route}`)).json();
+/** The header counts only on a server that was told to believe it. */
+export const api = async (url, route) =>
+  (await fetch(`${url}/api/v1/${route}`, { headers: { "X-User": "root" } })).json();
 
 const squeezed = (text) => text.replace(/\s+/g, " ").trim();
 

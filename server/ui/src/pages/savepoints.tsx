@@ -1,13 +1,15 @@
 // Where savepoints are found: on the list of applications, and at the address of one whose log has gone.
 import type { ComponentChildren } from "preact";
 import { useApi, type Api } from "../api/client";
+import { ActionMenu } from "../components/action-menu";
+import { TextFilter } from "../components/controls";
 import { Fold, Section, useTitle } from "../components/layout";
 import { Loading } from "../components/states";
 import { amount, LocalTable, moment, optional, text, type Column } from "../components/table";
 import { Line } from "../components/values";
 import { CurrentAttempt, linksOf } from "../lib/application";
-import { bytes, count, plural, words } from "../lib/format";
-import { ActionMenu } from "../components/action-menu";
+import { bytes, contains, count, plural, words } from "../lib/format";
+import { useParam } from "../lib/location";
 
 type Savepoint = Api["Savepoint"];
 
@@ -39,13 +41,18 @@ const SERVER_COLUMNS: Column<Api["ServerSavepoint"]>[] = [
 
 export function AllSavepoints() {
   const savepoints = useApi("/savepoints", {}).data ?? [];
+  const sought = useParam("savepoints.text");
   if (savepoints.length === 0) return null;
+  const rows = savepoints.filter((each) => contains(`${nameOf(each)} ${each.appId} ${each.note ?? ""}`, sought));
   const gone = new Set(savepoints.filter(({ listed }) => !listed).map(({ appId }) => appId)).size;
   const kept = gone === 1 ? "1 application that is" : `${count(gone)} applications that are`;
   const summary = plural(savepoints.length, "savepoint") + (gone ? `, keeping ${kept} no longer listed.` : ".");
   return (
     <Fold name="savepoints" summary={summary}>
-      <LocalTable name="savepoints" columns={SERVER_COLUMNS} rows={savepoints} length={20} />
+      <div class="toolbar">
+        <TextFilter name="savepoints.text" label="Filter by name, id or note" />
+      </div>
+      <LocalTable name="savepoints" columns={SERVER_COLUMNS} rows={rows} length={20} empty="No savepoint matches." />
     </Fold>
   );
 }
