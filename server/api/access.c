@@ -187,45 +187,25 @@ const ag_listed_log *ag_access_attempt(ag_request *request, ag_str app_id, ag_st
     return log && ag_access_may_view(request, &log->head) ? log : NULL;
 }
 
-/* A path without an attempt means the attempt that has no id, or else the application as a whole. */
-static bool check_listed(ag_request *request, ag_str app_id, ag_str attempt_id)
+/* A route of the server's scope that names no attempt is about the application as a whole. */
+static bool may_view_path(ag_request *request)
 {
-    if (ag_access_sees_all(request))
-        return true;
     ag_listing *listing = hold_listing(request);
-    const ag_listed_log *log = ag_listing_attempt(listing, app_id, attempt_id);
-    const ag_listed_app *app = ag_listing_app(listing, app_id);
-    bool is_permitted = log ? ag_access_may_view(request, &log->head) : !app || viewable_part(request, app);
-    return is_permitted || ag_access_deny(request);
+    bool is_of_attempt = request->attempt_id.ptr || request->route->scope != AG_SCOPE_SERVER;
+    const ag_listed_log *log = is_of_attempt ? ag_listing_attempt(listing, request->app_id, request->attempt_id) : NULL;
+    const ag_listed_app *app = ag_listing_app(listing, request->app_id);
+    return log ? ag_access_may_view(request, &log->head) : !app || viewable_part(request, app);
 }
 
 bool ag_access_check_path(ag_request *request)
 {
-    bool is_permitted = !request->app_id.ptr || check_listed(request, request->app_id, request->attempt_id);
+    bool is_permitted = !request->app_id.ptr || ag_access_sees_all(request) || may_view_path(request);
     ag_access_release(request);
-    return is_permitted;
+    return is_permitted || ag_access_deny(request);
 }
 
-static bool acquire(ag_request *request, ag_lease *lease)
+static bool find_viewable_logs(ag_request *request, ag_logs *logs)
 {
-    if (ag_catalog_acquire_waiting(request->catalog, lease))
-        return check_listed(request, lease->app_id, lease->attempt_id);
-    if (check_listed(request, lease->app_id, lease->attempt_id)) /* the failure may quote the log */
-        request->err = lease->err;
-    return false;
-}
-
-bool ag_access_acquire(ag_request *request, ag_lease *lease)
-{
-    ag_lease look = {lease->app_id, lease->attempt_id};
-    return (ag_access_sees_all(request) || acquire(request, &look)) && acquire(request, lease);
-}
-
-bool ag_access_logs(ag_request *request, ag_logs *logs)
-{
-    ag_catalog *catalog = request->catalog;
-    if (ag_access_sees_all(request))
-        return ag_catalog_logs(catalog, request->app_id, request->attempt_id, &request->arena, logs, &request->err);
     *logs = (ag_logs){0};
     const ag_listed_app *app = ag_access_app(request, request->app_id);
     for (size_t i = 0; app && i < app->attempt_count; i++) {
@@ -237,6 +217,18 @@ bool ag_access_logs(ag_request *request, ag_logs *logs)
         AG_APPEND(&request->arena, *logs, log);
     }
     return logs->count || ag_fail(&request->err, AG_NOT_FOUND, "no such app: %.*s", AG_FMT(request->app_id));
+}
+
+bool ag_access_logs(ag_request *request, ag_logs *logs)
+{
+    ag_catalog *catalog = request->catalog;
+    if (ag_access_sees_all(request))
+        return ag_catalog_logs(catalog, request->app_id, request->attempt_id, &request->arena, logs, &request->err);
+    if (find_viewable_logs(request, logs))
+        return true;
+    /* Only so that the catalog looks for a log that has been renamed. What it finds or says may be another's. */
+    ag_catalog_logs(catalog, request->app_id, request->attempt_id, &request->arena, logs, &(ag_error){0});
+    return find_viewable_logs(request, logs);
 }
 
 ag_unreadable_log_list ag_access_unreadable(ag_request *request)

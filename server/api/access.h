@@ -30,10 +30,6 @@ const ag_view *ag_access_view(ag_request *request);
 const ag_listed_app *ag_access_app(ag_request *request, ag_str app_id);
 const ag_listed_log *ag_access_attempt(ag_request *request, ag_str app_id, ag_str attempt_id);
 
-/* Waits for the store of an attempt other than the path's. On false request->err says why: 403 before any replay
- * starts. The lease is set up as for ag_catalog_acquire_waiting, and released with ag_catalog_release. */
-bool ag_access_acquire(ag_request *request, ag_lease *lease);
-
 /* As ag_catalog_logs for the path's application or attempt, without those that the caller may not view. */
 bool ag_access_logs(ag_request *request, ag_logs *logs);
 

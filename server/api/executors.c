@@ -42,7 +42,7 @@ static bool refuse_dump(ag_request *request, ag_str executor)
     for (size_t i = 0; i < executor.len && !ag_str_is(executor, "driver"); i++)
         if (executor.ptr[i] < '0' || executor.ptr[i] > '9')
             return ag_fail(&request->err, AG_BAD_REQUEST, "Invalid executorId: neither 'driver' nor number.");
-    return ag_fail(&request->err, AG_UNAVAILABLE, "Thread dumps not available through the history server.");
+    return ag_refuse(request, 503, "Thread dumps not available through the history server.");
 }
 
 static bool dump_executor(ag_request *request)

@@ -35,6 +35,10 @@ static ag_loan *take_loan(ag_request *request, ag_str app_id, ag_str attempt_id,
                              request->exchange};
     loan->next = loans->first;
     loans->first = loan;
+    if (needs_store && !ag_access_sees_all(request) && !ag_access_attempt(request, app_id, attempt_id)) {
+        ag_fail(&loan->lease.err, AG_NOT_FOUND, "no such app: %.*s", AG_FMT(app_id));
+        return loan;
+    }
     loans->unanswered++;
     loan->is_awaited = !ag_catalog_acquire(request->catalog, &loan->lease);
     if (!loan->is_awaited)

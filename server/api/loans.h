@@ -14,7 +14,8 @@ struct ag_loan {
     bool is_awaited;
 };
 
-/* The outcome of a lease, which lasts until the reply is complete. Access is the caller's to check.
+/* The outcome of a lease, which lasts until the reply is complete. A store that the caller may not view
+ * is not found.
  *
  * NULL means that the catalog needs time. The resource then asks for whatever else it can, so that all is fetched at
  * once, and returns false without having flushed. It holds no thread meanwhile, and runs again from its start. */

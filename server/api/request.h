@@ -56,7 +56,8 @@ ag_str ag_param_text(const ag_request *request, const char *name);
 uint32_t ag_param_set(const ag_request *request, const char *name);    /* bit n: the enum's value n was given */
 ag_f64_list ag_param_quantiles(ag_request *request, const char *name); /* sorted */
 
-/* Like ag_fail on request->err, for a refusal that only HTTP has a name for, such as 403 or 415. */
+/* Like ag_fail on request->err, for a refusal that only HTTP has a name for, such as 403 or 415. A 503 given
+ * this way is for good, and gets no Retry-After. */
 bool ag_refuse(ag_request *request, int status, const char *format, ...) AG_PRINTF(3);
 
 /* A long reply calls this between its items: it sends what has piled up, and waits if the client is slow.

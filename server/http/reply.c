@@ -39,8 +39,6 @@ static const char *settle_status(ag_connection *client, int status)
     add_security_headers(client);
     if (status == 401)
         ag_identity_challenge(client->site->identity, client->request);
-    if (status == 503)
-        ag_http_add_header(client, "Retry-After", RETRY_SECONDS);
     return status == 507 ? "Insufficient Storage" : status == 431 ? "Request Header Fields Too Large" : NULL;
 }
 
@@ -77,6 +75,8 @@ static void add_call_headers(const ag_call *call)
                            head->varies_by_accept ? "Accept, Accept-Encoding" : "Accept-Encoding");
     if (head->suggested_name.ptr)
         add_disposition(call->client, head->suggested_name);
+    if (head->status == 503 && !call->exchange.request.refusal)
+        ag_http_add_header(call->client, "Retry-After", RETRY_SECONDS);
     if (head->status == 405)
         ag_http_add_header(call->client, "Allow", ag_allowed_methods(&call->exchange.request));
     if (call->is_gzipped)
@@ -108,6 +108,8 @@ void ag_http_send_whole(ag_connection *client, int status)
 void ag_http_send(ag_connection *client, int status, const char *media_type, ag_str body)
 {
     add_content_headers(client, media_type);
+    if (status == 503)
+        ag_http_add_header(client, "Retry-After", RETRY_SECONDS);
     evbuffer_add(evhttp_request_get_output_buffer(client->request), body.ptr, body.len);
     ag_http_send_whole(client, status);
 }

@@ -86,7 +86,9 @@ class Server:
             return http.client.HTTPSConnection(self.host, self.port, timeout=PATIENCE_SECONDS, context=self.tls)
         return http.client.HTTPConnection(self.host, self.port, timeout=PATIENCE_SECONDS)
 
-    def get(self, route: str, headers: Mapping[str, str] | None = None, method: str = "GET", body: bytes | None = None) -> Reply:
+    def get(
+        self, route: str, headers: Mapping[str, str] | None = None, method: str = "GET", body: bytes | None = None
+    ) -> Reply:
         with contextlib.closing(self.connect()) as connection:
             connection.request(method, route if route.startswith("/") else f"/api/v1/{route}", body, headers or {})
             response = connection.getresponse()
@@ -107,6 +109,11 @@ class Server:
     def wait_until_ready(self) -> Server:
         wait_until(lambda: self.get("/readyz").status == 200, "the first scan")
         return self
+
+    def reload(self) -> None:
+        before = self.log().count("reloaded")
+        self.process.send_signal(signal.SIGHUP)
+        wait_until(lambda: self.log().count("reloaded") > before, "the reload")
 
     def stop(self, how: signal.Signals = signal.SIGTERM) -> None:
         """Fails unless the server ends cleanly, so every test also sees what the sanitizers find."""

@@ -18,7 +18,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.e2e.support import PATIENCE_SECONDS, SAMPLES, WIDE_TASKS, Serve, Server, run, wait_until
+from tests.e2e.support import PATIENCE_SECONDS, SAMPLES, WIDE_TASKS, Reply, Serve, Server, run, wait_until
 
 ALL_TASKS = "applications/app-wide/stages/0/0/taskList?length=2147483647"
 MORE_THAN_THE_WORKERS = max(len(os.sched_getaffinity(0)), 4) + 4
@@ -88,6 +88,20 @@ def test_answers_and_errors_carry_sparks_headers(samples: Server, route: str, me
     assert reply.headers["X-Frame-Options"] == "SAMEORIGIN"
     assert reply.headers["X-XSS-Protection"] == "1; mode=block"
     assert reply.headers["X-Content-Type-Options"] == "nosniff"
+
+
+def test_sparks_settings_choose_the_security_headers_of_answers_and_pages(serve: Serve, logs: Path) -> None:
+    settings = {
+        "xXssProtection": "0",
+        "xContentTypeOptions.enabled": "false",
+        "allowFramingFrom": "https://portal.example/",
+        "strictTransportSecurity": "max-age=60",
+    }
+    server = serve(logs, *(f"--conf=spark.ui.{key}={value}" for key, value in settings.items()))
+    for route in "version", "nothing", "/", "/healthz":
+        headers = server.get(route).headers
+        assert (headers["X-XSS-Protection"], headers["X-Frame-Options"]) == ("0", "ALLOW-FROM https://portal.example/")
+        assert headers["X-Content-Type-Options"] is headers["Strict-Transport-Security"] is None
 
 
 @pytest.mark.parametrize("method", ["POST", "PUT", "DELETE", "PATCH", "OPTIONS", "TRACE"])
@@ -174,12 +188,87 @@ def test_a_target_in_absolute_form_is_served(samples: Server) -> None:
     [
         pytest.param(request("version", "Cookie: " + "x" * 66_000), 400, id="huge header"),
         pytest.param(request("version", "Content-Length: 1000000000"), 413, id="huge body"),
+        pytest.param(request("version", *(f"X-{n}: 1" for n in range(100))), 431, id="many headers"),
         pytest.param(b"hello there\r\n\r\n", 400, id="not HTTP"),
     ],
 )
 def test_an_oversized_or_malformed_request_is_refused(samples: Server, data: bytes, status: int) -> None:
     with send(samples, data) as client:
         assert begin_reply(client).status == status
+
+
+@pytest.mark.parametrize(
+    ("method", "headers", "body"),
+    [
+        ("HEAD", ["Content-Length: 44"], b""),
+        ("TRACE", ["Content-Length: 44"], b""),
+        ("GET", ["Content-Length: 0", "Content-Length: 44"], b""),
+        ("POST", ["Content-Length: 49", "Transfer-Encoding: chunked"], b"0\r\n\r\n"),
+        ("GET", ["Transfer-Encoding: gzip, chunked"], b""),
+    ],
+)
+def test_a_body_never_passes_for_a_second_request(
+    samples: Server, method: str, headers: list[str], body: bytes
+) -> None:
+    answers = read_to_end(send(samples, request("version", *headers, method=method) + body + request("version")))
+    assert re.findall(rb"HTTP/1.1 (\d+)", answers) in ([b"400"], [b"413"])  # some builds of libevent are first
+
+
+def test_the_bound_on_headers_can_be_set(serve: Serve, logs: Path) -> None:
+    server = serve(logs, "--conf", "spark.ui.requestHeaderSize=8k")
+    assert [server.get("version", {"Cookie": "x" * size}).status for size in (7000, 9000)] == [200, 400]
+
+
+def test_a_client_that_trickles_its_request_is_dropped(serve: Serve, logs: Path) -> None:
+    server = serve(logs, "--client-timeout", "300ms")
+    with send(server, b"GET /api/v1/version HTTP/1.1\r\nCookie: ") as client, pytest.raises(ConnectionError):
+        for _ in range(PATIENCE_SECONDS * 20):
+            client.sendall(b"x")
+            time.sleep(0.05)
+
+
+def assert_overloaded(reply: Reply, cause: str) -> None:
+    assert (reply.status, reply.headers["Retry-After"]) == (503, "2")
+    assert f"too many {cause}" in reply.text
+
+
+def test_a_full_server_turns_newcomers_away_but_tells_its_health(serve: Serve, wide_logs: Path) -> None:
+    server = serve(wide_logs, "--max-clients", 2)
+    with stalled_readers(server, 2):
+        for route in "version", "/":
+            assert_overloaded(server.get(route), "connections")
+        assert read_to_end(send(server, request("version"))).startswith(b"HTTP/1.1 503")
+        assert server.get("/healthz").status == server.get("/metrics").status == 200
+    wait_until(lambda: server.get("version").status == 200)
+
+
+def test_idle_clients_give_way_to_a_newcomer_and_cannot_pile_up(serve: Serve, logs: Path) -> None:
+    server = serve(logs, "--max-clients", 2)
+    idle = sockets_of(server)
+    with contextlib.ExitStack() as stack:
+        first, *_ = (stack.enter_context(send(server, b"GET /")) for _ in range(400))
+        assert first.recv(1) == b""
+        assert server.get("/healthz").status == 200
+        assert sockets_of(server) - idle <= 2 + 256
+    wait_until(lambda: sockets_of(server) == idle, "the connections to be closed")
+    with send(server) as oldest, send(server):
+        wait_until(lambda: server.get("version").status == 200, "a seat")
+        assert oldest.recv(1) == b""
+
+
+@pytest.mark.parametrize(("option", "cause"), [("--max-requests", "requests"), ("--max-streams", "long replies")])
+def test_work_past_its_bound_is_turned_away(serve: Serve, wide_logs: Path, option: str, cause: str) -> None:
+    server = serve(wide_logs, option, 2)
+    with stalled_readers(server, 2) as readers:
+        assert_overloaded(server.get(ALL_TASKS), cause)
+        assert server.get("version").status == (503 if option == "--max-requests" else 200)
+        whole = readers[0].read()
+        assert server.get(ALL_TASKS).body == whole
+
+
+def test_a_503_that_is_for_good_invites_no_retry(samples: Server) -> None:
+    reply = samples.get("applications/app-tiny/executors/driver/threads")
+    assert (reply.status, reply.headers["Retry-After"]) == (503, None)
 
 
 def test_stalled_readers_hold_up_nobody_and_can_go_on(wide: Server) -> None:
@@ -260,8 +349,29 @@ def test_a_signal_stops_the_server_cleanly_amid_streams(wide: Server, how: signa
             readers[0].read()
 
 
+def test_a_stop_lets_replies_end_and_turns_new_requests_away(serve: Serve, wide_logs: Path) -> None:
+    server = serve(wide_logs, "--stop-grace", "1h")
+    with send(server), stalled_readers(server, 1) as (reader,):
+        server.process.terminate()
+        wait_until(lambda: "stopping" in server.log())
+        refusal = server.get("version")
+        assert (refusal.status, refusal.headers["Retry-After"], refusal.headers["Connection"]) == (503, "2", "close")
+        assert (server.get("/readyz").status, server.get("/healthz").json()["status"]) == (503, "stopping")
+        assert task_ids(reader.read()) == list(range(WIDE_TASKS))
+        assert server.process.wait(PATIENCE_SECONDS) == 0
+
+
+def test_a_second_signal_ends_the_grace(serve: Serve, wide_logs: Path) -> None:
+    server = serve(wide_logs, "--stop-grace", "1h")
+    with stalled_readers(server, 1):
+        server.process.terminate()
+        wait_until(lambda: server.get("/readyz").json()["status"] == "stopping")
+        server.process.terminate()
+        assert server.process.wait(PATIENCE_SECONDS) == -signal.SIGTERM
+
+
 def test_a_stop_answers_those_who_wait_for_a_replay(serve: Serve, wide_logs: Path, tmp_path: Path) -> None:
-    server = serve(wide_logs, "--store", tmp_path / "cold")
+    server = serve(wide_logs, "--store", tmp_path / "cold", "--stop-grace", "0s")
     with send(server, request("applications/app-wide/jobs")) as client:
         server.get("version")  # by now the server has read the first request
         server.stop()

@@ -47,6 +47,7 @@ static const ag_route routes[] = {
     {"code/{code:number}", AG_SCOPE_SERVER, AG_ANYONE, answer_code},
     {"things/{id}", AG_SCOPE_SERVER, AG_ANYONE, answer_with_path},
     {"things/detail", AG_SCOPE_SERVER, AG_ANYONE, answer_with_path},
+    {"forgotten", AG_SCOPE_SERVER, .answer = answer_with_path},
     {0},
 };
 const ag_route *const ag_route_groups[] = {routes, NULL};
@@ -160,6 +161,14 @@ static void a_literal_segment_wins_over_a_placeholder(void **state)
     assert_str(BODY, "things/{id}");
 }
 
+static void a_row_that_states_no_rule_answers_nobody(void **state)
+{
+    (void)state;
+    ask("/api/v1/forgotten", 0);
+    assert_int_equal(exchange.head.status, 500);
+    assert_str(BODY, "the route forgotten states no access rule");
+}
+
 static int open_catalog(void **state)
 {
     (void)state;
@@ -194,6 +203,7 @@ int main(void)
         TEST(a_resource_stops_when_its_client_has_gone),
         TEST(each_error_has_its_status),
         TEST(a_literal_segment_wins_over_a_placeholder),
+        TEST(a_row_that_states_no_rule_answers_nobody),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

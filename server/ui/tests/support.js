@@ -47,7 +47,7 @@ export async function eventually(check) {
   }
 }
 
-/** Serves a directory, which has that many applications, until the file's tests end. Gives the server's URL. */
+/** Serves a directory, which has that many applications if a number is given, until the file's tests end. Gives its URL. */
 export async function serve(logs, applications, ...options) {
   const homes = ["--store", newDirectory(), "--data", newDirectory()];
   const child = spawn(AFTERGLOW, ["serve", logs, "--port", "0", "--scan-interval", "100ms", ...homes, ...options]);
@@ -55,7 +55,8 @@ export async function serve(logs, applications, ...options) {
   servers.push(server);
   child.stderr.on("data", (text) => (server.log += text));
   const url = await eventually(() => /listening on (\S+)\//.exec(server.log)?.[1] ?? assert.fail(server.log));
-  await eventually(async () => assert.equal((await api(url, "applications")).length, applications));
+  await eventually(async () => assert.ok((await fetch(`${url}/readyz`)).ok));
+  if (applications !== undefined) assert.equal((await api(url, "applications")).length, applications);
   return url;
 }
 

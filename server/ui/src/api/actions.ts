@@ -1,6 +1,6 @@
 // Carries out any action from its description. Nothing here knows a particular one.
 import { base, withQuery } from "../lib/location";
-import type { Api } from "./client";
+import { problemOf, type Api } from "./client";
 
 export type Action = Api["Action"];
 
@@ -25,10 +25,10 @@ export async function perform(action: Action, values: Record<string, string[]>):
   const joint = action.url.includes("?") ? "&" : "?";
   const url = base + action.url + (isHarmless(action) && query ? joint + query : "");
   const body = isHarmless(action) ? undefined : new URLSearchParams(query);
-  const reply = await fetch(url, { method: action["http-method"], body }).catch(() => {
+  const reply = await fetch(url, { method: action["http-method"], body, redirect: "manual" }).catch(() => {
     throw new Error("The server does not answer.");
   });
-  if (!reply.ok) throw new Error((await reply.text()).trim() || `The server answered ${reply.status}.`);
+  if (!reply.ok) throw new Error(await problemOf(reply));
   const disposition = reply.headers.get("Content-Disposition") ?? "";
   if (!disposition.startsWith("attachment")) {
     const isJson = reply.headers.get("Content-Type")?.startsWith("application/json");

@@ -42,11 +42,26 @@ function urlOf(route: string, params: object): string {
   return withQuery(`${base}/api/v1${path}`, query);
 }
 
+/** Why a request failed, in words for the user. */
+export async function problemOf(reply: Response): Promise<string> {
+  // The API never redirects, so this is a gateway that sends the browser to its login page.
+  if (reply.type === "opaqueredirect") return "Your session has ended. Reload the page to sign in again.";
+  // A gateway's own error is a whole page.
+  const isPage = reply.headers.get("Content-Type")?.startsWith("text/html");
+  const text = isPage ? "" : (await reply.text()).trim();
+  if (reply.status === 401) return `You are not signed in. ${text} Reload the page to try again.`;
+  const user = /^user "(.*)" is not authorized$/s.exec(text)?.[1];
+  if (reply.status === 403 && user !== undefined) {
+    return `You are signed in as ${user}, who may not view it. Its owner chooses who may, with spark.ui.view.acls.`;
+  }
+  return text || `The server answered ${reply.status}.`;
+}
+
 async function read<T>(url: string, signal: AbortSignal): Promise<T> {
-  const reply = await fetch(url, { signal }).catch(() => {
+  const reply = await fetch(url, { signal, redirect: "manual" }).catch(() => {
     throw new Error("The server does not answer.");
   });
-  if (!reply.ok) throw new Error((await reply.text()).trim() || `The server answered ${reply.status}.`);
+  if (!reply.ok) throw new Error(await problemOf(reply));
   return (await reply.json()) as T;
 }
 
