@@ -97,9 +97,16 @@ static void print_value(const ag_type *type, const void *value, ag_json *json)
     }
 }
 
-void ag_value_print(const ag_type *type, const void *value, ag_json *json)
+void ag_values_print(const ag_type *type, const void *values, size_t count, ag_json *json)
 {
     ag_tap *tap = json->tap;
-    if (!tap || !tap->take(tap, type, value))
-        print_value(type, value, json);
+    if (tap && tap->take(tap, type, values, count))
+        return;
+    for (size_t i = 0; i < count; i++)
+        print_value(type, (const char *)values + i * type->size, json);
+}
+
+void ag_value_print(const ag_type *type, const void *value, ag_json *json)
+{
+    ag_values_print(type, value, 1, json);
 }

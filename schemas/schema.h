@@ -186,11 +186,14 @@ bool ag_value_decode(const ag_type *type, void *value, ag_str bytes, ag_arena *a
 
 void ag_value_print(const ag_type *type, const void *value, ag_json *json);
 
+/* Prints each of a C array. A tap gets them together, so they should be few. */
+void ag_values_print(const ag_type *type, const void *values, size_t count, ag_json *json);
+
 /* What a writer's `tap` points to. It is offered each value given to ag_value_print, and what it takes is not printed.
  * So a resource that prints each of its rows whole, or its whole reply, can be exported. */
 typedef struct ag_tap ag_tap;
 struct ag_tap {
-    bool (*take)(ag_tap *tap, const ag_type *type, const void *value);
+    bool (*take)(ag_tap *tap, const ag_type *type, const void *values, size_t count);
 };
 
 /* A struct's fields without the braces, so that the caller can stream further keys. */

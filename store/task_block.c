@@ -105,21 +105,32 @@ ag_str ag_task_block_text(ag_task_block *block, int column, int64_t code)
     return AG_NO_STR;
 }
 
+AG_INLINE void read_rows(ag_task_block *block, size_t first, size_t count, ag_task_row *tasks)
+{
+    for (int column = 0; column < AG_NUMBER_COLUMNS; column++) {
+        const ag_column found = *fetch(block, column);
+        for (size_t i = 0; i < count; i++)
+            ((int64_t *)&tasks[i])[column] = value_at(&found, first + i);
+    }
+    for (int text = 0; text < AG_TEXT_COLUMNS; text++) {
+        const ag_column found = *fetch(block, AG_NUMBER_COLUMNS + text);
+        for (size_t i = 0; i < count; i++)
+            ((ag_str *)((int64_t *)&tasks[i] + AG_NUMBER_COLUMNS))[text] =
+                ag_task_block_text(block, AG_NUMBER_COLUMNS + text, value_at(&found, first + i));
+    }
+    for (ag_task_row *task = tasks; task < tasks + count; task++)
+        if ((uint64_t)task->status >= AG_TASK_UNKNOWN) {
+            task->status = AG_TASK_UNKNOWN;
+            ag_reader_damaged(block->reader, AG_TASK_BLOCKS);
+        }
+}
+
 void ag_task_block_row(ag_task_block *block, size_t row, ag_task_row *task)
 {
-    int64_t numbers[AG_NUMBER_COLUMNS];
-    ag_str texts[AG_TEXT_COLUMNS];
-    for (int column = 0; column < AG_COLUMNS; column++) {
-        int64_t value = value_at(fetch(block, column), row);
-        if (column < AG_NUMBER_COLUMNS)
-            numbers[column] = value;
-        else
-            texts[column - AG_NUMBER_COLUMNS] = ag_task_block_text(block, column, value);
-    }
-    memcpy(task, numbers, sizeof numbers);
-    memcpy((char *)task + sizeof numbers, texts, sizeof texts);
-    if ((uint64_t)task->status >= AG_TASK_UNKNOWN) {
-        task->status = AG_TASK_UNKNOWN;
-        ag_reader_damaged(block->reader, AG_TASK_BLOCKS);
-    }
+    read_rows(block, row, 1, task);
+}
+
+void ag_task_block_rows(ag_task_block *block, size_t first, size_t count, ag_task_row *tasks)
+{
+    read_rows(block, first, count, tasks);
 }

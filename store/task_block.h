@@ -64,3 +64,4 @@ void ag_task_block_column(ag_task_block *block, int column, int64_t values[AG_BL
 /* Texts last until the next load. */
 ag_str ag_task_block_text(ag_task_block *block, int column, int64_t code);
 void ag_task_block_row(ag_task_block *block, size_t row, ag_task_row *task);
+void ag_task_block_rows(ag_task_block *block, size_t first, size_t count, ag_task_row *tasks); /* faster for many */

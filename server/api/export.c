@@ -195,30 +195,30 @@ void ag_reply_export_describe(ag_request *request, ag_reply_head *head)
 
 /* ---- the rows ---- */
 
-static bool add_row(ag_reply_export *plan, const void *row)
+/* The failure is the reader's, since that stops every resource. */
+static void add_rows(ag_reply_export *plan, const void *rows, size_t count)
 {
-    /* A reader's failure stops every resource. */
     ag_error *err = &plan->request->reader.err;
-    return !err->code &&
-           (ag_export_add(&plan->export, row) || ag_fail(err, AG_BAD_REQUEST, "A row is too large for this format."));
+    if (!err->code && !ag_export_add(&plan->export, rows, count))
+        ag_fail(err, AG_BAD_REQUEST, "A row is too large for this format.");
 }
 
-static bool take(ag_tap *tap, const ag_type *type, const void *value)
+static bool take(ag_tap *tap, const ag_type *type, const void *values, size_t count)
 {
     ag_reply_export *plan = (ag_reply_export *)tap;
     if (plan->request->status != 200)
         return false;
     if (plan->is_streamed && type == plan->row_type) {
-        add_row(plan, value);
+        add_rows(plan, values, count);
         return true;
     }
     if (type == plan->request->route->reply)
-        follow(&plan->reply, plan->list, &value);
+        follow(&plan->reply, plan->list, &values);
     else if (!plan->is_streamed || type->kind != AG_KIND_LIST || type->item != plan->row_type)
         return false;
-    const ag_any_list *rows = value;
+    const ag_any_list *rows = values;
     for (size_t i = 0; rows && i < rows->count && ag_reply_flush(plan->request); i++)
-        add_row(plan, rows->items + i * plan->row_type->size);
+        add_rows(plan, rows->items + i * plan->row_type->size, 1);
     return true;
 }
 

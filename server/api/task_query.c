@@ -5,6 +5,7 @@
 #include "server/api/lens.h"
 #include "server/api/records.h"
 #include "server/api/tasks.h"
+#include "server/export/export.h"
 #include "store/task_quantiles.h"
 
 #define COLUMNS(X)                                                                                                 \
@@ -79,34 +80,51 @@ static bool list_tasks(ag_request *request)
     return true;
 }
 
-static void print_placed(ag_task_viewer *viewer, ag_task_block *block, size_t place)
+/* A few tasks at a time, since both the store and Arrow work faster along their columns. */
+typedef struct {
+    ag_request *request;
+    uint32_t statuses;
+    int64_t to_skip, left; /* a negative `left` never runs out */
+    ag_arena arena;
+    ag_task_row rows[AG_EXPORT_RUN];
+    ag_placed_task tasks[AG_EXPORT_RUN];
+} task_stream;
+
+/* Returns how many of the block's rows it has dealt with. */
+static size_t print_run(task_stream *stream, ag_task_block *block, size_t first)
 {
-    ag_task_row row;
-    ag_task_block_row(block, place, &row);
-    ag_placed_task task = {block->stage, block->attempt, ag_view_task(viewer, &row)};
-    ag_value_print(&ag_placed_task_type, &task, &viewer->request->json);
+    enum { MOST_TEXT = 64 << 10 };
+    size_t available = AG_MIN(block->rows - first, (size_t)AG_EXPORT_RUN), used = 0, count = 0, text = 0;
+    ag_task_block_rows(block, first, available, stream->rows);
+    ag_arena_reset(&stream->arena);
+    while (used < available && stream->left && text < MOST_TEXT) {
+        const ag_task_row *row = &stream->rows[used++];
+        if (!ag_set_admits(stream->statuses, (unsigned)row->status) || stream->to_skip-- > 0)
+            continue;
+        stream->tasks[count++] =
+            (ag_placed_task){block->stage, block->attempt, ag_task_of(stream->request, row, &stream->arena)};
+        text += row->error.len + row->accumulators.len;
+        stream->left--;
+    }
+    ag_values_print(&ag_placed_task_type, stream->tasks, count, &stream->request->json);
+    return used;
 }
 
 /* In the store's own order, so nothing is sorted, and only one block is held. */
 static bool list_all_tasks(ag_request *request)
 {
     int64_t stage = ag_param_number(request, "stageId");
-    int64_t to_skip = ag_param_number(request, "offset"), left = ag_param_number(request, "length");
-    uint32_t statuses = wanted_statuses(request);
+    task_stream stream = {request, wanted_statuses(request), ag_param_number(request, "offset"),
+                          ag_param_number(request, "length")};
     ag_lens lens = ag_lens_of(request);
-    ag_task_viewer viewer = {request};
     ag_walk *walk = ag_walk_begin(&lens, stage == AG_NONE ? AG_NO_KEY : AG_KEY(stage));
     ag_json_begin_array(&request->json);
-    while (left && ag_reply_flush(request) && ag_walk_next(walk))
-        for (size_t place = 0; place < walk->block.rows && left && ag_reply_flush(request); place++) {
-            if (!ag_set_admits(statuses, (unsigned)AG_CELL(walk, status, place)) || to_skip-- > 0)
-                continue;
-            print_placed(&viewer, &walk->block, place);
-            left--;
-        }
+    while (stream.left && ag_reply_flush(request) && ag_walk_next(walk))
+        for (size_t place = 0; place < walk->block.rows && stream.left && ag_reply_flush(request);)
+            place += print_run(&stream, &walk->block, place);
     ag_json_end_array(&request->json);
     ag_walk_end(walk);
-    ag_task_viewer_free(&viewer);
+    ag_arena_free(&stream.arena);
     return true;
 }
 
@@ -117,9 +135,10 @@ static bool show_task(ag_request *request)
     size_t place;
     bool exists = ag_walk_to_task(walk, request->ids[0], &place);
     if (exists) {
-        ag_task_viewer viewer = {request};
-        print_placed(&viewer, &walk->block, place);
-        ag_task_viewer_free(&viewer);
+        ag_task_row row;
+        ag_task_block_row(&walk->block, place, &row);
+        ag_task task = ag_task_of(request, &row, &request->arena);
+        ag_reply_with(request, &(ag_placed_task){walk->block.stage, walk->block.attempt, task});
     }
     ag_walk_end(walk);
     return exists || ag_fail(&request->err, AG_NOT_FOUND, "unknown task: %" PRId64, request->ids[0]);

@@ -21,10 +21,9 @@ uint32_t ag_task_statuses(const ag_request *request, const char *parameter)
     return statuses;
 }
 
-ag_task ag_view_task(ag_task_viewer *viewer, const ag_task_row *row)
+ag_task ag_task_of(ag_request *request, const ag_task_row *row, ag_arena *arena)
 {
-    int64_t clock = viewer->request->clock, duration = ag_task_duration(row, clock);
-    viewer->metrics = row->metrics;
+    int64_t clock = request->clock, duration = ag_task_duration(row, clock);
     ag_task task = {
         .id = row->id,
         .index = row->index,
@@ -39,19 +38,24 @@ ag_task ag_view_task(ag_task_viewer *viewer, const ag_task_row *row)
         .locality = row->locality,
         .speculative = row->speculative,
         .error = row->error,
-        .metrics = row->has_metrics ? &viewer->metrics : NULL,
-        .logs = ag_executor_logs(&viewer->request->reader, ag_str_or(row->executor, AG_STR(""))),
+        .metrics = row->has_metrics ? (ag_task_metrics *)&row->metrics : NULL,
+        .logs = ag_executor_logs(&request->reader, ag_str_or(row->executor, AG_STR(""))),
         .getting_result_time = ag_task_getting_result_time(row, clock),
     };
     if (ag_task_is_finished(row->status) && row->has_metrics && duration > 0)
         task.scheduler_delay = ag_task_scheduler_delay(row, clock);
-    ag_arena_reset(&viewer->task_arena);
     if (row->accumulators.ptr &&
-        !ag_value_decode(&ag_accumulator_list_type, &task.accumulators, row->accumulators, &viewer->task_arena)) {
+        !ag_value_decode(&ag_accumulator_list_type, &task.accumulators, row->accumulators, arena)) {
         task.accumulators.count = 0;
-        ag_reader_damaged(&viewer->request->reader, AG_TASK_BLOCKS);
+        ag_reader_damaged(&request->reader, AG_TASK_BLOCKS);
     }
     return task;
+}
+
+ag_task ag_view_task(ag_task_viewer *viewer, const ag_task_row *row)
+{
+    ag_arena_reset(&viewer->task_arena);
+    return ag_task_of(viewer->request, row, &viewer->task_arena);
 }
 
 void ag_task_viewer_free(ag_task_viewer *viewer)

@@ -4,11 +4,13 @@
 #include "server/api/request.h"
 #include "store/task_cursor.h"
 
+/* The task lasts no longer than the row and the arena. */
+ag_task ag_task_of(ag_request *request, const ag_task_row *row, ag_arena *arena);
+
 /* Set the request, and zero the rest. */
 typedef struct {
     ag_request *request;
     ag_arena task_arena;
-    ag_task_metrics metrics;
 } ag_task_viewer;
 
 /* The task lasts until the next call, and no longer than the row. */

@@ -3,7 +3,7 @@
 #include "server/export/flatbuffer.h"
 #include "server/export/ipc.h"
 
-/* A batch ends with the row that reaches either limit. It stays in a core's cache while it is filled. */
+/* A batch ends with the rows that reach either limit. It stays in a core's cache while it is filled. */
 enum { BATCH_BYTES = 512 << 10, BATCH_ROWS = 8192 };
 
 typedef struct column column;
@@ -27,10 +27,9 @@ static bool has_offsets(const column *col)
     return col->shape->kind == AG_SHAPE_TEXT || col->shape->kind >= AG_SHAPE_LIST;
 }
 
-static size_t add_offset(column *col, size_t offset)
+static void add_offset(column *col, size_t offset)
 {
     ag_buf_add(&col->offsets, &(int32_t){(int32_t)offset}, sizeof(int32_t));
-    return sizeof(int32_t);
 }
 
 static void clear(column *col)
@@ -72,64 +71,135 @@ static void set_bit(ag_buf *bits, size_t place, bool value)
     ((uint8_t *)bits->data)[place / 8] |= (uint8_t)(value << place % 8);
 }
 
-static size_t add_value(column *col, const void *parent, ag_arena *scratch);
+/* Where the next few values of a column are. */
+typedef struct {
+    const void *items[AG_EXPORT_RUN]; /* NULL for a null */
+    size_t count;
+    bool has_nulls;
+} run;
 
-static size_t add_fields(column *col, const char *record, ag_arena *scratch)
+/* Each of these returns about how many bytes it has added. A null takes its place like any value. */
+static size_t add_members(column *col, const run *parents, ag_arena *scratch);
+
+static size_t add_numbers(column *col, const run *values, size_t offset)
+{
+    size_t count = values->count, size = count * sizeof(uint64_t);
+    uint64_t *out = (uint64_t *)ag_buf_reserve(&col->data, size);
+    for (size_t i = 0; i < count; i++)
+        out[i] = values->items[i] ? ag_load64((const char *)values->items[i] + offset) : 0;
+    col->data.len += size;
+    return size;
+}
+
+static size_t add_flags(column *col, const run *values)
+{
+    for (size_t i = 0; i < values->count; i++)
+        set_bit(&col->data, col->length + i, values->items[i] && *(const bool *)values->items[i]);
+    return values->count;
+}
+
+static bool is_ascii(ag_str text)
+{
+    uint8_t bits = 0;
+    for (size_t i = 0; i < text.len; i++)
+        bits |= (uint8_t)text.ptr[i];
+    return bits < 0x80;
+}
+
+static void copy_texts(column *col, const run *values, bool mends_utf8)
+{
+    for (size_t i = 0; i < values->count; i++) {
+        const ag_str *text = values->items[i];
+        if (text && mends_utf8)
+            ag_buf_add_utf8(&col->data, *text);
+        else if (text)
+            ag_buf_add_str(&col->data, *text);
+        add_offset(col, col->data.len);
+    }
+}
+
+/* Most texts are short and ASCII, and so are checked faster together. */
+static size_t add_texts(column *col, const run *values)
+{
+    size_t data_before = col->data.len, offsets_before = col->offsets.len;
+    copy_texts(col, values, false);
+    if (!is_ascii(ag_str_from(ag_buf_str(&col->data), data_before))) {
+        col->data.len = data_before;
+        col->offsets.len = offsets_before;
+        copy_texts(col, values, true);
+    }
+    return col->data.len - data_before + values->count * sizeof(int32_t);
+}
+
+static size_t add_records(column *col, const run *records, ag_arena *scratch)
 {
     size_t bytes = 0;
-    for (column *field = col->children, *end = field + col->shape->children.count; field < end; field++) {
-        const ag_shape *shape = field->shape;
-        if (shape->kind == AG_SHAPE_INTEGER && shape->absence == AG_NEVER_ABSENT && record) { /* nearly all */
-            ag_buf_add(&field->data, record + shape->offset, sizeof(int64_t));
-            field->length++;
-            bytes += sizeof(int64_t);
-        } else {
-            bytes += add_value(field, record, scratch);
-        }
-    }
+    for (size_t i = 0; i < col->shape->children.count; i++)
+        bytes += add_members(&col->children[i], records, scratch);
     return bytes;
 }
 
-static size_t add_items(column *col, const ag_any_list *list, ag_arena *scratch)
+static size_t add_lists(column *col, const run *lists, ag_arena *scratch)
 {
-    size_t bytes = 0;
-    for (size_t i = 0; list && i < list->count; i++)
-        bytes += add_value(col->children, list->items + i * col->shape->item_size, scratch);
-    return bytes + add_offset(col, col->children->length);
-}
-
-static size_t add_text(column *col, const ag_str *text)
-{
-    size_t before = col->data.len;
-    if (text)
-        ag_buf_add_utf8(&col->data, *text);
-    return col->data.len - before + add_offset(col, col->data.len);
-}
-
-/* Returns about how many bytes that took. A null takes its place like any value, and so do the fields of one. */
-static size_t add_value(column *col, const void *parent, ag_arena *scratch)
-{
-    const void *value = ag_shape_value(col->shape, parent, scratch);
-    size_t place = col->length++;
-    if (!value) {
-        set_bit(&col->nulls, place, true);
-        col->null_count++;
+    size_t bytes = lists->count * sizeof(int32_t);
+    run items = {0};
+    for (size_t i = 0; i < lists->count; i++) {
+        const ag_any_list *list = lists->items[i];
+        for (size_t place = 0; list && place < list->count; place++) {
+            items.items[items.count++] = list->items + place * col->shape->item_size;
+            if (items.count == AG_EXPORT_RUN) {
+                bytes += add_members(col->children, &items, scratch);
+                items.count = 0;
+            }
+        }
+        add_offset(col, col->children->length + items.count);
     }
+    return bytes + (items.count ? add_members(col->children, &items, scratch) : 0);
+}
+
+static void find_values(column *col, const run *parents, run *values, ag_arena *scratch)
+{
+    const ag_shape shape = *col->shape;
+    size_t count = values->count = parents->count;
+    values->has_nulls = false;
+    for (size_t i = 0; i < count; i++)
+        if (!(values->items[i] = ag_shape_value(&shape, parents->items[i], scratch))) {
+            set_bit(&col->nulls, col->length + i, true);
+            col->null_count++;
+            values->has_nulls = true;
+        }
+}
+
+static size_t add_values(column *col, const run *values, ag_arena *scratch)
+{
     switch (col->shape->kind) {
     case AG_SHAPE_BOOL:
-        set_bit(&col->data, place, value && *(const bool *)value);
-        return 1;
+        return add_flags(col, values);
     case AG_SHAPE_TEXT:
-        return add_text(col, value);
+        return add_texts(col, values);
     case AG_SHAPE_STRUCT:
-        return add_fields(col, value, scratch);
+        return add_records(col, values, scratch);
     case AG_SHAPE_LIST:
     case AG_SHAPE_MAP:
-        return add_items(col, value, scratch);
+        return add_lists(col, values, scratch);
     default:
-        ag_buf_add(&col->data, value ? value : &(int64_t){0}, sizeof(int64_t));
-        return sizeof(int64_t);
+        return add_numbers(col, values, 0);
     }
+}
+
+static size_t add_members(column *col, const run *parents, ag_arena *scratch)
+{
+    const ag_shape *shape = col->shape;
+    size_t bytes;
+    if (shape->kind == AG_SHAPE_INTEGER && shape->absence == AG_NEVER_ABSENT && !parents->has_nulls) { /* nearly all */
+        bytes = add_numbers(col, parents, shape->offset);
+    } else {
+        run values;
+        find_values(col, parents, &values, scratch);
+        bytes = add_values(col, &values, scratch);
+    }
+    col->length += parents->count;
+    return bytes;
 }
 
 /* Turns `nulls` into Arrow's bitmap, which has a bit for each value that is there, or is empty if all are. */
@@ -173,15 +243,17 @@ static void begin(ag_export *export)
     ag_ipc_add_schema(&export->json.out, &export->shape);
 }
 
-static bool add(ag_export *export, const void *row)
+static bool add(ag_export *export, const void *const *rows, size_t count)
 {
     table *self = export->state;
-    self->bytes += add_value(&self->root, row, &export->for_row);
+    run records = {.count = count};
+    memcpy(records.items, rows, count * sizeof *rows);
+    self->bytes += add_members(&self->root, &records, &export->for_run);
     if (self->bytes > INT32_MAX) { /* an offset may have wrapped */
         clear(&self->root);
         return false;
     }
-    if (self->bytes >= BATCH_BYTES || self->root.length == BATCH_ROWS)
+    if (self->bytes >= BATCH_BYTES || self->root.length >= BATCH_ROWS)
         write_batch(self, &export->json.out);
     return true;
 }

@@ -127,7 +127,7 @@ static void add_cells(ag_export *export, const ag_shape *record_shape, const voi
             ag_json_integer(&export->json, *(const int64_t *)member);
         else if (member && shape->kind >= AG_SHAPE_LIST)
             add_json(export, shape->type, member);
-        else if ((member = ag_shape_value(shape, record, &export->for_row)))
+        else if ((member = ag_shape_value(shape, record, &export->for_run)))
             add_scalar(export, shape, member);
         ag_buf_add_char(&export->json.out, ',');
     }
@@ -157,10 +157,12 @@ static void begin(ag_export *export)
     end_line(&export->json.out);
 }
 
-static bool add(ag_export *export, const void *row)
+static bool add(ag_export *export, const void *const *rows, size_t count)
 {
-    add_cells(export, &export->shape, row);
-    end_line(&export->json.out);
+    for (size_t i = 0; i < count; i++) {
+        add_cells(export, &export->shape, rows[i]);
+        end_line(&export->json.out);
+    }
     return true;
 }
 

@@ -2,17 +2,19 @@
 
 AG_DEFINE_ENUM(export_format, "ExportFormat", AG_EXPORT_FORMAT_VALUES);
 
-static bool add_line(ag_export *export, const void *row)
+static bool add_lines(ag_export *export, const void *const *rows, size_t count)
 {
-    ag_value_print(export->row_type, row, &export->json);
-    ag_buf_add_char(&export->json.out, '\n');
+    for (size_t i = 0; i < count; i++) {
+        ag_value_print(export->row_type, rows[i], &export->json);
+        ag_buf_add_char(&export->json.out, '\n');
+    }
     return true;
 }
 
 const ag_export_writer *ag_writer_of(ag_export_format format)
 {
     static const ag_export_writer json = {"application/json", "json"},
-                                  ndjson = {"application/x-ndjson", "ndjson", .add = add_line};
+                                  ndjson = {"application/x-ndjson", "ndjson", .add = add_lines};
     static const ag_export_writer *const writers[] = {
         [AG_AS_JSON] = &json,
         [AG_AS_ARROW] = &ag_arrow_writer,
@@ -30,10 +32,18 @@ void ag_export_begin(ag_export *export, ag_export_format format, const ag_type *
         export->writer->begin(export);
 }
 
-bool ag_export_add(ag_export *export, const void *row)
+bool ag_export_add(ag_export *export, const void *rows, size_t count)
 {
-    ag_arena_reset(&export->for_row);
-    return export->writer->add(export, row);
+    for (size_t done = 0; done < count;) {
+        const void *run[AG_EXPORT_RUN];
+        size_t length = 0;
+        while (length < AG_EXPORT_RUN && done < count)
+            run[length++] = (const char *)rows + done++ * export->row_type->size;
+        ag_arena_reset(&export->for_run);
+        if (!export->writer->add(export, run, length))
+            return false;
+    }
+    return true;
 }
 
 void ag_export_end(ag_export *export)
@@ -46,5 +56,5 @@ void ag_export_free(ag_export *export)
 {
     ag_buf_free(&export->json.out);
     ag_arena_free(&export->arena);
-    ag_arena_free(&export->for_row);
+    ag_arena_free(&export->for_run);
 }

@@ -1,4 +1,4 @@
-/* Rows of any declared type as an Arrow IPC stream, as NDJSON or as CSV, one at a time. */
+/* Rows of any declared type as an Arrow IPC stream, as NDJSON or as CSV, a few at a time. */
 #pragma once
 
 #include "server/export/shape.h"
@@ -10,6 +10,9 @@
     X(AG_AS_CSV, "csv")
 AG_DECLARE_ENUM(export_format, AG_EXPORT_FORMAT_VALUES);
 
+/* A writer gets up to so many rows at once. Arrow is fastest with that many, since it fills one column at a time. */
+enum { AG_EXPORT_RUN = 64 };
+
 typedef struct ag_export ag_export;
 
 typedef struct {
@@ -18,7 +21,7 @@ typedef struct {
 
     /* JSON has none of these: resources print it themselves. */
     void (*begin)(ag_export *export);
-    bool (*add)(ag_export *export, const void *row);
+    bool (*add)(ag_export *export, const void *const *rows, size_t count);
     void (*end)(ag_export *export);
 } ag_export_writer;
 
@@ -29,13 +32,13 @@ struct ag_export {
     const ag_export_writer *writer;
     const ag_type *row_type;
     ag_shape shape;
-    ag_arena arena, for_row;
+    ag_arena arena, for_run;
     void *state; /* the writer's */
 };
 
 /* An export that has begun must be ended, and then freed. */
 void ag_export_begin(ag_export *export, ag_export_format format, const ag_type *row_type);
-bool ag_export_add(ag_export *export, const void *row); /* false if the format cannot hold so large a row */
+bool ag_export_add(ag_export *export, const void *rows, size_t count); /* false if the format cannot hold so much */
 void ag_export_end(ag_export *export);
 void ag_export_free(ag_export *export);
 

@@ -118,11 +118,11 @@ def test_awkward_values_arrive(replay: Replay, read: Read) -> None:
 
 
 def test_a_text_that_is_no_utf8_is_mended(serve: Serve, logs: Path, read: Read) -> None:
-    put(logs / os.fsdecode(b"bad-\xff"), b"no log", age=100_000)
+    put(logs / os.fsdecode(b"app-\xff"), b"not JSON\n")
     server = serve(logs).wait_until_ready()
     (table,) = read([arrow(server, "unreadable?")])
-    assert [row["path"] for row in table["rows"]] == [f"{logs}/bad-\ufffd"]
-    assert "bad-\ufffd," in server.get("unreadable?format=csv").text
+    assert [row["path"] for row in table["rows"]] == [f"{logs}/app-\ufffd"]
+    assert "app-\ufffd," in server.get("unreadable?format=csv").text
 
 
 def test_batches_are_bounded_by_bytes_and_by_rows(replay: Replay, read: Read) -> None:

@@ -35,7 +35,7 @@ void fuzz(ag_str input, ag_arena *arena)
         ag_export export;
         ag_export_begin(&export, format, &ag_fuzzed_row_type);
         export.json.out.len = 0;
-        AG_ASSERT(ag_export_add(&export, &(ag_fuzzed_row){input, input, input, input}));
+        AG_ASSERT(ag_export_add(&export, &(ag_fuzzed_row){input, input, input, input}, 1));
         ag_export_end(&export);
         if (format == AG_AS_CSV)
             check_csv_row(ag_buf_str(&export.json.out));

@@ -15,7 +15,7 @@ static void assert_csv(const ag_type *type, const void *row, const char *expecte
 {
     ag_export export;
     ag_export_begin(&export, AG_AS_CSV, type);
-    assert_true(ag_export_add(&export, row));
+    assert_true(ag_export_add(&export, row, 1));
     ag_export_end(&export);
     assert_str(ag_buf_str(&export.json.out), expected);
     ag_export_free(&export);
