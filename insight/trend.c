@@ -4,7 +4,8 @@
 #include "insight/compare/noise.h"
 
 /* A run is judged by its neighbours, so that a job which grows steadily has no outliers. */
-enum { NEIGHBOURS = 14, FEWEST_NEIGHBOURS = 4, FEWEST_FOR_DRIFT = 6 };
+enum { NEIGHBOURS = 14, FEWEST_NEIGHBOURS = 4 };
+enum { FEWEST_FOR_DRIFT = 9 }; /* so that one outlier does not decide the median of a third */
 
 /* An outlier is this many median absolute deviations from the median, which is 3.5 standard deviations of a normal
  * distribution; and the larger of the two is at least this multiple of the smaller. */

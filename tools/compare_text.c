@@ -16,12 +16,6 @@ static void print_heading(const char *heading)
     ag_print_line("%s", heading);
 }
 
-static void print_omission(int64_t total, size_t shown)
-{
-    if (total > (int64_t)shown)
-        ag_print_line("  and %" PRId64 " more; --limit shows them", total - (int64_t)shown);
-}
-
 static void print_run(const char *label, const ag_compared_run *compared, ag_arena *arena)
 {
     const ag_run *run = &compared->run;
@@ -31,10 +25,10 @@ static void print_run(const char *label, const ag_compared_run *compared, ag_are
                   run->attempt_id.ptr ? "/" : "", AG_FMT(run->attempt_id), AG_FMT(run->name), AG_FMT(run->user),
                   AG_FMT(start));
     const char *outcome = ag_outcome_is_good(run->outcome) ? "succeeded" : ag_outcome_type.names[run->outcome];
-    const char *jobs = "", *lead = compared->failed_job_ids.count > 1 ? "; failed jobs: " : "; failed job: ";
+    const char *jobs = "", *lead = compared->failed_job_ids.count > 1 ? "; jobs " : "; job ";
     AG_EACH (id, compared->failed_job_ids)
         jobs = ag_arena_printf(arena, "%s%s%" PRId64, jobs, *jobs ? ", " : lead, *id).ptr;
-    ag_print_line("        %s%s", outcome, jobs);
+    ag_print_line("        %s%s%s", outcome, jobs, *jobs ? " failed" : "");
     if (run->cause.ptr && !ag_outcome_is_good(run->outcome))
         ag_print_line("        %.*s", AG_FMT(run->cause));
 }
@@ -65,26 +59,46 @@ static void print_totals(ag_change_list totals, ag_arena *arena)
     ag_table_print(&table);
 }
 
-static void print_differences(const char *heading, ag_difference_list differences, size_t most_jars, ag_arena *arena)
+/* Of two long lists of options, leaves only the stretch from the first word that differs to the last. */
+static void drop_common_ends(ag_str *a, ag_str *b, ag_arena *arena)
+{
+    size_t shorter = AG_MIN(a->len, b->len), head = 0, tail = 0;
+    if (shorter <= LONGEST_TITLE)
+        return;
+    for (size_t i = 0; i < shorter && a->ptr[i] == b->ptr[i]; i++)
+        if (a->ptr[i] == ' ')
+            head = i;
+    for (size_t i = 1; i <= shorter - head && a->ptr[a->len - i] == b->ptr[b->len - i]; i++)
+        if (a->ptr[a->len - i] == ' ')
+            tail = i;
+    ag_str *sides[] = {a, b};
+    for (size_t i = 0; i < AG_COUNT(sides); i++)
+        *sides[i] = ag_arena_printf(arena, "%s%.*s%s", head ? "..." : "", (int)(sides[i]->len - head - tail),
+                                    sides[i]->ptr + head, tail ? " ..." : "");
+}
+
+/* An upgrade changes hundreds of jars and defaults, so the limit applies to those. */
+static void print_differences(const char *heading, ag_difference_list differences, size_t limit, ag_arena *arena)
 {
     if (!differences.count)
         return;
     ag_text_table table = {arena, "ll"};
-    size_t jars = 0;
+    size_t minor = 0;
     AG_EACH (each, differences) {
-        if (each->section == AG_SECTION_CLASSPATH && ++jars > most_jars)
-            continue;
         bool is_plain = each->section == AG_SECTION_SPARK || each->section == AG_SECTION_RUNTIME;
+        if (!is_plain && each->section != AG_SECTION_SESSION && ++minor > limit)
+            continue;
         if (is_plain)
             ag_table_cell(&table, "%.*s", AG_FMT(each->name));
         else
             ag_table_cell(&table, "%.*s (%s)", AG_FMT(each->name), ag_setting_section_type.names[each->section]);
-        ag_table_cell(&table, "%.*s -> %.*s", AG_FMT(ag_str_or(each->before, AG_STR("(none)"))),
-                      AG_FMT(ag_str_or(each->after, AG_STR("(none)"))));
+        ag_str before = ag_str_or(each->before, AG_STR("(none)")), after = ag_str_or(each->after, AG_STR("(none)"));
+        drop_common_ends(&before, &after, arena);
+        ag_table_cell(&table, "%.*s -> %.*s", AG_FMT(before), AG_FMT(after));
     }
     print_heading(heading);
     ag_table_print(&table);
-    print_omission((int64_t)jars, most_jars);
+    ag_print_omission((int64_t)minor, limit);
 }
 
 static void print_pair(const char *noun, const ag_compared_pair *pair, ag_arena *arena)
@@ -109,7 +123,7 @@ static void print_unmatched(const char *noun, const char *side, const ag_unmatch
         ag_print_line("  only %s: %s %" PRId64 "  %.*s  (%s)", side, noun, part->id,
                       AG_FMT(ag_str_cut(part->title, LONGEST_TITLE)),
                       ag_figure_text(arena, (double)part->duration, AG_UNIT_MILLIS));
-    print_omission(parts->total, parts->items.count);
+    ag_print_omission(parts->total, parts->items.count);
 }
 
 static void print_parts(const char *heading, const char *noun, const ag_compared_parts *parts, ag_arena *arena)
@@ -123,7 +137,7 @@ static void print_parts(const char *heading, const char *noun, const ag_compared
             .ptr);
     AG_EACH (pair, parts->pairs)
         print_pair(noun, pair, arena);
-    print_omission(parts->changed, parts->pairs.count);
+    ag_print_omission(parts->changed, parts->pairs.count);
     print_unmatched(noun, "before", &parts->only_before, arena);
     print_unmatched(noun, "after", &parts->only_after, arena);
 }
@@ -148,7 +162,7 @@ void ag_print_comparison(const ag_comparison *comparison, size_t limit, ag_arena
     print_run("after", &comparison->after, arena);
     print_totals(comparison->totals, arena);
     print_differences("Versions", comparison->versions, limit, arena);
-    print_differences("Settings", comparison->settings, 0, arena);
+    print_differences("Settings", comparison->settings, limit, arena);
     print_parts("Queries", "SQL", &comparison->queries, arena);
     print_parts("Stages", "stage", &comparison->stages, arena);
     if (!has_any_change(comparison))

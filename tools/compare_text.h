@@ -3,7 +3,7 @@
 
 #include "schemas/comparison.h"
 
-/* The limit is that of the comparison's own lists, and here also applies to its jars. */
+/* The limit of the comparison's lists here also applies to jars and to settings other than Spark's. */
 void ag_print_comparison(const ag_comparison *comparison, size_t limit, ag_arena *arena);
 
 /* Such as "+156 ms, +46%". */

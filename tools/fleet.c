@@ -46,18 +46,18 @@ static void print_coverage(const ag_fleet *fleet)
 static void add_hours(ag_text_table *table, double hours)
 {
     enum { MOST_WITH_DECIMALS = 100 };
-    if (hours < MOST_WITH_DECIMALS)
+    if (hours > 0 && hours < 0.005)
+        ag_table_cell(table, "<0.01");
+    else if (hours < MOST_WITH_DECIMALS)
         ag_table_cell(table, "%.2f", hours);
     else
         ag_table_figure(table, hours, AG_UNIT_COUNT);
 }
 
-static void print_table(const ag_text_table *table, int64_t omitted)
+static void print_table(const ag_text_table *table)
 {
     ag_print_line("%s", "");
     ag_table_print(table);
-    if (omitted)
-        ag_print_line("  and %" PRId64 " more; --limit shows them", omitted);
 }
 
 static void print_groups(const char *heading, ag_fleet_groups groups, ag_arena *arena)
@@ -76,7 +76,8 @@ static void print_groups(const char *heading, ag_fleet_groups groups, ag_arena *
         add_hours(&table, group->hours.in_failed_runs);
         ag_table_cell(&table, "%s", group->findings.count ? group->findings.items[0].title.ptr : "");
     }
-    print_table(&table, groups.total - (int64_t)groups.items.count);
+    print_table(&table);
+    ag_print_omission(groups.total, groups.items.count);
 }
 
 static void print_findings(ag_fleet_finding_list findings, ag_arena *arena)
@@ -90,7 +91,7 @@ static void print_findings(ag_fleet_finding_list findings, ag_arena *arena)
         add_hours(&table, finding->wall_hours);
     }
     if (findings.count)
-        print_table(&table, 0);
+        print_table(&table);
 }
 
 static const char *outliers_text(ag_outlier_list outliers, ag_arena *arena)
@@ -119,7 +120,8 @@ static void print_trend(const ag_trend *trend, int64_t covered, ag_arena *arena)
         ag_table_figure(&table, (double)run->input_bytes, AG_UNIT_BYTES);
         ag_table_cell(&table, "%s", outliers_text(run->outliers, arena));
     }
-    print_table(&table, covered - (int64_t)trend->runs.count);
+    print_table(&table);
+    ag_print_omission(covered, trend->runs.count);
     AG_EACH (change, trend->drift)
         if (change->is_above_noise)
             ag_print_line("Trend: %s has gone from %s to %s (%s).", change->label.ptr,

@@ -1,5 +1,6 @@
 #include "tools/table.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -67,4 +68,10 @@ void ag_table_print(const ag_text_table *table)
     }
     for (size_t i = 0; i < table->cells.count; i += count)
         print_row(table->columns, table->cells.items + i, widths);
+}
+
+void ag_print_omission(int64_t total, size_t shown)
+{
+    if (total > (int64_t)shown)
+        ag_print_line("  and %" PRId64 " more; --limit shows them", total - (int64_t)shown);
 }

@@ -16,3 +16,6 @@ void ag_table_figure(ag_text_table *table, double value, ag_figure_unit unit);
 void ag_table_headings(ag_text_table *table, const char *headings); /* with commas between them */
 
 void ag_table_print(const ag_text_table *table); /* indented */
+
+/* Says how many rows --limit has left out, if any. */
+void ag_print_omission(int64_t total, size_t shown);

@@ -29,6 +29,7 @@ static const char *const names[] = {
     "spark.yarn.tags",
     "spark.yarn.cache.*",
     "*.AmIpFilter.param.*",
+    "spark.executorEnv.*_POD_IP",
     "spark.kubernetes.driver.pod.name",
     "spark.kubernetes.executor.podNamePrefix",
     "spark.kubernetes.*.label.*[-_]id",
@@ -36,6 +37,7 @@ static const char *const names[] = {
     "spark.databricks.clusterUsageTags.*Id",
     "spark.databricks.clusterUsageTags.*Ip",
     "spark.databricks.clusterUsageTags.*Dns",
+    "spark.databricks.clusterUsageTags.*Time",
     "spark.databricks.clusterUsageTags.clusterName",
     "spark.databricks.clusterUsageTags.clusterAllTags",
     "spark.databricks.sparkContextId",
@@ -43,7 +45,7 @@ static const char *const names[] = {
     "sun.java.command", /* it repeats the settings, which are compared one by one */
     "user.dir",
     "java.io.tmpdir",
-    "jetty.git.hash",
+    "derby.stream.error.file",
     "*.pid",
 };
 
@@ -55,7 +57,7 @@ ag_run_marks ag_run_marks_of(const ag_run *run, ag_text_map spark_settings)
     return (ag_run_marks){{id, ag_map_value(spark_settings, "spark.driver.host"),
                            ag_map_value(spark_settings, "spark.kubernetes.driver.pod.name"),
                            ag_map_value(spark_settings, "spark.kubernetes.executor.podNamePrefix"),
-                           ag_map_value(spark_settings, "spark.yarn.app.container.log.dir")},
+                           ag_map_value(spark_settings, "spark.driver.bindAddress")},
                           run->start_time};
 }
 
@@ -82,18 +84,29 @@ static size_t count_digits(ag_str text)
 /* In seconds or milliseconds. Any other large number may well be a size. */
 static bool is_time_of_run(ag_str digits, const ag_run_marks *marks)
 {
+    enum { DIGITS_IN_SECONDS = 10, DIGITS_IN_MILLIS = 13 };
     int64_t number;
-    if ((digits.len != strlen("1700000000") && digits.len != strlen("1700000000000")) ||
-        !ag_str_to_i64(digits, &number))
+    if ((digits.len != DIGITS_IN_SECONDS && digits.len != DIGITS_IN_MILLIS) || !ag_str_to_i64(digits, &number))
         return false;
-    int64_t time = digits.len == strlen("1700000000") ? number * MILLIS_PER_SECOND : number;
+    int64_t time = digits.len == DIGITS_IN_SECONDS ? number * MILLIS_PER_SECOND : number;
     return time > marks->start_time - MILLIS_PER_DAY && time < marks->start_time + MILLIS_PER_DAY;
 }
 
-/* The length of the mark, UUID or time that the text starts with, or 0. */
+/* Of a name such as ip-10-0-3-17, which a cluster that is made for one run has in many settings. */
+static size_t cloud_host_length(ag_str text)
+{
+    if (!ag_str_starts(text, "ip-"))
+        return 0;
+    size_t length = strlen("ip"), numbers = 0;
+    for (; length + 1 < text.len && text.ptr[length] == '-' && isdigit((unsigned char)text.ptr[length + 1]); numbers++)
+        length += 1 + count_digits(ag_str_from(text, length + 1));
+    return numbers >= 4 ? length : 0;
+}
+
+/* The length of the mark, UUID, host or time that the text starts with, or 0. */
 static size_t mark_length(ag_str text, const ag_run_marks *marks)
 {
-    size_t length = ag_uuid_length(text);
+    size_t length = AG_MAX(ag_uuid_length(text), cloud_host_length(text));
     for (size_t i = 0; i < AG_COUNT(marks->texts); i++) {
         ag_str mark = marks->texts[i];
         if (mark.len >= SHORTEST_MARK && mark.len <= LONGEST_NAME && ag_str_eq(ag_str_head(text, mark.len), mark))

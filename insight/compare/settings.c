@@ -24,7 +24,7 @@ static bool is_same(ag_str a, ag_str b)
     return !a.ptr == !b.ptr && ag_str_eq(a, b);
 }
 
-/* Every key of either map that has not the same value in both, in order. */
+/* Every key of either map that has not the same value in both, in order. Sorts the maps. */
 static ag_difference_list differences(ag_setting_section section, ag_text_map before, ag_text_map after,
                                       ag_arena *arena)
 {
@@ -44,6 +44,23 @@ static ag_difference_list differences(ag_setting_section section, ag_text_map be
     return found;
 }
 
+/* Absent if the run has none. Spark's own settings are compared first, which sorts them. */
+static ag_str spark_setting(const side *run, ag_str name)
+{
+    ag_text_map all = run->settings.spark;
+    const ag_text_entry *entry = all.count ? bsearch(&name, all.items, all.count, sizeof *entry, ag_compare_strs) : NULL;
+    return entry ? entry->value : AG_NO_STR;
+}
+
+/* Spark copies each spark.hadoop.NAME into Hadoop's settings. */
+static bool is_copy(const comparer *both, const ag_difference *difference)
+{
+    if (difference->section != AG_SECTION_HADOOP)
+        return false;
+    ag_str original = ag_arena_printf(both->arena, "spark.hadoop.%.*s", AG_FMT(difference->name));
+    return !is_same(spark_setting(&both->before, original), spark_setting(&both->after, original));
+}
+
 static void add_setting(const comparer *both, const ag_difference *difference)
 {
     if (ag_is_incidental(difference, &both->before.marks, &both->after.marks))
@@ -56,7 +73,8 @@ static void compare_section(const comparer *both, ag_setting_section section, ag
 {
     ag_difference_list found = differences(section, before, after, both->arena);
     AG_EACH (difference, found)
-        add_setting(both, difference);
+        if (!is_copy(both, difference))
+            add_setting(both, difference);
 }
 
 /* ---- what the program sets while it runs ---- */
@@ -68,24 +86,14 @@ static ag_text_map settings_of_query(const side *run, const ag_part *query, ag_a
     return is_read ? execution.settings : (ag_text_map){0};
 }
 
-/* Where a query has no value of its own, its application's holds. Those have been sorted by now. */
-static ag_str value_in_force(const side *run, ag_str name, ag_str own)
-{
-    ag_text_map all = run->settings.spark;
-    if (own.ptr || !all.count)
-        return own;
-    const ag_text_entry *entry = bsearch(&name, all.items, all.count, sizeof *entry, ag_compare_strs);
-    return entry ? entry->value : AG_NO_STR;
-}
-
 static void compare_query_settings(const comparer *both, const ag_part *query, ag_map *listed)
 {
     ag_arena scratch = {0};
     ag_difference_list found = differences(AG_SECTION_SESSION, settings_of_query(&both->before, query, &scratch),
                                            settings_of_query(&both->after, query->partner, &scratch), &scratch);
     AG_EACH (difference, found) {
-        difference->before = value_in_force(&both->before, difference->name, difference->before);
-        difference->after = value_in_force(&both->after, difference->name, difference->after);
+        difference->before = ag_str_or(difference->before, spark_setting(&both->before, difference->name));
+        difference->after = ag_str_or(difference->after, spark_setting(&both->after, difference->name));
         if (is_same(difference->before, difference->after) || ag_map_find(listed, difference->name))
             continue;
         ag_value_own(&ag_difference_type, difference, both->arena);

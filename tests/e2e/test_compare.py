@@ -105,6 +105,7 @@ def test_settings_that_differ_on_every_run_are_left_out(compare: Compare) -> Non
             "spark.own.launched": f"at {START + start - 5000} or {(START + start) // 1000}",
             "spark.own.limit": str((1 << 40) * number),  # as long as a time
             "spark.own.node": f"node-{number} of {number}",
+            "spark.own.master": f"hdfs://ip-10-0-{number}-1{number}.internal:8020",
             "spark.own.steady": "1",
         }
 
@@ -118,7 +119,7 @@ def test_settings_that_differ_on_every_run_are_left_out(compare: Compare) -> Non
         ("spark", "spark.own.limit", str(1 << 40), str(1 << 41)),
         ("spark", "spark.own.node", "node-1 of 1", "node-2 of 2"),
     ]
-    assert len(answer["ignoredSettings"]) == 7
+    assert len(answer["ignoredSettings"]) == 8
 
 
 def test_versions_and_the_other_sections_are_compared(compare: Compare) -> None:
@@ -143,6 +144,12 @@ def test_versions_and_the_other_sections_are_compared(compare: Compare) -> None:
         ("hadoop", "fs.s3a.block.size", "1M", "2M"),
         ("system", "user.timezone", "17", "21"),
     ]
+
+
+def test_a_hadoop_setting_that_comes_from_spark_is_listed_once(compare: Compare) -> None:
+    before = Run("app-a", environment={"Hadoop Properties": {"retries": "20"}})
+    after = Run("app-b", settings={"spark.hadoop.retries": "6"}, environment={"Hadoop Properties": {"retries": "6"}})
+    assert differences(compare(before, after)["settings"]) == [("spark", "spark.hadoop.retries", None, "6")]
 
 
 def test_a_setting_that_the_program_makes_is_listed_once_against_the_value_in_force(compare: Compare) -> None:

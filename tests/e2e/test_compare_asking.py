@@ -89,6 +89,20 @@ def test_the_text_has_what_changed_and_cannot_steer_a_terminal(logs: Path) -> No
     ]
 
 
+def test_the_text_keeps_long_options_and_lists_short(logs: Path) -> None:
+    def made(app_id: str, option: str) -> Path:
+        options = " ".join([*["-Dsame=1"] * 10, option, *["-Dsame=2"] * 10])
+        hadoop = {"Hadoop Properties": dict.fromkeys("abc", option)}
+        return Run(app_id, settings={"spark.options": options}, environment=hadoop).write(logs)
+
+    text = run("compare", made("app-a", "-Xss1m"), made("app-b", "-Xss4m"), "--limit", 1).stdout
+    assert text.partition("Settings\n")[2].splitlines() == [
+        "  spark.options  ... -Xss1m ... -> ... -Xss4m ...",
+        "  a (hadoop)     -Xss1m -> -Xss4m",
+        "  and 2 more; --limit shows them",
+    ]
+
+
 def test_the_text_says_so_when_nothing_has_changed() -> None:
     done = run("compare", SAMPLES / "app-tiny", SAMPLES / "app-tiny")
     assert done.stdout.endswith("\nNo change above the noise floor.\n")

@@ -51,6 +51,7 @@ export const preciseTime: Format = (ms) => `${dateTime(ms)}.${String(Math.floor(
 /** A time on an axis, with as much detail as ticks `step` apart need. */
 export function tick(ms: number, step: number): string {
   if (step < 1000) return preciseTime(ms).slice(11);
+  if (step >= 86_400_000) return dateTime(ms).slice(0, 10);
   return step < 3_600_000 ? dateTime(ms).slice(11) : dateTime(ms).slice(5, 16);
 }
 

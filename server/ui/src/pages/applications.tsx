@@ -98,6 +98,7 @@ export function ApplicationsPage() {
           {found.data && plural(found.data.total, "run")}
           {found.data?.partial && ", and logs are still being examined"}
         </span>
+        <div class="tools">{picking.link}</div>
       </Heading>
       {unreadable.length > 0 && (
         <Fold name="unreadable" tone="warn" summary={`${plural(unreadable.length, "file")} cannot be read.`}>
@@ -114,7 +115,6 @@ export function ApplicationsPage() {
           onChoose={(choice) => setParams({ outcome: choice, showIncomplete: "", row: "" })}
         />
         <ActiveFilter name="user" />
-        {picking.link}
         <div class="tools">
           <DayFilter name="from" />
           <DayFilter name="to" />

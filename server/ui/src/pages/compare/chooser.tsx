@@ -39,7 +39,7 @@ export function Chooser() {
           ))}
         </select>
       </label>
-      <TextFilter name="find" label="Offer other runs, by name, id or user" />
+      <TextFilter name="find" label="Offer other runs: name or id" />
     </>
   );
 }

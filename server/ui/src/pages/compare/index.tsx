@@ -66,7 +66,7 @@ function RunCard({ title, run }: { title: string; run: Api["ComparedRun"] }) {
           Name: <Line text={run.name} />,
           Started: <Time at={run.startTime} />,
           Outcome: <Status of={run.outcome} />,
-          "Failed jobs": idLinks(run.failedJobIds, links.job),
+          "Failed job IDs": idLinks(run.failedJobIds, links.job),
         }}
       />
       {run.outcome === "failed" && <ErrorLine text={run.cause} />}
