@@ -13,7 +13,7 @@ enum { MOST_FAILED_JOB_IDS = 20 };
 typedef struct {
     ag_lens lens;
     ag_arena *arena;
-    ag_map query_of_stage;
+    ag_map query_of_stage, stacks;
     ag_run_parts parts;
 } reading;
 
@@ -36,10 +36,18 @@ static void add_work(int64_t *amounts, const ag_work *work)
     amounts[AG_QUANTITY_FAILED_TASKS] += work->tasks.failed;
 }
 
-static void set_call_site(ag_part *part, ag_str name, ag_str description, ag_str stack)
+/* Stacks are long, and many parts have the same. */
+static uint64_t hash_stack(reading *run, ag_str stack)
 {
-    part->traits[AG_TRAIT_SITE] =
-        ag_hash_without_ids(stack, ag_hash_without_ids(description, ag_hash_without_ids(name, 0)));
+    ag_map_entry *known = ag_map_put_id(&run->stacks, (int64_t)ag_stable_hash(stack, 0));
+    if (!known->number)
+        known->number = (int64_t)ag_hash_without_ids(stack, 0);
+    return (uint64_t)known->number;
+}
+
+static void set_call_site(reading *run, ag_part *part, ag_str name, ag_str description, ag_str stack)
+{
+    part->traits[AG_TRAIT_SITE] = ag_hash_without_ids(description, ag_hash_without_ids(name, hash_stack(run, stack)));
     part->traits[AG_TRAIT_TITLE] = ag_hash_without_numbers(description, ag_hash_without_numbers(name, 0));
 }
 
@@ -83,7 +91,7 @@ static void read_stage(const ag_item_record *record, const ag_item *item, void *
     if (!stages->count || stages->items[stages->count - 1].id != stage->id) {
         const ag_map_entry *query = ag_map_find_id(&run->query_of_stage, stage->id);
         ag_part first = {stage->id, .sql_id = query ? query->number : AG_NONE};
-        set_call_site(&first, stage->name, stage->description, stage->details);
+        set_call_site(run, &first, stage->name, stage->description, stage->details);
         set_stage_shape(&run->lens, stage, &first);
         AG_PUSH(*stages, first);
     }
@@ -144,7 +152,7 @@ static void read_query(const ag_item_record *record, const ag_item *item, void *
     const ag_execution *execution = &record->execution;
     ag_part query = {item->id, AG_NONE, AG_NONE, ag_sql_status_type.names[item->status]};
     query.amounts[AG_QUANTITY_DURATION] = ag_or(item->span.duration, 0);
-    set_call_site(&query, AG_NO_STR, execution->description, execution->call_site);
+    set_call_site(run, &query, AG_NO_STR, execution->description, execution->call_site);
     read_plan(run, &query);
     AG_EACH (setting, execution->settings)
         query.settings += ag_stable_hash(setting->value, ag_stable_hash(setting->key, 0));
@@ -184,6 +192,7 @@ ag_run_parts ag_read_parts(const ag_lens *lens)
     ag_items_visit(&run.lens, &ag_stage_items, AG_NUMBERS_ONLY, read_stage, &run);
     ag_map_free(&run.query_of_stage);
     ag_items_visit(&run.lens, &ag_sql_items, AG_NUMBERS_ONLY, read_query, &run);
+    ag_map_free(&run.stacks);
     add_stages_to_queries(&run.parts);
     read_totals(lens, run.parts.totals);
     return run.parts;
