@@ -10,7 +10,7 @@ from pathlib import Path
 from tests.e2e.runs import job_count, job_events, reindex, replays, run_events
 from tests.e2e.support import SAMPLE_IDS, SAMPLES, Serve, Server, log_bytes, run
 
-ODD_NAMES = ("app with spaces", "app+plus", "app 100%", "app-größe-日本", "app&a=b?c#d")
+ODD_NAMES = ("app with spaces", "app+plus", "app 100%", "app%20with%20spaces", "app-größe-日本", "app&a=b?c#d")
 
 
 def large_log(app_id: str, jobs: int = 3) -> bytes:

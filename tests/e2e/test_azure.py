@@ -59,11 +59,10 @@ def put_run(container: Container, app_id: str, name: str | None = None) -> None:
     container.put(f"logs/{name or app_id}", log_bytes(run_events(app_id)))
 
 
-@pytest.mark.parametrize("scheme", ["abfss", "wasbs"])
-def test_answers_are_those_of_local_logs(serve: Serve, samples: Server, container: Container, scheme: str) -> None:
+def test_answers_are_those_of_local_logs(serve: Serve, samples: Server, container: Container) -> None:
     container.copy(SAMPLES, "logs")
     container.put_directory("logs/eventlog_v2_app-empty")
-    check_samples(serve, samples, container.url("logs", scheme))
+    check_samples(serve, samples, container.url())
 
 
 def test_odd_names_the_root_and_subdirectories(serve: Serve, container: Container) -> None:
@@ -71,7 +70,7 @@ def test_odd_names_the_root_and_subdirectories(serve: Serve, container: Containe
         container.put_directory(name)
         container.put(f"{name}/{name}", log_bytes(run_events(f"app-{number}")))
     apps = [f"app-{number}" for number in range(len(ODD_NAMES))]
-    server = serve(container.url(""), "--recursive").wait_until_listed(*apps)
+    server = serve(container.url("", "wasbs"), "--recursive").wait_until_listed(*apps)
     assert [job_count(server, app) for app in apps] == [1] * len(apps)
     assert "WARN" not in server.log().upper()
 

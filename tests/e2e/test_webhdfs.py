@@ -1,4 +1,4 @@
-"""WebHDFS against a stand-in, for what the real cluster of test_hdfs.py lacks: batches, standbys, gateways and faults."""
+"""WebHDFS against a stand-in, for what the cluster of test_hdfs.py lacks: batches, standbys, gateways and faults."""
 
 from __future__ import annotations
 
