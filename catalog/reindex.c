@@ -13,8 +13,9 @@
 #include "catalog/tidy.h"
 
 enum {
-    WORKERS_PER_THREAD = 2, /* a small store is mostly a wait for the disk */
-    SHARED_CHECKERS = 32,   /* a look at the shared store is only a wait for the network */
+    WORKERS_PER_THREAD = 2,         /* a small store is mostly a wait for the disk */
+    SHARING_WORKERS_PER_THREAD = 4, /* or for its upload */
+    SHARED_CHECKERS = 32,           /* a look at the shared store is only a wait for the network */
     FOLLOW_INTERVAL = 250,
 };
 
@@ -354,7 +355,7 @@ static bool prepare(ag_reindex *reindex, ag_error *err)
 {
     const ag_catalog_options *where = &reindex->where;
     reindex->listing = ag_listing_new(where);
-    int workers = (int)where->threads * WORKERS_PER_THREAD;
+    int workers = (int)where->threads * (where->shared_store ? SHARING_WORKERS_PER_THREAD : WORKERS_PER_THREAD);
     reindex->checkers = ag_pool_new("check", where->shared_store ? AG_MAX(workers, SHARED_CHECKERS) : workers, 0);
     reindex->builders = ag_pool_new("reindex", workers, 0);
     reindex->supplier = (ag_supplier){reindex->listing, &reindex->shelf, reindex->options.publishes_only};

@@ -54,6 +54,8 @@ void ag_supply(const ag_supplier *supplier, const ag_listed_log *log, ag_index_o
     ag_shelf *shelf = supplier->shelf;
     ag_held_store held = {NULL, -1};
     options.keeps = &held;
+    if (supplier->publishes_only && !options.built_after)
+        options.built_after = 1; /* any store that was built here will do, but none is fetched */
     done->result = bring_here(supplier, log, options, done, err);
     if (done->result == AG_REINDEX_CURRENT && shelf->shared &&
         (options.built_after || !ag_is_published(supplier, log))) {
@@ -64,11 +66,11 @@ void ag_supply(const ag_supplier *supplier, const ag_listed_log *log, ag_index_o
             done->result = bring_here(supplier, log, options, done, err);
     }
     bool has_store = done->result == AG_REINDEX_BUILT || done->result == AG_REINDEX_PUBLISHED;
-    bool is_new_here = done->result == AG_REINDEX_BUILT || done->result == AG_REINDEX_FETCHED;
+    bool is_unwanted = done->result == AG_REINDEX_BUILT && supplier->publishes_only;
     if (shelf->shared && has_store && !ag_shared_publish(shelf, log, held, err))
         done->result = AG_REINDEX_FAILED;
     ag_held_store_close(held);
-    if (is_new_here && supplier->publishes_only)
+    if (is_unwanted)
         ag_shelf_evict(shelf, ag_store_name_of(log).text);
     ag_shelf_tend(shelf);
 }

@@ -66,7 +66,7 @@ def test_retried_and_duplicate_tasks_leave_stores_from_which_two_replicas_serve(
     failure, summary = json_lines(done.stdout)
     assert (failure["result"], failure["log"][-15:]) == ("failed", "app-broken.zstd")
     assert (summary["failed"], summary["skipped"]) == (1, 1)
-    assert summary["built"] + summary["fetched"] + summary["current"] == len(apps) + len(SAMPLE_IDS)
+    assert summary["published"] + summary["current"] == len(apps) + len(SAMPLE_IDS)
     commands = (tmp_path / "commands").read_text()
     assert commands.count("--logs-from") == TASKS + 1
     assert bucket.minio.secret_key not in commands + done.stderr

@@ -10,6 +10,8 @@ workloads:
   growth   the log of tasks, and one ten times its size (afterglow only)
   remote-listing  2,000 logs in a MinIO, with 30 ms added to each request (afterglow only; needs micromamba)
   remote-replay   the log of tasks there, in four forms (likewise)
+  shared-store    publishing and fetching the stores of three kinds of log there (likewise)
+  listing-costs   what a scan and a first listing of the 2,000 cost, and holding them (likewise)
 
 Spark keeps everything, is warmed on a small log, and runs once with its memory store and once with RocksDB; each
 ratio is against the better of the two. Logs are made once, into the user's cache directory: about 6 GB for all.
@@ -32,6 +34,7 @@ from tools.benchmark.export import export
 from tools.benchmark.native import NativeError
 from tools.benchmark.remote import remote_listing, remote_replay
 from tools.benchmark.results import AFTERGLOW, SPARK_MEMORY, SPARK_ROCKSDB, Table
+from tools.benchmark.scaling import listing_costs, shared_store
 from tools.benchmark.trials import Launcher
 from tools.benchmark.workloads import Benchmark
 from tools.minio_install import MinioUnavailableError
@@ -47,8 +50,10 @@ WORKLOADS = {
     "growth": Benchmark.growth,
     "remote-listing": remote_listing,
     "remote-replay": remote_replay,
+    "shared-store": shared_store,
+    "listing-costs": listing_costs,
 }
-AFTERGLOW_ONLY = ("export", "codecs", "growth", "remote-listing", "remote-replay")
+AFTERGLOW_ONLY = ("export", "codecs", "growth", "remote-listing", "remote-replay", "shared-store", "listing-costs")
 
 
 def positive(text: str) -> int:

@@ -49,7 +49,7 @@ class Bucket:
 
 
 @contextlib.contextmanager
-def _bucket(benchmark: Benchmark) -> Iterator[Bucket]:
+def delayed_bucket(benchmark: Benchmark) -> Iterator[Bucket]:
     benchmark.corpus.root.mkdir(parents=True, exist_ok=True)
     with (
         tempfile.TemporaryDirectory(prefix="minio-", dir=benchmark.corpus.root) as home,
@@ -74,7 +74,7 @@ def remote_listing(benchmark: Benchmark) -> Iterator[Table]:
         return Trial({Figure.FULL_LIST_S: seconds}, {"the ids": [app["id"] for app in server.json("applications")]})
 
     logs = benchmark.corpus.listing_logs(count)
-    with _bucket(benchmark) as bucket:
+    with delayed_bucket(benchmark) as bucket:
         url = bucket.upload(logs)
         turns = {
             name: median_trial([bucket.turn(place, full_list) for _ in range(benchmark.runs)])
@@ -87,7 +87,7 @@ def remote_listing(benchmark: Benchmark) -> Iterator[Table]:
 
 
 def remote_replay(benchmark: Benchmark) -> Iterator[Table]:
-    with _bucket(benchmark) as bucket:
+    with delayed_bucket(benchmark) as bucket:
         for form, logs in benchmark.corpus.replay_logs("tasks", benchmark.scale, FORMS).items():
             url = bucket.upload(logs)
             # By turns, so that a drift of the machine's speed touches both alike.

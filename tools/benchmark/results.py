@@ -34,6 +34,11 @@ class Figure(enum.Enum):
     FULL_LIST_S = ("start to full list", "s")
     SPEED_UP = ("  faster than one at a time", "x")
     REQUESTS = ("requests to the bucket", "count")
+    READ_MB = ("read from the bucket", "MB")
+    PUBLISHED_MB = ("published", "MB")
+    ELAPSED_S = ("time taken", "s")
+    PROCESSOR_S = ("processor time", "s")
+    FETCHED_S = ("shared store to first answer", "s")
     RESTART_LIST_S = ("restart to full list", "s")
     LIST_PAGE_S = ("applications?limit=100", "s")
 

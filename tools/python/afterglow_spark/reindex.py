@@ -29,7 +29,7 @@ from pyspark import SparkConf, SparkContext, SparkFiles, TaskContext, cloudpickl
 MOST_LOGS_PER_TASK = 500  # so that a lost task loses little
 TASKS_PER_CORE = 4  # logs differ in size, and small shares even that out
 MOST_FAILURES_PER_TASK = 20  # that are named; all are counted
-COUNTS = ("built", "fetched", "published", "current", "skipped", "failed")
+COUNTS = ("published", "current", "skipped", "failed")
 SETTING_PREFIX = "spark.hadoop."
 
 
