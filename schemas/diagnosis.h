@@ -34,6 +34,7 @@
     X(AG_ERROR_MISSING_FILE, "missingFile")                      \
     X(AG_ERROR_NETWORK, "network")                               \
     X(AG_ERROR_BAD_DATA, "badData")                              \
+    X(AG_ERROR_BAD_FILE, "unreadableFile")                       \
     X(AG_ERROR_ANALYSIS, "analysis")                             \
     X(AG_ERROR_PYTHON, "pythonException")                        \
     X(AG_ERROR_EXCEPTION, "exception")                           \

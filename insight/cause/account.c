@@ -152,39 +152,40 @@ static void tell_spread(account *a)
             ag_elapsed(a->arena, a->seen.time - group->first.time));
 }
 
+static void tell_cancels(account *a, ag_id_sample jobs, const char *why)
+{
+    if (jobs.count)
+        SAY(a, "%s %s only cancelled, %s.", ag_named_ids(a->arena, jobs, "job"), jobs.count == 1 ? "was" : "were", why);
+}
+
 static void tell_symptom(account *a, const ag_group *group)
 {
-    ag_sighting seen = group->first;
-    ag_locate(a->clues, &seen);
-    ag_str name = ag_exception_name(ag_detail_of(a->clues, a->censor, group->kind, NULL, &seen).message);
     const ag_error_group *counts = &group->counts;
-    bool is_one = (group->losses.count ? counts->lost_executors : counts->tasks.count) == 1;
-    if (group->losses.count)
+    if (group->kind == AG_ERROR_CANCELLED_AFTER_FAILURE) {
+        tell_cancels(a, counts->jobs, "because the query had failed");
+    } else if (group->losses.count) {
         SAY(a, "The loss of %s after it is a symptom.", ag_counted(a->arena, counts->lost_executors, "executor"));
-    else if (counts->tasks.count)
+    } else if (counts->tasks.count) {
+        ag_sighting seen = group->first;
+        ag_locate(a->clues, &seen);
+        ag_str name = ag_exception_name(ag_detail_of(a->clues, a->censor, group->kind, NULL, &seen).message);
+        bool is_one = counts->tasks.count == 1;
         SAY(a, "The %s%s of %s, with %.*s, %s of the loss.",
             group->kind == AG_ERROR_FETCH ? "fetch failure" : "failure", is_one ? "" : "s",
             ag_named_ids(a->arena, counts->tasks, "task"), AG_FMT(name), is_one ? "is a symptom" : "are symptoms");
+    }
 }
 
 static void tell_symptoms(account *a)
 {
     enum { MOST_TOLD = 3 };
     int told = 0;
-    AG_EACH (each, a->clues->groups) {
-        const ag_group *group = *each, *root = group;
-        while (root->cause)
-            root = root->cause;
-        if (group->cause && root == a->judgement->group && told++ < MOST_TOLD)
-            tell_symptom(a, group);
-    }
-    AG_EACH (each, a->clues->groups) {
-        const ag_id_sample *jobs = &(*each)->counts.jobs;
-        bool is_shutdown = (*each)->kind == AG_ERROR_SHUTDOWN && a->judgement->is_fatal && a->judgement->failure.group;
-        if (jobs->count && (is_shutdown || (*each)->kind == AG_ERROR_CANCELLED_AFTER_FAILURE))
-            SAY(a, "%s %s only cancelled, %s.", ag_named_ids(a->arena, *jobs, "job"), jobs->count == 1 ? "was" : "were",
-                is_shutdown ? "by the shutdown" : "because the query had failed");
-    }
+    AG_EACH (group, a->clues->groups)
+        if ((*group)->cause && ag_first_cause(*group) == a->judgement->group && told++ < MOST_TOLD)
+            tell_symptom(a, *group);
+    AG_EACH (group, a->clues->groups)
+        if ((*group)->kind == AG_ERROR_SHUTDOWN && a->judgement->is_fatal)
+            tell_cancels(a, (*group)->counts.jobs, "by the shutdown");
 }
 
 static bool awaits_retry(const account *a)
@@ -294,11 +295,11 @@ ag_root_cause ag_tell_cause(ag_clues *clues, const ag_censor *censor, const ag_j
         tell_losses(&a, judgement->group);
     tell_task(&a);
     tell_harm(&a);
-    if (has_error)
+    if (has_error) {
         tell_spread(&a);
-    tell_symptoms(&a);
-    if (has_error)
+        tell_symptoms(&a);
         tell_aftermath(&a);
+    }
     tell_meaning(&a);
     add_detail(&a);
     a.cause.time = a.seen.time;

@@ -22,22 +22,20 @@ static ag_error_role role_of(const ag_group *group, const ag_judgement *judgemen
     return group->has_failed_work ? AG_ROLE_FAILURE : AG_ROLE_TOLERATED;
 }
 
-/* A symptom ranks with its cause, just after it. */
-static const ag_group *leader_of(const ag_group *group)
+static int remoteness_of(const ag_group *group)
 {
-    while (group->cause)
-        group = group->cause;
-    return group;
+    return group->cause ? 1 + remoteness_of(group->cause) : 0;
 }
 
+/* A symptom ranks with its cause, just after it. */
 static int compare_groups(const void *left, const void *right)
 {
     const ag_group *a = *(ag_group *const *)left, *b = *(ag_group *const *)right;
-    if (leader_of(a) != leader_of(b)) {
-        a = leader_of(a);
-        b = leader_of(b);
-    } else if (!a->cause != !b->cause) {
-        return a->cause ? 1 : -1;
+    if (ag_first_cause(a) != ag_first_cause(b)) {
+        a = ag_first_cause(a);
+        b = ag_first_cause(b);
+    } else if (remoteness_of(a) != remoteness_of(b)) {
+        return remoteness_of(a) - remoteness_of(b);
     }
     if (a->counts.role != b->counts.role)
         return AG_COMPARE(a->counts.role, b->counts.role);

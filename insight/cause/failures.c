@@ -181,7 +181,9 @@ static ag_error_group *record(ag_clues *clues, ag_failure failure)
 typedef struct {
     ag_clues *clues;
     int64_t next_id;
-    bool has_cancelled; /* some of the unfinished jobs are known to be so */
+    bool has_cancelled;  /* some of the unfinished jobs are known to be so */
+    ag_failure of_query; /* the one that was last looked up */
+    int64_t query_id;
 } job_walk;
 
 static void add_missing(job_walk *walk, int64_t id)
@@ -200,6 +202,18 @@ static void add_unfinished(ag_clues *clues, const ag_job *job)
     ag_sample_add(&clues->unfinished_jobs, job->id, clues->arena);
 }
 
+/* NULL if the log has no failure of it. */
+static ag_group *group_of_query(job_walk *walk, const ag_job *job)
+{
+    ag_execution query;
+    if (!walk->of_query.group || walk->query_id != job->sql_id) {
+        bool has_failed = read_query_of(walk->clues, job, &query) && ag_execution_status(&query) == AG_SQL_FAILED;
+        walk->of_query = has_failed ? blame_query(walk->clues, &query, true) : (ag_failure){0};
+        walk->query_id = job->sql_id;
+    }
+    return is_fault(&walk->of_query) ? walk->of_query.group : NULL;
+}
+
 static void visit_job(const ag_item_record *item_record, const ag_item *item, void *context)
 {
     job_walk *walk = context;
@@ -215,6 +229,8 @@ static void visit_job(const ag_item_record *item_record, const ag_item *item, vo
             clues->unfinished_jobs = (ag_id_sample){0}; /* more likely, their end events were dropped */
     } else if (job->status == AG_JOB_FAILED) {
         ag_failure failure = blame_job(clues, job);
+        if (failure.group->kind == AG_ERROR_CANCELLED_AFTER_FAILURE)
+            failure.group = ag_group_variant(clues, NULL, failure.group->kind, group_of_query(walk, job));
         ag_sample_add(&record(clues, failure)->jobs, job->id, clues->arena);
         if (failure.group->kind == AG_ERROR_SHUTDOWN) {
             walk->has_cancelled = true;

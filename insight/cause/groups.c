@@ -119,6 +119,13 @@ void ag_group_add_host(ag_group *group, const ag_suspect *executor)
         entry->number++;
 }
 
+const ag_group *ag_first_cause(const ag_group *group)
+{
+    while (group->cause)
+        group = group->cause;
+    return group;
+}
+
 void ag_drop_empty_groups(ag_clues *clues)
 {
     size_t kept = 0;

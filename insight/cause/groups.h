@@ -17,6 +17,8 @@ void ag_group_add(ag_clues *clues, ag_group *group, const ag_sighting *seen);
 void ag_group_add_host(ag_group *group, const ag_suspect *executor);
 void ag_drop_empty_groups(ag_clues *clues);
 
+const ag_group *ag_first_cause(const ag_group *group); /* itself, unless it is a symptom */
+
 uint64_t ag_pattern_hash(ag_clues *clues, ag_str line);
 ag_str ag_exception_name(ag_str line);
 

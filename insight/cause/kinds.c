@@ -15,11 +15,12 @@
 #define DRIVER_SIZE "spark.driver.memory", "spark.driver.maxResultSize", "spark.submit.deployMode"
 
 const ag_kind_facts ag_error_kinds[AG_ERROR_KINDS] = {
-    [AG_ERROR_DRIVER_MEMORY] = {"Driver out of memory", AG_OF_MEMORY, LIST("Not enough memory to build and broadcast"),
-                                .meaning =
-                                    "The driver's heap was too small for what it collected, broadcast or planned.",
-                                "Collect or broadcast less, or raise spark.driver.memory.",
-                                LIST(DRIVER_SIZE, BROADCASTS)},
+    [AG_ERROR_DRIVER_MEMORY] =
+        {"Driver out of memory", AG_OF_MEMORY, LIST("Not enough memory to build and broadcast"),
+         .meaning = "The driver's heap was too small for what it collected, broadcast or planned, or in local mode for "
+                    "its tasks.",
+         "Raise spark.driver.memory, or hold less at once: collect and broadcast less, and use more partitions.",
+         LIST(DRIVER_SIZE, BROADCASTS)},
     [AG_ERROR_GPU_MEMORY] =
         {"GPU out of memory", AG_OF_MEMORY,
          LIST("GPU OutOfMemory", "GpuRetryOOM", "GpuSplitAndRetryOOM", "GpuOOM", "CUDA out of memory",
@@ -179,6 +180,15 @@ const ag_kind_facts ag_error_kinds[AG_ERROR_KINDS] = {
                            "Mend or filter the rows, or use a try_ function, which gives null for them.",
                            LIST("spark.sql.ansi.enabled", "spark.sql.storeAssignmentPolicy",
                                 "spark.sql.legacy.timeParserPolicy")},
+    [AG_ERROR_BAD_FILE] = {"Unreadable file", AG_ONLY_THROWN,
+                           LIST("FAILED_READ_FILE", "is not a Parquet file", "ParquetDecodingException",
+                                "SchemaColumnConvertNotSupported", "Malformed ORC file", "ChecksumException",
+                                "Unexpected end of input stream"),
+                           .meaning =
+                               "A file is damaged, or does not have the format or the types that the query expects.",
+                           "Find out what wrote the file that the error names, and write it again or leave it out.",
+                           LIST("spark.sql.files.ignoreCorruptFiles", "spark.sql.parquet.mergeSchema",
+                                "spark.sql.parquet.enableVectorizedReader")},
     [AG_ERROR_ANALYSIS] = {"Invalid query", AG_ONLY_THROWN,
                            LIST("SQLSTATE: 42", "AnalysisException", "parser.ParseException", "[UNRESOLVED_",
                                 "PARSE_SYNTAX_ERROR", "TABLE_OR_VIEW_NOT_FOUND"),

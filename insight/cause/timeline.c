@@ -28,6 +28,16 @@ static void add(story *s, int64_t time, ag_str text, const ag_error_place *place
     s->entries.items[at] = entry;
 }
 
+static const char *predicate(story *s, ag_witness witness, ag_error_kind kind)
+{
+    bool is_loss = witness == AG_WITNESS_EXECUTOR;
+    if (ag_kind_is(kind, AG_NO_FAULT))
+        return kind == AG_ERROR_SHUTDOWN ? "is cancelled by the shutdown" : "is cancelled";
+    if (is_loss && kind == AG_ERROR_LOST)
+        return "is lost";
+    return ag_arena_printf(s->arena, "%s: %s", is_loss ? "is lost" : "fails", ag_error_kinds[kind].title).ptr;
+}
+
 /* A job that failed is told as the job, not as its task, and a loss as its executor. */
 static void add_sighting(story *s, ag_sighting seen, ag_error_kind kind, const char *remark)
 {
@@ -37,14 +47,9 @@ static void add_sighting(story *s, ag_sighting seen, ag_error_kind kind, const c
     if (seen.witness != AG_WITNESS_TASK && seen.witness != AG_WITNESS_EXECUTOR)
         seen.executor = NULL;
     ag_error_place place = ag_place_of(s->clues, &seen);
-    const char *verb = seen.witness == AG_WITNESS_EXECUTOR ? "is lost"
-                       : ag_kind_is(kind, AG_NO_FAULT)     ? "is cancelled"
-                                                           : "fails";
-    bool says_all = kind == AG_ERROR_LOST ? seen.witness == AG_WITNESS_EXECUTOR : kind == AG_ERROR_CANCELLED;
-    add(s, seen.time,
-        ag_arena_printf(s->arena, "%.*s %s%s%s%s", AG_FMT(place.link.label), verb, says_all ? "" : ": ",
-                        says_all ? "" : ag_error_kinds[kind].title, remark),
-        &place);
+    ag_str text =
+        ag_arena_printf(s->arena, "%.*s %s%s", AG_FMT(place.link.label), predicate(s, seen.witness, kind), remark);
+    add(s, seen.time, text, &place);
 }
 
 static void add_group(story *s, const ag_group *group)
@@ -84,13 +89,15 @@ ag_timeline_entry_list ag_tell_timeline(const ag_clues *clues, const ag_judgemen
     if (!cause && !clues->groups.count)
         return s.entries;
     add(&s, clues->meta->start_time, AG_STR("the application starts"), NULL);
+    if (judgement->group && judgement->group->losses.count) /* Spark stamps a loss and what it fails alike */
+        add_group(&s, judgement->group);
     if (cause)
         add_cause(&s, judgement, cause);
-    for (size_t i = 0; i < AG_MIN(clues->groups.count, (size_t)TOLD_GROUPS); i++)
-        add_group(&s, clues->groups.items[i]);
     if (summary->end_time != AG_NONE)
         add(&s, summary->end_time, AG_STR("the context shuts down"), NULL);
     else if (judgement->verdict == AG_VERDICT_CUT_SHORT)
         add(&s, summary->last_event_time, AG_STR("the log stops"), NULL);
+    for (size_t i = 0; i < AG_MIN(clues->groups.count, (size_t)TOLD_GROUPS); i++)
+        add_group(&s, clues->groups.items[i]);
     return s.entries;
 }

@@ -1,7 +1,7 @@
 /* Why an application failed or was slow. */
 #include "insight/cause/diagnosis.h"
 
-#include "catalog/outcome.h"
+#include "catalog/baseline.h"
 #include "server/api/access.h"
 #include "server/api/diagnosis_text.h"
 #include "server/api/exchange.h"
@@ -24,21 +24,16 @@ static bool diagnose(ag_request *request, ag_diagnosis *diagnosis)
     const ag_listed_log *listed = ag_access_attempt(request, request->app_id, request->attempt_id);
     if (!listed)
         return ag_fail(&request->err, AG_NOT_FOUND, "no such app: %.*s", AG_FMT(request->app_id));
-    /* The listing may still go by the log's tail, or be a scan behind the store. */
-    ag_listed_log log = *listed;
-    log.summary = ag_store_meta_of(request->reader.store)->summary;
-    log.evidence = AG_INDEX_EVIDENCE;
-    log.is_whole = true;
-
+    ag_run run = ag_stored_run_of(listed, request->reader.store, ag_access_abandoned_before(request), &request->arena);
     ag_lens lens = ag_lens_of(request);
     ag_secrets secrets = ag_read_secrets(request->redactor, &request->reader);
     ag_censor censor = {mask_text, mask_setting, &secrets};
-    *diagnosis = ag_diagnose(&lens, &censor, ag_outcome_of(&log, ag_access_abandoned_before(request)));
-    diagnosis->app_id = log.head.app_id;
-    diagnosis->attempt_id = log.head.attempt_id;
-    diagnosis->name = log.head.name;
-    diagnosis->user = log.head.user;
-    diagnosis->spark_version = log.head.spark_version;
+    *diagnosis = ag_diagnose(&lens, &censor, run.outcome);
+    diagnosis->app_id = run.app_id;
+    diagnosis->attempt_id = run.attempt_id;
+    diagnosis->name = run.name;
+    diagnosis->user = run.user;
+    diagnosis->spark_version = run.spark_version;
     return true;
 }
 

@@ -16,3 +16,9 @@ ag_secrets ag_read_secrets(const ag_redactor *redactor, ag_reader *reader);
 /* A copy in the arena, with AG_REDACTED for each of the values, each value that follows a sensitive name, as in
  * password=x or 'token': 'x', and each password in a URL. */
 ag_str ag_mask_secrets(const ag_secrets *secrets, ag_str text);
+
+/* The same where no store is open, so that the values of settings are not known. */
+static inline ag_str ag_mask_marked_secrets(const ag_redactor *redactor, ag_str text, ag_arena *arena)
+{
+    return ag_mask_secrets(&(ag_secrets){redactor, arena}, text);
+}
