@@ -133,17 +133,18 @@ ag_secrets ag_read_secrets(const ag_redactor *redactor, ag_reader *reader)
     return secrets;
 }
 
-static bool is_inside_word(ag_str text, size_t start, size_t end)
+/* A password such as "spark" is not to be masked in org.apache.spark, which would also give it away. */
+static bool is_inside_name(ag_str text, size_t start, size_t end)
 {
-    return (start && isalnum((unsigned char)text.ptr[start - 1])) ||
-           (end < text.len && isalnum((unsigned char)text.ptr[end]));
+    size_t next = end + (end < text.len && text.ptr[end] == '.'); /* which may only end the sentence */
+    return (start && is_in_name(text.ptr[start - 1])) || (next < text.len && is_in_name(text.ptr[next]));
 }
 
 static void mark_value(ag_str text, ag_str value, bool *is_secret)
 {
     for (const char *found = ag_str_find(text, value); found;) {
         size_t start = (size_t)(found - text.ptr), end = start + value.len;
-        if (value.len >= UNMISTAKABLE || !is_inside_word(text, start, end))
+        if (value.len >= UNMISTAKABLE || !is_inside_name(text, start, end))
             memset(is_secret + start, true, value.len);
         found = ag_str_find(ag_str_from(text, end), value);
     }

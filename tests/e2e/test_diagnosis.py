@@ -24,7 +24,7 @@ from tests.e2e.failing import (
     shut_down,
     thrown,
 )
-from tests.e2e.support import SAMPLE_IDS, Event, Server, run, write_log
+from tests.e2e.support import SAMPLE_IDS, Event, Server, run, wait_until, write_log
 
 Diagnose = Callable[..., Any]
 BAD_ROW = "java.lang.IllegalStateException: a bad row"
@@ -548,7 +548,7 @@ def test_of_many_failed_jobs_the_last_is_still_found(diagnose: Diagnose) -> None
 )
 def test_the_samples_verdicts(samples: Server, app_id: str, verdict: str, message: str | None) -> None:
     diagnosis = App(samples, app_id)("diagnosis")
-    (listed,) = samples.json(f"search?text={app_id}")["runs"]
+    (listed,) = wait_until(lambda: [one for one in samples.json(f"search?text={app_id}")["runs"] if one["allEventsSeen"]])
     assert pick(diagnosis, "id verdict outcome") == (app_id, verdict, listed["outcome"])
     assert message in diagnosis["rootCause"]["message"] if message else diagnosis["errorGroups"] == []
 

@@ -162,6 +162,13 @@ def test_secrets_are_masked_wherever_they_show(replay: Replay) -> None:
     }
 
 
+def test_a_short_secret_is_masked_only_where_it_stands_alone(replay: Replay) -> None:
+    log = Failing({"spark.db.password": "spark"})
+    log.bad_job(0, "org.apache.spark.B: spark.x refused spark.")
+    log.end()
+    assert replay(log)("diagnosis")["rootCause"]["message"] == f"org.apache.spark.B: spark.x refused {REDACTED}."
+
+
 def test_a_secret_is_masked_before_its_line_is_cut(replay: Replay) -> None:
     log = Failing({"spark.db.password": "hush" * 100})
     log.bad_job(0, f"a.B: {'x ' * 400}{'hush' * 100}")

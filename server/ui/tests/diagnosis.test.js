@@ -1,5 +1,6 @@
 // The Diagnosis page, on the samples and on a made log.
 import assert from "node:assert/strict";
+import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Log } from "./logs.js";
@@ -12,8 +13,9 @@ new Log("app-markup")
   .job(0, [{ duration: 5, host: MARKUP, error: `a.B: ${MARKUP}\nCaused by: a.C: ${MARKUP}` }])
   .end()
   .write(logs);
+copyFileSync(join(SAMPLES, "../tests/fixtures/faults/explodingJoin.zstd"), join(logs, "join.zstd"));
 
-const [samples, made] = await Promise.all([serve(SAMPLES, 6), serve(logs, 1)]);
+const [samples, made] = await Promise.all([serve(SAMPLES, 6), serve(logs, 2)]);
 const FAILURES = "/history/app-failures";
 
 test("the overview leads to the root cause, and that to its task", async (t) => {
@@ -31,7 +33,10 @@ test("the overview leads to the root cause, and that to its task", async (t) => 
 
 test("a group of errors opens to its places, and the timeline links to each of its own", async (t) => {
   const tab = await open(t, samples, `${FAILURES}/diagnosis/`);
-  await tab.shows("3. Executor killed failed no job · 1 executor, 1 task attempt", "4. Shuffle fetch failed a symptom of 3");
+  await tab.shows(
+    "3. Executor killed failed no job · 1 executor, 1 task attempt",
+    "4. Shuffle fetch failed a symptom of 3",
+  );
   await tab.page.getByText("3. Executor killed").click();
   await tab.isAt(`${FAILURES}/diagnosis/?error3=open`);
   await tab.shows("Look for an OOM kill", "Hosts localhost (1)");
@@ -63,15 +68,15 @@ test("a healthy application has no errors or findings, but a critical path and c
 });
 
 test("a finding has its numbers and its next step, and leads to its plan node", async (t) => {
-  const url = await serve(join(SAMPLES, "../tests/fixtures/faults"), FAULT_LOGS);
-  const tab = await open(t, url, `/history/${FAULT_ID}/diagnosis/`);
-  const { findings } = await api(url, `applications/${FAULT_ID}/diagnosis`);
-  assert.deepEqual((await tab.texts("article h3")).length, findings.length);
+  const { id } = (await api(made, "applications")).find((application) => application.id !== "app-markup");
+  const tab = await open(t, made, `/history/${id}/diagnosis/`);
+  const { findings } = await api(made, `applications/${id}/diagnosis`);
+  assert.equal((await tab.texts("article h3")).length, findings.length);
   const finding = findings.find(({ links }) => links.some((link) => link.nodeId !== undefined));
   await tab.shows(finding.statement, finding.nextStep, ...finding.figures.map(({ name, text }) => `${name} ${text}`));
   const node = finding.links.find((link) => link.nodeId !== undefined);
   await tab.click(node.label);
-  await tab.isAt(`/history/${FAULT_ID}/SQL/execution/?id=${node.sqlExecutionId}&node=${node.nodeId}`);
+  await tab.isAt(`/history/${id}/SQL/execution/?id=${node.sqlExecutionId}&node=${node.nodeId}`);
 });
 
 test("the text for a ticket is copied as the route gives it", async (t) => {

@@ -1,7 +1,7 @@
 // What tasks did, as every page shows it.
 import type { Api } from "../api/client";
 import { useLinks } from "../lib/application";
-import { bytes, count, duration, percent, plural, sum } from "../lib/format";
+import { bytes, count, duration, percent, plural, sum, type Format } from "../lib/format";
 import { amount, Table, text, type Column } from "./table";
 import { Line } from "./values";
 
@@ -19,31 +19,37 @@ export const PHASES: [key: keyof Api["TimeSplit"], label: string, color: string]
   ["unfinished", "Unfinished", "warn"],
 ];
 
-export function TimeSplit({ split }: { split: Api["TimeSplit"] }) {
-  const phases = PHASES.filter(([key]) => split[key] > 0);
-  const total = sum(phases, ([key]) => split[key]);
-  if (!total) return <p class="empty">No task has taken any time.</p>;
+export type Part = [label: string, ms: number, color: string];
+
+export function Shares({ parts, whole, format }: { parts: Part[]; whole: number; format: Format }) {
   return (
     <div class="split">
       <div class="stack">
-        {phases.map(([key, label, color]) => (
-          <i key={key} title={label} style={{ flexGrow: split[key], background: `var(--${color})` }} />
+        {parts.map(([label, ms, color]) => (
+          <i key={label} title={label} style={{ flexGrow: ms, background: `var(--${color})` }} />
         ))}
       </div>
       <ul class="legend">
-        {phases
-          .toSorted(([a], [b]) => split[b] - split[a])
-          .map(([key, label, color]) => (
-            <li key={key}>
+        {parts
+          .toSorted(([, a], [, b]) => b - a)
+          .map(([label, ms, color]) => (
+            <li key={label}>
               <i style={{ background: `var(--${color})` }} />
               {label}
-              <span class="number">{duration(split[key])}</span>
-              <span class="number muted">{percent(split[key] / total)}</span>
+              <span class="number">{format(ms)}</span>
+              <span class="number muted">{percent(whole > 0 ? ms / whole : 0)}</span>
             </li>
           ))}
       </ul>
     </div>
   );
+}
+
+export function TimeSplit({ split }: { split: Api["TimeSplit"] }) {
+  const parts = PHASES.map(([key, label, color]): Part => [label, split[key], color]).filter(([, ms]) => ms > 0);
+  const total = sum(parts, ([, ms]) => ms);
+  if (!total) return <p class="empty">No task has taken any time.</p>;
+  return <Shares parts={parts} whole={total} format={duration} />;
 }
 
 const volume = (size: number, records: number) =>

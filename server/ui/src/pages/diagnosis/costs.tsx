@@ -4,6 +4,7 @@ import { Facts, Section } from "../../components/layout";
 import { Empty } from "../../components/states";
 import { amount, LocalTable, moment, type Column } from "../../components/table";
 import { Line, Meter } from "../../components/values";
+import { Shares, type Part } from "../../components/work";
 import { useLinks } from "../../lib/application";
 import { count, duration, largest, percent, plural } from "../../lib/format";
 import { NextStep } from "./errors";
@@ -47,30 +48,6 @@ export function Findings({ findings }: { findings: Api["Finding"][] }) {
   );
 }
 
-type Part = [label: string, ms: number, color: string];
-
-function Shares({ parts, whole, format }: { parts: Part[]; whole: number; format: (ms: number) => string }) {
-  return (
-    <div class="split">
-      <div class="stack">
-        {parts.map(([label, ms, color]) => (
-          <i key={label} title={label} style={{ flexGrow: ms, background: `var(--${color})` }} />
-        ))}
-      </div>
-      <ul class="legend">
-        {parts.map(([label, ms, color]) => (
-          <li key={label}>
-            <i style={{ background: `var(--${color})` }} />
-            {label}
-            <span class="number">{format(ms)}</span>
-            <span class="number muted">{percent(whole > 0 ? ms / whole : 0)}</span>
-          </li>
-        ))}
-      </ul>
-    </div>
-  );
-}
-
 export function CriticalPath({ path }: { path: Api["CriticalPath"] }) {
   const links = useLinks();
   const longest = largest(path.steps, (step) => step.duration);
@@ -110,8 +87,8 @@ export function Accounts({ path, cores }: { path: Api["CriticalPath"]; cores: Ap
     ["Driver alone", path.driverTime, "gray"],
   ];
   const coreParts: Part[] = [
-    ["Used well", cores.used - cores.wasted, "blue"],
-    ["Wasted on failed or repeated work", cores.wasted, "bad"],
+    ["Useful", cores.used - cores.wasted, "blue"],
+    ["Wasted", cores.wasted, "bad"],
     ["Idle", cores.idle, "gray"],
   ];
   return (
