@@ -24,13 +24,20 @@ spark.sparkContext.setLogLevel("OFF")
 afterglow_spark.register(spark)
 
 
-def read(options: dict[str, str], columns: list[str]) -> dict[str, Any]:
-    frame = spark.read.format("afterglow").options(**options).load()
+def read(options: dict[str, str], columns: list[str], schema: str | None = None) -> dict[str, Any]:
+    given = dict(options)
+    frame = spark.read.load(given.pop("url"), "afterglow", schema, **given)
     rows = frame.selectExpr("spark_partition_id()", *columns).collect()
     return {"types": dict(frame.dtypes), "rows": rows}
 
 
-def stream(options: dict[str, str], columns: list[str], checkpoint: str, failing_batch: int | None = None) -> Any:
+def stream(
+    options: dict[str, str],
+    columns: list[str],
+    checkpoint: str,
+    failing_batch: int | None = None,
+    available_now: bool = False,
+) -> Any:
     """The rows of each batch, until the feed is used up. The failing batch gets its rows, but is not committed."""
     batches = []
 
@@ -40,9 +47,13 @@ def stream(options: dict[str, str], columns: list[str], checkpoint: str, failing
             raise RuntimeError("as planned")
 
     source = spark.readStream.format("afterglow").options(**options).load().selectExpr(*columns)
-    query = source.writeStream.foreachBatch(take).option("checkpointLocation", checkpoint).start()
+    writer = source.writeStream.foreachBatch(take).option("checkpointLocation", checkpoint)
+    query = (writer.trigger(availableNow=True) if available_now else writer).start()
     try:
-        query.processAllAvailable()
+        if available_now:
+            query.awaitTermination()
+        else:
+            query.processAllAvailable()
     except Exception as error:
         if "as planned" not in str(error):
             raise

@@ -8,14 +8,16 @@ import threading
 from collections.abc import Iterator
 from pathlib import Path
 
+import jwt
 import pytest
 
 from afterglow_spark import AfterglowError, client, feed
 from afterglow_spark.feed import Checkpoint, FeedOffsets, Offset
 from afterglow_spark.limits import ReadAllAvailable, ReadLimit, ReadMaxBytes, ReadMaxFiles, ReadMaxRows, ReadMinRows
 from afterglow_spark.options import Options
-from tests.e2e.runs import QUICK_SCANS, put_runs
+from tests.e2e.runs import QUICK_SCANS, put, put_run, put_runs
 from tests.e2e.support import Serve, Server, wait_until
+from tests.e2e.test_tls import CHAIN, HOST, ROOT
 
 
 class Feed:
@@ -124,6 +126,33 @@ def test_a_stream_starts_at_a_given_offset_and_refuses_a_foreign_one(seven: Feed
     for offset, words in (f"{fifth}0", "past the end"), ("0123456789abcdef-1", "another feed"), ("5", "not an offset"):
         with pytest.raises(AfterglowError, match=words):
             seven.offsets().latestOffset({"offset": offset}, ReadAllAvailable())
+
+
+def test_over_tls_a_stream_has_only_what_its_token_may_view(
+    serve: Serve, logs: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setattr(feed, "PAGE_LENGTH", 2)
+    for number, user in enumerate(["ann", "bob", "bob", "bob", "bob", "ann", "ann", "bob"]):
+        put_run(logs, f"app-{number}", user=user, age=1000 - number)
+    secret = b"a shared secret of at least thirty-two bytes"
+    files = {"secret": secret, "host": CHAIN + HOST.key_pem(), "root": "# é\n".encode() + ROOT.certificate_pem()}
+    paths = {name: put(tmp_path / name, content) for name, content in files.items()}
+    server = serve(logs, "--tls-cert", paths["host"], "--jwt-secret-file", paths["secret"], "--acls")
+    url, token = f"https://127.0.0.1:{server.port}", jwt.encode({"sub": "ann"}, secret)
+    options = Options({"url": url, "token": token, "caFile": str(paths["root"])})
+    wait_until(lambda: feed.latest_offset(options.client).position == 8)
+
+    assert batch_ends(FeedOffsets(options), ReadMaxFiles(1)) == [1, 6, 8]
+    assert batch_ends(FeedOffsets(options), ReadMinRows(4)) == []
+    end = feed.latest_offset(options.client)
+    assert [entry.app_id for entry in feed.entries(options.client, Offset(end.feed, 0), end)] == [
+        "app-0",
+        "app-5",
+        "app-6",
+    ]
+    for given, words in ({"token": token}, 'cannot trust.*"caFile"'), ({"caFile": str(paths["root"])}, '401.*"token"'):
+        with pytest.raises(AfterglowError, match=words):
+            Options({"url": url, **given}).client.json("feed")
 
 
 @pytest.mark.parametrize(

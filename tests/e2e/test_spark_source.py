@@ -90,6 +90,13 @@ def test_attempts_share_a_partition_and_pages_are_read_whole(session: Session, s
     assert (nothing["rows"], nothing["types"]["jobId"]) == ([], "bigint")
 
 
+def test_a_given_schema_picks_and_casts_columns(session: Session, samples: Server) -> None:
+    options = {"url": url_of(samples), "applications": "app-tiny", "resource": "tasks?length=1"}
+    found = session("read", options=options, columns=["*"], schema="taskMetrics struct<resultSize: int>, taskId string")
+    (task,) = App(samples, "app-tiny")("tasks?length=1")
+    assert found.get("rows") == [[0, [task["taskMetrics"]["resultSize"]], "0"]], found
+
+
 def test_errors_reach_the_user(session: Session, samples: Server) -> None:
     for options, words in [
         ({"resource": "overview"}, 'cannot read the resource "overview"'),
@@ -131,6 +138,10 @@ def test_a_stream_of_the_feed_itself_starts_at_the_latest(
     assert session("stream", **arguments, failing_batch=0) == [[0, []]]
     feed.grow(1)
     assert session("stream", **arguments) == [[0, []], [1, [["app-0002", "succeeded"]]]]
+    feed.grow(2)
+    assert session("stream", **arguments, available_now=True) == [
+        [2, [["app-0003", "succeeded"], ["app-0004", "succeeded"]]]
+    ]
 
 
 AS_IN_4_2 = """
