@@ -16,6 +16,7 @@ from typing import Any
 import pytest
 
 from tests.e2e.acting import User, admin_of, directory_of, files_under, shell, unzipped
+from tests.e2e.object_store import Bucket
 from tests.e2e.runs import (
     HOUR,
     JUNE_FIRST,
@@ -118,6 +119,19 @@ def test_any_layout_is_kept(serve: Serve, logs: Path, layout: str) -> None:
     clean(logs)
     admin.savepoint("restore", "app-x")
     assert (admin.listed(), answers(admin, "app-x")) == (["app-x"], before)
+
+
+@pytest.mark.services
+def test_a_log_in_an_object_store_is_kept(serve: Serve, bucket: Bucket) -> None:
+    bucket.minio.put_tree(f"{bucket.name}/logs", SAMPLES)
+    admin = admin_of(serve, bucket.url())
+    before = answers(admin, "app-etl")
+    shell("trigger", bucket.url(), "--app", "app-etl")
+    for path in SAMPLES.glob("eventlog_v2_app-etl/*"):
+        bucket.delete(f"logs/{path.relative_to(SAMPLES)}")
+    admin.savepoint("restore", "app-etl")
+    assert admin.json("applications/app-etl/replay")["log"].endswith("/1.savepoint.zip")
+    assert answers(admin, "app-etl") == before
 
 
 def test_the_files_are_what_the_docs_say(serve: Serve, logs: Path, data: Path) -> None:

@@ -24,7 +24,7 @@ class SoakError(RuntimeError):
     pass
 
 
-class Interrupted(Exception):  # noqa: N818
+class Interrupted(Exception):
     """A kill has cut a request off, which is no fault of the server's."""
 
 
