@@ -1,10 +1,13 @@
-/* Keeps the open stores, the live replays and the store directory within their limits. */
+/* Keeps the open stores, the live replays and the store directory within their limits, and the heap small. */
+#include <malloc.h>
+
 #include "base/clock.h"
 #include "catalog/slot.h"
 #include "catalog/tidy.h"
 
 enum {
     ROUND_INTERVAL = 500,
+    TRIM_INTERVAL = 2000,
     IDLE_MILLIS = 60 * 1000, /* after which a store is closed, so that other processes can evict it */
 };
 
@@ -77,9 +80,21 @@ static slot_list choose_leavers(ag_stores *stores)
     return leavers;
 }
 
+/* By itself glibc shrinks only the end of each thread's heap, so every one of them creeps up to its highest mark. */
+static void trim_heap(int64_t *last_trim)
+{
+    if (ag_monotonic() - *last_trim < TRIM_INTERVAL)
+        return;
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+    *last_trim = ag_monotonic();
+}
+
 void *ag_keeper_run(void *own_stores)
 {
     ag_stores *stores = own_stores;
+    int64_t last_trim = ag_monotonic();
     pthread_mutex_lock(&stores->lock);
     while (!stores->is_stopping) {
         stores->needs_keeper = false;
@@ -89,6 +104,7 @@ void *ag_keeper_run(void *own_stores)
             ag_slot_free(*slot);
         free(leavers.items);
         ag_shelf_tend(stores->shelf);
+        trim_heap(&last_trim);
         pthread_mutex_lock(&stores->lock);
         if (!stores->needs_keeper && !stores->is_stopping)
             ag_cond_wait_for(&stores->wake_keeper, &stores->lock, ROUND_INTERVAL);

@@ -27,8 +27,8 @@ from tools.soak.server import Server, SoakError, Usage, wait_until
 
 PROGRAM = Path(os.environ.get("AFTERGLOW", corpus.SAMPLES.parent / "build/afterglow")).resolve()
 TICK_SECONDS = 0.1
-# What a flat line may rise by: a share for noise, and an amount because caches fill slowly in a short run.
-SPARE_SHARE, SPARE_MEGABYTES, SPARE_DESCRIPTORS = 0.1, 8, 8
+SPARE_SHARE, SPARE_MEGABYTES, SPARE_DESCRIPTORS = 0.1, 8, 8  # A flat line may rise by a share and an amount.
+WARM_SECONDS = 80  # In a shorter run the caches are still filling, and memory gets more to spare in proportion.
 KINDS = ("answers checked", "changes of logs", "evictions", "clients that vanished", "actions", "kills")
 
 
@@ -71,7 +71,7 @@ def kill_repeatedly(server: Server, load: Load, seconds: float, chance: random.R
 
 
 def check_flat(what: str, values: list[float], spare: float) -> None:
-    """The first third warms the server up."""
+    """Compares the last third with the middle one. The first warms the server up."""
     third = len(values) // 3
     middle, last = statistics.median(values[third:-third]), statistics.median(values[-third:])
     tenths = (values[len(values) * tenth // 10 : len(values) * (tenth + 1) // 10] for tenth in range(10))
@@ -108,7 +108,8 @@ def soak(home: Path, seconds: float, seed: int) -> None:
         print(", ".join(f"{load.counts[kind]:,} {kind}" for kind in KINDS))
         if faults := load.faults or [f"there were no {kind}" for kind in KINDS if not load.counts[kind]]:
             raise SoakError("\n".join(faults))
-        check_flat("megabytes of memory", [usage.megabytes for usage in usages], SPARE_MEGABYTES)
+        spare = SPARE_MEGABYTES * max(1, WARM_SECONDS / seconds)
+        check_flat("megabytes of memory", [usage.megabytes for usage in usages], spare)
         check_flat("descriptors", [usage.descriptors for usage in usages], SPARE_DESCRIPTORS)
         check_at_rest(server, quota, sockets)
 
