@@ -70,7 +70,8 @@ AG_DECLARE(finding_link, AG_FINDING_LINK_FIELDS);
     X(share, "share", f64, 0)
 AG_DECLARE(finding_cost, AG_FINDING_COST_FIELDS);
 
-/* One fault at one place in the program. The statement, figures and links are those of its costliest occurrence. */
+/* One fault at one place in the program, or at all its minor places. The statement, figures and links are those of a
+ * costliest occurrence. */
 #define AG_FINDING_FIELDS(X)                \
     X(cost, "cost", finding_cost, AG_FLAT)  \
     X(title, "title", str, 0)               \
@@ -89,7 +90,7 @@ AG_DECLARE(finding, AG_FINDING_FIELDS);
     X(wasted, "wasted", i64, 0)
 AG_DECLARE(core_account, AG_CORE_ACCOUNT_FIELDS);
 
-/* Both lists have the costliest first. `findings` has only the worst few of a kind, and `findingTotals` sums all. */
+/* Both lists have the costliest first. `findingTotals` has the sum of each kind. */
 #define AG_FINDINGS_FIELDS(X)                        \
     X(items, "findings", finding_list, 0)            \
     X(totals, "findingTotals", finding_cost_list, 0) \

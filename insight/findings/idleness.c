@@ -60,6 +60,19 @@ static const ag_query_outline *query_during(const ag_outline *outline, ag_range 
     return NULL;
 }
 
+static const char *place_of_gap(ag_fault *fault, const ag_stage_outline *before, const ag_stage_outline *after)
+{
+    if (before && after)
+        return ag_arena_printf(fault->arena, "between %s and %s", ag_stage_label(fault, before),
+                               ag_stage_label(fault, after))
+            .ptr;
+    if (before || after)
+        return ag_arena_printf(fault->arena, "%s %s", before ? "after" : "before",
+                               ag_stage_label(fault, before ? before : after))
+            .ptr;
+    return "without any job";
+}
+
 static void word_gaps(ag_fault *fault, const ag_outline *outline, const gaps *all)
 {
     const ag_stage_outline *before = NULL, *after = NULL;
@@ -67,20 +80,18 @@ static void word_gaps(ag_fault *fault, const ag_outline *outline, const gaps *al
         before = stage->span.to == all->longest.from ? stage : before;
         after = !after && stage->span.from == all->longest.to ? stage : after;
     }
-    const char *first = before ? ag_stage_label(fault, before) : "a usual start-up";
-    const char *second = after ? ag_stage_label(fault, after) : "the end of the log";
+    const char *place = place_of_gap(fault, before, after);
     const char *total = ag_figure_of(fault, "time without a stage", all->cost.wall, AG_UNIT_MILLIS);
     const char *share =
         ag_figure_of(fault, "of the duration", all->cost.wall / ag_length(outline->span), AG_UNIT_SHARE);
     const char *count = ag_count_of(fault, "gaps", (double)all->count, "gap");
     const char *longest = ag_figure_of(fault, "longest gap", all->longest_time, AG_UNIT_MILLIS);
+    const char *aside = before ? "" : " (beyond a usual start-up)";
     if (all->count == 1)
-        AG_STATE(fault, "No stage ran for %s between %s and %s, which is %s of the application.", total, first, second,
-                 share);
+        AG_STATE(fault, "No stage ran for %s %s%s, which is %s of the application.", total, place, aside, share);
     else
-        AG_STATE(fault,
-                 "No stage ran for %s in %s, which is %s of the application; the longest is %s, between %s and %s.",
-                 total, count, share, longest, first, second);
+        AG_STATE(fault, "No stage ran for %s in %s, which is %s of the application; the longest is %s %s%s.", total,
+                 count, share, longest, place, aside);
     const ag_query_outline *query = query_during(outline, all->longest, all->longest_time);
     if (query)
         AG_ADVISE(fault,
@@ -88,11 +99,10 @@ static void word_gaps(ag_fault *fault, const ag_outline *outline, const gaps *al
                   "committing output. Its log for that time says which; fewer files and partitions help with most.",
                   query->id);
     else
-        AG_ADVISE(
-            fault,
-            "Look at what the program does between %s and %s. Move work on collected rows to the executors; if it "
-            "waits for something, release them with spark.dynamicAllocation.enabled, or stop Spark sooner.",
-            first, second);
+        AG_ADVISE(fault,
+                  "Look at what the program does %s. Move work on collected rows to the executors; if it "
+                  "waits for something, release them with spark.dynamicAllocation.enabled, or stop Spark sooner.",
+                  place);
     if (before)
         ag_link_stage(fault, before, AG_NONE);
     if (after)

@@ -22,8 +22,12 @@ static void check_spill(ag_report *report, const ag_stage_outline *stage)
         return;
     const char *disk = ag_figure_of(fault, "spilled to disk", bytes, AG_UNIT_BYTES);
     const char *memory = ag_figure_of(fault, "its size in memory", (double)stage->memory_spilled, AG_UNIT_BYTES);
-    AG_STATE(fault, "In %s, %s spilled %s to disk, which was %s in memory.", ag_stage_label(fault, stage),
+    AG_STATE(fault, "In %s, which had %s, %s was spilled to disk, from %s in memory.", ag_stage_label(fault, stage),
              ag_count_of(fault, "tasks", tasks, "task"), disk, memory);
+    if (ag_bitset_has(&report->skewed, stage - report->outline->stages.items)) {
+        AG_ADVISE(fault, "Mend this stage's data skew first: more partitions do not split a hot key.");
+        return;
+    }
     double wanted = fmax(2 * tasks, tasks + ag_good_partitions((double)stage->memory_spilled));
     const char *how = stage->sql_id == AG_NONE                    ? "pass that number to the operation"
                       : stage->shuffle_bytes < stage->input_bytes ? "lower spark.sql.files.maxPartitionBytes"

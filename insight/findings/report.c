@@ -56,25 +56,24 @@ static ag_finding_cost priced(const ag_report *report, ag_finding_kind kind, int
                              round(share_of(report, sum) * 1e4) / 1e4};
 }
 
-static bool is_worth_reporting(const ag_report *report, const ag_fault *fault)
+static bool is_worth_reporting(const ag_report *report, ag_finding_kind kind, ag_cost cost)
 {
-    double least = ag_threshold.least_cost;
-    switch (fault->finding.cost.kind) {
+    double share = share_of(report, cost);
+    switch (kind) {
     case AG_FINDING_OUT_OF_MEMORY: /* these matter beyond the time that they take */
     case AG_FINDING_LOST_EXECUTORS:
     case AG_FINDING_UNUSED_MEMORY:
     case AG_FINDING_STREAM_BEHIND:
         return true;
-    case AG_FINDING_GC_PRESSURE:
-        least = ag_threshold.gc_cost;
-        break;
+    case AG_FINDING_GC_PRESSURE: /* every young JVM has some of these, on each of its cores */
     case AG_FINDING_TOO_MANY_PARTITIONS:
-        least = ag_threshold.overhead_cost;
+        if (share * ag_length(report->outline->span) < ag_threshold.least_overhead)
+            return false;
         break;
     default:
         break;
     }
-    return fmax(fault->sum.wall, fault->sum.core) >= least && share_of(report, fault->sum) >= ag_threshold.least_share;
+    return fmax(cost.wall, cost.core) >= ag_threshold.least_cost && share >= ag_threshold.least_share;
 }
 
 ag_finding_cost ag_report_total(const ag_report *report, ag_finding_kind kind)
@@ -82,11 +81,11 @@ ag_finding_cost ag_report_total(const ag_report *report, ag_finding_kind kind)
     ag_cost sum = {0};
     int64_t occurrences = 0;
     AG_EACH (fault, report->faults)
-        if ((*fault)->finding.cost.kind == kind && is_worth_reporting(report, *fault)) {
+        if ((*fault)->finding.cost.kind == kind) {
             sum = ag_cost_sum(sum, (*fault)->sum);
             occurrences += (*fault)->finding.cost.occurrences;
         }
-    return priced(report, kind, occurrences, sum);
+    return is_worth_reporting(report, kind, sum) ? priced(report, kind, occurrences, sum) : (ag_finding_cost){kind};
 }
 
 static int compare_costs(const void *left, const void *right)
@@ -104,6 +103,39 @@ static int compare_faults(const void *left, const void *right)
     return order ? order : ag_str_compare(a->statement, b->statement);
 }
 
+static void sort_faults(ag_report *report)
+{
+    AG_EACH (fault, report->faults) {
+        ag_finding_cost *cost = &(*fault)->finding.cost;
+        *cost = priced(report, cost->kind, cost->occurrences, (*fault)->sum);
+    }
+    AG_SORT(report->faults, compare_faults);
+}
+
+/* The sites that are not listed apart become one fault, since a cost may be spread thinly over many. */
+static void merge_minor_faults(ag_report *report)
+{
+    ag_fault *rest[AG_FINDING_KINDS] = {0};
+    int listed[AG_FINDING_KINDS] = {0};
+    size_t kept = 0;
+    AG_EACH (place, report->faults) {
+        ag_fault *fault = *place;
+        ag_finding_kind kind = fault->finding.cost.kind;
+        if (is_worth_reporting(report, kind, fault->sum) && listed[kind]++ < ag_threshold.findings_per_kind) {
+            report->faults.items[kept++] = fault;
+        } else if (!rest[kind]) {
+            rest[kind] = fault;
+        } else {
+            rest[kind]->sum = ag_cost_sum(rest[kind]->sum, fault->sum);
+            rest[kind]->finding.cost.occurrences += fault->finding.cost.occurrences;
+        }
+    }
+    for (ag_finding_kind kind = 0; kind < (ag_finding_kind)AG_FINDING_KINDS; kind++)
+        if (rest[kind] && is_worth_reporting(report, kind, rest[kind]->sum))
+            report->faults.items[kept++] = rest[kind];
+    report->faults.count = kept;
+}
+
 ag_finding_cost_list ag_report_rank(ag_report *report)
 {
     ag_finding_cost_list totals = {0};
@@ -113,19 +145,9 @@ ag_finding_cost_list ag_report_rank(ag_report *report)
             AG_APPEND(&report->arena, totals, total);
     }
     AG_SORT(totals, compare_costs);
-
-    AG_EACH (fault, report->faults) {
-        ag_finding_cost *cost = &(*fault)->finding.cost;
-        *cost = priced(report, cost->kind, cost->occurrences, (*fault)->sum);
-    }
-    AG_SORT(report->faults, compare_faults);
-    size_t kept = 0;
-    int listed[AG_FINDING_KINDS] = {0};
-    AG_EACH (fault, report->faults)
-        if (is_worth_reporting(report, *fault) &&
-            listed[(*fault)->finding.cost.kind]++ < ag_threshold.findings_per_kind)
-            report->faults.items[kept++] = *fault;
-    report->faults.count = kept;
+    sort_faults(report);
+    merge_minor_faults(report);
+    sort_faults(report);
     return totals;
 }
 
@@ -133,6 +155,7 @@ void ag_report_free(ag_report *report)
 {
     for (size_t kind = 0; kind < AG_FINDING_KINDS; kind++)
         ag_map_free(&report->sites[kind]);
+    ag_map_free(&report->skewed);
     free(report->faults.items);
     ag_arena_free(&report->arena);
 }

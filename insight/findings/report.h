@@ -35,6 +35,7 @@ typedef struct {
     ag_core_account cores;
     ag_map sites[AG_FINDING_KINDS];
     AG_VEC(ag_fault *) faults;
+    ag_map skewed; /* a set of places in the outline's stages */
     ag_arena arena;
 } ag_report;
 
@@ -43,7 +44,7 @@ typedef struct {
 ag_fault *ag_report_add(ag_report *report, ag_finding_kind kind, uint64_t site, ag_cost cost);
 ag_fault *ag_report_stage(ag_report *report, ag_finding_kind kind, const ag_stage_outline *stage, ag_cost cost);
 
-/* The sum of a kind's faults so far, without those that cost too little to be reported. */
+/* The sum of a kind's faults so far, or zeros if that is too little to be reported. */
 ag_finding_cost ag_report_total(const ag_report *report, ag_finding_kind kind);
 
 /* Leaves in `faults` only those to be listed, the costliest first. Returns the totals by kind. */

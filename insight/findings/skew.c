@@ -23,14 +23,14 @@ typedef struct {
     double delay;
 } tail;
 
-/* The first load in which the task stands out, or AG_LOADS. */
+/* The first load in which the task stands out, or AG_LOADS. What it wrote counts only if it multiplied its rows. */
 static ag_load_kind heavy_load(const inspection *in, const ag_sampled_task *task)
 {
-    ag_load_kind load = 0;
-    while (load < AG_LOADS &&
-           (double)task->loads[load] < ag_threshold.heavy_task * fmax((double)in->sample.median.loads[load], 1))
-        load++;
-    return load;
+    for (ag_load_kind load = 0; load < AG_LOADS; load++)
+        if ((double)task->loads[load] >= ag_threshold.heavy_task * fmax((double)in->sample.median.loads[load], 1) &&
+            (load != AG_RECORDS_WRITTEN || task->loads[load] > task->loads[AG_RECORDS_READ]))
+            return load;
+    return AG_LOADS;
 }
 
 static bool is_slower_by(const inspection *in, const ag_sampled_task *task, double ratio)
@@ -186,13 +186,26 @@ static void tally_executors(inspection *in)
     }
 }
 
+/* Where slow tasks are common, some executor has mostly those by chance. */
+static bool are_slow_tasks_confined(const inspection *in)
+{
+    double tasks = 0, slow_tasks = 0;
+    for (size_t place = 0; place <= in->report->outline->lives.count; place++)
+        if (!is_slow_executor(&in->executors[place])) {
+            tasks += (double)in->executors[place].tasks;
+            slow_tasks += (double)in->executors[place].slow_tasks;
+        }
+    return slow_tasks <= ag_threshold.slow_elsewhere * tasks;
+}
+
 static void inspect(inspection *in)
 {
     const ag_outline *outline = in->report->outline;
     tally_executors(in);
     tail slow = find_tail(in);
     bool is_heavy = slow.last && heavy_load(in, slow.last) < AG_LOADS;
-    for (size_t place = 0; place < outline->lives.count; place++) {
+    bool are_confined = are_slow_tasks_confined(in);
+    for (size_t place = 0; are_confined && place < outline->lives.count; place++) {
         if (!is_slow_executor(&in->executors[place]))
             continue;
         bool has_tail = slow.last && !is_heavy && (size_t)slow.last->executor == place;
@@ -202,6 +215,8 @@ static void inspect(inspection *in)
     ag_cost cost = ag_cost_of_delay(outline, in->stage, slow.delay);
     if (!slow.last || cost.wall < ag_threshold.least_delay)
         return;
+    if (is_heavy)
+        ag_bitset_add(&in->report->skewed, in->stage - outline->stages.items);
     ag_fault *fault =
         ag_report_stage(in->report, is_heavy ? AG_FINDING_DATA_SKEW : AG_FINDING_STRAGGLERS, in->stage, cost);
     if (fault)

@@ -7,7 +7,8 @@
 #define AG_THRESHOLDS(X)                                                                                             \
     X(least_cost, 1e3, MILLIS, "wall or core time that a finding must cost")                                         \
     X(least_share, 0.01, SHARE, "of the duration or of the core time held, likewise")                                \
-    X(findings_per_kind, 3, COUNT, "findings of one kind that are listed")                                           \
+    X(least_overhead, 2e3, MILLIS, "that share of the duration, for GC pressure and too many partitions")            \
+    X(findings_per_kind, 3, COUNT, "call sites of one kind that are listed apart")                                   \
     X(inspected, 2000, COUNT, "longest stages whose tasks are compared, and longest queries whose plans are read")   \
     X(slow_task, 3, RATIO, "a slow task's time over the median task's")                                              \
     X(least_delay, 1e3, MILLIS, "by which slow tasks must hold up their stage")                                      \
@@ -16,10 +17,10 @@
     X(slow_host, 2, RATIO, "time of a slow host's tasks over the median task's")                                     \
     X(slow_host_tasks, 3, COUNT, "such tasks on one executor")                                                       \
     X(slow_host_share, 0.75, SHARE, "of that executor's tasks that are such")                                        \
+    X(slow_elsewhere, 0.05, SHARE, "of the other executors' tasks that are such at most")                            \
     X(spill_bytes, 0x1p20, BYTES, "spilled to disk by a stage")                                                      \
     X(spill_speed, 25 * 0x1p20, BYTES, "that one core is taken to spill and read back in a second")                  \
     X(gc_share, 0.1, SHARE, "of a stage's run time in garbage collection")                                           \
-    X(gc_cost, 5e3, MILLIS, "core time that GC pressure must cost")                                                  \
     X(idle_share, 0.5, SHARE, "of the core time held that is idle, beyond what other findings explain")              \
     X(idle_time, 30e3, MILLIS, "that share of the application's duration")                                           \
     X(start_up, 30e3, MILLIS, "allowed to the driver before the first stage")                                        \
@@ -33,7 +34,6 @@
     X(many_tasks, 200, COUNT, "tasks of a stage with too many partitions")                                           \
     X(many_waves, 4, RATIO, "those tasks over the tasks that can run at once")                                       \
     X(short_task, 100, MILLIS, "mean run time of those tasks at most")                                               \
-    X(overhead_cost, 5e3, MILLIS, "core time that too many partitions must cost")                                    \
     X(partition_bytes, 0x1p27, BYTES, "size of a partition or file that next steps aim for")                         \
     X(many_files, 200, COUNT, "small files that one operator reads or writes")                                       \
     X(small_file, 4 * 0x1p20, BYTES, "their mean size at most")                                                      \
