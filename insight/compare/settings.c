@@ -48,7 +48,8 @@ static ag_difference_list differences(ag_setting_section section, ag_text_map be
 static ag_str spark_setting(const side *run, ag_str name)
 {
     ag_text_map all = run->settings.spark;
-    const ag_text_entry *entry = all.count ? bsearch(&name, all.items, all.count, sizeof *entry, ag_compare_strs) : NULL;
+    const ag_text_entry *entry =
+        all.count ? bsearch(&name, all.items, all.count, sizeof *entry, ag_compare_strs) : NULL;
     return entry ? entry->value : AG_NO_STR;
 }
 

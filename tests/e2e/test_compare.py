@@ -179,6 +179,16 @@ def test_secrets_stay_masked(compare: Compare) -> None:
     ]
 
 
+def test_secrets_inside_errors_titles_and_addresses_are_masked(compare: Compare) -> None:
+    before, after = two_runs(settings={"spark.db.password": "hunter2-long", "spark.db": "pg://ann:hunter3@db/sales"})
+    before.action("load password=hunter4", Stage())
+    after.action("save token=hunter5", Stage("Other", failure="cannot log in with hunter2-long"))
+    answer = compare(before, after)
+    assert "hunter" not in json.dumps(answer)
+    assert answer["after"]["cause"] == f"cannot log in with {REDACTED}"
+    assert answer["settings"][0]["after"] == f"pg://ann:{REDACTED}@db/sales"
+
+
 def test_a_statement_with_a_secret_masks_the_titles_of_its_query_and_stages(compare: Compare) -> None:
     runs = two_runs()
     for made in runs:

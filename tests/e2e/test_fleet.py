@@ -12,8 +12,8 @@ import pytest
 
 from tests.e2e.events import column, pick
 from tests.e2e.programs import MIB, Run, Stage
-from tests.e2e.runs import HOUR, QUICK_SCANS, put_run, reindex, replays, stored
-from tests.e2e.support import ROOT, Serve, Server, run, wait_until
+from tests.e2e.runs import HOUR, QUICK_SCANS, append, put_run, reindex, replays, stored
+from tests.e2e.support import ROOT, Serve, Server, log_bytes, run, wait_until, write_log
 
 DAY = 24 * HOUR
 MIDNIGHT = 6_400_000  # after the start of a made log: 2023-11-15T00:00Z
@@ -152,6 +152,18 @@ def test_an_application_is_covered_once_all_its_attempts_have_been_opened(serve:
     assert covering(server, 1)["totals"]["coreHours"]["held"] == 4
     server.json("applications/app-twice/1/jobs")
     assert covering(server, 2)["totals"]["coreHours"]["held"] == 12
+
+
+def test_a_followed_application_is_covered_when_it_ends(serve: Serve, logs: Path) -> None:
+    made = busy("app")
+    running = write_log(logs / "app.inprogress", made.events)
+    server = serve(logs, *QUICK_SCANS)
+    server.json("applications/app/jobs")
+    assert pick(server.json("fleet"), "covered running") == (0, 1)
+    made.end()
+    append(running, log_bytes(made.events[-1:]))
+    running.rename(logs / "app")
+    assert covering(server, 1)["totals"]["coreHours"]["held"] == 4
 
 
 def test_summaries_outlast_eviction_and_a_restart_but_not_their_log(serve: Serve, logs: Path, store: Path) -> None:
