@@ -8,7 +8,7 @@
 
 #define AT(member) offsetof(ag_http_options, member)
 
-enum { USUAL_MOST_CLIENTS = 4096, FEWEST_HEADER_BYTES = 1024 };
+enum { USUAL_MOST_CLIENTS = 4096, FEWEST_HEADER_BYTES = 1 << 10, MOST_HEADER_BYTES = 16 << 20 };
 enum { MOST_STREAMS = 400 }; /* each may hold one of a pool's 512 threads */
 
 typedef struct {
@@ -49,8 +49,10 @@ static bool resolve(settings *options, ag_arena *arena, ag_policy *policy, ag_er
     http->version = AG_VERSION;
     if (!http->most_clients) /* stores and logs need descriptors too */
         http->most_clients = AG_MIN(USUAL_MOST_CLIENTS, sysconf(_SC_OPEN_MAX) / 2);
-    if (http->most_header_bytes < FEWEST_HEADER_BYTES)
-        return ag_fail(err, AG_BAD_REQUEST, "--max-header-size and spark.ui.requestHeaderSize take 1K at least");
+    if (!http->client_timeout) /* none at all, as evhttp has it */
+        http->client_timeout = INT32_MAX;
+    if (http->most_header_bytes < FEWEST_HEADER_BYTES || http->most_header_bytes > MOST_HEADER_BYTES)
+        return ag_fail(err, AG_BAD_REQUEST, "--max-header-size and spark.ui.requestHeaderSize take from 1K to 16M");
     return ag_prefix_configured(options->proxy_base, &http->prefix, err) &&
            ag_security_options_resolve(&options->security, arena, http, policy, err);
 }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <time.h>
 
+#include <event2/buffer.h>
 #include <event2/bufferevent.h>
 #include <event2/bufferevent_ssl.h>
 #include <event2/event.h>
@@ -90,12 +91,22 @@ static void send_close_notice(struct bufferevent *socket)
     ERR_clear_error();
 }
 
+/* evhttp bounds all that it waits for but the line with a chunk's size. */
+static void on_input(struct evbuffer *input, const struct evbuffer_cb_info *change, void *context)
+{
+    ag_connection *connection = context;
+    int64_t most = connection->site->options->most_header_bytes + (int64_t)2 * AG_MOST_BODY_BYTES;
+    if (change->n_added && (int64_t)evbuffer_get_length(input) > most)
+        bufferevent_trigger_event(connection->socket, BEV_EVENT_READING | BEV_EVENT_ERROR, BEV_TRIG_DEFER_CALLBACKS);
+}
+
 static void on_close(struct evhttp_connection *http, void *context)
 {
     ag_connection *connection = context;
     ag_connections *all = &connection->site->connections;
     ag_map_remove(&all->by_http, ag_map_find_id(&all->by_http, (intptr_t)http));
     stop_waiting(connection);
+    evbuffer_remove_cb(bufferevent_get_input(connection->socket), on_input, connection);
     all->seated -= connection->has_seat;
     if (connection->request)
         end_visit(connection, true);
@@ -145,6 +156,7 @@ static void adopt(ag_connection *connection)
     evhttp_connection_get_peer(connection->http, &address, &(ev_uint16_t){0});
     snprintf(connection->address, sizeof connection->address, "%s", address);
     evhttp_connection_set_closecb(connection->http, on_close, connection);
+    AG_ASSERT(evbuffer_add_cb(bufferevent_get_input(connection->socket), on_input, connection));
     ag_map_put_id(&all->by_http, (intptr_t)connection->http)->value = connection;
     find_seat(connection);
     start_waiting(connection);

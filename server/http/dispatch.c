@@ -12,18 +12,18 @@
 enum { MOST_HEADERS = 100 };
 
 static const struct {
-    enum evhttp_cmd_type command;
     const char *name;
+    enum evhttp_cmd_type command;
     ag_method method;
 } methods[] = {
-    {EVHTTP_REQ_GET, "GET", AG_GET},
-    {EVHTTP_REQ_HEAD, "HEAD", AG_GET},
-    {EVHTTP_REQ_POST, "POST", AG_POST},
-    {EVHTTP_REQ_PUT, "PUT", AG_PUT},
-    {EVHTTP_REQ_DELETE, "DELETE", AG_OTHER_METHOD},
-    {EVHTTP_REQ_PATCH, "PATCH", AG_OTHER_METHOD},
-    {EVHTTP_REQ_OPTIONS, "OPTIONS", AG_OTHER_METHOD},
-    {0, "OTHER", AG_OTHER_METHOD},
+    {"GET", EVHTTP_REQ_GET, AG_GET},
+    {"HEAD", EVHTTP_REQ_HEAD, AG_GET},
+    {"POST", EVHTTP_REQ_POST, AG_POST},
+    {"PUT", EVHTTP_REQ_PUT, AG_PUT},
+    {"DELETE", EVHTTP_REQ_DELETE, AG_OTHER_METHOD},
+    {"PATCH", EVHTTP_REQ_PATCH, AG_OTHER_METHOD},
+    {"OPTIONS", EVHTTP_REQ_OPTIONS, AG_OTHER_METHOD},
+    {"OTHER", 0, AG_OTHER_METHOD},
 };
 
 /* "/path?query", also from the absolute form that is meant for proxies. evhttp's own idea of the path drops the first

@@ -15,6 +15,8 @@ static int digit_value(char c)
 
 ag_str ag_base64url_decode(ag_str text, ag_arena *arena)
 {
+    if (!text.ptr)
+        return AG_NO_STR;
     char *out = ag_arena_take(arena, text.len + 1);
     size_t length = 0;
     unsigned pending = 0, bits = 0;
@@ -31,7 +33,7 @@ ag_str ag_base64url_decode(ag_str text, ag_arena *arena)
         }
     }
     out[length] = '\0';
-    return text.ptr && !pending && bits < 6 ? (ag_str){out, length} : AG_NO_STR;
+    return !pending && bits < 6 ? (ag_str){out, length} : AG_NO_STR;
 }
 
 ag_str ag_base64_decode_any(ag_str text, ag_arena *arena)

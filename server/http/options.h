@@ -4,6 +4,8 @@
 #include "server/http/identity.h"
 #include "server/http/tls.h"
 
+enum { AG_MOST_BODY_BYTES = 64 << 10 };
+
 /* The security headers that Spark has settings for. The last two may be NULL. */
 typedef struct {
     bool forbids_sniffing;

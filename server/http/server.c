@@ -19,7 +19,7 @@
 #include "server/http/listener.h"
 #include "server/http/reply.h"
 
-enum { MOST_BODY_BYTES = 64 << 10, LARGEST_WRITE = 1 << 20, ACCEPT_PAUSE_MILLIS = 250 };
+enum { LARGEST_WRITE = 1 << 20, ACCEPT_PAUSE_MILLIS = 250 };
 
 typedef struct {
     ag_server *server;
@@ -161,7 +161,7 @@ static void open_door(door *entrance, const char *announcement)
     evhttp_set_timeout_tv(http, &timeout);
     evhttp_set_allowed_methods(http, UINT16_MAX); /* so that the refusal is ours */
     evhttp_set_max_headers_size(http, options->most_header_bytes);
-    evhttp_set_max_body_size(http, MOST_BODY_BYTES);
+    evhttp_set_max_body_size(http, AG_MOST_BODY_BYTES);
     evhttp_set_bevcb(http, on_connection, entrance);
     evhttp_set_gencb(http, on_request, entrance);
 

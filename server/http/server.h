@@ -13,6 +13,6 @@ ag_server *ag_server_new(const ag_http_options *options, ag_error *err);
 
 /* Serves until SIGINT or SIGTERM, and then until the replies under way have ended or their grace has. It then stops the
  * catalog, so that requests which wait for a replay end too. */
-bool ag_server_run(ag_server *server, const ag_api *api, ag_error *err);
+bool ag_server_run(ag_server *self, const ag_api *api, ag_error *err);
 
-void ag_server_free(ag_server *server); /* accepts NULL */
+void ag_server_free(ag_server *self); /* accepts NULL */

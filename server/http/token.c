@@ -15,26 +15,26 @@ enum { CLOCK_SKEW_SECONDS = 60 };
 
 typedef struct {
     const char *name;
-    ag_key_kind key_kind;
     const EVP_MD *(*digest)(void);
+    ag_key_kind key_kind;
     bool is_pss;
     size_t number_size; /* of each half of an ECDSA signature */
 } algorithm;
 
 static const algorithm algorithms[] = {
-    {"HS256", AG_KEY_SECRET, EVP_sha256},
-    {"HS384", AG_KEY_SECRET, EVP_sha384},
-    {"HS512", AG_KEY_SECRET, EVP_sha512},
-    {"RS256", AG_KEY_RSA, EVP_sha256},
-    {"RS384", AG_KEY_RSA, EVP_sha384},
-    {"RS512", AG_KEY_RSA, EVP_sha512},
-    {"PS256", AG_KEY_RSA, EVP_sha256, .is_pss = true},
-    {"PS384", AG_KEY_RSA, EVP_sha384, .is_pss = true},
-    {"PS512", AG_KEY_RSA, EVP_sha512, .is_pss = true},
-    {"ES256", AG_KEY_P256, EVP_sha256, .number_size = 32},
-    {"ES384", AG_KEY_P384, EVP_sha384, .number_size = 48},
-    {"ES512", AG_KEY_P521, EVP_sha512, .number_size = 66},
-    {"EdDSA", AG_KEY_ED25519},
+    {"HS256", EVP_sha256, AG_KEY_SECRET},
+    {"HS384", EVP_sha384, AG_KEY_SECRET},
+    {"HS512", EVP_sha512, AG_KEY_SECRET},
+    {"RS256", EVP_sha256, AG_KEY_RSA},
+    {"RS384", EVP_sha384, AG_KEY_RSA},
+    {"RS512", EVP_sha512, AG_KEY_RSA},
+    {"PS256", EVP_sha256, AG_KEY_RSA, .is_pss = true},
+    {"PS384", EVP_sha384, AG_KEY_RSA, .is_pss = true},
+    {"PS512", EVP_sha512, AG_KEY_RSA, .is_pss = true},
+    {"ES256", EVP_sha256, AG_KEY_P256, .number_size = 32},
+    {"ES384", EVP_sha384, AG_KEY_P384, .number_size = 48},
+    {"ES512", EVP_sha512, AG_KEY_P521, .number_size = 66},
+    {"EdDSA", NULL, AG_KEY_ED25519},
 };
 
 static const unsigned char *bytes_of(ag_str text)

@@ -227,6 +227,12 @@ def test_a_client_that_trickles_its_request_is_dropped(serve: Serve, logs: Path)
             time.sleep(0.05)
 
 
+def test_a_line_without_end_is_not_kept(samples: Server) -> None:
+    opening = request("version", "Transfer-Encoding: chunked", method="POST")
+    with send(samples, opening) as client, pytest.raises(ConnectionError):
+        client.sendall(b"0" * (32 << 20))
+
+
 def assert_overloaded(reply: Reply, cause: str) -> None:
     assert (reply.status, reply.headers["Retry-After"]) == (503, "2")
     assert f"too many {cause}" in reply.text
