@@ -69,7 +69,7 @@ static void check_too_many(ag_report *report, const ag_stage_outline *stage)
     const char *time = ag_figure_of(fault, "mean run time", mean, AG_UNIT_MILLIS);
     const char *lost = ag_figure_of(fault, "mean overhead", overhead / tasks, AG_UNIT_MILLIS);
     AG_STATE(fault, "In %s, %s ran for %s each, and took another %s each to schedule, start and finish.",
-             ag_stage_label(fault, stage), count, time, lost);
+             ag_stage_label(fault, stage), count, mean < 1 ? "less than 1 ms" : time, lost);
     const char *enough = ag_figure_of(fault, "partitions that would do", wanted, AG_UNIT_COUNT);
     if (stage->sql_id != AG_NONE && !stage->shuffle_bytes)
         AG_ADVISE(fault, "Coalesce the input to about %s partitions.", enough);
