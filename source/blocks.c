@@ -7,6 +7,7 @@
 #include "base/thread.h"
 #include "source/backend.h"
 #include "source/connections.h"
+#include "source/spares.h"
 
 enum { MOST_KEPT_BYTES = 24 << 20, BOOKKEEPING_BYTES = 2048, MOST_FETCHERS = 256 };
 
@@ -51,7 +52,7 @@ static void free_if_unused(ag_block *block)
 {
     if (block->is_shared || block->holders || block->is_queued)
         return;
-    ag_buf_free(&block->bytes);
+    ag_spare_give(&block->bytes);
     free(block->key);
     free(block->path);
     free(block->etag);

@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "source/connections.h"
 #include "source/remote.h"
+#include "source/spares.h"
 #include "source/transfer.h"
 
 enum {
@@ -119,9 +120,7 @@ bool ag_client_send(const ag_client_request *request, ag_client_response *respon
     brief.stall_millis = BRIEF_STALL;
     request = is_thread_brief ? &brief : request;
     ag_try try = {0};
-    ag_buf range = {0};
-    if (request->count)
-        ag_buf_reserve(&range, (size_t)request->count);
+    ag_buf range = request->count ? ag_spare_take((size_t)request->count) : (ag_buf){0};
     bool is_answered = try_until_done(request, &try, response, &range, err);
     if (is_answered && request->count && response->status / 100 == 2) {
         ag_buf_free(&response->body);

@@ -28,6 +28,7 @@ def is_ambient(variable: str) -> bool:
 @dataclass(frozen=True)
 class Minio:
     port: int
+    pid: int = 0
     access_key: str = "AFTERGLOWTESTKEY"
     secret_key: str = "a/Secret+Of=TheTests0123456789"
 
@@ -124,6 +125,7 @@ def running_minio(program: Path, home: Path) -> Iterator[Minio]:
     with log.open("wb") as output:
         command = [str(program), "server", "--quiet", "--address", f"127.0.0.1:{minio.port}", str(home / "data")]
         process = subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
+    minio = Minio(minio.port, process.pid)
     try:
         _wait_until_ready(minio, process, log)
         yield minio

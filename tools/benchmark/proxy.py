@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import fcntl
 import os
 import select
 import socket
@@ -82,6 +83,8 @@ def _relay(server: socket.socket, client: socket.socket, count: int, request: Re
     """Within the kernel where it can, so that the proxy takes little from what is measured."""
     reading, writing = os.pipe()
     try:
+        with contextlib.suppress(PermissionError):  # a user's pipes have a limit together
+            fcntl.fcntl(writing, fcntl.F_SETPIPE_SZ, CHUNK)
         while request.sent < count:
             wanted = min(count - request.sent, CHUNK)
             if isinstance(client, ssl.SSLSocket):

@@ -6,6 +6,7 @@ import contextlib
 import os
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,13 +40,20 @@ class Bucket:
         environment = {name: value for name, value in os.environ.items() if not is_ambient(name)}
         environment |= self.minio.environment(self.proxy.port)
         self.proxy.requests.clear()
+        busy_before = self._processor_seconds()
         program = servers.afterglow_program()
         with trials.empty_store() as store, servers.afterglow(program, logs, store, options, environment) as server:
             trial = measure(server)
             trial.figures[Figure.PEAK_MB] = server.peak_megabytes()
         if self.proxy.requests:
             trial.figures[Figure.REQUESTS] = len(self.proxy.requests)
+            trial.figures[Figure.BUCKET_CPU_S] = self._processor_seconds() - busy_before
         return trial
+
+    def _processor_seconds(self) -> float:
+        """The bucket runs on the cores that afterglow replays on, as a real one would not."""
+        user, system = Path(f"/proc/{self.minio.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK") + time.process_time()
 
 
 @contextlib.contextmanager

@@ -39,6 +39,7 @@ class Figure(enum.Enum):
     ELAPSED_S = ("time taken", "s")
     PROCESSOR_S = ("processor time", "s")
     FETCHED_S = ("shared store to first answer", "s")
+    BUCKET_CPU_S = ("processor time of MinIO and the proxy", "s")
     RESTART_LIST_S = ("restart to full list", "s")
     LIST_PAGE_S = ("applications?limit=100", "s")
 

@@ -1,0 +1,32 @@
+#include "source/spares.h"
+
+#include <pthread.h>
+
+enum { SMALLEST = 1 << 20, MOST_SPARES = 4 };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static ag_buf spares[MOST_SPARES];
+static int count;
+
+ag_buf ag_spare_take(size_t size)
+{
+    ag_buf buf = {0};
+    pthread_mutex_lock(&lock);
+    if (size >= SMALLEST && count)
+        buf = spares[--count];
+    pthread_mutex_unlock(&lock);
+    buf.len = 0;
+    ag_buf_reserve(&buf, size);
+    return buf;
+}
+
+void ag_spare_give(ag_buf *buf)
+{
+    pthread_mutex_lock(&lock);
+    if (buf->len >= SMALLEST && count < MOST_SPARES) {
+        spares[count++] = *buf;
+        *buf = (ag_buf){0};
+    }
+    pthread_mutex_unlock(&lock);
+    ag_buf_free(buf);
+}

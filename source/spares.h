@@ -1,0 +1,8 @@
+/* Large buffers that are used again: memory fresh from the kernel costs a fault for each page, which is more than
+ * receiving its bytes does. Any thread may call these. */
+#pragma once
+
+#include "base/buf.h"
+
+ag_buf ag_spare_take(size_t size); /* empty, with room for `size` bytes */
+void ag_spare_give(ag_buf *buf);   /* in place of ag_buf_free */
