@@ -81,6 +81,10 @@ static ag_paths choose_savepoint_homes(ag_arena *arena, const ag_catalog_options
 
 static bool choose_directories(ag_arena *arena, ag_catalog_options *options, ag_error *err)
 {
+    const char *const directories[] = {options->store_directory, options->data_directory};
+    for (size_t i = 0; i < AG_COUNT(directories); i++)
+        if (directories[i] && ag_source_is_remote(directories[i]))
+            return ag_fail(err, AG_BAD_REQUEST, "--store and --data must be local directories: see --shared-store");
     options->store_directory = own(arena, options->store_directory);
     options->data_directory = own(arena, options->data_directory);
     if (!options->store_directory && !(options->store_directory = user_directory(arena, "XDG_CACHE_HOME", ".cache")))

@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "source/azure/azure.h"
 #include "source/backend.h"
+#include "source/blocks.h"
 #include "source/connections.h"
 #include "source/remote.h"
 #include "source/s3/s3.h"
@@ -27,6 +28,12 @@ void ag_remote_configure(const ag_remote_options *options)
 void ag_remote_interrupt(void)
 {
     ag_connections_interrupt();
+}
+
+void ag_remote_end(void)
+{
+    ag_connections_interrupt();
+    ag_blocks_wait();
 }
 
 bool ag_remote_is_interrupted(void)

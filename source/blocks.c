@@ -9,7 +9,7 @@
 #include "source/connections.h"
 #include "source/spares.h"
 
-enum { MOST_KEPT_BYTES = 24 << 20, BOOKKEEPING_BYTES = 2048, MOST_FETCHERS = 256 };
+enum { MOST_BYTES = 256 << 20, MOST_KEPT_BYTES = 24 << 20, BOOKKEEPING_BYTES = 2048, MOST_FETCHERS = 256 };
 
 struct ag_block {
     char *key, *path, *etag;
@@ -32,6 +32,7 @@ static struct {
     ag_map by_key;
     TAILQ_HEAD(, ag_block) kept;
     int64_t kept_bytes;
+    _Atomic int64_t bytes; /* of all */
     ag_pool *fetchers;
 } blocks = {PTHREAD_MUTEX_INITIALIZER, .kept = TAILQ_HEAD_INITIALIZER(blocks.kept)};
 
@@ -52,6 +53,7 @@ static void free_if_unused(ag_block *block)
 {
     if (block->is_shared || block->holders || block->is_queued)
         return;
+    blocks.bytes -= block->size;
     ag_spare_give(&block->bytes);
     free(block->key);
     free(block->path);
@@ -126,6 +128,7 @@ ag_block *ag_block_hold(const ag_source_version *version, int64_t start, int64_t
                             .done = PTHREAD_COND_INITIALIZER,
                             .is_shared = true};
         ag_map_put(&blocks.by_key, ag_str_of(key))->value = block;
+        blocks.bytes += block->size;
     }
     block->holders++;
     if (is_ahead && block->state == WANTED && !block->is_queued) {
@@ -174,4 +177,18 @@ void ag_block_release(ag_block *block, ag_block_fate fate)
         free_if_unused(block);
     }
     pthread_mutex_unlock(&blocks.lock);
+}
+
+bool ag_blocks_have_room(void)
+{
+    return blocks.bytes < MOST_BYTES;
+}
+
+void ag_blocks_wait(void)
+{
+    pthread_mutex_lock(&blocks.lock);
+    ag_pool *fetchers = blocks.fetchers;
+    pthread_mutex_unlock(&blocks.lock);
+    if (fetchers)
+        ag_pool_wait(fetchers);
 }

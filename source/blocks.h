@@ -18,3 +18,8 @@ typedef enum {
 } ag_block_fate;
 
 void ag_block_release(ag_block *block, ag_block_fate fate);
+
+/* False while the blocks of all files take so much memory that none is to be fetched ahead. */
+bool ag_blocks_have_room(void);
+
+void ag_blocks_wait(void); /* until none is being fetched ahead */

@@ -79,11 +79,26 @@ void ag_remote_file_close(ag_remote_file *file)
     free(file);
 }
 
-static void hold(ag_remote_file *file, int64_t offset)
+static void hold(ag_remote_file *file, span next)
 {
-    span next = span_at(file->version.size, offset);
     next.block = ag_block_hold(&file->version, next.start, next.end, file->held_count > 0);
     file->held[file->held_count++] = next;
+}
+
+/* A large block that is entered in its middle is fetched only from there on. */
+static span span_from(const ag_remote_file *file, int64_t offset)
+{
+    span found = span_at(file->version.size, offset);
+    if (found.end - found.start <= 2 * (int64_t)END_BLOCK || offset == found.start)
+        return found;
+    bool has_jumped = offset == file->run_start; /* perhaps only for a header in a zip */
+    return (span){offset, has_jumped ? AG_MIN(offset + END_BLOCK, found.end) : found.end};
+}
+
+static void hold_ahead(ag_remote_file *file, int64_t until)
+{
+    while (file->held_count < MOST_HELD && file->held[file->held_count - 1].end < until && ag_blocks_have_room())
+        hold(file, span_from(file, file->held[file->held_count - 1].end));
 }
 
 /* Makes the block at an offset the first that is held. */
@@ -97,11 +112,10 @@ static void move_to(ag_remote_file *file, int64_t offset)
     while (file->held_count && offset >= file->held[0].end)
         drop_first(file, run > HEAD);
     if (!file->held_count)
-        hold(file, offset);
-    int64_t ahead = run < SHORTEST_RUN ? 0 : AG_MIN(run, MOST_AHEAD / AHEAD_PER_BYTE_READ) * AHEAD_PER_BYTE_READ;
-    for (int64_t end; file->held_count < MOST_HELD; hold(file, end))
-        if ((end = file->held[file->held_count - 1].end) == file->version.size || end - offset >= ahead)
-            break;
+        hold(file, span_from(file, offset));
+    int64_t ahead = AG_MIN(run, MOST_AHEAD / AHEAD_PER_BYTE_READ) * AHEAD_PER_BYTE_READ;
+    if (run >= SHORTEST_RUN)
+        hold_ahead(file, offset + AG_MIN(ahead, file->version.size - offset));
 }
 
 int64_t ag_remote_file_read(ag_remote_file *file, int64_t offset, void *bytes, size_t count, ag_error *err)
@@ -126,7 +140,7 @@ int64_t ag_remote_file_read(ag_remote_file *file, int64_t offset, void *bytes, s
 
 void ag_remote_file_expect(const ag_source_version *version, int64_t offset, int64_t count)
 {
-    for (int64_t at = offset; at < version->size && at - offset < count;) {
+    for (int64_t at = offset; at < version->size && at - offset < count && ag_blocks_have_room();) {
         span next = span_at(version->size, at);
         ag_block_release(ag_block_hold(version, next.start, next.end, true), AG_BLOCK_REUSABLE);
         at = next.end;

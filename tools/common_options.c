@@ -49,5 +49,6 @@ bool ag_common_options_apply(ag_error *err)
 
 void ag_common_options_free(void)
 {
+    ag_remote_end();
     ag_redactor_free((ag_redactor *)ag_common.api.redactor);
 }

@@ -1,4 +1,6 @@
 /* An application's logs as a zip. */
+#include "base/thread.h"
+#include "catalog/listing.h"
 #include "replay/log_zip.h"
 #include "server/api/access.h"
 #include "server/api/route.h"
@@ -10,7 +12,7 @@ static bool add_to_reply(void *context, ag_str bytes)
     return ag_reply_flush(request);
 }
 
-static bool answer_logs(ag_request *request)
+static bool send_logs(ag_request *request)
 {
     ag_str app = request->app_id, attempt = request->attempt_id;
     ag_logs logs = {0};
@@ -23,6 +25,17 @@ static bool answer_logs(ag_request *request)
     request->download_name = ag_arena_printf(&request->arena, "eventLogs-%.*s%s%.*s.zip", AG_FMT(app),
                                              attempt.ptr ? "-" : "", AG_FMT(attempt));
     return ag_logs_zip(&logs, add_to_reply, request, &request->err);
+}
+
+/* Downloads that wait for remote storage must not take all workers from the applications that are stored here. */
+static bool answer_logs(ag_request *request)
+{
+    bool may_wait = ag_has_remote_logs(ag_listing_options(ag_catalog_listing(request->catalog)));
+    ag_pool *workers = may_wait ? ag_pool_of_caller() : NULL;
+    ag_pool_step_aside(workers);
+    bool is_sent = send_logs(request);
+    ag_pool_step_back(workers);
+    return is_sent;
 }
 
 const ag_route ag_download_routes[] = {

@@ -53,6 +53,12 @@ def test_a_bad_url_is_refused(location: str, complaint: str) -> None:
     assert "hunter2" not in said
 
 
+@pytest.mark.parametrize("option", ["--store", "--data"])
+def test_our_own_directories_are_local(option: str) -> None:
+    done = run("reindex", SAMPLES, option, "s3://bucket/ours")
+    assert (done.returncode, "must be local directories" in done.stderr) == (2, True)
+
+
 @pytest.mark.parametrize(
     ("setting", "complaint"),
     [

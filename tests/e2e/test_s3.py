@@ -5,13 +5,15 @@ from __future__ import annotations
 import gzip
 import io
 import json
+import threading
 import zipfile
 from pathlib import Path
 
 import pytest
 
 from tests.e2e.object_store import QUICK_SCANS, Bucket, get, is_listing, range_of, refusal
-from tests.e2e.support import SAMPLE_IDS, SAMPLES, Serve, Server, log_bytes, run, tiny_events, wait_until
+from tests.e2e.support import PATIENCE_SECONDS, SAMPLE_IDS, SAMPLES, Serve, Server, log_bytes, run, tiny_events, wait_until
+from tools.benchmark.proxy import Request
 
 pytestmark = pytest.mark.services
 
@@ -114,6 +116,30 @@ def test_listing_a_large_log_reads_only_its_ends(bucket: Bucket, serve: Serve, w
     assert server.json("applications/app-wide")["attempts"][0]["completed"]
     ranges = [range_of(request) for request in bucket.reads() if "app-wide" in request.target]
     assert ranges == [range(65536), range(len(content) - 65536, len(content))]
+
+
+def test_new_logs_are_examined_at_once(bucket: Bucket, serve: Serve) -> None:
+    ids = [f"app-{number}" for number in range(20)]
+    bucket.minio.put_all({f"{bucket.name}/logs/{app_id}": log_bytes(tiny_events(app_id)) for app_id in ids})
+    together = threading.Barrier(len(ids), timeout=PATIENCE_SECONDS)
+
+    def wait_for_all(request: Request) -> None:
+        if "/app-" in request.target:
+            together.wait()
+
+    bucket.proxy.rule = wait_for_all
+    serve(bucket.url()).wait_until_listed(*ids)
+
+
+def test_a_zip_is_walked_by_its_headers(bucket: Bucket, serve: Serve) -> None:
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as writer:
+        for number in range(4):
+            writer.writestr(f".padding-{number}", bytes(3 << 20))
+        writer.writestr("app-1", log_bytes(tiny_events("app-1")))
+    bucket.put("logs/logs.zip", archive.getvalue())
+    assert serve(bucket.url()).wait_until_listed("app-1").json("applications/app-1/jobs")
+    assert sum(request.sent for request in bucket.reads()) < 1 << 20
 
 
 def test_a_replay_reads_each_byte_once_in_parallel_and_pinned(bucket: Bucket, wide_logs: Path) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import json
 import random
+import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from email.utils import formatdate
@@ -23,7 +24,7 @@ from tests.e2e.object_store import (
     refusal,
     s3_error,
 )
-from tests.e2e.support import SAMPLES, Serve, Server, log_bytes, run, tiny_events, wait_until
+from tests.e2e.support import AFTERGLOW, SAMPLES, Serve, Server, first_event, log_bytes, run, tiny_events, wait_until, write_log
 from tools.benchmark.proxy import Answer, Cut, Request, Silence
 
 pytestmark = pytest.mark.services
@@ -169,11 +170,14 @@ def test_an_outage_loses_nothing_even_across_a_restart(bucket: Bucket, serve: Se
         cold = server.get("applications/app-cold/jobs")
         assert (cold.status, bucket.url() in cold.text) == (503, True)
         assert server.log().count(f" {bucket.url()}: ") == 1
+        health = server.json("/readyz")
+        assert f" {bucket.url()}: " in json.dumps(health)
 
     bucket.proxy.rule = lambda request: None
     bucket.put_log("app-new")
     assert server.wait_until_listed("app-new").json("applications/app-cold/jobs") == jobs
     assert f"{bucket.url()} can be listed again" in server.log()
+    assert f" {bucket.url()}: " not in server.get("/readyz").text
     assert f"replayed {bucket.url('logs/app-stored')}" not in server.log()
 
 
@@ -188,13 +192,13 @@ def test_stored_applications_answer_while_others_wait_for_a_silent_service(
     server = serve(bucket.url()).wait_until_listed(*cold)
     bucket.proxy.requests.clear()
     bucket.proxy.rule = lambda request: Silence()
-    waiting = [server.connect() for _ in cold]
-    for app_id, connection in zip(cold, waiting, strict=True):
-        connection.request("GET", f"/api/v1/applications/{app_id}/jobs")
-    wait_until(lambda: len(bucket.proxy.requests) >= len(cold))
+    waiting = {f"/api/v1/applications/{app_id}/{route}": server.connect() for app_id in cold for route in ("jobs", "logs")}
+    for route, connection in waiting.items():
+        connection.request("GET", route)
+    wait_until(lambda: len(bucket.reads()) >= len(waiting))
     assert server.json("applications/app-stored/jobs")
     server.stop()
-    assert len(bucket.reads()) == len(cold), "the stop did not wait for a try to time out"
+    assert len(bucket.reads()) == len(waiting), "nothing has waited for a try to time out"
 
 
 def test_a_running_application_answers_with_what_has_been_read(bucket: Bucket, serve: Serve) -> None:
@@ -255,9 +259,17 @@ def test_an_unreadable_log_is_tried_ever_more_seldom(bucket: Bucket, serve: Serv
 def test_a_stop_does_not_wait_for_retries(bucket: Bucket, serve: Serve) -> None:
     bucket.proxy.rule = lambda request: s3_error(503, "SlowDown", "", ("Retry-After", "10"))
     server = serve(bucket.url(), "--conf", "fs.s3a.retry.limit=100")
-    wait_for_requests(bucket, 0 if bucket.proxy.requests else 1)
+    wait_until(lambda: bucket.proxy.requests)
     assert server.listed() == []
     server.stop()
+    assert len(bucket.proxy.requests) == 1
+
+
+def test_nor_does_that_of_reindex(bucket: Bucket, store: Path) -> None:
+    bucket.proxy.rule = lambda request: s3_error(503, "SlowDown", "", ("Retry-After", "10"))
+    with subprocess.Popen([AFTERGLOW, "reindex", bucket.url(), "--store", store], stdout=subprocess.DEVNULL) as process:
+        wait_until(lambda: bucket.proxy.requests)
+        process.terminate()
     assert len(bucket.proxy.requests) == 1
 
 
@@ -284,6 +296,28 @@ def test_a_wrong_key_is_named_and_not_shown(
     for said in server.log(), refusal(bucket.put_log("app-1")):
         assert complaint in said
         assert not any(secret in said for secret in ("WRONGWRONG", bucket.minio.secret_key, bucket.minio.access_key))
+
+
+def test_a_large_object_is_written_in_parts_or_not_at_all(bucket: Bucket, serve: Serve, logs: Path, tmp_path: Path) -> None:
+    events = tiny_events("app-1")
+    noise = {f"spark.noise.{n}": random.Random(n).randbytes(100_000).hex() for n in range(60)}
+    job = first_event(events, "JobStart")
+    at = events.index(job)
+    events[at:at] = [first_event(events, "EnvironmentUpdate") | {"Spark Properties": noise}]
+    write_log(logs / "app-1", events)
+    sharing = ("--shared-store", bucket.url("shared"), "--conf", "fs.s3a.multipart.size=5M")
+
+    bucket.proxy.rule = lambda request: s3_error(400, "Odd") if "partNumber=2" in request.target else None
+    assert run("reindex", logs, "--store", tmp_path / "first", *sharing).returncode == 1
+    assert b"<Key>" not in bucket.minio.request("GET", bucket.name, query="list-type=2")
+    assert b"<Upload>" not in bucket.minio.request("GET", bucket.name, query="uploads=")
+
+    late_failure = s3_error(200, "InternalError")
+    bucket.proxy.rule = at_first(1, late_failure, lambda request: request.body.startswith(b"<CompleteMultipart"))
+    assert run("reindex", logs, "--store", tmp_path / "first", *sharing).returncode == 0
+    server = serve(logs, *sharing).wait_until_listed("app-1")
+    assert dict(server.json("applications/app-1/environment")["sparkProperties"]) == noise
+    assert "replayed" not in server.log()
 
 
 def test_a_wrong_bucket_is_named(bucket: Bucket) -> None:
