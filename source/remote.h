@@ -15,7 +15,8 @@ void ag_remote_configure(const ag_remote_options *options); /* before any thread
 void ag_remote_interrupt(void);
 bool ag_remote_is_interrupted(void);
 
-/* Interrupts, and waits for what was being fetched ahead: that needs the settings, and libraries that exit tears down. */
+/* Interrupts, and waits for what was being fetched ahead: that needs the settings, and libraries that exit tears down.
+ */
 void ag_remote_end(void);
 
 /* Whether the calling thread's requests give up within seconds, for a caller that can do without their answers. */

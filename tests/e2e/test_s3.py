@@ -12,7 +12,17 @@ from pathlib import Path
 import pytest
 
 from tests.e2e.object_store import QUICK_SCANS, Bucket, get, is_listing, range_of, refusal
-from tests.e2e.support import PATIENCE_SECONDS, SAMPLE_IDS, SAMPLES, Serve, Server, log_bytes, run, tiny_events, wait_until
+from tests.e2e.support import (
+    PATIENCE_SECONDS,
+    SAMPLE_IDS,
+    SAMPLES,
+    Serve,
+    Server,
+    log_bytes,
+    run,
+    tiny_events,
+    wait_until,
+)
 from tools.benchmark.proxy import Request
 
 pytestmark = pytest.mark.services

@@ -24,7 +24,18 @@ from tests.e2e.object_store import (
     refusal,
     s3_error,
 )
-from tests.e2e.support import AFTERGLOW, SAMPLES, Serve, Server, first_event, log_bytes, run, tiny_events, wait_until, write_log
+from tests.e2e.support import (
+    AFTERGLOW,
+    SAMPLES,
+    Serve,
+    Server,
+    first_event,
+    log_bytes,
+    run,
+    tiny_events,
+    wait_until,
+    write_log,
+)
 from tools.benchmark.proxy import Answer, Cut, Request, Silence
 
 pytestmark = pytest.mark.services
@@ -192,7 +203,9 @@ def test_stored_applications_answer_while_others_wait_for_a_silent_service(
     server = serve(bucket.url()).wait_until_listed(*cold)
     bucket.proxy.requests.clear()
     bucket.proxy.rule = lambda request: Silence()
-    waiting = {f"/api/v1/applications/{app_id}/{route}": server.connect() for app_id in cold for route in ("jobs", "logs")}
+    waiting = {
+        f"/api/v1/applications/{app_id}/{route}": server.connect() for app_id in cold for route in ("jobs", "logs")
+    }
     for route, connection in waiting.items():
         connection.request("GET", route)
     wait_until(lambda: len(bucket.reads()) >= len(waiting))
@@ -298,7 +311,9 @@ def test_a_wrong_key_is_named_and_not_shown(
         assert not any(secret in said for secret in ("WRONGWRONG", bucket.minio.secret_key, bucket.minio.access_key))
 
 
-def test_a_large_object_is_written_in_parts_or_not_at_all(bucket: Bucket, serve: Serve, logs: Path, tmp_path: Path) -> None:
+def test_a_large_object_is_written_in_parts_or_not_at_all(
+    bucket: Bucket, serve: Serve, logs: Path, tmp_path: Path
+) -> None:
     events = tiny_events("app-1")
     noise = {f"spark.noise.{n}": random.Random(n).randbytes(100_000).hex() for n in range(60)}
     job = first_event(events, "JobStart")
