@@ -31,9 +31,11 @@ static void close_directory(lister *l)
 /* The keys of a directory come one after another, so it can only be its parent's last child. */
 static ag_source_entry *subdirectory(ag_arena *arena, ag_source_entry *parent, ag_str name)
 {
-    ag_source_entry *last = parent->children.count ? &parent->children.items[parent->children.count - 1] : NULL;
-    if (last && last->is_directory && ag_str_is(name, last->name))
-        return last;
+    if (parent->children.count) {
+        ag_source_entry *last = &parent->children.items[parent->children.count - 1];
+        if (last->is_directory && ag_str_is(name, last->name))
+            return last;
+    }
     AG_APPEND(arena, parent->children, (ag_source_entry){ag_arena_str(arena, name).ptr, true});
     return &parent->children.items[parent->children.count - 1];
 }
