@@ -54,8 +54,9 @@ static void tell_task(account *a)
     bool is_one_executor = count_attempts(a);
     if (a->cause.task_index == AG_NONE)
         return;
-    const char *verb = a->judgement->kind == AG_ERROR_FETCH ? "fetching from" : "on";
-    ag_str where = ag_arena_printf(a->arena, " %s %s", verb, ag_executor_named(a->arena, a->seen.executor->id));
+    ag_str where = a->judgement->kind == AG_ERROR_FETCH
+                       ? AG_STR("") /* the executor is the block's, not the task's */
+                       : ag_arena_printf(a->arena, " on %s", ag_executor_named(a->arena, a->seen.executor->id));
     ag_str task = ag_arena_printf(a->arena, "task index %" PRId64 " of stage %" PRId64 ".%" PRId64, a->cause.task_index,
                                   a->seen.stage, a->seen.attempt);
     if (a->cause.task_failures < 2)

@@ -6,21 +6,48 @@
 
 enum { SEARCHED_BYTES = 8000 };
 
-static bool shows_sign(ag_str text, const char *const *signs)
+/* The texts in which signs are sought, with the pairs of letters that they have. Few signs get past those. */
+typedef struct {
+    const ag_str *texts;
+    size_t count;
+    uint32_t pairs[32];
+} haystack;
+
+static unsigned letter_of(char c)
 {
-    for (; signs && *signs; signs++)
-        if (ag_str_contains_nocase(ag_str_head(text, SEARCHED_BYTES), ag_str_of(*signs)))
+    return (unsigned)c & 31; /* the same in either case */
+}
+
+static haystack haystack_of(const ag_error_text *error)
+{
+    haystack hay = {error->chain, error->depth};
+    if (error->shape == AG_SHAPE_LOSS)
+        hay = (haystack){&error->reason, 1};
+    for (size_t i = 0; i < hay.count; i++) {
+        ag_str text = ag_str_head(hay.texts[i], SEARCHED_BYTES);
+        for (size_t at = 1; at < text.len; at++)
+            hay.pairs[letter_of(text.ptr[at - 1])] |= 1U << letter_of(text.ptr[at]);
+    }
+    return hay;
+}
+
+static bool shows(const haystack *hay, const char *sign)
+{
+    for (const char *at = sign + 1; *at; at++)
+        if (!(hay->pairs[letter_of(at[-1])] >> letter_of(*at) & 1))
+            return false;
+    for (size_t i = 0; i < hay->count; i++)
+        if (ag_str_contains_nocase(ag_str_head(hay->texts[i], SEARCHED_BYTES), ag_str_of(sign)))
             return true;
     return false;
 }
 
-static bool is_of_kind(const ag_error_text *error, ag_error_kind kind)
+static bool is_of_kind(const haystack *hay, ag_error_shape shape, ag_error_kind kind)
 {
-    const char *const *signs = ag_error_kinds[kind].signs;
-    if (error->shape == AG_SHAPE_LOSS)
-        return !ag_kind_is(kind, AG_ONLY_THROWN) && shows_sign(error->reason, signs);
-    for (size_t i = 0; i < error->depth && !ag_kind_is(kind, AG_ONLY_LOSSES); i++)
-        if (shows_sign(error->chain[i], signs))
+    if (ag_kind_is(kind, shape == AG_SHAPE_LOSS ? AG_ONLY_THROWN : AG_ONLY_LOSSES))
+        return false;
+    for (const char *const *sign = ag_error_kinds[kind].signs; sign && *sign; sign++)
+        if (shows(hay, *sign))
             return true;
     return false;
 }
@@ -67,8 +94,9 @@ ag_error_kind ag_kind_of(const ag_error_text *error)
         return AG_ERROR_CANCELLED;
     /* A missing file or a refused connection is only how a fetch fails. */
     ag_error_kind end = error->shape == AG_SHAPE_FETCH ? AG_ERROR_FETCH : (ag_error_kind)AG_ERROR_KINDS;
+    haystack hay = haystack_of(error);
     for (ag_error_kind kind = 0; kind < end; kind++)
-        if (is_of_kind(error, kind))
+        if (is_of_kind(&hay, error->shape, kind))
             return kind;
     switch (error->shape) {
     case AG_SHAPE_LOSS:

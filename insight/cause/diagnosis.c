@@ -11,7 +11,7 @@
 
 enum { SHOWN_GROUPS = 20, SHOWN_HOSTS = 10 };
 
-static ag_error_role role_of(const ag_group *group, const ag_judgement *judgement)
+static ag_error_role role_of(const ag_clues *clues, const ag_group *group, const ag_judgement *judgement)
 {
     if (group == judgement->group)
         return AG_ROLE_CAUSE;
@@ -19,6 +19,8 @@ static ag_error_role role_of(const ag_group *group, const ag_judgement *judgemen
         return AG_ROLE_SYMPTOM;
     if (ag_kind_is(group->kind, AG_NO_FAULT))
         return AG_ROLE_HARMLESS;
+    if (ag_follows_shutdown(clues, group))
+        return AG_ROLE_SYMPTOM;
     return group->has_failed_work ? AG_ROLE_FAILURE : AG_ROLE_TOLERATED;
 }
 
@@ -108,7 +110,7 @@ static void add_errors(const ag_lens *lens, const ag_censor *censor, ag_diagnosi
     ag_gather_clues(&clues, lens);
     ag_judgement judgement = ag_judge(&clues, diagnosis->outcome);
     AG_EACH (group, clues.groups)
-        (*group)->counts.role = role_of(*group, &judgement);
+        (*group)->counts.role = role_of(&clues, *group, &judgement);
     AG_SORT(clues.groups, compare_groups);
 
     diagnosis->verdict = judgement.verdict;

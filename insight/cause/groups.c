@@ -126,6 +126,11 @@ const ag_group *ag_first_cause(const ag_group *group)
     return group;
 }
 
+bool ag_follows_shutdown(const ag_clues *clues, const ag_group *group)
+{
+    return !group->has_failed_work && group->first.time > ag_or(clues->meta->summary.end_time, INT64_MAX);
+}
+
 void ag_drop_empty_groups(ag_clues *clues)
 {
     size_t kept = 0;

@@ -19,6 +19,9 @@ void ag_drop_empty_groups(ag_clues *clues);
 
 const ag_group *ag_first_cause(const ag_group *group); /* itself, unless it is a symptom */
 
+/* Whether its first error came when the context was already shutting down. */
+bool ag_follows_shutdown(const ag_clues *clues, const ag_group *group);
+
 uint64_t ag_pattern_hash(ag_clues *clues, ag_str line);
 ag_str ag_exception_name(ag_str line);
 

@@ -13,9 +13,9 @@ enum {
 
 typedef struct {
     const char *title;
-    unsigned traits;
+    uint64_t traits;
     const char *const *signs; /* any of these texts, in any case; NULL if the kind is known in another way */
-    int exit_codes[3];        /* of an executor */
+    int64_t exit_codes[3];    /* of an executor */
     const char *meaning, *next_step;
     const char *const *settings; /* what the keys of related settings begin with */
 } ag_kind_facts;

@@ -110,8 +110,7 @@ ag_str_list ag_make_notes(const ag_clues *clues, const ag_judgement *judgement, 
         ag_map_value(clues->settings, "spark.databricks.clusterUsageTags.clusterId").ptr)
         ag_add_sentence(arena, &notes, "On Databricks, a log often has no end event although all went well.");
     if (clues->tasks.resubmitted)
-        ag_add_sentence(arena, &notes,
-                        "%s failed. Spark also counts %s as failed: work that had succeeded on a lost executor.",
+        ag_add_sentence(arena, &notes, "%s failed. Spark also counts %s as failed: finished work of a lost executor.",
                         ag_counted(arena, clues->tasks.failed, "task attempt"),
                         ag_counted(arena, clues->tasks.resubmitted, "resubmission"));
     note_cancels(clues, &notes);

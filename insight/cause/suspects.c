@@ -1,5 +1,7 @@
 #include "insight/cause/suspects.h"
 
+#include <ctype.h>
+
 #include "insight/cause/groups.h"
 #include "insight/executors.h"
 
@@ -102,6 +104,12 @@ static ag_group *blame_fetch(ag_clues *clues, const ag_error_text *error, ag_sig
     return has_gone ? ag_group_variant(clues, group, AG_ERROR_FETCH, count_as_lost(clues, source)) : group;
 }
 
+static bool names_host(ag_str line, ag_str host)
+{
+    const char *found = host.len ? ag_str_find(line, host) : NULL;
+    return found && (found + host.len == line.ptr + line.len || !isalnum((unsigned char)found[host.len]));
+}
+
 ag_group *ag_blame(ag_clues *clues, const ag_error_text *error, ag_sighting *seen, size_t group_limit)
 {
     if (error->shape == AG_SHAPE_LOSS) {
@@ -121,7 +129,7 @@ ag_group *ag_blame(ag_clues *clues, const ag_error_text *error, ag_sighting *see
 
     /* Cached blocks and broadcasts are fetched from executors too. */
     ag_suspect *peer = latest_to_go(clues, seen->time);
-    if (!peer || peer->was_released || !peer->host.len || !ag_str_find(error->line, peer->host) ||
+    if (!peer || peer->was_released || !names_host(error->line, peer->host) ||
         seen->time - peer->loss.time > AG_LINKED_MILLIS)
         return group;
     seen->executor = peer;

@@ -1,5 +1,7 @@
 #include "insight/cause/verdict.h"
 
+#include "insight/cause/groups.h"
+
 enum {
     CASCADE_MILLIS = 30000, /* failures this close together are one */
     CLEANUP_JOBS = 2,       /* a program may run so many between its fatal error and its end */
@@ -104,8 +106,8 @@ static ag_group *unresolved_error(const ag_clues *clues)
     AG_EACH (each, clues->groups) {
         ag_group *group = *each;
         bool is_open = group->last.witness == AG_WITNESS_TASK || group->last.witness == AG_WITNESS_EXECUTOR;
-        if (is_open && !ag_kind_is(group->kind, AG_NO_FAULT) && group->last.time >= since &&
-            (!found || group->last.time > found->last.time))
+        if (is_open && !ag_kind_is(group->kind, AG_NO_FAULT) && !ag_follows_shutdown(clues, group) &&
+            group->last.time >= since && (!found || group->last.time > found->last.time))
             found = group;
     }
     return clues->unfinished_jobs.count ? found : NULL;

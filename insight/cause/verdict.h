@@ -4,7 +4,7 @@
 #include "insight/cause/clues.h"
 
 typedef struct {
-    int code;
+    int64_t code;
     const char *meaning;
     bool is_from_outside; /* so no error in the log is to blame */
 } ag_driver_exit;

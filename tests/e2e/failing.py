@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from tests.e2e.events import START, Log, stage_info
+from tests.e2e.events import START, Log, pick, stage_info
 from tests.e2e.support import Event
 
 CONNECT = "org.apache.spark.sql.connect.service.SparkListenerConnect"
@@ -110,3 +110,11 @@ def grow_old(path: Path) -> Path:
     """So that a log with no end counts as abandoned."""
     os.utime(path, (START / 1000, START / 1000))
     return path
+
+
+def roles(diagnosis: Any) -> list[tuple[Any, ...]]:
+    return [pick(group, "kind role") for group in diagnosis["errorGroups"]]
+
+
+def told(diagnosis: Any) -> str:
+    return " ".join(diagnosis["rootCause"]["explanation"])

@@ -9,7 +9,7 @@ from typing import Any
 
 import pytest
 
-from tests.e2e.events import App, Log, column, pick, stage_info
+from tests.e2e.events import Log, column, pick, stage_info
 from tests.e2e.failing import (
     HEAP,
     STREAM,
@@ -21,10 +21,12 @@ from tests.e2e.failing import (
     fetch_trace,
     grow_old,
     lost,
+    roles,
     shut_down,
     thrown,
+    told,
 )
-from tests.e2e.support import SAMPLE_IDS, Event, Server, run, wait_until, write_log
+from tests.e2e.support import Event, run, write_log
 
 Diagnose = Callable[..., Any]
 BAD_ROW = "java.lang.IllegalStateException: a bad row"
@@ -39,14 +41,6 @@ def diagnose(logs: Path) -> Diagnose:
         return json.loads(done.stdout)
 
     return of
-
-
-def roles(diagnosis: Any) -> list[tuple[Any, ...]]:
-    return [pick(group, "kind role") for group in diagnosis["errorGroups"]]
-
-
-def told(diagnosis: Any) -> str:
-    return " ".join(diagnosis["rootCause"]["explanation"])
 
 
 def test_the_fatal_error_is_neither_the_first_nor_the_last(diagnose: Diagnose) -> None:
@@ -71,8 +65,22 @@ def test_the_fatal_error_is_neither_the_first_nor_the_last(diagnose: Diagnose) -
     diagnosis = diagnose(log)
     cause, (group, cancels) = diagnosis["rootCause"], diagnosis["errorGroups"]
     assert pick(diagnosis, "verdict outcome") == ("failed", "failed")
-    assert pick(cause, "kind fatal inferred explained taskIndex taskFailures") == ("gpuMemory", True, False, True, 51, 4)
-    assert pick(cause["place"], "sqlExecutionId jobId stageId stageAttemptId taskId executorId") == (24, 0, 0, 0, 4, "1")
+    assert pick(cause, "kind fatal inferred explained taskIndex taskFailures") == (
+        "gpuMemory",
+        True,
+        False,
+        True,
+        51,
+        4,
+    )
+    assert pick(cause["place"], "sqlExecutionId jobId stageId stageAttemptId taskId executorId") == (
+        24,
+        0,
+        0,
+        0,
+        4,
+        "1",
+    )
     assert pick(cause, "trace settings") == (out_of_gpu_memory(3).strip(), related)
     assert cause["executors"][0]["executorLogs"] == {"stdout": "host-1/1"}
     assert cause["explanation"][:5] == [
@@ -118,7 +126,13 @@ def test_lost_executors_are_the_cause_of_fetch_failures_and_of_a_shutdown_that_f
 
     diagnosis = diagnose(log)
     cause = diagnosis["rootCause"]
-    assert pick(cause, "heading kind fatal inferred explained") == ("Likely root cause", "executorLost", True, True, False)
+    assert pick(cause, "heading kind fatal inferred explained") == (
+        "Likely root cause",
+        "executorLost",
+        True,
+        True,
+        False,
+    )
     assert pick(cause["place"], "sqlExecutionId jobId stageId") == (27, 2, 2)
     assert cause["explanation"] == [
         'Executor 2 was lost (task 3), then executor 1, both with "Executor Process Lost".',
@@ -132,7 +146,7 @@ def test_lost_executors_are_the_cause_of_fetch_failures_and_of_a_shutdown_that_f
     assert roles(diagnosis) == [("executorLost", "cause"), ("fetchFailure", "symptom"), ("shutdown", "symptom")]
     assert pick(diagnosis["tasks"], "failed resubmitted") == (3, 1)
     assert diagnosis["notes"] == [
-        "3 task attempts failed. Spark also counts 1 resubmission as failed: work that had succeeded on a lost executor.",
+        "3 task attempts failed. Spark also counts 1 resubmission as failed: finished work of a lost executor.",
         "Jobs 0 and 1 end without a start, so the log has lost events.",
     ]
 
@@ -170,7 +184,9 @@ def test_a_fetch_failure_is_blamed_on_the_executor_that_took_the_block_along(
 
 
 @pytest.mark.parametrize(("delay", "kind"), [(120_000, "heartbeatTimeout"), (600_000, "fetchFailure")])
-def test_a_loss_may_be_logged_after_the_fetch_failures_that_it_caused(diagnose: Diagnose, delay: int, kind: str) -> None:
+def test_a_loss_may_be_logged_after_the_fetch_failures_that_it_caused(
+    diagnose: Diagnose, delay: int, kind: str
+) -> None:
     log = Failing()
     fail_by_fetches(log, fetch_failed("2"))
     log.now += delay
@@ -209,7 +225,7 @@ def test_a_refused_connection_to_a_lost_host_is_a_symptom(diagnose: Diagnose) ->
     log = Failing()
     stage = log.begin(2)
     log.lose("2", "worker lost")
-    for index, host in enumerate(("host-2", "database")):
+    for index, host in enumerate(("host-2", "host-21")):
         log.attempt(stage, index, thrown(chain(f"java.io.IOException: Failed to connect to {host}")))
     log.finish(stage)
     log.end()
@@ -402,7 +418,9 @@ def test_the_exit_code_for_too_many_lost_executors_points_to_them(diagnose: Diag
     assert pick(diagnose(log)["rootCause"], "kind explained") == ("containerMemory", True)
 
 
-@pytest.mark.parametrize(("logs_cancel", "verdict", "outcome"), [(True, "failed", "failed"), (False, "interrupted", "succeeded")])
+@pytest.mark.parametrize(
+    ("logs_cancel", "verdict", "outcome"), [(True, "failed", "failed"), (False, "interrupted", "succeeded")]
+)
 def test_a_shutdown_with_no_error_before_it_is_left_unexplained(
     diagnose: Diagnose, logs_cancel: bool, verdict: str, outcome: str
 ) -> None:
@@ -419,6 +437,16 @@ def test_a_shutdown_with_no_error_before_it_is_left_unexplained(
     assert pick(diagnosis["rootCause"], "heading kind explained") == ("Cause unknown", "shutdown", False)
     assert told(diagnosis).startswith("Job 0 was running at the end. The log does not say why.")
     assert bool(diagnosis["notes"]) == (verdict != outcome)
+
+
+def test_what_fails_once_the_shutdown_has_begun_is_not_its_cause(diagnose: Diagnose) -> None:
+    log = Failing()
+    stage = log.begin(1)
+    log.end()
+    log.attempt(stage, 0, lost("1", "Command exited with code 143"))
+    log.lose("1", "Command exited with code 143")
+    log.finish(stage, shut_down(0))
+    assert roles(diagnose(log)) == [("shutdown", "cause"), ("executorTerminated", "symptom")]
 
 
 def test_a_job_whose_end_event_was_dropped_interrupts_nothing(diagnose: Diagnose) -> None:
@@ -533,45 +561,3 @@ def test_of_many_failed_jobs_the_last_is_still_found(diagnose: Diagnose) -> None
     diagnosis = diagnose(log)
     assert diagnosis["rootCause"]["place"]["jobId"] == 599
     assert diagnosis["errorGroups"][0]["jobs"]["count"] == 600
-
-
-@pytest.mark.parametrize(
-    ("app_id", "verdict", "message"),
-    [
-        ("app-tiny", "succeeded", None),
-        ("app-failures", "failed", "java.lang.IllegalArgumentException: record 13 has no customer"),
-        ("app-streaming", "failed", "[USER_RAISED_EXCEPTION] payment without an account"),
-        ("app-etl", "survived", "[DIVIDE_BY_ZERO]"),
-        ("app-connect", "survived", "[DIVIDE_BY_ZERO]"),
-        ("app-thrift", "survived", "[DIVIDE_BY_ZERO]"),
-    ],
-)
-def test_the_samples_verdicts(samples: Server, app_id: str, verdict: str, message: str | None) -> None:
-    diagnosis = App(samples, app_id)("diagnosis")
-    (listed,) = wait_until(lambda: [one for one in samples.json(f"search?text={app_id}")["runs"] if one["allEventsSeen"]])
-    assert pick(diagnosis, "id verdict outcome") == (app_id, verdict, listed["outcome"])
-    assert message in diagnosis["rootCause"]["message"] if message else diagnosis["errorGroups"] == []
-
-
-def test_a_samples_errors_have_their_roles(samples: Server) -> None:
-    assert roles(App(samples, "app-failures")("diagnosis")) == [
-        ("exception", "cause"),
-        ("exception", "tolerated"),
-        ("executorKilled", "tolerated"),
-        ("fetchFailure", "symptom"),
-        ("cancelled", "harmless"),
-    ]
-    connect = App(samples, "app-connect")("diagnosis")
-    assert roles(connect) == [("badData", "cause"), ("analysis", "failure"), ("cancelled", "harmless")]
-    assert column(connect["errorGroups"], "operations") == [1, 1, 1]
-    stream = App(samples, "app-streaming")("diagnosis")
-    assert stream["rootCause"]["place"]["streamingBatch"]["batchId"] == 1
-    assert "SQL execution 11 (under 10)" in told(stream)
-
-
-@pytest.mark.parametrize("app_id", SAMPLE_IDS)
-def test_groups_account_for_every_failed_task(samples: Server, app_id: str) -> None:
-    app = App(samples, app_id)
-    diagnosis = app("diagnosis")
-    assert diagnosis["tasks"] == app("overview")["tasks"]
-    assert sum(group["tasks"]["count"] for group in diagnosis["errorGroups"]) == diagnosis["tasks"]["failed"]

@@ -46,7 +46,7 @@ ERRORS: list[tuple[str, str | None, str]] = [
     (
         "pythonException",
         "RuntimeError: last",
-        f"{PYTHON}{traceback('OSError: first')}\nDuring handling of the above exception, another exception occurred:\n\n"
+        f"{PYTHON}{traceback('OSError: first')}\nDuring handling of the above, another exception occurred:\n\n"
         f"{traceback('RuntimeError: last')}{FRAMES}Caused by: java.net.SocketException: Connection reset",
     ),
     (
@@ -105,7 +105,10 @@ def test_errors_are_grouped_with_what_varies_masked(logs: Path) -> None:
             "a.S3Exception: read 5.5 GB of s3://lake/a.orc (id 0x7f3a) on host: far",
             "a.S3Exception: read 900 KiB of /data/b.orc (id 4e1d-9c) on host: near",
         ],
-        "[NOT_A_DATE_2] * can't be read": ["a.B: [NOT_A_DATE_2] 'x' can't be read", "[NOT_A_DATE_2] \"y z\" can't be read"],
+        "[NOT_A_DATE_2] * can't be read": [
+            "a.B: [NOT_A_DATE_2] 'x' can't be read",
+            '[NOT_A_DATE_2] "y z" can\'t be read',
+        ],
         "a.B: Status Code: 500, from *": ["a.B: Status Code: 500, from 10.0.0.1:80"],
         "a.B: Status Code: 503, from *": ["a.B: Status Code: 503, from 10.0.0.1:80"],
     }
