@@ -4,12 +4,10 @@
 #include "server/api/router.h"
 #include "server/export/accept.h"
 
-const ag_param ag_export_params[] = {
+const ag_param *const ag_export_params = AG_PARAMS(
     {"format", AG_PARAM_CHOICE, NULL, "Gives the rows in this format, whatever Accept says", &ag_export_format_type},
     {"list", AG_PARAM_TEXT, NULL, "In an export, the list whose items are the rows"},
-    {"schemaOnly", AG_PARAM_FLAG, "false", "An export without rows, for which the application need not exist"},
-    {0},
-};
+    {"schemaOnly", AG_PARAM_FLAG, "false", "An export without rows, for which the application need not exist"});
 
 struct ag_reply_export {
     ag_tap tap; /* first, so that its function finds the rest */

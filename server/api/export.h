@@ -18,7 +18,7 @@ bool ag_has_exports(const ag_route *route, ag_arena *scratch); /* of either sort
 /* What to add to a query to get every row: "length=-1" for a route that has pages, or else "". */
 const char *ag_export_query(const ag_route *route);
 
-extern const ag_param ag_export_params[]; /* format, list and schemaOnly, then a zeroed row */
+extern const ag_param *const ag_export_params; /* format, list and schemaOnly, then a zeroed row */
 
 /* ---- for the exchange ---- */
 

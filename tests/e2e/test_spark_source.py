@@ -11,8 +11,8 @@ from typing import Any
 
 import pytest
 
-from tests.e2e.events import App
-from tests.e2e.exports import milliseconds
+from tests.e2e.events import App, Replay
+from tests.e2e.exports import milliseconds, running_tasks_log
 from tests.e2e.runs import QUICK_SCANS, put_run
 from tests.e2e.support import ROOT, Serve, Server, wait_until
 from tests.e2e.test_spark_package import Feed
@@ -103,6 +103,12 @@ def test_errors_reach_the_user(session: Session, samples: Server) -> None:
         ({"resource": "stages/99", "applications": "app-tiny"}, 'unknown stage: 99. The option "ignoreMissing"'),
     ]:
         assert words in session("read", options={"url": url_of(samples), **options}, columns=[])["error"]
+
+
+def test_an_answer_that_breaks_off_fails_the_read(session: Session, replay: Replay) -> None:
+    server = replay(running_tasks_log(100_001, 5000)).server
+    options = {"url": url_of(server), "resource": "stages?details=true&taskStatus=running"}
+    assert "broke off" in session("read", options=options, columns=["stageId"])["error"]
 
 
 def test_a_stream_restarts_from_its_checkpoint(session: Session, serve: Serve, logs: Path, tmp_path: Path) -> None:
