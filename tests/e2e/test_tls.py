@@ -151,8 +151,9 @@ def test_tls_that_cannot_be_set_up_stops_the_start(words: list[str], message: st
     assert result.returncode and message in result.stderr
 
 
-def test_plain_text_gets_no_answer_but_a_redirect_from_its_own_port(serve: Serve, logs: Path) -> None:
-    server = serve(logs, *KEY_STORE, "--conf=spark.ui.strictTransportSecurity=max-age=60", tls=trusting())
+@pytest.mark.parametrize("words", [KEY_STORE, ["--tls-cert=both.pem", "--tls-port=0"]])
+def test_plain_text_gets_no_answer_but_a_redirect_from_its_own_port(serve: Serve, logs: Path, words: list[str]) -> None:
+    server = serve(logs, *words, "--conf=spark.ui.strictTransportSecurity=max-age=60", tls=trusting())
     assert server.get("version").headers["Strict-Transport-Security"] == "max-age=60"
     plain_port = int(re.findall(r"redirecting to HTTPS from http://127.0.0.1:(\d+)/", server.log())[0])
     for host, origin in ("history.example:80", "history.example"), ("[::1]", "[::1]"), ("a/b@c", None):
