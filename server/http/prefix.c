@@ -30,7 +30,7 @@ bool ag_prefix_parse(ag_str given, const char *origin, ag_str *prefix, ag_error 
 bool ag_prefix_configured(const char *option, ag_str *prefix, ag_error *err)
 {
     if (option)
-        return ag_prefix_parse(ag_str_of(option), "--proxy-base or spark.ui.proxyBase", prefix, err);
+        return ag_prefix_parse(ag_str_of(option), "spark.ui.proxyBase or --proxy-base", prefix, err);
     const char *variable = "APPLICATION_WEB_PROXY_BASE";
     return ag_prefix_parse(ag_str_of(getenv(variable)), variable, prefix, err);
 }
