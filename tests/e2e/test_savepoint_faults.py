@@ -19,7 +19,7 @@ from pathlib import Path
 import pytest
 
 from tests.e2e.acting import admin_of, directory_of, files_under, shell
-from tests.e2e.runs import flip_byte, json_lines, put, put_run, run_events, scanned
+from tests.e2e.runs import NO_SCANS, flip_byte, json_lines, put, put_run, run_events, scanned
 from tests.e2e.support import AFTERGLOW, SAMPLES, Serve, log_bytes, run, tiny_events, wait_until
 from tests.e2e.test_store_life import fill, serve_on_small_disk
 
@@ -189,7 +189,7 @@ def test_slow_actions_hold_up_nobody_and_are_bounded(serve: Serve, logs: Path, t
 def test_a_stop_breaks_off_a_long_copy_and_a_start_spares_it(serve: Serve, logs: Path, tmp_path: Path) -> None:
     log = put(logs / "app-x", log_bytes(tiny_events("app-x")), age=60)
     data = tmp_path / "data"
-    admin = admin_of(serve, logs, "--data", data, "--scan-interval", "1h")
+    admin = admin_of(serve, logs, "--data", data, *NO_SCANS, "--stop-grace", "0s")
     os.truncate(log, 1 << 36)
     with ThreadPoolExecutor(1) as client:
         asked = client.submit(admin.attempt, "trigger", "app-x")
