@@ -99,7 +99,8 @@ static bool open_baseline(ag_request *request, const ag_log_head *later, ag_open
         if (ag_outcome_is_good(opened->run.outcome))
             return true;
     }
-    return ag_fail_for_no_baseline(later, &request->err);
+    ag_fail_for_no_baseline(later, &request->err);
+    return false;
 }
 
 static ag_str given(const ag_request *request, const char *name)
@@ -111,8 +112,6 @@ static ag_str given(const ag_request *request, const char *name)
 static bool open_both(ag_request *request, ag_opened_run *before, ag_opened_run *after)
 {
     ag_str before_id = given(request, "before"), before_attempt = given(request, "beforeAttempt");
-    if (before_attempt.ptr && !before_id.ptr)
-        return ag_fail(&request->err, AG_BAD_REQUEST, "The parameter \"beforeAttempt\" needs \"before\".");
     const ag_listed_log *later = find_log(request, ag_param_text(request, "after"), given(request, "afterAttempt"));
     const ag_listed_log *earlier = later && before_id.ptr ? find_log(request, before_id, before_attempt) : NULL;
     if (!later || (before_id.ptr && !earlier))
@@ -127,7 +126,9 @@ static bool open_both(ag_request *request, ag_opened_run *before, ag_opened_run 
 static bool compare(ag_request *request)
 {
     int64_t limit;
-    ag_opened_run before = {0}, after = {0};
+    ag_opened_run before, after;
+    if (given(request, "beforeAttempt").ptr && !given(request, "before").ptr)
+        return ag_fail(&request->err, AG_BAD_REQUEST, "The parameter \"beforeAttempt\" needs \"before\".");
     if (!ag_param_within(request, "limit", 0, AG_LONGEST_PAGE, &limit) || !open_both(request, &before, &after))
         return false;
     ag_compare_options options = {(size_t)limit, ag_param_flag(request, "unchanged")};

@@ -16,6 +16,8 @@ const TITLES = { name: "Name", user: "User", day: "Day" };
 export const hours: Format = (value) =>
   value > 0 && value < 0.005 ? "<0.01" : count(value < 100 ? value : Math.round(value));
 
+export const hoursOf = (group: Group | undefined, kind: keyof Api["CoreHours"]) => Number(group?.coreHours[kind] ?? 0);
+
 export const useSort = () => useChoiceParam("top", SORTS) ?? "coreHours";
 
 const columnsOf = (by: By, most: number): Column<Group>[] => [
@@ -26,12 +28,12 @@ const columnsOf = (by: By, most: number): Column<Group>[] => [
   amount("Applications", count, (group) => group.applications),
   amount("Failed", count, (group) => group.failed),
   amount("Abandoned", count, (group) => group.abandoned, optional),
-  amount("Core-hours", hours, (group) => group.coreHours.held, {
-    cell: ({ coreHours }) => <Meter value={coreHours.held} most={most} text={hours(coreHours.held)} />,
+  amount("Core-hours", hours, (group) => hoursOf(group, "held"), {
+    cell: (group) => <Meter value={hoursOf(group, "held")} most={most} text={hours(hoursOf(group, "held"))} />,
   }),
-  amount("Idle", hours, (group) => group.coreHours.idle),
-  amount("Wasted", hours, (group) => group.coreHours.wasted),
-  amount("In failed runs", hours, (group) => group.coreHours.inFailedRuns),
+  amount("Idle", hours, (group) => hoursOf(group, "idle")),
+  amount("Wasted", hours, (group) => hoursOf(group, "wasted")),
+  amount("In failed runs", hours, (group) => hoursOf(group, "inFailedRuns")),
   {
     title: "Top findings",
     kind: "wide",
@@ -59,7 +61,7 @@ function Cut({ by, of: { items, total } }: { by: By; of: Api["FleetGroups"] }) {
 }
 
 export function Groups({ by, of }: { by: By; of: Api["FleetGroups"] }) {
-  const most = largest(of.items, (group) => group.coreHours.held);
+  const most = largest(of.items, (group) => hoursOf(group, "held"));
   return (
     <>
       {of.items.length < of.total && <Cut by={by} of={of} />}

@@ -7,7 +7,7 @@ import { Empty, Loaded } from "../../components/states";
 import { amount, Table, type Column } from "../../components/table";
 import { count, percent, plural } from "../../lib/format";
 import { useParam } from "../../lib/location";
-import { DAY_MS, Groups, hours, useSort } from "./groups";
+import { DAY_MS, Groups, hours, hoursOf, useSort } from "./groups";
 import { Trend } from "./trend";
 
 const REFRESH_MS = 10_000;
@@ -17,8 +17,8 @@ const MOST_FINDINGS = 6;
 const FINDINGS: Column<Api["FleetFinding"]>[] = [
   { title: "Finding", kind: "wide", cell: (finding) => finding.title },
   amount("Applications", count, (finding) => finding.applications),
-  amount("Core-hours", hours, (finding) => finding.coreHours),
-  amount("Wall hours", hours, (finding) => finding.wallHours),
+  amount("Core-hours", hours, (finding) => Number(finding.coreHours)),
+  amount("Wall hours", hours, (finding) => Number(finding.wallHours)),
 ];
 
 /** The start of the day, in UTC, that a parameter names, or of one so many days later. */
@@ -39,22 +39,24 @@ function Coverage({ of: { applications, covered, running, partial } }: { of: Api
   );
 }
 
-function Totals({ of: { coreHours, failed, abandoned, applications } }: { of: Api["FleetGroup"] }) {
+function Totals({ of }: { of: Api["FleetGroup"] }) {
+  const { failed, abandoned, applications } = of;
   const part = (text: string, share: number) => (
     <>
       {text} {Number.isFinite(share) && <small class="muted">{percent(share)}</small>}
     </>
   );
-  const held = (value: number) => part(hours(value), value / coreHours.held);
+  const ofHeld = (kind: keyof Api["CoreHours"]) =>
+    part(hours(hoursOf(of, kind)), hoursOf(of, kind) / hoursOf(of, "held"));
   return (
     <Facts
       large
       of={{
-        "Core-hours held": hours(coreHours.held),
-        Used: held(coreHours.used),
-        Idle: held(coreHours.idle),
-        "Wasted by tasks": held(coreHours.wasted),
-        "In failed runs": held(coreHours.inFailedRuns),
+        "Core-hours held": hours(hoursOf(of, "held")),
+        Used: ofHeld("used"),
+        Idle: ofHeld("idle"),
+        "Wasted by tasks": ofHeld("wasted"),
+        "In failed runs": ofHeld("inFailedRuns"),
         "Failed or abandoned": part(count(failed + abandoned), (failed + abandoned) / applications),
       }}
     />
@@ -63,14 +65,14 @@ function Totals({ of: { coreHours, failed, abandoned, applications } }: { of: Ap
 
 /** Each day is a step, which falls to zero where the next day has no runs. */
 function DayChart({ days }: { days: Api["FleetGroup"][] }) {
-  const byStart = new Map(days.map((day) => [Date.parse(`${day.key}T00:00:00Z`), day.coreHours]));
+  const byStart = new Map(days.map((day) => [Date.parse(`${day.key}T00:00:00Z`), day]));
   const edges = [...byStart.keys()].flatMap((start) => [start, start + DAY_MS]).filter(Number.isFinite);
   const times = [...new Set(edges)].sort((a, b) => a - b);
   const series = (label: "held" | "used", color: string) => ({
     label,
     color,
     isFilled: true,
-    values: times.map((time) => byStart.get(time)?.[label] ?? 0),
+    values: times.map((time) => hoursOf(byStart.get(time), label)),
   });
   return <Chart times={times} series={[series("held", "gray"), series("used", "blue")]} isStepped />;
 }
