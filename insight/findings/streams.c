@@ -1,26 +1,39 @@
-/* Streaming runs that never pause, and whose batches or whose backlog keep growing. */
+/* Streaming runs that never pause, and whose batches or backlog keep growing, or whose batches have become slow. */
 #include "base/clock.h"
+#include "base/select.h"
 #include "insight/findings/rules.h"
 #include "schemas/streaming.h"
 #include "store/indexes.h"
 
 enum { EARLY, MIDDLE, LATE, THIRDS };
 
-/* Means over a third of the sampled batches. */
 typedef struct {
-    double duration, backlog, input_rate, processed_rate;
-    int64_t start; /* of its first batch */
-} third;
+    int64_t id, start, duration;
+    int64_t period; /* since the start of the report before */
+    int64_t pause;  /* since the end of that */
+    int64_t rows;
+    double backlog, input_rate, processed_rate;
+} batch;
 
 typedef struct {
-    third thirds[THIRDS];
-    int64_t end, last_batch;
-} trend;
+    batch *items;
+    size_t count;
+} batch_list;
+
+typedef struct {
+    double duration, pause, backlog, input_rate, processed_rate;
+} means;
+
+typedef struct {
+    ag_report *report;
+    int64_t number;
+    const ag_stream_run *run;
+    ag_arena arena;
+} inspection;
 
 static double number_in(ag_str text)
 {
-    int64_t number;
-    return ag_str_to_i64(text, &number) ? (double)number : 0;
+    return (double)ag_or(ag_id_in(text), 0);
 }
 
 /* In the source's own unit: Kafka's offsets, Delta's and Auto Loader's bytes, or plain numeric offsets. */
@@ -38,31 +51,119 @@ static double finite_or_zero(double rate)
     return isfinite(rate) ? rate : 0;
 }
 
-/* Samples the reports from `first` to before `end` evenly. */
-static bool read_trend(ag_reader *reader, int64_t run, int64_t first, int64_t end, trend *out)
+static bool read_report(inspection *in, int64_t number, ag_progress *report, int64_t *start)
 {
-    int64_t per_third = AG_MIN(end - first, (int64_t)ag_threshold.stream_window) / THIRDS, samples = per_third * THIRDS;
-    ag_arena arena = {0};
-    ag_progress report;
-    *out = (trend){0};
-    int64_t sample = 0;
-    for (; sample < samples; sample++, ag_arena_reset(&arena)) {
-        int64_t number = first + sample * (end - 1 - first) / (samples - 1), time;
-        if (!ag_read_into(reader, AG_RUN_PROGRESS, AG_KEY(run, number), &report, &arena) ||
-            !ag_date_parse(report.core.timestamp, &time))
-            break;
-        third *part = &out->thirds[sample / per_third];
-        part->start = sample % per_third ? part->start : time;
-        part->duration += (double)report.core.batch_duration / (double)per_third;
-        part->input_rate += finite_or_zero(report.input_rate) / (double)per_third;
-        part->processed_rate += finite_or_zero(report.processed_rate) / (double)per_third;
-        AG_EACH (source, report.core.sources)
-            part->backlog += backlog_of(source) / (double)per_third;
-        out->end = time + report.core.batch_duration;
-        out->last_batch = report.core.batch_id;
+    return ag_read_into(in->report->outline->lens->reader, AG_RUN_PROGRESS, AG_KEY(in->number, number), report,
+                        &in->arena) &&
+           ag_date_parse(report->core.timestamp, start);
+}
+
+/* Spark's input rate cannot tell a pause: it counts from the last poll for data, which may be 10 ms ago. */
+static bool read_batch(inspection *in, int64_t number, batch *out)
+{
+    ag_progress report, previous;
+    int64_t start, previous_start;
+    if (!read_report(in, number - 1, &previous, &previous_start) || !read_report(in, number, &report, &start))
+        return false;
+    *out = (batch){
+        .id = report.core.batch_id,
+        .start = start,
+        .duration = report.core.batch_duration,
+        .period = start - previous_start,
+        .pause = AG_MAX(start - previous_start - previous.core.batch_duration, 0),
+        .rows = report.rows,
+        .input_rate = finite_or_zero(report.input_rate),
+        .processed_rate = finite_or_zero(report.processed_rate),
+    };
+    AG_EACH (source, report.core.sources)
+        out->backlog += backlog_of(source);
+    return true;
+}
+
+/* Evenly, from the report `first` to the run's last. Empty if one cannot be read. */
+static batch_list sample_from(inspection *in, int64_t first)
+{
+    int64_t reports = in->run->progress_count - first;
+    int64_t count = AG_MIN(reports, (int64_t)ag_threshold.stream_window) / THIRDS * THIRDS;
+    batch_list sample = {AG_ARENA_NEW(&in->arena, batch, (size_t)count), (size_t)count};
+    for (int64_t i = 0; i < count; i++)
+        if (!read_batch(in, first + i * (reports - 1) / (count - 1), &sample.items[i]))
+            return (batch_list){0};
+    return sample;
+}
+
+static batch_list third_of(batch_list sample, size_t which)
+{
+    return (batch_list){sample.items + which * (sample.count / THIRDS), sample.count / THIRDS};
+}
+
+static means means_of(batch_list batches)
+{
+    means mean = {0};
+    double count = (double)batches.count;
+    AG_EACH (one, batches) {
+        mean.duration += (double)one->duration / count;
+        mean.pause += (double)one->pause / count;
+        mean.backlog += one->backlog / count;
+        mean.input_rate += one->input_rate / count;
+        mean.processed_rate += one->processed_rate / count;
     }
-    ag_arena_free(&arena);
-    return sample == samples;
+    return mean;
+}
+
+static bool is_busy(const means *mean)
+{
+    return mean->processed_rate > 0 && mean->duration >= ag_threshold.stream_busy * (mean->duration + mean->pause);
+}
+
+/* Costs the time from `since` to the end of the last batch. Returns a fault that has its links, or NULL. */
+static ag_fault *report_run(const inspection *in, int64_t since, batch_list late)
+{
+    const batch *last = &late.items[late.count - 1];
+    ag_fault *fault = ag_report_add(in->report, AG_FINDING_STREAM_BEHIND, ag_stable_hash(in->run->query_id, 0),
+                                    (ag_cost){ag_length((ag_range){since, last->start + last->duration}), 0});
+    if (!fault)
+        return NULL;
+    ag_link_run(fault, in->run->run_id);
+    ag_targets targets =
+        ag_link_targets(in->report->outline->lens->reader, (ag_link){AG_SUBJECT_RUN, in->number}, last->id);
+    if (targets.executions.count)
+        ag_link_query(fault, targets.executions.items[0]);
+    return fault;
+}
+
+static void state_change(ag_fault *fault, const inspection *in, const means *late, ag_str change)
+{
+    const char *query = ag_quoted_name(fault, ag_str_or(in->run->name, in->run->query_id));
+    const char *input = ag_figure_of(fault, "rows in a second", late->input_rate, AG_UNIT_COUNT);
+    const char *processed = ag_figure_of(fault, "rows done a second", late->processed_rate, AG_UNIT_COUNT);
+    AG_STATE(fault, "The query \"%s\" runs without a pause, taking in %s rows a second and processing %s, and its %s.",
+             query, input, processed, change.ptr);
+}
+
+/* `interval` is that of a trigger which the batches no longer meet, or 0. */
+static void word_slow_batches(ag_fault *fault, const inspection *in, double before, batch_list late, double interval)
+{
+    means now = means_of(late);
+    const char *from = ag_figure_of(fault, "early batches", before, AG_UNIT_MILLIS);
+    const char *to = ag_figure_of(fault, "late batches", now.duration, AG_UNIT_MILLIS);
+    ag_str change = ag_arena_printf(fault->arena, "batches grew from %s to %s", from, to);
+    if (interval)
+        change = ag_arena_printf(fault->arena, "%s, past the interval of %s at which they used to start", change.ptr,
+                                 ag_figure_of(fault, "early interval", interval, AG_UNIT_MILLIS));
+    state_change(fault, in, &now, change);
+    AG_ADVISE(fault,
+              "Add cores and source partitions, or speed up the longest stage of batch %" PRId64 ". If its state "
+              "grows, bound it with a watermark.",
+              late.items[late.count - 1].id);
+}
+
+static void word_backlog(ag_fault *fault, const inspection *in, const means *early, const means *late)
+{
+    const char *from = ag_figure_of(fault, "early backlog", early->backlog, AG_UNIT_COUNT);
+    const char *to = ag_figure_of(fault, "late backlog", late->backlog, AG_UNIT_COUNT);
+    state_change(fault, in, late, ag_arena_printf(fault->arena, "source's backlog grew from %s to %s", from, to));
+    AG_ADVISE(fault, "Raise the limit on a batch, such as maxOffsetsPerTrigger, and add cores and source partitions.");
 }
 
 static bool keeps_growing(double early, double middle, double late)
@@ -70,64 +171,86 @@ static bool keeps_growing(double early, double middle, double late)
     return early < middle && middle < late && late >= ag_threshold.stream_growth * early;
 }
 
-static void link_last_batch(ag_fault *fault, ag_reader *reader, int64_t run, int64_t batch)
+static bool check_trend(const inspection *in, batch_list sample)
 {
-    ag_targets targets = ag_link_targets(reader, (ag_link){AG_SUBJECT_RUN, run}, batch);
-    if (targets.executions.count)
-        ag_link_query(fault, targets.executions.items[0]);
+    means early = means_of(third_of(sample, EARLY)), middle = means_of(third_of(sample, MIDDLE)),
+          late = means_of(third_of(sample, LATE));
+    bool is_slowing = keeps_growing(early.duration, middle.duration, late.duration);
+    if (!is_busy(&late) || !(is_slowing || keeps_growing(early.backlog, middle.backlog, late.backlog)))
+        return false;
+    ag_fault *fault = report_run(in, third_of(sample, MIDDLE).items[0].start, third_of(sample, LATE));
+    if (fault && is_slowing)
+        word_slow_batches(fault, in, early.duration, third_of(sample, LATE), 0);
+    else if (fault)
+        word_backlog(fault, in, &early, &late);
+    return true;
 }
 
-/* Spark divides a batch's rows by the time since the last trigger for one rate, and by its duration for the other. So
- * their ratio is how much of the time batches ran. */
-static bool check_trend(ag_report *report, int64_t number, const ag_stream_run *run, const trend *t)
+/* Of one member, over the batches that had rows. 0 unless most had. */
+static double median_of(inspection *in, batch_list batches, size_t offset)
 {
-    const third *early = &t->thirds[EARLY], *middle = &t->thirds[MIDDLE], *late = &t->thirds[LATE];
-    bool is_busy = late->processed_rate > 0 && late->input_rate >= ag_threshold.stream_busy * late->processed_rate;
-    bool is_slowing = keeps_growing(early->duration, middle->duration, late->duration);
-    if (!is_busy || !(is_slowing || keeps_growing(early->backlog, middle->backlog, late->backlog)))
-        return false;
-    ag_fault *fault = ag_report_add(report, AG_FINDING_STREAM_BEHIND, ag_stable_hash(run->query_id, 0),
-                                    (ag_cost){ag_length((ag_range){middle->start, t->end}), 0});
-    if (!fault)
-        return true;
-    const char *query = ag_quoted_name(fault, ag_str_or(run->name, run->query_id));
-    const char *before = is_slowing ? ag_figure_of(fault, "early batches", early->duration, AG_UNIT_MILLIS)
-                                    : ag_figure_of(fault, "early backlog", early->backlog, AG_UNIT_COUNT);
-    const char *after = is_slowing ? ag_figure_of(fault, "late batches", late->duration, AG_UNIT_MILLIS)
-                                   : ag_figure_of(fault, "late backlog", late->backlog, AG_UNIT_COUNT);
-    const char *input = ag_figure_of(fault, "rows in a second", late->input_rate, AG_UNIT_COUNT);
-    const char *processed = ag_figure_of(fault, "rows done a second", late->processed_rate, AG_UNIT_COUNT);
-    AG_STATE(fault,
-             "The query \"%s\" runs without a pause, taking in %s rows a second and processing %s, and its %s grew "
-             "from %s to %s.",
-             query, input, processed, is_slowing ? "batches" : "source's backlog", before, after);
-    if (is_slowing)
-        AG_ADVISE(fault,
-                  "Add cores and source partitions, or speed up the longest stage of batch %" PRId64 ". If its state "
-                  "grows, bound it with a watermark.",
-                  t->last_batch);
-    else
-        AG_ADVISE(fault,
-                  "Raise the limit on a batch, such as maxOffsetsPerTrigger, and add cores and source partitions.");
-    ag_link_run(fault, run->run_id);
-    link_last_batch(fault, report->outline->lens->reader, number, t->last_batch);
-    return true;
+    int64_t *values = AG_ARENA_NEW(&in->arena, int64_t, batches.count), median = 0;
+    size_t count = 0;
+    AG_EACH (one, batches)
+        if (one->rows > 0)
+            values[count++] = *(const int64_t *)((const char *)one + offset);
+    if (count > batches.count / 2)
+        ag_select(values, count, &(size_t){count / 2}, 1, &median);
+    return (double)median;
+}
+
+/* A trigger is not logged, but shows where most batches waited, and then started at one pace. 0 if none shows. */
+static double trigger_interval(inspection *in, batch_list batches)
+{
+    double interval = median_of(in, batches, offsetof(batch, period));
+    size_t punctual = 0;
+    AG_EACH (one, batches)
+        punctual += fabs((double)one->period - interval) <= ag_threshold.stream_jitter * interval &&
+                    (double)(one->period - one->pause) < ag_threshold.stream_busy * interval;
+    return punctual > batches.count / 2 && interval >= ag_threshold.stream_delay ? interval : 0;
+}
+
+/* Batches that became slow and stayed so make no trend. */
+static void check_level(inspection *in, batch_list whole, batch_list latest)
+{
+    batch_list early = third_of(whole, EARLY);
+    double usual = median_of(in, early, offsetof(batch, duration)), interval = trigger_interval(in, early);
+    double limit = interval ? interval : fmax(ag_threshold.stream_growth * usual, usual + ag_threshold.stream_delay);
+    means now = means_of(latest);
+    if (usual <= 0 || (double)latest.count < ag_threshold.stream_batches || !is_busy(&now))
+        return;
+    AG_EACH (one, latest)
+        if ((double)one->duration < limit)
+            return;
+    int64_t since = latest.items[0].start;
+    for (size_t i = whole.count; i && (double)whole.items[i - 1].duration >= limit; i--)
+        since = AG_MIN(since, whole.items[i - 1].start);
+    ag_fault *fault = report_run(in, since, latest);
+    if (fault)
+        word_slow_batches(fault, in, usual, latest, interval);
+}
+
+static void inspect(inspection *in)
+{
+    int64_t first = 1; /* the first batch warms up, and reads all that was waiting */
+    int64_t first_recent = in->run->progress_count - (int64_t)ag_threshold.stream_window;
+    if ((double)(in->run->progress_count - first) < ag_threshold.stream_batches)
+        return;
+    batch_list whole = sample_from(in, first);
+    if (!whole.count || check_trend(in, whole))
+        return;
+    batch_list recent = first_recent > first ? sample_from(in, first_recent) : whole;
+    if (recent.count && !check_trend(in, recent))
+        check_level(in, whole, third_of(recent, LATE));
 }
 
 void ag_find_lagging_streams(ag_report *report)
 {
-    ag_reader *reader = report->outline->lens->reader;
-    ag_scan *scan = ag_scan_begin(reader, AG_RUNS, AG_NO_KEY, AG_ASCENDING);
+    ag_scan *scan = ag_scan_begin(report->outline->lens->reader, AG_RUNS, AG_NO_KEY, AG_ASCENDING);
     for (ag_stream_run run; ag_scan_next(scan, &run);) {
-        int64_t number = ag_scan_number(scan, 0), end = run.progress_count;
-        int64_t first = 1; /* the first batch warms up, and reads all that was waiting */
-        int64_t recent = end - (int64_t)ag_threshold.stream_window;
-        trend found;
-        if ((double)(end - first) < ag_threshold.stream_batches ||
-            (read_trend(reader, number, first, end, &found) && check_trend(report, number, &run, &found)))
-            continue;
-        if (recent > first && read_trend(reader, number, recent, end, &found))
-            check_trend(report, number, &run, &found);
+        inspection in = {report, ag_scan_number(scan, 0), &run};
+        inspect(&in);
+        ag_arena_free(&in.arena);
     }
     ag_scan_end(scan);
 }

@@ -47,7 +47,9 @@
     X(stream_batches, 6, COUNT, "batches of a run, after its first, that make a trend")                              \
     X(stream_window, 30, COUNT, "batches that are sampled from a whole run, and again from its end")                 \
     X(stream_growth, 1.5, RATIO, "batch time or backlog in the last third of them over that in the first")           \
-    X(stream_busy, 0.9, SHARE, "of the time in that last third that batches ran")
+    X(stream_busy, 0.9, SHARE, "of the time in that last third that batches ran")                                    \
+    X(stream_delay, 1e3, MILLIS, "least lasting rise in batch time, and shortest trigger interval that is inferred") \
+    X(stream_jitter, 0.05, SHARE, "of that interval by which a batch may start early or late")
 
 #define AG_AS_THRESHOLD_MEMBER(name, value, unit, meaning) double name;
 #define AG_AS_THRESHOLD_VALUE(name, value, unit, meaning) value,

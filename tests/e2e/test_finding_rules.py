@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 import random
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
@@ -306,12 +306,16 @@ def test_memory_is_unused_only_if_nothing_spilled(replay: Replay, heap: str, spi
     assert [step.partition(",")[0] for step in steps] == ["Try spark.executor.memory=2g"] * found
 
 
-def report_batches(log: Log, batches: Iterable[tuple[int, int, int]]) -> None:
-    """Each is its duration, the pause before it, and the source's backlog after it."""
+def kafka(backlog: int) -> Event:
+    return {"metrics": {"maxOffsetsBehindLatest": str(backlog)}}
+
+
+def report_batches(log: Log, batches: Iterable[tuple[int, int, int]], tell: Callable[[int], Event] = kafka) -> None:
+    """Each is its duration, the pause before it, and the backlog after it, which `tell` puts in the source's words."""
     for number, (duration, pause, backlog) in enumerate(batches):
         log.now += pause
         rates = {"inputRowsPerSecond": 1e6 / (duration + pause), "processedRowsPerSecond": 1e6 / duration}
-        source = {"numInputRows": 1000, **rates, "metrics": {"maxOffsetsBehindLatest": str(backlog)}}
+        source = {"numInputRows": 1000, **rates, **tell(backlog)}
         timestamp = datetime.fromtimestamp(log.time / 1000, UTC).isoformat(timespec="milliseconds")
         body = {"id": "q", "runId": "r", "timestamp": timestamp, "batchId": number, "batchDuration": duration}
         log.add(PROGRESS, {"progress": {**body, "sources": [source], "sink": {"description": "sink"}}})
@@ -334,6 +338,85 @@ def test_a_stream_falls_behind(replay: Replay, batches: list[tuple[int, int, int
     report_batches(log, batches)
     statements = column(diagnose(replay, log)["findings"], "statement")
     assert [f"{grows} grew from" in statement for statement in statements] == [True] * bool(grows)
+
+
+@pytest.mark.parametrize(
+    "tell",
+    [
+        pytest.param(kafka, id="Kafka"),
+        pytest.param(lambda backlog: {"metrics": {"numBytesOutstanding": str(backlog)}}, id="Delta"),
+        pytest.param(lambda backlog: {"endOffset": "7", "latestOffset": str(7 + backlog)}, id="numeric offsets"),
+    ],
+)
+def test_a_backlog_is_read_as_its_source_tells_it(replay: Replay, tell: Callable[[int], Event]) -> None:
+    log = Cluster("")
+    report_batches(log, [(SECOND, 0, 100 * n) for n in range(7)], tell)
+    (finding,) = diagnose(replay, log)["findings"]
+    assert finding["statement"].endswith("its source's backlog grew from 150 to 550.")
+
+
+def test_a_stream_that_polls_for_its_data_does_pause(replay: Replay) -> None:
+    """Spark takes the input rate over the 10 ms since the last poll."""
+    log = Cluster("")
+    report_batches(log, [(SECOND + 100 * n, MINUTE, 0) for n in range(50)], lambda _: {"inputRowsPerSecond": 1e5})
+    assert kinds(replay, log) == []
+
+
+def steady(count: int, duration: int, pause: int = 0) -> list[tuple[int, int, int]]:
+    return [(duration, pause, 0)] * count
+
+
+@pytest.mark.parametrize(
+    ("batches", "change", "seconds"),
+    [
+        pytest.param(steady(91, SECOND) + steady(201, 9 * SECOND), "1 s to 9 s", 1809, id="early"),
+        pytest.param(steady(241, SECOND) + steady(51, 9 * SECOND), "1 s to 9 s", 459, id="late"),
+        pytest.param(
+            steady(141, 8 * SECOND, 2 * SECOND) + steady(151, 11 * SECOND),
+            "8 s to 11 s, past the interval of 10 s at which they used to start",
+            1661,
+            id="past its trigger",
+        ),
+        pytest.param(steady(141, 5 * SECOND, 5 * SECOND) + steady(151, 5500, 4500), None, 0, id="within its trigger"),
+        pytest.param(steady(91, SECOND) + steady(201, 9 * SECOND, MINUTE), None, 0, id="with time to spare"),
+        pytest.param(steady(141, 8 * SECOND) + steady(151, 11 * SECOND), None, 0, id="a little, with no trigger"),
+        pytest.param(steady(91, 200) + steady(201, 900), None, 0, id="by less than a second"),
+        pytest.param(steady(99, SECOND) + steady(99, 9 * SECOND) + steady(99, SECOND), None, 0, id="for a while"),
+        pytest.param(steady(289, SECOND) + steady(3, 9 * SECOND), None, 0, id="for three batches"),
+    ],
+)
+def test_batches_become_slow_and_stay_so(
+    replay: Replay, batches: list[tuple[int, int, int]], change: str | None, seconds: int
+) -> None:
+    log = Cluster("")
+    report_batches(log, batches)
+    findings = diagnose(replay, log)["findings"]
+    found = [(finding["statement"].partition("batches grew from ")[2], finding["wallTime"]) for finding in findings]
+    assert found == ([(f"{change}.", seconds * SECOND)] if change else [])
+
+
+@pytest.mark.parametrize(("is_dynamic", "found"), [("false", []), ("True", ["tooFewPartitions"])])
+def test_dynamic_allocation_could_have_brought_back_the_cores(
+    replay: Replay, is_dynamic: str, found: list[str]
+) -> None:
+    log = Cluster("abcd", {"spark.dynamicAllocation.enabled": is_dynamic})
+    log.run([Task(MINUTE)] * 16)
+    for _ in range(3):
+        log.remove_executor(log.executors.pop())
+    log.run([Task(MINUTE)] * 4, site="narrow")
+    findings = diagnose(replay, log)["findings"]
+    assert column(findings, "kind") == found
+    assert column(findings, "wallTime") == [45 * SECOND] * len(found)
+
+
+@pytest.mark.parametrize(("is_dynamic", "step"), [("false", "ask for about 2 cores"), ("true", "executorIdleTimeout")])
+def test_idle_executors_are_told_what_is_left_to_set(replay: Replay, is_dynamic: str, step: str) -> None:
+    log = Cluster(settings={"spark.dynamicAllocation.enabled": is_dynamic})
+    for _ in range(20):
+        log.run([Task(4 * SECOND)])
+    (finding,) = diagnose(replay, log)["findings"]
+    assert finding["kind"] == "idleExecutors"
+    assert step in finding["nextStep"]
 
 
 def test_waiting_for_a_trigger_is_idleness_and_no_gap(replay: Replay) -> None:
