@@ -102,6 +102,9 @@ static bool list_single_log(ag_catalog *catalog, ag_error *err)
     ag_value_decode(&ag_listed_path_type, &found, record, &arena);
     bool is_listed = found.logs.count || !found.problem.ptr ||
                      ag_fail(err, AG_CORRUPT, "%s: %.*s", catalog->options.single_log, AG_FMT(found.problem));
+    if (found.is_gone)
+        is_listed =
+            ag_fail(err, AG_NOT_FOUND, "cannot read %s: No such file or directory", catalog->options.single_log);
     if (is_listed)
         ag_listing_update(catalog->listing, (ag_str_list){&record, 1});
     ag_listing_end_first_scan(catalog->listing);

@@ -6,7 +6,7 @@
 /* Opening a member means walking those before it, so a zip's work grows with the square of these. */
 enum { MAX_ZIP_MEMBERS = 4096, MAX_ZIP_LOGS = 256 };
 
-enum { EXPECTED_BYTES = 8 << 20, EXPECTED_FILES = 16 };
+enum { EXPECTED_BYTES = 20 << 20, EXPECTED_OF_ONE = 8 << 20, EXPECTED_FILES = 16 };
 
 static const char IN_PROGRESS[] = ".inprogress";
 
@@ -95,8 +95,8 @@ void ag_log_files_expect(const ag_log_file *files, size_t count)
     int64_t left = EXPECTED_BYTES;
     for (size_t i = 0; i < AG_MIN(count, (size_t)EXPECTED_FILES) && left > 0 && files[i].member < 0; i++) {
         ag_source_version version = ag_log_file_version(&files[i]);
-        ag_source_expect(&version, 0, left);
-        left -= version.size;
+        ag_source_expect(&version, 0, AG_MIN(left, EXPECTED_OF_ONE));
+        left -= AG_MIN(version.size, EXPECTED_OF_ONE);
     }
 }
 

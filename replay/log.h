@@ -72,5 +72,6 @@ bool ag_logs_in(const char *path, const ag_source_entry *entry, ag_arena *arena,
 
 ag_source_version ag_log_file_version(const ag_log_file *file); /* for a member, the zip's */
 
-/* Begins to fetch the first bytes of remote files that are about to be read in this order. */
+/* Begins to fetch the first bytes of remote files that are about to be read in this order, so that none of
+ * them begins with a wait. */
 void ag_log_files_expect(const ag_log_file *files, size_t count);

@@ -193,8 +193,11 @@ static bool read_piece(worker *self, lane *from)
     from->is_busy = true;
     pthread_mutex_unlock(&r->lock);
     ag_error err;
-    if (!from->decoder)
-        from->decoder = ag_decoder_open(&r->job->files[from - r->lanes], &err);
+    if (!from->decoder) {
+        size_t file = (size_t)(from - r->lanes);
+        ag_log_files_expect(&r->job->files[file], r->job->file_count - file);
+        from->decoder = ag_decoder_open(&r->job->files[file], &err);
+    }
     int64_t offset = from->decoder ? ag_decoder_offset(from->decoder) : 0;
     ag_cut status = from->decoder ? ag_decoder_cut(from->decoder, self->piece, PIECE_SIZE, &err) : AG_CUT_FAILED;
     pthread_mutex_lock(&r->lock);

@@ -21,7 +21,6 @@ struct ag_replay {
     char *log_path;
     uint64_t log_identity;
     AG_VEC(ag_log_file) files; /* those begun, as they were at the last advance; `path` is not kept */
-    ag_log_files parts;        /* of the log, during an advance */
     size_t first_file, file;   /* where this advance began, and where it is */
     int64_t bytes_before;      /* in the files before `file` */
     ag_decoder *decoder;       /* of the last file */
@@ -137,12 +136,6 @@ static void report_gap(ag_replay *replay, int64_t expected)
     free(cause);
 }
 
-/* Without it, each part of a remote log would begin with a wait. */
-static void expect_after(const ag_replay *replay, size_t file)
-{
-    ag_log_files_expect(replay->parts.items + file + 1, replay->parts.count - file - 1);
-}
-
 static bool end_file(void *context, size_t file, ag_cut how, ag_error *err)
 {
     ag_replay *replay = context;
@@ -160,7 +153,6 @@ static bool end_file(void *context, size_t file, ag_cut how, ag_error *err)
         replay->bytes_before += ended->size;
         replay->file++;
         report_gap(replay, ended->index + 1);
-        expect_after(replay, replay->file);
     }
     publish_progress(replay);
     return ag_writer_ok(replay->writer, err);
@@ -198,9 +190,6 @@ bool ag_replay_advance(ag_replay *replay, const ag_log *log, ag_error *err)
     replay->reporter.report.bytes_total = log->size;
     publish_progress(replay);
 
-    replay->parts = log->parts;
-    ag_log_files_expect(&log->parts.items[replay->file], !replay->decoder);
-    expect_after(replay, replay->file);
     int64_t useful_threads = 1 + (log->size - replay->reporter.report.bytes_read) / BYTES_FOR_A_THREAD;
     ag_pipeline pipeline = {
         .files = log->parts.items + replay->file,

@@ -9,7 +9,7 @@
 #include "source/connections.h"
 #include "source/spares.h"
 
-enum { MOST_BYTES = 256 << 20, MOST_KEPT_BYTES = 24 << 20, BOOKKEEPING_BYTES = 2048, MOST_FETCHERS = 256 };
+enum { MOST_BYTES = 256 << 20, MOST_KEPT_BYTES = 40 << 20, BOOKKEEPING_BYTES = 2048, MOST_FETCHERS = 256 };
 
 struct ag_block {
     char *key, *path, *etag;

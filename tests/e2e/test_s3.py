@@ -70,7 +70,7 @@ def test_diagnose_reads_one_log(bucket: Bucket) -> None:
 
 def test_a_missing_object_is_named(bucket: Bucket) -> None:
     bucket.put_log("app-12")
-    assert f"{bucket.url('logs/app-1')} is not a Spark event log" in refusal(bucket.url("logs/app-1"))
+    assert f"cannot read {bucket.url('logs/app-1')}: No such file" in refusal(bucket.url("logs/app-1"))
 
 
 def test_keys_hold_any_character(bucket: Bucket, serve: Serve) -> None:
@@ -160,6 +160,24 @@ def test_a_replay_reads_each_byte_once_in_parallel_and_pinned(bucket: Bucket, wi
     assert sum(request.sent for request in reads) == len(content)
     assert len({request.headers["if-match"] for request in reads}) == 1
     assert bucket.proxy.most_connections >= 4
+
+
+def test_the_parts_of_a_log_are_fetched_before_their_turn(bucket: Bucket, wide_logs: Path) -> None:
+    lines = (wide_logs / "app-wide").read_bytes().splitlines(keepends=True)
+    parts = [b"".join(lines[at : at + 2100]) for at in range(0, len(lines), 2100)]
+    folder = "eventlog_v2_app-wide"
+    bucket.minio.put_all({f"{bucket.name}/{folder}/events_{n}_app-wide": part for n, part in enumerate(parts, 1)})
+    third_is_asked_for = threading.Event()
+
+    def hold_first(request: Request) -> None:
+        if "events_3_" in request.target:
+            third_is_asked_for.set()
+        elif "events_1_" in request.target and range_of(request).start > 1 << 19:
+            third_is_asked_for.wait(PATIENCE_SECONDS)
+
+    bucket.proxy.rule = hold_first
+    assert get(bucket.url(folder), "stages", "--conf", "fs.s3a.retry.limit=0") == get(wide_logs / "app-wide", "stages")
+    assert sum(request.sent for request in bucket.reads() if "events_" in request.target) == sum(map(len, parts))
 
 
 def test_zips_and_other_layouts(bucket: Bucket, serve: Serve, wide_logs: Path, samples: Server) -> None:
