@@ -18,6 +18,12 @@ static bool is_redirect(const ag_client_response *response)
     return response->status / 100 == 3 && ag_client_header(response, "Location").len;
 }
 
+/* A gateway such as Knox hides a location's query, and with it the range. */
+static bool shows_range(ag_str location)
+{
+    return ag_str_find_nocase(location, AG_STR("op=OPEN"));
+}
+
 static ag_str host_of(ag_str url)
 {
     ag_str skipped, authority = {0}, host = {0};
@@ -26,7 +32,8 @@ static ag_str host_of(ag_str url)
     return host;
 }
 
-/* A name node refuses an offset past the length that it knows. Any data node can send any part, though. */
+/* A name node refuses an offset past the length that it knows. Any data node can send any part, though, so the way to
+ * the file's start will do. Where there is no such way, *is_past_end is set. */
 static bool ask_way(const visit *v, ag_str avoided_host, ag_client_response *response, bool *is_past_end, ag_error *err)
 {
     ag_buf query = {0};
@@ -43,6 +50,7 @@ static bool ask_way(const visit *v, ag_str avoided_host, ag_client_response *res
         query.data[without_offset] = '\0';
         request = (ag_hdfs_request){request.object, .query = query.data, .wants_no_body = true};
         is_answered = ag_hdfs_ask(&request, response, err);
+        *is_past_end = response->status < 400 && !shows_range(ag_client_header(response, "Location"));
     }
     ag_buf_free(&query);
     return is_answered;
@@ -83,16 +91,18 @@ static bool find_new_way(visit *v, ag_error *err)
     bool is_past_end, is_answered = ask_way(v, host_of(ag_buf_str(&v->location)), &response, &is_past_end, err);
     if (is_answered && !is_redirect(&response))
         is_answered = ask_way(v, AG_NO_STR, &response, &is_past_end, err);
+    if (is_answered && is_past_end)
+        is_answered = ag_fail(err, AG_IO, "%s: it has become shorter", v->request.object->subject);
     bool is_found = is_answered && take_location(v, &response, err);
     ag_client_response_free(&response);
     return is_found;
 }
 
-/* The location with this range in place of its own. A gateway that hides its query gets it as it gave it. */
+/* The location with this range in place of its own. */
 static void add_range(ag_buf *url, ag_str location, int64_t offset, int64_t count)
 {
     ag_str query = location, base, parameter;
-    if (!ag_str_find_nocase(location, AG_STR("op=OPEN")) || !ag_str_split(&query, '?', &base)) {
+    if (!shows_range(location) || !ag_str_split(&query, '?', &base)) {
         ag_buf_add_str(url, location);
         return;
     }
@@ -136,7 +146,7 @@ static bool run(visit *v, const ag_payload *content, ag_client_response *respons
                               .count = v->request.count,
                               .wants_no_body = v->request.wants_no_body};
     bool is_past_end, is_answered = ask_way(v, AG_NO_STR, response, &is_past_end, err);
-    if (is_answered && (content || response->status / 100 != 2)) {
+    if (is_answered && !is_past_end && (content || response->status / 100 != 2)) {
         is_answered = take_location(v, response, err) && ag_client_send(&sent, response, err);
         is_past_end = is_answered && !content && ag_hdfs_has_thrown(response, "after EOF");
     }

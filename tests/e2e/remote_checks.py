@@ -38,12 +38,13 @@ def check_samples(serve: Serve, local: Server, url: str) -> None:
     server = serve(url).wait_until_listed(*SAMPLE_IDS)
     assert server.listed() == local.listed()
     for app in SAMPLE_IDS:
-        for route in "jobs", "stages?details=true", "sql":
+        for route in "jobs", "stages?details=true", "sql", "diagnosis":
             assert server.json(f"applications/{app}/{route}") == local.json(f"applications/{app}/{route}"), route
         assert members(server, app) == members(local, app)
     assert "WARN" not in server.log().upper()
     for log in "app-failures.lz4", "eventlog_v2_app-etl":
         assert run("get", f"{url}/{log}", "jobs").stdout == run("get", SAMPLES / log, "jobs").stdout != ""
+    assert "app-failures" in run("diagnose", f"{url}/app-failures.lz4").stdout
 
 
 def check_sharing(serve: Serve, url: str, shared: str, home: Path) -> None:

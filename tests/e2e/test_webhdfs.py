@@ -158,6 +158,22 @@ def test_a_gateway_may_send_the_bytes_itself(cluster: StandIn, logs: Path) -> No
     assert (cluster.jobs(), cluster.data_node.requests) == (3, [])
 
 
+def test_a_gateway_that_hides_the_range_is_not_asked_past_the_known_length(cluster: StandIn, logs: Path) -> None:
+    def hiding(request: Request) -> Answer:
+        if operation_of(request) != "OPEN":
+            return cluster.answer_name(request)
+        if int(query_of(request).get("offset", 0)) >= size:
+            return thrown(403, "IOException", f"Offset={size} out of the range [0, {size})")
+        hidden.append(request)
+        return Answer(307, headers=(("Location", f"{cluster.data_node.url}/data?_={len(hidden) - 1}"),))
+
+    hidden: list[Request] = []
+    size = put_run(logs, "app-1", file="app-1.inprogress", duration=None).stat().st_size
+    cluster.name_node.rule = hiding
+    cluster.disk.rule = lambda request: cluster.answer_data(hidden[int(query_of(request)["_"])])
+    assert json.loads(run("get", f"{cluster.url}app-1.inprogress", "replay").stdout)["report"]["bytesTotal"] == size
+
+
 def test_an_expired_delegation_token_is_replaced_and_never_shown(
     cluster: StandIn, logs: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
