@@ -26,6 +26,10 @@ char *ag_source_resolve(const char *location, ag_error *err)
 {
     if (!ag_source_is_remote(location))
         return ag_local_resolve(location, err);
+    if (strstr(location, "?sig=") || strstr(location, "&sig=")) { /* paths are shown in messages and answers */
+        ag_fail(err, AG_BAD_REQUEST, "a SAS token does not go in a location: set AZURE_STORAGE_SAS_TOKEN to it");
+        return NULL;
+    }
     char *path = ag_strdup(location);
     for (char *at = path; *at != ':'; at++)
         *at = (char)tolower((unsigned char)*at);

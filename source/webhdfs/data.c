@@ -26,8 +26,8 @@ static bool shows_range(ag_str location)
 
 static ag_str host_of(ag_str url)
 {
-    ag_str skipped, authority = {0}, host = {0};
-    if (ag_str_split(&url, '/', &skipped) && ag_str_split(&url, '/', &skipped) && ag_str_split(&url, '/', &authority))
+    ag_str scheme, nothing, authority = {0}, host = {0};
+    if (ag_str_split(&url, '/', &scheme) && ag_str_split(&url, '/', &nothing) && ag_str_split(&url, '/', &authority))
         ag_str_split(&authority, ':', &host);
     return host;
 }

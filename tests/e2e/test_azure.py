@@ -135,6 +135,11 @@ def test_a_bad_secret_is_named_and_not_shown(
     assert parse_qs(value).get("sig", [value or KEY])[0] not in said
 
 
+def test_a_token_in_a_location_is_refused_and_not_shown(container: Container) -> None:
+    said = refusal("serve", container.url("logs?sv=1&sig=hunter2"), status=2)
+    assert ("set AZURE_STORAGE_SAS_TOKEN" in said, "hunter2" in said) == (True, False)
+
+
 def test_a_missing_container_or_blob_and_a_wrong_clock_are_named(container: Container, front: Proxy) -> None:
     assert f"the account {ACCOUNT} has no container lost" in refusal("reindex", replace(container, name="lost").url())
     assert "logs/app-0: there is no such blob" in refusal("get", container.url("logs/app-0"), "jobs")
@@ -224,7 +229,7 @@ def test_an_outage_keeps_the_listing_and_the_stores(serve: Serve, container: Con
     server = serve(container.url(), *QUICK_SCANS)
     assert job_count(server, "app-1") == 1
     container.ask("DELETE", "", "restype=container")
-    wait_until(lambda: f"has no container {container.name}" in server.log(), "a complaint")
+    wait_until(lambda: f"has no container {container.name}" in server.get("/healthz").text, "a complaint")
     assert (server.listed(), job_count(server, "app-1")) == (["app-1"], 1)
     assert KEY not in server.log()
 

@@ -203,7 +203,9 @@ def test_an_outage_keeps_the_listing_and_the_stores(serve: Serve, cluster: Stand
     server = serve(cluster.url, *QUICK_SCANS)
     assert job_count(server, "app-1") == 1
     cluster.name_node.rule = lambda _: Answer(404, b"<html>a proxy's page</html>")
-    wait_until(lambda: "the status is 404, and the answer is not that of WebHDFS" in server.log(), "a complaint")
+    wait_until(
+        lambda: "the status is 404, and the answer is not that of WebHDFS" in server.get("/healthz").text, "a complaint"
+    )
     assert (server.listed(), job_count(server, "app-1")) == (["app-1"], 1)
 
 
