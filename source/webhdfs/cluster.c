@@ -90,7 +90,7 @@ static bool prepare(void *context, ag_try *try, ag_error *err)
     (void)err;
     call *c = context;
     const ag_hdfs_cluster *cluster = c->request->object->service;
-    ag_buf_printf(&try->url, "%s" AG_WEBHDFS_ROOT,
+    ag_buf_printf(&try->url, "%s/webhdfs/v1/",
                   cluster->nodes.items[(c->first_node + c->tries++) % cluster->nodes.count]);
     ag_url_encode(&try->url, ag_str_of(c->request->object->key), "/");
     ag_buf_printf(&try->url, "?%s", c->request->query);

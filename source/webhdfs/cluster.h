@@ -9,8 +9,6 @@
 #include "base/map.h"
 #include "source/backend.h"
 
-#define AG_WEBHDFS_ROOT "/webhdfs/v1/"
-
 typedef struct {
     struct {
         const char **items; /* scheme://host:port */

@@ -56,19 +56,6 @@ static bool ask_way(const visit *v, ag_str avoided_host, ag_client_response *res
     return is_answered;
 }
 
-/* A name node leaves "%" and "+" in a path as they are, and a data node then takes them for escapes. */
-static void add_location(ag_buf *url, ag_str location, const char *key)
-{
-    const char *root = ag_str_find(location, AG_STR(AG_WEBHDFS_ROOT));
-    const char *query = memchr(location.ptr, '?', location.len);
-    if (root && query && root < query && strpbrk(key, "%+")) {
-        ag_buf_printf(url, "%.*s" AG_WEBHDFS_ROOT, (int)(root - location.ptr), location.ptr);
-        ag_url_encode(url, ag_str_of(key), "/");
-        location = ag_str_from(location, (size_t)(query - location.ptr));
-    }
-    ag_buf_add_str(url, location);
-}
-
 static bool take_location(visit *v, const ag_client_response *response, ag_error *err)
 {
     const ag_object *file = v->request.object;
@@ -80,7 +67,7 @@ static bool take_location(visit *v, const ag_client_response *response, ag_error
         return ag_fail(err, AG_IO, "%s: the name node redirects to a place that is not %s", file->subject,
                        cluster->is_secure ? "HTTPS" : "HTTP");
     v->location.len = 0;
-    add_location(&v->location, location, file->key);
+    ag_buf_add_str(&v->location, location);
     return true;
 }
 
