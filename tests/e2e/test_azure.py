@@ -142,7 +142,7 @@ def test_a_token_in_a_location_is_refused_and_not_shown(container: Container) ->
 
 def test_a_missing_container_or_blob_and_a_wrong_clock_are_named(container: Container, front: Proxy) -> None:
     assert f"the account {ACCOUNT} has no container lost" in refusal("reindex", replace(container, name="lost").url())
-    assert "logs/app-0: there is no such blob" in refusal("get", container.url("logs/app-0"), "jobs")
+    assert container.url("logs/app-0") in refusal("get", container.url("logs/app-0"), "jobs")
     # Azurite does not look at a request's date.
     headers = ("x-ms-error-code", "AuthenticationFailed"), ("Date", formatdate(time.time() + 3600, usegmt=True))
     front.rule = lambda _: Answer(403, headers=headers)

@@ -88,7 +88,7 @@ def test_an_open_file_is_followed_past_the_length_that_the_name_node_knows(serve
 def test_a_missing_path_and_a_lack_of_permission_are_named(hdfs: Hdfs, monkeypatch: pytest.MonkeyPatch) -> None:
     hdfs.put("/private/app-1", log_bytes(run_events("app-1")))
     hdfs.ask("PUT", "/private", "op=SETPERMISSION&permission=700")
-    assert "/private/app-0: there is no such file" in refusal("get", hdfs.url("/private/app-0"), "jobs")
+    assert "/lost: there is no such file or directory" in refusal("reindex", hdfs.url("/lost"))
     monkeypatch.setenv("HADOOP_USER_NAME", "stranger")
     assert "Permission denied: user=stranger" in refusal("reindex", hdfs.url("/private"))
 
