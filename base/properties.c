@@ -32,14 +32,22 @@ static bool convert(ag_str bytes, const char *encoding, ag_arena *arena, ag_str 
     return is_whole;
 }
 
+/* Not through iconv, which lets code points past the last one through. */
+static bool is_utf8(ag_str bytes)
+{
+    ag_buf copy = {0};
+    bool is_valid = ag_buf_add_utf8(&copy, bytes);
+    ag_buf_free(&copy);
+    return is_valid;
+}
+
 static bool decode(ag_str bytes, ag_arena *arena, ag_str *text)
 {
     bool is_utf16 = ag_str_starts(bytes, "\xFF\xFE") || ag_str_starts(bytes, "\xFE\xFF");
     if (ag_str_starts(bytes, "\xEF\xBB\xBF"))
         bytes = ag_str_from(bytes, 3);
-    bool is_decoded = is_utf16 ? convert(bytes, "UTF-16", arena, text)
-                               : convert(bytes, "UTF-8", arena, text) || convert(bytes, "CP1252", arena, text);
-    return is_decoded && !memchr(text->ptr, 0, text->len);
+    const char *encoding = is_utf16 ? "UTF-16" : is_utf8(bytes) ? "UTF-8" : "CP1252";
+    return convert(bytes, encoding, arena, text) && !memchr(text->ptr, 0, text->len);
 }
 
 static bool is_blank(char c)

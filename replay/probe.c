@@ -154,7 +154,7 @@ static void take_tail_event(void *context, const ag_event *event, int64_t line)
 
 bool ag_probe_tail(const ag_log *log, ag_arena *arena, ag_run_summary *summary, bool *is_whole, ag_error *err)
 {
-    enum { WIDENING = 8, MOST_REACH = 2 << 20 };
+    enum { WIDENING = 8, MOST_REACH = 2 << 20, MOST_REACH_FOR_ANY_EVENT = 256 << 20 };
     probe p = {arena};
     ag_joiner joiner = {ag_parser_new(ag_summary_events), take_tail_event, &p};
     bool is_read = true;
@@ -172,8 +172,8 @@ bool ag_probe_tail(const ag_log *log, ag_arena *arena, ag_run_summary *summary, 
         for (size_t i = first + 1; is_read && i < log->parts.count; covered += log->parts.items[i++].size)
             is_read = read_file(&p, &log->parts.items[i], ag_decoder_open(&log->parts.items[i], err), &joiner, err);
         *is_whole = is_from_start && !first;
-        if (*is_whole || p.summariser.summary.ended_jobs || (covered >= MOST_REACH && p.events) ||
-            log->parts.count - first > WIDENING)
+        if (*is_whole || p.summariser.summary.ended_jobs ||
+            covered >= (p.events ? MOST_REACH : MOST_REACH_FOR_ANY_EVENT) || log->parts.count - first > WIDENING)
             break;
         first -= is_from_start;
         reach = is_from_start ? TAIL_REACH : reach * WIDENING;

@@ -15,7 +15,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/VersionInfo"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/VersionInfo"}}
         default: {$ref: "#/components/responses/Error"}
   /applications:
     get:
@@ -46,10 +47,22 @@ paths:
           description: "How many at most"
           in: query
           schema: {type: integer, format: int64}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ApplicationInfo"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ApplicationInfo"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}:
     get:
@@ -57,10 +70,22 @@ paths:
       operationId: getApplicationsByAppId
       parameters:
         - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/ApplicationInfo"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ApplicationInfo"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}:
     get:
@@ -72,7 +97,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/ApplicationAttemptInfo"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ApplicationAttemptInfo"}}
         default: {$ref: "#/components/responses/Error"}
   /search:
     get:
@@ -115,10 +141,22 @@ paths:
           description: "How many at most, up to 10000"
           in: query
           schema: {type: integer, format: int64, minimum: 0, default: 100}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/SearchPage"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/SearchPage"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /feed:
     get:
@@ -133,10 +171,123 @@ paths:
           description: "How many at most; a page never has more than 10000"
           in: query
           schema: {type: integer, format: int64, minimum: 0, default: 1000}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/FeedPage"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/FeedPage"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /compare:
+    get:
+      summary: "What changed from one run to another"
+      operationId: getCompare
+      parameters:
+        - name: "after"
+          description: "The id of the application in question"
+          in: query
+          required: true
+          schema: {type: string}
+        - name: "afterAttempt"
+          description: "Its attempt; by default the newest"
+          in: query
+          schema: {type: string}
+        - name: "before"
+          description: "The one to compare it with; by default the last good run of its name"
+          in: query
+          schema: {type: string}
+        - name: "beforeAttempt"
+          description: "Its attempt; by default the newest"
+          in: query
+          schema: {type: string}
+        - name: "limit"
+          description: "How many queries or stages in each list, up to 10000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 100}
+        - name: "unchanged"
+          description: "Also list the pairs that have not changed"
+          in: query
+          schema: {type: boolean, default: false}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["totals", "versions", "settings", "queries.pairs", "queries.onlyBefore.items", "queries.onlyAfter.items", "stages.pairs", "stages.onlyBefore.items", "stages.onlyAfter.items"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Comparison"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /fleet:
+    get:
+      summary: "Core-hours, waste, failures and findings of the indexed applications, by user, name and day"
+      operationId: getFleet
+      parameters:
+        - name: "user"
+          description: "Exactly this user"
+          in: query
+          schema: {type: string}
+        - name: "name"
+          description: "Exactly this application name, with the trend of its runs"
+          in: query
+          schema: {type: string}
+        - name: "from"
+          description: "Only what started at this time or later"
+          in: query
+          schema: {type: string, examples: ["2026-02-03", "2026-02-03T16:42:59.720GMT"]}
+        - name: "to"
+          description: "Only what started before this time"
+          in: query
+          schema: {type: string, examples: ["2026-02-03", "2026-02-03T16:42:59.720GMT"]}
+        - name: "sortBy"
+          description: "Of users and names, largest first"
+          in: query
+          schema: {type: string, enum: ["coreHours", "waste", "failures", "applications"], default: "coreHours"}
+        - name: "limit"
+          description: "How many users, names, days and runs, up to 10000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 100}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["totals.findings", "users.items", "names.items", "days.items", "trend.drift", "trend.runs"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Fleet"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/replay:
     get:
@@ -148,10 +299,26 @@ paths:
           description: "Whether to start the replay if the log has no store"
           in: query
           schema: {type: boolean, default: true}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["report.problems", "report.unknownEvents"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/ReplayStatus"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ReplayStatus"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/replay:
     get:
@@ -164,19 +331,48 @@ paths:
           description: "Whether to start the replay if the log has no store"
           in: query
           schema: {type: boolean, default: true}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["report.problems", "report.unknownEvents"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/ReplayStatus"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ReplayStatus"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /unreadable:
     get:
       summary: "The files that look like event logs but cannot be listed, and why"
       operationId: getUnreadable
+      parameters:
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/UnreadableLog"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/UnreadableLog"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/jobs:
     get:
@@ -188,10 +384,22 @@ paths:
           description: "Only jobs in these states"
           in: query
           schema: {type: array, items: {type: string, enum: ["RUNNING", "SUCCEEDED", "FAILED", "UNKNOWN"]}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/JobData"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/JobData"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/jobs:
     get:
@@ -204,10 +412,22 @@ paths:
           description: "Only jobs in these states"
           in: query
           schema: {type: array, items: {type: string, enum: ["RUNNING", "SUCCEEDED", "FAILED", "UNKNOWN"]}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/JobData"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/JobData"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/jobs/{jobId}:
     get:
@@ -219,7 +439,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/JobData"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/JobData"}}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/jobs/{jobId}:
     get:
@@ -232,7 +453,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/JobData"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/JobData"}}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/stages:
     get:
@@ -260,10 +482,22 @@ paths:
           description: "Numbers from 0 to 1, between commas"
           in: query
           schema: {type: string, examples: ["0.05,0.5,0.95"], default: "0.0,0.25,0.5,0.75,1.0"}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StageData"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StageData"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/stages:
     get:
@@ -292,10 +526,22 @@ paths:
           description: "Numbers from 0 to 1, between commas"
           in: query
           schema: {type: string, examples: ["0.05,0.5,0.95"], default: "0.0,0.25,0.5,0.75,1.0"}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StageData"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StageData"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/stages/{stageId}:
     get:
@@ -320,10 +566,22 @@ paths:
           description: "Numbers from 0 to 1, between commas"
           in: query
           schema: {type: string, examples: ["0.05,0.5,0.95"], default: "0.0,0.25,0.5,0.75,1.0"}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StageData"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StageData"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/stages/{stageId}:
     get:
@@ -349,10 +607,22 @@ paths:
           description: "Numbers from 0 to 1, between commas"
           in: query
           schema: {type: string, examples: ["0.05,0.5,0.95"], default: "0.0,0.25,0.5,0.75,1.0"}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StageData"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StageData"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/stages/{stageId}/{stageAttemptId}:
     get:
@@ -378,10 +648,26 @@ paths:
           description: "Numbers from 0 to 1, between commas"
           in: query
           schema: {type: string, examples: ["0.05,0.5,0.95"], default: "0.0,0.25,0.5,0.75,1.0"}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["accumulatorUpdates"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/StageData"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/StageData"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/stages/{stageId}/{stageAttemptId}:
     get:
@@ -408,10 +694,26 @@ paths:
           description: "Numbers from 0 to 1, between commas"
           in: query
           schema: {type: string, examples: ["0.05,0.5,0.95"], default: "0.0,0.25,0.5,0.75,1.0"}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["accumulatorUpdates"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/StageData"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/StageData"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/stages/{stageId}/{stageAttemptId}/taskList:
     get:
@@ -437,10 +739,22 @@ paths:
           description: "Only tasks in these states"
           in: query
           schema: {type: array, items: {type: string, enum: ["RUNNING", "KILLED", "FAILED", "SUCCESS", "UNKNOWN"]}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/TaskData"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/TaskData"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/stages/{stageId}/{stageAttemptId}/taskList:
     get:
@@ -467,10 +781,22 @@ paths:
           description: "Only tasks in these states"
           in: query
           schema: {type: array, items: {type: string, enum: ["RUNNING", "KILLED", "FAILED", "SUCCESS", "UNKNOWN"]}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/TaskData"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/TaskData"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/stages/{stageId}/{stageAttemptId}/taskSummary:
     get:
@@ -487,7 +813,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/TaskMetricDistributions"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/TaskMetricDistributions"}}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/stages/{stageId}/{stageAttemptId}/taskSummary:
     get:
@@ -505,7 +832,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/TaskMetricDistributions"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/TaskMetricDistributions"}}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/stages/{stageId}/{stageAttemptId}/taskTable:
     get:
@@ -543,10 +871,22 @@ paths:
           description: "Only tasks with this text in a cell, in any case"
           in: query
           schema: {type: string}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/TaskTable"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/TaskTable"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/stages/{stageId}/{stageAttemptId}/taskTable:
     get:
@@ -585,10 +925,22 @@ paths:
           description: "Only tasks with this text in a cell, in any case"
           in: query
           schema: {type: string}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/TaskTable"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/TaskTable"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/executors:
     get:
@@ -596,10 +948,22 @@ paths:
       operationId: getExecutorsOfApp
       parameters:
         - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ExecutorSummary"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ExecutorSummary"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/executors:
     get:
@@ -608,10 +972,22 @@ paths:
       parameters:
         - {name: appId, in: path, required: true, schema: {type: string}}
         - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ExecutorSummary"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ExecutorSummary"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/allexecutors:
     get:
@@ -619,10 +995,22 @@ paths:
       operationId: getAllexecutorsOfApp
       parameters:
         - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ExecutorSummary"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ExecutorSummary"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/allexecutors:
     get:
@@ -631,10 +1019,22 @@ paths:
       parameters:
         - {name: appId, in: path, required: true, schema: {type: string}}
         - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ExecutorSummary"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ExecutorSummary"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/allmiscellaneousprocess:
     get:
@@ -642,10 +1042,22 @@ paths:
       operationId: getAllmiscellaneousprocessOfApp
       parameters:
         - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ProcessSummary"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ProcessSummary"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/allmiscellaneousprocess:
     get:
@@ -654,10 +1066,22 @@ paths:
       parameters:
         - {name: appId, in: path, required: true, schema: {type: string}}
         - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ProcessSummary"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ProcessSummary"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/executors/{executorId}/threads:
     get:
@@ -717,10 +1141,22 @@ paths:
       operationId: getStorageRddOfApp
       parameters:
         - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/RDDStorageInfo"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/RDDStorageInfo"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/storage/rdd:
     get:
@@ -729,10 +1165,22 @@ paths:
       parameters:
         - {name: appId, in: path, required: true, schema: {type: string}}
         - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/RDDStorageInfo"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/RDDStorageInfo"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/storage/rdd/{rddId}:
     get:
@@ -741,10 +1189,26 @@ paths:
       parameters:
         - {name: appId, in: path, required: true, schema: {type: string}}
         - {name: rddId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["dataDistribution", "partitions"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/RDDStorageInfo"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/RDDStorageInfo"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/storage/rdd/{rddId}:
     get:
@@ -754,10 +1218,26 @@ paths:
         - {name: appId, in: path, required: true, schema: {type: string}}
         - {name: attemptId, in: path, required: true, schema: {type: string}}
         - {name: rddId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["dataDistribution", "partitions"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/RDDStorageInfo"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/RDDStorageInfo"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/environment:
     get:
@@ -765,10 +1245,26 @@ paths:
       operationId: getEnvironmentOfApp
       parameters:
         - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["resourceProfiles"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/ApplicationEnvironmentInfo"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ApplicationEnvironmentInfo"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/environment:
     get:
@@ -777,10 +1273,26 @@ paths:
       parameters:
         - {name: appId, in: path, required: true, schema: {type: string}}
         - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["resourceProfiles"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/ApplicationEnvironmentInfo"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ApplicationEnvironmentInfo"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/streaming/{resource}:
     get:
@@ -823,10 +1335,22 @@ paths:
           description: "Give the plan as text"
           in: query
           schema: {type: boolean, default: true}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ExecutionData"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ExecutionData"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/sql:
     get:
@@ -851,10 +1375,22 @@ paths:
           description: "Give the plan as text"
           in: query
           schema: {type: boolean, default: true}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ExecutionData"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ExecutionData"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/sql/{executionId}:
     get:
@@ -871,10 +1407,26 @@ paths:
           description: "Give the plan as text"
           in: query
           schema: {type: boolean, default: true}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["nodes", "edges"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/ExecutionData"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ExecutionData"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/sql/{executionId}:
     get:
@@ -892,10 +1444,26 @@ paths:
           description: "Give the plan as text"
           in: query
           schema: {type: boolean, default: true}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["nodes", "edges"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/ExecutionData"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ExecutionData"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/jobs/{jobId}/detail:
     get:
@@ -907,7 +1475,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/JobDetail"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/JobDetail"}}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/jobs/{jobId}/detail:
     get:
@@ -920,7 +1489,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/JobDetail"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/JobDetail"}}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/stages/{stageId}/detail:
     get:
@@ -929,10 +1499,26 @@ paths:
       parameters:
         - {name: appId, in: path, required: true, schema: {type: string}}
         - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["sql"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/StageDetail"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/StageDetail"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/stages/{stageId}/detail:
     get:
@@ -942,10 +1528,26 @@ paths:
         - {name: appId, in: path, required: true, schema: {type: string}}
         - {name: attemptId, in: path, required: true, schema: {type: string}}
         - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["sql"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/StageDetail"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/StageDetail"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/sql/{executionId}/detail:
     get:
@@ -954,10 +1556,26 @@ paths:
       parameters:
         - {name: appId, in: path, required: true, schema: {type: string}}
         - {name: executionId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["nodes", "edges"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/ExecutionDetail"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ExecutionDetail"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/sql/{executionId}/detail:
     get:
@@ -967,10 +1585,26 @@ paths:
         - {name: appId, in: path, required: true, schema: {type: string}}
         - {name: attemptId, in: path, required: true, schema: {type: string}}
         - {name: executionId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["nodes", "edges"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/ExecutionDetail"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ExecutionDetail"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/contents:
     get:
@@ -981,7 +1615,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/Contents"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Contents"}}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/contents:
     get:
@@ -993,7 +1628,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/Contents"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Contents"}}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/overview:
     get:
@@ -1001,10 +1637,26 @@ paths:
       operationId: getOverviewOfApp
       parameters:
         - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["taskErrors"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/Overview"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Overview"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/overview:
     get:
@@ -1013,10 +1665,26 @@ paths:
       parameters:
         - {name: appId, in: path, required: true, schema: {type: string}}
         - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["taskErrors"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/Overview"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Overview"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/pools:
     get:
@@ -1024,10 +1692,22 @@ paths:
       operationId: getPoolsOfApp
       parameters:
         - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/SchedulerPool"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/SchedulerPool"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/pools:
     get:
@@ -1036,10 +1716,22 @@ paths:
       parameters:
         - {name: appId, in: path, required: true, schema: {type: string}}
         - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/SchedulerPool"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/SchedulerPool"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/executors/work:
     get:
@@ -1047,10 +1739,22 @@ paths:
       operationId: getExecutorsWorkOfApp
       parameters:
         - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ExecutorWork"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ExecutorWork"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/executors/work:
     get:
@@ -1059,10 +1763,22 @@ paths:
       parameters:
         - {name: appId, in: path, required: true, schema: {type: string}}
         - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ExecutorWork"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ExecutorWork"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/search:
     get:
@@ -1079,10 +1795,22 @@ paths:
           description: "How many of each kind, up to 10000"
           in: query
           schema: {type: integer, format: int64, minimum: 0, default: 20}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/Matches"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Matches"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/search:
     get:
@@ -1100,10 +1828,102 @@ paths:
           description: "How many of each kind, up to 10000"
           in: query
           schema: {type: integer, format: int64, minimum: 0, default: 20}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/Matches"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Matches"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/diagnosis:
+    get:
+      summary: "The root cause of a failure, errors by kind, findings, the critical path and core time"
+      operationId: getDiagnosisOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["rootCause.executors", "errorGroups", "timeline", "findings", "findingTotals", "criticalPath.steps"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Diagnosis"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/diagnosis:
+    get:
+      summary: "The root cause of a failure, errors by kind, findings, the critical path and core time"
+      operationId: getDiagnosisOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["rootCause.executors", "errorGroups", "timeline", "findings", "findingTotals", "criticalPath.steps"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Diagnosis"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/diagnosis/text:
+    get:
+      summary: "The diagnosis as text, for a ticket"
+      operationId: getDiagnosisTextOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content:
+            "text/plain;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/diagnosis/text:
+    get:
+      summary: "The diagnosis as text, for a ticket"
+      operationId: getDiagnosisTextOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content:
+            "text/plain;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/jobs/summaries:
     get:
@@ -1116,9 +1936,9 @@ paths:
           in: query
           schema: {type: integer, format: int64, minimum: 0, default: 0}
         - name: "length"
-          description: "How many to give, up to 10000"
+          description: "How many to give, up to 10000; in an export, -1 for all"
           in: query
-          schema: {type: integer, format: int64, minimum: 0, default: 100}
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
         - name: "sortBy"
           description: "Ids break ties"
           in: query
@@ -1155,10 +1975,22 @@ paths:
           description: "Only this execution's"
           in: query
           schema: {type: integer, format: int64, minimum: 0}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/JobPage"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/JobPage"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/jobs/summaries:
     get:
@@ -1172,9 +2004,9 @@ paths:
           in: query
           schema: {type: integer, format: int64, minimum: 0, default: 0}
         - name: "length"
-          description: "How many to give, up to 10000"
+          description: "How many to give, up to 10000; in an export, -1 for all"
           in: query
-          schema: {type: integer, format: int64, minimum: 0, default: 100}
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
         - name: "sortBy"
           description: "Ids break ties"
           in: query
@@ -1211,10 +2043,22 @@ paths:
           description: "Only this execution's"
           in: query
           schema: {type: integer, format: int64, minimum: 0}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/JobPage"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/JobPage"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/jobs/{jobId}/summary:
     get:
@@ -1226,7 +2070,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/JobSummary"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/JobSummary"}}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/jobs/{jobId}/summary:
     get:
@@ -1239,7 +2084,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/JobSummary"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/JobSummary"}}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/jobs/{jobId}/graph:
     get:
@@ -1248,10 +2094,22 @@ paths:
       parameters:
         - {name: appId, in: path, required: true, schema: {type: string}}
         - {name: jobId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/JobStage"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/JobStage"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/jobs/{jobId}/graph:
     get:
@@ -1261,10 +2119,22 @@ paths:
         - {name: appId, in: path, required: true, schema: {type: string}}
         - {name: attemptId, in: path, required: true, schema: {type: string}}
         - {name: jobId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/JobStage"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/JobStage"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/stages/summaries:
     get:
@@ -1277,9 +2147,9 @@ paths:
           in: query
           schema: {type: integer, format: int64, minimum: 0, default: 0}
         - name: "length"
-          description: "How many to give, up to 10000"
+          description: "How many to give, up to 10000; in an export, -1 for all"
           in: query
-          schema: {type: integer, format: int64, minimum: 0, default: 100}
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
         - name: "sortBy"
           description: "Ids break ties"
           in: query
@@ -1312,10 +2182,22 @@ paths:
           description: "Only this job's; a stage that it did not run shows as skipped"
           in: query
           schema: {type: integer, format: int64, minimum: 0}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/StagePage"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/StagePage"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/stages/summaries:
     get:
@@ -1329,9 +2211,9 @@ paths:
           in: query
           schema: {type: integer, format: int64, minimum: 0, default: 0}
         - name: "length"
-          description: "How many to give, up to 10000"
+          description: "How many to give, up to 10000; in an export, -1 for all"
           in: query
-          schema: {type: integer, format: int64, minimum: 0, default: 100}
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
         - name: "sortBy"
           description: "Ids break ties"
           in: query
@@ -1364,10 +2246,22 @@ paths:
           description: "Only this job's; a stage that it did not run shows as skipped"
           in: query
           schema: {type: integer, format: int64, minimum: 0}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/StagePage"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/StagePage"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/stages/{stageId}/{stageAttemptId}/profile:
     get:
@@ -1377,10 +2271,26 @@ paths:
         - {name: appId, in: path, required: true, schema: {type: string}}
         - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
         - {name: stageAttemptId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["accumulators", "taskErrors", "executors", "rdds"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/StageProfile"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/StageProfile"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/stages/{stageId}/{stageAttemptId}/profile:
     get:
@@ -1391,10 +2301,26 @@ paths:
         - {name: attemptId, in: path, required: true, schema: {type: string}}
         - {name: stageId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
         - {name: stageAttemptId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["accumulators", "taskErrors", "executors", "rdds"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/StageProfile"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/StageProfile"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/sql/summaries:
     get:
@@ -1407,9 +2333,9 @@ paths:
           in: query
           schema: {type: integer, format: int64, minimum: 0, default: 0}
         - name: "length"
-          description: "How many to give, up to 10000"
+          description: "How many to give, up to 10000; in an export, -1 for all"
           in: query
-          schema: {type: integer, format: int64, minimum: 0, default: 100}
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
         - name: "sortBy"
           description: "Ids break ties"
           in: query
@@ -1442,10 +2368,22 @@ paths:
           description: "Only those nested in this one"
           in: query
           schema: {type: integer, format: int64, minimum: 0}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/SqlPage"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/SqlPage"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/sql/summaries:
     get:
@@ -1459,9 +2397,9 @@ paths:
           in: query
           schema: {type: integer, format: int64, minimum: 0, default: 0}
         - name: "length"
-          description: "How many to give, up to 10000"
+          description: "How many to give, up to 10000; in an export, -1 for all"
           in: query
-          schema: {type: integer, format: int64, minimum: 0, default: 100}
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
         - name: "sortBy"
           description: "Ids break ties"
           in: query
@@ -1494,10 +2432,22 @@ paths:
           description: "Only those nested in this one"
           in: query
           schema: {type: integer, format: int64, minimum: 0}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/SqlPage"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/SqlPage"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/sql/{executionId}/summary:
     get:
@@ -1509,7 +2459,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/SqlSummary"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/SqlSummary"}}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/sql/{executionId}/summary:
     get:
@@ -1522,7 +2473,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/SqlSummary"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/SqlSummary"}}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/stages/{stageId}/{stageAttemptId}/tasks:
     get:
@@ -1537,9 +2489,9 @@ paths:
           in: query
           schema: {type: integer, format: int64, minimum: 0, default: 0}
         - name: "length"
-          description: "How many to give, up to 10000"
+          description: "How many to give, up to 10000; in an export, -1 for all"
           in: query
-          schema: {type: integer, format: int64, minimum: 0, default: 100}
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
         - name: "sortBy"
           description: "Ids break ties"
           in: query
@@ -1576,10 +2528,22 @@ paths:
           description: "Only those that took at most this many"
           in: query
           schema: {type: integer, format: int64, minimum: 0}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/TaskPage"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/TaskPage"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/stages/{stageId}/{stageAttemptId}/tasks:
     get:
@@ -1595,9 +2559,9 @@ paths:
           in: query
           schema: {type: integer, format: int64, minimum: 0, default: 0}
         - name: "length"
-          description: "How many to give, up to 10000"
+          description: "How many to give, up to 10000; in an export, -1 for all"
           in: query
-          schema: {type: integer, format: int64, minimum: 0, default: 100}
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
         - name: "sortBy"
           description: "Ids break ties"
           in: query
@@ -1634,10 +2598,22 @@ paths:
           description: "Only those that took at most this many"
           in: query
           schema: {type: integer, format: int64, minimum: 0}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/TaskPage"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/TaskPage"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/stages/{stageId}/{stageAttemptId}/quantiles:
     get:
@@ -1654,7 +2630,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/TaskMetricDistributions"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/TaskMetricDistributions"}}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/stages/{stageId}/{stageAttemptId}/quantiles:
     get:
@@ -1672,7 +2649,87 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/TaskMetricDistributions"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/TaskMetricDistributions"}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/tasks:
+    get:
+      summary: "All tasks, stage attempt by stage attempt"
+      operationId: getTasksOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: -1}
+        - name: "stageId"
+          description: "Only this stage's"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "status"
+          description: "Only tasks in these states"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["RUNNING", "KILLED", "FAILED", "SUCCESS", "UNKNOWN"]}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/PlacedTask"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/tasks:
+    get:
+      summary: "All tasks, stage attempt by stage attempt"
+      operationId: getTasksOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: -1}
+        - name: "stageId"
+          description: "Only this stage's"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "status"
+          description: "Only tasks in these states"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["RUNNING", "KILLED", "FAILED", "SUCCESS", "UNKNOWN"]}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/PlacedTask"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/tasks/{taskId}:
     get:
@@ -1681,10 +2738,26 @@ paths:
       parameters:
         - {name: appId, in: path, required: true, schema: {type: string}}
         - {name: taskId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["accumulatorUpdates"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/PlacedTask"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/PlacedTask"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/tasks/{taskId}:
     get:
@@ -1694,10 +2767,26 @@ paths:
         - {name: appId, in: path, required: true, schema: {type: string}}
         - {name: attemptId, in: path, required: true, schema: {type: string}}
         - {name: taskId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["accumulatorUpdates"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/PlacedTask"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/PlacedTask"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/cores:
     get:
@@ -1720,7 +2809,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/CoreUse"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/CoreUse"}}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/cores:
     get:
@@ -1744,7 +2834,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/CoreUse"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/CoreUse"}}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/executors/events:
     get:
@@ -1757,9 +2848,9 @@ paths:
           in: query
           schema: {type: integer, format: int64, minimum: 0, default: 0}
         - name: "length"
-          description: "How many to give, up to 10000"
+          description: "How many to give, up to 10000; in an export, -1 for all"
           in: query
-          schema: {type: integer, format: int64, minimum: 0, default: 100}
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
         - name: "type"
           description: "Only these"
           in: query
@@ -1772,10 +2863,22 @@ paths:
           description: "Only up to this time"
           in: query
           schema: {type: integer, format: int64, minimum: 0}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/ExecutorEventPage"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ExecutorEventPage"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/executors/events:
     get:
@@ -1789,9 +2892,9 @@ paths:
           in: query
           schema: {type: integer, format: int64, minimum: 0, default: 0}
         - name: "length"
-          description: "How many to give, up to 10000"
+          description: "How many to give, up to 10000; in an export, -1 for all"
           in: query
-          schema: {type: integer, format: int64, minimum: 0, default: 100}
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
         - name: "type"
           description: "Only these"
           in: query
@@ -1804,10 +2907,22 @@ paths:
           description: "Only up to this time"
           in: query
           schema: {type: integer, format: int64, minimum: 0}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/ExecutorEventPage"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ExecutorEventPage"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/stages/{stageId}/{stageAttemptId}/timeline:
     get:
@@ -1837,10 +2952,26 @@ paths:
           description: "List the window's tasks if they are no more than this, up to 10000"
           in: query
           schema: {type: integer, format: int64, minimum: 0, default: 1000}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["lanes", "tasks"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/TaskTimeline"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/TaskTimeline"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/stages/{stageId}/{stageAttemptId}/timeline:
     get:
@@ -1871,10 +3002,26 @@ paths:
           description: "List the window's tasks if they are no more than this, up to 10000"
           in: query
           schema: {type: integer, format: int64, minimum: 0, default: 1000}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["lanes", "tasks"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/TaskTimeline"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/TaskTimeline"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/stages/{stageId}/{stageAttemptId}/histogram:
     get:
@@ -1891,7 +3038,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/Histogram"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Histogram"}}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/stages/{stageId}/{stageAttemptId}/histogram:
     get:
@@ -1909,7 +3057,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/Histogram"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Histogram"}}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/sql/{executionId}/dot:
     get:
@@ -1921,7 +3070,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {"text/vnd.graphviz;charset=utf-8": {}}
+          content:
+            "text/vnd.graphviz;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/sql/{executionId}/dot:
     get:
@@ -1934,7 +3084,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {"text/vnd.graphviz;charset=utf-8": {}}
+          content:
+            "text/vnd.graphviz;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/connect/sessions:
     get:
@@ -1958,10 +3109,22 @@ paths:
           description: "Only this session's"
           in: query
           schema: {type: string}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Session"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Session"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/connect/sessions:
     get:
@@ -1986,10 +3149,22 @@ paths:
           description: "Only this session's"
           in: query
           schema: {type: string}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Session"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Session"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/connect/sessions/{sessionId}:
     get:
@@ -2005,7 +3180,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Session"}}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/connect/sessions/{sessionId}:
     get:
@@ -2022,7 +3198,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Session"}}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/connect/operations:
     get:
@@ -2050,10 +3227,22 @@ paths:
           description: "Only those that ended so"
           in: query
           schema: {type: string, enum: ["running", "finished", "failed", "canceled"]}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Operation"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Operation"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/connect/operations:
     get:
@@ -2082,10 +3271,22 @@ paths:
           description: "Only those that ended so"
           in: query
           schema: {type: string, enum: ["running", "finished", "failed", "canceled"]}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Operation"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Operation"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/connect/operations/{operationId}:
     get:
@@ -2105,7 +3306,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/Operation"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Operation"}}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/connect/operations/{operationId}:
     get:
@@ -2126,7 +3328,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/Operation"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Operation"}}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/connect/operations/detail:
     get:
@@ -2142,7 +3345,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/Operation"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Operation"}}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/connect/operations/detail:
     get:
@@ -2159,7 +3363,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/Operation"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Operation"}}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/thrift/sessions:
     get:
@@ -2183,10 +3388,22 @@ paths:
           description: "Only this session's"
           in: query
           schema: {type: string}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Session"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Session"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/thrift/sessions:
     get:
@@ -2211,10 +3428,22 @@ paths:
           description: "Only this session's"
           in: query
           schema: {type: string}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Session"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Session"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/thrift/sessions/{sessionId}:
     get:
@@ -2230,7 +3459,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Session"}}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/thrift/sessions/{sessionId}:
     get:
@@ -2247,7 +3477,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/Session"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Session"}}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/thrift/operations:
     get:
@@ -2275,10 +3506,22 @@ paths:
           description: "Only those that ended so"
           in: query
           schema: {type: string, enum: ["running", "finished", "failed", "canceled"]}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Operation"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Operation"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/thrift/operations:
     get:
@@ -2307,10 +3550,22 @@ paths:
           description: "Only those that ended so"
           in: query
           schema: {type: string, enum: ["running", "finished", "failed", "canceled"]}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Operation"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Operation"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/thrift/operations/{operationId}:
     get:
@@ -2330,7 +3585,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/Operation"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Operation"}}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/thrift/operations/{operationId}:
     get:
@@ -2351,7 +3607,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/Operation"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Operation"}}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/streaming-queries:
     get:
@@ -2367,10 +3624,22 @@ paths:
           description: "How many to give; -1 for all"
           in: query
           schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamingRun"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamingRun"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/streaming-queries:
     get:
@@ -2387,10 +3656,22 @@ paths:
           description: "How many to give; -1 for all"
           in: query
           schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamingRun"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamingRun"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/streaming-queries/{runId}:
     get:
@@ -2399,10 +3680,26 @@ paths:
       parameters:
         - {name: appId, in: path, required: true, schema: {type: string}}
         - {name: runId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["failedBatch.progress.stateOperators", "failedBatch.progress.sources"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/StreamingRun"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/StreamingRun"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/streaming-queries/{runId}:
     get:
@@ -2412,10 +3709,26 @@ paths:
         - {name: appId, in: path, required: true, schema: {type: string}}
         - {name: attemptId, in: path, required: true, schema: {type: string}}
         - {name: runId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["failedBatch.progress.stateOperators", "failedBatch.progress.sources"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/StreamingRun"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/StreamingRun"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/streaming-queries/{runId}/progress:
     get:
@@ -2432,10 +3745,22 @@ paths:
           description: "How many to give; -1 for all"
           in: query
           schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamingQueryProgress"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamingQueryProgress"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/streaming-queries/{runId}/progress:
     get:
@@ -2453,10 +3778,22 @@ paths:
           description: "How many to give; -1 for all"
           in: query
           schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamingQueryProgress"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamingQueryProgress"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/streaming-queries/{runId}/series:
     get:
@@ -2469,10 +3806,22 @@ paths:
           description: "How many at most, up to 2000"
           in: query
           schema: {type: integer, format: int64, minimum: 0, default: 500}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamPoint"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamPoint"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/streaming-queries/{runId}/series:
     get:
@@ -2486,10 +3835,22 @@ paths:
           description: "How many at most, up to 2000"
           in: query
           schema: {type: integer, format: int64, minimum: 0, default: 500}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamPoint"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamPoint"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/streaming-queries/{runId}/events:
     get:
@@ -2506,10 +3867,22 @@ paths:
           description: "How many to give; -1 for all"
           in: query
           schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamingEvent"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamingEvent"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/streaming-queries/{runId}/events:
     get:
@@ -2527,10 +3900,22 @@ paths:
           description: "How many to give; -1 for all"
           in: query
           schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamingEvent"}}}}
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/StreamingEvent"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/streaming-queries/{runId}/batches/{batchId}:
     get:
@@ -2540,10 +3925,26 @@ paths:
         - {name: appId, in: path, required: true, schema: {type: string}}
         - {name: runId, in: path, required: true, schema: {type: string}}
         - {name: batchId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["progress.stateOperators", "progress.sources"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/StreamingBatch"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/StreamingBatch"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/streaming-queries/{runId}/batches/{batchId}:
     get:
@@ -2554,10 +3955,26 @@ paths:
         - {name: attemptId, in: path, required: true, schema: {type: string}}
         - {name: runId, in: path, required: true, schema: {type: string}}
         - {name: batchId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["progress.stateOperators", "progress.sources"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
       responses:
         "200":
           description: OK
-          content: {application/json: {schema: {$ref: "#/components/schemas/StreamingBatch"}}}
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/StreamingBatch"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/logs:
     get:
@@ -2568,7 +3985,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {"application/octet-stream": {}}
+          content:
+            "application/octet-stream": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/{attemptId}/logs:
     get:
@@ -2580,7 +3998,254 @@ paths:
       responses:
         "200":
           description: OK
-          content: {"application/octet-stream": {}}
+          content:
+            "application/octet-stream": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/action/list:
+    get:
+      summary: "What the caller can do with the application and its newest attempt"
+      operationId: getApplicationsByAppIdActionList
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Action"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/action/list:
+    get:
+      summary: "What the caller can do with the application and this attempt"
+      operationId: getApplicationsByAppIdByAttemptIdActionList
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Action"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/action/export:
+    get:
+      summary: "All rows of one of the attempt's lists, as that route exports them"
+      operationId: getActionExportOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "resource"
+          description: "The list's route; action/list offers each"
+          in: query
+          schema: {type: string, default: "jobs"}
+        - name: "format"
+          description: "The reply has this format's media type"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"], default: "csv"}
+      responses:
+        "200":
+          description: OK
+          content:
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/action/export:
+    get:
+      summary: "All rows of one of the attempt's lists, as that route exports them"
+      operationId: getActionExportOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "resource"
+          description: "The list's route; action/list offers each"
+          in: query
+          schema: {type: string, default: "jobs"}
+        - name: "format"
+          description: "The reply has this format's media type"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"], default: "csv"}
+      responses:
+        "200":
+          description: OK
+          content:
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/action/reindex:
+    post:
+      summary: "Replays the log into a new store, and answers when that is done"
+      operationId: postActionReindexOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ReplayStatus"}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/action/reindex:
+    post:
+      summary: "Replays the log into a new store, and answers when that is done"
+      operationId: postActionReindexOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ReplayStatus"}}
+        default: {$ref: "#/components/responses/Error"}
+  /savepoints:
+    get:
+      summary: "The savepoints of all applications, listed or not, newest first"
+      operationId: getSavepoints
+      parameters:
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/ServerSavepoint"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/savepoint/list:
+    get:
+      summary: "The application's savepoints, newest first"
+      operationId: getApplicationsByAppIdSavepointList
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Savepoint"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/savepoint/trigger:
+    post:
+      summary: "Copies the logs of all attempts into a new savepoint"
+      operationId: postApplicationsByAppIdSavepointTrigger
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "note"
+          description: "Is kept with the savepoint"
+          in: query
+          schema: {type: string}
+      requestBody:
+        description: The query's parameters may come here instead.
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                "note": {type: string}
+          application/x-www-form-urlencoded:
+            schema:
+              type: object
+              properties:
+                "note": {type: string}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Savepoint"}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/savepoint/restore:
+    put:
+      summary: "Verifies a savepoint, and serves the application from it"
+      operationId: putApplicationsByAppIdSavepointRestore
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "id"
+          description: "Which savepoint; without it, the newest"
+          in: query
+          schema: {type: string}
+      requestBody:
+        description: The query's parameters may come here instead.
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                "id": {type: string}
+          application/x-www-form-urlencoded:
+            schema:
+              type: object
+              properties:
+                "id": {type: string}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Savepoint"}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/savepoint/dispose:
+    put:
+      summary: "Removes savepoints for good"
+      operationId: putApplicationsByAppIdSavepointDispose
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "id"
+          description: "Which savepoint; it may repeat"
+          in: query
+          required: true
+          schema: {type: string}
+      requestBody:
+        description: The query's parameters may come here instead.
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                "id": {type: string}
+          application/x-www-form-urlencoded:
+            schema:
+              type: object
+              properties:
+                "id": {type: string}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Savepoint"}}}
         default: {$ref: "#/components/responses/Error"}
   /openapi.yaml:
     get:
@@ -2589,7 +4254,8 @@ paths:
       responses:
         "200":
           description: OK
-          content: {"application/yaml": {}}
+          content:
+            "application/yaml": {}
         default: {$ref: "#/components/responses/Error"}
 components:
   schemas:
@@ -2645,6 +4311,33 @@ components:
         "endOffset": {type: string}
         "latestOffset": {type: string}
         "items": {type: array, items: {$ref: "#/components/schemas/FeedItem"}}
+    Comparison:
+      type: object
+      additionalProperties: false
+      required: ["before", "after", "totals", "versions", "settings", "ignoredSettings", "queries", "stages"]
+      properties:
+        "before": {$ref: "#/components/schemas/ComparedRun"}
+        "after": {$ref: "#/components/schemas/ComparedRun"}
+        "totals": {type: array, items: {$ref: "#/components/schemas/Change"}}
+        "versions": {type: array, items: {$ref: "#/components/schemas/Difference"}}
+        "settings": {type: array, items: {$ref: "#/components/schemas/Difference"}}
+        "ignoredSettings": {type: array, items: {type: string}}
+        "queries": {$ref: "#/components/schemas/ComparedParts"}
+        "stages": {$ref: "#/components/schemas/ComparedParts"}
+    Fleet:
+      type: object
+      additionalProperties: false
+      required: ["applications", "covered", "running", "partial", "totals", "users", "names", "days"]
+      properties:
+        "applications": {type: integer, format: int64}
+        "covered": {type: integer, format: int64}
+        "running": {type: integer, format: int64}
+        "partial": {type: boolean}
+        "totals": {$ref: "#/components/schemas/FleetGroup"}
+        "users": {$ref: "#/components/schemas/FleetGroups"}
+        "names": {$ref: "#/components/schemas/FleetGroups"}
+        "days": {$ref: "#/components/schemas/FleetGroups"}
+        "trend": {$ref: "#/components/schemas/Trend"}
     ReplayStatus:
       type: object
       additionalProperties: false
@@ -3045,6 +4738,33 @@ components:
       properties:
         "totals": {type: object, additionalProperties: {type: integer, format: int64}}
         "items": {type: array, items: {$ref: "#/components/schemas/Match"}}
+    Diagnosis:
+      type: object
+      additionalProperties: false
+      required: ["id", "name", "sparkUser", "appSparkVersion", "startTime", "duration", "outcome", "verdict", "summary", "notes", "tasks", "errorGroupCount", "errorGroups", "timeline", "findings", "findingTotals", "coreTime", "criticalPath"]
+      properties:
+        "id": {type: string}
+        "attemptId": {type: string}
+        "name": {type: string}
+        "sparkUser": {type: string}
+        "appSparkVersion": {type: string}
+        "startTime": {$ref: "#/components/schemas/Date"}
+        "endTime": {$ref: "#/components/schemas/Date"}
+        "duration": {type: integer, format: int64}
+        "exitCode": {type: integer, format: int64}
+        "outcome": {$ref: "#/components/schemas/Outcome"}
+        "verdict": {$ref: "#/components/schemas/Verdict"}
+        "summary": {type: string}
+        "notes": {type: array, items: {type: string}}
+        "tasks": {$ref: "#/components/schemas/TaskCounts"}
+        "rootCause": {$ref: "#/components/schemas/RootCause"}
+        "errorGroupCount": {type: integer, format: int64}
+        "errorGroups": {type: array, items: {$ref: "#/components/schemas/ErrorGroup"}}
+        "timeline": {type: array, items: {$ref: "#/components/schemas/TimelineEntry"}}
+        "findings": {type: array, items: {$ref: "#/components/schemas/Finding"}}
+        "findingTotals": {type: array, items: {$ref: "#/components/schemas/FindingCost"}}
+        "coreTime": {$ref: "#/components/schemas/CoreAccount"}
+        "criticalPath": {$ref: "#/components/schemas/CriticalPath"}
     JobPage:
       type: object
       additionalProperties: false
@@ -3368,6 +5088,47 @@ components:
         "jobIds": {type: array, items: {type: integer, format: int64}}
         "sqlExecutionIds": {type: array, items: {type: integer, format: int64}}
         "progress": {$ref: "#/components/schemas/StreamingQueryProgress"}
+    Action:
+      type: object
+      additionalProperties: false
+      required: ["id", "category", "name", "description", "http-method", "url", "inputs"]
+      properties:
+        "id": {type: string}
+        "category": {type: string}
+        "name": {type: string}
+        "description": {type: string}
+        "http-method": {type: string}
+        "url": {type: string}
+        "inputs": {type: array, items: {$ref: "#/components/schemas/ActionInput"}}
+    ServerSavepoint:
+      type: object
+      additionalProperties: false
+      required: ["id", "appId", "state", "bytes", "attempts", "listed"]
+      properties:
+        "id": {type: string}
+        "appId": {type: string}
+        "state": {$ref: "#/components/schemas/SavepointState"}
+        "problem": {type: string}
+        "created": {$ref: "#/components/schemas/Date"}
+        "createdBy": {type: string}
+        "note": {type: string}
+        "bytes": {type: integer, format: int64}
+        "attempts": {type: array, items: {$ref: "#/components/schemas/SavedAttempt"}}
+        "listed": {type: boolean}
+    Savepoint:
+      type: object
+      additionalProperties: false
+      required: ["id", "appId", "state", "bytes", "attempts"]
+      properties:
+        "id": {type: string}
+        "appId": {type: string}
+        "state": {$ref: "#/components/schemas/SavepointState"}
+        "problem": {type: string}
+        "created": {$ref: "#/components/schemas/Date"}
+        "createdBy": {type: string}
+        "note": {type: string}
+        "bytes": {type: integer, format: int64}
+        "attempts": {type: array, items: {$ref: "#/components/schemas/SavedAttempt"}}
     Run:
       type: object
       additionalProperties: false
@@ -3397,6 +5158,82 @@ components:
         "id": {type: string}
         "attemptId": {type: string}
         "run": {$ref: "#/components/schemas/Run"}
+    ComparedRun:
+      type: object
+      additionalProperties: false
+      required: ["id", "name", "sparkUser", "appSparkVersion", "startTime", "duration", "logBytes", "outcome", "outcomeSource", "allEventsSeen", "failedJobs", "failedJobIds"]
+      properties:
+        "id": {type: string}
+        "attemptId": {type: string}
+        "name": {type: string}
+        "sparkUser": {type: string}
+        "appSparkVersion": {type: string}
+        "startTime": {$ref: "#/components/schemas/Date"}
+        "endTime": {$ref: "#/components/schemas/Date"}
+        "duration": {type: integer, format: int64}
+        "logBytes": {type: integer, format: int64}
+        "outcome": {$ref: "#/components/schemas/Outcome"}
+        "cause": {type: string}
+        "outcomeSource": {$ref: "#/components/schemas/OutcomeSource"}
+        "allEventsSeen": {type: boolean}
+        "failedJobs": {type: integer, format: int64}
+        "failedJobIds": {type: array, items: {type: integer, format: int64}}
+    Change:
+      type: object
+      additionalProperties: false
+      required: ["quantity", "label", "unit", "before", "after", "aboveNoise"]
+      properties:
+        "quantity": {$ref: "#/components/schemas/Quantity"}
+        "label": {type: string}
+        "unit": {$ref: "#/components/schemas/FigureUnit"}
+        "before": {type: integer, format: int64}
+        "after": {type: integer, format: int64}
+        "aboveNoise": {type: boolean}
+    Difference:
+      type: object
+      additionalProperties: false
+      required: ["name", "section"]
+      properties:
+        "name": {type: string}
+        "section": {$ref: "#/components/schemas/SettingSection"}
+        "before": {type: string}
+        "after": {type: string}
+    ComparedParts:
+      type: object
+      additionalProperties: false
+      required: ["matched", "changed", "pairs", "onlyBefore", "onlyAfter"]
+      properties:
+        "matched": {type: integer, format: int64}
+        "changed": {type: integer, format: int64}
+        "pairs": {type: array, items: {$ref: "#/components/schemas/ComparedPair"}}
+        "onlyBefore": {$ref: "#/components/schemas/UnmatchedParts"}
+        "onlyAfter": {$ref: "#/components/schemas/UnmatchedParts"}
+    FleetGroup:
+      type: object
+      additionalProperties: false
+      required: ["applications", "failed", "abandoned", "succeededWithFailedJobs", "coreHours", "findings"]
+      properties:
+        "key": {type: string}
+        "applications": {type: integer, format: int64}
+        "failed": {type: integer, format: int64}
+        "abandoned": {type: integer, format: int64}
+        "succeededWithFailedJobs": {type: integer, format: int64}
+        "coreHours": {$ref: "#/components/schemas/CoreHours"}
+        "findings": {type: array, items: {$ref: "#/components/schemas/FleetFinding"}}
+    FleetGroups:
+      type: object
+      additionalProperties: false
+      required: ["total", "items"]
+      properties:
+        "total": {type: integer, format: int64}
+        "items": {type: array, items: {$ref: "#/components/schemas/FleetGroup"}}
+    Trend:
+      type: object
+      additionalProperties: false
+      required: ["drift", "runs"]
+      properties:
+        "drift": {type: array, items: {$ref: "#/components/schemas/Change"}}
+        "runs": {type: array, items: {$ref: "#/components/schemas/TrendRun"}}
     ReplayState: {type: string, enum: ["notStarted", "queued", "replaying", "following", "ready", "failed"]}
     ReplayReport:
       type: object
@@ -3728,6 +5565,114 @@ components:
         "count": {type: integer, format: int64}
         "sqlExecutionId": {type: integer, format: int64}
         "executorId": {type: string}
+    Outcome: {type: string, enum: ["succeeded", "succeededWithFailedJobs", "failed", "running", "abandoned", "unknown"]}
+    Verdict: {type: string, enum: ["succeeded", "recovered", "survived", "cancelled", "failed", "interrupted", "cutShort", "running"]}
+    RootCause:
+      type: object
+      additionalProperties: false
+      required: ["heading", "fatal", "inferred", "explained", "time", "explanation", "kind", "title", "message", "wrappedIn", "place", "settings", "executors"]
+      properties:
+        "heading": {type: string}
+        "fatal": {type: boolean}
+        "inferred": {type: boolean}
+        "explained": {type: boolean}
+        "time": {$ref: "#/components/schemas/Date"}
+        "explanation": {type: array, items: {type: string}}
+        "taskIndex": {type: integer, format: int64}
+        "taskFailures": {type: integer, format: int64}
+        "user": {type: string}
+        "sqlText": {type: string}
+        "kind": {$ref: "#/components/schemas/ErrorKind"}
+        "title": {type: string}
+        "message": {type: string}
+        "errorClass": {type: string}
+        "wrappedIn": {type: array, items: {type: string}}
+        "place": {$ref: "#/components/schemas/ErrorPlace"}
+        "nextStep": {type: string}
+        "settings": {type: object, additionalProperties: {type: string}}
+        "executors": {type: array, items: {$ref: "#/components/schemas/ErrorExecutor"}}
+        "trace": {type: string}
+    ErrorGroup:
+      type: object
+      additionalProperties: false
+      required: ["role", "pattern", "firstTime", "lastTime", "tasks", "stages", "jobs", "sqlExecutions", "operations", "streamingRuns", "lostExecutors", "hostCount", "hosts", "kind", "title", "message", "wrappedIn", "place", "settings", "executors"]
+      properties:
+        "role": {$ref: "#/components/schemas/ErrorRole"}
+        "symptomOf": {type: integer, format: int64}
+        "pattern": {type: string}
+        "firstTime": {$ref: "#/components/schemas/Date"}
+        "lastTime": {$ref: "#/components/schemas/Date"}
+        "tasks": {$ref: "#/components/schemas/IdSample"}
+        "stages": {$ref: "#/components/schemas/IdSample"}
+        "jobs": {$ref: "#/components/schemas/IdSample"}
+        "sqlExecutions": {$ref: "#/components/schemas/IdSample"}
+        "operations": {type: integer, format: int64}
+        "streamingRuns": {type: integer, format: int64}
+        "lostExecutors": {type: integer, format: int64}
+        "hostCount": {type: integer, format: int64}
+        "hosts": {type: object, additionalProperties: {type: integer, format: int64}}
+        "kind": {$ref: "#/components/schemas/ErrorKind"}
+        "title": {type: string}
+        "message": {type: string}
+        "errorClass": {type: string}
+        "wrappedIn": {type: array, items: {type: string}}
+        "place": {$ref: "#/components/schemas/ErrorPlace"}
+        "nextStep": {type: string}
+        "settings": {type: object, additionalProperties: {type: string}}
+        "executors": {type: array, items: {$ref: "#/components/schemas/ErrorExecutor"}}
+        "trace": {type: string}
+    TimelineEntry:
+      type: object
+      additionalProperties: false
+      required: ["time", "text"]
+      properties:
+        "time": {$ref: "#/components/schemas/Date"}
+        "text": {type: string}
+        "place": {$ref: "#/components/schemas/ErrorPlace"}
+    Finding:
+      type: object
+      additionalProperties: false
+      required: ["kind", "occurrences", "wallTime", "coreTime", "share", "title", "statement", "figures", "links", "nextStep"]
+      properties:
+        "kind": {$ref: "#/components/schemas/FindingKind"}
+        "occurrences": {type: integer, format: int64}
+        "wallTime": {type: integer, format: int64}
+        "coreTime": {type: integer, format: int64}
+        "share": {$ref: "#/components/schemas/Double"}
+        "title": {type: string}
+        "statement": {type: string}
+        "figures": {type: array, items: {$ref: "#/components/schemas/Figure"}}
+        "links": {type: array, items: {$ref: "#/components/schemas/FindingLink"}}
+        "nextStep": {type: string}
+    FindingCost:
+      type: object
+      additionalProperties: false
+      required: ["kind", "occurrences", "wallTime", "coreTime", "share"]
+      properties:
+        "kind": {$ref: "#/components/schemas/FindingKind"}
+        "occurrences": {type: integer, format: int64}
+        "wallTime": {type: integer, format: int64}
+        "coreTime": {type: integer, format: int64}
+        "share": {$ref: "#/components/schemas/Double"}
+    CoreAccount:
+      type: object
+      additionalProperties: false
+      required: ["held", "used", "idle", "wasted"]
+      properties:
+        "held": {type: integer, format: int64}
+        "used": {type: integer, format: int64}
+        "idle": {type: integer, format: int64}
+        "wasted": {type: integer, format: int64}
+    CriticalPath:
+      type: object
+      additionalProperties: false
+      required: ["duration", "stageTime", "driverTime", "stepCount", "steps"]
+      properties:
+        "duration": {type: integer, format: int64}
+        "stageTime": {type: integer, format: int64}
+        "driverTime": {type: integer, format: int64}
+        "stepCount": {type: integer, format: int64}
+        "steps": {type: array, items: {$ref: "#/components/schemas/PathStep"}}
     RddNode:
       type: object
       additionalProperties: false
@@ -3849,8 +5794,85 @@ components:
         "numOutputRows": {type: integer, format: int64}
         "metrics": {type: object, additionalProperties: {type: string}}
     StreamingEventType: {type: string, enum: ["QueryStartedEvent", "QueryProgressEvent", "QueryIdleEvent", "QueryTerminatedEvent"]}
-    Outcome: {type: string, enum: ["succeeded", "succeededWithFailedJobs", "failed", "running", "abandoned", "unknown"]}
+    ActionInput:
+      type: object
+      additionalProperties: false
+      required: ["name", "type", "options"]
+      properties:
+        "name": {type: string}
+        "type": {$ref: "#/components/schemas/ActionInputType"}
+        "options": {type: array, items: {type: string}}
+    SavepointState: {type: string, enum: ["saved", "restored", "damaged", "newerFormat", "disposed"]}
+    SavedAttempt:
+      type: object
+      additionalProperties: false
+      required: ["id", "name", "sparkUser", "appSparkVersion", "startTime", "lastUpdated", "completed", "logBytes"]
+      properties:
+        "id": {type: string}
+        "attemptId": {type: string}
+        "name": {type: string}
+        "sparkUser": {type: string}
+        "appSparkVersion": {type: string}
+        "startTime": {$ref: "#/components/schemas/Date"}
+        "lastUpdated": {$ref: "#/components/schemas/Date"}
+        "completed": {type: boolean}
+        "logBytes": {type: integer, format: int64}
     OutcomeSource: {type: string, enum: ["none", "tail", "index"]}
+    Quantity: {type: string, enum: ["duration", "taskTime", "gcTime", "inputBytes", "outputBytes", "shuffleReadBytes", "shuffleWriteBytes", "memoryBytesSpilled", "diskBytesSpilled", "succeededTasks", "failedTasks", "executors", "coreTime"]}
+    FigureUnit: {type: string, enum: ["count", "bytes", "ms", "ratio", "share"]}
+    SettingSection: {type: string, enum: ["spark", "session", "hadoop", "system", "metrics", "runtime", "classpath"]}
+    ComparedPair:
+      type: object
+      additionalProperties: false
+      required: ["before", "after", "matchedBy", "changes"]
+      properties:
+        "before": {$ref: "#/components/schemas/ComparedPart"}
+        "after": {$ref: "#/components/schemas/ComparedPart"}
+        "matchedBy": {$ref: "#/components/schemas/Likeness"}
+        "changes": {type: array, items: {$ref: "#/components/schemas/Change"}}
+        "plan": {$ref: "#/components/schemas/PlanChange"}
+    UnmatchedParts:
+      type: object
+      additionalProperties: false
+      required: ["total", "items"]
+      properties:
+        "total": {type: integer, format: int64}
+        "items": {type: array, items: {$ref: "#/components/schemas/ComparedPart"}}
+    CoreHours:
+      type: object
+      additionalProperties: false
+      required: ["held", "used", "idle", "wasted", "inFailedRuns"]
+      properties:
+        "held": {$ref: "#/components/schemas/Double"}
+        "used": {$ref: "#/components/schemas/Double"}
+        "idle": {$ref: "#/components/schemas/Double"}
+        "wasted": {$ref: "#/components/schemas/Double"}
+        "inFailedRuns": {$ref: "#/components/schemas/Double"}
+    FleetFinding:
+      type: object
+      additionalProperties: false
+      required: ["kind", "title", "applications", "coreHours", "wallHours"]
+      properties:
+        "kind": {$ref: "#/components/schemas/FindingKind"}
+        "title": {type: string}
+        "applications": {type: integer, format: int64}
+        "coreHours": {$ref: "#/components/schemas/Double"}
+        "wallHours": {$ref: "#/components/schemas/Double"}
+    TrendRun:
+      type: object
+      additionalProperties: false
+      required: ["id", "startTime", "outcome", "duration", "coreTime", "inputBytes", "shuffleWriteBytes", "diskBytesSpilled", "outliers"]
+      properties:
+        "id": {type: string}
+        "attemptId": {type: string}
+        "startTime": {$ref: "#/components/schemas/Date"}
+        "outcome": {$ref: "#/components/schemas/Outcome"}
+        "duration": {type: integer, format: int64}
+        "coreTime": {type: integer, format: int64}
+        "inputBytes": {type: integer, format: int64}
+        "shuffleWriteBytes": {type: integer, format: int64}
+        "diskBytesSpilled": {type: integer, format: int64}
+        "outliers": {type: array, items: {$ref: "#/components/schemas/Outlier"}}
     ReplayProblem:
       type: object
       additionalProperties: false
@@ -3957,6 +5979,77 @@ components:
         "max": {$ref: "#/components/schemas/Double"}
         "maxAt": {$ref: "#/components/schemas/TaskPlace"}
     MatchKind: {type: string, enum: ["task", "stage", "job", "sql", "executor"]}
+    ErrorKind: {type: string, enum: ["driverMemory", "gpuMemory", "containerMemory", "nativeMemory", "sizeLimit", "heapMemory", "pythonMemory", "diskFull", "resultSize", "broadcastTimeout", "broadcastSize", "pythonCrash", "executorReleased", "preempted", "heartbeatTimeout", "executorKilled", "executorTerminated", "executorCrashed", "executorLost", "fetchFailure", "serialization", "missingCode", "accessDenied", "missingFile", "network", "badData", "unreadableFile", "analysis", "pythonException", "exception", "exitCode", "logStops", "shutdown", "cancelledAfterFailure", "notNeeded", "cancelled"]}
+    ErrorPlace:
+      type: object
+      additionalProperties: false
+      required: ["label"]
+      properties:
+        "label": {type: string}
+        "jobId": {type: integer, format: int64}
+        "stageId": {type: integer, format: int64}
+        "stageAttemptId": {type: integer, format: int64}
+        "taskId": {type: integer, format: int64}
+        "sqlExecutionId": {type: integer, format: int64}
+        "nodeId": {type: integer, format: int64}
+        "executorId": {type: string}
+        "runId": {type: string}
+        "connectOperation": {$ref: "#/components/schemas/OperationLink"}
+        "thriftOperation": {$ref: "#/components/schemas/OperationLink"}
+        "streamingBatch": {$ref: "#/components/schemas/BatchLink"}
+    ErrorExecutor:
+      type: object
+      additionalProperties: false
+      required: ["executorId", "executorLogs"]
+      properties:
+        "executorId": {type: string}
+        "host": {type: string}
+        "removeTime": {$ref: "#/components/schemas/Date"}
+        "executorLogs": {type: object, additionalProperties: {type: string}}
+    ErrorRole: {type: string, enum: ["cause", "symptom", "failure", "tolerated", "harmless"]}
+    IdSample:
+      type: object
+      additionalProperties: false
+      required: ["count", "ids"]
+      properties:
+        "count": {type: integer, format: int64}
+        "ids": {type: array, items: {type: integer, format: int64}}
+    FindingKind: {type: string, enum: ["dataSkew", "slowHost", "stragglers", "spill", "gcPressure", "outOfMemory", "lostExecutors", "wastedWork", "idleExecutors", "driverGaps", "tooFewPartitions", "tooManyPartitions", "smallFilesRead", "smallFilesWritten", "largeBroadcast", "explodingJoin", "unusedMemory", "streamBehind"]}
+    Figure:
+      type: object
+      additionalProperties: false
+      required: ["name", "value", "unit", "text"]
+      properties:
+        "name": {type: string}
+        "value": {$ref: "#/components/schemas/Double"}
+        "unit": {$ref: "#/components/schemas/FigureUnit"}
+        "text": {type: string}
+    FindingLink:
+      type: object
+      additionalProperties: false
+      required: ["label"]
+      properties:
+        "label": {type: string}
+        "jobId": {type: integer, format: int64}
+        "stageId": {type: integer, format: int64}
+        "stageAttemptId": {type: integer, format: int64}
+        "taskId": {type: integer, format: int64}
+        "sqlExecutionId": {type: integer, format: int64}
+        "nodeId": {type: integer, format: int64}
+        "executorId": {type: string}
+        "runId": {type: string}
+    PathStep:
+      type: object
+      additionalProperties: false
+      required: ["startTime", "duration", "name"]
+      properties:
+        "startTime": {$ref: "#/components/schemas/Date"}
+        "duration": {type: integer, format: int64}
+        "name": {type: string}
+        "jobId": {type: integer, format: int64}
+        "stageId": {type: integer, format: int64}
+        "stageAttemptId": {type: integer, format: int64}
+        "sqlExecutionId": {type: integer, format: int64}
     RddScope:
       type: object
       additionalProperties: false
@@ -3965,6 +6058,37 @@ components:
         "id": {type: string}
         "name": {type: string}
     ExecutorChange: {type: string, enum: ["added", "removed", "excluded", "unexcluded"]}
+    ActionInputType: {type: string, enum: ["single-select", "multi-select", "text"]}
+    ComparedPart:
+      type: object
+      additionalProperties: false
+      required: ["id", "title", "status", "duration", "taskTime"]
+      properties:
+        "id": {type: integer, format: int64}
+        "attemptId": {type: integer, format: int64}
+        "sqlExecutionId": {type: integer, format: int64}
+        "title": {type: string}
+        "status": {type: string}
+        "duration": {type: integer, format: int64}
+        "taskTime": {type: integer, format: int64}
+    Likeness: {type: string, enum: ["callSite", "similarCallSite", "shape"]}
+    PlanChange:
+      type: object
+      additionalProperties: false
+      required: ["summary", "operators"]
+      properties:
+        "summary": {type: string}
+        "operators": {type: array, items: {$ref: "#/components/schemas/OperatorChange"}}
+    Outlier:
+      type: object
+      additionalProperties: false
+      required: ["quantity", "label", "unit", "value", "usual"]
+      properties:
+        "quantity": {$ref: "#/components/schemas/Quantity"}
+        "label": {type: string}
+        "unit": {$ref: "#/components/schemas/FigureUnit"}
+        "value": {type: integer, format: int64}
+        "usual": {type: integer, format: int64}
     ShufflePushReadMetrics:
       type: object
       additionalProperties: false
@@ -3988,6 +6112,14 @@ components:
         "stageId": {type: integer, format: int64}
         "stageAttemptId": {type: integer, format: int64}
         "taskId": {type: integer, format: int64}
+    OperatorChange:
+      type: object
+      additionalProperties: false
+      required: ["name", "before", "after"]
+      properties:
+        "name": {type: string}
+        "before": {type: integer, format: int64}
+        "after": {type: integer, format: int64}
   responses:
     Error:
       description: What went wrong. Only the 409 for an ambiguous id is JSON.

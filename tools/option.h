@@ -19,6 +19,7 @@ typedef enum {
     AG_OPTION_TIME,     /* int64_t milliseconds since 1970: a date, or a duration that counts back from now */
 } ag_option_kind;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is that in which a row reads best */
 typedef struct {
     const char *name; /* without the dashes; NULL if only a setting gives it */
     ag_option_kind kind;

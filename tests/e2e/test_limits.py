@@ -73,6 +73,12 @@ def test_a_line_that_is_too_long_is_skipped(logs):
     assert problems(log, 600) == ["the line is longer than 512 MiB, which is the limit"]
 
 
+def test_a_log_that_ends_in_a_huge_hole_is_listed_from_its_ends(serve, logs):
+    with write_log(logs / "app-tiny", tiny_events()).open("ab") as file:
+        file.truncate(1 << 40)
+    serve(logs).wait_until_listed("app-tiny")
+
+
 @pytest.mark.parametrize("opener", [b"[", b'{"a":'])
 def test_a_line_that_is_too_deep_is_skipped(logs, opener):
     log = write_around(logs / "deep", zstd(b'{"Event":"SparkListenerJobEnd","x":' + opener * MIB))
