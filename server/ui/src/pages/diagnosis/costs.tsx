@@ -6,7 +6,7 @@ import { amount, LocalTable, moment, type Column } from "../../components/table"
 import { Line, Meter } from "../../components/values";
 import { Shares, type Part } from "../../components/work";
 import { useLinks } from "../../lib/application";
-import { count, duration, largest, percent, plural } from "../../lib/format";
+import { count, duration, largest, plural } from "../../lib/format";
 import { NextStep } from "./errors";
 import { hrefOf, PlaceLink } from "./places";
 
