@@ -25,9 +25,12 @@ static uint64_t hash_without_digits(ag_str line, uint64_t hash)
 
 ag_error_kind ag_losses_classify(ag_losses *losses, const ag_error_text *error)
 {
+    enum { MOST_REMEMBERED = 4096 };
     uint64_t hash = ag_stable_hash(error->reason, error->shape); /* whose digits may be an exit code */
     for (size_t i = 0; i < error->depth; i++)
         hash = hash_without_digits(error->chain[i], hash);
+    if (losses->kinds.count == MOST_REMEMBERED)
+        ag_map_clear(&losses->kinds);
     ag_map_entry *known = ag_map_put_id(&losses->kinds, (int64_t)hash);
     if (!known->number)
         known->number = 1 + ag_kind_of(error);
