@@ -107,6 +107,23 @@ static void report_driver_memory(ag_report *report, ag_losses *losses)
     }
 }
 
+static const char *cause_of_loss(ag_fault *fault, const ag_loss *loss, const casualties *executors)
+{
+    if (!executors->count)
+        return loss->tasks.count ? "Shuffle output could not be fetched" : "Work was done twice";
+    const char *lost = ag_count_of(fault, "executors lost", (double)executors->count, "executor");
+    return ag_arena_printf(fault->arena, "%s %s lost", lost, executors->count == 1 ? "was" : "were").ptr;
+}
+
+static const char *step_after_loss(const ag_loss *loss, const casualties *executors)
+{
+    if (executors->count || loss->tasks.count)
+        return ag_error_kinds[executors->count ? executors->kind : AG_ERROR_FETCH].next_step;
+    return "If executors were released with their shuffle output, set spark.shuffle.service.enabled or "
+           "spark.dynamicAllocation.shuffleTracking.enabled. If speculative copies finished too, raise "
+           "spark.speculation.multiplier.";
+}
+
 static void report_executors(ag_report *report, const ag_losses *losses, const casualties *executors)
 {
     const ag_loss *loss = &losses->executors;
@@ -114,19 +131,17 @@ static void report_executors(ag_report *report, const ag_losses *losses, const c
         ag_report_add(report, executors->count ? AG_FINDING_LOST_EXECUTORS : AG_FINDING_WASTED_WORK, 0, loss->cost);
     if (!fault)
         return;
-    const char *cause = "Shuffle output could not be fetched";
-    if (executors->count) {
-        const char *lost = ag_count_of(fault, "executors lost", (double)executors->count, "executor");
-        cause = ag_arena_printf(fault->arena, "%s %s lost", lost, executors->count == 1 ? "was" : "were").ptr;
-    }
+    const char *cause = cause_of_loss(fault, loss, executors);
     const char *failed = ag_count_of(fault, "attempts that failed", (double)loss->tasks.count, "task attempt");
     const char *repeats = ag_count_of(fault, "tasks run again", losses->repeats, "finished task");
     const char *time = ag_figure_of(fault, "core time lost", loss->cost.core, AG_UNIT_MILLIS);
-    if (losses->repeats)
+    if (!loss->tasks.count)
+        AG_STATE(fault, "%s: %s ran again, at a loss of %s of core time.", cause, repeats, time);
+    else if (losses->repeats)
         AG_STATE(fault, "%s: %s failed and %s ran again, at a loss of %s of core time.", cause, failed, repeats, time);
     else
         AG_STATE(fault, "%s: %s failed, at a loss of %s of core time.", cause, failed, time);
-    const char *step = ag_error_kinds[executors->count ? executors->kind : AG_ERROR_FETCH].next_step;
+    const char *step = step_after_loss(loss, executors);
     if (executors->share_a_host)
         AG_ADVISE(fault, "All were on %s. %s", ag_quoted_name(fault, executors->linked[0]->host), step);
     else

@@ -209,8 +209,11 @@ def test_the_driver_may_run_out_of_memory(replay: Replay) -> None:
     assert finding["statement"] == "Query 0 ran out of memory in the driver after 1 s."
 
 
-@pytest.mark.parametrize(("reason", "kind"), [("worker lost", "lostExecutors"), ("killed by driver", "wastedWork")])
-def test_output_that_is_made_again_is_wasted(replay: Replay, reason: str, kind: str) -> None:
+@pytest.mark.parametrize(
+    ("reason", "kind", "cause"),
+    [("worker lost", "lostExecutors", "1 executor was lost"), ("killed by driver", "wastedWork", "Work was done twice")],
+)
+def test_output_that_is_made_again_is_wasted(replay: Replay, reason: str, kind: str, cause: str) -> None:
     log = Cluster()
     log.run([Task(MINUTE)] * 8)
     log.add("ExecutorRemoved", {"Timestamp": log.time, "Executor ID": log.executors.pop(), "Removed Reason": reason})
@@ -220,6 +223,7 @@ def test_output_that_is_made_again_is_wasted(replay: Replay, reason: str, kind: 
     diagnosis = diagnose(replay, log)
     (finding,) = diagnosis["findings"]
     assert pick(finding, "kind wallTime coreTime") == (kind, MINUTE, 4 * MINUTE)
+    assert finding["statement"] == f"{cause}: 4 finished tasks ran again, at a loss of 4 min of core time."
     assert diagnosis["coreTime"] == {"held": 12 * MINUTE, "used": 12 * MINUTE, "idle": 0, "wasted": 4 * MINUTE}
 
 
