@@ -1,7 +1,5 @@
 #include "insight/digest.h"
 
-#include <ctype.h>
-
 #include "base/map.h"
 #include "insight/walk.h"
 
@@ -33,31 +31,35 @@ static void *group_of(groups *all, ag_map *map, int column, size_t row, size_t s
     return *note = entry->value;
 }
 
-/* Errors that differ only in ids, ports or sizes have one pattern. */
-static ag_str pattern_of(ag_str line, char out[AG_LONGEST_EXCERPT])
+static ag_str error_line_of(ag_walk *walk, size_t row)
 {
-    size_t length = 0;
-    for (size_t i = 0; i < line.len; i++)
-        if (!isdigit((unsigned char)line.ptr[i]))
-            out[length++] = line.ptr[i];
-    return (ag_str){out, length};
+    return ag_error_line(ag_walk_text(walk, AG_TEXT_COLUMN(error), row));
+}
+
+/* NULL for a new one, once there are too many. */
+static ag_task_error *error_of(groups *all, size_t row)
+{
+    void **note = ag_walk_note(all->walk, AG_TEXT_COLUMN(error), row);
+    if (*note)
+        return *note;
+    char room[AG_LONGEST_EXCERPT];
+    ag_str pattern = ag_without_digits(error_line_of(all->walk, row), room);
+    *note = ag_map_get(&all->errors, pattern);
+    if (!*note && all->errors.count < MOST_ERRORS_COUNTED)
+        *note = ag_map_put(&all->errors, ag_arena_str(all->arena, pattern))->value =
+            AG_ARENA_NEW(all->arena, ag_task_error, 1);
+    return *note;
 }
 
 static void count_error(groups *all, size_t row)
 {
     ag_walk *walk = all->walk;
-    char room[AG_LONGEST_EXCERPT];
-    ag_str line = ag_error_line(ag_walk_text(walk, AG_TEXT_COLUMN(error), row)), pattern = pattern_of(line, room);
-    ag_task_error *error = ag_map_get(&all->errors, pattern);
-    if (!error && all->errors.count == MOST_ERRORS_COUNTED)
-        return;
-    if (!error)
-        error = ag_map_put(&all->errors, ag_arena_str(all->arena, pattern))->value =
-            AG_ARENA_NEW(all->arena, ag_task_error, 1);
+    ag_task_error *error = error_of(all, row);
     int64_t id = AG_CELL(walk, id, row);
-    if (!error->count++ || id < error->first.task)
-        *error =
-            (ag_task_error){error->count, ag_arena_str(all->arena, line), {walk->block.stage, walk->block.attempt, id}};
+    if (error && (!error->count++ || id < error->first.task))
+        *error = (ag_task_error){error->count,
+                                 ag_arena_str(all->arena, error_line_of(walk, row)),
+                                 {walk->block.stage, walk->block.attempt, id}};
 }
 
 /* Leaves CPU time in nanoseconds. */

@@ -1,5 +1,7 @@
 #include "insight/lens.h"
 
+#include <ctype.h>
+
 ag_str ag_headline(ag_str text)
 {
     return ag_str_cut(ag_str_first_line(text), AG_LONGEST_EXCERPT);
@@ -8,6 +10,15 @@ ag_str ag_headline(ag_str text)
 ag_str ag_error_line(ag_str error)
 {
     return ag_headline(ag_str_telling_line(error));
+}
+
+ag_str ag_without_digits(ag_str line, char room[AG_LONGEST_EXCERPT])
+{
+    size_t length = 0;
+    for (size_t i = 0; i < line.len && length < AG_LONGEST_EXCERPT; i++)
+        if (!isdigit((unsigned char)line.ptr[i]))
+            room[length++] = line.ptr[i];
+    return (ag_str){room, length};
 }
 
 int64_t ag_id_in(ag_str text)

@@ -52,6 +52,9 @@ ag_str ag_headline(ag_str text); /* its first line, cut to that length */
 
 ag_str ag_error_line(ag_str error); /* its headline, or that of a Python traceback's exception */
 
+/* Of as much of the line as fits. Errors that differ only in ids, ports or sizes are then alike. */
+ag_str ag_without_digits(ag_str line, char room[AG_LONGEST_EXCERPT]);
+
 int64_t ag_id_in(ag_str text); /* AG_NONE unless all of it is a number */
 
 /* For qsort, on structs that begin with an executor's id: 9 comes before 10. */

@@ -1,7 +1,5 @@
 #include "insight/findings/losses.h"
 
-#include <ctype.h>
-
 #include "insight/findings/wording.h"
 
 enum { EXECUTORS_LINKED = 3 };
@@ -13,22 +11,13 @@ typedef struct {
     ag_error_kind kind; /* of the first */
 } casualties;
 
-static uint64_t hash_without_digits(ag_str line, uint64_t hash)
-{
-    char kept[AG_LONGEST_EXCERPT];
-    size_t length = 0;
-    for (size_t i = 0; i < line.len && length < sizeof kept; i++)
-        if (!isdigit((unsigned char)line.ptr[i]))
-            kept[length++] = line.ptr[i];
-    return ag_stable_hash((ag_str){kept, length}, hash);
-}
-
 ag_error_kind ag_losses_classify(ag_losses *losses, const ag_error_text *error)
 {
     enum { MOST_REMEMBERED = 4096 };
+    char room[AG_LONGEST_EXCERPT];
     uint64_t hash = ag_stable_hash(error->reason, error->shape); /* whose digits may be an exit code */
     for (size_t i = 0; i < error->depth; i++)
-        hash = hash_without_digits(error->chain[i], hash);
+        hash = ag_stable_hash(ag_without_digits(error->chain[i], room), hash);
     if (losses->kinds.count == MOST_REMEMBERED)
         ag_map_clear(&losses->kinds);
     ag_map_entry *known = ag_map_put_id(&losses->kinds, (int64_t)hash);

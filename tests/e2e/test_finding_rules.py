@@ -211,7 +211,10 @@ def test_the_driver_may_run_out_of_memory(replay: Replay) -> None:
 
 @pytest.mark.parametrize(
     ("reason", "kind", "cause"),
-    [("worker lost", "lostExecutors", "1 executor was lost"), ("killed by driver", "wastedWork", "Work was done twice")],
+    [
+        ("worker lost", "lostExecutors", "1 executor was lost"),
+        ("killed by driver", "wastedWork", "Work was done twice"),
+    ],
 )
 def test_output_that_is_made_again_is_wasted(replay: Replay, reason: str, kind: str, cause: str) -> None:
     log = Cluster()
