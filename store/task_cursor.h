@@ -1,4 +1,5 @@
-/* A sorted, filtered page of a stage attempt's tasks, of any length, in bounded memory. */
+/* A sorted, filtered page of a stage attempt's tasks, of any length. Memory is bounded, except that an order by text
+ * holds the column's distinct texts. */
 #pragma once
 
 #include "store/task_measure.h"
