@@ -56,7 +56,7 @@ def problems(log: Path, most_mib: int) -> list[str]:
 @pytest.mark.parametrize(
     ("filler", "message"),
     [
-        (b"\0", "the file expands to more than 1024 MiB plus 1000 times its size, which is the limit"),
+        (b"a", "the file expands to more than 1024 MiB plus 1000 times its size, which is the limit"),
         (b"\n", "which is the limit"),
         (b"no event\n", "more than 1000000 lines are no events, which is the limit"),
     ],
