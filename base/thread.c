@@ -61,11 +61,7 @@ struct ag_pool {
 };
 
 static _Thread_local ag_pool *own_pool;
-
-ag_pool *ag_pool_of_caller(void)
-{
-    return own_pool;
-}
+static _Thread_local int steps_aside;
 
 static void *serve(void *argument)
 {
@@ -126,9 +122,10 @@ void ag_pool_submit(ag_pool *pool, void (*run)(void *), void *argument)
     dispatch(pool);
 }
 
-void ag_pool_step_aside(ag_pool *pool)
+void ag_pool_step_aside(void)
 {
-    if (!pool)
+    ag_pool *pool = own_pool;
+    if (!pool || steps_aside++)
         return;
     pthread_mutex_lock(&pool->lock);
     pool->running--;
@@ -136,9 +133,10 @@ void ag_pool_step_aside(ag_pool *pool)
     dispatch(pool);
 }
 
-void ag_pool_step_back(ag_pool *pool)
+void ag_pool_step_back(void)
 {
-    if (!pool)
+    ag_pool *pool = own_pool;
+    if (!pool || --steps_aside)
         return;
     pthread_mutex_lock(&pool->lock);
     pool->running++;

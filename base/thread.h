@@ -26,7 +26,7 @@ void ag_pool_submit(ag_pool *pool, void (*run)(void *), void *argument);
 void ag_pool_wait(ag_pool *pool); /* until no job is queued or running */
 void ag_pool_free(ag_pool *pool); /* waits first; accepts NULL */
 
-/* A job brackets a long wait with these, so that it does not count against the limit meanwhile. They accept NULL. */
-ag_pool *ag_pool_of_caller(void); /* NULL on a thread of no pool */
-void ag_pool_step_aside(ag_pool *pool);
-void ag_pool_step_back(ag_pool *pool);
+/* A job brackets a long wait with these, so that it does not count against its pool's limit meanwhile. They may nest,
+ * and do nothing on a thread of no pool. */
+void ag_pool_step_aside(void);
+void ag_pool_step_back(void);

@@ -30,11 +30,11 @@ static bool send_logs(ag_request *request)
 /* Downloads that wait for remote storage must not take all workers from the applications that are stored here. */
 static bool answer_logs(ag_request *request)
 {
-    bool may_wait = ag_has_remote_logs(ag_listing_options(ag_catalog_listing(request->catalog)));
-    ag_pool *workers = may_wait ? ag_pool_of_caller() : NULL;
-    ag_pool_step_aside(workers);
+    if (!ag_has_remote_logs(ag_listing_options(ag_catalog_listing(request->catalog))))
+        return send_logs(request);
+    ag_pool_step_aside();
     bool is_sent = send_logs(request);
-    ag_pool_step_back(workers);
+    ag_pool_step_back();
     return is_sent;
 }
 

@@ -1,10 +1,14 @@
 #include <math.h>
+#include <semaphore.h>
+#include <stdatomic.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/json_writer.h"
 #include "base/map.h"
 #include "base/select.h"
+#include "base/thread.h"
 #include "tests/unit/support.h"
 
 static void select_finds_what_a_sort_would(void **state)
@@ -236,6 +240,45 @@ static void integers_are_read_whole_or_not_at_all(void **state)
         assert_true(!ag_str_to_i64(ag_str_of(bad[i]), &value) && value == 7);
 }
 
+typedef struct {
+    sem_t done;
+    atomic_int running, overlaps;
+} turns;
+
+static void take_turn(void *argument)
+{
+    turns *all = argument;
+    all->overlaps += all->running++ > 0;
+    usleep(5000);
+    all->running--;
+    sem_post(&all->done);
+}
+
+enum { TURNS = 6 };
+
+static void wait_twice_aside(void *argument)
+{
+    ag_pool_step_aside();
+    ag_pool_step_aside();
+    for (int i = 0; i < TURNS; i++)
+        sem_wait(&((turns *)argument)->done);
+    ag_pool_step_back();
+    ag_pool_step_back();
+}
+
+static void a_job_that_steps_aside_twice_frees_one_place(void **state)
+{
+    (void)state;
+    turns all = {0};
+    sem_init(&all.done, 0, 0);
+    ag_pool *pool = ag_pool_new("test", 1, 0);
+    ag_pool_submit(pool, wait_twice_aside, &all);
+    for (int i = 0; i < TURNS; i++)
+        ag_pool_submit(pool, take_turn, &all);
+    ag_pool_free(pool);
+    assert_int_equal(all.overlaps, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -249,6 +292,7 @@ int main(void)
         cmocka_unit_test(utf8_is_valid_exactly_for_characters_in_their_shortest_form),
         cmocka_unit_test(texts_are_ordered_as_in_java),
         cmocka_unit_test(integers_are_read_whole_or_not_at_all),
+        cmocka_unit_test(a_job_that_steps_aside_twice_frees_one_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
