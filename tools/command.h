@@ -43,8 +43,8 @@ bool ag_command_run(const ag_command *command, int argc, char **argv, ag_error *
 /* The command's options at their defaults: its own, and then those of every command. */
 ag_invocation ag_command_defaults(const ag_command *command, ag_arena *arena);
 
-/* The options of every command that scans log directories, and those that only a server has. The struct of both groups
- * is an ag_catalog_options. */
-extern const ag_option ag_catalog_option_rows[], ag_serving_option_rows[];
+/* The options of every command that scans log directories, of those that also build stores, and of a server alone. The
+ * struct of each group is an ag_catalog_options. */
+extern const ag_option ag_catalog_option_rows[], ag_building_option_rows[], ag_serving_option_rows[];
 
 extern const ag_command *const ag_commands[]; /* ends with NULL */

@@ -252,6 +252,8 @@ const ag_command ag_reindex_command = {
     .most_operands = SIZE_MAX,
     .takes_log_directories = true,
     .settings_size = sizeof(settings),
-    .groups = {{rows, 0}, {ag_catalog_option_rows, offsetof(settings, where)}},
+    .groups = {{rows, 0},
+               {ag_catalog_option_rows, offsetof(settings, where)},
+               {ag_building_option_rows, offsetof(settings, where)}},
     .run = reindex,
 };

@@ -85,6 +85,7 @@ const ag_command ag_serve_command = {
                {proxy_rows},
                {ag_security_option_rows, offsetof(settings, security)},
                {ag_catalog_option_rows, offsetof(settings, catalog)},
+               {ag_building_option_rows, offsetof(settings, catalog)},
                {ag_serving_option_rows, offsetof(settings, catalog)}},
     .run = serve,
 };

@@ -282,6 +282,13 @@ def test_misuse_is_refused(logs: Path, tmp_path: Path, words: list[str], complai
     assert (done.returncode, complaint in done.stderr) == (2, True), done.stderr
 
 
+@pytest.mark.parametrize("command", [("fleet",), ("savepoint", "list")])
+def test_a_command_that_builds_no_store_refuses_the_option(logs: Path, shared: Path, command: tuple[str, ...]) -> None:
+    assert run(*command, logs).returncode == 0
+    refused = run(*command, logs, "--shared-store", shared)
+    assert (refused.returncode, "--shared-store" in refused.stderr) == (2, True)
+
+
 @pytest.mark.services
 def test_a_slow_upload_holds_up_no_answer_and_ends_before_the_server_does(replica: Replica, bucket: Bucket) -> None:
     def hold_uploads(request: Request) -> None:
