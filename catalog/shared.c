@@ -37,6 +37,7 @@ struct ag_shared {
     ag_error outage;
     int64_t offers; /* that are queued or being published */
     pthread_cond_t drained;
+    atomic_bool drops_offers;
 };
 
 static char *resolve_root(const char *location, bool *is_remote, ag_error *err)
@@ -76,7 +77,11 @@ void ag_shared_drain(ag_shelf *shelf)
     pthread_mutex_lock(&shared->lock);
     for (; shared->offers && now < end && now >= shared->resting_until; now = ag_monotonic())
         ag_cond_wait_for(&shared->drained, &shared->lock, end - now);
+    int64_t left = shared->offers;
+    shared->drops_offers = true;
     pthread_mutex_unlock(&shared->lock);
+    if (left)
+        ag_say(AG_WARNING, "stores that have not reached the shared store: %" PRId64 "; reindex publishes them", left);
 }
 
 void ag_shared_detach(ag_shelf *shelf)
@@ -291,7 +296,7 @@ static void publish_offer(void *argument)
     offer *o = argument;
     ag_held_store held;
     ag_error err = {0};
-    if (ag_shelf_open(o->shelf, o->name.text, &held, &err)) {
+    if (!o->shelf->shared->drops_offers && ag_shelf_open(o->shelf, o->name.text, &held, &err)) {
         if (ag_store_meta_of(held.store)->log_identity == o->identity && !publish(o->shelf, &o->key, held, &err))
             ag_say(AG_WARNING, "the store %s is not published: %s", o->name.text, err.message);
         ag_held_store_close(held);

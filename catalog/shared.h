@@ -15,8 +15,10 @@ typedef enum {
 
 /* Gives the shelf a shared store at a URL or directory, unless that is NULL. Neither is touched yet. */
 bool ag_shared_attach(ag_shelf *shelf, const char *location, ag_sharing sharing, ag_error *err);
-void ag_shared_drain(ag_shelf *shelf);  /* gives what is being published a few seconds, unless there is an outage */
-void ag_shared_detach(ag_shelf *shelf); /* waits for it to end */
+
+/* Gives what has been offered a few seconds, unless there is an outage, and then drops what has not begun. */
+void ag_shared_drain(ag_shelf *shelf);
+void ag_shared_detach(ag_shelf *shelf); /* waits for the publishers */
 
 typedef struct {
     char text[160];

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.e2e.object_store import Bucket
+from tests.e2e.object_store import Bucket, s3_error
 from tests.e2e.runs import (
     QUICK_SCANS,
     append,
@@ -43,7 +43,7 @@ from tests.e2e.support import (
     run,
     wait_until,
 )
-from tools.benchmark.proxy import Request
+from tools.benchmark.proxy import Request, Silence
 
 Replica = Callable[..., Server]
 
@@ -306,3 +306,14 @@ def test_a_slow_upload_holds_up_no_answer_and_ends_before_the_server_does(replic
     second = replica(bucket.url().replace("s3:", "s3a:"), "--shared-store", bucket.url("stores"))
     assert (second.json("applications/app-1/jobs"), replays(second)) == (jobs, 0)
     assert "\nafterglow_shared_store_fetches_total 1\n" in second.get("/metrics").text
+
+
+@pytest.mark.services
+def test_a_stop_does_not_work_through_the_stores_that_wait(replica: Replica, bucket: Bucket, logs: Path) -> None:
+    bucket.proxy.rule = lambda request: Silence() if request.method == "PUT" else s3_error(403, "AccessDenied")
+    apps = put_runs(logs, 10)
+    server = replica(logs, "--shared-store", bucket.url("stores"))
+    assert [job_count(server, app) for app in apps] == [1] * len(apps)
+    server.stop()
+    assert server.log().count("is not published") <= 4, "only those that were on their way"
+    assert "stores that have not reached the shared store: 10;" in server.log()
