@@ -171,15 +171,26 @@ static void apply(ag_listing *listing, path_entry *entry)
         free(entry);
 }
 
+/* Such a log may be listed under both names for a moment. This runs under the lock, so it never asks the network. */
+static bool may_be_renamed(const ag_listed_log *log)
+{
+    if (ag_source_is_remote(log->path.ptr))
+        return log->in_progress;
+    return !ag_source_stat(log->path.ptr, &(ag_source_entry){0}, &(ag_error){0});
+}
+
+/* A restored savepoint is meant to stand beside its log. */
 static void report_rivals(ag_listing *listing, const ag_listed_app *app)
 {
     for (size_t i = app->attempt_count; i < app->log_count; i++) {
         const ag_listed_log *loser = app->logs[i];
         path_entry *entry = ag_map_get(&listing->by_path, loser->path);
-        /* A log that is renamed may be listed under both names for a moment. */
-        if (!entry->is_rival_reported && ag_source_stat(loser->path.ptr, &(ag_source_entry){0}, &(ag_error){0}))
+        const ag_listed_log *winner = ag_listing_attempt(listing, app->id, loser->head.attempt_id);
+        if (ag_log_is_saved(winner) || ag_log_is_saved(loser))
+            continue;
+        if (!entry->is_rival_reported && !may_be_renamed(loser))
             ag_say(AG_WARNING, "two logs hold the same attempt of %.*s: serving %s, and not %s", AG_FMT(app->id),
-                   ag_listing_attempt(listing, app->id, loser->head.attempt_id)->path.ptr, loser->path.ptr);
+                   winner->path.ptr, loser->path.ptr);
         entry->is_rival_reported = true;
     }
 }

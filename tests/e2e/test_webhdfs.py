@@ -12,6 +12,7 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
+from tests.e2e.acting import admin_of
 from tests.e2e.daemons import free_ports, query_of
 from tests.e2e.remote_checks import ODD_NAMES, large_log, refusal
 from tests.e2e.runs import QUICK_SCANS, job_count, put, put_run, put_runs, scanned
@@ -102,6 +103,23 @@ def test_a_listing_goes_through_its_batches_and_a_scan_reads_nothing(
     wait_until(lambda: len(cluster.name_node.requests) > 20, "further scans")
     assert "OPEN" not in {operation_of(request) for request in cluster.name_node.requests}
     assert [job_count(server, app) for app in apps] == [1] * len(apps)
+
+
+def test_restoring_beside_the_log_asks_nothing_about_it(serve: Serve, cluster: StandIn, logs: Path) -> None:
+    """The listing is locked meanwhile, so an outage would hold up every other application."""
+    put_run(logs, "app-1")
+    admin = admin_of(serve, cluster.url)
+    admin.savepoint("trigger", "app-1")
+    cluster.name_node.requests.clear()
+    admin.savepoint("restore", "app-1")
+    assert [request.target for request in cluster.name_node.requests if "app-1" in request.target] == []
+    assert "WARN" not in admin.server.log().upper()
+
+
+def test_two_logs_of_one_attempt_are_reported(serve: Serve, cluster: StandIn, logs: Path) -> None:
+    put_run(logs, "app-1", file="older", age=100)
+    put_run(logs, "app-1", file="newer")
+    assert f"serving {cluster.url}newer, and not {cluster.url}older" in scanned(serve(cluster.url)).log()
 
 
 def test_the_user_is_sent(cluster: StandIn, logs: Path, monkeypatch: pytest.MonkeyPatch) -> None:
