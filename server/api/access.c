@@ -226,6 +226,8 @@ bool ag_access_logs(ag_request *request, ag_logs *logs)
         return ag_catalog_logs(catalog, request->app_id, request->attempt_id, &request->arena, logs, &request->err);
     if (find_viewable_logs(request, logs))
         return true;
+    if (request->err.code != AG_NOT_FOUND)
+        return false;
     /* Only so that the catalog looks for a log that has been renamed. What it finds or says may be another's. */
     ag_catalog_logs(catalog, request->app_id, request->attempt_id, &request->arena, logs, &(ag_error){0});
     return find_viewable_logs(request, logs);

@@ -116,6 +116,17 @@ def test_restoring_beside_the_log_asks_nothing_about_it(serve: Serve, cluster: S
     assert "WARN" not in admin.server.log().upper()
 
 
+def test_a_download_meets_an_outage_once_whoever_asks(serve: Serve, cluster: StandIn, logs: Path) -> None:
+    put_run(logs, "app-1")
+    admin = admin_of(serve, cluster.url, "--acls")
+    owner = admin.named(admin.json("applications/app-1")["attempts"][0]["sparkUser"])
+    cluster.name_node.rule = lambda request: thrown(403, "AccessControlException")
+    for user in admin, owner:
+        cluster.name_node.requests.clear()
+        assert user.ask("GET", "applications/app-1/logs").status == 503
+        assert sum("app-1" in request.target for request in cluster.name_node.requests) == 1
+
+
 def test_two_logs_of_one_attempt_are_reported(serve: Serve, cluster: StandIn, logs: Path) -> None:
     put_run(logs, "app-1", file="older", age=100)
     put_run(logs, "app-1", file="newer")
