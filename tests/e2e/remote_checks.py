@@ -7,6 +7,7 @@ import random
 import zipfile
 from pathlib import Path
 
+from tests.e2e.acting import shell
 from tests.e2e.runs import job_count, job_events, reindex, replays, run_events
 from tests.e2e.support import SAMPLE_IDS, SAMPLES, Serve, Server, log_bytes, run
 
@@ -54,6 +55,19 @@ def check_sharing(serve: Serve, url: str, shared: str, home: Path) -> None:
         assert [line["result"] for line in reindex(url, store, "--shared-store", shared, *words)["log"]] == [result]
     server = serve(url, "--shared-store", shared)
     assert (job_count(server, "app-1"), replays(server)) == (3, 0)
+
+
+def check_savepoints(serve: Serve, local: Server, url: str, data: Path) -> None:
+    """The URL holds a copy of samples/. The server that restores them cannot reach it."""
+    apps = "app-etl", "app-failures"
+    for app in apps:
+        shell("trigger", url, "--data", data, "--app", app)
+        shell("restore", "--data", data, "--app", app)
+    (elsewhere := data / "no-logs").mkdir()
+    server = serve(elsewhere, "--data", data)
+    for app in apps:
+        assert server.json(f"applications/{app}/stages") == local.json(f"applications/{app}/stages")
+        assert members(server, app) == members(local, app)
 
 
 def refusal(*words: object, status: int = 1) -> str:

@@ -18,7 +18,15 @@ import pytest
 from tests.e2e.azure import ACCOUNT, KEY, Container, azurite, sas_token
 from tests.e2e.daemons import query_of
 from tests.e2e.object_store import get, range_of
-from tests.e2e.remote_checks import ODD_NAMES, check_samples, check_sharing, large_log, more_jobs, refusal
+from tests.e2e.remote_checks import (
+    ODD_NAMES,
+    check_samples,
+    check_savepoints,
+    check_sharing,
+    large_log,
+    more_jobs,
+    refusal,
+)
 from tests.e2e.runs import QUICK_SCANS, job_count, replays, run_events, scanned, state
 from tests.e2e.support import SAMPLES, Serve, Server, log_bytes, run, wait_until
 from tools.benchmark.proxy import Answer, Cut, Proxy, Request
@@ -63,6 +71,11 @@ def test_answers_are_those_of_local_logs(serve: Serve, samples: Server, containe
     container.copy(SAMPLES, "logs")
     container.put_directory("logs/eventlog_v2_app-empty")
     check_samples(serve, samples, container.url())
+
+
+def test_a_savepoint_keeps_a_log(serve: Serve, samples: Server, container: Container, tmp_path: Path) -> None:
+    container.copy(SAMPLES, "logs")
+    check_savepoints(serve, samples, container.url(), tmp_path / "saved")
 
 
 def test_odd_names_the_root_and_subdirectories(serve: Serve, container: Container) -> None:

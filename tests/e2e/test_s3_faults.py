@@ -181,14 +181,19 @@ def test_an_outage_loses_nothing_even_across_a_restart(bucket: Bucket, serve: Se
         cold = server.get("applications/app-cold/jobs")
         assert (cold.status, bucket.url() in cold.text) == (503, True)
         assert server.log().count(f" {bucket.url()}: ") == 1
-        health = server.json("/readyz")
-        assert f" {bucket.url()}: " in json.dumps(health)
+        health = server.json("/healthz")
+        assert (health["status"], health["ready"], health) == ("degraded", True, server.json("/readyz"))
+        (directory,) = health["logDirectories"]
+        assert (directory["up"], "lastGoodScan" in directory) == (False, not is_restarted)
+        assert f" {bucket.url()}: " in directory["problem"]
+        assert 'afterglow_log_directory_up{directory="0"} 0\n' in server.get("/metrics").text
 
     bucket.proxy.rule = lambda request: None
     bucket.put_log("app-new")
     assert server.wait_until_listed("app-new").json("applications/app-cold/jobs") == jobs
     assert f"{bucket.url()} can be listed again" in server.log()
     assert f" {bucket.url()}: " not in server.get("/readyz").text
+    assert server.json("/healthz")["status"] == "ok"
     assert f"replayed {bucket.url('logs/app-stored')}" not in server.log()
 
 

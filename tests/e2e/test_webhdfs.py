@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import itertools
 import json
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -14,9 +15,9 @@ import pytest
 
 from tests.e2e.acting import admin_of
 from tests.e2e.daemons import free_ports, query_of
-from tests.e2e.remote_checks import ODD_NAMES, large_log, refusal
+from tests.e2e.remote_checks import ODD_NAMES, check_savepoints, large_log, refusal
 from tests.e2e.runs import QUICK_SCANS, job_count, put, put_run, put_runs, scanned
-from tests.e2e.support import Serve, run, wait_until
+from tests.e2e.support import SAMPLES, Serve, Server, run, wait_until
 from tools.benchmark.proxy import Answer, Cut, Proxy, Request, Rule
 
 BATCH = 4
@@ -103,6 +104,11 @@ def test_a_listing_goes_through_its_batches_and_a_scan_reads_nothing(
     wait_until(lambda: len(cluster.name_node.requests) > 20, "further scans")
     assert "OPEN" not in {operation_of(request) for request in cluster.name_node.requests}
     assert [job_count(server, app) for app in apps] == [1] * len(apps)
+
+
+def test_a_savepoint_keeps_a_log(serve: Serve, samples: Server, cluster: StandIn, logs: Path, tmp_path: Path) -> None:
+    shutil.copytree(SAMPLES, logs, dirs_exist_ok=True)
+    check_savepoints(serve, samples, cluster.url, tmp_path / "saved")
 
 
 def test_restoring_beside_the_log_asks_nothing_about_it(serve: Serve, cluster: StandIn, logs: Path) -> None:
