@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import http.server
 import socket
 import threading
@@ -18,6 +19,7 @@ from afterglow_spark.options import Options
 from tests.e2e.runs import QUICK_SCANS, put, put_run, put_runs
 from tests.e2e.support import Serve, Server, wait_until
 from tests.e2e.test_tls import CHAIN, HOST, ROOT
+from tools.benchmark.proxy import Answer, Proxy
 
 
 class Feed:
@@ -216,6 +218,15 @@ def test_the_token_does_not_follow_a_redirect(flaky: client.Client) -> None:
     flaky.json("jobs")
     assert Flaky.tokens == ["Bearer hush", None]
     assert "hush" not in repr(flaky)
+
+
+def test_logs_that_a_server_has_never_reached_are_not_taken_for_deleted(serve: Serve) -> None:
+    with contextlib.closing(Proxy(None)) as name_node:
+        name_node.rule = lambda request: Answer(403)
+        server = serve(f"webhdfs://127.0.0.1:{name_node.port}/logs").wait_until_ready()
+        asking = client.Client(f"http://127.0.0.1:{server.port}", timeout=0.4)
+        with pytest.raises(AfterglowError, match="has not listed all its logs"):
+            next(feed.entries(asking, Offset("0" * 16, 0), Offset("0" * 16, 1)))
 
 
 def test_a_server_that_is_down_is_named() -> None:

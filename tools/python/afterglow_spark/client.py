@@ -35,7 +35,7 @@ def attempt_path(app_id: str, attempt_id: str | None = None) -> str:
 
 @dataclass(frozen=True)
 class Client:
-    """Holds no connection, so it can be sent to executors. A route is relative to /api/v1."""
+    """Holds no connection, so it can be sent to executors. A route is relative to /api/v1, or begins with /."""
 
     url: str
     token: str | None = field(default=None, repr=False)
@@ -58,15 +58,26 @@ class Client:
             raise AfterglowError(f"{self.address(route)} did not answer in JSON: is it an afterglow server?") from None
 
     def wait_for_listing(self) -> None:
-        """A server that has just started answers while it is still finding its logs."""
+        """A server that has just started answers while it is still finding its logs, or cannot reach them yet."""
         deadline = time.monotonic() + self.timeout
-        while self.json("search?limit=0")["partial"]:
+        while self.json("search?limit=0")["partial"] or self._has_unseen_directory():
             if time.monotonic() > deadline:
-                raise AfterglowError(f"{self.url} has not listed all its logs after {self.timeout:g} seconds")
+                raise AfterglowError(
+                    f"{self.url} has not listed all its logs after {self.timeout:g} seconds: see its /healthz"
+                )
             time.sleep(FIRST_PAUSE_SECONDS)
 
     def address(self, route: str) -> str:
-        return f"{self.url}/api/v1/{route}"
+        return self.url + route if route.startswith("/") else f"{self.url}/api/v1/{route}"
+
+    def _has_unseen_directory(self) -> bool:
+        try:
+            directories = self.json("/healthz")["logDirectories"]
+        except AfterglowError as error:
+            if error.status in (401, 403, 404):  # a gateway need not pass it on
+                return False
+            raise
+        return any("lastGoodScan" not in directory for directory in directories)
 
     def _send(self, route: str) -> http.client.HTTPResponse:
         request = urllib.request.Request(self.address(route))
