@@ -96,6 +96,12 @@ AG_DECLARE_ENUM(run_status, AG_RUN_STATUS_VALUES);
     X(latest_batch, "latestBatch", i64, AG_OPTIONAL | AG_HIDDEN)
 AG_DECLARE(stream_run, AG_STREAM_RUN_FIELDS);
 
+/* A run, and the key under which it and its reports are stored. */
+typedef struct {
+    int64_t number;
+    ag_stream_run record;
+} ag_numbered_run;
+
 #define AG_STREAM_EVENT_KIND_VALUES(X)                      \
     X(AG_STREAM_QUERY_STARTED_EVENT, "QueryStartedEvent")   \
     X(AG_STREAM_QUERY_PROGRESS_EVENT, "QueryProgressEvent") \

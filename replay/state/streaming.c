@@ -4,13 +4,8 @@
 #include "base/clock.h"
 #include "replay/state/live.h"
 
-typedef struct {
-    int64_t number;
-    ag_stream_run record;
-} numbered_run;
-
 /* By its run id, or the latest of a query by the query's id. */
-static bool find_run(ag_state *state, ag_str name, numbered_run *run)
+static bool find_run(ag_state *state, ag_str name, ag_numbered_run *run)
 {
     run->number = ag_name_bearer(state, AG_SUBJECT_RUN, name, AG_NO_STR);
     return run->number != AG_NONE &&
@@ -18,9 +13,9 @@ static bool find_run(ag_state *state, ag_str name, numbered_run *run)
 }
 
 /* Any event opens a run, in case its start was lost. */
-static numbered_run run_for(ag_state *state, ag_str query_id, ag_str run_id, ag_str name, ag_str timestamp)
+static ag_numbered_run run_for(ag_state *state, ag_str query_id, ag_str run_id, ag_str name, ag_str timestamp)
 {
-    numbered_run run;
+    ag_numbered_run run;
     if (find_run(state, run_id, &run))
         return run;
     run.number = (int64_t)state->orders[AG_SUBJECT_RUN].count;
@@ -36,7 +31,7 @@ static numbered_run run_for(ag_state *state, ag_str query_id, ag_str run_id, ag_
     return run;
 }
 
-static void add_event(ag_state *state, numbered_run *run, ag_stream_event event)
+static void add_event(ag_state *state, ag_numbered_run *run, ag_stream_event event)
 {
     ag_write(state->writer, AG_RUN_EVENTS, AG_KEY(run->number, run->record.event_count), &event);
     run->record.event_count++;
@@ -72,7 +67,7 @@ static void on_progress(ag_state *state, const ag_logged_progress *logged)
         AG_APPEND(state->scratch, progress.observed,
                   (ag_raw_entry){entry->key, row_as_object(&entry->value, state->scratch)});
 
-    numbered_run run =
+    ag_numbered_run run =
         run_for(state, core->query_id, core->run_id, core->name ? *core->name : AG_NO_STR, core->timestamp);
     ag_stream_run *record = &run.record;
     int64_t number = record->progress_count++;
@@ -97,7 +92,7 @@ void ag_on_stream_event(ag_state *state, const ag_event *event)
         return;
     }
     const ag_stream_change *change = event->body;
-    numbered_run run = run_for(state, change->query_id, change->run_id, change->name, change->timestamp);
+    ag_numbered_run run = run_for(state, change->query_id, change->run_id, change->name, change->timestamp);
     ag_stream_run *record = &run.record;
     ag_stream_event stored = {.timestamp = change->timestamp};
     if (event->kind == AG_EVENT_STREAM_STARTED) {
@@ -119,7 +114,7 @@ void ag_on_stream_event(ag_state *state, const ag_event *event)
 
 void ag_find_batch(ag_state *state, ag_str run_id, ag_str query_id, ag_str batch_id, ag_origin *origin)
 {
-    numbered_run run;
+    ag_numbered_run run;
     int64_t batch;
     /* A job's group is its run's id, unless user code in the batch has set another. */
     if (!ag_str_to_i64(batch_id, &batch) || !(find_run(state, run_id, &run) || find_run(state, query_id, &run)))

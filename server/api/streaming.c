@@ -9,12 +9,7 @@
 #include "server/api/lens.h"
 #include "server/api/records.h"
 
-typedef struct {
-    int64_t number;
-    ag_stream_run record;
-} numbered_run;
-
-static bool find_run(ag_request *request, numbered_run *run)
+static bool find_run(ag_request *request, ag_numbered_run *run)
 {
     ag_i64_list numbers = ag_name_numbers(&request->reader, AG_SUBJECT_RUN, request->segments[0]);
     AG_EACH (number, numbers) {
@@ -74,7 +69,7 @@ static bool list_runs(ag_request *request)
 
 static bool show_run(ag_request *request)
 {
-    numbered_run run;
+    ag_numbered_run run;
     if (!find_run(request, &run))
         return false;
     print_run(request, AG_SUBJECT_RUN, run.number);
@@ -83,7 +78,7 @@ static bool show_run(ag_request *request)
 
 static bool show_batch(ag_request *request)
 {
-    numbered_run run;
+    ag_numbered_run run;
     if (!find_run(request, &run))
         return false;
     ag_batch_detail batch = read_batch(&request->reader, run.number, request->ids[1]);
@@ -95,7 +90,7 @@ static bool show_batch(ag_request *request)
 
 static bool print_page(ag_request *request, ag_table table, ag_record_printer *print)
 {
-    numbered_run run;
+    ag_numbered_run run;
     if (!find_run(request, &run))
         return false;
     ag_scan *scan = ag_scan_begin(&request->reader, table, AG_KEY(run.number), AG_ASCENDING);
@@ -121,7 +116,7 @@ static ag_str string_or_null(ag_str text, ag_arena *arena)
 
 static void print_event(ag_request *request, void *record, void *context)
 {
-    const numbered_run *run = context;
+    const ag_numbered_run *run = context;
     ag_arena *arena = request->reader.arena;
     ag_stream_event *event = record;
     event->query_id = run->record.query_id;
@@ -148,7 +143,7 @@ static bool list_events(ag_request *request)
 
 static bool show_series(ag_request *request)
 {
-    numbered_run run;
+    ag_numbered_run run;
     int64_t points;
     if (!ag_param_within(request, "points", 1, AG_MOST_BINS, &points) || !find_run(request, &run))
         return false;
