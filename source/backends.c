@@ -78,8 +78,11 @@ static const ag_backend *backend_named(ag_str scheme, const char **name, ag_erro
             }
             ag_buf_printf(&known, ", %s://", *each);
         }
-    ag_fail(err, AG_BAD_REQUEST, "%.*s:// is not supported: give a local path%.*s", AG_FMT(scheme),
-            AG_FMT(ag_buf_str(&known)));
+    if (ag_str_is(scheme, "hdfs"))
+        ag_fail(err, AG_BAD_REQUEST, "hdfs:// is read through WebHDFS: give webhdfs://NAMENODE:9870/PATH");
+    else
+        ag_fail(err, AG_BAD_REQUEST, "%.*s:// is not supported: give a local path%.*s", AG_FMT(scheme),
+                AG_FMT(ag_buf_str(&known)));
     ag_buf_free(&known);
     return NULL;
 }

@@ -30,6 +30,9 @@ struct ag_command {
     /* On false, main prints the message and exits with 1, or with 2 if the code is AG_BAD_REQUEST. */
     bool (*run)(void *settings, ag_words operands, ag_error *err);
 
+    /* Optional: finds what would stop `run` at its start, and fills in defaults, without starting anything. */
+    bool (*check)(void *settings, ag_words operands, ag_arena *arena, ag_error *err);
+
     /* A command about another has these two in place of its own options and `run`. */
     const ag_command *subject;
     bool (*inspect)(const ag_invocation *invocation, ag_error *err);

@@ -55,15 +55,31 @@ static const char *default_of(const ag_option *row, ag_arena *arena)
     return bracket ? ag_arena_str(arena, (ag_str){bracket + 1, strlen(bracket) - 2}).ptr : "none";
 }
 
+/* Without the password or the signature that a URL may hold. */
+static const char *bare_url(const char *text, ag_arena *arena)
+{
+    const char *authority = strstr(text, "://");
+    if (!authority)
+        return text;
+    const char *colon = strchr(authority + 1, ':'), *at = strrchr(authority, '@');
+    if (colon && at && colon < at)
+        text = ag_arena_printf(arena, "%.*s:" AG_REDACTED "%s", (int)(colon - text), text, at).ptr;
+    const char *query = strchr(text, '?');
+    return query ? ag_arena_printf(arena, "%.*s?" AG_REDACTED, (int)(query - text), text).ptr : text;
+}
+
 static line option_line(const ag_bound_option *option, ag_arena *arena)
 {
     const ag_option *row = option->row;
     const char *name = row->name ? ag_arena_printf(arena, "--%s", row->name).ptr
                                  : ag_arena_str(arena, (ag_str){row->setting, strcspn(row->setting, " ")}).ptr;
     if (option->text)
-        return (line){name, row->is_secret ? AG_REDACTED : option->text, origin_of(option->setting, arena)};
-    bool is_found_file = option->member == &ag_common.properties_file && ag_common.properties_file;
-    return (line){name, is_found_file ? ag_common.properties_file : default_of(row, arena), "default"};
+        return (line){name, row->is_secret ? AG_REDACTED : bare_url(option->text, arena),
+                      origin_of(option->setting, arena)};
+    const char *worked_out = row->kind == AG_OPTION_TEXT ? *(const char **)option->member : NULL;
+    bool is_found_file = worked_out && option->member == &ag_common.properties_file;
+    return (line){name, worked_out ? worked_out : default_of(row, arena),
+                  is_found_file ? "$SPARK_CONF_DIR or $SPARK_HOME" : "default"};
 }
 
 static bool is_an_option(const ag_invocation *invocation, const char *key)
@@ -76,7 +92,9 @@ static bool is_an_option(const ag_invocation *invocation, const char *key)
 
 static bool is_for_storage(const char *key)
 {
-    return ag_str_starts(ag_str_of(key), "spark.hadoop.") || ag_str_starts(ag_str_of(key), "fs.");
+    ag_str name = ag_str_of(key);
+    name = ag_str_from(name, ag_str_starts(name, "spark.hadoop.") ? strlen("spark.hadoop.") : 0);
+    return ag_str_starts(name, "fs.") || ag_str_starts(name, "dfs.");
 }
 
 static bool print_config(const ag_invocation *invocation, ag_error *err)
@@ -86,10 +104,11 @@ static bool print_config(const ag_invocation *invocation, ag_error *err)
     if (!credentials)
         return false;
     lines directories = {0}, options = {0}, storage = {0}, idle = {0};
-    AG_EACH (directory, invocation->operands) { /* a URL's query may be a signature */
-        const char *path = ag_arena_str(arena, (ag_str){*directory, strcspn(*directory, "?")}).ptr;
-        AG_APPEND(arena, directories, (line){"DIR", path, origin_of(invocation->operand_setting, arena)});
-    }
+    ag_error obstacle = {0};
+    bool would_start = ag_serve_command.check(invocation->settings, invocation->operands, arena, &obstacle);
+    AG_EACH (directory, invocation->operands)
+        AG_APPEND(arena, directories,
+                  (line){"DIR", bare_url(*directory, arena), origin_of(invocation->operand_setting, arena)});
     AG_EACH (option, invocation->options)
         if (option->member != &ag_common.assignments)
             AG_APPEND(arena, options, option_line(option, arena));
@@ -109,6 +128,8 @@ static bool print_config(const ag_invocation *invocation, ag_error *err)
     print_section("Options", options);
     print_section("Passed to storage", storage);
     print_section("Settings with no effect", idle);
+    if (!would_start)
+        ag_print_line("serve would not start: %s", obstacle.message);
     ag_redactor_free(credentials);
     return true;
 }

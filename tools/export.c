@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "replay/probe.h"
 #include "server/api/export.h"
 #include "tools/command.h"
 #include "tools/single_log.h"
@@ -18,6 +19,9 @@ static const ag_option option_rows[] = {
     {0},
 };
 
+static const char *const foreign_endings[] = {".parquet", ".feather", ".orc", ".avro", ".xlsx",
+                                              ".tsv",     ".gz",      ".zst", ".zip"};
+
 static bool find_format(const char *name, ag_export_format *format)
 {
     for (*format = 0; *format < ag_export_format_type.count; ++*format)
@@ -32,6 +36,9 @@ static bool choose_format(const export_settings *settings, ag_export_format *for
     const char *dot = settings->output ? strrchr(settings->output, '.') : NULL;
     if (settings->format && !find_format(settings->format, format))
         return ag_fail(err, AG_BAD_REQUEST, "--format takes arrow, ndjson or csv, not \"%s\"", settings->format);
+    for (size_t i = 0; i < AG_COUNT(foreign_endings) && dot && !settings->format; i++)
+        if (!strcasecmp(dot, foreign_endings[i]))
+            return ag_fail(err, AG_BAD_REQUEST, "an export is arrow, ndjson or csv, not %s; --format chooses one", dot);
     if (!settings->format && !(dot && find_format(dot + 1, format)))
         *format = AG_AS_ARROW;
     return *format != AG_AS_JSON || ag_fail(err, AG_BAD_REQUEST, "an export is arrow, ndjson or csv; `get` gives JSON");
@@ -43,13 +50,26 @@ static bool is_same_file(const char *path, const char *other)
     return !stat(path, &a) && !stat(other, &b) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
+/* Also a damaged one, or one part of one. */
+static bool is_event_log(const char *path)
+{
+    struct stat file;
+    ag_arena arena = {0};
+    ag_logs logs = {0};
+    ag_error err = {0};
+    bool is_log = !stat(path, &file) && S_ISREG(file.st_mode) && ag_logs_at(path, &arena, &logs, &err) && logs.count &&
+                  (ag_probe_head(logs.items, &arena, &(ag_log_head){0}, &err) || err.code == AG_CORRUPT);
+    ag_arena_free(&arena);
+    return is_log;
+}
+
 /* Makes the file standard output. */
 static bool open_output(const char *path, const char *log, ag_error *err)
 {
     char *copy = ag_strdup(path);
     bool is_in_log = is_same_file(path, log) || is_same_file(dirname(copy), log);
     free(copy);
-    if (is_in_log)
+    if (is_in_log || is_event_log(path))
         return ag_fail(err, AG_BAD_REQUEST, "--output %s would write to the event log", path);
     int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666);
     bool is_open = (fd >= 0 && dup2(fd, STDOUT_FILENO) >= 0) || ag_fail_errno(err, "cannot write %s", path);

@@ -119,6 +119,19 @@ static bool check_options(const verb *chosen, const settings *options, ag_error 
     return chosen->run == trigger || ag_source_stat(options->where.data_directory, &(ag_source_entry){0}, err);
 }
 
+/* The default data directory follows from the log directories, so no server would look where a log's own would be. */
+static bool check_directories(const settings *options, const ag_catalog_options *where, ag_error *err)
+{
+    AG_EACH (path, where->log_directories) {
+        ag_source_entry entry;
+        if (options->where.data_directory || !ag_source_stat(*path, &entry, &(ag_error){0}))
+            continue;
+        if (!entry.is_directory || ag_log_name_is_rolling(strrchr(*path, '/') + 1))
+            return ag_fail(err, AG_BAD_REQUEST, "%s is a log: give the directory that the server serves", *path);
+    }
+    return true;
+}
+
 static void print_json(ag_savepoint_list shown)
 {
     AG_EACH (savepoint, shown) {
@@ -151,9 +164,9 @@ static bool savepoint(void *given, ag_words operands, ag_error *err)
     ag_arena arena = {0};
     ag_catalog_options where;
     ag_savepoint_list shown = {0};
-    bool is_done = check_options(chosen, options, err) &&
-                   ag_catalog_options_resolve(&options->where, &arena, &where, err) &&
-                   chosen->run(options, &(ag_savepoints){&where, &arena}, &shown, err);
+    bool is_done =
+        check_options(chosen, options, err) && ag_catalog_options_resolve(&options->where, &arena, &where, err) &&
+        check_directories(options, &where, err) && chosen->run(options, &(ag_savepoints){&where, &arena}, &shown, err);
     (options->json ? print_json : print_table)(shown);
     ag_arena_free(&arena);
     return is_done;

@@ -57,6 +57,15 @@ static bool resolve(settings *options, ag_arena *arena, ag_policy *policy, ag_er
            ag_security_options_resolve(&options->security, arena, http, policy, err);
 }
 
+static bool check(void *given, ag_words directories, ag_arena *arena, ag_error *err)
+{
+    settings *options = given;
+    ag_catalog_options where = options->catalog;
+    where.log_directories = (ag_paths){directories.items, directories.count};
+    return ag_catalog_options_resolve(&where, arena, &options->catalog, err) &&
+           resolve(options, arena, &(ag_policy){0}, err);
+}
+
 static bool serve(void *given, ag_words directories, ag_error *err)
 {
     settings *options = given;
@@ -88,4 +97,5 @@ const ag_command ag_serve_command = {
                {ag_building_option_rows, offsetof(settings, catalog)},
                {ag_serving_option_rows, offsetof(settings, catalog)}},
     .run = serve,
+    .check = check,
 };

@@ -54,8 +54,9 @@ static bool show_text(ag_request *request)
 
 const ag_route ag_diagnosis_routes[] = {
     {"diagnosis", AG_SCOPE_STORE, AG_VIEWERS, show_diagnosis, &ag_diagnosis_type,
-     "The root cause of a failure, errors by kind, findings, the critical path and core time"},
+     "The root cause of a failure, errors by kind, findings, the critical path and core time",
+     .defaults_to_newest = true},
     {"diagnosis/text", AG_SCOPE_STORE, AG_VIEWERS, show_text, NULL, "The diagnosis as text, for a ticket",
-     .media_type = AG_TEXT_MEDIA_TYPE},
+     .media_type = AG_TEXT_MEDIA_TYPE, .defaults_to_newest = true},
     {0},
 };

@@ -84,6 +84,14 @@ static bool ask_catalog(ag_exchange *exchange, bool *has_asked, bool needs_store
     return !request->app_id.ptr || ag_catalog_acquire(request->catalog, &exchange->lease);
 }
 
+static void choose_newest_attempt(ag_request *request)
+{
+    const ag_listed_app *app = ag_access_app(request, request->app_id);
+    if (app && !ag_access_attempt(request, request->app_id, AG_NO_STR))
+        request->attempt_id = ag_arena_str(&request->arena, app->logs[0]->head.attempt_id);
+    ag_access_release(request);
+}
+
 static bool answer(ag_request *request)
 {
     if (!request->export)
@@ -180,8 +188,12 @@ ag_exchange_outcome ag_exchange_run(ag_exchange *exchange)
         return finish(exchange);
     }
     /* The ACLs are in the listing, so it must know the application before anybody may start its replay. */
-    if (!exchange->has_looked && !ag_access_sees_all(request) && !ask_catalog(exchange, &exchange->has_looked, false))
+    bool needs_attempt = request->route->defaults_to_newest && !request->attempt_id.ptr;
+    bool needs_look = needs_attempt || !ag_access_sees_all(request);
+    if (!exchange->has_looked && needs_look && !ask_catalog(exchange, &exchange->has_looked, false))
         return AG_EXCHANGE_PARKED;
+    if (!exchange->has_asked && needs_attempt)
+        choose_newest_attempt(request);
     if (!exchange->has_asked && !ag_access_check_path(request))
         return refuse(exchange);
     if (!exchange->has_asked && !ask_catalog(exchange, &exchange->has_asked, request->route->scope == AG_SCOPE_STORE))

@@ -58,6 +58,8 @@ struct ag_route {
     /* A path has one row. Any method but GET changes something, so whatever the rule says, it takes --allow-actions, an
      * admin and a request that no other site has made, and it is logged. Its parameters may come in the body. */
     ag_method method;
+
+    bool defaults_to_newest; /* a path without an attempt means the newest, where Spark's routes say "no such app" */
 };
 
 /* Each resource's file has its rows, ending with a zeroed one. routes.c lists the files. */

@@ -192,9 +192,11 @@ bool ag_route_body(ag_request *request, ag_str content_type, ag_str body)
         return true;
     ag_str_split(&content_type, ';', &media_type);
     media_type = ag_str_trim(media_type);
-    if (ag_str_is_nocase(media_type, "application/json"))
+    bool is_form = ag_str_is_nocase(media_type, "application/x-www-form-urlencoded");
+    bool looks_like_json = ag_str_starts(ag_str_trim(body), "{"); /* curl -d calls anything a form */
+    if (ag_str_is_nocase(media_type, "application/json") || (is_form && looks_like_json))
         return ag_json_body_parse(body, &request->arena, &request->query, &request->err);
-    if (!ag_str_is_nocase(media_type, "application/x-www-form-urlencoded"))
+    if (!is_form)
         return ag_refuse(request, 415, "The body must be application/json or application/x-www-form-urlencoded.");
     parse_query(request, body);
     return true;

@@ -170,7 +170,8 @@ const ag_route ag_task_query_routes[] = {
     {"tasks", AG_SCOPE_STORE, AG_VIEWERS, list_all_tasks, &ag_placed_task_list_type,
      "All tasks, stage attempt by stage attempt",
      AG_PARAMS(AG_PAGE_PARAMS("-1"), {"stageId", AG_PARAM_COUNT, NULL, "Only this stage's"},
-               {"status", AG_PARAM_CHOICES, NULL, "Only tasks in these states", &ag_task_filter_type})},
+               {"status", AG_PARAM_CHOICES, NULL, "Only tasks in these states", &ag_task_filter_type}),
+     .defaults_to_newest = true},
     {"tasks/{taskId:number}", AG_SCOPE_STORE, AG_VIEWERS, show_task, &ag_placed_task_type, "One task, and its stage"},
     {0},
 };

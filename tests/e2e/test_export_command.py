@@ -73,11 +73,22 @@ def test_a_failure_leaves_no_file(tmp_path: Path, words: tuple[str, ...], status
 def test_it_never_writes_to_its_log(logs: Path) -> None:
     file = Path(shutil.copy(TINY, logs))
     rolling = Path(shutil.copytree(SAMPLES / "eventlog_v2_app-etl", logs / "eventlog_v2_app-etl"))
+    part = rolling / "events_1_app-etl.zstd"
     (logs / "link").symlink_to(file)
-    for log, output in (file, file), (file, logs / "link"), (rolling, rolling / "events_1_app-etl.zstd"):
+    for log, output in (file, file), (file, logs / "link"), (rolling, part), (rolling, file), (file, part):
         before = output.read_bytes()
         assert "would write to the event log" in run("export", log, "--output", output).stderr
         assert output.read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["a.arrows", "a.csv", "a.ndjson"])
+def test_it_writes_over_an_earlier_export(tmp_path: Path, name: str) -> None:
+    assert [run("export", TINY, "--output", tmp_path / name).returncode for _ in range(2)] == [0, 0]
+
+
+def test_a_name_that_promises_another_format_is_refused(tmp_path: Path) -> None:
+    assert "not .parquet" in run("export", TINY, "--output", tmp_path / "a.parquet").stderr
+    assert not (tmp_path / "a.parquet").exists()
 
 
 def on_terminal(*words: object) -> bytes:

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import pytest
 
-from tests.e2e.support import Serve, Server, tiny_events, write_log
+from tests.e2e.support import Serve, Server, first_event, tiny_events, wait_until, write_log
 
 TINY = "applications/app-tiny"
 STAGE = f"{TINY}/stages/0/0"
@@ -140,3 +140,17 @@ def test_a_bad_parameter_starts_no_replay(serve: Serve, logs: Path, store: Path)
     assert not list(store.rglob("*.sst"))
     assert server.json(f"{TINY}/jobs")
     assert list(store.rglob("*.sst"))
+
+
+def test_the_diagnosis_and_all_tasks_are_of_the_newest_attempt_unless_one_is_named(serve: Serve, logs: Path) -> None:
+    newer = [event for event in tiny_events("app-twice", "2") if "Task Info" not in event]
+    first_event(newer, "ApplicationStart")["Timestamp"] += 1
+    write_log(logs / "first", tiny_events("app-twice", "1"))
+    write_log(logs / "second", newer)
+    server = serve(logs)
+    wait_until(lambda: len(server.json("applications/app-twice")["attempts"]) == 2)
+    for route in "diagnosis", "diagnosis/text", "tasks":
+        plain, first, second = (server.get(f"applications/app-twice/{part}{route}") for part in ("", "1/", "2/"))
+        assert plain.status == 200
+        assert plain.body == second.body != first.body
+    assert server.get("applications/app-absent/diagnosis").text == "no such app: app-absent"

@@ -410,3 +410,19 @@ def test_the_command_names_mistakes(logs: Path, words: str, status: int, complai
     done = run("savepoint", *(word.replace("LOGS", str(logs)) for word in words.split()))
     assert (done.returncode, done.stdout) == (status, "")
     assert complaint in done.stderr
+
+
+@pytest.mark.parametrize("log", ["app-tiny", "eventlog_v2_app-etl"])
+def test_a_log_is_not_taken_for_the_servers_directory(log: str) -> None:
+    done = run("savepoint", "trigger", SAMPLES / log, "--app", log.removeprefix("eventlog_v2_"))
+    assert done.returncode == 2 and f"{log} is a log: give the directory" in done.stderr
+
+
+def test_json_that_curl_calls_a_form_is_read_as_json(serve: Serve, logs: Path) -> None:
+    shutil.copy(SAMPLES / "app-tiny", logs)
+    server = serve(logs, "--allow-actions", "--admins=ada", "--user-header=User", "--trusted-proxy=127.0.0.1")
+    connection = server.connect()
+    headers = {"User": "ada", "Content-Type": "application/x-www-form-urlencoded"}
+    connection.request("POST", "/api/v1/applications/app-tiny/savepoint/trigger", '{"note":"a&b"}', headers)
+    assert json.load(connection.getresponse())["note"] == "a&b"
+    connection.close()

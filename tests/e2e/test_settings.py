@@ -253,3 +253,34 @@ def test_executor_log_links_follow_the_pattern(serve, logs, pattern, is_complete
 )
 def test_a_mistyped_name_gets_a_suggestion(words, message):
     assert message in run(*words.split()).stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "obstacle"),
+    [
+        ("hdfs:///spark-history", "hdfs:// is read through WebHDFS: give webhdfs://NAMENODE:9870/PATH"),
+        ("/absent", "/absent: No such file or directory"),
+        ("/ --conf spark.history.ui.acls.enable=true", "needs a way to tell who asks"),
+        ("/ --conf spark.ui.filters=org.example.Filter", "cannot run org.example.Filter"),
+    ],
+)
+def test_config_says_why_serve_would_not_start(words, obstacle):
+    last = run("config", *words.split()).stdout.splitlines()[-1]
+    assert last.startswith("serve would not start: ") and obstacle in last
+
+
+def test_config_shows_the_directories_that_serve_would_use(tmp_path):
+    assert values(SAMPLES)["--store"] == f"{tmp_path}/cache/afterglow"
+    assert "would not start" not in run("config", SAMPLES).stdout
+    assert not (tmp_path / "cache").exists()
+
+
+def test_config_hides_what_a_url_gives_away():
+    shown = run("config", "s3a://key:hunter/2@bucket/logs", "--shared-store", "wasbs://c@host/x?sig=hunter").stdout
+    assert "s3a://key:*********(redacted)@bucket/logs" in shown and "wasbs://c@host/x?*" in shown
+    assert "hunter" not in shown
+
+
+def test_a_local_log_needs_no_keytab(conf):
+    conf.write_text("spark.history.kerberos.enabled true\nspark.history.kerberos.keytab /absent")
+    assert run("get", SAMPLES / "app-tiny", "jobs").returncode == 0
