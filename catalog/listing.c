@@ -235,7 +235,7 @@ ag_listing *ag_listing_new(const ag_catalog_options *options)
     ag_listing *listing = AG_NEW(ag_listing);
     *listing = (ag_listing){.options = options, .writing = PTHREAD_MUTEX_INITIALIZER, .is_partial = true};
     ag_views_init(&listing->views);
-    if (options->single_log)
+    if (options->single_log || !options->log_directories.count) /* the logs are named anew by each run */
         return listing;
     char *directory = ag_format("%s/listings", options->store_directory);
     char *name = ag_format("%016" PRIx64, ag_log_directories_hash(options));

@@ -268,6 +268,13 @@ def test_list_gives_the_paths_that_logs_from_takes(replica: Replica, logs: Path,
     assert (job_count(server, "app-odd"), job_count(server, "app-etl") > 1, replays(server)) == (1, True, 0)
 
 
+def test_a_share_has_none_of_the_logs_of_an_earlier_one(logs: Path, store: Path, tmp_path: Path) -> None:
+    for app in put_runs(logs, 2):
+        paths = put(tmp_path / "paths", f"{logs / app}\n".encode())
+        done = run("reindex", "--logs-from", paths, "--force", "--store", store)
+        assert [line["id"] for line in json_lines(done.stdout) if line["event"] == "log"] == [app]
+
+
 @pytest.mark.parametrize(
     ("words", "complaint"),
     [

@@ -52,7 +52,8 @@ static void a_listing_does_not_depend_on_its_history_and_its_views_never_change(
     (void)state;
     uint64_t seed = 7;
     ag_arena arena = {0};
-    ag_catalog_options kept = {.store_directory = scratch_path("store")}, unkept = {.single_log = ""};
+    ag_catalog_options kept = {{&(const char *){"/logs"}, 1}, .store_directory = scratch_path("store")};
+    ag_catalog_options unkept = {.single_log = ""};
     ag_listing *listing = ag_listing_new(&kept);
     ag_listing_load(listing);
     ag_str latest[PATHS], descriptions[HELD_ROUNDS];
