@@ -65,7 +65,7 @@ static void drop_draft(ag_slot *slot)
 /* What has been read of a remote log is better than no answer. Each lease asks for the rest again. */
 static bool serves_through_outage(const ag_slot *slot, const ag_error *err)
 {
-    return err->code == AG_UNAVAILABLE && slot->handle && !slot->handle->is_damaged &&
+    return err->code == AG_UNAVAILABLE && slot->handle && !slot->handle->is_damaged && !slot->handle->is_of_other_run &&
            ag_source_is_remote(slot->log.path.ptr);
 }
 
@@ -299,8 +299,22 @@ bool ag_slot_would_follow(const ag_stores *stores, const ag_listed_log *log)
            ag_log_is_growing(log, ag_abandoned_before(stores->listing));
 }
 
+/* The head has the user and the ACLs, by which a request was let through. */
+static bool is_same_head(const ag_log_head *a, const ag_log_head *b)
+{
+    ag_buf first = {0}, second = {0};
+    ag_value_encode(&ag_log_head_type, a, &first);
+    ag_value_encode(&ag_log_head_type, b, &second);
+    bool is_same = ag_str_eq(ag_buf_str(&first), ag_buf_str(&second));
+    ag_buf_free(&first);
+    ag_buf_free(&second);
+    return is_same;
+}
+
 void ag_slot_refresh(ag_slot *slot, const ag_listed_log *log)
 {
+    if (slot->handle && !is_same_head(&slot->log.head, &log->head))
+        slot->handle->is_of_other_run = true;
     ag_arena_reset(&slot->arena);
     slot->log = *log;
     ag_value_own(&ag_listed_log_type, &slot->log, &slot->arena);

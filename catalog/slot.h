@@ -12,6 +12,7 @@ typedef struct ag_handle {
     ag_held_store held;
     atomic_int users;
     atomic_bool is_damaged;
+    bool is_of_other_run; /* than the log that claims its id now; under the lock */
     int64_t identity; /* the listing's when it was opened; the disk, and so the store, may have been ahead of that */
 } ag_handle;
 

@@ -133,6 +133,19 @@ def test_a_download_meets_an_outage_once_whoever_asks(serve: Serve, cluster: Sta
         assert sum("app-1" in request.target for request in cluster.name_node.requests) == 1
 
 
+def test_an_outage_never_answers_with_another_log_of_the_same_id(serve: Serve, cluster: StandIn, logs: Path) -> None:
+    put_run(logs, "app-1", user="ann", age=100)
+    ann = admin_of(serve, cluster.url, "--acls", *QUICK_SCANS).named("ann")
+    eve = ann.named("eve")
+    assert ann.job_count("app-1") == 1
+    put_run(logs, "app-1", file="newer", user="eve", jobs=[])
+    wait_until(eve.listed, "the newer log to be listed")
+    cluster.name_node.rule = lambda request: thrown(403, "AccessControlException")
+    assert [eve.ask("GET", "applications/app-1/jobs").status for _ in range(2)] == [503, 503]
+    cluster.name_node.rule = cluster.answer_name
+    assert eve.job_count("app-1") == 0
+
+
 def test_two_logs_of_one_attempt_are_reported(serve: Serve, cluster: StandIn, logs: Path) -> None:
     put_run(logs, "app-1", file="older", age=100)
     put_run(logs, "app-1", file="newer")
