@@ -1,6 +1,8 @@
 """Keeps a server under mixed load, and checks every answer against a fresh replay's.
 
-Logs grow, end and are deleted, a quota evicts stores, clients vanish, and an admin re-indexes and restores savepoints.
+Logs grow by appending and by replacement, end and are deleted, a quota evicts stores, clients vanish, and an admin
+re-indexes and restores savepoints. An answer that falls amid an append need only be a 200.
+
 For the first third of the time the server is also killed with SIGKILL, again and again. For the rest it lives on, and
 its memory and descriptors must come out flat. afterglow is $AFTERGLOW, or build/afterglow. The exit status is 1 on any
 fault, and then the files are kept.
@@ -29,7 +31,15 @@ PROGRAM = Path(os.environ.get("AFTERGLOW", corpus.SAMPLES.parent / "build/afterg
 TICK_SECONDS = 0.1
 SPARE_SHARE, SPARE_MEGABYTES, SPARE_DESCRIPTORS = 0.1, 8, 8  # A flat line may rise by a share and an amount.
 WARM_SECONDS = 80  # In a shorter run the caches are still filling, and memory gets more to spare in proportion.
-KINDS = ("answers checked", "changes of logs", "evictions", "clients that vanished", "actions", "kills")
+KINDS = (
+    "answers checked",
+    "appends",
+    "other changes of logs",
+    "evictions",
+    "clients that vanished",
+    "actions",
+    "kills",
+)
 
 
 @contextlib.contextmanager
@@ -105,7 +115,7 @@ def soak(home: Path, seconds: float, seed: int) -> None:
         with load.running(seed):
             kill_repeatedly(server, load, seconds / 3, random.Random(seed))
             usages = watch(server, load, seconds * 2 / 3)
-        print(", ".join(f"{load.counts[kind]:,} {kind}" for kind in KINDS))
+        print(", ".join(f"{count:,} {kind}" for kind, count in sorted(load.counts.items())))
         if faults := load.faults or [f"there were no {kind}" for kind in KINDS if not load.counts[kind]]:
             raise SoakError("\n".join(faults))
         spare = SPARE_MEGABYTES * max(1, WARM_SECONDS / seconds)

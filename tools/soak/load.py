@@ -72,6 +72,9 @@ class Load:
             app_id = story.app_id(earliest)
             reply = client.ask(f"applications/{app_id}/{route}", encoding=encoding)
             is_right = story.digest(reply, app_id) in story.allowed(route, earliest)
+            if not is_right and reply.status == 200 and story.may_be_torn(earliest):
+                self.count("answers amid an append")  # The later ones show whether it has led the replay astray.
+                return
         if not is_right:
             raise SoakError(f"{app_id}/{route} is not a fresh replay's answer: {reply.status} {reply.body[:300]!r}")
         self.count("answers checked")
@@ -79,7 +82,7 @@ class Load:
     def _grow(self, story: Story) -> Turn:
         def turn(_: Client, chance: random.Random) -> None:
             story.advance(self._logs, self._server)
-            self.count("changes of logs")
+            self.count("appends" if story.is_appended(story.shown) else "other changes of logs")
             time.sleep(chance.uniform(0, 0.2))
 
         return turn

@@ -7,6 +7,7 @@ import json
 import os
 import random
 import shutil
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,7 @@ FINISHED_ROUTES = (
 )
 CLOCKED = {"duration", "totalDuration", "gettingResultTime"}  # They run on for as long as a log grows.
 CUTS = 6
+PIECES, PIECE_SECONDS = 4, 0.03  # of one step's append
 ROUND_ID = "app-round-{:06}"
 LONG_AGO = 1_700_000_000
 
@@ -64,7 +66,10 @@ def finished_answers(fresh: Server, app_id: str) -> Answers:
 
 @dataclass
 class Story:
-    """A log that grows in steps, ends, is deleted, and then begins again. A position counts the steps of all rounds."""
+    """A log that grows in steps, ends, is deleted, and then begins again. A position counts the steps of all rounds.
+
+    Every other round grows by appending, as on a file system. The rest replace whole files, as in an object store.
+    """
 
     first_id: str
     steps: list[Files]  # The whole log at each. The last is empty.
@@ -95,11 +100,22 @@ class Story:
         """What may answer a request that began when the server had shown `earliest`, and has just ended."""
         return {self.expected[position % len(self.steps)][route] for position in range(earliest, self.begun + 1)}
 
+    def is_appended(self, position: int) -> bool:
+        round_number, step = divmod(position, len(self.steps))
+        return round_number % 2 == 0 and 0 < step < len(self.steps) - 2
+
+    def may_be_torn(self, earliest: int) -> bool:
+        """Whether such a request may have met an append half done, of which there is no fresh replay."""
+        return any(map(self.is_appended, range(earliest + 1, self.begun + 1)))
+
     def advance(self, logs: Path, server: Server, written: int | None = None) -> None:
         """Takes the next step, and waits until the server lists it."""
         self.begun += 1
         before, after = self.files(self.begun - 1), self.files(self.begun)
-        _change(logs, before, after, written)
+        if self.is_appended(self.begun) and not written:
+            _append(logs, before, after)
+        else:
+            _replace(logs, before, after, written)
         wait_until(lambda: self._is_listed(server, after), f"step {self.begun} of {self.first_id} to be listed")
         self.shown = self.begun
 
@@ -110,8 +126,18 @@ class Story:
         return sizes == ([sum(map(len, files.values()))] if files else [])
 
 
-def _change(logs: Path, before: Files, after: Files, written: int | None) -> None:
-    """One rename changes the log at a time. An append could be seen half done, and no fresh replay is of that."""
+def _append(logs: Path, before: Files, after: Files) -> None:
+    """In pieces, so that the server follows the log to the middle of a line or a block."""
+    for name, content in after.items():
+        rest = content[len(before.get(name, b"")) :]
+        with (logs / name).open("ab", buffering=0) as file:
+            for piece in range(PIECES if rest else 0):
+                file.write(rest[len(rest) * piece // PIECES : len(rest) * (piece + 1) // PIECES])
+                time.sleep(PIECE_SECONDS)
+
+
+def _replace(logs: Path, before: Files, after: Files, written: int | None) -> None:
+    """One rename changes the log at a time."""
     for name in {name.split("/")[0] for name in before} if not after else ():
         gone = (logs / name).replace(logs / f".gone-{name}")
         shutil.rmtree(gone) if gone.is_dir() else gone.unlink()
