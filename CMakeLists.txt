@@ -42,7 +42,7 @@ function(afterglow_layer name)
   endforeach()
 endfunction()
 
-afterglow_layer(base LIBRARIES Threads::Threads m)
+afterglow_layer(base PACKAGES libcrypto LIBRARIES Threads::Threads m)
 
 afterglow_layer(source ABOVE base PACKAGES expat json-c libcrypto libcurl)
 
@@ -58,7 +58,7 @@ endif()
 
 afterglow_layer(insight ABOVE store)
 
-afterglow_layer(catalog ABOVE replay insight PACKAGES libcrypto)
+afterglow_layer(catalog ABOVE replay insight)
 
 add_subdirectory(server/assets)
 afterglow_layer(server ABOVE insight catalog PACKAGES libevent_core libevent_extra libevent_openssl openssl zlib libpcre2-8 LIBRARIES ui_assets)

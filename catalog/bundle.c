@@ -4,27 +4,19 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <openssl/evp.h>
-#include <openssl/sha.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/sha256.h"
 
 #define SIGNATURE "afterglow store 1"
 
 enum { LONGEST_LINE = 255, LONGEST_NAME = 64, MOST_FILES = 10000, STEP = 256 << 10 };
 
-static EVP_MD_CTX *new_checksum(void)
-{
-    EVP_MD_CTX *checksum = EVP_MD_CTX_new();
-    AG_ASSERT(checksum && EVP_DigestInit_ex(checksum, EVP_sha256(), NULL));
-    return checksum;
-}
-
 typedef struct {
     int out;
-    EVP_MD_CTX *checksum;
+    ag_hasher *checksum;
     ag_buf pending;
 } writer;
 
@@ -32,7 +24,7 @@ static bool flush(writer *w, ag_error *err)
 {
     ag_str bytes = ag_buf_str(&w->pending);
     w->pending.len = 0;
-    EVP_DigestUpdate(w->checksum, bytes.ptr, bytes.len);
+    ag_hasher_add(w->checksum, bytes);
     return ag_write_all(w->out, bytes) || ag_fail_errno(err, "cannot write the store as one file");
 }
 
@@ -100,18 +92,17 @@ static bool write_end(writer *w, ag_error *err)
     ag_buf_add_char(&w->pending, '\n');
     if (!flush(w, err))
         return false;
-    unsigned char digest[SHA256_DIGEST_LENGTH];
-    EVP_DigestFinal_ex(w->checksum, digest, NULL);
-    return ag_write_all(w->out, (ag_str){(const char *)digest, sizeof digest}) ||
+    ag_sha256 digest = ag_hasher_end(w->checksum);
+    return ag_write_all(w->out, (ag_str){(const char *)digest.bytes, AG_SHA256_SIZE}) ||
            ag_fail_errno(err, "cannot write the store as one file");
 }
 
 bool ag_bundle_write(int directory, const char *left_out, const char *key, int out, ag_error *err)
 {
-    writer w = {out, new_checksum()};
+    writer w = {out, ag_hasher_new()};
     ag_buf_printf(&w.pending, SIGNATURE "\n%s\n", key);
     bool is_written = write_files(&w, directory, left_out, err) && write_end(&w, err);
-    EVP_MD_CTX_free(w.checksum);
+    ag_hasher_free(w.checksum);
     ag_buf_free(&w.pending);
     return is_written;
 }
@@ -121,7 +112,7 @@ typedef enum { AT_SIGNATURE, AT_KEY, AT_FILES, AT_CHECKSUM } part;
 struct ag_unbundler {
     const char *key;
     ag_bundle_sink sink;
-    EVP_MD_CTX *checksum;
+    ag_hasher *checksum;
     part part;
     int64_t left, left_of_file, files;
     char held[LONGEST_LINE + 1]; /* the line so far, or the checksum */
@@ -131,13 +122,13 @@ struct ag_unbundler {
 ag_unbundler *ag_unbundler_new(const char *key, int64_t size, ag_bundle_sink sink)
 {
     ag_unbundler *unbundler = AG_NEW(ag_unbundler);
-    *unbundler = (ag_unbundler){key, sink, new_checksum(), .left = size};
+    *unbundler = (ag_unbundler){key, sink, ag_hasher_new(), .left = size};
     return unbundler;
 }
 
 void ag_unbundler_free(ag_unbundler *unbundler)
 {
-    EVP_MD_CTX_free(unbundler->checksum);
+    ag_hasher_free(unbundler->checksum);
     free(unbundler);
 }
 
@@ -174,7 +165,7 @@ static ag_str take(ag_unbundler *u, ag_str *bytes, size_t count)
     *bytes = ag_str_from(*bytes, taken.len);
     u->left -= (int64_t)taken.len;
     if (u->part != AT_CHECKSUM)
-        EVP_DigestUpdate(u->checksum, taken.ptr, taken.len);
+        ag_hasher_add(u->checksum, taken);
     return taken;
 }
 
@@ -188,7 +179,7 @@ static bool add_some(ag_unbundler *u, ag_str *bytes, ag_error *err)
     char c = *take(u, bytes, 1).ptr;
     if (c == '\n' && u->part != AT_CHECKSUM)
         return end_line(u, err);
-    if (u->part == AT_CHECKSUM && u->held_length == SHA256_DIGEST_LENGTH)
+    if (u->part == AT_CHECKSUM && u->held_length == AG_SHA256_SIZE)
         return ag_fail(err, AG_CORRUPT, "it goes on after its checksum");
     if (u->held_length == LONGEST_LINE)
         return ag_fail(err, AG_CORRUPT, "it is not laid out as a published store is");
@@ -206,9 +197,8 @@ bool ag_unbundler_add(ag_unbundler *unbundler, ag_str bytes, ag_error *err)
 
 bool ag_unbundler_end(ag_unbundler *unbundler, ag_error *err)
 {
-    if (unbundler->part != AT_CHECKSUM || unbundler->held_length != SHA256_DIGEST_LENGTH)
+    if (unbundler->part != AT_CHECKSUM || unbundler->held_length != AG_SHA256_SIZE)
         return ag_fail(err, AG_CORRUPT, "it is cut short");
-    unsigned char digest[SHA256_DIGEST_LENGTH];
-    EVP_DigestFinal_ex(unbundler->checksum, digest, NULL);
-    return !memcmp(digest, unbundler->held, sizeof digest) || ag_fail(err, AG_CORRUPT, "its checksum is wrong");
+    ag_sha256 digest = ag_hasher_end(unbundler->checksum);
+    return !memcmp(digest.bytes, unbundler->held, AG_SHA256_SIZE) || ag_fail(err, AG_CORRUPT, "its checksum is wrong");
 }

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
-#include "catalog/savepoint_manifest.h"
+#include "base/sha256.h"
 #include "replay/log_zip.h"
 #include "replay/probe.h"
 
@@ -20,7 +20,7 @@ typedef struct {
     const char *path;
     const atomic_bool *is_cancelled;
     int file;
-    ag_checksum *checksum;
+    ag_hasher *checksum;
     int64_t size;
     ag_error err;
 } writer;
@@ -28,7 +28,7 @@ typedef struct {
 static bool write_part(void *context, ag_str bytes)
 {
     writer *w = context;
-    ag_checksum_add(w->checksum, bytes);
+    ag_hasher_add(w->checksum, bytes);
     w->size += (int64_t)bytes.len;
     return goes_on(w->is_cancelled, &w->err) &&
            (ag_write_all(w->file, bytes) || ag_fail_errno(&w->err, "cannot write %s", w->path));
@@ -75,16 +75,17 @@ bool ag_copy_log(const ag_log *log, ag_str app_id, const char *path, const atomi
     writer w = {path, is_cancelled, open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)};
     if (w.file < 0)
         return ag_fail_errno(err, "cannot write %s", path);
-    w.checksum = ag_checksum_begin();
+    w.checksum = ag_hasher_new();
     bool is_written = write_zip(log, &w, attempt, err);
     close(w.file);
-    attempt->checksum = ag_checksum_end(w.checksum, arena);
+    attempt->checksum = ag_arena_str(arena, ag_str_of(ag_sha256_in_hex(ag_hasher_end(w.checksum)).text));
+    ag_hasher_free(w.checksum);
     attempt->size = w.size;
     return is_written && (read_back(path, app_id, arena, attempt, err) ||
                           ag_fail(err, err->code, "a copy of %s could not be served: %s", log->path, err->message));
 }
 
-static bool add_file(ag_checksum *checksum, const char *path, const atomic_bool *is_cancelled, ag_error *err)
+static bool add_file(ag_hasher *checksum, const char *path, const atomic_bool *is_cancelled, ag_error *err)
 {
     ag_source_file *file = ag_source_open(path, err);
     if (!file)
@@ -92,7 +93,7 @@ static bool add_file(ag_checksum *checksum, const char *path, const atomic_bool 
     char *chunk = ag_realloc(NULL, CHUNK);
     int64_t offset = 0, count = -1;
     while (goes_on(is_cancelled, err) && (count = ag_source_read(file, offset, chunk, CHUNK, err)) > 0) {
-        ag_checksum_add(checksum, (ag_str){chunk, (size_t)count});
+        ag_hasher_add(checksum, (ag_str){chunk, (size_t)count});
         offset += count;
     }
     free(chunk);
@@ -103,11 +104,10 @@ static bool add_file(ag_checksum *checksum, const char *path, const atomic_bool 
 bool ag_copy_verify(const char *path, const ag_manifest_attempt *attempt, const atomic_bool *is_cancelled,
                     ag_error *err)
 {
-    ag_arena arena = {0};
-    ag_checksum *checksum = ag_checksum_begin();
+    ag_hasher *checksum = ag_hasher_new();
     bool is_read = add_file(checksum, path, is_cancelled, err);
-    bool is_same = ag_str_eq(ag_checksum_end(checksum, &arena), attempt->checksum);
-    ag_arena_free(&arena);
+    bool is_same = ag_str_is(attempt->checksum, ag_sha256_in_hex(ag_hasher_end(checksum)).text);
+    ag_hasher_free(checksum);
     return is_read && (is_same || ag_fail(err, AG_CORRUPT, "%s does not match its checksum", strrchr(path, '/') + 1));
 }
 

@@ -1,43 +1,16 @@
 #include "catalog/savepoint_manifest.h"
 
 #include <inttypes.h>
-#include <openssl/evp.h>
-#include <stdio.h>
 
+#include "base/sha256.h"
 #include "replay/event/tree.h"
 
 #define HEADING "afterglow savepoint "
 #define CHECKSUM_LABEL "sha256 "
 
-ag_checksum *ag_checksum_begin(void)
-{
-    EVP_MD_CTX *context = EVP_MD_CTX_new();
-    AG_ASSERT(context && EVP_DigestInit_ex(context, EVP_sha256(), NULL));
-    return context;
-}
-
-void ag_checksum_add(ag_checksum *checksum, ag_str bytes)
-{
-    AG_ASSERT(EVP_DigestUpdate(checksum, bytes.ptr, bytes.len));
-}
-
-ag_str ag_checksum_end(ag_checksum *checksum, ag_arena *arena)
-{
-    unsigned char digest[EVP_MAX_MD_SIZE];
-    unsigned length;
-    AG_ASSERT(EVP_DigestFinal_ex(checksum, digest, &length));
-    EVP_MD_CTX_free(checksum);
-    char hex[2 * EVP_MAX_MD_SIZE + 1] = "";
-    for (size_t i = 0; i < length; i++)
-        snprintf(hex + 2 * i, 3, "%02x", digest[i]);
-    return ag_arena_str(arena, ag_str_of(hex));
-}
-
 static ag_str checksum_line(ag_str body, ag_arena *arena)
 {
-    ag_checksum *checksum = ag_checksum_begin();
-    ag_checksum_add(checksum, body);
-    return ag_arena_printf(arena, CHECKSUM_LABEL "%s", ag_checksum_end(checksum, arena).ptr);
+    return ag_arena_printf(arena, CHECKSUM_LABEL "%s", ag_sha256_in_hex(ag_sha256_of(body)).text);
 }
 
 void ag_manifest_write(const ag_manifest *manifest, ag_buf *out)

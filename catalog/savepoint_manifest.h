@@ -1,4 +1,4 @@
-/* A savepoint's manifest as text, and the checksums in it. Nothing here does I/O.
+/* A savepoint's manifest as text. Nothing here does I/O.
  *
  *   afterglow savepoint FORMAT
  *   sha256 HEX                    of all that follows this line
@@ -16,9 +16,3 @@ void ag_manifest_write(const ag_manifest *manifest, ag_buf *out);
 
 /* Into the arena. Fails with AG_CONFLICT for a newer format, or else with AG_CORRUPT. */
 bool ag_manifest_read(ag_str text, ag_arena *arena, ag_manifest *manifest, ag_error *err);
-
-typedef struct evp_md_ctx_st ag_checksum;
-
-ag_checksum *ag_checksum_begin(void);
-void ag_checksum_add(ag_checksum *checksum, ag_str bytes);
-ag_str ag_checksum_end(ag_checksum *checksum, ag_arena *arena); /* frees it, and gives the SHA-256 in hex */

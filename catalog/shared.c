@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <openssl/sha.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -11,6 +10,7 @@
 #include "base/files.h"
 #include "base/log.h"
 #include "base/map.h"
+#include "base/sha256.h"
 #include "base/thread.h"
 #include "catalog/bundle.h"
 #include "catalog/counters.h"
@@ -23,7 +23,7 @@ enum {
     PUBLISHER_NICE = 10,
     REST_MILLIS = 10 * 1000, /* after an outage, so that not every store waits to meet it again */
     DRAIN_MILLIS = 5 * 1000,
-    HASH_BYTES = 16,
+    HASH_DIGITS = 32,
     STEP = 1 << 20,
 };
 
@@ -102,18 +102,12 @@ ag_shared_key ag_shared_key_of(const ag_listed_log *listed, int64_t identity)
     ag_buf text = {0};
     ag_buf_printf(&text, "%s%c%.*s%c%" PRId64, after_scheme ? after_scheme : listed->path.ptr, '\0',
                   AG_FMT(listed->inner), '\0', identity);
-    unsigned char hash[SHA256_DIGEST_LENGTH];
-    SHA256((const unsigned char *)text.data, text.len, hash);
-
-    text.len = 0;
-    ag_buf_printf(&text, "v%d-%016" PRIx64 "/", AG_STORE_VERSION, ag_tables_fingerprint());
-    for (size_t i = 0; i < HASH_BYTES; i++)
-        ag_buf_printf(&text, "%02x", hash[i]);
+    ag_sha256_hex hash = ag_sha256_in_hex(ag_sha256_of(ag_buf_str(&text)));
+    ag_buf_free(&text);
     ag_store_name name = ag_store_name_of(listed);
     ag_shared_key key;
-    snprintf(key.text, sizeof key.text, "%.*s-%.*s.store", (int)text.len, text.data, (int)strcspn(name.text, "."),
-             name.text);
-    ag_buf_free(&text);
+    snprintf(key.text, sizeof key.text, "v%d-%016" PRIx64 "/%.*s-%.*s.store", AG_STORE_VERSION, ag_tables_fingerprint(),
+             HASH_DIGITS, hash.text, (int)strcspn(name.text, "."), name.text);
     return key;
 }
 

@@ -23,7 +23,7 @@ typedef struct {
     ag_bucket *bucket;
     const ag_object *object;
     const ag_s3_call *call;
-    char payload_hash[AG_SHA256_HEX_SIZE];
+    ag_sha256_hex payload_hash;
     ag_arena arena;
 
     /* Of the last try. */
@@ -100,7 +100,7 @@ static void sign(const operation *op, ag_str path, ag_try *try)
     char date[AG_AMZ_DATE_SIZE];
     ag_amz_date_format(date, ag_now());
     ag_signed_header headers[5] = {
-        {"host", op->host}, {"x-amz-content-sha256", op->payload_hash}, {"x-amz-date", date}};
+        {"host", op->host}, {"x-amz-content-sha256", op->payload_hash.text}, {"x-amz-date", date}};
     size_t count = 3;
     if (op->bucket->settings.pays_for_requests)
         headers[count++] = (ag_signed_header){"x-amz-request-payer", "requester"};
@@ -109,7 +109,8 @@ static void sign(const operation *op, ag_str path, ag_try *try)
     for (size_t i = 0; i < count; i++)
         ag_try_header(try, headers[i].name, "%s", headers[i].value);
     const char *method = op->call->method ? op->call->method : "GET";
-    ag_signable request = {method, path, op->call->query, headers, count, op->payload_hash, date, op->region, "s3"};
+    ag_signable request = {method,     path, op->call->query, headers, count, op->payload_hash.text, date,
+                           op->region, "s3"};
     char *authorization = ag_sigv4_authorization(&request, op->keys.id, op->keys.secret);
     ag_try_header(try, "Authorization", "%s", authorization);
     free(authorization);
@@ -248,10 +249,7 @@ static bool send_in_rounds(operation *op, ag_client_response *response, ag_error
 bool ag_s3_send(const ag_object *object, const ag_s3_call *call, ag_client_response *response, ag_error *err)
 {
     operation op = {object->service, object, call};
-    const ag_payload *payload = &call->payload;
-    if (payload->bytes || !payload->size)
-        ag_sha256_hex(op.payload_hash, (ag_str){payload->bytes, (size_t)payload->size});
-    else if (!ag_sha256_hex_of_file(op.payload_hash, payload->fd, payload->offset, payload->size))
+    if (!ag_hash_payload(&call->payload, &op.payload_hash))
         return ag_fail(err, AG_IO, "%s: the file to send cannot be read to its end", object->subject);
     bool is_done = send_in_rounds(&op, response, err);
     ag_arena_free(&op.arena);

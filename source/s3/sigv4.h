@@ -1,9 +1,10 @@
 /* AWS Signature Version 4. libcurl has its own, but what that signs varies with its version. */
 #pragma once
 
-#include "base/buf.h"
+#include "base/sha256.h"
+#include "source/client.h"
 
-enum { AG_SHA256_HEX_SIZE = 65, AG_AMZ_DATE_SIZE = 17 };
+enum { AG_AMZ_DATE_SIZE = 17 };
 
 typedef struct {
     const char *name, *value; /* the name in lower case */
@@ -18,9 +19,8 @@ typedef struct {
     const char *region, *service;
 } ag_signable;
 
-void ag_amz_date_format(char out[AG_AMZ_DATE_SIZE], int64_t time); /* 20130524T000000Z */
-void ag_sha256_hex(char out[AG_SHA256_HEX_SIZE], ag_str bytes);
-bool ag_sha256_hex_of_file(char out[AG_SHA256_HEX_SIZE], int fd, int64_t offset, int64_t size);
+void ag_amz_date_format(char out[AG_AMZ_DATE_SIZE], int64_t time);   /* 20130524T000000Z */
+bool ag_hash_payload(const ag_payload *payload, ag_sha256_hex *hex); /* false if its file cannot be read */
 
 /* The value of the Authorization header. The caller frees it. */
 char *ag_sigv4_authorization(const ag_signable *request, const char *key_id, const char *secret);

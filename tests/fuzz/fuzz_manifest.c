@@ -1,4 +1,5 @@
 /* A savepoint's manifest. The input is also read behind a checksum that fits, which no fuzzer would find. */
+#include "base/sha256.h"
 #include "catalog/savepoint_manifest.h"
 #include "tests/fuzz/support.h"
 
@@ -17,10 +18,8 @@ static void read_and_write_back(ag_str text, ag_arena *arena)
 void fuzz(ag_str input, ag_arena *arena)
 {
     read_and_write_back(input, arena);
-    ag_checksum *checksum = ag_checksum_begin();
-    ag_checksum_add(checksum, input);
     ag_buf text = {0};
-    ag_buf_printf(&text, "afterglow savepoint 1\nsha256 %s\n", ag_checksum_end(checksum, arena).ptr);
+    ag_buf_printf(&text, "afterglow savepoint 1\nsha256 %s\n", ag_sha256_in_hex(ag_sha256_of(input)).text);
     ag_buf_add_str(&text, input);
     read_and_write_back(ag_buf_str(&text), arena);
     ag_buf_free(&text);

@@ -11,8 +11,10 @@
 static void the_signature_is_amazons(void **state)
 {
     (void)state;
-    char hash[AG_SHA256_HEX_SIZE], date[AG_AMZ_DATE_SIZE];
-    ag_sha256_hex(hash, AG_STR(""));
+    char date[AG_AMZ_DATE_SIZE];
+    ag_sha256_hex of_nothing;
+    assert_true(ag_hash_payload(&(ag_payload){0}, &of_nothing));
+    const char *hash = of_nothing.text;
     ag_amz_date_format(date, 1369353600000);
     ag_signed_header headers[] = {
         {"host", "examplebucket.s3.amazonaws.com"}, {"x-amz-content-sha256", hash}, {"x-amz-date", date}};
