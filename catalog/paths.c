@@ -1,10 +1,10 @@
 #include "catalog/paths.h"
 
 #include "base/thread.h"
+#include "base/url.h"
 #include "catalog/examine.h"
 #include "catalog/walk.h"
 #include "replay/log.h"
-#include "source/client.h"
 
 enum { EXAMINERS = 32, NANOS_PER_MILLI = 1000000 }; /* they mostly wait for the network */
 

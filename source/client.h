@@ -67,12 +67,6 @@ bool ag_status_is_passing(int status); /* 408, 429, and 5xx but for 501 and 505 
  * error of `prepare`, if none did. The response starts zeroed, and is to be freed either way. */
 bool ag_client_send(const ag_client_request *request, ag_client_response *response, ag_error *err);
 
-/* Appends text with everything but letters, digits, "-._~" and the characters of `kept` as %XX. */
-void ag_url_encode(ag_buf *url, ag_str text, const char *kept);
-
-/* Appends text with each %XX undone, and with '+' as a space if it is from a form. False on a bad escape or %00. */
-bool ag_url_decode(ag_buf *out, ag_str text, bool is_form);
-
 /* Reads "Sun, 06 Nov 1994 08:49:37 GMT" as milliseconds since 1970. */
 bool ag_header_date_parse(ag_str text, int64_t *time);
 

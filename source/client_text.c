@@ -1,4 +1,4 @@
-/* The parts of the client that only read and write text: headers, dates and URLs. */
+/* The parts of the client that only read and write text: headers and dates. */
 #include <ctype.h>
 #include <curl/curl.h>
 #include <inttypes.h>
@@ -43,37 +43,6 @@ void ag_client_response_free(ag_client_response *response)
 {
     ag_buf_free(&response->headers);
     ag_buf_free(&response->body);
-}
-
-void ag_url_encode(ag_buf *url, ag_str text, const char *kept)
-{
-    for (size_t i = 0; i < text.len; i++) {
-        unsigned char c = (unsigned char)text.ptr[i];
-        if (c && c < 128 && (isalnum(c) || strchr("-._~", c) || strchr(kept, c)))
-            ag_buf_add_char(url, (char)c);
-        else
-            ag_buf_printf(url, "%%%02X", c);
-    }
-}
-
-bool ag_url_decode(ag_buf *out, ag_str text, bool is_form)
-{
-    for (size_t i = 0; i < text.len; i++) {
-        char c = text.ptr[i];
-        if (c == '%') {
-            char digits[3] = {0};
-            memcpy(digits, text.ptr + i + 1, AG_MIN(text.len - i - 1, (size_t)2));
-            if (!isxdigit((unsigned char)digits[0]) || !isxdigit((unsigned char)digits[1]))
-                return false;
-            c = (char)strtol(digits, NULL, 16);
-            i += 2;
-        } else if (c == '+' && is_form)
-            c = ' ';
-        if (!c)
-            return false;
-        ag_buf_add_char(out, c);
-    }
-    return true;
 }
 
 bool ag_header_date_parse(ag_str text, int64_t *time)

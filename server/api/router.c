@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "base/url.h"
 #include "server/api/body.h"
 
 const char *ag_method_name(ag_method method)
@@ -226,10 +227,7 @@ void ag_describe_params(const ag_request *request, ag_buf *out)
             continue;
         ag_buf_printf(out, "%c%.*s=", separator, AG_FMT(entry->key));
         separator = '&';
-        for (size_t i = 0; i < entry->value.len && i < LONGEST_VALUE; i++) {
-            unsigned char c = (unsigned char)entry->value.ptr[i];
-            ag_buf_printf(out, isalnum(c) || (c && strchr("-._~,:", c)) ? "%c" : "%%%02X", c);
-        }
+        ag_url_encode(out, ag_str_head(entry->value, LONGEST_VALUE), ",:");
     }
 }
 

@@ -1,16 +1,12 @@
 #include "server/api/url.h"
 
-#include <ctype.h>
-
+#include "base/url.h"
 #include "server/api/router.h"
 
 static void add_segment(ag_buf *url, ag_str segment)
 {
     ag_buf_add_char(url, '/');
-    for (size_t i = 0; i < segment.len; i++) {
-        unsigned char c = (unsigned char)segment.ptr[i];
-        ag_buf_printf(url, isalnum(c) || c == '-' || c == '_' || c == '.' ? "%c" : "%%%02X", c);
-    }
+    ag_url_encode(url, segment, "");
 }
 
 ag_str ag_application_url(ag_str app_id, ag_str attempt_id, const char *route, ag_arena *arena)

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <openssl/evp.h>
 
+#include "base/url.h"
 #include "source/backend.h"
 
 #define CONNECTION_STRING "AZURE_STORAGE_CONNECTION_STRING"

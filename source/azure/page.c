@@ -1,5 +1,6 @@
 #include "source/azure/page.h"
 
+#include "base/url.h"
 #include "source/backend.h"
 #include "source/xml.h"
 

@@ -5,6 +5,7 @@
 #include <openssl/hmac.h>
 
 #include "base/clock.h"
+#include "base/url.h"
 #include "source/azure/account.h"
 #include "source/xml.h"
 

@@ -3,6 +3,7 @@
 #include <json-c/json.h>
 
 #include "base/clock.h"
+#include "base/url.h"
 #include "source/backend.h"
 #include "source/xml.h"
 

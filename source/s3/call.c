@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/clock.h"
+#include "base/url.h"
 #include "source/s3/answers.h"
 #include "source/s3/keyring.h"
 #include "source/s3/sigv4.h"

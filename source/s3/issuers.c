@@ -4,6 +4,7 @@
 #include <curl/curl.h>
 
 #include "base/files.h"
+#include "base/url.h"
 #include "source/client.h"
 #include "source/s3/answers.h"
 #include "source/s3/profile.h"

@@ -5,6 +5,7 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include "base/url.h"
 #include "source/webhdfs/answers.h"
 
 enum { HTTP_PORT = 9870, HTTPS_PORT = 9871, LONGEST_MESSAGE = 400 };

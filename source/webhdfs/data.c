@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/url.h"
 #include "source/webhdfs/cluster.h"
 
 /* One operation at a data node. Each try after the first asks the name node for the way again. */

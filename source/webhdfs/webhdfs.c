@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/url.h"
 #include "source/webhdfs/answers.h"
 #include "source/webhdfs/cluster.h"
 #include "source/webhdfs/data.h"

@@ -1,4 +1,5 @@
 /* What S3 and the issuers of its keys answer, and AWS's shared files. */
+#include "base/url.h"
 #include "source/s3/answers.h"
 #include "source/s3/issuers.h"
 #include "source/s3/profile.h"

@@ -1,0 +1,10 @@
+/* Percent-encoding. */
+#pragma once
+
+#include "base/buf.h"
+
+/* Appends text with everything but letters, digits, "-._~" and the characters of `kept` as %XX. */
+void ag_url_encode(ag_buf *url, ag_str text, const char *kept);
+
+/* Appends text with each %XX undone, and with '+' as a space if it is from a form. False on a bad escape or %00. */
+bool ag_url_decode(ag_buf *out, ag_str text, bool is_form);
