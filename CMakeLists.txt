@@ -42,9 +42,9 @@ function(afterglow_layer name)
   endforeach()
 endfunction()
 
-afterglow_layer(base PACKAGES libcrypto LIBRARIES Threads::Threads m)
+afterglow_layer(base PACKAGES json-c libcrypto LIBRARIES Threads::Threads m)
 
-afterglow_layer(source ABOVE base PACKAGES expat json-c libcrypto libcurl)
+afterglow_layer(source ABOVE base PACKAGES expat libcrypto libcurl)
 
 afterglow_layer(schemas ABOVE base)
 

@@ -1,8 +1,6 @@
 #include "server/api/body.h"
 
-#include <json-c/json.h>
-
-enum { DEEPEST = 4 };
+#include "base/json_tree.h"
 
 static bool add_scalar(const char *key, json_object *value, ag_arena *arena, ag_str_map *params, ag_error *err)
 {
@@ -11,9 +9,7 @@ static bool add_scalar(const char *key, json_object *value, ag_arena *arena, ag_
                        "Bad value for parameter \"%s\".  Expected a text, a number, a boolean or a list of them", key);
     if (!value)
         return true;
-    ag_str text = ag_str_of(json_object_get_string(value));
-    if (json_object_is_type(value, json_type_string))
-        text.len = (size_t)json_object_get_string_len(value);
+    ag_str text = ag_str_or(ag_json_text_of(value), ag_str_of(json_object_get_string(value)));
     AG_APPEND(arena, *params, (ag_str_entry){ag_arena_str(arena, ag_str_of(key)), ag_arena_str(arena, text)});
     return true;
 }
@@ -32,14 +28,9 @@ static bool add_members(json_object *object, ag_arena *arena, ag_str_map *params
 
 bool ag_json_body_parse(ag_str body, ag_arena *arena, ag_str_map *params, ag_error *err)
 {
-    json_tokener *tokener = json_tokener_new_ex(DEEPEST);
-    AG_ASSERT(tokener && body.len <= INT32_MAX);
-    json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
-    json_object *object = json_tokener_parse_ex(tokener, body.ptr, (int)body.len);
-    bool is_parsed = json_object_is_type(object, json_type_object)
-                         ? add_members(object, arena, params, err)
-                         : ag_fail(err, AG_BAD_REQUEST, "The body must be one JSON object of parameters.");
+    json_object *object = ag_json_parse_object(body);
+    bool is_parsed = object ? add_members(object, arena, params, err)
+                            : ag_fail(err, AG_BAD_REQUEST, "The body must be one JSON object of parameters.");
     json_object_put(object);
-    json_tokener_free(tokener);
     return is_parsed;
 }

@@ -6,8 +6,8 @@
 
 #include "base/clock.h"
 #include "base/files.h"
+#include "server/http/base64.h"
 #include "server/http/headers.h"
-#include "server/http/jose.h"
 
 struct ag_identity {
     const ag_identity_options *options;

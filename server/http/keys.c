@@ -1,12 +1,12 @@
 #include "server/http/keys.h"
 
-#include <json-c/json.h>
 #include <openssl/core_names.h>
 #include <openssl/err.h>
 #include <openssl/param_build.h>
 #include <openssl/pem.h>
 
-#include "server/http/jose.h"
+#include "base/json_tree.h"
+#include "server/http/base64.h"
 
 enum { SHORTEST_SECRET = 32, FEWEST_RSA_BITS = 2048, LARGEST_FILE = 1 << 20 }; /* the first two are RFC 7518's */
 
@@ -120,12 +120,13 @@ static EVP_PKEY *curve_key(ag_str curve, ag_str x, ag_str y)
 
 static ag_str bytes_of(json_object *jwk, const char *name, ag_arena *arena)
 {
-    return ag_base64_decode_any(ag_jose_member(jwk, name), arena);
+    return ag_base64_decode_any(ag_json_member_text(jwk, name), arena);
 }
 
 static EVP_PKEY *key_of_jwk(json_object *jwk, ag_arena *arena)
 {
-    ag_str type = ag_jose_member(jwk, "kty"), curve = ag_jose_member(jwk, "crv"), x = bytes_of(jwk, "x", arena);
+    ag_str type = ag_json_member_text(jwk, "kty"), curve = ag_json_member_text(jwk, "crv"),
+           x = bytes_of(jwk, "x", arena);
     if (ag_str_is(type, "RSA"))
         return rsa_key(bytes_of(jwk, "n", arena), bytes_of(jwk, "e", arena));
     if (ag_str_is(type, "EC"))
@@ -137,8 +138,9 @@ static EVP_PKEY *key_of_jwk(json_object *jwk, ag_arena *arena)
 
 static void add_jwk(ag_keys *keys, json_object *jwk)
 {
-    if (ag_str_is(ag_str_or(ag_jose_member(jwk, "use"), AG_STR("sig")), "sig"))
-        add_if_usable(keys, key_of_jwk(jwk, &keys->arena), ag_jose_member(jwk, "kid"), ag_jose_member(jwk, "alg"));
+    if (ag_str_is(ag_str_or(ag_json_member_text(jwk, "use"), AG_STR("sig")), "sig"))
+        add_if_usable(keys, key_of_jwk(jwk, &keys->arena), ag_json_member_text(jwk, "kid"),
+                      ag_json_member_text(jwk, "alg"));
 }
 
 bool ag_keys_add_public(ag_keys *keys, ag_str content, const char *origin, ag_error *err)
@@ -148,7 +150,7 @@ bool ag_keys_add_public(ag_keys *keys, ag_str content, const char *origin, ag_er
     if (ag_str_starts(content, "\xEF\xBB\xBF"))
         content = ag_str_from(content, 3);
     size_t before = keys->count;
-    json_object *document = ag_jose_parse(content), *set = json_object_object_get(document, "keys");
+    json_object *document = ag_json_parse_object(content), *set = json_object_object_get(document, "keys");
     if (json_object_is_type(set, json_type_array))
         for (size_t i = 0; i < json_object_array_length(set); i++)
             add_jwk(keys, json_object_array_get_idx(set, i));

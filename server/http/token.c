@@ -2,13 +2,13 @@
 
 #include <math.h>
 
-#include <json-c/json.h>
 #include <openssl/ec.h>
 #include <openssl/err.h>
 #include <openssl/hmac.h>
 #include <openssl/rsa.h>
 
-#include "server/http/jose.h"
+#include "base/json_tree.h"
+#include "server/http/base64.h"
 
 /* A fresh token must not be refused because its issuer's clock is ahead. Expiry gets no such grace. */
 enum { CLOCK_SKEW_SECONDS = 60 };
@@ -96,7 +96,7 @@ static const char *check_signature(json_object *header, ag_str text, ag_str sign
 {
     const algorithm *method = NULL;
     for (size_t i = 0; i < AG_COUNT(algorithms); i++)
-        if (ag_str_is(ag_jose_member(header, "alg"), algorithms[i].name))
+        if (ag_str_is(ag_json_member_text(header, "alg"), algorithms[i].name))
             method = &algorithms[i];
     if (!method)
         return "The token's algorithm is not accepted.";
@@ -104,7 +104,7 @@ static const char *check_signature(json_object *header, ag_str text, ag_str sign
         return "The token needs an extension that is not supported.";
     const char *problem = "The server has no key for the token's algorithm and key id.";
     AG_EACH (key, *keys) {
-        if (!suits(key, method, ag_jose_member(header, "kid")))
+        if (!suits(key, method, ag_json_member_text(header, "kid")))
             continue;
         if (key->kind == AG_KEY_SECRET ? mac_matches(method, key->secret, text, signature)
                                        : signature_matches(method, key->public_key, text, signature, arena))
@@ -131,7 +131,7 @@ static ag_str_list texts_of(json_object *claim, ag_arena *arena)
     ag_str_list texts = {0};
     bool is_list = json_object_is_type(claim, json_type_array);
     for (size_t i = 0; i < (is_list ? json_object_array_length(claim) : 1); i++) {
-        ag_str text = ag_jose_text(is_list ? json_object_array_get_idx(claim, i) : claim);
+        ag_str text = ag_json_text_of(is_list ? json_object_array_get_idx(claim, i) : claim);
         if (text.len)
             AG_APPEND(arena, texts, ag_arena_str(arena, text));
     }
@@ -159,7 +159,7 @@ static const char *check_claims(json_object *claims, const ag_token_rules *rules
         return "The token has expired.";
     if (seconds + CLOCK_SKEW_SECONDS < start)
         return "The token is not valid yet.";
-    if (rules->issuer && !ag_str_is(ag_jose_member(claims, "iss"), rules->issuer))
+    if (rules->issuer && !ag_str_is(ag_json_member_text(claims, "iss"), rules->issuer))
         return "The token is from another issuer.";
     return check_audience(claims, rules, arena);
 }
@@ -177,7 +177,7 @@ static json_object *find_claim(json_object *claims, const char *name, ag_arena *
 
 static const char *take_identity(json_object *claims, const ag_token_rules *rules, ag_arena *arena, ag_caller *caller)
 {
-    ag_str user = ag_str_or(ag_jose_text(find_claim(claims, rules->user_claim, arena)), AG_STR(""));
+    ag_str user = ag_str_or(ag_json_text_of(find_claim(claims, rules->user_claim, arena)), AG_STR(""));
     if (memchr(user.ptr, '\0', user.len) || (!user.len && !rules->is_lenient))
         return "The token names no user.";
     json_object *groups = find_claim(claims, rules->groups_claim, arena);
@@ -195,12 +195,12 @@ const char *ag_token_verify(ag_str token, const ag_keys *keys, const ag_token_ru
     if (!ag_str_split(&rest, '.', &head) || !ag_str_split(&rest, '.', &body))
         return malformed;
     ag_str signed_text = ag_str_head(token, head.len + 1 + body.len), signature = ag_base64url_decode(rest, arena);
-    json_object *header = signature.ptr ? ag_jose_parse(ag_base64url_decode(head, arena)) : NULL;
+    json_object *header = signature.ptr ? ag_json_parse_object(ag_base64url_decode(head, arena)) : NULL;
     const char *problem = header ? check_signature(header, signed_text, signature, keys, arena) : malformed;
     json_object_put(header);
     if (problem)
         return problem;
-    json_object *claims = ag_jose_parse(ag_base64url_decode(body, arena));
+    json_object *claims = ag_json_parse_object(ag_base64url_decode(body, arena));
     problem = claims ? check_claims(claims, rules, now, arena) : malformed;
     if (!problem)
         problem = take_identity(claims, rules, arena, caller);

@@ -1,8 +1,7 @@
 #include "source/s3/answers.h"
 
-#include <json-c/json.h>
-
 #include "base/clock.h"
+#include "base/json_tree.h"
 #include "base/url.h"
 #include "source/backend.h"
 #include "source/xml.h"
@@ -117,21 +116,16 @@ bool ag_keys_parse_xml(ag_str body, ag_arena *arena, ag_s3_keys *keys)
 
 static const char *json_text(const json_object *object, const char *name, ag_arena *arena)
 {
-    json_object *value;
-    if (!json_object_object_get_ex(object, name, &value) || !json_object_is_type(value, json_type_string))
-        return NULL;
-    return ag_arena_str(arena, ag_str_of(json_object_get_string(value))).ptr;
+    return ag_arena_str(arena, ag_json_member_text(object, name)).ptr;
 }
 
 bool ag_keys_parse_json(ag_str body, ag_arena *arena, ag_s3_keys *keys)
 {
-    json_tokener *tokener = json_tokener_new();
-    json_object *root = json_tokener_parse_ex(tokener, body.ptr, (int)ag_str_head(body, LONGEST_KEYS).len);
+    json_object *root = ag_json_parse_object(ag_str_head(body, LONGEST_KEYS));
     keys->id = json_text(root, "AccessKeyId", arena);
     keys->secret = json_text(root, "SecretAccessKey", arena);
     keys->token = json_text(root, "Token", arena);
     const char *expiration = json_text(root, "Expiration", arena);
     json_object_put(root);
-    json_tokener_free(tokener);
     return are_whole(keys, expiration);
 }

@@ -1,16 +1,8 @@
 #include "source/webhdfs/answers.h"
 
-#include <json-c/json.h>
+#include "base/json_tree.h"
 
 static const int64_t LATEST_TIME = INT64_MAX / 1000000; /* that fits as nanoseconds */
-
-static json_object *parse(ag_str text)
-{
-    json_tokener *tokener = json_tokener_new();
-    json_object *root = text.len <= INT32_MAX ? json_tokener_parse_ex(tokener, text.ptr, (int)text.len) : NULL;
-    json_tokener_free(tokener);
-    return root;
-}
 
 /* NULL if it is missing or of another type. The parent may be NULL. */
 static json_object *member(const json_object *parent, const char *name, json_type type)
@@ -21,10 +13,7 @@ static json_object *member(const json_object *parent, const char *name, json_typ
 
 static ag_str text_of(const json_object *parent, const char *name, ag_arena *arena)
 {
-    json_object *found = member(parent, name, json_type_string);
-    return found
-               ? ag_arena_str(arena, (ag_str){json_object_get_string(found), (size_t)json_object_get_string_len(found)})
-               : AG_NO_STR;
+    return ag_arena_str(arena, ag_json_member_text(parent, name));
 }
 
 static int64_t number_of(const json_object *parent, const char *name)
@@ -66,7 +55,7 @@ static bool add_statuses(const json_object *root, ag_arena *arena, ag_hdfs_statu
 
 bool ag_hdfs_statuses_parse(ag_str text, ag_arena *arena, ag_hdfs_statuses *statuses, ag_error *err)
 {
-    json_object *root = parse(text);
+    json_object *root = ag_json_parse_object(text);
     *statuses = (ag_hdfs_statuses){0};
     bool is_parsed = add_statuses(root, arena, statuses, err);
     json_object_put(root);
@@ -75,7 +64,7 @@ bool ag_hdfs_statuses_parse(ag_str text, ag_arena *arena, ag_hdfs_statuses *stat
 
 ag_hdfs_exception ag_hdfs_exception_parse(ag_str text, ag_arena *arena)
 {
-    json_object *root = parse(text);
+    json_object *root = ag_json_parse_object(text);
     const json_object *thrown = member(root, "RemoteException", json_type_object);
     ag_hdfs_exception exception = {ag_str_or(text_of(thrown, "exception", arena), AG_STR("")),
                                    ag_str_or(text_of(thrown, "message", arena), AG_STR(""))};
@@ -85,7 +74,7 @@ ag_hdfs_exception ag_hdfs_exception_parse(ag_str text, ag_arena *arena)
 
 ag_str ag_hdfs_token_parse(ag_str text, ag_arena *arena)
 {
-    json_object *root = parse(text);
+    json_object *root = ag_json_parse_object(text);
     ag_str token = text_of(member(root, "Token", json_type_object), "urlString", arena);
     json_object_put(root);
     return token.len ? token : AG_NO_STR;

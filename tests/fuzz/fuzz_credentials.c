@@ -2,7 +2,7 @@
 #include <openssl/hmac.h>
 
 #include "server/api/body.h"
-#include "server/http/jose.h"
+#include "server/http/base64.h"
 #include "server/http/network.h"
 #include "server/http/token.h"
 #include "tests/fuzz/support.h"

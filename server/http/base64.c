@@ -1,6 +1,4 @@
-#include "server/http/jose.h"
-
-#include <json-c/json.h>
+#include "server/http/base64.h"
 
 static int digit_value(char c)
 {
@@ -45,31 +43,4 @@ ag_str ag_base64_decode_any(ag_str text, ag_arena *arena)
         if (*c == '+' || *c == '/')
             *c = *c == '+' ? '-' : '_';
     return ag_base64url_decode(text, arena);
-}
-
-json_object *ag_jose_parse(ag_str text)
-{
-    if (!text.len || text.len > INT32_MAX)
-        return NULL;
-    json_tokener *tokener = json_tokener_new();
-    AG_ASSERT(tokener);
-    json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
-    json_object *value = json_tokener_parse_ex(tokener, text.ptr, (int)text.len);
-    json_tokener_free(tokener);
-    if (json_object_is_type(value, json_type_object))
-        return value;
-    json_object_put(value);
-    return NULL;
-}
-
-ag_str ag_jose_text(json_object *value)
-{
-    if (!json_object_is_type(value, json_type_string))
-        return AG_NO_STR;
-    return (ag_str){json_object_get_string(value), (size_t)json_object_get_string_len(value)};
-}
-
-ag_str ag_jose_member(json_object *object, const char *name)
-{
-    return ag_jose_text(json_object_object_get(object, name));
 }
