@@ -3,6 +3,8 @@
 
 #include "base/str.h"
 
+enum { AG_NANOS_PER_MILLI = 1000000 };
+
 int64_t ag_now(void);
 int64_t ag_monotonic(void);
 

@@ -1,10 +1,11 @@
 #include "catalog/examine.h"
 
+#include "base/clock.h"
 #include "catalog/outcome.h"
 #include "replay/probe.h"
 #include "source/remote.h"
 
-enum { NANOS_PER_MILLI = 1000000, MOST_LOOKS = 3 };
+enum { MOST_LOOKS = 3 };
 
 static bool is_same_attempt(const ag_log_head *a, const ag_log_head *b)
 {
@@ -59,7 +60,7 @@ static void probe_log(examination *e, const ag_log *log)
     ag_listed_log listed = {.inner = ag_str_of(log->inner),
                             .identity = (int64_t)log->identity,
                             .size = log->size,
-                            .modified = log->modified / NANOS_PER_MILLI,
+                            .modified = log->modified / AG_NANOS_PER_MILLI,
                             .in_progress = log->in_progress,
                             .evidence = AG_TAIL_EVIDENCE};
     if (!ag_probe_head(log, e->arena, &listed.head, &err)) {
@@ -85,7 +86,7 @@ static bool find_logs(examination *e, const ag_source_entry *entry, ag_logs *log
     ag_log_stamp stamp = {.value = (uint64_t)AG_NONE, .modified = entry->modified};
     bool is_found = ag_logs_in(e->found.path.ptr, entry, e->arena, logs, &stamp, err);
     e->found.entry_time = entry->modified;
-    e->found.modified = stamp.modified / NANOS_PER_MILLI;
+    e->found.modified = stamp.modified / AG_NANOS_PER_MILLI;
     e->found.stamp = (int64_t)stamp.value;
     if (!is_found && err->code == AG_NOT_FOUND)
         err->code = AG_CONFLICT; /* only another look can tell whether it has gone */

@@ -1,19 +1,20 @@
 #include "catalog/paths.h"
 
+#include "base/clock.h"
 #include "base/thread.h"
 #include "base/url.h"
 #include "catalog/examine.h"
 #include "catalog/walk.h"
 #include "replay/log.h"
 
-enum { EXAMINERS = 32, NANOS_PER_MILLI = 1000000 }; /* they mostly wait for the network */
+enum { EXAMINERS = 32 }; /* they mostly wait for the network */
 
 /* Of a directory that the walk has not looked into, it does not know when the files were written. */
 static bool may_be_recent(const ag_changed_path *found, int64_t since)
 {
     bool is_unseen = found->entry ? found->entry->is_directory && !found->entry->children.count
                                   : ag_log_name_is_rolling(strrchr(found->path, '/') + 1);
-    return is_unseen || !found->modified || found->modified / NANOS_PER_MILLI >= since;
+    return is_unseen || !found->modified || found->modified / AG_NANOS_PER_MILLI >= since;
 }
 
 static int compare_paths(const void *a, const void *b)

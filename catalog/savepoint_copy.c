@@ -4,12 +4,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/files.h"
 #include "base/sha256.h"
 #include "replay/log_zip.h"
 #include "replay/probe.h"
 
-enum { CHUNK = 256 << 10, NANOS_PER_MILLI = 1000000 };
+enum { CHUNK = 256 << 10 };
 
 static bool goes_on(const atomic_bool *is_cancelled, ag_error *err)
 {
@@ -71,7 +72,7 @@ static bool read_back(const char *path, ag_str app_id, ag_arena *arena, ag_manif
 bool ag_copy_log(const ag_log *log, ag_str app_id, const char *path, const atomic_bool *is_cancelled, ag_arena *arena,
                  ag_manifest_attempt *attempt, ag_error *err)
 {
-    *attempt = (ag_manifest_attempt){.modified = log->modified / NANOS_PER_MILLI, .log_size = log->size};
+    *attempt = (ag_manifest_attempt){.modified = log->modified / AG_NANOS_PER_MILLI, .log_size = log->size};
     writer w = {path, is_cancelled, open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)};
     if (w.file < 0)
         return ag_fail_errno(err, "cannot write %s", path);
@@ -113,6 +114,6 @@ bool ag_copy_verify(const char *path, const ag_manifest_attempt *attempt, const 
 
 void ag_copy_set_time(const char *path, const ag_manifest_attempt *attempt)
 {
-    struct timespec modified = {attempt->modified / 1000, attempt->modified % 1000 * NANOS_PER_MILLI};
+    struct timespec modified = {attempt->modified / 1000, attempt->modified % 1000 * AG_NANOS_PER_MILLI};
     utimensat(AT_FDCWD, path, (struct timespec[]){{.tv_nsec = UTIME_OMIT}, modified}, 0);
 }

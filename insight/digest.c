@@ -1,5 +1,6 @@
 #include "insight/digest.h"
 
+#include "base/clock.h"
 #include "base/map.h"
 #include "insight/walk.h"
 

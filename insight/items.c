@@ -1,5 +1,6 @@
 #include "insight/items.h"
 
+#include "base/clock.h"
 #include "insight/executions.h"
 #include "store/indexes.h"
 

@@ -34,7 +34,6 @@ static inline bool ag_set_admits(uint32_t set, unsigned value)
     return !set || (set >> value & 1);
 }
 
-enum { AG_NANOS_PER_MILLI = 1000000 };
 enum { AG_LONGEST_EXCERPT = 500 }; /* bytes of a text that is shown among many */
 
 static inline void ag_mask(ag_str *text, ag_str mask)

@@ -1,5 +1,6 @@
 #include "insight/walk.h"
 
+#include "base/clock.h"
 #include "store/task_measure.h"
 
 _Static_assert(AG_WALK_COLUMNS <= 64, "a bit for each column");

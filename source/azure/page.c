@@ -1,18 +1,17 @@
 #include "source/azure/page.h"
 
+#include "base/clock.h"
 #include "base/url.h"
 #include "source/backend.h"
 #include "source/xml.h"
-
-enum { NANOS_PER_MILLI = 1000000 };
 
 bool ag_azure_describe(ag_str size, ag_str modified, ag_str etag, ag_source_entry *entry)
 {
     int64_t time;
     if (!ag_str_to_i64(size, &entry->size) || entry->size < 0 || !ag_header_date_parse(modified, &time) ||
-        time > INT64_MAX / NANOS_PER_MILLI)
+        time > INT64_MAX / AG_NANOS_PER_MILLI)
         return false;
-    entry->modified = time * NANOS_PER_MILLI;
+    entry->modified = time * AG_NANOS_PER_MILLI;
     return ag_entry_set_etag(entry, etag);
 }
 

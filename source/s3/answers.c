@@ -11,7 +11,6 @@ enum {
     LONGEST_MESSAGE = 300,
     TELLING_LENGTH = 16, /* of a secret: a message may hold only its beginning */
     LONGEST_KEYS = 1 << 20,
-    NANOS_PER_MILLI = 1000000,
 };
 
 /* A server that does not say that it has encoded the keys has not. */
@@ -33,7 +32,7 @@ static bool read_object(const ag_xml *object, ag_source_entry *entry)
     return ag_str_to_i64(ag_str_of(ag_xml_text(object, "Size")), &entry->size) && entry->size >= 0 &&
            ag_xml_text(object, "LastModified") &&
            ag_date_parse(ag_str_of(ag_xml_text(object, "LastModified")), &millis) &&
-           !__builtin_mul_overflow(millis, NANOS_PER_MILLI, &entry->modified) &&
+           !__builtin_mul_overflow(millis, AG_NANOS_PER_MILLI, &entry->modified) &&
            ag_entry_set_etag(entry, ag_str_of(ag_xml_text(object, "ETag")));
 }
 

@@ -1,10 +1,9 @@
 #include "source/s3/s3.h"
 
+#include "base/clock.h"
 #include "base/map.h"
 #include "source/s3/answers.h"
 #include "source/s3/call.h"
-
-enum { NANOS_PER_MILLI = 1000000 };
 
 typedef struct {
     ag_str prefix;
@@ -89,7 +88,7 @@ static bool read_description(const ag_client_response *response, ag_source_entry
     int64_t millis;
     return ag_str_to_i64(size, &entry->size) && entry->size >= 0 &&
            ag_header_date_parse(ag_client_header(response, "Last-Modified"), &millis) &&
-           !__builtin_mul_overflow(millis, NANOS_PER_MILLI, &entry->modified) &&
+           !__builtin_mul_overflow(millis, AG_NANOS_PER_MILLI, &entry->modified) &&
            ag_entry_set_etag(entry, ag_client_header(response, "ETag"));
 }
 

@@ -5,7 +5,6 @@
 #include "source/webhdfs/data.h"
 
 enum {
-    NANOS_PER_MILLI = 1000000,
     QUIET_SHARE = 16, /* a file is measured again after this share of the time for which it has not grown */
     LONGEST_PAUSE = 5 * 60 * 1000,
     MOST_FILES = 1 << 16, /* nothing says that a file has gone, so all are forgotten when there are this many */
@@ -58,7 +57,7 @@ static void remember(const ag_object *file, open_file *latest)
 
 void ag_hdfs_correct_open(const ag_object *file, ag_source_entry *entry)
 {
-    int64_t now = ag_now(), reported_time = entry->modified / NANOS_PER_MILLI, size;
+    int64_t now = ag_now(), reported_time = entry->modified / AG_NANOS_PER_MILLI, size;
     open_file known;
     if (!recall(file, &known) || known.reported_time != reported_time)
         known = (open_file){reported_time, entry->size, reported_time};
@@ -74,7 +73,7 @@ void ag_hdfs_correct_open(const ag_object *file, ag_source_entry *entry)
         remember(file, &known);
     }
     entry->size = known.size;
-    entry->modified = known.modified * NANOS_PER_MILLI;
+    entry->modified = known.modified * AG_NANOS_PER_MILLI;
 }
 
 bool ag_hdfs_was_open(const ag_object *file)

@@ -2,13 +2,12 @@
 
 #include <inttypes.h>
 
+#include "base/clock.h"
 #include "base/url.h"
 #include "source/webhdfs/answers.h"
 #include "source/webhdfs/cluster.h"
 #include "source/webhdfs/data.h"
 #include "source/webhdfs/open_files.h"
-
-enum { NANOS_PER_MILLI = 1000000 };
 
 static void *connect_cluster(const char *scheme, const char *authority, ag_error *err)
 {
@@ -26,7 +25,7 @@ static bool read_statuses(const ag_object *object, const ag_client_response *res
 
 static ag_source_entry entry_of(const ag_hdfs_status *status)
 {
-    return (ag_source_entry){status->name, status->is_directory, status->size, status->modified * NANOS_PER_MILLI};
+    return (ag_source_entry){status->name, status->is_directory, status->size, status->modified * AG_NANOS_PER_MILLI};
 }
 
 /* Spark keeps two kinds of file open: a single log with this suffix, and the last part of a rolling log whose empty
