@@ -102,6 +102,9 @@ static bool list_single_log(ag_catalog *catalog, ag_error *err)
     ag_value_decode(&ag_listed_path_type, &found, record, &arena);
     bool is_listed = found.logs.count || !found.problem.ptr ||
                      ag_fail(err, AG_CORRUPT, "%s: %.*s", catalog->options.single_log, AG_FMT(found.problem));
+    if (!is_listed && ag_source_is_remote(catalog->options.single_log) &&
+        ag_str_find(found.problem, found.path)) /* it need not be named twice */
+        ag_fail(err, AG_CORRUPT, "%.*s", AG_FMT(found.problem));
     if (found.is_gone)
         is_listed =
             ag_fail(err, AG_NOT_FOUND, "cannot read %s: No such file or directory", catalog->options.single_log);

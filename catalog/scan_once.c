@@ -20,7 +20,14 @@ ag_listing *ag_scan_once(const ag_catalog_options *options, ag_arena *arena, ag_
     ag_scanner *scanner = ag_scanner_start(listing, (ag_scanner_hooks){on_settled, .context = &settled});
     while (sem_wait(&settled))
         continue;
+    ag_root_states roots = ag_roots_read(ag_scanner_roots(scanner), arena);
     ag_scanner_free(scanner);
     sem_destroy(&settled);
+    AG_EACH (root, roots)
+        if (root->problem) {
+            ag_fail(err, AG_IO, "%s", root->problem);
+            ag_listing_free(listing);
+            return NULL;
+        }
     return listing;
 }

@@ -146,6 +146,13 @@ def test_an_outage_never_answers_with_another_log_of_the_same_id(serve: Serve, c
     assert eve.job_count("app-1") == 0
 
 
+def test_a_command_fails_if_the_storage_does(cluster: StandIn) -> None:
+    cluster.name_node.rule = lambda request: thrown(403, "AccessControlException")
+    assert "Covers" not in refusal("fleet", cluster.url)
+    complaint = refusal("diagnose", f"{cluster.url}app-1")
+    assert (complaint.count(f"{cluster.url}app-1"), "AccessControlException" in complaint) == (1, True)
+
+
 def test_two_logs_of_one_attempt_are_reported(serve: Serve, cluster: StandIn, logs: Path) -> None:
     put_run(logs, "app-1", file="older", age=100)
     put_run(logs, "app-1", file="newer")
