@@ -32,3 +32,11 @@ bool ag_url_decode(ag_buf *out, ag_str text, bool is_form)
     }
     return true;
 }
+
+ag_str ag_url_authority(ag_str url)
+{
+    ag_str scheme, nothing, authority = AG_NO_STR;
+    if (ag_str_split(&url, '/', &scheme) && ag_str_split(&url, '/', &nothing))
+        ag_str_split(&url, '/', &authority);
+    return authority;
+}

@@ -8,3 +8,6 @@ void ag_url_encode(ag_buf *url, ag_str text, const char *kept);
 
 /* Appends text with each %XX undone, and with '+' as a space if it is from a form. False on a bad escape or %00. */
 bool ag_url_decode(ag_buf *out, ag_str text, bool is_form);
+
+/* What stands between the second slash and the third: the host, with any port. Absent if there is none. */
+ag_str ag_url_authority(ag_str url);

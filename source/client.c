@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/map.h"
+#include "base/url.h"
 #include "source/connections.h"
 #include "source/remote.h"
 #include "source/spares.h"
@@ -32,14 +33,6 @@ static _Thread_local bool is_thread_brief;
 void ag_remote_be_brief(bool is_brief)
 {
     is_thread_brief = is_brief;
-}
-
-static uint64_t hash_host(ag_str url)
-{
-    ag_str scheme, nothing, host = {0};
-    if (ag_str_split(&url, '/', &scheme) && ag_str_split(&url, '/', &nothing))
-        ag_str_split(&url, '/', &host);
-    return ag_stable_hash(host, 1);
 }
 
 bool ag_status_is_passing(int status)
@@ -91,7 +84,7 @@ static bool try_until_done(const ag_client_request *request, ag_try *try, ag_cli
         if (ag_connections_are_interrupted())
             return ag_fail(err, AG_IO, "%s: afterglow is stopping", request->subject);
         counted.requests++;
-        uint64_t host = hash_host(ag_buf_str(&try->url)), silent = host;
+        uint64_t host = ag_stable_hash(ag_url_authority(ag_buf_str(&try->url)), 1), silent = host;
         _Atomic uint64_t *slot = &silent_hosts[host % HOST_SLOTS];
         bool may_pass = result == AG_TRANSFER_ANSWERED ? is_passing(request, response) : result == AG_TRANSFER_BROKEN;
         if (!may_pass || range->len > had) {

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+#include "base/url.h"
 #include "source/connections.h"
 
 enum {
@@ -173,6 +174,13 @@ static bool is_lasting(CURLcode code)
     }
 }
 
+/* How OpenSSL takes an answer in plain HTTP, before 3.2 and since. */
+static bool is_plain_text(CURLcode code, const char *detail)
+{
+    return code == CURLE_SSL_CONNECT_ERROR &&
+           (strstr(detail, "wrong version number") || strstr(detail, "packet length too long"));
+}
+
 ag_transfer_result ag_transfer(const ag_client_request *request, const ag_try *try, ag_client_response *response,
                                ag_buf *range, ag_error *cause)
 {
@@ -197,6 +205,11 @@ ag_transfer_result ag_transfer(const ag_client_request *request, const ag_try *t
         return AG_TRANSFER_REFUSED;
     if (!code || x.has_enough)
         return AG_TRANSFER_ANSWERED;
+    if (is_plain_text(code, detail)) {
+        ag_fail(cause, AG_IO, "%.*s does not speak TLS: if it is meant not to, name it with http:// or webhdfs://",
+                AG_FMT(ag_url_authority(ag_buf_str(&try->url))));
+        return AG_TRANSFER_REFUSED;
+    }
     bool may_show_url = strstr(detail, "://") || strchr(detail, '?');
     ag_fail(cause, AG_IO, "%s", *detail && !may_show_url ? detail : curl_easy_strerror(code));
     return is_lasting(code) ? AG_TRANSFER_REFUSED : AG_TRANSFER_BROKEN;

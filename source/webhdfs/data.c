@@ -27,9 +27,8 @@ static bool shows_range(ag_str location)
 
 static ag_str host_of(ag_str url)
 {
-    ag_str scheme, nothing, authority = {0}, host = {0};
-    if (ag_str_split(&url, '/', &scheme) && ag_str_split(&url, '/', &nothing) && ag_str_split(&url, '/', &authority))
-        ag_str_split(&authority, ':', &host);
+    ag_str authority = ag_url_authority(url), host = AG_NO_STR;
+    ag_str_split(&authority, ':', &host);
     return host;
 }
 

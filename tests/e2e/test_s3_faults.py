@@ -362,3 +362,9 @@ def test_a_service_that_repeats_a_secret_is_not_quoted(bucket: Bucket, monkeypat
     said = refusal(bucket.url("app-1"))
     assert "HTTP 400 Odd" in said
     assert "FwoGZXIv" not in said
+
+
+def test_an_endpoint_without_its_scheme_is_named(bucket: Bucket) -> None:
+    address = f"127.0.0.1:{bucket.minio.port}"
+    complaint = refusal(bucket.put_log("app-1"), "--conf", f"fs.s3a.endpoint={address}")
+    assert f"{address} does not speak TLS" in complaint
