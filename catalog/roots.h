@@ -17,6 +17,11 @@ typedef struct {
     size_t count;
 } ag_root_states;
 
+static inline bool ag_root_is_up(const ag_root_state *root)
+{
+    return root->scans && !root->problem;
+}
+
 typedef struct ag_roots ag_roots;
 
 ag_roots *ag_roots_new(ag_paths paths); /* the paths outlive it */

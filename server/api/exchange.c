@@ -102,6 +102,17 @@ static bool answer(ag_request *request)
     return answered;
 }
 
+/* A 404 would tell a client that the log has been deleted. The cause may name places, so it is left to /healthz. */
+static void doubt_absence(ag_request *request)
+{
+    ag_root_states roots = ag_catalog_roots(request->catalog, &request->arena);
+    AG_EACH (root, roots)
+        if (root->problem && ag_source_is_remote(root->path))
+            ag_fail(&request->err, AG_UNAVAILABLE,
+                    "%.*s is not listed, and a log directory cannot be scanned now: see /healthz",
+                    AG_FMT(request->app_id));
+}
+
 static bool run_resource(ag_request *request, const ag_lease *lease)
 {
     clear_reply(request);
@@ -211,6 +222,8 @@ ag_exchange_outcome ag_exchange_run(ag_exchange *exchange)
         exchange->has_asked = false;
         return ag_exchange_run(exchange);
     }
+    if (request->err.code == AG_NOT_FOUND && exchange->lease.err.code == AG_NOT_FOUND && request->method == AG_GET)
+        doubt_absence(request);
     if (!answered)
         return refuse(exchange);
     return request->forward.ptr ? forward(exchange) : finish(exchange);

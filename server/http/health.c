@@ -34,7 +34,7 @@ ag_health ag_health_of(const ag_site *site, ag_arena *arena)
 static ag_directory_health directory_health(const ag_root_state *root, bool is_public)
 {
     const char *problem = is_public ? root->problem : "It cannot be scanned; the server's log says why.";
-    return (ag_directory_health){is_public ? ag_str_of(root->path) : AG_NO_STR, !root->problem,
+    return (ag_directory_health){is_public ? ag_str_of(root->path) : AG_NO_STR, ag_root_is_up(root),
                                  root->last_good_scan ? root->last_good_scan : AG_NONE,
                                  root->problem ? root->problem_since : AG_NONE,
                                  root->problem ? ag_str_of(problem) : AG_NO_STR};

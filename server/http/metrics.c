@@ -112,8 +112,8 @@ static void put_directories(ag_buf *out, ag_root_states roots)
     for (size_t family = 0; family < AG_COUNT(families); family++) {
         describe(out, families[family][0], families[family][1], families[family][2]);
         AG_EACH (root, roots) {
-            const double values[AG_COUNT(families)] = {!root->problem, (double)root->scans, (double)root->failed_scans,
-                                                       (double)root->scan_millis / 1000,
+            const double values[AG_COUNT(families)] = {ag_root_is_up(root), (double)root->scans,
+                                                       (double)root->failed_scans, (double)root->scan_millis / 1000,
                                                        (double)root->last_good_scan / 1000};
             ag_buf_printf(out, "%s{directory=\"%td\"} %.15g\n", families[family][0], root - roots.items,
                           values[family]);

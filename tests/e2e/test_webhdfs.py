@@ -18,7 +18,7 @@ from tests.e2e.daemons import free_ports, query_of
 from tests.e2e.remote_checks import ODD_NAMES, check_savepoints, large_log, refusal
 from tests.e2e.runs import QUICK_SCANS, job_count, put, put_run, put_runs, scanned
 from tests.e2e.support import SAMPLES, Serve, Server, run, wait_until
-from tools.benchmark.proxy import Answer, Cut, Proxy, Request, Rule
+from tools.benchmark.proxy import Answer, Cut, Proxy, Request, Rule, Silence
 
 BATCH = 4
 
@@ -151,6 +151,29 @@ def test_a_command_fails_if_the_storage_does(cluster: StandIn) -> None:
     assert "Covers" not in refusal("fleet", cluster.url)
     complaint = refusal("diagnose", f"{cluster.url}app-1")
     assert (complaint.count(f"{cluster.url}app-1"), "AccessControlException" in complaint) == (1, True)
+
+
+def test_in_an_outage_an_unknown_id_may_exist_and_a_savepoint_restores(
+    serve: Serve, cluster: StandIn, logs: Path
+) -> None:
+    log = put_run(logs, "app-1")
+    admin = admin_of(serve, cluster.url, *QUICK_SCANS)
+    admin.savepoint("trigger", "app-1")
+    log.unlink()
+    admin.sees_it_go("app-1")
+    routes = "applications/app-1", "applications/app-1/jobs", "applications/app-1/logs"
+    assert {admin.ask("GET", route).status for route in routes} == {404}
+    cluster.name_node.rule = lambda request: thrown(403, "AccessControlException")
+    assert {admin.ask("GET", route).status for route in routes} == {503}
+    assert len(admin.savepoint("list", "app-1")) == 1
+    admin.savepoint("restore", "app-1")
+    assert (admin.job_count("app-1"), admin.ask("GET", "applications/app-1/jobs/7").status) == (1, 404)
+
+
+def test_a_directory_is_not_up_before_it_has_answered(serve: Serve, cluster: StandIn) -> None:
+    cluster.name_node.rule = lambda request: Silence()
+    health = serve(cluster.url).json("/healthz")
+    assert (health["status"], health["logDirectories"][0]["up"]) == ("starting", False)
 
 
 def test_two_logs_of_one_attempt_are_reported(serve: Serve, cluster: StandIn, logs: Path) -> None:
