@@ -11,6 +11,7 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,7 +21,7 @@ PYTHON = "3.11"
 CONNECT_PACKAGES = ("grpcio", "grpcio-status", "googleapis-common-protos", "protobuf", "zstandard", "pandas<3")
 
 
-class SparkUnavailableError(RuntimeError):
+class UnavailableError(RuntimeError):
     """The message says what is missing and how to get it."""
 
 
@@ -50,29 +51,44 @@ def cache_directory() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "afterglow"
 
 
+def cached(name: str, version: str, fill: Callable[[Path], None] | None) -> Path | None:
+    """A program's place in the cache. If it is not there in this version, `fill` makes it, or else there is none."""
+    prefix = cache_directory() / name
+    # Written last, so that an interrupted installation is not taken for a whole one.
+    marker = prefix / f".complete-{version}"
+    if fill and not marker.exists():
+        print(f"installing {name} {version} into {prefix}", file=sys.stderr)
+        shutil.rmtree(prefix, ignore_errors=True)
+        fill(prefix)
+        marker.touch()
+    return prefix if marker.exists() else None
+
+
+def create_environment(prefix: Path, *packages: str) -> None:
+    if not shutil.which("micromamba"):
+        raise UnavailableError("installing from conda-forge needs micromamba on the PATH")
+    command = ["micromamba", "create", "--quiet", "--yes", "--prefix", str(prefix), "--override-channels"]
+    if status := subprocess.run([*command, "-c", "conda-forge", *packages], stdout=sys.stderr, check=False).returncode:
+        raise UnavailableError(f"micromamba could not make {prefix} (exit status {status})")
+
+
 def find_spark(*, install: bool = False) -> Spark:
     """Downloads about 1 GB the first time, and so only if `install` allows it."""
     _require_java()
     if given := os.environ.get("SPARK_HOME"):
         home = Path(given).resolve()
         if not (home / "bin/spark-class").exists():
-            raise SparkUnavailableError(f"SPARK_HOME is {given}, which has no bin/spark-class")
+            raise UnavailableError(f"SPARK_HOME is {given}, which has no bin/spark-class")
         return Spark(home, _python_for(home))
-    prefix = cache_directory() / "spark"
-    # Written last, so that an interrupted installation is not taken for a whole one.
-    marker = prefix / f".complete-{VERSION}"
-    if not marker.exists():
-        if not install:
-            raise SparkUnavailableError("Spark is not installed: set SPARK_HOME, or run tools/spark_install.py")
-        _install(prefix)
-        marker.touch()
+    if not (prefix := cached("spark", VERSION, _install if install else None)):
+        raise UnavailableError("Spark is not installed: set SPARK_HOME, or run tools/spark_install.py")
     return Spark(prefix / f"lib/python{PYTHON}/site-packages/pyspark", prefix / "bin/python")
 
 
 def _require_java() -> None:
     java_home = os.environ.get("JAVA_HOME")
     if not shutil.which(f"{java_home}/bin/java" if java_home else "java"):
-        raise SparkUnavailableError("Spark needs Java 17 or 21: on Debian, apt-get install default-jre-headless")
+        raise UnavailableError("Spark needs Java 17 or 21: on Debian, apt-get install default-jre-headless")
 
 
 def _python_for(home: Path) -> Path:
@@ -83,15 +99,10 @@ def _python_for(home: Path) -> Path:
 
 
 def _install(prefix: Path) -> None:
-    micromamba = shutil.which("micromamba")
-    if not micromamba:
-        raise SparkUnavailableError("installing Spark needs micromamba on the PATH; or set SPARK_HOME to a Spark 4.1")
-    print(f"installing Spark {VERSION} from conda-forge into {prefix}", file=sys.stderr)
-    shutil.rmtree(prefix, ignore_errors=True)
-    command = [micromamba, "create", "--quiet", "--yes", "--prefix", str(prefix), "--override-channels"]
-    packages = [f"pyspark={VERSION}", f"python={PYTHON}", "pyarrow", *CONNECT_PACKAGES]
-    if status := subprocess.run([*command, "-c", "conda-forge", *packages], stdout=sys.stderr, check=False).returncode:
-        raise SparkUnavailableError(f"micromamba could not install Spark (exit status {status})")
+    try:
+        create_environment(prefix, f"pyspark={VERSION}", f"python={PYTHON}", "pyarrow", *CONNECT_PACKAGES)
+    except UnavailableError as error:
+        raise UnavailableError(f"{error}; or set SPARK_HOME to a Spark 4.1") from None
 
 
 def main() -> None:
@@ -101,7 +112,7 @@ def main() -> None:
     options = parser.parse_args()
     try:
         spark = find_spark(install=not options.no_install)
-    except SparkUnavailableError as error:
+    except UnavailableError as error:
         sys.exit(str(error))
     print(spark.home if options.home else spark.python)
 

@@ -14,7 +14,7 @@ from urllib.parse import quote, urlencode
 
 from tests.e2e.daemons import call, daemon, free_ports
 from tests.e2e.support import PATIENCE_SECONDS
-from tools.azurite_install import find_azurite
+from tools.services import find_azurite
 
 ACCOUNT = "history"
 KEY = base64.b64encode(b"a key that only this test's Azurite knows".ljust(64, b".")).decode()

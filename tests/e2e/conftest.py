@@ -15,7 +15,7 @@ from tests.e2e.object_store import Bucket
 from tests.e2e.support import SAMPLE_IDS, SAMPLES, WIDE_TASKS, Serve, Server, log_bytes, write_wide_log
 from tools.benchmark.minio import Minio, is_ambient, running_minio
 from tools.benchmark.proxy import Proxy
-from tools.minio_install import find_minio
+from tools.services import find_minio
 from tools.spark_install import Spark, find_spark
 
 

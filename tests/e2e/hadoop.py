@@ -16,7 +16,7 @@ from urllib.parse import quote, urlsplit
 
 from tests.e2e.daemons import call, daemon, free_ports
 from tests.e2e.support import PATIENCE_SECONDS, Reply
-from tools.hdfs_install import find_hdfs
+from tools.services import find_hdfs
 
 REALM = "AFTERGLOW.TEST"
 OWNER = "spark"

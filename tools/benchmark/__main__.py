@@ -37,8 +37,7 @@ from tools.benchmark.results import AFTERGLOW, SPARK_MEMORY, SPARK_ROCKSDB, Tabl
 from tools.benchmark.scaling import listing_costs, shared_store
 from tools.benchmark.trials import Launcher
 from tools.benchmark.workloads import Benchmark
-from tools.minio_install import MinioUnavailableError
-from tools.spark_install import SparkUnavailableError, find_spark
+from tools.spark_install import UnavailableError, find_spark
 
 WORKLOADS = {
     "tasks": Benchmark.tasks,
@@ -102,7 +101,7 @@ def parse_arguments() -> argparse.Namespace:
 def spark_launchers(options: argparse.Namespace) -> dict[str, Launcher]:
     try:
         spark = find_spark(install=options.install_spark)
-    except SparkUnavailableError as error:
+    except UnavailableError as error:
         sys.exit(f"{error}\nSee also --install-spark and --skip-spark.")
     # Spark's fastest settings: its defaults are a quarter of the cores, and JSON in the store.
     memory = {"spark.history.fs.numReplayThreads": str(len(os.sched_getaffinity(0)))}
@@ -154,7 +153,7 @@ def main() -> None:
                 print(report.as_text(table), flush=True)
                 tables.append(table)
                 save(options, tables)  # After each, so that a late failure loses little.
-    except (servers.ServerError, NativeError, MinioUnavailableError) as error:
+    except (servers.ServerError, NativeError, UnavailableError) as error:
         sys.exit(str(error))
     sys.exit(any(table.disagreements for table in tables))
 

@@ -17,7 +17,7 @@ from tools.benchmark.minio import Minio, is_ambient, running_minio
 from tools.benchmark.proxy import Proxy
 from tools.benchmark.results import Figure, Table, Trial, compare, median_trial
 from tools.benchmark.workloads import Benchmark, describe
-from tools.minio_install import find_minio
+from tools.services import find_minio
 
 DELAY = 0.030
 LOGS = 2000

@@ -9,7 +9,7 @@ import argparse
 import sys
 
 from tools.samples import answers, logs, thrift_tab
-from tools.spark_install import SparkUnavailableError, find_spark
+from tools.spark_install import UnavailableError, find_spark
 
 SAMPLES = logs.ROOT / "samples"
 FIXTURES = logs.ROOT / "tests/fixtures/spark"
@@ -27,7 +27,7 @@ def main() -> None:
         parser.error(f"no such step: {unknown[0]}")
     try:
         spark = find_spark(install=True)
-    except SparkUnavailableError as error:
+    except UnavailableError as error:
         sys.exit(str(error))
     for name, sample in samples.items():
         if name in chosen:

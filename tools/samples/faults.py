@@ -13,7 +13,7 @@ import sys
 from tools.benchmark.encoders import Zstd
 from tools.samples.logs import JOBS, ROOT
 from tools.samples.runs import Application, compiled_job, event_logs
-from tools.spark_install import Spark, SparkUnavailableError, find_spark
+from tools.spark_install import Spark, UnavailableError, find_spark
 
 FIXTURES = ROOT / "tests/fixtures/faults"
 SOURCE = JOBS / "faults.scala"
@@ -44,7 +44,7 @@ def main() -> None:
         parser.error(f"no such kind: {unknown[0]}")
     try:
         spark = find_spark(install=True)
-    except SparkUnavailableError as error:
+    except UnavailableError as error:
         sys.exit(str(error))
     for first in range(0, len(chosen), KINDS_PER_JVM):
         batch = chosen[first : first + KINDS_PER_JVM]
