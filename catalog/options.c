@@ -58,10 +58,21 @@ static bool resolve_paths(ag_paths given, ag_arena *arena, ag_paths *paths, ag_e
     return true;
 }
 
+/* Spark's settings say s3a:// where people type s3://, and both must find the same savepoints. */
+static ag_paths without_schemes(ag_arena *arena, ag_paths paths)
+{
+    ag_paths places = {0};
+    AG_EACH (path, paths)
+        AG_APPEND(arena, places, ag_source_is_remote(*path) ? strchr(*path, ':') : *path);
+    AG_SORT(places, compare_paths);
+    return places;
+}
+
 static const char *usual_data_directory(ag_arena *arena, const ag_catalog_options *options, ag_paths log_directories)
 {
     const char *home = user_directory(arena, "XDG_DATA_HOME", ".local/share");
-    uint64_t hash = ag_log_directories_hash(&(ag_catalog_options){.log_directories = log_directories});
+    uint64_t hash =
+        ag_log_directories_hash(&(ag_catalog_options){.log_directories = without_schemes(arena, log_directories)});
     return ag_arena_printf(arena, "%s/data-%016" PRIx64, home ? home : options->store_directory, hash).ptr;
 }
 

@@ -54,6 +54,8 @@ static bool run(int argc, char **argv, ag_error *err)
     ag_str word = ag_str_of(argv[0]);
     if (command)
         return ag_command_run(command, argc, argv, err);
+    if (ag_str_is(word, "help") && argc > 1 && command_named(argv[1]))
+        return run(2, (char *[]){argv[1], "--help", NULL}, err);
     if (ag_str_is(word, "--version"))
         printf("afterglow %s\n", AG_VERSION);
     else if (ag_str_is(word, "--help") || ag_str_is(word, "-h") || ag_str_is(word, "help"))

@@ -132,6 +132,19 @@ static bool check_directories(const settings *options, const ag_catalog_options 
     return true;
 }
 
+static bool resolve(const settings *options, ag_arena *arena, ag_catalog_options *where, ag_error *err)
+{
+    if (ag_catalog_options_resolve(&options->where, arena, where, err))
+        return check_directories(options, where, err);
+    if (err->code != AG_NOT_FOUND || options->where.data_directory)
+        return false;
+    const char *cause = ag_arena_str(arena, ag_str_of(err->message)).ptr;
+    return ag_fail(
+        err, AG_NOT_FOUND,
+        "%s; if it has gone, give --data: its savepoints are in a data-* directory under ~/.local/share/afterglow",
+        cause);
+}
+
 static void print_json(ag_savepoint_list shown)
 {
     AG_EACH (savepoint, shown) {
@@ -164,9 +177,8 @@ static bool savepoint(void *given, ag_words operands, ag_error *err)
     ag_arena arena = {0};
     ag_catalog_options where;
     ag_savepoint_list shown = {0};
-    bool is_done =
-        check_options(chosen, options, err) && ag_catalog_options_resolve(&options->where, &arena, &where, err) &&
-        check_directories(options, &where, err) && chosen->run(options, &(ag_savepoints){&where, &arena}, &shown, err);
+    bool is_done = check_options(chosen, options, err) && resolve(options, &arena, &where, err) &&
+                   chosen->run(options, &(ag_savepoints){&where, &arena}, &shown, err);
     (options->json ? print_json : print_table)(shown);
     ag_arena_free(&arena);
     return is_done;

@@ -10,7 +10,7 @@
 static void redact_value(const ag_secrets *secrets, ag_str name, ag_str *value)
 {
     if (value->ptr)
-        *value = ag_mask_secrets(secrets, ag_redact_setting(secrets->redactor, name, *value));
+        *value = ag_mask_setting(secrets, name, *value);
 }
 
 static void mask_titles(const ag_secrets *secrets, ag_compared_parts *parts)

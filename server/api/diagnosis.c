@@ -16,7 +16,7 @@ static ag_str mask_text(void *secrets, ag_str text)
 static ag_str mask_setting(void *context, ag_str key, ag_str value)
 {
     const ag_secrets *secrets = context;
-    return ag_mask_secrets(secrets, ag_redact_setting(secrets->redactor, key, value));
+    return ag_mask_setting(secrets, key, value);
 }
 
 static bool diagnose(ag_request *request, ag_diagnosis *diagnosis)

@@ -9,6 +9,13 @@
 /* Shorter values would be found all over. Those below `UNMISTAKABLE` count only as whole words. */
 enum { SHORTEST_VALUE = 4, UNMISTAKABLE = 8, MOST_VALUES = 1000 };
 
+/* Spark's default pattern misses Azure's keys, and what is masked here is made to be pasted into tickets. */
+static bool is_secret_setting(const ag_redactor *redactor, ag_str key)
+{
+    return ag_is_sensitive(redactor, key) || ag_str_find(key, AG_STR("fs.azure.account.key.")) ||
+           ag_str_find(key, AG_STR("fs.azure.sas."));
+}
+
 /* In signed URLs and connection strings, and not in Spark's default pattern. */
 static const char *const other_names[] = {"sig",    "signature", "x-amz-signature", "x-goog-signature", "pwd",
                                           "passwd", "apikey",    "api_key",         "accountkey"};
@@ -105,7 +112,7 @@ static void add_value(ag_secrets *secrets, ag_map *known, ag_str value)
 static void add_settings(ag_secrets *secrets, ag_map *known, ag_text_map settings)
 {
     AG_EACH (setting, settings) {
-        if (ag_is_sensitive(secrets->redactor, setting->key))
+        if (is_secret_setting(secrets->redactor, setting->key))
             add_value(secrets, known, setting->value);
         if (!ag_is_sensitive(secrets->redactor, setting->value) && !ag_str_find(setting->value, AG_STR("://")))
             continue;
@@ -171,4 +178,10 @@ ag_str ag_mask_secrets(const ag_secrets *secrets, ag_str text)
     ag_buf_free(&masked);
     free(is_secret);
     return kept;
+}
+
+ag_str ag_mask_setting(const ag_secrets *secrets, ag_str key, ag_str value)
+{
+    bool is_secret = is_secret_setting(secrets->redactor, key) || ag_is_sensitive(secrets->redactor, value);
+    return is_secret ? AG_STR(AG_REDACTED) : ag_mask_secrets(secrets, value);
 }

@@ -17,7 +17,10 @@ ag_secrets ag_read_secrets(const ag_redactor *redactor, ag_reader *reader);
  * password=x or 'token': 'x', and each password in a URL. */
 ag_str ag_mask_secrets(const ag_secrets *secrets, ag_str text);
 
-/* The same where no store is open, so that the values of settings are not known. */
+/* A setting's value with the same done to it, or AG_REDACTED if all of it is a secret. */
+ag_str ag_mask_setting(const ag_secrets *secrets, ag_str key, ag_str value);
+
+/* The same as ag_mask_secrets where no store is open, so that the values of settings are not known. */
 static inline ag_str ag_mask_marked_secrets(const ag_redactor *redactor, ag_str text, ag_arena *arena)
 {
     return ag_mask_secrets(&(ag_secrets){redactor, arena}, text);

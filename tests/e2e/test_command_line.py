@@ -35,6 +35,7 @@ def test_every_command_has_help_and_every_option_is_in_the_docs() -> None:
     for command in commands:
         result = run(command, "--help")
         assert result.returncode == 0
+        assert run("help", command).stdout == result.stdout
         assert result.stdout.startswith(f"Usage: afterglow {command} ")
         assert [name for name in re.findall(r"^  (--[\w-]+)", result.stdout, re.MULTILINE) if name not in docs] == []
 

@@ -166,7 +166,7 @@ def test_a_setting_that_the_program_makes_is_listed_once_against_the_value_in_fo
 def test_secrets_stay_masked(compare: Compare) -> None:
     def made(app_id: str, secret: str, url: str) -> Run:
         settings = {"spark.db.password": secret, "spark.db.url": url}
-        hadoop = {"Hadoop Properties": {"fs.s3a.access.key": secret}}
+        hadoop = {"Hadoop Properties": {"fs.s3a.access.key": secret, "fs.azure.account.key.a": secret + "="}}
         return Run(app_id, settings=settings, environment=hadoop).sql("q", reading("t"), settings={"my.token": secret})
 
     answer = compare(made("app-a", "hunter1", "jdbc:db"), made("app-b", "hunter2", "jdbc:db?password=hunter2"))
@@ -175,6 +175,7 @@ def test_secrets_stay_masked(compare: Compare) -> None:
         ("spark.db.password", REDACTED, REDACTED),
         ("spark.db.url", "jdbc:db", REDACTED),
         ("my.token", REDACTED, REDACTED),
+        ("fs.azure.account.key.a", REDACTED, REDACTED),
         ("fs.s3a.access.key", REDACTED, REDACTED),
     ]
 

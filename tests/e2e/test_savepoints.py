@@ -398,6 +398,7 @@ def test_the_command_prints_a_table_and_takes_the_directory_from_sparks_settings
         ("polish LOGS", 2, 'unknown action "polish"'),
         ("list", 2, "give the server's log directories, or its --data"),
         ("list --data LOGS/absent", 1, "No such file"),
+        ("restore LOGS/gone --app app-x", 1, "if it has gone, give --data"),
         ("trigger LOGS", 2, "trigger needs --app"),
         ("trigger --data LOGS --app app-x", 2, "trigger needs the directory"),
         ("trigger LOGS --app app-x", 1, "no such app: app-x"),
@@ -426,3 +427,10 @@ def test_json_that_curl_calls_a_form_is_read_as_json(serve: Serve, logs: Path) -
     connection.request("POST", "/api/v1/applications/app-tiny/savepoint/trigger", '{"note":"a&b"}', headers)
     assert json.load(connection.getresponse())["note"] == "a&b"
     connection.close()
+
+
+@pytest.mark.services
+def test_s3_and_s3a_find_the_same_savepoints(bucket: Bucket) -> None:
+    bucket.put_log("app-a")
+    (made,) = shell("trigger", bucket.url(), "--app", "app-a")
+    assert [each["id"] for each in shell("list", bucket.url().replace("s3:", "s3a:"))] == [made["id"]]
