@@ -35,7 +35,7 @@ static inline char *ag_buf_reserve(ag_buf *buf, size_t more)
 
 static inline void ag_buf_add(ag_buf *buf, const void *bytes, size_t count)
 {
-    if (count)
+    if (count) /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): an absent text has no length */
         memcpy(ag_buf_reserve(buf, count), bytes, count);
     buf->len += count;
 }

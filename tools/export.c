@@ -114,7 +114,7 @@ static bool export(void *given, ag_words operands, ag_error *err)
 {
     const export_settings *settings = given;
     ag_single_log log = {operands.items[0]};
-    ag_export_format format;
+    ag_export_format format = AG_AS_ARROW;
     ag_buf target = {0};
     bool is_written = choose_format(settings, &format, err) && ag_single_logs_open(&log, 1, err) &&
                       make_target(&log, operands.count > 1 ? operands.items[1] : "tasks", format, &target, err) &&

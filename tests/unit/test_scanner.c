@@ -117,7 +117,8 @@ static bool check(ag_str text)
     end[-1] = '\n';
     for (size_t i = 0; i < AG_PADDING; i++)
         end[i] = "0\"}}\n"[i % 5];
-    size_t length = (size_t)((char *)memchr(line, '\n', text.len + 1) - line);
+    const char *line_break = memchr(text.ptr, '\n', text.len);
+    size_t length = line_break ? (size_t)(line_break - text.ptr) : text.len;
 
     ag_arena_reset(&scratch);
     ag_event fast[2];
