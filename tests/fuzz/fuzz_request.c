@@ -21,6 +21,9 @@ static void open_catalog(ag_arena *arena)
                                   .data_directory = fuzz_path("data", arena)};
     api = (ag_api){ag_catalog_open(&options, &err), ag_redactor_new(AG_DEFAULT_REDACTION, &err)};
     AG_ASSERT(api.catalog);
+    /* RocksDB sets up its statics at the first store, and they must outlive the catalog: the last to register runs
+     * first. */
+    AG_ASSERT(fuzz_ask(&api, &(ag_question){.target = AG_STR(AG_API_ROOT "/applications/app-tiny/jobs")}) == 200);
     atexit(close_catalog);
 }
 
