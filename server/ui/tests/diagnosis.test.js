@@ -60,7 +60,7 @@ test("a healthy application has no errors or findings, but a critical path and c
   await tab.shows("The application succeeded.", "Nothing stands out", /Core-hours [\d.]+ held, [\d.]+ used/);
   assert.deepEqual(await tab.texts("main h2"), ["Findings", "Wall time", "Core-hours", "Critical path"]);
   const { criticalPath } = await api(samples, "applications/app-tiny/diagnosis");
-  const longestFirst = criticalPath.steps.toSorted((a, b) => b.duration - a.duration);
+  const longestFirst = [...criticalPath.steps].sort((a, b) => b.duration - a.duration);
   await tab.lists("Step", [longestFirst[0].name]);
   const stage = longestFirst.find((step) => step.stageId !== undefined);
   await tab.click(stage.name);

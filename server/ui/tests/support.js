@@ -7,9 +7,11 @@ import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { after } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+// Its version is the last that runs on Debian 12's Node 18.
 import { chromium } from "playwright-core";
 
-const ROOT = resolve(import.meta.dirname, "../../..");
+const ROOT = resolve(fileURLToPath(new URL("../../..", import.meta.url)));
 const AFTERGLOW = process.env.AFTERGLOW ? resolve(ROOT, process.env.AFTERGLOW) : join(ROOT, "build/afterglow");
 const PATIENCE = 60_000; // Only a failing test waits this long.
 export const SAMPLES = join(ROOT, "samples");
