@@ -252,7 +252,11 @@ def test_a_server_and_reindex_share_a_store_directory(serve: Serve, logs: Path, 
         runs = background.submit(lambda: [reindex(logs, store, "--force") for _ in range(3)])
         while not runs.done():
             assert [job_count(server, app) for app in ids[:6]] == [1] * 6
-    assert [done["summary"][0]["built"] for done in runs.result()] == [12] * 3
+    for done in runs.result():
+        # A store that the server made after the run began is as fresh as --force asks.
+        results = {line["id"]: line["result"] for line in done["log"]}
+        assert {results[app] for app in ids[:6]} <= {"built", "current"}
+        assert {results[app] for app in ids[6:]} == {"built"}
     wait_until(lambda: {hit["outcomeSource"] for hit in found(server).values()} == {"index"}, "the shared summaries")
     before = replays(server)
     assert [job_count(server, app) for app in ids] == [1] * 12
