@@ -6,6 +6,8 @@
 #include "base/clock.h"
 #include "base/simd.h"
 
+enum { INTEGER_SIZE = 24, SMALL_LIMIT = 100000000 };
+
 /* Writes what comes before a value, and leaves room for `size` bytes more. */
 static inline char *begin_value(ag_json *json, size_t size)
 {
@@ -79,34 +81,42 @@ void ag_json_end_array(ag_json *json)
     end_container(json, ']', false);
 }
 
+/* Leaves room for a quoted key, and for an integer after it. */
 static inline char *begin_key(ag_json *json)
 {
-    char *out = ag_buf_reserve(&json->out, 2 * (size_t)json->objects + AG_JSON_KEY_SIZE + 8);
+    char *out = ag_buf_reserve(&json->out, 2 * (size_t)json->objects + AG_JSON_KEY_SIZE + 8 + INTEGER_SIZE);
     if (!json->first)
         *out++ = ',';
-    json->after_key = true;
     return new_line(json, out);
 }
 
-static inline void end_key(ag_json *json, char *out)
+static inline char *put_colon(const ag_json *json, char *out)
 {
-    memcpy(out, json->compact ? ":  " : " : ", 4);
-    end_at(json, out + (json->compact ? 1 : 3));
-    json->after_key = true;
+    bool compact = json->compact;
+    memcpy(out, compact ? ":  " : " : ", 4);
+    return out + (compact ? 1 : 3);
+}
+
+static inline char *put_quoted_key(ag_json *json, const char *quoted, size_t length)
+{
+    char *out = begin_key(json);
+    memcpy(out, quoted, AG_JSON_KEY_SIZE); /* a fixed size is a few vector moves */
+    return put_colon(json, out + length);
 }
 
 void ag_json_key(ag_json *json, ag_str key)
 {
     end_at(json, begin_key(json));
+    json->after_key = true;
     ag_json_string(json, key);
-    end_key(json, ag_buf_reserve(&json->out, 4));
+    end_at(json, put_colon(json, ag_buf_reserve(&json->out, 4)));
+    json->after_key = true;
 }
 
 void ag_json_quoted_key(ag_json *json, const char *quoted, size_t length)
 {
-    char *out = begin_key(json);
-    memcpy(out, quoted, AG_JSON_KEY_SIZE); /* a fixed size is a few vector moves */
-    end_key(json, out + length);
+    end_at(json, put_quoted_key(json, quoted, length));
+    json->after_key = true;
 }
 
 /* Returns how many bytes of the text it used. */
@@ -158,21 +168,56 @@ void ag_json_string(ag_json *json, ag_str text)
     ag_buf_add_char(&json->out, '"');
 }
 
-void ag_json_integer(ag_json *json, int64_t value)
+/* A number below 10^8 as eight digits' values, the first in the lowest byte. Each step divides all lanes at once. */
+static inline uint64_t eight_digits(uint64_t number)
 {
-    char *out = begin_value(json, 24), digits[44] = {0}, *start = digits + 20;
+    uint64_t fours = number / 10000 | number % 10000 << 32;
+    uint64_t hundreds = fours * 5243 >> 19 & 0x0000007F0000007F, twos = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t tens = twos * 103 >> 10 & 0x000F000F000F000F;
+    return tens | (twos - 10 * tens) << 8;
+}
+
+static inline char *put_digits(char *out, uint64_t digits, unsigned count)
+{
+    digits = digits >> 8 * (8 - count) | 0x3030303030303030;
+    memcpy(out, &digits, sizeof digits);
+    return out + count;
+}
+
+static inline char *put_small(char *out, uint64_t number)
+{
+    if (number < 10) {
+        *out = (char)('0' + number);
+        return out + 1;
+    }
+    uint64_t digits = eight_digits(number);
+    return put_digits(out, digits, 8 - (unsigned)__builtin_ctzll(digits) / 8);
+}
+
+static char *put_large(char *out, uint64_t number)
+{
+    uint64_t high = number / SMALL_LIMIT;
+    out = high < SMALL_LIMIT ? put_small(out, high) : put_large(out, high);
+    return put_digits(out, eight_digits(number % SMALL_LIMIT), 8);
+}
+
+static inline char *put_integer(char *out, int64_t value)
+{
     uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
     if (value < 0)
         *out++ = '-';
-    if (magnitude < 10) {
-        *out = (char)('0' + magnitude);
-        end_at(json, out + 1);
-        return;
-    }
-    for (; magnitude; magnitude /= 10)
-        *--start = (char)('0' + magnitude % 10);
-    memcpy(out, start, 24);
-    end_at(json, out + (digits + 20 - start));
+    return magnitude < SMALL_LIMIT ? put_small(out, magnitude) : put_large(out, magnitude);
+}
+
+void ag_json_integer(ag_json *json, int64_t value)
+{
+    end_at(json, put_integer(begin_value(json, INTEGER_SIZE), value));
+}
+
+void ag_json_integer_member(ag_json *json, const char *quoted, size_t length, int64_t value)
+{
+    end_at(json, put_integer(put_quoted_key(json, quoted, length), value));
+    json->first = json->after_key = false;
 }
 
 void ag_json_raw(ag_json *json, ag_str value)

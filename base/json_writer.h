@@ -22,6 +22,7 @@ void ag_json_key(ag_json *json, ag_str key);
 /* A key that is already "quoted", in an array of AG_JSON_KEY_SIZE bytes. */
 enum { AG_JSON_KEY_SIZE = 64 };
 void ag_json_quoted_key(ag_json *json, const char *quoted, size_t length);
+void ag_json_integer_member(ag_json *json, const char *quoted, size_t length, int64_t value); /* and its value */
 
 void ag_json_string(ag_json *json, ag_str text); /* ill-formed UTF-8 becomes U+FFFD */
 void ag_json_integer(ag_json *json, int64_t value);

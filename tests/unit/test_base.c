@@ -1,3 +1,4 @@
+#include <inttypes.h>
 #include <math.h>
 #include <semaphore.h>
 #include <stdatomic.h>
@@ -147,6 +148,40 @@ static void doubles_are_printed_as_java_does_and_lose_nothing(void **state)
     }
 }
 
+static void assert_printed_as_printf_does(int64_t value)
+{
+    static const char key[AG_JSON_KEY_SIZE] = "\"n\"";
+    char expected[80];
+    snprintf(expected, sizeof expected, "[%" PRId64 ",{\"n\":%" PRId64 "}]", value, value);
+    ag_json json = {.compact = true};
+    ag_json_begin_array(&json);
+    ag_json_integer(&json, value);
+    ag_json_begin_object(&json);
+    ag_json_integer_member(&json, key, strlen(key), value);
+    ag_json_end_object(&json);
+    ag_json_end_array(&json);
+    ag_buf_add_char(&json.out, '\0');
+    assert_string_equal(json.out.data, expected);
+    ag_buf_free(&json.out);
+}
+
+static void integers_are_printed_as_printf_does(void **state)
+{
+    (void)state;
+    uint64_t seed = 1;
+    for (int64_t four_digits = 0; four_digits < 10000; four_digits++) {
+        assert_printed_as_printf_does(four_digits);
+        assert_printed_as_printf_does(four_digits * 10001);
+        assert_printed_as_printf_does((int64_t)random_next(&seed) >> four_digits % 64);
+    }
+    for (uint64_t power = 1; power <= INT64_MAX; power *= 10) {
+        assert_printed_as_printf_does((int64_t)power);
+        assert_printed_as_printf_does(1 - (int64_t)power);
+    }
+    assert_printed_as_printf_does(INT64_MIN);
+    assert_printed_as_printf_does(INT64_MAX);
+}
+
 static void write_document(ag_json *json)
 {
     ag_json_begin_array(json);
@@ -287,6 +322,7 @@ int main(void)
         cmocka_unit_test(dates_are_printed_as_spark_does_and_read_back),
         cmocka_unit_test(dates_are_read_in_any_zone),
         cmocka_unit_test(doubles_are_printed_as_java_does_and_lose_nothing),
+        cmocka_unit_test(integers_are_printed_as_printf_does),
         cmocka_unit_test(json_has_jacksons_layout_or_none),
         cmocka_unit_test(json_strings_are_escaped_and_valid),
         cmocka_unit_test(utf8_is_valid_exactly_for_characters_in_their_shortest_form),
