@@ -51,14 +51,17 @@ def test_concurrent_requests_share_one_replay(serve: Serve, wide_logs: Path) -> 
 def test_a_stored_application_answers_while_cold_ones_queue(serve: Serve, logs: Path, wide_logs: Path) -> None:
     put_run(logs, "app-small")
     reindex(logs, logs.parent / "store")
-    body = (wide_logs / "app-wide").read_bytes()
-    cold = [f"app-w{number:03}" for number in range(8)]
-    for app in cold:
-        (logs / app).write_bytes(body.replace(b"app-wide", app.encode()))
+    lines = (wide_logs / "app-wide").read_bytes().splitlines(keepends=True)
+    tasks = put(logs.parent / "tasks", b"".join(line for line in lines if b'"Task Info"' in line))
+    cold = [f"app-w{number:03}" for number in range(3)]
+    for app in cold:  # each far too long to end within the test
+        first = put(logs / f"eventlog_v2_{app}/events_1_{app}", log_bytes(run_events(app, duration=None)))
+        for index in range(2, 1000):
+            os.link(tasks, first.with_name(f"events_{index}_{app}"))
     server = scanned(serve(logs, "--threads", 1))
     assert {server.json(f"applications/{app}/replay")["state"] for app in cold} == {"queued"}
     assert job_count(server, "app-small") == 1
-    assert state(server, cold[-1]) in {"queued", "replaying"}
+    wait_until(lambda: sorted(state(server, app) for app in cold) == ["queued", "replaying", "replaying"])
 
 
 def test_the_replay_route_starts_a_replay_and_reports_what_it_skipped(serve: Serve, logs: Path) -> None:
