@@ -21,11 +21,11 @@ static ag_group *open_group(ag_clues *clues, ag_error_kind kind, ag_likeness lik
 }
 
 /* Keys begin with a letter that tells what they are made of. */
-static void begin_key(ag_clues *clues, char letter, int number)
+static void begin_key(ag_clues *clues, char letter, ag_error_kind kind)
 {
     clues->key.len = 0;
     ag_buf_add_char(&clues->key, letter);
-    ag_buf_add_char(&clues->key, (char)number);
+    ag_buf_add_char(&clues->key, (char)kind);
 }
 
 ag_str ag_exception_name(ag_str line)
@@ -37,28 +37,29 @@ ag_str ag_exception_name(ag_str line)
 
 ag_group *ag_group_of(ag_clues *clues, const ag_error_text *error, size_t limit)
 {
-    /* What tells one loss from another may lie far below its first line. */
-    bool is_loss = error->shape == AG_SHAPE_LOSS;
-    begin_key(clues, is_loss ? 'l' : 'p', is_loss ? (int)ag_kind_of(error) : (int)error->shape);
+    /* What tells the kind may lie in a wrapper, in a part that the pattern masks, or below a loss's first line. */
+    ag_error_kind kind = ag_kind_of(error);
+    begin_key(clues, 'p', kind);
+    ag_buf_add_char(&clues->key, (char)error->shape);
     ag_error_pattern(error->line, &clues->key);
     ag_group *group = group_by_key(clues);
     if (group || clues->groups.count < limit)
-        return group ? group : open_group(clues, ag_kind_of(error), AG_SAME_PATTERN);
-    if (is_loss)
-        return ag_group_variant(clues, NULL, ag_kind_of(error), NULL);
+        return group ? group : open_group(clues, kind, AG_SAME_PATTERN);
+    if (error->shape == AG_SHAPE_LOSS)
+        return ag_group_variant(clues, NULL, kind, NULL);
 
-    begin_key(clues, 'n', (int)error->shape);
+    begin_key(clues, 'n', kind);
     ag_buf_add_str(&clues->key, ag_exception_name(error->line));
     group = group_by_key(clues);
     if (group || clues->groups.count < limit + MIXED_GROUPS)
-        return group ? group : open_group(clues, ag_kind_of(error), AG_SAME_NAME);
+        return group ? group : open_group(clues, kind, AG_SAME_NAME);
     return ag_group_variant(clues, NULL, AG_ERROR_EXCEPTION, NULL);
 }
 
 ag_group *ag_group_variant(ag_clues *clues, const ag_group *base, ag_error_kind kind, ag_group *cause)
 {
     const ag_group *parts[] = {base, cause};
-    begin_key(clues, 'v', (int)kind);
+    begin_key(clues, 'v', kind);
     ag_buf_add(&clues->key, parts, sizeof parts);
     ag_group *group = group_by_key(clues);
     if (!group) {

@@ -6,7 +6,7 @@
 /* Errors that failed work may still open groups when tasks have used up their share. */
 enum { AG_TASK_GROUP_LIMIT = 200, AG_GROUP_LIMIT = 500 };
 
-/* By the pattern of its telling line. Past the limit, by its exception's name; and further on, all in one. */
+/* By its kind and its telling line's pattern. Past the limit, by its exception's name; and further on, all in one. */
 ag_group *ag_group_of(ag_clues *clues, const ag_error_text *error, size_t limit);
 
 /* Those of a group's errors that turn out to be of another kind, or to have this cause. With no `base`, it is the one

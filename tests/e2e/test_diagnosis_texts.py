@@ -116,6 +116,17 @@ def test_errors_are_grouped_with_what_varies_masked(logs: Path) -> None:
     assert {group["pattern"]: group["tasks"]["count"] for group in groups} == {k: len(v) for k, v in errors.items()}
 
 
+def test_errors_that_end_in_one_pattern_keep_their_own_kinds(logs: Path) -> None:
+    refusal = 'a.RestException: Operation failed: "{}", {}, GET, https://lake.test/a'
+    groups = groups_of(
+        logs,
+        thrown(chain("java.io.FileNotFoundException: /a", refusal.format("No such path.", 404))),
+        thrown(chain("java.nio.file.AccessDeniedException: /a", refusal.format("Not authorized.", 403))),
+        thrown(refusal.format("The server is busy.", 503)),
+    )
+    assert sorted(column(groups, "kind")) == ["accessDenied", "exception", "missingFile"]
+
+
 def test_a_heap_that_runs_out_in_local_mode_is_the_drivers(replay: Replay) -> None:
     log = Failing({"spark.master": "local[2]", "spark.driver.memory": "1g", "spark.executor.memory": "9g"})
     log.bad_job(0, chain(HEAP))
