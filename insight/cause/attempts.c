@@ -32,6 +32,7 @@ static const reading *read_error(gatherer *g, size_t row, ag_sighting seen)
     if (*note)
         return *note;
     ag_error_text error = ag_read_error(ag_walk_text(g->walk, AG_TEXT_COLUMN(error), row));
+    error.task = seen.task;
     reading *result = *note = AG_ARENA_NEW(&g->for_block, reading, 1);
     seen.executor = NULL;
     result->group = ag_blame(g->clues, &error, &seen, AG_TASK_GROUP_LIMIT);

@@ -87,16 +87,17 @@ static ag_error_kind kind_of_exit(int64_t code)
 
 ag_error_kind ag_kind_of(const ag_error_text *error)
 {
-    bool is_thrown = error->shape == AG_SHAPE_THROWN;
-    if (is_thrown && (ag_tells_of_shutdown(error->chain[0]) || ag_tells_of_shutdown(error->line)))
+    /* Spark logs a task that it has stopped as killed. One that failed is at fault, whatever its words. */
+    bool may_be_cancel = error->shape == AG_SHAPE_THROWN && error->task == AG_NONE;
+    if (may_be_cancel && (ag_tells_of_shutdown(error->chain[0]) || ag_tells_of_shutdown(error->line)))
         return AG_ERROR_SHUTDOWN;
-    if (is_thrown && error->task == AG_NONE && (ag_tells_of_cancel(error->chain[0]) || ag_tells_of_cancel(error->line)))
+    if (may_be_cancel && (ag_tells_of_cancel(error->chain[0]) || ag_tells_of_cancel(error->line)))
         return AG_ERROR_CANCELLED;
     /* A missing file or a refused connection is only how a fetch fails. */
     ag_error_kind end = error->shape == AG_SHAPE_FETCH ? AG_ERROR_FETCH : (ag_error_kind)AG_ERROR_KINDS;
     haystack hay = haystack_of(error);
     for (ag_error_kind kind = 0; kind < end; kind++)
-        if (is_of_kind(&hay, error->shape, kind))
+        if ((error->task == AG_NONE || !ag_kind_is(kind, AG_NO_FAULT)) && is_of_kind(&hay, error->shape, kind))
             return kind;
     switch (error->shape) {
     case AG_SHAPE_LOSS:

@@ -373,6 +373,25 @@ def test_a_users_cancel_and_speculation_are_no_faults(diagnose: Diagnose) -> Non
     ]
 
 
+@pytest.mark.parametrize(
+    "error",
+    [
+        "java.lang.InterruptedException: sleep interrupted",
+        "java.nio.channels.ClosedByInterruptException",
+        "org.example.WarehouseException: Job 77 was cancelled by an administrator",
+        "java.lang.IllegalStateException: Cannot call methods on a stopped SparkContext.",
+    ],
+)
+def test_a_task_that_runs_out_of_attempts_is_no_cancel_whatever_it_says(diagnose: Diagnose, error: str) -> None:
+    log = Failing()
+    log.query(0)
+    log.end_query(0, log.bad_job(0, chain("java.io.IOException: no rows", error), 0))
+    log.end()
+    diagnosis = diagnose(log)
+    assert (diagnosis["verdict"], roles(diagnosis)) == ("failed", [("exception", "cause")])
+    assert pick(diagnosis["rootCause"], "message taskFailures") == (error, 4)
+
+
 def test_a_retried_task_is_no_root_cause(diagnose: Diagnose) -> None:
     log = Failing()
     stage = log.begin(1)
