@@ -42,6 +42,13 @@ static bool shows(const haystack *hay, const char *sign)
     return false;
 }
 
+/* YARN appends the last bytes of the executor's own log, where evictions and heartbeats are everyday words. */
+static ag_str without_quoted_log(ag_str reason)
+{
+    const char *quote = ag_str_find(ag_str_head(reason, SEARCHED_BYTES), AG_STR("\nLast "));
+    return quote ? ag_str_head(reason, (size_t)(quote - reason.ptr)) : reason;
+}
+
 static bool is_of_kind(const haystack *hay, ag_error_shape shape, ag_error_kind kind)
 {
     if (ag_kind_is(kind, shape == AG_SHAPE_LOSS ? AG_ONLY_THROWN : AG_ONLY_LOSSES))
@@ -95,9 +102,13 @@ ag_error_kind ag_kind_of(const ag_error_text *error)
         return AG_ERROR_CANCELLED;
     /* A missing file or a refused connection is only how a fetch fails. */
     ag_error_kind end = error->shape == AG_SHAPE_FETCH ? AG_ERROR_FETCH : (ag_error_kind)AG_ERROR_KINDS;
-    haystack hay = haystack_of(error);
+    haystack hay = haystack_of(error), managers_words = hay;
+    ag_str unquoted = without_quoted_log(error->reason);
+    managers_words.texts = &unquoted;
+    managers_words.count = 1;
     for (ag_error_kind kind = 0; kind < end; kind++)
-        if ((error->task == AG_NONE || !ag_kind_is(kind, AG_NO_FAULT)) && is_of_kind(&hay, error->shape, kind))
+        if ((error->task == AG_NONE || !ag_kind_is(kind, AG_NO_FAULT)) &&
+            is_of_kind(ag_kind_is(kind, AG_ONLY_LOSSES) ? &managers_words : &hay, error->shape, kind))
             return kind;
     switch (error->shape) {
     case AG_SHAPE_LOSS:

@@ -95,7 +95,7 @@ const ag_kind_facts ag_error_kinds[AG_ERROR_KINDS] = {
     [AG_ERROR_RELEASED] =
         {"Executor released", AG_ONLY_LOSSES,
          LIST("killed by driver", "explicit termination request", "requested by the driver", "commanded a shutdown",
-              "idle", "Finished decommissioning", "cluster termination"),
+              "idle", "Finished decommissioning", "spark scale down", "cluster termination"),
          .meaning = "The driver let an executor go whose tasks or shuffle files were still needed.",
          "Keep shuffle files with a shuffle service, or with spark.dynamicAllocation.shuffleTracking.enabled.",
          LIST("spark.dynamicAllocation.", "spark.shuffle.service.enabled", "spark.excludeOnFailure.kill")},

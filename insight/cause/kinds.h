@@ -7,7 +7,7 @@ enum {
     AG_OF_MEMORY = 1,
     AG_UNEXPLAINED = 2, /* its text says what happened, but not why */
     AG_NO_FAULT = 4,    /* work that was cancelled */
-    AG_ONLY_LOSSES = 8, /* its signs count only in an executor's reason for leaving */
+    AG_ONLY_LOSSES = 8, /* its signs count only in what the cluster manager says of an executor that left */
     AG_ONLY_THROWN = 16,
 };
 

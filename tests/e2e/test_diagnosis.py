@@ -392,6 +392,14 @@ def test_a_task_that_runs_out_of_attempts_is_no_cancel_whatever_it_says(diagnose
     assert pick(diagnosis["rootCause"], "message taskFailures") == (error, 4)
 
 
+def test_executors_that_dynamic_allocation_decommissions_are_not_lost(diagnose: Diagnose) -> None:
+    log = Failing()
+    log.good_job(0)
+    log.lose("2", "Executor decommission: spark scale down")
+    log.end()
+    assert pick(diagnose(log), "verdict errorGroups") == ("succeeded", [])
+
+
 def test_a_retried_task_is_no_root_cause(diagnose: Diagnose) -> None:
     log = Failing()
     stage = log.begin(1)

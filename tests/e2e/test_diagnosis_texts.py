@@ -19,6 +19,7 @@ SPARK = "org.apache.spark.SparkException: "
 CRASH = f"{SPARK}Python worker exited unexpectedly (crashed)"
 POD = "\nThe executor with id 2 exited with exit code {}.\n\nThe API gave the following container statuses:\n\t {}"
 YARN = "Container from a bad node: container_17_01 on host: far. Exit status: {}. Diagnostics: {}"
+STDERR = "Error file: prelaunch.err.\nLast 4096 bytes of prelaunch.err :\nLast 4096 bytes of stderr :\n{}\n"
 
 # The kind, the message if that is not all of the text, and the text.
 ERRORS: list[tuple[str, str | None, str]] = [
@@ -74,8 +75,16 @@ LOSSES = [
     ("preempted", YARN.format(-100, "Container released on a *lost* node")),
     ("preempted", "Executor decommission: worker decommissioned because of kill request"),
     ("preempted", "The executor with id 2 was deleted by a user or the framework."),
+    ("executorReleased", "Executor decommission: spark scale down"),
     ("diskFull", POD.format(-1, "Evicted: The node was low on resource: ephemeral-storage.")),
     ("executorLost", "Remote RPC client disassociated. Likely due to containers exceeding thresholds."),
+]
+
+LOSSES_WITH_STDERR = [
+    ("executorKilled", YARN.format(137, STDERR.format("INFO MemoryStore: Will not evict block rdd_3_1"))),
+    ("executorTerminated", YARN.format(143, STDERR.format("INFO Pool: Closing idle connections"))),
+    ("executorCrashed", YARN.format(134, STDERR.format("INFO Consumer: Heartbeat thread started"))),
+    ("heapMemory", YARN.format(143, STDERR.format(HEAP))),
 ]
 
 
@@ -93,10 +102,11 @@ def test_an_error_is_known_by_its_telling_line(logs: Path, kind: str, message: s
     assert pick(group, "kind message") == (kind, message or text)
 
 
-def test_a_loss_is_known_by_its_reason(logs: Path) -> None:
-    groups = groups_of(logs, *(lost(str(number), reason) for number, (_, reason) in enumerate(LOSSES)))
+@pytest.mark.parametrize("losses", [LOSSES, LOSSES_WITH_STDERR])
+def test_a_loss_is_known_by_its_reason(logs: Path, losses: list[tuple[str, str]]) -> None:
+    groups = groups_of(logs, *(lost(str(number), reason) for number, (_, reason) in enumerate(losses)))
     kinds = {int(executor["executorId"]): group["kind"] for group in groups for executor in group["executors"]}
-    assert kinds == {number: kind for number, (kind, _) in enumerate(LOSSES)}
+    assert kinds == {number: kind for number, (kind, _) in enumerate(losses)}
 
 
 def test_errors_are_grouped_with_what_varies_masked(logs: Path) -> None:
