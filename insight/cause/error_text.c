@@ -45,6 +45,9 @@ static ag_str skip_preamble(ag_str text, ag_error_text *error)
     if (!mentions(ag_str_first_line(ag_str_head(text, LONGEST_PREAMBLE)), opening))
         return text;
     text = after(text, opening, SIZE_MAX);
+    ag_str barrier_task = after(text, "Stage failed because barrier task ", LONGEST_PREAMBLE);
+    if (barrier_task.ptr) /* its error begins on the next line */
+        return ag_str_trim(ag_str_or(after(barrier_task, "\n", LONGEST_PREAMBLE), text));
     ag_str stage = after(after(text, "Lost task ", LONGEST_PREAMBLE), " in stage ", LONGEST_PREAMBLE);
     ag_str task = after(stage, "(TID ", LONGEST_PREAMBLE), rest = after(task, "): ", LONGEST_PREAMBLE);
     if (!rest.ptr)

@@ -270,6 +270,39 @@ def test_an_error_that_spark_hands_on_unwrapped_is_traced_to_its_task(diagnose: 
     assert [group[key]["count"] for key in ("tasks", "jobs", "sqlExecutions")] == [1, 1, 1]
 
 
+@pytest.mark.parametrize(
+    ("reason", "error", "kind"),
+    [
+        (thrown(chain(HEAP)), chain(HEAP), "heapMemory"),
+        (
+            lost("1", "Command exited with code 137"),
+            "ExecutorLostFailure (executor 1 exited caused by one of the "
+            "running tasks) Reason: Command exited with code 137",
+            "executorKilled",
+        ),
+    ],
+)
+@pytest.mark.parametrize(
+    "lead",
+    [
+        "Could not recover from a failed barrier ResultStage. Most recent failure reason: ",
+        "ShuffleMapStage 0 (fit) has failed the maximum allowable number of times: 4. Most recent failure reason:\n",
+    ],
+)
+def test_a_barrier_stage_is_blamed_on_the_error_of_its_task(
+    diagnose: Diagnose, lead: str, reason: Event, error: str, kind: str
+) -> None:
+    log = Failing()
+    stage = log.begin(2)
+    log.attempt(stage, 1, reason)
+    failure = f"Stage failed because barrier task ResultTask(0, 1) finished unsuccessfully.\n{error}"
+    log.finish(stage, f"Job aborted due to stage failure: {lead}{failure}")
+    log.end()
+    diagnosis = diagnose(log)
+    assert roles(diagnosis) == [(kind, "cause")]
+    assert diagnosis["rootCause"]["place"]["taskId"] == 0
+
+
 def test_a_job_that_the_driver_aborts_is_not_blamed_on_a_retried_task(diagnose: Diagnose) -> None:
     log = Failing()
     stage = log.begin(2)
