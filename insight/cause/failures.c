@@ -38,13 +38,28 @@ static bool read_query_of(const ag_clues *clues, const ag_job *job, ag_execution
     return job->sql_id != AG_NONE && ag_read(clues->lens->reader, AG_EXECUTIONS, AG_KEY(job->sql_id), query);
 }
 
-/* Before Spark 3.4, a query's own error is not logged. */
-static bool is_silent_timeout(const ag_clues *clues, const ag_job *job)
+/* Of a setting that is in seconds unless it names a unit. Not above 0 if it is switched off, or makes no sense. */
+static double seconds_in(ag_str setting)
 {
-    int64_t seconds = ag_id_in(ag_map_value(clues->settings, "spark.sql.broadcastTimeout"));
-    seconds = ag_or(seconds, USUAL_BROADCAST_SECONDS);
+    static const struct {
+        const char *suffix;
+        double seconds;
+    } units[] = {{"ms", 0.001}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", 86400}, {"", 1}};
+    size_t unit = 0;
+    while (!ag_str_ends(setting, units[unit].suffix) && unit + 1 < AG_COUNT(units))
+        unit++;
+    setting.len -= strlen(units[unit].suffix);
+    return (double)ag_or(ag_id_in(setting), 0) * units[unit].seconds;
+}
+
+/* Before Spark 3.4, a query's own error is not logged. The job starts a little after the timer does. */
+static bool is_silent_timeout(const ag_clues *clues, const ag_job *job, const ag_execution *query)
+{
+    static const char key[] = "spark.sql.broadcastTimeout";
+    ag_str setting = ag_str_or(ag_map_value(query->settings, key), ag_map_value(clues->settings, key));
+    double seconds = setting.ptr ? seconds_in(ag_str_trim(setting)) : USUAL_BROADCAST_SECONDS;
     return ag_str_starts(job->description, "broadcast exchange") && seconds > 0 && job->submission_time != AG_NONE &&
-           job->completion_time != AG_NONE && (job->completion_time - job->submission_time) / 900 >= seconds;
+           job->completion_time != AG_NONE && (double)(job->completion_time - job->submission_time) >= 900 * seconds;
 }
 
 /* Spark cancels jobs itself, and how their query ended tells why. */
@@ -56,7 +71,7 @@ static ag_error_kind kind_of_cancel(const ag_clues *clues, const ag_job *job, ag
         return AG_ERROR_NOT_NEEDED;
     if (stated == AG_ERROR_SHUTDOWN)
         return stated;
-    if (!error.ptr && is_silent_timeout(clues, job))
+    if (!error.ptr && is_silent_timeout(clues, job, &query))
         return AG_ERROR_BROADCAST_TIMEOUT;
     bool has_failed = error.len && !ag_tells_of_cancel(line) && !ag_tells_of_shutdown(line);
     return has_failed || ag_str_find(job->failure, AG_STR("query has failed")) ? AG_ERROR_CANCELLED_AFTER_FAILURE

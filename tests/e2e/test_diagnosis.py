@@ -361,10 +361,24 @@ def test_a_broadcast_timeout_is_the_cause_of_the_job_that_it_cancels(diagnose: D
     assert "Job 0" not in told(diagnose(log))
 
 
-@pytest.mark.parametrize(("lasted", "verdict"), [(299_900, "failed"), (2000, "cancelled")])
-def test_a_broadcast_timeout_that_an_old_spark_does_not_log(diagnose: Diagnose, lasted: int, verdict: str) -> None:
-    log = Failing()
-    log.query(0)
+@pytest.mark.parametrize(
+    ("lasted", "timeout", "verdict"),
+    [
+        (299_900, None, "failed"),
+        (2000, None, "cancelled"),
+        (299_900, "3600s", "cancelled"),
+        (299_900, "-1", "cancelled"),
+        (59_900, "1min", "failed"),
+        (59_900, "60000ms", "failed"),
+    ],
+)
+@pytest.mark.parametrize("is_set_by_query", [False, True])
+def test_a_broadcast_timeout_that_an_old_spark_does_not_log(
+    diagnose: Diagnose, lasted: int, timeout: str | None, verdict: str, is_set_by_query: bool
+) -> None:
+    settings = {"spark.sql.broadcastTimeout": timeout} if timeout else {}
+    log = Failing({} if is_set_by_query else settings)
+    log.query(0, modifiedConfigs=settings if is_set_by_query else {})
     log.job(0, stage_info(0), sql=0, properties={"spark.job.description": "broadcast exchange (runId 5f)"})
     log.now += lasted
     log.end_job(0, "Job 0 cancelled part of cancelled job group 5f")
