@@ -4,7 +4,6 @@
 #include "insight/cause/suspects.h"
 #include "insight/executions.h"
 #include "insight/items.h"
-#include "schemas/cancels.h"
 #include "schemas/session.h"
 #include "schemas/streaming.h"
 #include "store/indexes.h"
@@ -66,14 +65,15 @@ static bool is_silent_timeout(const ag_clues *clues, const ag_job *job, const ag
 static ag_error_kind kind_of_cancel(const ag_clues *clues, const ag_job *job, ag_error_kind stated)
 {
     ag_execution query = {0};
-    ag_str error = read_query_of(clues, job, &query) ? query.error : AG_NO_STR, line = ag_str_first_line(error);
+    ag_str error = read_query_of(clues, job, &query) ? query.error : AG_NO_STR;
     if (error.ptr && !error.len)
         return AG_ERROR_NOT_NEEDED;
     if (stated == AG_ERROR_SHUTDOWN)
         return stated;
     if (!error.ptr && is_silent_timeout(clues, job, &query))
         return AG_ERROR_BROADCAST_TIMEOUT;
-    bool has_failed = error.len && !ag_tells_of_cancel(line) && !ag_tells_of_shutdown(line);
+    ag_error_text told = ag_read_error(error);
+    bool has_failed = error.len && !ag_kind_is(ag_kind_of(&told), AG_NO_FAULT);
     return has_failed || ag_str_find(job->failure, AG_STR("query has failed")) ? AG_ERROR_CANCELLED_AFTER_FAILURE
                                                                                : stated;
 }

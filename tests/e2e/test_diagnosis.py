@@ -389,6 +389,15 @@ def test_a_broadcast_timeout_that_an_old_spark_does_not_log(
     assert any("The listing does not call it failed" in note for note in diagnosis["notes"]) == (verdict == "failed")
 
 
+def test_a_cancel_that_the_query_wraps_is_still_a_cancel(diagnose: Diagnose) -> None:
+    log = Failing()
+    log.query(0)
+    log.finish(log.begin(1, 0), cancel := CANCEL.format(0, "part of cancelled job group slow"))
+    log.end_query(0, chain("java.io.IOException: the write was given up", cancel))
+    log.end()
+    assert roles(diagnose(log)) == [("cancelled", "harmless")]
+
+
 def test_a_job_that_its_query_no_longer_needed_is_no_failure(diagnose: Diagnose) -> None:
     log = Failing()
     log.query(0)
