@@ -28,8 +28,9 @@ static const char *grouped(ag_arena *arena, double value)
 /* A decimal only where it tells something. */
 static const char *rounded(ag_arena *arena, double value)
 {
-    bool is_whole = fabs(value) >= 100 || fmod(round(value * 10), 10) == 0;
-    return is_whole ? grouped(arena, value) : ag_arena_printf(arena, "%.1f", value).ptr;
+    double tenths = round(value * 10);
+    bool is_whole = fabs(value) >= 100 || fmod(tenths, 10) == 0;
+    return is_whole ? grouped(arena, value) : ag_arena_printf(arena, "%.1f", tenths / 10).ptr;
 }
 
 static const char *scaled(ag_arena *arena, double value, const scale *unit)

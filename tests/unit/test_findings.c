@@ -59,6 +59,7 @@ static void figures_read_as_people_write_them(void **state)
         {0x1p62, AG_UNIT_BYTES, "4,096 PiB"},
         {999, AG_UNIT_MILLIS, "999 ms"},
         {1960, AG_UNIT_MILLIS, "2 s"},
+        {3050, AG_UNIT_MILLIS, "3.1 s"},
         {252e3, AG_UNIT_MILLIS, "4.2 min"},
         {90 * 60e3, AG_UNIT_MILLIS, "1.5 h"},
         {12.04, AG_UNIT_RATIO, "12x"},
