@@ -76,7 +76,7 @@ static bool could_explain(const ag_clues *clues, const ag_suspect *executor, int
     return !keeps_files && executor->loss.time <= time;
 }
 
-/* For output whose place the driver has forgotten. A loss is likelier than a release, unless it is much older. */
+/* For output whose place the driver has forgotten. A loss is likelier than a release, unless many have left since. */
 static ag_suspect *latest_to_go(const ag_clues *clues, int64_t time)
 {
     enum { LOOK_BACK = 64 };
