@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/map.h"
+#include "insight/items.h"
 #include "insight/walk.h"
 
 enum { MOST_ERRORS_SHOWN = 10, MOST_ERRORS_COUNTED = 1000 };
@@ -32,11 +33,6 @@ static void *group_of(groups *all, ag_map *map, int column, size_t row, size_t s
     return *note = entry->value;
 }
 
-static ag_str error_line_of(ag_walk *walk, size_t row)
-{
-    return ag_error_line(ag_walk_text(walk, AG_TEXT_COLUMN(error), row));
-}
-
 /* NULL for a new one, once there are too many. */
 static ag_task_error *error_of(groups *all, size_t row)
 {
@@ -44,7 +40,8 @@ static ag_task_error *error_of(groups *all, size_t row)
     if (*note)
         return *note;
     char room[AG_LONGEST_EXCERPT];
-    ag_str pattern = ag_without_digits(error_line_of(all->walk, row), room);
+    ag_str line = ag_str_telling_line(ag_walk_text(all->walk, AG_TEXT_COLUMN(error), row));
+    ag_str pattern = ag_without_digits(ag_headline(line), room);
     *note = ag_map_get(&all->errors, pattern);
     if (!*note && all->errors.count < MOST_ERRORS_COUNTED)
         *note = ag_map_put(&all->errors, ag_arena_str(all->arena, pattern))->value =
@@ -58,9 +55,7 @@ static void count_error(groups *all, size_t row)
     ag_task_error *error = error_of(all, row);
     int64_t id = AG_CELL(walk, id, row);
     if (error && (!error->count++ || id < error->first.task))
-        *error = (ag_task_error){error->count,
-                                 ag_arena_str(all->arena, error_line_of(walk, row)),
-                                 {walk->block.stage, walk->block.attempt, id}};
+        error->first = (ag_task_place){walk->block.stage, walk->block.attempt, id};
 }
 
 /* Leaves CPU time in nanoseconds. */
@@ -110,6 +105,15 @@ static int compare_errors(const void *left, const void *right)
     return a->count != b->count ? AG_COMPARE(b->count, a->count) : AG_COMPARE(a->first.task, b->first.task);
 }
 
+static ag_str message_of(const ag_lens *lens, ag_task_place place)
+{
+    ag_item_record record;
+    ag_str error = ag_read_task_error(lens, AG_KEY(place.stage, place.attempt), place.task);
+    if (ag_item_read(lens, &ag_stage_items, place.stage, place.attempt, &record))
+        ag_mask(&error, ag_mask_for(lens, &record.stage.origin));
+    return ag_error_line(lens, error);
+}
+
 ag_task_digest ag_digest_tasks(const ag_lens *lens, ag_key stage)
 {
     ag_task_digest digest = {.highest_id = -1};
@@ -133,6 +137,8 @@ ag_task_digest ag_digest_tasks(const ag_lens *lens, ag_key stage)
     AG_SORT(digest.localities, ag_compare_strs);
     AG_SORT(digest.errors, compare_errors);
     digest.errors.count = AG_MIN(digest.errors.count, (size_t)MOST_ERRORS_SHOWN);
+    for (size_t i = 0; lens->censor.text && i < digest.errors.count; i++)
+        digest.errors.items[i].message = message_of(lens, digest.errors.items[i].first);
     ag_map_free(&all.executors);
     ag_map_free(&all.localities);
     ag_map_free(&all.errors);

@@ -87,7 +87,7 @@ static void summarise_job(const ag_lens *lens, const void *record, size_t longes
         /* Spark counts by index, which starts again in each retry of a stage. */
         .done_partitions = job->status == AG_JOB_SUCCEEDED ? partitions : job->completed_indices,
         .tasks = item.work.tasks,
-        .error = ag_error_line(job->failure),
+        .error = ag_error_line(lens, job->failure),
         .sql_id = job->sql_id,
         .cause = cause_of(lens, &job->origin, longest),
     };
@@ -146,7 +146,7 @@ static void summarise_stage(const ag_lens *lens, const void *record, size_t long
         .partitions = stage->tasks,
         .done_partitions = stage->completed_indices,
         .work = item.work,
-        .error = ag_error_line(stage->failure_reason),
+        .error = ag_error_line(lens, stage->failure_reason),
         .job_ids = stage->job_ids,
     };
     ag_sort_distinct(&out->job_ids);
@@ -197,7 +197,7 @@ static void summarise_sql(const ag_lens *lens, const void *record, size_t longes
         .running_jobs = jobs.running,
         .succeeded_jobs = jobs.succeeded,
         .failed_jobs = jobs.failed,
-        .error = ag_error_line(ag_execution_error(lens->reader, execution)),
+        .error = ag_error_line(lens, ag_execution_error(lens->reader, execution)),
         .cause = cause_of(lens, &execution->origin, longest),
     };
 }

@@ -56,6 +56,17 @@ void ag_walk_end(ag_walk *walk)
     free(walk);
 }
 
+ag_str ag_read_task_error(const ag_lens *lens, ag_key stage, int64_t task)
+{
+    size_t row;
+    ag_str error = AG_NO_STR;
+    ag_walk *walk = ag_walk_begin(lens, stage);
+    if (ag_walk_to_task(walk, task, &row))
+        error = ag_arena_str(lens->reader->arena, ag_walk_text(walk, AG_TEXT_COLUMN(error), row));
+    ag_walk_end(walk);
+    return error;
+}
+
 /* Codes and statuses index arrays. */
 static void check_below(ag_walk *walk, int64_t *values, uint64_t limit)
 {

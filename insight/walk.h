@@ -24,6 +24,8 @@ bool ag_walk_next(ag_walk *walk);
 bool ag_walk_to_task(ag_walk *walk, int64_t id, size_t *row); /* reads only the blocks that may have it */
 void ag_walk_end(ag_walk *walk);
 
+ag_str ag_read_task_error(const ag_lens *lens, ag_key stage, int64_t task); /* absent if it has none */
+
 void ag_walk_decode(ag_walk *walk, int column);
 
 static inline int64_t ag_walk_number(ag_walk *walk, int column, size_t row)

@@ -12,7 +12,6 @@
 typedef struct {
     ag_clues *clues;
     ag_arena *arena;
-    const ag_censor *censor;
     const ag_judgement *judgement;
     ag_sighting seen, work; /* the root cause, and where it did harm; both located */
     ag_root_cause cause;
@@ -81,7 +80,7 @@ static void tell_losses(account *a, const ag_group *group)
                                 task == AG_NONE ? "" : ag_arena_printf(a->arena, " (task %" PRId64 ")", task).ptr);
         is_one_reason &= ag_str_eq(executor->reason, lost.items[first]->reason);
     }
-    ag_str reason = ag_str_first_line(a->censor->text(a->censor->context, lost.items[lost.count - 1]->reason));
+    ag_str reason = ag_str_first_line(ag_censored(a->clues->lens, lost.items[lost.count - 1]->reason));
     const char *who = lost.count == 1 ? "" : !is_one_reason ? "the last " : lost.count == 2 ? "both " : "all ";
     if (first)
         SAY(a, "%s were lost in this way, within %s.", ag_counted(a->arena, (int64_t)lost.count, "executor"),
@@ -169,7 +168,7 @@ static void tell_symptom(account *a, const ag_group *group)
     } else if (counts->tasks.count) {
         ag_sighting seen = group->first;
         ag_locate(a->clues, &seen);
-        ag_str name = ag_exception_name(ag_detail_of(a->clues, a->censor, group->kind, NULL, &seen).message);
+        ag_str name = ag_exception_name(ag_detail_of(a->clues, group->kind, NULL, &seen).message);
         bool is_one = counts->tasks.count == 1;
         SAY(a, "The %s%s of %s, with %.*s, %s of the loss.",
             group->kind == AG_ERROR_FETCH ? "fetch failure" : "failure", is_one ? "" : "s",
@@ -262,7 +261,7 @@ static ag_str message_without_error(const account *a)
 static void add_detail(account *a)
 {
     const ag_judgement *judgement = a->judgement;
-    a->cause.error = ag_detail_of(a->clues, a->censor, judgement->kind, judgement->group, &a->seen);
+    a->cause.error = ag_detail_of(a->clues, judgement->kind, judgement->group, &a->seen);
     if (a->seen.witness == AG_WITNESS_NONE)
         a->cause.error.message = message_without_error(a);
     ag_sighting place = a->work;
@@ -271,7 +270,7 @@ static void add_detail(account *a)
     a->cause.error.place = ag_place_of(a->clues, &place);
     ag_cause origin = a->clues->lens->cause_of(a->clues->lens->context, &place.origin);
     a->cause.user = origin.user;
-    a->cause.sql_text = a->censor->text(a->censor->context, origin.sql_text);
+    a->cause.sql_text = ag_censored(a->clues->lens, origin.sql_text);
 }
 
 static ag_str heading_of(const ag_judgement *judgement)
@@ -283,9 +282,9 @@ static ag_str heading_of(const ag_judgement *judgement)
     return judgement->is_inferred ? AG_STR("Likely root cause") : AG_STR("Root cause");
 }
 
-ag_root_cause ag_tell_cause(ag_clues *clues, const ag_censor *censor, const ag_judgement *judgement)
+ag_root_cause ag_tell_cause(ag_clues *clues, const ag_judgement *judgement)
 {
-    account a = {clues, clues->arena, censor, judgement, judgement->seen, judgement->failure.seen};
+    account a = {clues, clues->arena, judgement, judgement->seen, judgement->failure.seen};
     a.cause = (ag_root_cause){heading_of(judgement),  judgement->is_fatal,
                               judgement->is_inferred, !ag_kind_is(judgement->kind, AG_UNEXPLAINED),
                               .task_index = AG_NONE,  .task_failures = AG_NONE};

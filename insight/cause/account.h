@@ -4,4 +4,4 @@
 #include "insight/cause/diagnosis.h"
 #include "insight/cause/verdict.h"
 
-ag_root_cause ag_tell_cause(ag_clues *clues, const ag_censor *censor, const ag_judgement *judgement);
+ag_root_cause ag_tell_cause(ag_clues *clues, const ag_judgement *judgement);

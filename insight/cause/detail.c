@@ -95,17 +95,6 @@ ag_error_place ag_place_of(const ag_clues *clues, const ag_sighting *seen)
     return (ag_error_place){link, origin};
 }
 
-static ag_str task_error(const ag_clues *clues, const ag_sighting *seen)
-{
-    size_t row;
-    ag_str error = AG_NO_STR;
-    ag_walk *walk = ag_walk_begin(clues->lens, AG_KEY(seen->stage, seen->attempt));
-    if (ag_walk_to_task(walk, seen->task, &row))
-        error = ag_arena_str(clues->arena, ag_walk_text(walk, AG_TEXT_COLUMN(error), row));
-    ag_walk_end(walk);
-    return error;
-}
-
 static ag_str witness_text(const ag_clues *clues, const ag_sighting *seen)
 {
     ag_reader *reader = clues->lens->reader;
@@ -146,14 +135,16 @@ static ag_str fit_trace(ag_arena *arena, ag_str trace)
 }
 
 /* Secrets go before anything is cut, since half of one would not be found. */
-static void add_texts(const ag_clues *clues, const ag_censor *censor, const ag_sighting *seen, ag_error_detail *detail)
+static void add_texts(const ag_clues *clues, const ag_sighting *seen, ag_error_detail *detail)
 {
     bool is_reason = seen->witness == AG_WITNESS_EXECUTOR;
-    ag_str text = seen->task != AG_NONE && !is_reason ? task_error(clues, seen) : AG_NO_STR;
+    ag_str text = AG_NO_STR;
+    if (seen->task != AG_NONE && !is_reason)
+        text = ag_read_task_error(clues->lens, AG_KEY(seen->stage, seen->attempt), seen->task);
     text = ag_str_trim(text.len ? text : witness_text(clues, seen));
     if (!is_reason)
         ag_mask(&text, ag_mask_for(clues->lens, &seen->origin));
-    text = censor->text(censor->context, text);
+    text = ag_censored(clues->lens, text);
     ag_error_text error = is_reason ? ag_read_loss(text) : ag_read_error(text);
     detail->message = error.line.len ? ag_str_cut(error.line, LONGEST_MESSAGE) : AG_STR("the log has no message");
     detail->error_class = ag_innermost_class(&error);
@@ -171,8 +162,7 @@ static bool begins_with_any(ag_str key, const char *const *beginnings)
 }
 
 /* What a query changed comes before what the application began with. */
-static ag_text_map related_settings(const ag_clues *clues, const ag_censor *censor, ag_error_kind kind,
-                                    const ag_sighting *seen)
+static ag_text_map related_settings(const ag_clues *clues, ag_error_kind kind, const ag_sighting *seen)
 {
     ag_execution query;
     ag_text_map sources[] = {read_query(clues, seen->sql, &query) ? query.settings : (ag_text_map){0}, clues->settings};
@@ -182,7 +172,7 @@ static ag_text_map related_settings(const ag_clues *clues, const ag_censor *cens
             if (related.count == MOST_SETTINGS || !begins_with_any(setting->key, ag_error_kinds[kind].settings))
                 continue;
             ag_str key = ag_arena_str(clues->arena, setting->key);
-            ag_str value = censor->setting(censor->context, key, setting->value);
+            ag_str value = clues->lens->censor.setting(clues->lens->censor.context, key, setting->value);
             if (!ag_map_value(related, key.ptr).ptr)
                 AG_APPEND(clues->arena, related, (ag_text_entry){key, ag_str_cut(value, LONGEST_MESSAGE)});
         }
@@ -190,8 +180,7 @@ static ag_text_map related_settings(const ag_clues *clues, const ag_censor *cens
     return related;
 }
 
-static void add_executor(const ag_clues *clues, const ag_censor *censor, const ag_suspect *executor,
-                         ag_error_executor_list *list)
+static void add_executor(const ag_clues *clues, const ag_suspect *executor, ag_error_executor_list *list)
 {
     AG_EACH (listed, *list)
         if (ag_str_eq(listed->id, executor->id))
@@ -200,36 +189,34 @@ static void add_executor(const ag_clues *clues, const ag_censor *censor, const a
     ag_text_map logs = ag_executor_logs(clues->lens->reader, executor->id);
     AG_EACH (log, logs)
         AG_APPEND(clues->arena, shown.logs,
-                  (ag_text_entry){ag_arena_str(clues->arena, log->key), censor->text(censor->context, log->value)});
+                  (ag_text_entry){ag_arena_str(clues->arena, log->key), ag_censored(clues->lens, log->value)});
     AG_APPEND(clues->arena, *list, shown);
 }
 
 /* The driver's log is the place to look if no executor is at fault. */
-static ag_error_executor_list executors_of(const ag_clues *clues, const ag_censor *censor, const ag_group *group,
-                                           const ag_sighting *seen)
+static ag_error_executor_list executors_of(const ag_clues *clues, const ag_group *group, const ag_sighting *seen)
 {
     ag_error_executor_list list = {0};
     if (seen->executor)
-        add_executor(clues, censor, seen->executor, &list);
+        add_executor(clues, seen->executor, &list);
     for (size_t i = 0; group && i < group->executors.count && list.count < AG_FEW_EXECUTORS; i++)
-        add_executor(clues, censor, group->executors.items[i], &list);
+        add_executor(clues, group->executors.items[i], &list);
     const ag_suspect *driver = ag_map_get(&clues->suspects, AG_STR("driver"));
     if (!list.count && driver && ag_executor_logs(clues->lens->reader, driver->id).count)
-        add_executor(clues, censor, driver, &list);
+        add_executor(clues, driver, &list);
     return list;
 }
 
-ag_error_detail ag_detail_of(const ag_clues *clues, const ag_censor *censor, ag_error_kind kind, const ag_group *group,
-                             const ag_sighting *seen)
+ag_error_detail ag_detail_of(const ag_clues *clues, ag_error_kind kind, const ag_group *group, const ag_sighting *seen)
 {
     ag_error_detail detail = {
         .kind = kind,
         .title = ag_str_of(ag_error_kinds[kind].title),
         .place = ag_place_of(clues, seen),
         .next_step = ag_str_of(ag_error_kinds[kind].next_step),
-        .settings = related_settings(clues, censor, kind, seen),
-        .executors = executors_of(clues, censor, group, seen),
+        .settings = related_settings(clues, kind, seen),
+        .executors = executors_of(clues, group, seen),
     };
-    add_texts(clues, censor, seen, &detail);
+    add_texts(clues, seen, &detail);
     return detail;
 }

@@ -11,5 +11,4 @@ void ag_locate(const ag_clues *clues, ag_sighting *seen);
 ag_error_place ag_place_of(const ag_clues *clues, const ag_sighting *seen);
 
 /* `group` may be NULL. The sighting has been located. */
-ag_error_detail ag_detail_of(const ag_clues *clues, const ag_censor *censor, ag_error_kind kind, const ag_group *group,
-                             const ag_sighting *seen);
+ag_error_detail ag_detail_of(const ag_clues *clues, ag_error_kind kind, const ag_group *group, const ag_sighting *seen);

@@ -82,13 +82,12 @@ static int64_t place_in_list(const ag_clues *clues, const ag_group *group)
     return AG_NONE;
 }
 
-static ag_error_group describe(const ag_clues *clues, const ag_censor *censor, const ag_judgement *judgement,
-                               const ag_group *group)
+static ag_error_group describe(const ag_clues *clues, const ag_judgement *judgement, const ag_group *group)
 {
     ag_error_group shown = group->counts;
     ag_sighting example = group->first;
     ag_locate(clues, &example);
-    shown.error = ag_detail_of(clues, censor, group->kind, group, &example);
+    shown.error = ag_detail_of(clues, group->kind, group, &example);
     shown.pattern = pattern_of(group, shown.error.message, clues->arena);
     bool follows_root = group->kind == AG_ERROR_SHUTDOWN && group != judgement->group;
     shown.symptom_of = place_in_list(clues, follows_root ? judgement->group : group->cause);
@@ -103,7 +102,7 @@ static ag_error_group describe(const ag_clues *clues, const ag_censor *censor, c
     return shown;
 }
 
-static void add_errors(const ag_lens *lens, const ag_censor *censor, ag_diagnosis *diagnosis)
+static void add_errors(const ag_lens *lens, ag_diagnosis *diagnosis)
 {
     ag_arena *arena = lens->reader->arena;
     ag_clues clues = {0};
@@ -119,16 +118,16 @@ static void add_errors(const ag_lens *lens, const ag_censor *censor, ag_diagnosi
     diagnosis->tasks = clues.tasks;
     if (judgement.has_cause) {
         diagnosis->root_cause = AG_ARENA_NEW(arena, ag_root_cause, 1);
-        *diagnosis->root_cause = ag_tell_cause(&clues, censor, &judgement);
+        *diagnosis->root_cause = ag_tell_cause(&clues, &judgement);
     }
     diagnosis->group_count = (int64_t)clues.groups.count;
     for (size_t i = 0; i < AG_MIN(clues.groups.count, (size_t)SHOWN_GROUPS); i++)
-        AG_APPEND(arena, diagnosis->groups, describe(&clues, censor, &judgement, clues.groups.items[i]));
+        AG_APPEND(arena, diagnosis->groups, describe(&clues, &judgement, clues.groups.items[i]));
     diagnosis->timeline = ag_tell_timeline(&clues, &judgement, diagnosis->root_cause);
     ag_free_clues(&clues);
 }
 
-ag_diagnosis ag_diagnose(const ag_lens *lens, const ag_censor *censor, ag_outcome outcome)
+ag_diagnosis ag_diagnose(const ag_lens *lens, ag_outcome outcome)
 {
     const ag_run_summary *summary = &ag_store_meta_of(lens->reader->store)->summary;
     ag_range range = ag_application_range(lens);
@@ -139,8 +138,6 @@ ag_diagnosis ag_diagnose(const ag_lens *lens, const ag_censor *censor, ag_outcom
                               .outcome = outcome,
                               .findings = ag_find_faults(lens->reader, lens->clock),
                               .critical_path = ag_trace_critical_path(lens)};
-    AG_EACH (step, diagnosis.critical_path.steps) /* a description may be a statement */
-        step->name = censor->text(censor->context, step->name);
-    add_errors(lens, censor, &diagnosis);
+    add_errors(lens, &diagnosis);
     return diagnosis;
 }

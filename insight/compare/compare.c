@@ -41,7 +41,7 @@ static ag_compared_part show_part(const ag_lens *lens, const ag_item_kind *kind,
 {
     ag_item_record record;
     bool is_read = ag_item_read(lens, kind, part->id, part->attempt, &record);
-    ag_str title = is_read ? ag_headline(ag_str_trim(kind->item_of(lens, &record).title)) : AG_NO_STR;
+    ag_str title = is_read ? ag_headline(ag_censored(lens, kind->item_of(lens, &record).title)) : AG_NO_STR;
     return (ag_compared_part){.id = part->id,
                               .attempt = part->attempt,
                               .sql_id = part->sql_id,
@@ -143,18 +143,30 @@ static ag_compared_parts compare_parts(const comparer *both, const ag_item_kind 
     return compared;
 }
 
+static void censor_value(const ag_censor *censor, ag_str name, ag_str *value)
+{
+    if (value->ptr)
+        *value = censor->setting(censor->context, name, *value);
+}
+
 ag_comparison ag_compare_runs(const ag_comparand *before, const ag_comparand *after, ag_compare_options options)
 {
     comparer both = {&before->lens, &after->lens, after->lens.reader->arena, options};
     ag_run_parts earlier = ag_read_parts(both.before), later = ag_read_parts(both.after);
     ag_pair_parts(&earlier, &later);
     ag_comparison comparison = {{before->run, earlier.failed_job_ids}, {after->run, later.failed_job_ids}};
+    comparison.before.run.cause = ag_censored(both.before, before->run.cause);
+    comparison.after.run.cause = ag_censored(both.after, after->run.cause);
     for (ag_quantity quantity = 0; quantity < (ag_quantity)AG_QUANTITIES; quantity++) {
         int64_t was = earlier.totals[quantity], is = later.totals[quantity];
         both.totals[quantity] = AG_MAX(was, is);
         AG_APPEND(both.arena, comparison.totals, ag_judge_total(quantity, was, is));
     }
     ag_compare_settings(before, after, earlier.queries, &comparison);
+    AG_EACH (setting, comparison.settings) {
+        censor_value(&both.before->censor, setting->name, &setting->before);
+        censor_value(&both.after->censor, setting->name, &setting->after);
+    }
     comparison.queries = compare_parts(&both, &ag_sql_items, earlier.queries, later.queries);
     comparison.stages = compare_parts(&both, &ag_stage_items, earlier.stages, later.stages);
     ag_run_parts_free(&earlier);

@@ -14,5 +14,5 @@ typedef struct {
     bool lists_unchanged;
 } ag_compare_options;
 
-/* The two readers share an arena, which gets the answer. The values of its settings are the caller's to redact. */
+/* The two readers share an arena, which gets the answer. */
 ag_comparison ag_compare_runs(const ag_comparand *before, const ag_comparand *after, ag_compare_options options);

@@ -194,7 +194,7 @@ ag_run_parts ag_read_parts(const ag_lens *lens)
     ag_items_visit(&run.lens, &ag_sql_items, AG_NUMBERS_ONLY, read_query, &run);
     ag_map_free(&run.stacks);
     add_stages_to_queries(&run.parts);
-    read_totals(lens, run.parts.totals);
+    read_totals(&run.lens, run.parts.totals);
     return run.parts;
 }
 

@@ -5,50 +5,13 @@
 #include "server/api/access.h"
 #include "server/api/lens.h"
 #include "server/api/loans.h"
-#include "server/api/secrets.h"
-
-static void redact_value(const ag_secrets *secrets, ag_str name, ag_str *value)
-{
-    if (value->ptr)
-        *value = ag_mask_setting(secrets, name, *value);
-}
-
-static void mask_titles(const ag_secrets *secrets, ag_compared_parts *parts)
-{
-    AG_EACH (pair, parts->pairs) {
-        pair->before.title = ag_mask_secrets(secrets, pair->before.title);
-        pair->after.title = ag_mask_secrets(secrets, pair->after.title);
-    }
-    AG_EACH (part, parts->only_before.items)
-        part->title = ag_mask_secrets(secrets, part->title);
-    AG_EACH (part, parts->only_after.items)
-        part->title = ag_mask_secrets(secrets, part->title);
-}
-
-/* An error may quote the value of a secret setting without its name. */
-static ag_comparand comparand_of(const ag_opened_run *opened, const ag_redactor *redactor)
-{
-    ag_comparand comparand = {ag_lens_on(opened->reader, opened->clock, redactor), opened->run};
-    if (comparand.run.cause.ptr) {
-        ag_secrets secrets = ag_read_secrets(redactor, opened->reader);
-        comparand.run.cause = ag_mask_secrets(&secrets, comparand.run.cause);
-    }
-    return comparand;
-}
 
 ag_comparison ag_compare_opened(const ag_opened_run *before, const ag_opened_run *after, const ag_redactor *redactor,
                                 ag_compare_options options)
 {
-    ag_comparand earlier = comparand_of(before, redactor), later = comparand_of(after, redactor);
-    ag_comparison comparison = ag_compare_runs(&earlier, &later, options);
-    ag_secrets marked = {redactor, after->reader->arena};
-    AG_EACH (setting, comparison.settings) {
-        redact_value(&marked, setting->name, &setting->before);
-        redact_value(&marked, setting->name, &setting->after);
-    }
-    mask_titles(&marked, &comparison.queries);
-    mask_titles(&marked, &comparison.stages);
-    return comparison;
+    ag_comparand earlier = {ag_lens_on(before->reader, before->clock, redactor), before->run};
+    ag_comparand later = {ag_lens_on(after->reader, after->clock, redactor), after->run};
+    return ag_compare_runs(&earlier, &later, options);
 }
 
 /* These return NULL or false if the request is refused, and also if it has to wait. */

@@ -6,18 +6,6 @@
 #include "server/api/diagnosis_text.h"
 #include "server/api/exchange.h"
 #include "server/api/lens.h"
-#include "server/api/secrets.h"
-
-static ag_str mask_text(void *secrets, ag_str text)
-{
-    return ag_mask_secrets(secrets, text);
-}
-
-static ag_str mask_setting(void *context, ag_str key, ag_str value)
-{
-    const ag_secrets *secrets = context;
-    return ag_mask_setting(secrets, key, value);
-}
 
 static bool diagnose(ag_request *request, ag_diagnosis *diagnosis)
 {
@@ -26,9 +14,7 @@ static bool diagnose(ag_request *request, ag_diagnosis *diagnosis)
         return ag_fail(&request->err, AG_NOT_FOUND, "no such app: %.*s", AG_FMT(request->app_id));
     ag_run run = ag_stored_run_of(listed, request->reader.store, ag_access_abandoned_before(request), &request->arena);
     ag_lens lens = ag_lens_of(request);
-    ag_secrets secrets = ag_read_secrets(request->redactor, &request->reader);
-    ag_censor censor = {mask_text, mask_setting, &secrets};
-    *diagnosis = ag_diagnose(&lens, &censor, run.outcome);
+    *diagnosis = ag_diagnose(&lens, run.outcome);
     diagnosis->app_id = run.app_id;
     diagnosis->attempt_id = run.attempt_id;
     diagnosis->name = run.name;

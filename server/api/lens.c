@@ -4,7 +4,7 @@
 
 #include "schemas/session.h"
 #include "schemas/streaming.h"
-#include "server/api/redaction.h"
+#include "server/api/secrets.h"
 #include "server/api/statement.h"
 
 static const char *const directions[] = {[AG_ASCENDING] = "asc", [AG_DESCENDING] = "desc"};
@@ -14,7 +14,32 @@ const ag_type ag_direction_type = {AG_KIND_ENUM, sizeof(ag_direction), "Directio
 typedef struct {
     ag_reader *reader;
     const ag_redactor *redactor;
+    ag_arena *arena;    /* its own; the reader's changes during a visit */
+    ag_secrets secrets; /* read when first needed, which takes a pass over the queries */
 } redacted_store;
+
+static ag_secrets secrets_of(redacted_store *store)
+{
+    ag_arena *current = store->reader->arena;
+    if (!store->secrets.redactor) {
+        store->reader->arena = store->arena;
+        store->secrets = ag_read_secrets(store->redactor, store->reader);
+        store->reader->arena = current;
+    }
+    return (ag_secrets){store->redactor, current, store->secrets.values};
+}
+
+static ag_str mask_text(void *store, ag_str text)
+{
+    ag_secrets secrets = secrets_of(store);
+    return ag_mask_secrets(&secrets, text);
+}
+
+static ag_str mask_setting(void *store, ag_str key, ag_str value)
+{
+    ag_secrets secrets = secrets_of(store);
+    return ag_mask_setting(&secrets, key, value);
+}
 
 static ag_cause cause_in(void *context, const ag_origin *origin)
 {
@@ -50,8 +75,8 @@ ag_cause ag_cause_of(ag_request *request, const ag_origin *origin)
 ag_lens ag_lens_on(ag_reader *reader, int64_t clock, const ag_redactor *redactor)
 {
     redacted_store *store = AG_ARENA_NEW(reader->arena, redacted_store, 1);
-    *store = (redacted_store){reader, redactor};
-    return (ag_lens){reader, clock, cause_in, store};
+    *store = (redacted_store){reader, redactor, reader->arena};
+    return (ag_lens){reader, clock, cause_in, store, {mask_text, mask_setting, store}};
 }
 
 ag_lens ag_lens_of(ag_request *request)

@@ -5,7 +5,6 @@
 #include "insight/matches.h"
 #include "insight/stages.h"
 #include "server/api/lens.h"
-#include "server/api/secrets.h"
 
 static bool show_contents(ag_request *request)
 {
@@ -18,7 +17,6 @@ static bool show_overview(ag_request *request)
 {
     ag_lens lens = ag_lens_of(request);
     ag_overview overview = ag_survey(&lens);
-    overview.cause = ag_mask_marked_secrets(request->redactor, overview.cause, &request->arena);
     return ag_reply_with(request, &overview);
 }
 

@@ -183,6 +183,7 @@ def test_secrets_stay_masked(compare: Compare) -> None:
 def test_secrets_inside_errors_titles_and_addresses_are_masked(compare: Compare) -> None:
     before, after = two_runs(settings={"spark.db.password": "hunter2-long", "spark.db": "pg://ann:hunter3@db/sales"})
     before.action("load password=hunter4", Stage())
+    after.action("load with hunter2-long", Stage()).action(f"{'x ' * 246}hunter2-long", Stage())
     after.action("save token=hunter5", Stage("Other", failure="cannot log in with hunter2-long"))
     answer = compare(before, after)
     assert "hunter" not in json.dumps(answer)

@@ -10,6 +10,7 @@ from typing import Any
 import pytest
 
 from tests.e2e.events import REDACTED, SCHEDULER, START, App, Log, Replay, column, node, pick, sample_events, stage_info
+from tests.e2e.failing import STREAM
 from tests.e2e.support import SAMPLE_IDS, Event, Server, events_named, log_bytes
 
 CONNECT = "org.apache.spark.sql.connect.service.SparkListenerConnect"
@@ -317,7 +318,9 @@ def test_what_comes_of_a_secret_statement_is_neither_shown_nor_found(replay: Rep
         "RDD Info": [{"RDD ID": 0, "Callsite": "hunter"}],
     }
     log.job(0, stage, sql=0, properties={"spark.job.tags": tag, "spark.job.description": "hunter"})
-    log.finish(log.submit(stage), "bad hunter")
+    submitted = log.submit(stage)
+    log.task(submitted, 0, failure("bad hunter"))
+    log.finish(submitted, "bad hunter")
     log.end_query(0, None)
     app = replay(log)
     for route in (
@@ -332,7 +335,36 @@ def test_what_comes_of_a_secret_statement_is_neither_shown_nor_found(replay: Rep
         text = app.server.get(f"applications/app-made/{route}").text
         assert REDACTED in text, route
         assert "hunter" not in text, route
-    assert app("search?text=hunter")["items"] == app("jobs/summaries?text=hunter")["items"] == []
+    assert column(app("overview")["taskErrors"], "message") == [REDACTED]
+    assert column(app("search?text=hunter")["items"], "kind") == ["task"]
+    assert app("jobs/summaries?text=hunter")["items"] == []
+
+
+@pytest.mark.parametrize("lead", ["", "x " * 240], ids=["whole", "at the cut"])
+def test_errors_in_one_line_have_their_secrets_masked(replay: Replay, lead: str) -> None:
+    secret = "hush" * 10
+    log = Log()
+    log.add("EnvironmentUpdate", {"Spark Properties": {"spark.db.password": secret}})
+    log.query(0)
+    stage = log.begin(1, sql=0)
+    log.task(stage, 0, failure(error := f"Refused: {lead}{secret} with token=hushed"))
+    log.finish(stage, error)
+    log.end_query(0, error)
+    app = replay(log)
+    profile = app("stages/0/0/profile")
+    lines = [*column(app("overview")["taskErrors"] + profile["taskErrors"], "message"), profile["error"]]
+    lines += [line for kind in ("jobs", "stages", "sql") for line in ids(app(f"{kind}/summaries"), "error")]
+    lines += ids(app("search?text=refused"), "excerpt")
+    assert lines == [f"Refused: {lead}{REDACTED} with token={REDACTED}"[:500]] * 10
+
+
+def test_the_cause_that_a_stream_gives_the_overview_has_its_secrets_masked(replay: Replay) -> None:
+    log, names = Log(), {"id": "query", "runId": "run"}
+    log.add("EnvironmentUpdate", {"Spark Properties": {"spark.db.url": "pg://ann:hushed-up@db/sales"}})
+    log.add(f"{STREAM}QueryStartedEvent", {**names, "timestamp": "2023-11-14T22:13:20.000Z"})
+    log.add(f"{STREAM}QueryTerminatedEvent", {**names, "exception": "cannot log in with hushed-up"})
+    log.end()
+    assert replay(log)("overview")["cause"] == f"cannot log in with {REDACTED}"
 
 
 def test_the_plan_as_dot_has_its_clusters_edges_and_metrics(replay: Replay) -> None:
