@@ -1,5 +1,5 @@
 #include "base/arena.h"
-#include "server/api/redaction.h"
+#include "server/api/secrets.h"
 #include "tools/command.h"
 #include "tools/common_options.h"
 #include "tools/idle_settings.h"
@@ -7,9 +7,6 @@
 #include "tools/spark_settings.h"
 
 extern const ag_command ag_serve_command;
-
-/* Hadoop's account keys and signed URLs hold no word that Spark's pattern knows, and a user's pattern may know none. */
-#define CREDENTIALS AG_DEFAULT_REDACTION "|[.]key\\b|[.]sas[.]|sig=|credential|://[^/@]*:[^/@]*@"
 
 typedef struct {
     const char *name, *value, *origin;
@@ -35,10 +32,16 @@ static void print_section(const char *title, lines section)
         ag_print_line("  %-*s  %-*s  %s", (int)name_width, item->name, (int)value_width, item->value, item->origin);
 }
 
-static const char *shown(const ag_redactor *credentials, const char *key, const char *value)
+/* `usual` has Spark's default pattern, since a user's own may know none of its words. */
+static const char *shown(const ag_secrets *usual, const ag_property *setting)
 {
-    ag_str text = ag_redact_setting(credentials, ag_str_of(key), ag_str_of(value));
-    return ag_redact_setting(ag_common.api.redactor, ag_str_of(key), text).ptr;
+    ag_str key = ag_str_of(setting->key);
+    return ag_redact_setting(ag_common.api.redactor, key, ag_mask_setting(usual, key, ag_str_of(setting->value))).ptr;
+}
+
+static const char *masked(const ag_secrets *usual, const char *text)
+{
+    return ag_mask_secrets(usual, ag_str_of(text)).ptr;
 }
 
 static const char *origin_of(const ag_property *setting, ag_arena *arena)
@@ -55,26 +58,13 @@ static const char *default_of(const ag_option *row, ag_arena *arena)
     return bracket ? ag_arena_str(arena, (ag_str){bracket + 1, strlen(bracket) - 2}).ptr : "none";
 }
 
-/* Without the password or the signature that a URL may hold. */
-static const char *bare_url(const char *text, ag_arena *arena)
-{
-    const char *authority = strstr(text, "://");
-    if (!authority)
-        return text;
-    const char *colon = strchr(authority + 1, ':'), *at = strrchr(authority, '@');
-    if (colon && at && colon < at)
-        text = ag_arena_printf(arena, "%.*s:" AG_REDACTED "%s", (int)(colon - text), text, at).ptr;
-    const char *query = strchr(text, '?');
-    return query ? ag_arena_printf(arena, "%.*s?" AG_REDACTED, (int)(query - text), text).ptr : text;
-}
-
-static line option_line(const ag_bound_option *option, ag_arena *arena)
+static line option_line(const ag_bound_option *option, const ag_secrets *usual, ag_arena *arena)
 {
     const ag_option *row = option->row;
     const char *name = row->name ? ag_arena_printf(arena, "--%s", row->name).ptr
                                  : ag_arena_str(arena, (ag_str){row->setting, strcspn(row->setting, " ")}).ptr;
     if (option->text)
-        return (line){name, row->is_secret ? AG_REDACTED : bare_url(option->text, arena),
+        return (line){name, row->is_secret ? AG_REDACTED : masked(usual, option->text),
                       origin_of(option->setting, arena)};
     const char *worked_out = row->kind == AG_OPTION_TEXT ? *(const char **)option->member : NULL;
     bool is_found_file = worked_out && option->member == &ag_common.properties_file;
@@ -100,23 +90,24 @@ static bool is_for_storage(const char *key)
 static bool print_config(const ag_invocation *invocation, ag_error *err)
 {
     ag_arena *arena = invocation->arena;
-    ag_redactor *credentials = ag_redactor_new(CREDENTIALS, err);
-    if (!credentials)
+    ag_redactor *redactor = ag_redactor_new(AG_DEFAULT_REDACTION, err);
+    if (!redactor)
         return false;
+    ag_secrets usual = {redactor, arena};
     lines directories = {0}, options = {0}, storage = {0}, idle = {0};
     ag_error obstacle = {0};
     bool would_start = ag_serve_command.check(invocation->settings, invocation->operands, arena, &obstacle);
     AG_EACH (directory, invocation->operands)
         AG_APPEND(arena, directories,
-                  (line){"DIR", bare_url(*directory, arena), origin_of(invocation->operand_setting, arena)});
+                  (line){"DIR", masked(&usual, *directory), origin_of(invocation->operand_setting, arena)});
     AG_EACH (option, invocation->options)
         if (option->member != &ag_common.assignments)
-            AG_APPEND(arena, options, option_line(option, arena));
+            AG_APPEND(arena, options, option_line(option, &usual, arena));
     AG_EACH (setting, ag_common.spark_settings) {
         if (ag_property_find(&ag_common.spark_settings, setting->key) != setting ||
             is_an_option(invocation, setting->key))
             continue;
-        line item = {setting->key, shown(credentials, setting->key, setting->value), setting->origin};
+        line item = {setting->key, shown(&usual, setting), setting->origin};
         const char *reason = ag_why_setting_is_idle(invocation, setting);
         if (reason)
             AG_APPEND(arena, idle,
@@ -129,8 +120,8 @@ static bool print_config(const ag_invocation *invocation, ag_error *err)
     print_section("Passed to storage", storage);
     print_section("Settings with no effect", idle);
     if (!would_start)
-        ag_print_line("serve would not start: %s", obstacle.message);
-    ag_redactor_free(credentials);
+        ag_print_line("serve would not start: %s", masked(&usual, obstacle.message));
+    ag_redactor_free(redactor);
     return true;
 }
 

@@ -9,16 +9,31 @@
 /* Shorter values would be found all over. Those below `UNMISTAKABLE` count only as whole words. */
 enum { SHORTEST_VALUE = 4, UNMISTAKABLE = 8, MOST_VALUES = 1000 };
 
-/* Spark's default pattern misses Azure's keys, and what is masked here is made to be pasted into tickets. */
-static bool is_secret_setting(const ag_redactor *redactor, ag_str key)
+enum { LONGEST_USER_INFO = 4096 }; /* keeps the search linear in a text of URLs without spaces */
+
+/* Spark's default pattern knows none of these, which are in signed URLs, connection strings and settings. */
+static const char *const other_words[] = {"sig",        "signature",  "x-amz-signature", "x-goog-signature",
+                                          "pwd",        "passwd",     "apikey",          "api_key",
+                                          "accountkey", "credential", "credentials",     "delegation"};
+
+/* Of Hadoop's file systems only: elsewhere a name that ends in .key is more likely a column's. */
+static bool is_storage_key(ag_str name)
 {
-    return ag_is_sensitive(redactor, key) || ag_str_find(key, AG_STR("fs.azure.account.key.")) ||
-           ag_str_find(key, AG_STR("fs.azure.sas."));
+    return ag_str_find(name, AG_STR("fs.")) &&
+           (ag_str_ends(name, ".key") || ag_str_find(name, AG_STR(".account.key.")) ||
+            ag_str_find(name, AG_STR(".sas.")));
 }
 
-/* In signed URLs and connection strings, and not in Spark's default pattern. */
-static const char *const other_names[] = {"sig",    "signature", "x-amz-signature", "x-goog-signature", "pwd",
-                                          "passwd", "apikey",    "api_key",         "accountkey"};
+/* The name is a setting's, or stands before a value in a text. */
+static bool is_secret_name(const ag_redactor *redactor, ag_str name)
+{
+    const char *dot = name.len ? memrchr(name.ptr, '.', name.len) : NULL;
+    ag_str word = dot ? ag_str_from(name, (size_t)(dot + 1 - name.ptr)) : name;
+    for (size_t i = 0; i < AG_COUNT(other_words); i++)
+        if (ag_str_is_nocase(word, other_words[i]))
+            return true;
+    return is_storage_key(name) || ag_is_sensitive(redactor, name);
+}
 
 static bool is_in_name(char c)
 {
@@ -57,24 +72,25 @@ static ag_str value_after(ag_str text, size_t place)
     return is_assigned ? up_to(text, start, " \t\r\n&;,'\"") : AG_NO_STR;
 }
 
-static bool is_secret_name(const ag_redactor *redactor, ag_str name)
+/* As in host:8020/user/ann@REALM and host:1433;user=ann@corp. A bucket has no port. */
+static bool begins_with_port(ag_str scheme, ag_str text)
 {
-    for (size_t i = 0; i < AG_COUNT(other_names); i++)
-        if (ag_str_is_nocase(name, other_names[i]))
-            return true;
-    return ag_is_sensitive(redactor, name);
+    ag_str rest = ag_str_from(text, skip(text, 0, "0123456789"));
+    bool has_parameters = (ag_str_starts(rest, ";") || ag_str_starts(rest, "?")) && ag_str_find(rest, AG_STR("="));
+    return rest.len < text.len && !ag_str_starts(scheme, "s3") && (ag_str_starts(rest, "/") || has_parameters);
 }
 
-/* Of scheme://user:password@host, where `place` is past the scheme. */
-static ag_str password_after(ag_str text, size_t place)
+/* Of scheme://user:password@host. Few encode the slashes in a key, so it may go on past where the host would end. */
+static ag_str password_after(ag_str scheme, ag_str rest)
 {
-    if (!ag_str_starts(ag_str_from(text, place), "://"))
+    if (!ag_str_starts(rest, "://") || ag_str_starts(rest, "://["))
         return AG_NO_STR;
-    ag_str authority = up_to(text, place + strlen("://"), " \t\r\n/'\""), user;
-    const char *at = authority.len ? memrchr(authority.ptr, '@', authority.len) : NULL;
-    ag_str password = at ? ag_str_head(authority, (size_t)(at - authority.ptr)) : AG_NO_STR;
+    ag_str url = up_to(ag_str_head(rest, LONGEST_USER_INFO), strlen("://"), " \t\r\n'\""), user;
+    const char *at = memrchr(url.ptr, '@', up_to(url, 0, "/").len);
+    at = at ? at : memchr(url.ptr, '@', url.len);
+    ag_str password = ag_str_head(url, at ? (size_t)(at - url.ptr) : 0);
     ag_str_split(&password, ':', &user);
-    return password;
+    return memchr(user.ptr, '/', user.len) || begins_with_port(scheme, password) ? AG_NO_STR : password;
 }
 
 /* The next secret that its surroundings give away, from *place on. */
@@ -87,8 +103,9 @@ static bool next_marked(const ag_redactor *redactor, ag_str text, size_t *place,
         *place = end + (end == start);
         if (end == start)
             continue;
-        *secret = password_after(text, end);
-        if (!secret->len && is_secret_name(redactor, ag_str_from(ag_str_head(text, end), start)))
+        ag_str name = {text.ptr + start, end - start};
+        *secret = password_after(name, ag_str_from(text, end));
+        if (!secret->len && is_secret_name(redactor, name))
             *secret = value_after(text, end);
         if (secret->len && !ag_str_starts(*secret, AG_REDACTED)) {
             *place = (size_t)(secret->ptr - text.ptr) + secret->len;
@@ -112,7 +129,7 @@ static void add_value(ag_secrets *secrets, ag_map *known, ag_str value)
 static void add_settings(ag_secrets *secrets, ag_map *known, ag_text_map settings)
 {
     AG_EACH (setting, settings) {
-        if (is_secret_setting(secrets->redactor, setting->key))
+        if (is_secret_name(secrets->redactor, setting->key))
             add_value(secrets, known, setting->value);
         if (!ag_is_sensitive(secrets->redactor, setting->value) && !ag_str_find(setting->value, AG_STR("://")))
             continue;
@@ -182,6 +199,6 @@ ag_str ag_mask_secrets(const ag_secrets *secrets, ag_str text)
 
 ag_str ag_mask_setting(const ag_secrets *secrets, ag_str key, ag_str value)
 {
-    bool is_secret = is_secret_setting(secrets->redactor, key) || ag_is_sensitive(secrets->redactor, value);
+    bool is_secret = is_secret_name(secrets->redactor, key) || ag_is_sensitive(secrets->redactor, value);
     return is_secret ? AG_STR(AG_REDACTED) : ag_mask_secrets(secrets, value);
 }

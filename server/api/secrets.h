@@ -1,4 +1,5 @@
-/* Finds secrets inside free text, such as an error, where hiding all of the text would hide what is needed. */
+/* Finds secrets inside free text, such as an error, where hiding all of the text would hide what is needed. The result
+ * is made to be pasted into a ticket, so more counts as a secret here than the redaction pattern names. */
 #pragma once
 
 #include "server/api/redaction.h"

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.e2e.events import REDACTED, Replay
+from tests.e2e.failing import Failing
 from tests.e2e.support import ROOT, SAMPLES, Server, run, tiny_events, write_log
 
 PORT = "spark.history.ui.port"
@@ -178,7 +180,7 @@ def test_config_hides_secrets_whatever_the_pattern(conf):
     keys = ["fs.s3a.secret.key", "fs.azure.account.key.a.blob.core.windows.net", "fs.azure.sas.c.a", "fs.s3a.endpoint"]
     conf.write_text("spark.redaction.regex nothing\n" + "".join(f"spark.hadoop.{key} open\n" for key in keys))
     found = values()
-    assert [found[f"spark.hadoop.{key}"] for key in keys] == ["*********(redacted)"] * 3 + ["open"]
+    assert [found[f"spark.hadoop.{key}"] for key in keys] == [REDACTED] * 3 + ["open"]
 
 
 def documented() -> dict[str, str]:
@@ -211,7 +213,7 @@ def test_the_docs_have_every_setting_of_the_real_spark(spark):
 def test_the_redaction_pattern_replaces_sparks(serve):
     server = serve(SAMPLES, "--conf", "spark.redaction.regex=(?i)APP\\.name")
     properties = dict(server.json("applications/app-tiny/environment")["sparkProperties"])
-    assert [key for key, value in properties.items() if value == "*********(redacted)"] == ["spark.app.name"]
+    assert [key for key, value in properties.items() if value == REDACTED] == ["spark.app.name"]
 
 
 LOGGED = {"stdout": "http://node/stdout"}
@@ -275,9 +277,51 @@ def test_config_shows_the_directories_that_serve_would_use(tmp_path):
     assert not (tmp_path / "cache").exists()
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "s3a://key:{12/hush+a}@bucket/logs",
+        "https://ann:{/hush}@host/x",
+        "https://ann:{1#hush@2}@host:8443/a@b",
+        "wasbs://c@host/x?sv=2020&sig={hush}",
+        "webhdfs://host:9870/x?delegation={hush}",
+        "jdbc:sqlserver://host:1433;user=ann@corp;password={hush@hush}",
+        "-Dfs.azure.account.key={hush==} -Dfs.s3a.encryption.key={hush} -Ddb.pwd={hush}",
+        "https://logs.example:8042/ann@corp/stdout?start=-4096",
+        "http://[::1]:8042/ann@corp file:///a:b@c spark://Scheduler@host:7077 on a.key = b.key",
+    ],
+)
+def test_config_and_the_diagnosis_hide_the_same_parts_of_a_text(replay: Replay, text: str) -> None:
+    """What is in braces, and nothing else."""
+    given, expected = re.sub(r"[{}]", "", text), re.sub(r"\{.*?\}", REDACTED, text)
+    assert values("--executor-log-url", given)["--executor-log-url"] == expected
+    log = Failing()
+    log.bad_job(0, f"a.B: {given}")
+    log.end()
+    assert replay(log)("diagnosis")["rootCause"]["message"] == f"a.B: {expected}"
+
+
+@pytest.mark.parametrize(
+    ("key", "is_secret"),
+    [
+        ("spark.hadoop.fs.azure.account.key", True),
+        ("spark.hadoop.fs.s3a.server-side-encryption.key", True),
+        ("spark.hadoop.dfs.adls.oauth2.credential", True),
+        ("spark.hadoop.fs.s3a.aws.credentials.provider", False),
+    ],
+)
+def test_config_and_the_diagnosis_hide_the_same_settings(replay: Replay, key: str, is_secret: bool) -> None:
+    expected = REDACTED if is_secret else "some-value"
+    assert values("--conf", f"{key}=some-value")[key] == expected
+    log = Failing({key: "some-value"})
+    log.bad_job(0, "a.B: some-value")
+    log.end()
+    assert replay(log)("diagnosis")["rootCause"]["message"] == f"a.B: {expected}"
+
+
 def test_config_hides_what_a_url_gives_away():
     shown = run("config", "s3a://key:hunter/2@bucket/logs", "--shared-store", "wasbs://c@host/x?sig=hunter").stdout
-    assert "s3a://key:*********(redacted)@bucket/logs" in shown and "wasbs://c@host/x?*" in shown
+    assert f"s3a://key:{REDACTED}@bucket/logs" in shown and f"wasbs://c@host/x?sig={REDACTED}" in shown
     assert "hunter" not in shown
 
 
