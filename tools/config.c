@@ -4,7 +4,6 @@
 #include "tools/common_options.h"
 #include "tools/idle_settings.h"
 #include "tools/output.h"
-#include "tools/spark_settings.h"
 
 extern const ag_command ag_serve_command;
 
@@ -72,14 +71,6 @@ static line option_line(const ag_bound_option *option, const ag_secrets *usual, 
                   is_found_file ? "$SPARK_CONF_DIR or $SPARK_HOME" : "default"};
 }
 
-static bool is_an_option(const ag_invocation *invocation, const char *key)
-{
-    AG_EACH (option, invocation->options)
-        if (ag_option_has_setting(option->row, key))
-            return true;
-    return !strcmp(key, AG_LOG_DIRECTORY_SETTING);
-}
-
 static bool is_for_storage(const char *key)
 {
     ag_str name = ag_str_of(key);
@@ -104,8 +95,7 @@ static bool print_config(const ag_invocation *invocation, ag_error *err)
         if (option->member != &ag_common.assignments)
             AG_APPEND(arena, options, option_line(option, &usual, arena));
     AG_EACH (setting, ag_common.spark_settings) {
-        if (ag_property_find(&ag_common.spark_settings, setting->key) != setting ||
-            is_an_option(invocation, setting->key))
+        if (ag_property_find(&ag_common.spark_settings, setting->key) != setting)
             continue;
         line item = {setting->key, shown(&usual, setting), setting->origin};
         const char *reason = ag_why_setting_is_idle(invocation, setting);

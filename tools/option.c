@@ -140,11 +140,3 @@ bool ag_option_set_from(ag_bound_option *option, const ag_properties *settings, 
     }
     return true;
 }
-
-bool ag_option_has_setting(const ag_option *row, const char *key)
-{
-    for (ag_str rest = ag_str_of(row->setting), own; ag_str_split(&rest, ' ', &own);)
-        if (ag_str_is(own, key))
-            return true;
-    return false;
-}

@@ -50,5 +50,3 @@ bool ag_option_set(ag_bound_option *option, const char *text, ag_arena *arena, a
 
 /* Does nothing if the flag was given, or none of the row's settings has a value. */
 bool ag_option_set_from(ag_bound_option *option, const ag_properties *settings, ag_arena *arena, ag_error *err);
-
-bool ag_option_has_setting(const ag_option *row, const char *key);
