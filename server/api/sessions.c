@@ -3,6 +3,7 @@
 
 #include "insight/cause/error_class.h"
 #include "schemas/session.h"
+#include "server/api/base64.h"
 #include "server/api/records.h"
 #include "server/api/statement.h"
 
@@ -17,26 +18,6 @@ static ag_subject subject_of(const ag_request *request)
 static bool is_session(ag_subject subject)
 {
     return subject == AG_SUBJECT_CONNECT_SESSION || subject == AG_SUBJECT_THRIFT_SESSION;
-}
-
-/* Absent if the text is not base64url. */
-static ag_str from_base64url(ag_str text, ag_arena *arena)
-{
-    static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
-    while (ag_str_ends(text, "="))
-        text.len--;
-    char *out = ag_arena_take(arena, text.len);
-    size_t length = 0;
-    unsigned pending = 0, bits = 0;
-    for (size_t i = 0; i < text.len; i++) {
-        const char *digit = memchr(alphabet, text.ptr[i], sizeof alphabet - 1);
-        if (!digit)
-            return AG_NO_STR;
-        pending = (pending << 6 | (unsigned)(digit - alphabet)) & 0xFFFF;
-        if ((bits += 6) >= 8)
-            out[length++] = (char)(pending >> (bits -= 8));
-    }
-    return length ? (ag_str){out, length} : AG_NO_STR;
 }
 
 static bool has_user(ag_request *request, ag_subject subject, ag_str user)
@@ -54,7 +35,8 @@ static ag_str wanted_user(ag_request *request, ag_subject subject)
     ag_str given = ag_param_text(request, "userId");
     if (!given.ptr || has_user(request, subject, given))
         return given;
-    return ag_str_or(from_base64url(given, &request->arena), given);
+    ag_str decoded = ag_base64_decode_any(given, &request->arena);
+    return decoded.len ? decoded : given;
 }
 
 static ag_str_list as_texts(ag_i64_list ids, ag_arena *arena)

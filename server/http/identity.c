@@ -6,7 +6,7 @@
 
 #include "base/clock.h"
 #include "base/files.h"
-#include "server/http/base64.h"
+#include "server/api/base64.h"
 #include "server/http/headers.h"
 
 struct ag_identity {

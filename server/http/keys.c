@@ -6,7 +6,7 @@
 #include <openssl/pem.h>
 
 #include "base/json_tree.h"
-#include "server/http/base64.h"
+#include "server/api/base64.h"
 
 enum { SHORTEST_SECRET = 32, FEWEST_RSA_BITS = 2048, LARGEST_FILE = 1 << 20 }; /* the first two are RFC 7518's */
 

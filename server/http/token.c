@@ -8,7 +8,7 @@
 #include <openssl/rsa.h>
 
 #include "base/json_tree.h"
-#include "server/http/base64.h"
+#include "server/api/base64.h"
 
 /* A fresh token must not be refused because its issuer's clock is ahead. Expiry gets no such grace. */
 enum { CLOCK_SKEW_SECONDS = 60 };

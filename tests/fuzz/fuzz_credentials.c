@@ -1,8 +1,8 @@
 /* What a client can send before it is known: tokens, their keys' files, addresses, and a change's JSON body. */
 #include <openssl/hmac.h>
 
+#include "server/api/base64.h"
 #include "server/api/body.h"
-#include "server/http/base64.h"
 #include "server/http/network.h"
 #include "server/http/token.h"
 #include "tests/fuzz/support.h"

@@ -1,4 +1,4 @@
-/* Base64, as tokens and keys are written in it. */
+/* Base64, as tokens, keys and Spark's user ids are written in it. */
 #pragma once
 
 #include "base/arena.h"

@@ -1,4 +1,4 @@
-#include "server/http/base64.h"
+#include "server/api/base64.h"
 
 static int digit_value(char c)
 {
