@@ -5,6 +5,7 @@
 #include "tools/command.h"
 #include "tools/common_options.h"
 #include "tools/security_options.h"
+#include "tools/spark_settings.h"
 
 #define AT(member) offsetof(ag_http_options, member)
 
@@ -63,7 +64,9 @@ static bool check(void *given, ag_words directories, ag_arena *arena, ag_error *
     ag_catalog_options where = options->catalog;
     where.log_directories = (ag_paths){directories.items, directories.count};
     return ag_catalog_options_resolve(&where, arena, &options->catalog, err) &&
-           resolve(options, arena, &(ag_policy){0}, err);
+           (directories.count ||
+            ag_fail(err, AG_BAD_REQUEST, "it needs DIR... or the setting " AG_LOG_DIRECTORY_SETTING)) &&
+           resolve(options, arena, &(ag_policy){0}, err) && ag_server_check(&options->http, err);
 }
 
 static bool serve(void *given, ag_words directories, ag_error *err)

@@ -246,13 +246,28 @@ static bool start_listening(ag_server *self, ag_error *err)
     return !redirects || (self->redirecting.socket = ag_listen(options->address, (int)options->port, err)) >= 0;
 }
 
-ag_server *ag_server_new(const ag_http_options *options, ag_error *err)
+static ag_server *with_keys(const ag_http_options *options, ag_error *err)
 {
     ag_server *self = AG_NEW(ag_server);
     *self = (ag_server){{options, .traffic.start_time = ag_now()}, .main = {self, -1}, .redirecting = {self, -1}};
-    ag_site *site = &self->site;
-    if (load_certificates(self, err) && (site->identity = ag_identity_new(&options->identity, err)) &&
-        (!options->access_log || (site->access_log = ag_access_log_open(options->access_log, err))) &&
+    if (load_certificates(self, err) && (self->site.identity = ag_identity_new(&options->identity, err)))
+        return self;
+    ag_server_free(self);
+    return NULL;
+}
+
+bool ag_server_check(const ag_http_options *options, ag_error *err)
+{
+    ag_server *self = with_keys(options, err);
+    bool are_usable = self;
+    ag_server_free(self);
+    return are_usable;
+}
+
+ag_server *ag_server_new(const ag_http_options *options, ag_error *err)
+{
+    ag_server *self = with_keys(options, err);
+    if (self && (!options->access_log || (self->site.access_log = ag_access_log_open(options->access_log, err))) &&
         start_listening(self, err))
         return self;
     ag_server_free(self);

@@ -11,6 +11,9 @@ typedef struct ag_server ag_server;
  */
 ag_server *ag_server_new(const ag_http_options *options, ag_error *err);
 
+/* Only reads the keys and certificates: another server may still have the port. */
+bool ag_server_check(const ag_http_options *options, ag_error *err);
+
 /* Serves until SIGINT or SIGTERM, and then until the replies under way have ended or their grace has. It then stops the
  * catalog, so that requests which wait for a replay end too. */
 bool ag_server_run(ag_server *self, const ag_api *api, ag_error *err);

@@ -303,6 +303,7 @@ def test_protection_that_cannot_be_given_stops_the_start(words: list[str], messa
 def test_an_unfit_key_stops_the_start(tmp_path: Path, option: str, content: str | bytes, message: str) -> None:
     errors = run("serve", SAMPLES, "--port", 0, option, written(tmp_path / "key", content)).stderr
     assert str(tmp_path / "key") in errors and message in errors and SECRET not in errors
+    assert message in run("config", SAMPLES, option, tmp_path / "key").stdout.splitlines()[-1]
 
 
 def test_a_filter_that_something_else_replaces_is_only_reported(serve: Serve, logs: Path) -> None:

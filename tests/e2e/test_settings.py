@@ -261,6 +261,7 @@ def test_a_mistyped_name_gets_a_suggestion(words, message):
     ("words", "obstacle"),
     [
         ("hdfs:///spark-history", "hdfs:// is read through WebHDFS: give webhdfs://NAMENODE:9870/PATH"),
+        ("", "needs DIR... or the setting spark.history.fs.logDirectory"),
         ("/absent", "/absent: No such file or directory"),
         ("/ --conf spark.history.ui.acls.enable=true", "needs a way to tell who asks"),
         ("/ --conf spark.ui.filters=org.example.Filter", "cannot run org.example.Filter"),

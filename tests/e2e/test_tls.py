@@ -149,6 +149,8 @@ def test_sparks_settings_count_only_where_they_are_enabled(serve: Serve, logs: P
 def test_tls_that_cannot_be_set_up_stops_the_start(words: list[str], message: str) -> None:
     result = run("serve", SAMPLES, "--port", 0, *words)
     assert result.returncode and message in result.stderr
+    foreseen = run("config", SAMPLES, *words)
+    assert message in foreseen.stdout + foreseen.stderr
 
 
 @pytest.mark.parametrize("words", [KEY_STORE, ["--tls-cert=both.pem", "--tls-port=0"]])
