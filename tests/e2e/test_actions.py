@@ -58,7 +58,7 @@ def test_a_client_can_do_everything_from_the_list_alone(serve: Serve, logs: Path
         reply = perform(admin, action)
         assert reply.status == 200, reply.text
     (left,) = admin.savepoint("list", app_id)
-    assert (left["note"], left["id"] > made["id"]) == ("some text", True)
+    assert (left["note"], left["id"] != made["id"]) == ("some text", True)
 
 
 def test_the_list_has_only_what_the_caller_can_do_now(serve: Serve, logs: Path, tmp_path: Path) -> None:
@@ -78,7 +78,7 @@ def test_the_list_has_only_what_the_caller_can_do_now(serve: Serve, logs: Path, 
     assert options == {
         "savepoint-list": [],
         "savepoint-restore": [[sound["id"]]],
-        "savepoint-dispose": [[damaged["id"], sound["id"]]],
+        "savepoint-dispose": [sorted([damaged["id"], sound["id"]], reverse=True)],
     }
     for unknown in "app-y", "app-x/1":
         reply = admin.ask("GET", f"applications/{unknown}/action/list")

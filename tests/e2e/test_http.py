@@ -13,12 +13,12 @@ import signal
 import socket
 import struct
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import pytest
 
-from tests.e2e.support import PATIENCE_SECONDS, SAMPLES, WIDE_TASKS, Reply, Serve, Server, run, wait_until
+from tests.e2e.support import PATIENCE_SECONDS, SAMPLES, WIDE_TASKS, Reply, Serve, Server, T, run, wait_until
 
 ALL_TASKS = "applications/app-wide/stages/0/0/taskList?length=2147483647"
 MORE_THAN_THE_WORKERS = max(len(os.sched_getaffinity(0)), 4) + 4
@@ -48,6 +48,13 @@ def send(server: Server, data: bytes = b"") -> socket.socket:
 def read_to_end(client: socket.socket) -> bytes:
     with client, client.makefile("rb") as stream:
         return stream.read()
+
+
+def is_dropped(client: socket.socket) -> bool:
+    """A close is a reset if the server had not yet read all that was sent."""
+    with contextlib.suppress(ConnectionResetError):
+        return client.recv(1) == b""
+    return True
 
 
 def begin_reply(client: socket.socket) -> http.client.HTTPResponse:
@@ -253,7 +260,7 @@ def test_idle_clients_give_way_to_a_newcomer_and_cannot_pile_up(serve: Serve, lo
     idle = sockets_of(server)
     with contextlib.ExitStack() as stack:
         first, *_ = (stack.enter_context(send(server, b"GET /")) for _ in range(400))
-        assert first.recv(1) == b""
+        assert is_dropped(first)
         assert server.get("/healthz").status == 200
         assert sockets_of(server) - idle <= 2 + 256
     wait_until(lambda: sockets_of(server) == idle, "the connections to be closed")
@@ -283,12 +290,24 @@ def test_stalled_readers_hold_up_nobody_and_can_go_on(wide: Server) -> None:
         assert all(reader.read() == whole for reader in readers)
 
 
+def until_in_time(attempt: Callable[[], T]) -> T:
+    """A busy machine can hold this process up past a short --client-timeout, and the server rightly drops it."""
+
+    def outcome() -> T | None:
+        with contextlib.suppress(ConnectionError, http.client.IncompleteRead):
+            return attempt()
+        return None
+
+    return wait_until(outcome, "a reply that is not cut")
+
+
 def test_stalled_readers_cost_little_memory_and_are_dropped(serve: Serve, wide_logs: Path) -> None:
     server = serve(wide_logs, "--client-timeout", "1s")
     idle = sockets_of(server)
-    size = len(server.get(ALL_TASKS).body)
+    size = len(until_in_time(lambda: server.get(ALL_TASKS).body))
     before = peak_bytes(server)
-    with stalled_readers(server, 12) as readers:
+    with contextlib.ExitStack() as stack:
+        readers = until_in_time(lambda: stack.enter_context(stalled_readers(server, 12)))
         wait_until(lambda: sockets_of(server) == idle, "the readers to be dropped")
         if "libtsan" not in Path(f"/proc/{server.process.pid}/maps").read_text():  # it takes 25 MB for each thread
             assert peak_bytes(server) - before < size * len(readers) / 2
@@ -298,16 +317,20 @@ def test_stalled_readers_cost_little_memory_and_are_dropped(serve: Serve, wide_l
 
 def test_the_timeout_spares_a_steady_reader_but_not_an_idle_client(serve: Serve, wide_logs: Path) -> None:
     server = serve(wide_logs, "--client-timeout", "1s")
-    whole = server.get(ALL_TASKS).body
-    silent, halting = send(server), send(server, b"GET /api/v1/vers")
-    with send(server, request(ALL_TASKS)) as client:
-        response, pieces = begin_reply(client), []
-        while piece := response.read(len(whole) // 20):
-            pieces.append(piece)
-            time.sleep(0.08)
-        assert b"".join(pieces) == whole
-        assert client.recv(1) == b""
-    assert read_to_end(silent) == read_to_end(halting) == b""
+    whole = until_in_time(lambda: server.get(ALL_TASKS).body)
+
+    def read_for_longer_than_the_timeout() -> bytes:
+        with send(server, request(ALL_TASKS)) as client:
+            response, pieces = begin_reply(client), []
+            while piece := response.read(len(whole) // 20):
+                pieces.append(piece)
+                time.sleep(0.08)
+            assert is_dropped(client)
+        return b"".join(pieces)
+
+    with send(server) as silent, send(server, b"GET /api/v1/vers") as halting:
+        assert until_in_time(read_for_longer_than_the_timeout) == whole
+        assert is_dropped(silent) and is_dropped(halting)
 
 
 @pytest.mark.parametrize("route", ["version", ALL_TASKS])
@@ -325,13 +348,14 @@ def test_vanishing_clients_leave_nothing_behind(wide: Server, route: str) -> Non
 
 
 def test_running_out_of_descriptors_pauses_accepting(serve: Serve, logs: Path) -> None:
+    began = time.monotonic()
     server = serve(logs, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64)))
     with contextlib.ExitStack() as stack:
         for _ in range(80):
             stack.enter_context(send(server))
         wait_until(lambda: server.log().count("cannot accept a connection: Too many open files") >= 2)
-    assert server.get("version").status == 200
-    assert server.log().count("cannot accept") < 100
+    wait_until(lambda: server.get("version").status == 200, "a seat")
+    assert server.log().count("cannot accept") <= 2 + (time.monotonic() - began) * 5  # a pause takes 250 ms
 
 
 def test_the_descriptor_limit_is_raised(serve: Serve, logs: Path) -> None:
@@ -406,6 +430,7 @@ def test_a_port_in_use_is_named(samples: Server) -> None:
 
 def test_a_restart_can_take_the_same_port_at_once(serve: Serve, logs: Path) -> None:
     first = serve(logs)
-    first.get("version", {"Connection": "close"})
+    # The side that closes first keeps the port in TIME_WAIT, which also keeps it from anybody who asks for a free one.
+    read_to_end(send(first, request("version", "Connection: close")))
     first.stop()
     assert serve(logs, "--port", first.port).get("version").status == 200

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import datetime
 import json
+import os
 import re
 import signal
 import socket
@@ -56,6 +57,7 @@ def test_in_an_outage_stores_answer_and_health_says_what_is_wrong(
     server = serve(logs, "--scan-interval", "50ms", *words)
     jobs = ask(server, "olga", "applications/app/jobs").json()
     server.process.send_signal(signal.SIGSTOP)  # a directory that is merely missing has no logs
+    os.waitpid(server.process.pid, os.WUNTRACED)  # until every thread has stopped
     away = logs.rename(logs.with_name("away"))
     logs.symlink_to(logs)
     server.process.send_signal(signal.SIGCONT)
@@ -143,7 +145,10 @@ def test_the_access_log_notes_a_cut_reply_and_follows_a_rotation(serve: Serve, w
 
 def test_an_access_log_that_cannot_be_written_is_reported_once(serve: Serve, logs: Path) -> None:
     server = serve(logs, "--access-log", "/dev/full")
-    wait_until(lambda: metrics(server)["afterglow_access_log_lost_lines_total"] > 5)
+    lost = "afterglow_access_log_lost_lines_total"
+    at_first = wait_until(lambda: metrics(server)[lost])
+    wait_until(lambda: metrics(server)[lost] > at_first, "a second write")
+    server.stop()
     assert server.log().count("cannot write the access log /dev/full: No space left") == 1
     assert "cannot open the access log" in run("serve", logs, "--port", 0, "--access-log", logs).stderr
 

@@ -14,7 +14,7 @@ import pytest
 import yaml
 
 from tests.e2e.guarded import WITH_ACLS, ask, named, write_run
-from tests.e2e.support import ROOT, Reply, Server
+from tests.e2e.support import ROOT, Reply, Server, wait_until
 
 # The hidden applications' ids, their owner and an unreadable file all hold this word, and nothing else does.
 MARK = b"hidden"
@@ -133,6 +133,8 @@ def _everything_known(server: Server, _refused_while_cold: None) -> None:
     for route in f"applications/{PLAIN}", f"applications/{WITH_ATTEMPT}/1", "applications/app-own":
         assert ask(server, "ada", f"{route}/jobs").status == 200
     assert server.get(f"applications/{PLAIN}/savepoint/trigger", ADMIN, "POST").status == 200
+    wait_until(lambda: ask(server, "ada", "fleet").json()["covered"] == 3, "the summaries")
+    wait_until(lambda: len(ask(server, "ada", "feed").json()["items"]) == 3, "the feed")
 
 
 pytestmark = pytest.mark.usefixtures("_everything_known")

@@ -209,20 +209,25 @@ def test_a_renewed_certificate_is_taken_on_sighup(serve: Serve, logs: Path) -> N
         assert earlier.getresponse().status == 200
 
 
-def test_long_replies_pipelines_and_vanishing_clients_work_as_in_plain_text(serve: Serve, wide_logs: Path) -> None:
-    server = serve(wide_logs, "--tls-cert=both.pem", "--client-timeout", "1s", tls=trusting())
+def test_a_client_that_never_begins_the_handshake_is_dropped(serve: Serve, logs: Path) -> None:
+    server = serve(logs, "--tls-cert=both.pem", "--client-timeout", "100ms")
     with socket.create_connection((server.host, server.port), PATIENCE_SECONDS) as silent:
-        for number in range(12):
-            with handshake(server, trusting()) as client:
-                client.sendall(f"GET {ALL_TASKS} HTTP/1.1\r\nHost: test\r\n\r\n".encode())
-                if number % 2:
-                    client.recv(100)
-                if number % 3:
-                    client.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
-        with handshake(server, trusting()) as client, client.makefile("rb") as stream:
-            client.sendall(f"GET /api/v1/version HTTP/1.1\r\n\r\nGET {ALL_TASKS} HTTP/1.0\r\n\r\n".encode())
-            *_, body = stream.read().split(b"\r\n\r\n")  # which fails unless TLS is closed properly
-        assert len(json.loads(body)) == WIDE_TASKS and server.get(ALL_TASKS).body == body
         assert silent.recv(1) == b""
+    assert "error" not in server.log()
+
+
+def test_long_replies_pipelines_and_vanishing_clients_work_as_in_plain_text(serve: Serve, wide_logs: Path) -> None:
+    server = serve(wide_logs, "--tls-cert=both.pem", tls=trusting())
+    for number in range(12):
+        with handshake(server, trusting()) as client:
+            client.sendall(f"GET {ALL_TASKS} HTTP/1.1\r\nHost: test\r\n\r\n".encode())
+            if number % 2:
+                client.recv(100)
+            if number % 3:
+                client.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+    with handshake(server, trusting()) as client, client.makefile("rb") as stream:
+        client.sendall(f"GET /api/v1/version HTTP/1.1\r\n\r\nGET {ALL_TASKS} HTTP/1.0\r\n\r\n".encode())
+        *_, body = stream.read().split(b"\r\n\r\n")  # which fails unless TLS is closed properly
+    assert len(json.loads(body)) == WIDE_TASKS and server.get(ALL_TASKS).body == body
     wait_until(lambda: "afterglow_http_requests_in_flight 0\n" in server.get("/metrics").text)
     assert "error" not in server.log()
