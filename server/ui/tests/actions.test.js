@@ -34,6 +34,8 @@ async function openAs(t, user, path, expectedError) {
 
 const dialogOf = (tab) => tab.page.locator("dialog.action");
 const says = (tab, text) => dialogOf(tab).getByText(text).first().waitFor();
+// A dialog says that it has closed only with the next frame, which may be late.
+const isClosed = (tab) => dialogOf(tab).waitFor({ state: "detached" });
 const submit = (tab) => dialogOf(tab).locator("button.main").click();
 const focused = (tab) => tab.page.evaluate(() => document.activeElement.innerText || document.activeElement.name);
 const hasFocus = (tab, text) => eventually(async () => assert.equal(await focused(tab), text));
@@ -55,13 +57,14 @@ test("a viewer is offered only what changes nothing, and saves files", async (t)
   assert.deepEqual(await tab.texts("[role=menuitem]"), ["Download the event log", "Export", "List the savepoints"]);
   const zip = await tab.download(tab.page.getByRole("menuitem", { name: "Download the event log" }));
   assert.deepEqual([zip.name, zip.bytes.subarray(0, 2).toString()], ["eventLogs-app-stays.zip", "PK"]);
+  await isClosed(tab);
 
   await choose(tab, "Export");
   await tab.page.getByLabel("resource").selectOption("tasks");
   await dialogOf(tab).getByLabel("format").selectOption("ndjson");
   const tasks = await tab.download(dialogOf(tab).locator("button.main"));
   assert.deepEqual([tasks.name, JSON.parse(tasks.bytes).taskId], ["app-stays-tasks.ndjson", 0]);
-  await dialogOf(tab).waitFor({ state: "detached" });
+  await isClosed(tab);
 });
 
 test("an action that the pages have never heard of gets its item, its form and its request", async (t) => {
@@ -123,12 +126,14 @@ test("the keyboard alone opens the menu, fills in a form, and comes back", async
   await press("Enter", "Download the event log");
   await press("End Enter", "note");
   await press("Escape", "Actions");
+  await isClosed(tab);
   await press("Enter", "Download the event log");
   await press("End Enter", "note");
   await tab.page.keyboard.type("keys: g j / ?");
   await press("Enter", "Close");
   await says(tab, "keys: g j / ?");
   await press("Enter", "Actions");
+  await isClosed(tab);
 
   await press("Enter", "Download the event log");
   await press("Tab", "Overview");
