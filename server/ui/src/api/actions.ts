@@ -1,4 +1,5 @@
 // Carries out any action from its description. Nothing here knows a particular one.
+import { download, save } from "../lib/download";
 import { base, withQuery } from "../lib/location";
 import { problemOf, type Api } from "./client";
 
@@ -8,16 +9,6 @@ export type Action = Api["Action"];
 export type Outcome = { isFile: true } | { isFile: false; reply: unknown };
 
 export const isHarmless = (action: Action) => action["http-method"] === "GET";
-
-function save(href: string, name = "") {
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-}
-
-async function saveReply(reply: Response, disposition: string) {
-  const href = URL.createObjectURL(await reply.blob());
-  save(href, /filename="?([^";]*)/.exec(disposition)?.[1]);
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
 
 /** Rejects with the server's own words. */
 export async function perform(action: Action, values: Record<string, string[]>): Promise<Outcome> {
@@ -37,6 +28,9 @@ export async function perform(action: Action, values: Record<string, string[]>):
   if (isHarmless(action)) {
     await reply.body?.cancel(); // a file may be larger than memory, so the browser asks for it again and streams it
     save(url);
-  } else await saveReply(reply, disposition);
+  } else {
+    const file = await reply.blob();
+    download(/filename="?([^";]*)/.exec(disposition)?.[1] ?? "", file.type, file);
+  }
   return { isFile: true };
 }
