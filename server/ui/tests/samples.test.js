@@ -55,6 +55,14 @@ test("jobs show their groups, tags, timeline and stage graph", async (t) => {
   await tab.isAt(`${FAILURES}/stages/stage/?id=1&attempt=1`);
 });
 
+test("zooming the timeline returns the jobs to their first row", async (t) => {
+  const tab = await open(t, url, `${ETL}/jobs/?row=16`);
+  await tab.lists("Job", ["0"]);
+  await tab.click("Zoom in", "button");
+  await eventually(() => assert.match(tab.page.url(), /\/jobs\/\?from=\d+&to=\d+$/));
+  await eventually(async () => assert.ok((await tab.column("Job")).length > 0));
+});
+
 test("stages are filtered by state and by pool", async (t) => {
   const tab = await open(t, url, `${FAILURES}/stages/`);
   await tab.click("failed", "button");
@@ -130,7 +138,8 @@ test("queries show their errors, nested queries, jobs and settings", async (t) =
   await tab.shows("Query 8 failed", "[DIVIDE_BY_ZERO]");
   await tab.click("Jobs (1)");
   await tab.lists("Job", ["15"]);
-  await tab.go(`${ETL}/SQL/execution/?id=6&view=nested`);
+  await tab.go(`${ETL}/SQL/execution/?id=6&view=jobs&sort=tasks`); // queries have no such order
+  await tab.click("Nested (1)");
   await tab.lists("Query", ["7"]);
   const { modifiedConfigs } = await api(url, "applications/app-etl/sql/4/detail");
   await tab.go(`${ETL}/SQL/execution/?id=4&view=settings`);

@@ -191,8 +191,9 @@ export function StageList(props: ListProps<AppParams<"stages/summaries">>) {
   return <List {...props} from={from} columns={stageColumns} paging={paging} />;
 }
 
-export function QueryList(props: ListProps<AppParams<"sql/summaries">>) {
-  const paging = usePaging("-id");
+/** A `prefix` keeps its order and place apart from those of another list on the page. */
+export function QueryList(props: ListProps<AppParams<"sql/summaries">> & { prefix?: string }) {
+  const paging = usePaging("-id", props.prefix);
   const from = useAppApi("sql/summaries", { ...pageParams(paging), ...props.filter });
   return <List {...props} from={from} columns={queryColumns} paging={paging} />;
 }

@@ -39,6 +39,9 @@ export function useZoom(): Partial<Range> {
   return { from: useNumberParam("from"), to: useNumberParam("to") };
 }
 
+/** The stretch may filter a table, which returns to its first row. */
+const setZoom = ({ from, to }: Partial<Range>) => setParams({ from, to, row: undefined });
+
 /** Puts each bar in the first row that is free at its start. */
 function pack(bars: Bar[]) {
   const ends: number[] = [];
@@ -124,7 +127,7 @@ export function Timeline({ lanes, range, children }: { lanes: Lane[]; range: Ran
   const isZoomed = useZoom().from !== undefined;
   const zoom = (start: number, end: number) => {
     const at = (share: number) => range.from + share * (range.to - range.from);
-    setParams({ from: Math.floor(at(Math.min(start, end))), to: Math.ceil(at(Math.max(start, end))) });
+    setZoom({ from: Math.floor(at(Math.min(start, end))), to: Math.ceil(at(Math.max(start, end))) });
   };
   const shareAt = (event: PointerEvent) => {
     const box = track.current?.getBoundingClientRect();
@@ -172,7 +175,7 @@ export function Timeline({ lanes, range, children }: { lanes: Lane[]; range: Ran
           {isZoomed && <button onClick={() => zoom(-0.5, 0.5)}>Earlier</button>}
           {isZoomed && <button onClick={() => zoom(0.5, 1.5)}>Later</button>}
           <button onClick={() => zoom(0.25, 0.75)}>Zoom in</button>
-          {isZoomed && <button onClick={() => setParams({ from: "", to: "" })}>Show all</button>}
+          {isZoomed && <button onClick={() => setZoom({})}>Show all</button>}
         </div>
       </footer>
     </div>

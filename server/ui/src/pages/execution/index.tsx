@@ -72,7 +72,7 @@ export const ExecutionPage = pageById("query", ({ id: executionId }) => {
                 ...(nested > 0 && {
                   nested: [
                     `Nested (${count(nested)})`,
-                    <QueryList filter={{ rootExecutionId: executionId }} empty="" />,
+                    <QueryList prefix="nested." filter={{ rootExecutionId: executionId }} empty="" />,
                   ],
                 }),
               }}
