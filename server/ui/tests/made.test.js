@@ -147,6 +147,23 @@ test("a bar shows a replay's progress, and then gives way to the page", async (t
   await tab.shows("job of attempt 1");
 });
 
+test("a replay that has failed is not asked after ten times a second", async (t) => {
+  const page = await (await open(t, url, "/")).page.context().browser().newPage(); // a clock stays with its page
+  await page.clock.install();
+  await page.route("**/replay", (route) =>
+    route.fulfill({ json: { state: "failed", error: "no space", report: { eventsRead: 0 } } }),
+  );
+  await page.goto(`${url}/history/app-twice/1/`);
+  await page.getByText("no space").waitFor();
+  await page.clock.pauseAt(Date.now() + 3_600_000);
+  await page.clock.runFor(200);
+  let asked = 0;
+  page.on("request", (request) => (asked += request.url().endsWith("/replay")));
+  for (let step = 0; step < 25; step++) await page.clock.runFor(100);
+  await page.close();
+  assert.ok(asked <= 4, `${asked} requests`);
+});
+
 test("a running application refreshes itself", async (t) => {
   const tab = await open(t, url, "/?showIncomplete=true");
   assert.deepEqual(await tab.column("Outcome"), ["running"]);

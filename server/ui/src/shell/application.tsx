@@ -109,8 +109,11 @@ function Replaying({ status }: { status: Api["ReplayStatus"] }) {
 function Attempt({ info, attempt, page, refresh, onChange }: Props & { refresh: number }) {
   useTitle(`${TABS.find(({ path }) => path === page.split("/")[0])?.label ?? "Search"} · ${info.name}`);
   const [isReady, setReady] = useState(false);
-  const poll = usePulse(isReady ? undefined : PROGRESS_MS);
+  const [interval, setPolling] = useState(PROGRESS_MS);
+  const poll = usePulse(isReady ? undefined : interval);
   const replay = useAppApi("replay", {}, refresh + poll);
+  const wanted = replay.error !== undefined || replay.data?.state === "failed" ? REFRESH_MS : PROGRESS_MS;
+  if (wanted !== interval) setPolling(wanted);
   if (replay.data?.state === "ready" || replay.data?.state === "following") setReady(true);
 
   // A replay can correct the outcome, which until then rests on the log's tail.
