@@ -262,7 +262,7 @@ static void put_cores(page *p)
     int decimals = (double)cores->held < MILLIS_PER_HOUR ? 4 : 1;
     const ag_i64_entry parts[] = {{AG_STR("held"), cores->held},
                                   {AG_STR("used by tasks"), cores->used},
-                                  {AG_STR("of that, wasted on attempts that failed or were repeated"), cores->wasted},
+                                  {AG_STR("wasted: used by attempts that failed or were repeated"), cores->wasted},
                                   {AG_STR("idle"), cores->idle}};
     put_heading(p, "Core-hours");
     for (size_t i = 0; i < AG_COUNT(parts); i++)
