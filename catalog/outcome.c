@@ -16,6 +16,11 @@ bool ag_log_is_growing(const ag_listed_log *log, int64_t abandoned_before)
            !ag_log_is_saved(log);
 }
 
+bool ag_clocks_run(const ag_listed_log *log, int64_t abandoned_before)
+{
+    return ag_log_is_growing(log, abandoned_before) && (log->has_grown || ag_run_last_time(log) >= abandoned_before);
+}
+
 static bool has_exit_failure(const ag_run_summary *summary)
 {
     return ag_or(summary->exit_code, 0) != 0;

@@ -85,7 +85,7 @@ bool ag_stores_acquire(ag_stores *stores, const ag_listed_log *log, ag_lease *le
     int64_t now = ag_now();
     if (lease) {
         lease->identity = log->identity;
-        lease->clock = ag_log_is_growing(log, ag_abandoned_before(stores->listing)) ? now : AG_NONE;
+        lease->clock = ag_clocks_run(log, ag_abandoned_before(stores->listing)) ? now : AG_NONE;
     }
     bool is_answered = true;
     pthread_mutex_lock(&stores->lock);

@@ -109,6 +109,10 @@ ag_str_list ag_make_notes(const ag_clues *clues, const ag_judgement *judgement, 
     if (judgement->verdict == AG_VERDICT_CUT_SHORT &&
         ag_map_value(clues->settings, "spark.databricks.clusterUsageTags.clusterId").ptr)
         ag_add_sentence(arena, &notes, "On Databricks, a log often has no end event although all went well.");
+    if (judgement->verdict == AG_VERDICT_RUNNING && clues->lens->clock == clues->meta->summary.last_event_time)
+        ag_add_sentence(arena, &notes,
+                        "The file was written lately, but its events are old. If it is a copy, the application "
+                        "may have died without ending its log.");
     if (clues->tasks.resubmitted)
         ag_add_sentence(arena, &notes, "%s failed. Spark also counts %s as failed: finished work of a lost executor.",
                         ag_counted(arena, clues->tasks.failed, "task attempt"),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,7 @@ from tests.e2e.failing import (
     thrown,
     told,
 )
+from tests.e2e.runs import JUNE_FIRST, put_run
 from tests.e2e.support import Event, run, write_log
 
 Diagnose = Callable[..., Any]
@@ -558,6 +560,15 @@ def test_a_running_application_has_no_fatal_error_yet(logs: Path) -> None:
     diagnosis = json.loads(run("diagnose", "--json", write_log(logs / "app-made.inprogress", log.events)).stdout)
     assert pick(diagnosis, "verdict outcome") == ("running", "running")
     assert pick(diagnosis["rootCause"], "message fatal") == (BAD_ROW, False)
+
+
+@pytest.mark.parametrize("is_copy", [False, True])
+def test_a_fresh_copy_of_an_old_log_has_not_run_for_years(logs: Path, is_copy: bool) -> None:
+    start = JUNE_FIRST if is_copy else int(time.time() * 1000) - 60_000
+    log = put_run(logs, "app-x", file="app-x.inprogress", start=start, duration=None)
+    diagnosis = json.loads(run("diagnose", "--json", log).stdout)
+    assert diagnosis["duration"] == 1 if is_copy else diagnosis["duration"] >= 60_000
+    assert any("If it is a copy" in note for note in diagnosis["notes"]) == is_copy
 
 
 def test_a_failed_job_whose_start_is_missing_is_still_the_cause(diagnose: Diagnose) -> None:

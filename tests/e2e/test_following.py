@@ -175,11 +175,12 @@ def test_clocks_run_while_a_log_grows_and_stop_when_it_is_abandoned(serve: Serve
     lines = (SAMPLES / "app-tiny").read_bytes().splitlines(keepends=True)
     cut = next(number for number, line in enumerate(lines) if b"SparkListenerTaskStart" in line)
     log = put(logs / "app-tiny.inprogress", b"".join(lines[: cut + 1]))
-    server = serve(logs)
+    server = serve(logs).wait_until_listed("app-tiny")
 
     def duration() -> int:
         return int(server.json("applications/app-tiny/stages/0/0/taskList")[0].get("duration", 0))
 
+    append(log, lines[cut + 1][:10])
     first = duration()
     wait_until(lambda: duration() != first, "the clock to move")
     os.utime(log, (0, 0))
