@@ -47,6 +47,11 @@ typedef struct {
  * or empty. It lasts as long as the process. */
 const char *ag_hadoop_setting(const char *format, ...) AG_PRINTF(1);
 
+const char *ag_variable(const char *name); /* of the environment; NULL if it is not set, or empty */
+
+/* Whether a name is not empty, and has only letters, digits and that punctuation. */
+bool ag_name_has_only(ag_str name, const char *punctuation);
+
 /* Takes an ETag with or without its quotes, or an absent one. False if it is too long or not printable. */
 bool ag_entry_set_etag(ag_source_entry *entry, ag_str etag);
 

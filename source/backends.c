@@ -56,6 +56,20 @@ const char *ag_hadoop_setting(const char *format, ...)
     return value && *value ? value : NULL;
 }
 
+const char *ag_variable(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+bool ag_name_has_only(ag_str name, const char *punctuation)
+{
+    for (size_t i = 0; i < name.len; i++)
+        if (!isalnum((unsigned char)name.ptr[i]) && !(name.ptr[i] && strchr(punctuation, name.ptr[i])))
+            return false;
+    return name.len;
+}
+
 bool ag_entry_set_etag(ag_source_entry *entry, ag_str etag)
 {
     if (etag.len >= 2 && etag.ptr[0] == '"' && ag_str_ends(etag, "\""))

@@ -1,6 +1,5 @@
 #include "source/azure/account.h"
 
-#include <ctype.h>
 #include <openssl/evp.h>
 
 #include "base/url.h"
@@ -16,12 +15,6 @@ typedef struct {
     bool has_own_variables; /* AZURE_STORAGE_ACCOUNT names this account, or none */
 } search;
 
-static const char *variable(const char *name)
-{
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
 static ag_str connection_part(const char *connection, const char *name)
 {
     ag_str rest = ag_str_of(connection), part, found;
@@ -31,20 +24,12 @@ static ag_str connection_part(const char *connection, const char *name)
     return AG_NO_STR;
 }
 
-static bool has_only(ag_str text, const char *punctuation)
-{
-    for (size_t i = 0; i < text.len; i++)
-        if (!isalnum((unsigned char)text.ptr[i]) && !(text.ptr[i] && strchr(punctuation, text.ptr[i])))
-            return false;
-    return text.len;
-}
-
 /* ADLS is read through its account's Blob service, which has the same files. */
 static bool parse_authority(const char *authority, search *s, ag_error *err)
 {
     ag_arena *arena = &s->container->arena;
     ag_str host = ag_str_of(authority), name, account, service = {0};
-    if (!ag_str_split(&host, '@', &name) || !has_only(name, "-$") || !has_only(host, "-.:"))
+    if (!ag_str_split(&host, '@', &name) || !ag_name_has_only(name, "-$") || !ag_name_has_only(host, "-.:"))
         return ag_fail(err, AG_BAD_REQUEST, "an Azure location begins with CONTAINER@ACCOUNT.dfs.core.windows.net");
     ag_str suffix = host;
     ag_str_split(&suffix, '.', &account);
@@ -69,7 +54,7 @@ static bool set_endpoint(ag_azure_container *container, ag_str url, const char *
         url.len--;
     size_t scheme = ag_str_starts(url, "https://") ? 8 : ag_str_starts(url, "http://") ? 7 : 0;
     ag_str rest = ag_str_from(url, scheme), host;
-    if (!scheme || !has_only(rest, "-._:/[]") || !ag_str_split(&rest, '/', &host) || !host.len)
+    if (!scheme || !ag_name_has_only(rest, "-._:/[]") || !ag_str_split(&rest, '/', &host) || !host.len)
         return ag_fail(err, AG_BAD_REQUEST, "%s must give an endpoint as http[s]://HOST[:PORT][/ACCOUNT]", source);
     size_t origin = scheme + host.len;
     container->origin = ag_arena_str(&container->arena, ag_str_head(url, origin)).ptr;
@@ -83,8 +68,8 @@ static bool find_endpoint(const search *s, ag_error *err)
     ag_azure_container *container = s->container;
     const char *name = "AZURE_STORAGE_SERVICE_ENDPOINT";
     ag_str connected = connection_part(s->connection, "BlobEndpoint");
-    if (s->has_own_variables && variable(name))
-        return set_endpoint(container, ag_str_of(variable(name)), name, err);
+    if (s->has_own_variables && ag_variable(name))
+        return set_endpoint(container, ag_str_of(ag_variable(name)), name, err);
     if (connected.ptr)
         return set_endpoint(container, connected, CONNECTION_STRING, err);
     return set_endpoint(container, ag_arena_printf(&container->arena, "https://%s", s->blob_host), "the location", err);
@@ -141,7 +126,7 @@ static secret secret_from_variables(const search *s)
     };
     for (size_t i = 0; i < AG_COUNT(rows); i++) {
         ag_str text = rows[i].part ? connection_part(s->connection, rows[i].part)
-                                   : ag_str_of(s->has_own_variables ? variable(rows[i].name) : NULL);
+                                   : ag_str_of(s->has_own_variables ? ag_variable(rows[i].name) : NULL);
         if (text.ptr)
             return (secret){rows[i].kind, text, rows[i].name};
     }
@@ -151,7 +136,7 @@ static secret secret_from_variables(const search *s)
 static bool set_key(ag_azure_container *container, ag_str text, ag_error *err)
 {
     unsigned char *key = ag_arena_alloc(&container->arena, text.len + 1);
-    int length = text.len % 4 || !has_only(text, "+/=")
+    int length = text.len % 4 || !ag_name_has_only(text, "+/=")
                      ? -1
                      : EVP_DecodeBlock(key, (const unsigned char *)text.ptr, (int)text.len);
     if (length <= 0)
@@ -183,8 +168,8 @@ static bool find_secret(const search *s, ag_error *err)
 
 static bool choose_variables(search *s, ag_error *err)
 {
-    const char *account = s->container->account, *named = variable("AZURE_STORAGE_ACCOUNT");
-    const char *connection = variable(CONNECTION_STRING);
+    const char *account = s->container->account, *named = ag_variable("AZURE_STORAGE_ACCOUNT");
+    const char *connection = ag_variable(CONNECTION_STRING);
     ag_str connected = connection_part(connection, "AccountName");
     s->has_own_variables = !named || !strcmp(named, account);
     s->connection = !connected.ptr || ag_str_is(connected, account) ? connection : NULL;

@@ -5,9 +5,8 @@
 
 #include "base/files.h"
 #include "base/url.h"
-#include "source/client.h"
+#include "source/backend.h"
 #include "source/s3/answers.h"
-#include "source/s3/profile.h"
 
 enum { USUAL_TRIES = 4, NEARBY_STALL = 2000 };
 

@@ -1,5 +1,6 @@
 #include "source/s3/keys.h"
 
+#include "source/backend.h"
 #include "source/s3/issuers.h"
 #include "source/s3/profile.h"
 

@@ -3,12 +3,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
-
-const char *ag_variable(const char *name)
-{
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
+#include "source/backend.h"
 
 static bool load_file(const char *variable, const char *name, ag_arena *arena, const char **path, ag_str *content,
                       ag_error *err)

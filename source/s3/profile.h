@@ -1,10 +1,8 @@
-/* Where AWS's tools keep their settings: the environment, and a profile in the shared credentials and config files. */
+/* A profile in the shared credentials and config files of AWS's tools. */
 #pragma once
 
 #include "base/arena.h"
 #include "base/error.h"
-
-const char *ag_variable(const char *name); /* NULL if it is not set, or empty */
 
 typedef struct {
     const char *name;

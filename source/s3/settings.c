@@ -1,7 +1,5 @@
 #include "source/s3/settings.h"
 
-#include <ctype.h>
-
 #include "source/backend.h"
 #include "source/s3/profile.h"
 
@@ -24,17 +22,9 @@ const char *ag_s3_setting(const char *bucket, const char *name)
     return value ? value : ag_hadoop_setting("fs.s3a.%s", name);
 }
 
-static bool consists_of(ag_str text, const char *others)
-{
-    for (size_t i = 0; i < text.len; i++)
-        if (!isalnum((unsigned char)text.ptr[i]) && !(text.ptr[i] && strchr(others, text.ptr[i])))
-            return false;
-    return text.len;
-}
-
 bool ag_is_region_name(ag_str text)
 {
-    return text.len < AG_REGION_SIZE && consists_of(text, "-_");
+    return text.len < AG_REGION_SIZE && ag_name_has_only(text, "-_");
 }
 
 const char *ag_amazon_domain(const char *region)
@@ -87,7 +77,7 @@ static bool parse_endpoint(const char *endpoint, ag_arena *arena, ag_s3_settings
     }
     while (ag_str_ends(rest, "/"))
         rest.len--;
-    if (!consists_of(rest, ".-_~:[]/") || ag_str_find(rest, AG_STR("//")) || *rest.ptr == '/')
+    if (!ag_name_has_only(rest, ".-_~:[]/") || ag_str_find(rest, AG_STR("//")) || *rest.ptr == '/')
         return ag_fail(err, AG_BAD_REQUEST,
                        "the S3 endpoint (fs.s3a.endpoint or AWS_ENDPOINT_URL) must look like https://HOST[:PORT], "
                        "with no user, password or query");
@@ -139,7 +129,7 @@ bool ag_s3_settings_read(const char *scheme, const char *bucket, ag_arena *arena
     if (strpbrk(bucket, ":@"))
         return ag_fail(err, AG_BAD_REQUEST,
                        "an %s:// URL names only a bucket and a path: give keys and the endpoint as settings", scheme);
-    if (!consists_of(ag_str_of(bucket), ".-_") || *bucket == '.')
+    if (!ag_name_has_only(ag_str_of(bucket), ".-_") || *bucket == '.')
         return ag_fail(err, AG_BAD_REQUEST, "\"%s\" is not the name of a bucket", bucket);
     *settings = (ag_s3_settings){.bucket = bucket, .is_secure = true, .base = "", .part_size = USUAL_PART_SIZE};
     int64_t retries = -1;

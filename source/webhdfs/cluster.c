@@ -1,6 +1,5 @@
 #include "source/webhdfs/cluster.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <pwd.h>
 #include <unistd.h>
@@ -12,15 +11,14 @@ enum { HTTP_PORT = 9870, HTTPS_PORT = 9871, LONGEST_MESSAGE = 400 };
 
 static bool add_node(ag_hdfs_cluster *cluster, ag_str address)
 {
-    for (size_t i = 0; i < address.len; i++)
-        if (!isalnum((unsigned char)address.ptr[i]) && !strchr("-._:[]", address.ptr[i]))
-            return false;
+    if (!ag_name_has_only(address, "-._:[]"))
+        return false;
     bool has_port = memchr(address.ptr, ':', address.len) && !ag_str_ends(address, "]");
     ag_str node = ag_arena_printf(&cluster->arena, "http%s://%.*s", cluster->is_secure ? "s" : "", AG_FMT(address));
     if (!has_port)
         node = ag_arena_printf(&cluster->arena, "%s:%d", node.ptr, cluster->is_secure ? HTTPS_PORT : HTTP_PORT);
     AG_APPEND(&cluster->arena, cluster->nodes, node.ptr);
-    return address.len;
+    return true;
 }
 
 static bool find_nodes(ag_hdfs_cluster *cluster, const char *authority, ag_error *err)
@@ -42,12 +40,12 @@ static bool find_nodes(ag_hdfs_cluster *cluster, const char *authority, ag_error
 
 static const char *find_user(ag_arena *arena)
 {
-    const char *name = getenv("HADOOP_USER_NAME");
+    const char *name = ag_variable("HADOOP_USER_NAME");
     struct passwd entry, *found = NULL;
     char texts[4096];
-    if ((!name || !*name) && !getpwuid_r(getuid(), &entry, texts, sizeof texts, &found) && found)
+    if (!name && !getpwuid_r(getuid(), &entry, texts, sizeof texts, &found) && found)
         name = found->pw_name;
-    return name && *name ? ag_arena_str(arena, ag_str_of(name)).ptr : NULL;
+    return ag_arena_str(arena, ag_str_of(name)).ptr;
 }
 
 ag_hdfs_cluster *ag_hdfs_cluster_new(bool is_secure, const char *authority, ag_error *err)
