@@ -78,6 +78,17 @@ ag_s3_fault ag_s3_fault_parse(ag_str body, ag_arena *arena)
     return (ag_s3_fault){text_or_empty(error, "Code"), text_or_empty(error, "Message"), text_or_empty(error, "Region")};
 }
 
+bool ag_s3_fault_is_passing(const ag_s3_fault *fault, int status)
+{
+    static const char *const codes[] = {"RequestTimeout",       "IncompleteBody", "OperationAborted",
+                                        "InternalError",        "SlowDown",       "RequestLimitExceeded",
+                                        "IDPCommunicationError"};
+    bool is_passing = ag_status_is_passing(status) || strstr(fault->code, "Throttl");
+    for (size_t i = 0; i < AG_COUNT(codes); i++)
+        is_passing |= !strcmp(fault->code, codes[i]);
+    return is_passing;
+}
+
 static ag_str unless_secret(const char *text, size_t most, const ag_str *secrets, size_t secret_count)
 {
     for (size_t i = 0; i < secret_count; i++)

@@ -19,6 +19,10 @@ typedef struct {
 
 ag_s3_fault ag_s3_fault_parse(ag_str body, ag_arena *arena);
 
+/* Whether another try may do. Several such faults come with 400, as when STS or the service of an object's key
+ * throttles. */
+bool ag_s3_fault_is_passing(const ag_s3_fault *fault, int status);
+
 /* "HTTP 403 AccessDenied: Access Denied", without what repeats one of the secrets. */
 const char *ag_s3_fault_text(const ag_s3_fault *fault, int status, const ag_str *secrets, size_t secret_count,
                              ag_arena *arena);

@@ -33,21 +33,16 @@ typedef struct {
     const char *host;
 } operation;
 
-typedef enum { OTHER, PASSING, NO_OBJECT, NO_BUCKET, CLOCK, KEY_ID, SECRET, TOKEN, DENIED } cause;
+typedef enum { OTHER, NO_OBJECT, NO_BUCKET, CLOCK, KEY_ID, SECRET, TOKEN, DENIED } cause;
 
 static const struct {
     const char *code;
     cause cause;
 } causes[] = {
-    {"RequestTimeout", PASSING},     {"IncompleteBody", PASSING},
-    {"OperationAborted", PASSING},   {"InternalError", PASSING},
-    {"SlowDown", PASSING},           {"NoSuchKey", NO_OBJECT},
-    {"NoSuchBucket", NO_BUCKET},     {"InvalidBucketName", NO_BUCKET},
-    {"RequestTimeTooSkewed", CLOCK}, {"InvalidAccessKeyId", KEY_ID},
-    {"InvalidSecurity", KEY_ID},     {"SignatureDoesNotMatch", SECRET},
-    {"ExpiredToken", TOKEN},         {"InvalidToken", TOKEN},
-    {"InvalidTokenId", TOKEN},       {"TokenRefreshRequired", TOKEN},
-    {"AccessDenied", DENIED},
+    {"NoSuchKey", NO_OBJECT},          {"NoSuchBucket", NO_BUCKET},     {"InvalidBucketName", NO_BUCKET},
+    {"RequestTimeTooSkewed", CLOCK},   {"InvalidAccessKeyId", KEY_ID},  {"InvalidSecurity", KEY_ID},
+    {"SignatureDoesNotMatch", SECRET}, {"ExpiredToken", TOKEN},         {"InvalidToken", TOKEN},
+    {"InvalidTokenId", TOKEN},         {"TokenRefreshRequired", TOKEN}, {"AccessDenied", DENIED},
 };
 
 ag_bucket *ag_bucket_new(const char *scheme, const char *name, ag_error *err)
@@ -146,7 +141,7 @@ static cause cause_of(const ag_s3_fault *fault)
 static bool is_passing(void *context, const ag_client_response *response)
 {
     ag_s3_fault fault = ag_s3_fault_parse(ag_buf_str(&response->body), &((operation *)context)->arena);
-    return ag_status_is_passing(response->status) || cause_of(&fault) == PASSING;
+    return ag_s3_fault_is_passing(&fault, response->status);
 }
 
 static bool learn_region(operation *op, const ag_client_response *response, const ag_s3_fault *fault)
@@ -163,9 +158,9 @@ static bool learn_region(operation *op, const ag_client_response *response, cons
 
 static bool is_worth_a_round(operation *op, const ag_client_response *response, const ag_s3_fault *fault)
 {
-    cause found = cause_of(fault);
     if (response->status == 200) /* the client has not tried that again */
-        return found == PASSING;
+        return ag_s3_fault_is_passing(fault, response->status);
+    cause found = cause_of(fault);
     bool blames_keys = found == KEY_ID || found == SECRET || found == TOKEN || found == DENIED;
     return learn_region(op, response, fault) || (blames_keys && ag_keyring_replace(op->bucket->keyring, &op->keys));
 }

@@ -28,13 +28,14 @@ static bool prepare(void *context, ag_try *try, ag_error *err)
            ag_fail(err, AG_IO, "the token for %s holds a control character", q->origin);
 }
 
-/* STS fails with 400 when it is throttled, or cannot reach the identity provider. */
 static bool is_passing(void *context, const ag_client_response *response)
 {
     (void)context;
-    ag_str body = ag_buf_str(&response->body);
-    return ag_status_is_passing(response->status) || ag_str_find(body, AG_STR("<Code>IDPCommunicationError<")) ||
-           ag_str_find(body, AG_STR("<Code>Throttling<"));
+    ag_arena arena = {0};
+    ag_s3_fault fault = ag_s3_fault_parse(ag_buf_str(&response->body), &arena);
+    bool may_pass = ag_s3_fault_is_passing(&fault, response->status);
+    ag_arena_free(&arena);
+    return may_pass;
 }
 
 /* Gives the body of a good answer, in the arena. */

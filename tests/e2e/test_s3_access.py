@@ -174,6 +174,17 @@ def test_a_refusal_of_sts_is_told_without_the_token(
     assert refusal(log).endswith("STS (web identity) gives no keys: HTTP 400 InvalidIdentityToken\n")
 
 
+@pytest.mark.parametrize("code", ["Throttling", "ThrottlingException", "IDPCommunicationError"])
+def test_a_passing_fault_of_sts_is_retried(
+    log: str, issuer: Issuer, tmp_path: Path, monkeypatch: pytest.MonkeyPatch, code: str
+) -> None:
+    (tmp_path / "token").write_text("token")
+    monkeypatch.setenv("AWS_WEB_IDENTITY_TOKEN_FILE", str(tmp_path / "token"))
+    failure = at_first(2, Answer(400, b"<ErrorResponse>" + s3_error(400, code).body + b"</ErrorResponse>"))
+    issuer.proxy.rule = lambda request: failure(request) or issuer.answer(request)
+    assert get(log, "jobs")
+
+
 def test_a_container_gives_keys_that_outlast_its_failure(
     bucket: Bucket, log: str, issuer: Issuer, serve: Serve, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:

@@ -75,13 +75,21 @@ def test_the_largest_bound_allocates_nothing_for_itself(bucket: Bucket, serve: S
     assert bucket.proxy.most_connections <= 2
 
 
-@pytest.mark.parametrize(
-    "fault",
-    [SLOW_DOWN, Answer(500), Answer(502, b"<html>"), Answer(429), s3_error(400, "RequestTimeout"), Cut(), Cut(0)],
-    ids=["503", "500", "502", "429", "timeout", "no answer", "no body"],
-)
-def test_a_passing_fault_is_retried_with_growing_pauses(bucket: Bucket, fault: Answer | Cut) -> None:
-    bucket.proxy.rule = at_first(3, fault)
+PASSING_FAULTS: dict[str, Answer | Cut] = {
+    "503": SLOW_DOWN,
+    "500": Answer(500),
+    "502": Answer(502, b"<html>"),
+    "429": Answer(429),
+    "timeout": s3_error(400, "RequestTimeout"),
+    "throttled key": s3_error(400, "KMS.ThrottlingException"),
+    "no answer": Cut(),
+    "no body": Cut(0),
+}
+
+
+@pytest.mark.parametrize("fault", PASSING_FAULTS)
+def test_a_passing_fault_is_retried_with_growing_pauses(bucket: Bucket, fault: str) -> None:
+    bucket.proxy.rule = at_first(3, PASSING_FAULTS[fault])
     assert get(bucket.put_log("app-tiny"), "jobs") == get(SAMPLES / "app-tiny", "jobs")
     times = [request.time for request in bucket.proxy.requests[:4]]
     assert all(times[at + 1] - times[at] >= 0.024 * 2**at for at in range(3))
