@@ -26,6 +26,7 @@ typedef struct {
     const ag_s3_call *call;
     ag_sha256_hex payload_hash;
     ag_arena arena;
+    bool takes_gzip;
 
     /* Of the last try. */
     ag_s3_keys keys;
@@ -125,6 +126,8 @@ static bool prepare(void *context, ag_try *try, ag_error *err)
         ag_try_range(try);
     if (op->call->etag)
         ag_try_header(try, "If-Match", "\"%s\"", op->call->etag);
+    if (op->takes_gzip)
+        ag_try_header(try, "Accept-Encoding", "gzip");
     if (op->keys.id)
         sign(op, path, try);
     return true;
@@ -215,6 +218,19 @@ static bool fail(operation *op, const ag_client_response *response, const ag_s3_
                    ag_s3_fault_text(fault, response->status, secrets, AG_COUNT(secrets), &op->arena));
 }
 
+/* Google unpacks an object that was stored with "Content-Encoding: gzip", and ignores the range, unless the reader
+ * takes gzip. No other request says so: a gateway might then pack what is not. */
+static bool send_for_stored_bytes(operation *op, const ag_client_request *request, ag_client_response *response,
+                                  ag_error *err)
+{
+    bool is_answered = ag_client_send(request, response, err);
+    if (op->takes_gzip || !request->count || response->status != 200 ||
+        !ag_str_is(ag_client_header(response, "x-goog-stored-content-encoding"), "gzip"))
+        return is_answered;
+    op->takes_gzip = true;
+    return ag_client_send(request, response, err);
+}
+
 static bool send_in_rounds(operation *op, ag_client_response *response, ag_error *err)
 {
     const ag_s3_settings *settings = &op->bucket->settings;
@@ -229,7 +245,7 @@ static bool send_in_rounds(operation *op, ag_client_response *response, ag_error
                                  .most_tries = settings->most_tries,
                                  .stall_millis = settings->stall_millis,
                                  .ca_file = settings->ca_file};
-    for (int round = 1; ag_client_send(&request, response, err); round++) {
+    for (int round = 1; send_for_stored_bytes(op, &request, response, err); round++) {
         bool is_good = response->status / 100 == 2;
         if (is_good && !ag_str_is(ag_str_of(request.method), "POST")) /* which can fail after its status has gone */
             return true;

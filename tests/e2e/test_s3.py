@@ -12,6 +12,8 @@ from pathlib import Path
 import pytest
 
 from tests.e2e.object_store import QUICK_SCANS, Bucket, get, is_listing, range_of, refusal
+from tests.e2e.remote_checks import large_log
+from tests.e2e.runs import job_count
 from tests.e2e.support import (
     PATIENCE_SECONDS,
     SAMPLE_IDS,
@@ -23,7 +25,7 @@ from tests.e2e.support import (
     tiny_events,
     wait_until,
 )
-from tools.benchmark.proxy import Request
+from tools.benchmark.proxy import Answer, Request
 
 pytestmark = pytest.mark.services
 
@@ -195,6 +197,19 @@ def test_zips_and_other_layouts(bucket: Bucket, serve: Serve, wide_logs: Path, s
     assert server.json("applications/app-etl/jobs") == samples.json("applications/app-etl/jobs")
     for app_id in "app-zipped", "app-dated":
         assert server.json(f"applications/{app_id}/jobs") == samples.json("applications/app-tiny/jobs")
+
+
+def test_an_object_that_google_would_unpack_is_read_as_it_is_stored(bucket: Bucket, serve: Serve) -> None:
+    def unpacking(request: Request) -> Answer | None:
+        if "app-1" in request.target and request.headers.get("accept-encoding") != "gzip":
+            return Answer(200, content, (("x-goog-stored-content-encoding", "gzip"),))
+        return None
+
+    content = large_log("app-1")
+    bucket.put("logs/app-1", gzip.compress(content, 1))
+    bucket.proxy.rule = unpacking
+    assert len(get(f"gs://{bucket.name}/logs/app-1", "jobs")) == 3
+    assert job_count(serve(f"gs://{bucket.name}/logs"), "app-1") == 3
 
 
 @pytest.mark.parametrize("root", ["logs/app-1", "logs/eventlog_v2_app-2"])
