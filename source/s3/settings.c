@@ -5,6 +5,7 @@
 
 enum { USUAL_PART_SIZE = 64 << 20, SMALLEST_PART = 5 << 20, LARGEST_PART = 1 << 30, MOST_RETRIES = 1000 };
 
+#define MINUTE (60 * (int64_t)1000)
 #define LOWER_AND_DIGITS "abcdefghijklmnopqrstuvwxyz0123456789"
 
 typedef struct {
@@ -13,7 +14,8 @@ typedef struct {
 } unit;
 
 static const unit no_units[] = {{"", 1}, {0}};
-static const unit time_units[] = {{"", 1}, {"ms", 1}, {"s", 1000}, {"m", 60 * (int64_t)1000}, {0}};
+static const unit time_units[] = {
+    {"", 1}, {"ms", 1}, {"s", 1000}, {"m", MINUTE}, {"h", 60 * MINUTE}, {"d", MINUTE * 60 * 24}, {0}};
 static const unit size_units[] = {{"", 1}, {"k", 1 << 10}, {"m", 1 << 20}, {"g", 1 << 30}, {0}};
 
 const char *ag_s3_setting(const char *bucket, const char *name)
@@ -87,13 +89,20 @@ static bool parse_endpoint(const char *endpoint, ag_arena *arena, ag_s3_settings
     return true;
 }
 
+/* Amazon's load balancers and machines are in its domain too, and have no names for buckets. */
+static bool is_amazons_s3(const char *host)
+{
+    return strstr(host, ".amazonaws.com") && (ag_str_starts(ag_str_of(host), "s3") || strstr(host, ".s3")) &&
+           !strstr(host, ".elb.");
+}
+
 static bool choose_style(ag_s3_settings *settings, ag_error *err)
 {
     const char *host = settings->host, *bucket = settings->bucket;
     bool is_address = host && (*host == '[' || !host[strspn(host, "0123456789.:")]);
     /* A certificate for *.host covers no name with a dot in it. */
     bool can_be_in_host = !is_address && !bucket[strspn(bucket, LOWER_AND_DIGITS "-")];
-    settings->is_path_style = host && !strstr(host, ".amazonaws.com");
+    settings->is_path_style = host && !is_amazons_s3(host);
     if (!read_flag(bucket, "path.style.access", &settings->is_path_style, err))
         return false;
     settings->is_path_style |= !can_be_in_host;

@@ -91,6 +91,7 @@ def test_settings_go_before_the_environment(
         "secret.key": bucket.minio.secret_key,
         "endpoint": f"127.0.0.1:{bucket.minio.port}",
         "connection.ssl.enabled": "false",
+        "connection.timeout": "1h",
     }
     words = settings("fs.s3a.secret.key=wrong", *(f"{prefix.format(bucket.name)}{k}={v}" for k, v in given.items()))
     assert get(log, "jobs", *words)
