@@ -22,6 +22,16 @@ bool ag_source_is_remote(const char *location)
     return length && ag_str_starts(ag_str_of(location + length), "://") && !ag_str_starts(ag_str_of(location), "file:");
 }
 
+/* As Hadoop does, so that a setting leads to the keys that Spark writes under it. */
+static void merge_slashes(char *text)
+{
+    char *end = text;
+    for (const char *at = text; *at; at++)
+        if (at[0] != '/' || at[1] != '/')
+            *end++ = *at;
+    *end = '\0';
+}
+
 char *ag_source_resolve(const char *location, ag_error *err)
 {
     if (!ag_source_is_remote(location))
@@ -33,13 +43,17 @@ char *ag_source_resolve(const char *location, ag_error *err)
     char *path = ag_strdup(location);
     for (char *at = path; *at != ':'; at++)
         *at = (char)tolower((unsigned char)*at);
-    const char *authority = strchr(path, ':') + strlen("://");
+    char *authority = strchr(path, ':') + strlen("://");
     for (char *end = path + strlen(path); end > authority && end[-1] == '/';)
         *--end = '\0';
-    if (ag_backend_of(path, &(ag_object){0}, err))
-        return path;
-    free(path);
-    return NULL;
+    const ag_backend *backend = ag_backend_of(path, &(ag_object){0}, err);
+    if (!backend) {
+        free(path);
+        return NULL;
+    }
+    if (backend->is_flat)
+        merge_slashes(authority);
+    return path;
 }
 
 static bool list_remote(const char *path, const char *prefix, ag_source_visit *visit, void *context, ag_error *err)

@@ -70,6 +70,12 @@ def test_diagnose_reads_one_log(bucket: Bucket) -> None:
     assert (remote.returncode, remote.stdout) == (local.returncode, local.stdout)
 
 
+def test_doubled_slashes_count_as_one_as_in_hadoop(bucket: Bucket, serve: Serve) -> None:
+    bucket.put_log("app-1", "spark/logs/app-1")
+    assert get(bucket.url("/spark///logs/app-1"), "jobs")
+    assert job_count(serve(bucket.url("/spark//logs//")), "app-1")
+
+
 def test_a_missing_object_is_named(bucket: Bucket) -> None:
     bucket.put_log("app-12")
     assert f"cannot read {bucket.url('logs/app-1')}: No such file" in refusal(bucket.url("logs/app-1"))
