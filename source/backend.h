@@ -23,7 +23,7 @@ typedef struct {
     bool grows_in_place;
 
     /* Reads the settings for one scheme and authority, once, and sends no request. What it returns lasts as long as
-     * the process. NULL, with AG_BAD_REQUEST, if they make no sense. */
+     * the process. NULL, with AG_BAD_REQUEST if they make no sense, or AG_IO if a file of theirs cannot be read. */
     void *(*connect)(const char *scheme, const char *authority, ag_error *err);
 
     /* Visits a directory's entries, page by page. On flat storage, one that does not exist is empty, and there may be

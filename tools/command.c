@@ -118,17 +118,6 @@ static bool check_operands(const ag_command *command, ag_words operands, ag_erro
            ag_fail(err, AG_BAD_REQUEST, "unexpected argument \"%s\"", operands.items[command->most_operands]);
 }
 
-static bool names_hdfs(const ag_invocation *invocation)
-{
-    const ag_str scheme = AG_STR("webhdfs://");
-    bool is_named = false;
-    AG_EACH (operand, invocation->operands)
-        is_named |= ag_str_contains_nocase(ag_str_of(*operand), scheme);
-    AG_EACH (option, invocation->options)
-        is_named |= ag_str_contains_nocase(ag_str_of(option->text), scheme);
-    return is_named;
-}
-
 static bool parse_and_run(const ag_command *command, int argc, char **argv, ag_arena *arena, ag_error *err)
 {
     ag_invocation invocation = ag_command_defaults(command, arena);
@@ -140,7 +129,7 @@ static bool parse_and_run(const ag_command *command, int argc, char **argv, ag_a
         return true;
     }
     if (!take_spark_settings(command, &invocation, err) || !check_operands(command, invocation.operands, err) ||
-        !ag_common_options_apply(!command->inspect && names_hdfs(&invocation), err))
+        !ag_common_options_apply(true, err))
         return false;
     if (command->reports_idle_settings)
         ag_report_idle_settings(&invocation);

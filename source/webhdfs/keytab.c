@@ -2,12 +2,22 @@
 
 #include <unistd.h>
 
+static ag_error failure;
+
 /* libcurl uses the default credentials of MIT Kerberos, which takes them from these variables. */
 bool ag_hdfs_use_keytab(const char *path, ag_error *err)
 {
-    if (access(path, R_OK))
-        return ag_fail_errno(err, "cannot read the keytab %s", path);
+    (void)err;
+    if (access(path, R_OK)) {
+        ag_fail_errno(&failure, "cannot read the keytab %s", path);
+        return true;
+    }
     setenv("KRB5_CLIENT_KTNAME", path, true);
     setenv("KRB5CCNAME", "MEMORY:afterglow", true); /* the user's own tickets are neither used nor replaced */
     return true;
+}
+
+bool ag_hdfs_check_keytab(ag_error *err)
+{
+    return !failure.code || ag_fail(err, AG_IO, "%s", failure.message);
 }

@@ -5,3 +5,7 @@
 
 /* Has the process get and renew its own tickets, as the keytab's first principal. Call it before any thread starts. */
 bool ag_hdfs_use_keytab(const char *path, ag_error *err);
+
+/* Fails if that keytab could not be read. It is asked only when a cluster is first used: a cluster's users share the
+ * server's settings, and need no keytab for other logs. */
+bool ag_hdfs_check_keytab(ag_error *err);

@@ -7,11 +7,12 @@
 #include "source/webhdfs/answers.h"
 #include "source/webhdfs/cluster.h"
 #include "source/webhdfs/data.h"
+#include "source/webhdfs/keytab.h"
 #include "source/webhdfs/open_files.h"
 
 static void *connect_cluster(const char *scheme, const char *authority, ag_error *err)
 {
-    return ag_hdfs_cluster_new(!strcmp(scheme, "swebhdfs"), authority, err);
+    return ag_hdfs_check_keytab(err) ? ag_hdfs_cluster_new(!strcmp(scheme, "swebhdfs"), authority, err) : NULL;
 }
 
 static bool read_statuses(const ag_object *object, const ag_client_response *response, ag_arena *arena,

@@ -10,7 +10,7 @@ import pytest
 
 from tests.e2e.hadoop import Hdfs, secure_hdfs, simple_hdfs, write_chunk
 from tests.e2e.remote_checks import ODD_NAMES, check_samples, check_sharing, filler, large_log, more_jobs, refusal
-from tests.e2e.runs import QUICK_SCANS, job_count, replays, run_events, state
+from tests.e2e.runs import QUICK_SCANS, job_count, replays, run_events, state, stored
 from tests.e2e.support import SAMPLES, Serve, Server, log_bytes, run, wait_until
 
 pytestmark = pytest.mark.services
@@ -114,6 +114,16 @@ def test_a_keytab_takes_the_place_of_a_ticket(secure: Hdfs, tmp_path: Path, monk
     assert "cannot read the keytab /lost" in refusal(*words, "--conf", "spark.history.kerberos.keytab=/lost")
     done = run(*words, "--conf", f"spark.history.kerberos.keytab={secure.home}/owner.keytab")
     assert done.stdout.count("SUCCEEDED") == 3, done.stderr
+
+
+def test_a_keytab_serves_where_no_word_names_hdfs(
+    secure: Hdfs, store: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.setenv("KRB5CCNAME", f"FILE:{tmp_path}/no-tickets")
+    words = [f"--conf=spark.history.kerberos.{each}" for each in ("enabled=true", f"keytab={secure.home}/owner.keytab")]
+    (tmp_path / "paths").write_text(secure.url("/logs/app-1"))
+    done = run("reindex", "--logs-from", tmp_path / "paths", "--store", store, *words)
+    assert (done.returncode, stored(store)) == (0, {"app-1"}), done.stdout
 
 
 def test_a_certificate_of_an_unknown_authority_is_refused(secure: Hdfs, monkeypatch: pytest.MonkeyPatch) -> None:
