@@ -180,7 +180,9 @@ bool ag_hdfs_ask(const ag_hdfs_request *request, ag_client_response *response, a
         free(token);
         token = current_token(request->object, &turn, true);
         is_answered = send_round(request, token, true, response, err);
-    }
+        cluster->awaits_ticket = !token && (!is_answered || response->status >= 400);
+    } else if (is_answered && response->status < 400 && atomic_exchange(&cluster->awaits_ticket, false))
+        free(current_token(request->object, &turn, true));
     free(token);
     return is_answered;
 }

@@ -21,6 +21,7 @@ typedef struct {
     atomic_size_t active;
     atomic_bool lacks_batches; /* it is older than Hadoop 2.8 */
     atomic_bool wants_kerberos;
+    atomic_bool awaits_ticket; /* nothing was let in when a token was last asked for */
 
     pthread_mutex_t token_lock;
     char *token;         /* a delegation token, encoded for a query */

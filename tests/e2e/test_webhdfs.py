@@ -276,6 +276,29 @@ def test_an_expired_delegation_token_is_replaced_and_never_shown(
     assert ("IllegalArgumentException: bad /webhdfs" in said, "hunter" in said) == (True, False)
 
 
+def test_a_token_is_got_once_a_missing_ticket_has_come(
+    serve: Serve, cluster: StandIn, logs: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    def admitting(request: Request) -> Answer:
+        if operation_of(request) == "GETDELEGATIONTOKEN":
+            return answer_of({"Token": {"urlString": "hunter"}})
+        return cluster.answer_name(request)
+
+    def refusing(request: Request) -> Answer:
+        """The ticket comes between two requests: after the refusal of one, of its token, and of its second try."""
+        if len(cluster.name_node.requests) == 3:
+            cluster.name_node.rule = admitting
+        return Answer(401, headers=(("WWW-Authenticate", "Negotiate"),))
+
+    monkeypatch.setenv("KRB5_CONFIG", str(put(tmp_path / "krb5.conf", b"")))
+    monkeypatch.setenv("KRB5CCNAME", f"FILE:{tmp_path}/no-tickets")
+    put_run(logs, "app-1")
+    cluster.name_node.rule = refusing
+    server = serve(cluster.url, *QUICK_SCANS).wait_until_listed("app-1")
+    assert "wants Kerberos" in server.log()
+    assert {query_of(request).get("delegation") for request in cluster.data_node.requests} == {"hunter"}
+
+
 def test_an_outage_keeps_the_listing_and_the_stores(serve: Serve, cluster: StandIn, logs: Path) -> None:
     put_run(logs, "app-1")
     server = serve(cluster.url, *QUICK_SCANS)
