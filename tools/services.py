@@ -5,9 +5,11 @@ They go into the user's cache directory, beside Spark.
 
 from __future__ import annotations
 
+import atexit
 import hashlib
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -28,6 +30,18 @@ HADOOP_JARS = (
     "slf4j- xerces xmlenc-"
 )
 DEBIAN_JARS = ("jersey1-core", "jersey1-server", "jersey1-servlet", "jsr311-api")
+
+
+def reserve_port() -> int:
+    """A port on loopback that the kernel gives to nobody else while this process lives.
+
+    It is bound but not listened on. So it refuses connections until a server that sets SO_REUSEADDR takes it.
+    """
+    holder = socket.socket()
+    atexit.register(holder.close)
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    return int(holder.getsockname()[1])
 
 
 def _find(name: str, version: str, fill: Callable[[Path], None], install: bool) -> Path:

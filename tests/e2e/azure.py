@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
-from tests.e2e.daemons import call, daemon, free_ports
+from tests.e2e.daemons import call, daemon
 from tests.e2e.support import PATIENCE_SECONDS
-from tools.services import find_azurite
+from tools.services import find_azurite, reserve_port
 
 ACCOUNT = "history"
 KEY = base64.b64encode(b"a key that only this test's Azurite knows".ljust(64, b".")).decode()
@@ -66,7 +66,7 @@ class Container:
 
 @contextlib.contextmanager
 def azurite(home: Path) -> Iterator[int]:
-    (port,) = free_ports(1)
+    port = reserve_port()
     command = ["node", find_azurite(), "--blobHost", "127.0.0.1", "--blobPort", port]
     command += ["--inMemoryPersistence", "--disableTelemetry", "--silent"]
     with daemon(

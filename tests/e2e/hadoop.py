@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-from tests.e2e.daemons import call, daemon, free_ports
+from tests.e2e.daemons import call, daemon
 from tests.e2e.support import PATIENCE_SECONDS, Reply
-from tools.services import find_hdfs
+from tools.services import find_hdfs, reserve_port
 
 REALM = "AFTERGLOW.TEST"
 OWNER = "spark"
@@ -86,7 +86,7 @@ def _write_settings(path: Path, settings: Mapping[str, object]) -> None:
 
 @contextlib.contextmanager
 def _nodes(home: Path, scheme: str, settings: Mapping[str, object]) -> Iterator[int]:
-    rpc, web, data_web, data_plain = free_ports(4)
+    rpc, web, data_web, data_plain = (reserve_port() for _ in range(4))
     for application in "hdfs", "datanode", "static":
         (home / "webapps" / application).mkdir(parents=True)
     (home / "hosts").write_text(f"127.0.0.1 localhost {os.uname().nodename}\n")  # so that Java asks no name server
@@ -136,7 +136,7 @@ def simple_hdfs(home: Path) -> Iterator[Hdfs]:
 @contextlib.contextmanager
 def _realm(home: Path) -> Iterator[dict[str, str]]:
     """A key distribution centre with keytabs for the nodes and the owner. Gives the variables that lead to it."""
-    (port,) = free_ports(1)
+    port = reserve_port()
     (home / "krb5.conf").write_text(f"""
 [libdefaults]
 default_realm = {REALM}
@@ -150,7 +150,7 @@ udp_preference_limit = 1
 [realms]
 {REALM} = {{
   kdc = 127.0.0.1:{port}
-  kdc_listen = 127.0.0.1:{port}
+  kdc_listen = ""
   kdc_tcp_listen = 127.0.0.1:{port}
   database_name = {home}/principals
   key_stash_file = {home}/stash

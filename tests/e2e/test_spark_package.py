@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import http.server
-import socket
 import threading
 from collections.abc import Iterator
 from pathlib import Path
@@ -20,6 +19,7 @@ from tests.e2e.runs import QUICK_SCANS, put, put_run, put_runs
 from tests.e2e.support import Serve, Server, wait_until
 from tests.e2e.test_tls import CHAIN, HOST, ROOT
 from tools.benchmark.proxy import Answer, Proxy
+from tools.services import reserve_port
 
 
 class Feed:
@@ -230,8 +230,6 @@ def test_logs_that_a_server_has_never_reached_are_not_taken_for_deleted(serve: S
 
 
 def test_a_server_that_is_down_is_named() -> None:
-    with socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))
-        url = f"http://127.0.0.1:{deaf.getsockname()[1]}"
-        with pytest.raises(AfterglowError, match=f"no answer from {url}/api/v1/feed.*refused"):
-            client.Client(url, retries=0).json("feed")
+    url = f"http://127.0.0.1:{reserve_port()}"
+    with pytest.raises(AfterglowError, match=f"no answer from {url}/api/v1/feed.*refused"):
+        client.Client(url, retries=0).json("feed")

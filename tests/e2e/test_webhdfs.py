@@ -14,11 +14,12 @@ from urllib.parse import unquote, urlsplit
 import pytest
 
 from tests.e2e.acting import admin_of
-from tests.e2e.daemons import free_ports, query_of
+from tests.e2e.daemons import query_of
 from tests.e2e.remote_checks import ODD_NAMES, check_savepoints, large_log, refusal
 from tests.e2e.runs import QUICK_SCANS, job_count, put, put_run, put_runs, scanned
 from tests.e2e.support import SAMPLES, Serve, Server, run, wait_until
 from tools.benchmark.proxy import Answer, Cut, Proxy, Request, Rule, Silence
+from tools.services import reserve_port
 
 BATCH = 4
 
@@ -195,7 +196,7 @@ def test_a_name_service_finds_its_active_name_node(serve: Serve, cluster: StandI
 
     put_run(logs, "app-1")
     with contextlib.closing(server_of(standby)) as other:
-        ports = {"dead": free_ports(1)[0], "other": other.port, "first": cluster.name_node.port}
+        ports = {"dead": reserve_port(), "other": other.port, "first": cluster.name_node.port}
         settings = [
             f"--conf=dfs.namenode.http-address.localhost.{name}=127.0.0.1:{port}" for name, port in ports.items()
         ]
