@@ -35,15 +35,19 @@ static bool has_good_keys(const ag_keyring *ring)
     return ring->has_keys && (!ring->keys.expires || ag_now() < ring->keys.expires);
 }
 
+int64_t ag_keys_renewal_wait(int64_t left, bool has_failed)
+{
+    int64_t wait = has_failed ? AG_MIN(left / 2, RETRY_INTERVAL) : AG_MAX(left / 2, left - MARGIN);
+    return AG_MAX(wait, SHORTEST_INTERVAL);
+}
+
 static int64_t time_to_next_renewal(const ag_keyring *ring)
 {
     if (!has_good_keys(ring))
         return SHORTEST_INTERVAL;
     if (!ring->keys.expires)
         return REREAD_INTERVAL;
-    int64_t left = ring->keys.expires - ag_now();
-    int64_t wait = ring->failure.code ? AG_MIN(left / 2, RETRY_INTERVAL) : AG_MAX(left / 2, left - MARGIN);
-    return AG_MAX(wait, SHORTEST_INTERVAL);
+    return ag_keys_renewal_wait(ring->keys.expires - ag_now(), ring->failure.code);
 }
 
 /* Gives up the lock meanwhile. */

@@ -12,3 +12,6 @@ bool ag_keyring_keys(ag_keyring *ring, ag_arena *arena, ag_s3_keys *keys, ag_err
 
 /* The service has refused these keys. Returns whether there are others by now. */
 bool ag_keyring_replace(ag_keyring *ring, const ag_s3_keys *refused);
+
+/* How long after a renewal, or a failed one, the next is due for keys that have `left` to live. In milliseconds. */
+int64_t ag_keys_renewal_wait(int64_t left, bool has_failed);

@@ -5,16 +5,18 @@ from __future__ import annotations
 import itertools
 import json
 import re
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from tests.e2e.support import log_bytes, run, tiny_events
+from tests.e2e.support import PATIENCE_SECONDS, log_bytes, run, tiny_events, wait_until
 from tools.benchmark.minio import Minio
 from tools.benchmark.proxy import Answer, Cut, Proxy, Request, Rule, Silence
 
 QUICK_SCANS = ("--scan-interval", "50ms")
 FEW_RETRIES = ("--conf", "fs.s3a.retry.limit=1")
+NO_TIMEOUT = ("--conf", "fs.s3a.connection.timeout=1h")  # so that a request which a rule holds is not sent again
 
 
 @dataclass
@@ -41,6 +43,10 @@ class Bucket:
     def reads(self) -> list[Request]:
         return [request for request in self.proxy.requests if not is_listing(request)]
 
+    def wait_for_requests(self, count: int) -> None:
+        wanted = len(self.proxy.requests) + count
+        wait_until(lambda: len(self.proxy.requests) >= wanted, "more requests")
+
 
 def is_listing(request: Request) -> bool:
     return "list-type=2" in request.target
@@ -59,6 +65,17 @@ def at_first(count: int, fate: Answer | Cut | Silence, applies: Callable[[Reques
     """A rule that spoils so many requests, and no more."""
     numbers = itertools.count()
     return lambda request: fate if applies(request) and next(numbers) < count else None
+
+
+def together(count: int, applies: Callable[[Request], bool]) -> Callable[[Request], None]:
+    """A rule that holds so many requests until all of them have come."""
+    numbers, barrier = itertools.count(), threading.Barrier(count, timeout=PATIENCE_SECONDS)
+
+    def hold(request: Request) -> None:
+        if applies(request) and next(numbers) < count:
+            barrier.wait()
+
+    return hold
 
 
 def get(log: object, route: str, *words: object) -> Any:

@@ -157,8 +157,8 @@ def test_a_missing_container_or_blob_and_a_wrong_clock_are_named(container: Cont
     assert f"the account {ACCOUNT} has no container lost" in refusal("reindex", replace(container, name="lost").url())
     assert container.url("logs/app-0") in refusal("get", container.url("logs/app-0"), "jobs")
     # Azurite does not look at a request's date.
-    headers = ("x-ms-error-code", "AuthenticationFailed"), ("Date", formatdate(time.time() + 3600, usegmt=True))
-    front.rule = lambda _: Answer(403, headers=headers)
+    code = "x-ms-error-code", "AuthenticationFailed"
+    front.rule = lambda _: Answer(403, headers=(code, ("Date", formatdate(time.time() + 3629, usegmt=True))))
     assert "this machine's clock is 60 minutes behind Azure's" in refusal("reindex", container.url())
 
 

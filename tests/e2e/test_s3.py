@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import contextlib
 import gzip
 import io
 import json
 import threading
 import zipfile
+from collections.abc import Iterable
 from pathlib import Path
 
 import pytest
 
-from tests.e2e.object_store import QUICK_SCANS, Bucket, get, is_listing, range_of, refusal
-from tests.e2e.remote_checks import large_log
+from tests.e2e.object_store import NO_TIMEOUT, QUICK_SCANS, Bucket, get, is_listing, range_of, refusal, together
+from tests.e2e.remote_checks import large_log, members
 from tests.e2e.runs import job_count
 from tests.e2e.support import (
     PATIENCE_SECONDS,
@@ -25,19 +27,13 @@ from tests.e2e.support import (
     tiny_events,
     wait_until,
 )
-from tools.benchmark.proxy import Answer, Request
+from tools.benchmark.proxy import Answer, Proxy, Request
 
 pytestmark = pytest.mark.services
 
 
-def wait_for_listings(bucket: Bucket, count: int) -> None:
-    wanted = len(bucket.proxy.requests) + count
-    wait_until(lambda: len(bucket.proxy.requests) >= wanted, "more scans")
-
-
-def unzipped(content: bytes) -> dict[str, bytes]:
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
+def bytes_asked_for(requests: Iterable[Request]) -> int:
+    return sum(len(range_of(request)) for request in requests)
 
 
 def rolling(bucket: Bucket, app_id: str, folder: str = "logs") -> dict[str, bytes]:
@@ -52,8 +48,7 @@ def test_the_samples_answer_as_they_do_from_a_disk(bucket: Bucket, serve: Serve,
     for app_id in SAMPLE_IDS:
         for route in "jobs", "stages?details=true", "allexecutors", "environment":
             assert server.json(f"applications/{app_id}/{route}") == samples.json(f"applications/{app_id}/{route}")
-        download = f"applications/{app_id}/logs"
-        assert unzipped(server.get(download).body) == unzipped(samples.get(download).body)
+        assert members(server, app_id) == members(samples, app_id)
 
 
 @pytest.mark.parametrize("name", ["app-failures.lz4", "eventlog_v2_app-etl"])
@@ -99,7 +94,7 @@ def test_markers_and_neighbours_are_no_logs(bucket: Bucket, serve: Serve) -> Non
     bucket.put_log("app-beside", "logs-2/app-beside")
     bucket.put_log("app-below", "logs/deeper/app-below")
     server = serve(bucket.url(), *QUICK_SCANS).wait_until_listed("app-1")
-    wait_for_listings(bucket, 10)
+    bucket.wait_for_requests(10)
     assert server.listed() == ["app-1"]
     assert "warning" not in server.log().lower()
 
@@ -117,10 +112,10 @@ def test_an_unchanged_bucket_costs_only_its_pages(bucket: Bucket, serve: Serve) 
     assert len(bucket.reads()) == 1 + 32, "one to ask what the root is, and one for each small log"
     server.stop()
 
-    bucket.proxy.requests.clear()
-    server = serve(bucket.url(), *QUICK_SCANS)
-    wait_for_listings(bucket, 2 + 3 * 4)
-    scans = bucket.proxy.requests[2:14]
+    with contextlib.closing(Proxy(bucket.minio.port)) as proxy:  # the first may yet hear of a last request
+        server = serve(bucket.url(), *QUICK_SCANS, "--conf", f"fs.s3a.endpoint={proxy.url}")
+        wait_until(lambda: len(proxy.requests) >= 2 + 3 * 4, "three scans")
+    scans = proxy.requests[2:14]
     assert all(map(is_listing, scans))
     pages = [("delimiter" in page.target, "continuation-token" in page.target) for page in scans]
     assert pages == [(True, False), (True, True), (False, False), (False, True)] * 3
@@ -139,14 +134,8 @@ def test_listing_a_large_log_reads_only_its_ends(bucket: Bucket, serve: Serve, w
 def test_new_logs_are_examined_at_once(bucket: Bucket, serve: Serve) -> None:
     ids = [f"app-{number}" for number in range(20)]
     bucket.minio.put_all({f"{bucket.name}/logs/{app_id}": log_bytes(tiny_events(app_id)) for app_id in ids})
-    together = threading.Barrier(len(ids), timeout=PATIENCE_SECONDS)
-
-    def wait_for_all(request: Request) -> None:
-        if "/app-" in request.target:
-            together.wait()
-
-    bucket.proxy.rule = wait_for_all
-    serve(bucket.url()).wait_until_listed(*ids)
+    bucket.proxy.rule = together(len(ids), lambda request: "/app-" in request.target)
+    serve(bucket.url(), *NO_TIMEOUT).wait_until_listed(*ids)
 
 
 def test_a_zip_is_walked_by_its_headers(bucket: Bucket, serve: Serve) -> None:
@@ -157,15 +146,15 @@ def test_a_zip_is_walked_by_its_headers(bucket: Bucket, serve: Serve) -> None:
         writer.writestr("app-1", log_bytes(tiny_events("app-1")))
     bucket.put("logs/logs.zip", archive.getvalue())
     assert serve(bucket.url()).wait_until_listed("app-1").json("applications/app-1/jobs")
-    assert sum(request.sent for request in bucket.reads()) < 1 << 20
+    assert bytes_asked_for(bucket.reads()) < 1 << 20
 
 
 def test_a_replay_reads_each_byte_once_in_parallel_and_pinned(bucket: Bucket, wide_logs: Path) -> None:
     content = (wide_logs / "app-wide").read_bytes()
-    bucket.proxy.delay = 0.03
-    assert get(bucket.put("app-wide", content), "stages") == get(wide_logs / "app-wide", "stages")
+    bucket.proxy.rule = together(4, lambda request: 3 << 20 <= range_of(request).start < len(content) - (1 << 20))
+    assert get(bucket.put("app-wide", content), "stages", *NO_TIMEOUT) == get(wide_logs / "app-wide", "stages")
     reads = [request for request in bucket.reads() if len(range_of(request)) > 1]
-    assert sum(request.sent for request in reads) == len(content)
+    assert bytes_asked_for(reads) == len(content)
     assert len({request.headers["if-match"] for request in reads}) == 1
     assert bucket.proxy.most_connections >= 4
 
@@ -185,7 +174,7 @@ def test_the_parts_of_a_log_are_fetched_before_their_turn(bucket: Bucket, wide_l
 
     bucket.proxy.rule = hold_first
     assert get(bucket.url(folder), "stages", "--conf", "fs.s3a.retry.limit=0") == get(wide_logs / "app-wide", "stages")
-    assert sum(request.sent for request in bucket.reads() if "events_" in request.target) == sum(map(len, parts))
+    assert bytes_asked_for(request for request in bucket.reads() if "events_" in request.target) == sum(map(len, parts))
 
 
 def test_zips_and_other_layouts(bucket: Bucket, serve: Serve, wide_logs: Path, samples: Server) -> None:
@@ -223,7 +212,7 @@ def test_a_log_may_be_served_by_its_own_name(bucket: Bucket, serve: Serve, root:
     bucket.put_log("app-1")
     bucket.minio.put_all(rolling(bucket, "app-2"))
     server = serve(bucket.url(root), *QUICK_SCANS).wait_until_listed(root[-5:])
-    wait_for_listings(bucket, 4)
+    bucket.wait_for_requests(4)
     assert server.listed() == [root[-5:]]
     assert server.json(f"applications/{root[-5:]}/jobs")
 
@@ -238,7 +227,7 @@ def test_a_recursive_scan_is_one_flat_listing(bucket: Bucket, serve: Serve, logs
     ids = [f"app-{number}" for number in range(1, 6)]
     server = serve(f"s3://{bucket.name}", logs, "--recursive", *QUICK_SCANS).wait_until_listed(*ids)
     bucket.proxy.requests.clear()
-    wait_for_listings(bucket, 4)
+    bucket.wait_for_requests(4)
     assert {request.target for request in bucket.proxy.requests} == {
         f"/{bucket.name}?encoding-type=url&list-type=2&prefix="
     }

@@ -16,6 +16,7 @@ from urllib.parse import parse_qs
 import pytest
 
 from tests.e2e.object_store import QUICK_SCANS, Bucket, at_first, get, refusal, s3_error
+from tests.e2e.runs import put
 from tests.e2e.support import Serve, wait_until
 from tools.benchmark.minio import Minio
 from tools.benchmark.proxy import Answer, Proxy, Request
@@ -140,19 +141,23 @@ def test_a_replaced_credentials_file_is_read_again(
     server.wait_until_listed("app-1")
 
 
-def test_web_identity_is_renewed_before_it_ends_with_the_newest_token(
+def test_web_identity_is_renewed_unasked_with_the_newest_token(
     bucket: Bucket, log: str, issuer: Issuer, serve: Serve, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
 ) -> None:
     token = tmp_path / "token"
     token.write_text("first+token/=\n")
     monkeypatch.setenv("AWS_WEB_IDENTITY_TOKEN_FILE", str(token))
     monkeypatch.setenv("AWS_ROLE_ARN", ROLE)
-    issuer.lifetime = 4
+    issuer.lifetime = 2  # as it says: MinIO takes the keys for longer, so no refusal brings the renewal about
+
+    def replace_token(request: Request) -> Answer:
+        put(token, b"second")
+        return issuer.answer(request)
+
+    issuer.proxy.rule = replace_token
     server = serve(bucket.url(), *QUICK_SCANS).wait_until_listed("app-1")
-    token.write_text("second")
     wait_until(lambda: len(keys_used(bucket)) > 1)
-    first, second = issuer.proxy.requests[:2]
-    assert 1 < second.time - first.time < 3
+    first, *_, last = issuer.proxy.requests
     assert parse_qs(first.body.decode()) == {
         "Action": ["AssumeRoleWithWebIdentity"],
         "Version": ["2011-06-15"],
@@ -160,7 +165,7 @@ def test_web_identity_is_renewed_before_it_ends_with_the_newest_token(
         "RoleSessionName": ["afterglow"],
         "WebIdentityToken": ["first+token/="],
     }
-    assert parse_qs(second.body.decode())["WebIdentityToken"] == ["second"]
+    assert parse_qs(last.body.decode())["WebIdentityToken"] == ["second"]
     assert server.json("applications/app-1/jobs")
 
 
@@ -194,14 +199,21 @@ def test_a_container_gives_keys_that_outlast_its_failure(
     assert get(log, "jobs")
     (tmp_path / "token").write_text("from the file\n")
     monkeypatch.setenv("AWS_CONTAINER_AUTHORIZATION_TOKEN_FILE", str(tmp_path / "token"))
-    issuer.lifetime = 5
+
+    def cause_a_failing_renewal(request: Request) -> Answer | None:
+        """A policy may deny the directory's own key, which is asked for once."""
+        if not request.target.endswith("/logs"):
+            return None
+        issuer.proxy.rule = lambda _: Answer(500)
+        time.sleep(0.6)  # keys younger than that are not looked up again
+        return s3_error(403, "AccessDenied")
+
+    bucket.proxy.rule = cause_a_failing_renewal
     server = serve(bucket.url(), *QUICK_SCANS).wait_until_listed("app-1")
-    failure = at_first(1, Answer(500))
-    issuer.proxy.rule = lambda request: failure(request) or issuer.answer(request)
-    wait_until(lambda: len(keys_used(bucket)) > 2)
-    tokens = [request.headers["authorization"] for request in issuer.proxy.requests]
-    assert tokens[:4] == ["from the variable", *["from the file"] * 3]
-    assert "are not renewed yet: the container endpoint gives no keys: HTTP 500" in server.log()
+    assert server.json("applications/app-1/jobs")
+    tokens = dict.fromkeys(request.headers["authorization"] for request in issuer.proxy.requests)
+    assert list(tokens) == ["from the variable", "from the file"]
+    assert "are not renewed yet: the container endpoint gives no keys" in server.log()
     assert "cannot list" not in server.log()
 
 
@@ -225,7 +237,8 @@ def test_the_instance_is_asked_only_when_switched_on(log: str, issuer: Issuer, m
     assert issuer.proxy.requests == []
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "false")
     assert get(log, "jobs")
-    assert [request.target for request in issuer.proxy.requests] == ["/latest/api/token", ROLES, f"{ROLES}history"]
+    asked = dict.fromkeys(request.target for request in issuer.proxy.requests)  # a slow answer is asked for again
+    assert list(asked) == ["/latest/api/token", ROLES, f"{ROLES}history"]
     monkeypatch.delenv("AWS_EC2_METADATA_DISABLED")
     assert get(log, "jobs", *provider)
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import collections
 import itertools
 import json
 import random
+import re
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +17,7 @@ import pytest
 
 from tests.e2e.object_store import (
     FEW_RETRIES,
+    NO_TIMEOUT,
     QUICK_SCANS,
     Bucket,
     at_first,
@@ -23,6 +26,7 @@ from tests.e2e.object_store import (
     range_of,
     refusal,
     s3_error,
+    together,
 )
 from tests.e2e.support import (
     AFTERGLOW,
@@ -47,19 +51,19 @@ def is_in_the_middle(request: Request) -> bool:
     return "range" in request.headers and 1 << 20 <= range_of(request).start < 3 << 20
 
 
-def wait_for_requests(bucket: Bucket, count: int) -> None:
-    wanted = len(bucket.proxy.requests) + count
-    wait_until(lambda: len(bucket.proxy.requests) >= wanted, "more requests")
-
-
 @pytest.mark.parametrize("bound", [1, 5])
 def test_the_bound_on_connections_holds_under_load(bucket: Bucket, serve: Serve, wide_logs: Path, bound: int) -> None:
     ids = [f"app-{number}" for number in range(24)]
     bucket.minio.put_all({f"{bucket.name}/logs/{app_id}": log_bytes(tiny_events(app_id)) for app_id in ids})
     bucket.put("logs/app-wide", (wide_logs / "app-wide").read_bytes())
     bucket.proxy.delay = 0.005
-    numbers = itertools.count()
-    bucket.proxy.rule = lambda request: Cut(1000) if next(numbers) % 10 == 9 and not is_listing(request) else None
+    numbers, fill_the_pool = itertools.count(), together(bound, lambda request: "/app-" in request.target)
+
+    def strain(request: Request) -> Cut | None:
+        fill_the_pool(request)
+        return Cut(1000) if next(numbers) % 10 == 9 and not is_listing(request) else None
+
+    bucket.proxy.rule = strain
     server = serve(bucket.url(), "--max-connections", bound, *QUICK_SCANS).wait_until_listed("app-wide", *ids)
     routes = [f"applications/{app_id}/{route}" for app_id in ["app-wide", *ids[:8]] for route in ("jobs", "logs")]
     with ThreadPoolExecutor(len(routes)) as clients:
@@ -112,13 +116,20 @@ def test_a_broken_read_resumes_where_it_stopped(bucket: Bucket, wide_logs: Path)
     bucket.proxy.rule = lambda request: Cut(300_001)
     assert get(bucket.put("app-wide", content), "stages", *FEW_RETRIES) == get(wide_logs / "app-wide", "stages")
     reads = [request for request in bucket.reads() if "if-match" in request.headers]
-    assert sum(request.sent for request in reads) == len(content)
+    assert sum(min(len(range_of(request)), 300_001) for request in reads) == len(content)
 
 
 def test_a_flaky_service_gives_the_same_answers(bucket: Bucket, serve: Serve, samples: Server) -> None:
     bucket.minio.put_tree(f"{bucket.name}/logs", SAMPLES)
-    chance = random.Random(8)
-    bucket.proxy.rule = lambda request: chance.choice([SLOW_DOWN, Cut(), Cut(100), *[None] * 9])
+    tries: collections.Counter[tuple[str, str]] = collections.Counter()
+
+    def spoil(request: Request) -> Answer | Cut | None:
+        """Every request meets each fault once. A range is known by its end, since its start moves on."""
+        key = request.target, request.headers.get("range", "").partition("-")[2]
+        tries[key] += 1
+        return {1: SLOW_DOWN, 2: Cut(), 3: Cut(100)}.get(tries[key])
+
+    bucket.proxy.rule = spoil
     server = serve(bucket.url()).wait_until_listed(*samples.listed())
     for app_id in samples.listed():
         assert server.json(f"applications/{app_id}/stages") == samples.json(f"applications/{app_id}/stages")
@@ -183,7 +194,7 @@ def test_an_outage_loses_nothing_even_across_a_restart(bucket: Bucket, serve: Se
             server.stop()
             assert run("store", "gc", "--store", store, *FEW_RETRIES).returncode == 0
             server = serve(*words)
-        wait_for_requests(bucket, 6)
+        bucket.wait_for_requests(6)
         assert server.json("applications") == listing
         assert server.json("applications/app-stored/jobs") == jobs
         cold = server.get("applications/app-cold/jobs")
@@ -199,9 +210,9 @@ def test_an_outage_loses_nothing_even_across_a_restart(bucket: Bucket, serve: Se
     bucket.proxy.rule = lambda request: None
     bucket.put_log("app-new")
     assert server.wait_until_listed("app-new").json("applications/app-cold/jobs") == jobs
+    wait_until(lambda: server.json("/healthz")["status"] == "ok", "health")
     assert f"{bucket.url()} can be listed again" in server.log()
     assert f" {bucket.url()}: " not in server.get("/readyz").text
-    assert server.json("/healthz")["status"] == "ok"
     assert f"replayed {bucket.url('logs/app-stored')}" not in server.log()
 
 
@@ -213,7 +224,7 @@ def test_stored_applications_answer_while_others_wait_for_a_silent_service(
     assert run("reindex", bucket.url(), "--store", store).returncode == 0
     for app_id in cold:
         bucket.put_log(app_id)
-    server = serve(bucket.url()).wait_until_listed(*cold)
+    server = serve(bucket.url(), *NO_TIMEOUT).wait_until_listed(*cold)
     bucket.proxy.requests.clear()
     bucket.proxy.rule = lambda request: Silence()
     waiting = {
@@ -224,7 +235,7 @@ def test_stored_applications_answer_while_others_wait_for_a_silent_service(
     wait_until(lambda: len(bucket.reads()) >= len(waiting))
     assert server.json("applications/app-stored/jobs")
     server.stop()
-    assert len(bucket.reads()) == len(waiting), "nothing has waited for a try to time out"
+    assert len(bucket.reads()) == len(waiting)
 
 
 def test_a_running_application_answers_with_what_has_been_read(bucket: Bucket, serve: Serve) -> None:
@@ -258,7 +269,7 @@ def test_a_listing_that_breaks_off_removes_nothing(bucket: Bucket, serve: Serve)
     bucket.put_log("app-1", "logs/eventlog_v2_app-1/events_1_app-1")
     server = serve(bucket.url(), *QUICK_SCANS, *FEW_RETRIES).wait_until_listed("app-1")
     bucket.proxy.rule = lambda request: None if "delimiter" in request.target else SLOW_DOWN
-    wait_for_requests(bucket, 12)
+    bucket.wait_for_requests(12)
     assert server.listed() == ["app-1"]
 
 
@@ -270,14 +281,17 @@ def test_pages_that_lead_in_circles_end_the_scan(bucket: Bucket, serve: Serve) -
 
 
 def test_an_unreadable_log_is_tried_ever_more_seldom(bucket: Bucket, serve: Serve) -> None:
+    def scans_between_tries() -> list[int]:
+        tries = [at for at, request in enumerate(list(bucket.proxy.requests)) if "app-1" in request.target]
+        return [later - earlier - 1 for earlier, later in itertools.pairwise(tries)]
+
     bucket.put_log("app-1")
     archived = s3_error(403, "InvalidObjectState", "The operation is not valid for the object's storage class")
     bucket.proxy.rule = lambda request: archived if "app-1" in request.target else None
     server = serve(bucket.url(), "--scan-interval", "10ms")
     wait_until(lambda: "storage class" in server.log())
-    bucket.proxy.requests.clear()
-    wait_for_requests(bucket, 40)
-    assert 1 <= len(bucket.reads()) <= 8
+    wait_until(lambda: any(scans >= 30 for scans in scans_between_tries()), "a long pause")
+    assert len(bucket.reads()) < len(bucket.proxy.requests) // 2
     bucket.proxy.rule = lambda request: None
     server.wait_until_listed("app-1")
 
@@ -358,10 +372,12 @@ def test_a_wrong_clock_is_named(bucket: Bucket) -> None:
 
     bucket.proxy.rule = date_back
     assert "this machine's clock is" in refusal(bucket.put_log("app-1"))
-    date = ("Date", formatdate(time.time() + 7250, usegmt=True))
-    bucket.proxy.rule = lambda request: s3_error(403, "RequestTimeTooSkewed", "", date)
-    assert "this machine's clock is 72" in (said := refusal(bucket.url("logs/app-1")))
-    assert " s behind the service's" in said
+    theirs = int(time.time()) + 7200
+    bucket.proxy.rule = lambda request: s3_error(
+        403, "RequestTimeTooSkewed", "", ("Date", formatdate(theirs, usegmt=True))
+    )
+    (lag,) = re.findall(r"this machine's clock is (\d+) s behind the service's", refusal(bucket.url("logs/app-1")))
+    assert theirs - time.time() - 1 <= int(lag) <= 7200
 
 
 def test_a_service_that_repeats_a_secret_is_not_quoted(bucket: Bucket, monkeypatch: pytest.MonkeyPatch) -> None:

@@ -168,8 +168,8 @@ def test_a_bad_bundle_costs_a_replay_and_is_replaced(
     server = replica(logs)
     assert (job_count(server, "app-1"), replays(server)) == (1, 1)
     assert complaint in server.log()
+    wait_until(lambda: own.read_bytes() != damaged, "the store to be published")
     server.stop()
-    assert own.read_bytes() != damaged
     assert not [*tmp_path.rglob("escaped"), *tmp_path.glob("replica-0/drafts/*")]
     assert results(reindex(logs, tmp_path / "new", "--shared-store", shared))["app-1"] == "fetched"
 

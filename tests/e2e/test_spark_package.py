@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import contextlib
 import http.server
+import itertools
 import threading
 from collections.abc import Iterator
 from pathlib import Path
+from types import SimpleNamespace
 
 import jwt
 import pytest
@@ -29,9 +31,11 @@ class Feed:
         self.server, self.logs, self.count = server, logs, 0
 
     def grow(self, more: int) -> None:
-        put_runs(self.logs, more, self.count)
-        self.count += more
-        wait_until(lambda: self.server.json("feed?limit=0")["latestOffset"].endswith(f"-{self.count}"))
+        """One by one, since a scan that runs meanwhile could see a later log and miss an earlier."""
+        for _ in range(more):
+            put_runs(self.logs, 1, self.count)
+            self.count += 1
+            wait_until(lambda: self.server.json("feed?limit=0")["latestOffset"].endswith(f"-{self.count}"))
 
     def options(self, **more: str) -> Options:
         return Options({"url": f"http://127.0.0.1:{self.server.port}", **more})
@@ -220,11 +224,15 @@ def test_the_token_does_not_follow_a_redirect(flaky: client.Client) -> None:
     assert "hush" not in repr(flaky)
 
 
-def test_logs_that_a_server_has_never_reached_are_not_taken_for_deleted(serve: Serve) -> None:
+def test_logs_that_a_server_has_never_reached_are_not_taken_for_deleted(
+    serve: Serve, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    clock = itertools.count(step=100)
+    monkeypatch.setattr(client, "time", SimpleNamespace(monotonic=lambda: next(clock), sleep=lambda _: None))
     with contextlib.closing(Proxy(None)) as name_node:
         name_node.rule = lambda request: Answer(403)
         server = serve(f"webhdfs://127.0.0.1:{name_node.port}/logs").wait_until_ready()
-        asking = client.Client(f"http://127.0.0.1:{server.port}", timeout=0.4)
+        asking = client.Client(f"http://127.0.0.1:{server.port}")
         with pytest.raises(AfterglowError, match="has not listed all its logs"):
             next(feed.entries(asking, Offset("0" * 16, 0), Offset("0" * 16, 1)))
 

@@ -2,6 +2,7 @@
 #include "source/remote.h"
 #include "source/s3/answers.h"
 #include "source/s3/issuers.h"
+#include "source/s3/keyring.h"
 #include "source/s3/profile.h"
 #include "source/s3/sigv4.h"
 #include "source/xml.h"
@@ -107,6 +108,17 @@ static void a_containers_token_goes_only_nearby_or_over_tls(void **state)
         assert_false(ag_is_container_url(refused[i]));
 }
 
+static void keys_are_renewed_before_they_end(void **state)
+{
+    (void)state;
+    const int64_t second = 1000, minute = 60 * second;
+    assert_int_equal(ag_keys_renewal_wait(60 * minute, false), 55 * minute);
+    assert_int_equal(ag_keys_renewal_wait(6 * minute, false), 3 * minute);
+    assert_int_equal(ag_keys_renewal_wait(5 * minute, true), 10 * second);
+    assert_int_equal(ag_keys_renewal_wait(4 * second, true), 2 * second);
+    assert_int_equal(ag_keys_renewal_wait(1, true), second / 2);
+}
+
 #define PAGE(content) AG_STR("<ListBucketResult>" content "</ListBucketResult>")
 #define OBJECT(key, size) \
     "<Contents><Key>" key "</Key><Size>" size "</Size><LastModified>1970-01-01T00:00:01.5Z</LastModified></Contents>"
@@ -167,6 +179,7 @@ int main(void)
         cmocka_unit_test(the_endpoint_and_style_follow_from_the_names),
         cmocka_unit_test(a_profile_is_read_as_amazons_tools_read_it),
         cmocka_unit_test(a_containers_token_goes_only_nearby_or_over_tls),
+        cmocka_unit_test(keys_are_renewed_before_they_end),
         cmocka_unit_test(keys_are_decoded_only_if_the_page_says_so),
         cmocka_unit_test(a_doubtful_page_is_never_taken_for_an_empty_one),
         cmocka_unit_test(xml_is_nested_only_so_deeply),
