@@ -56,6 +56,21 @@ bool ag_paths_list(const ag_catalog_options *where, int64_t since, ag_buf *lines
     return is_whole;
 }
 
+/* A URL is checked like one on the command line, before any message can show a secret in it. */
+static bool add_path(ag_str text, ag_arena *arena, ag_paths *paths, ag_error *err)
+{
+    const char *path = ag_arena_str(arena, text).ptr;
+    if (ag_source_is_remote(path)) {
+        char *resolved = ag_source_resolve(path, err);
+        if (!resolved)
+            return false;
+        path = ag_arena_str(arena, ag_str_of(resolved)).ptr;
+        free(resolved);
+    }
+    AG_APPEND(arena, *paths, path);
+    return true;
+}
+
 bool ag_paths_parse(ag_str lines, const char *name, ag_arena *arena, ag_paths *paths, ag_error *err)
 {
     ag_buf path = {0};
@@ -67,8 +82,8 @@ bool ag_paths_parse(ag_str lines, const char *name, ag_arena *arena, ag_paths *p
             is_sound = ag_fail(err, AG_BAD_REQUEST, "%s:%zu: a \"%%\" in a path is written %%25", name, number);
         else if (path.len && path.data[0] != '/' && !ag_str_find(ag_buf_str(&path), AG_STR("://")))
             is_sound = ag_fail(err, AG_BAD_REQUEST, "%s:%zu: this is neither a URL nor a full path", name, number);
-        else if (path.len)
-            AG_APPEND(arena, *paths, ag_arena_str(arena, ag_buf_str(&path)).ptr);
+        else if (path.len && !add_path(ag_buf_str(&path), arena, paths, err))
+            is_sound = ag_fail(err, err->code, "%s:%zu: %s", name, number, err->message);
     }
     ag_buf_free(&path);
     return is_sound;

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 from collections.abc import Iterator
+from pathlib import Path
 
 import pytest
 
@@ -51,6 +52,13 @@ def test_a_bad_url_is_refused(location: str, complaint: str) -> None:
     said = refusal(location)
     assert complaint in said
     assert "hunter2" not in said
+
+
+@pytest.mark.parametrize("location", ["s3a://AKIA:hunter2@bucket/log", "s3://bucket/log?sig=hunter2"])
+def test_a_secret_in_a_list_of_logs_is_refused_and_not_shown(tmp_path: Path, location: str) -> None:
+    (tmp_path / "paths").write_text(location)
+    done = run("reindex", "--logs-from", tmp_path / "paths")
+    assert (done.returncode, "paths:1: " in done.stderr, "hunter2" in done.stdout + done.stderr) == (2, True, False)
 
 
 @pytest.mark.parametrize("option", ["--store", "--data"])
