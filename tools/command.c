@@ -129,7 +129,7 @@ static bool parse_and_run(const ag_command *command, int argc, char **argv, ag_a
         return true;
     }
     if (!take_spark_settings(command, &invocation, err) || !check_operands(command, invocation.operands, err) ||
-        !ag_common_options_apply(true, err))
+        !ag_common_options_apply(err))
         return false;
     if (command->reports_idle_settings)
         ag_report_idle_settings(&invocation);

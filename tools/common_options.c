@@ -33,12 +33,11 @@ static const char *spark_setting(const char *name)
     return ag_property_value(&ag_common.spark_settings, name);
 }
 
-bool ag_common_options_apply(bool uses_hdfs, ag_error *err)
+bool ag_common_options_apply(ag_error *err)
 {
     ag_remote_configure(&(ag_remote_options){ag_common.max_connections, spark_setting});
-    /* A cluster's users share the server's settings, but cannot read its keytab. */
-    if (uses_hdfs && ag_common.uses_keytab && ag_common.keytab && !ag_hdfs_use_keytab(ag_common.keytab, err))
-        return false;
+    if (ag_common.uses_keytab && ag_common.keytab)
+        ag_hdfs_use_keytab(ag_common.keytab);
     if (!strcmp(ag_common.log_format, "json"))
         ag_log_as_json();
     else if (strcmp(ag_common.log_format, "text") != 0)

@@ -22,5 +22,5 @@ extern ag_common_options ag_common;
 extern const ag_option ag_common_option_rows[];
 
 /* Sets up what the options are for, once they all have their values. */
-bool ag_common_options_apply(bool uses_hdfs, ag_error *err);
+bool ag_common_options_apply(ag_error *err);
 void ag_common_options_free(void);

@@ -5,16 +5,14 @@
 static ag_error failure;
 
 /* libcurl uses the default credentials of MIT Kerberos, which takes them from these variables. */
-bool ag_hdfs_use_keytab(const char *path, ag_error *err)
+void ag_hdfs_use_keytab(const char *path)
 {
-    (void)err;
     if (access(path, R_OK)) {
         ag_fail_errno(&failure, "cannot read the keytab %s", path);
-        return true;
+        return;
     }
     setenv("KRB5_CLIENT_KTNAME", path, true);
     setenv("KRB5CCNAME", "MEMORY:afterglow", true); /* the user's own tickets are neither used nor replaced */
-    return true;
 }
 
 bool ag_hdfs_check_keytab(ag_error *err)

@@ -4,7 +4,7 @@
 #include "base/error.h"
 
 /* Has the process get and renew its own tickets, as the keytab's first principal. Call it before any thread starts. */
-bool ag_hdfs_use_keytab(const char *path, ag_error *err);
+void ag_hdfs_use_keytab(const char *path);
 
 /* Fails if that keytab could not be read. It is asked only when a cluster is first used: a cluster's users share the
  * server's settings, and need no keytab for other logs. */
