@@ -71,8 +71,9 @@ bool ag_spark_settings_read(const char **file, ag_words assignments, ag_arena *a
     if (!ag_properties_parse_options(ag_str_of(getenv(variable)), variable, arena, settings, err))
         return false;
     AG_EACH (assignment, assignments) {
-        if (!strchr(*assignment, '='))
-            return ag_fail(err, AG_BAD_REQUEST, "--conf takes KEY=VALUE, and \"%s\" has no \"=\"", *assignment);
+        if (!strchr(*assignment, '=')) /* what follows another separator may be a secret */
+            return ag_fail(err, AG_BAD_REQUEST, "--conf takes KEY=VALUE, and \"%.*s\" has no \"=\" after it",
+                           (int)strcspn(*assignment, ": \t"), *assignment);
         ag_properties_add(ag_str_of(*assignment), "--conf", arena, settings);
     }
     AG_EACH (setting, *settings)

@@ -176,6 +176,12 @@ def test_a_missing_file_and_an_open_quote_are_refused(tmp_path):
     assert "SPARK_HISTORY_OPTS has a quote that" in run("config", env={"SPARK_HISTORY_OPTS": '-Da="b'}).stderr
 
 
+@pytest.mark.parametrize("separator", ": ")
+def test_a_conf_with_another_separator_is_refused_without_its_value(separator):
+    said = run("config", "--conf", f"fs.s3a.secret.key{separator}hunter2").stderr
+    assert '"fs.s3a.secret.key" has no "=" after it' in said and "hunter2" not in said
+
+
 def test_config_hides_secrets_whatever_the_pattern(conf):
     keys = ["fs.s3a.secret.key", "fs.azure.account.key.a.blob.core.windows.net", "fs.azure.sas.c.a", "fs.s3a.endpoint"]
     conf.write_text("spark.redaction.regex nothing\n" + "".join(f"spark.hadoop.{key} open\n" for key in keys))
