@@ -7,7 +7,6 @@ import hashlib
 import hmac
 import http.client
 import os
-import socket
 import subprocess
 import time
 from collections.abc import Iterator, Mapping
@@ -15,6 +14,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
+
+from tools.services import reserve_port
 
 REGION = "us-east-1"
 PATIENCE_SECONDS = 60
@@ -88,11 +89,6 @@ class Minio:
         return {**headers, "authorization": f"AWS4-HMAC-SHA256 {signature}"}
 
 
-def _free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
-
-
 def _wait_until_ready(minio: Minio, process: subprocess.Popen[bytes], log: Path) -> None:
     deadline = time.monotonic() + PATIENCE_SECONDS
     while process.poll() is None and time.monotonic() < deadline:
@@ -106,7 +102,7 @@ def _wait_until_ready(minio: Minio, process: subprocess.Popen[bytes], log: Path)
 @contextlib.contextmanager
 def running_minio(program: Path, home: Path) -> Iterator[Minio]:
     """It has no console, and calls nobody. BUCKET.localhost names a bucket too."""
-    minio = Minio(_free_port())
+    minio = Minio(reserve_port())
     environment = {name: value for name, value in os.environ.items() if not is_ambient(name)} | {
         "MINIO_ROOT_USER": minio.access_key,
         "MINIO_ROOT_PASSWORD": minio.secret_key,

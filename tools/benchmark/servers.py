@@ -7,7 +7,6 @@ import http.client
 import json
 import os
 import re
-import socket
 import subprocess
 import tempfile
 import time
@@ -15,6 +14,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any
 
+from tools.services import reserve_port
 from tools.spark_install import Spark
 
 PATIENCE_SECONDS = 3600
@@ -106,11 +106,6 @@ class Server:
         raise ServerError(f"gave up waiting for {route}")
 
 
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
-
-
 @contextlib.contextmanager
 def _serving(command: Sequence[str], port: int, env: Mapping[str, str] | None = None) -> Iterator[Server]:
     with tempfile.TemporaryFile() as output:
@@ -128,7 +123,7 @@ def afterglow_program() -> Path:
 def afterglow(
     program: Path, logs: Path | str, store: Path, options: Sequence[str] = (), env: Mapping[str, str] | None = None
 ) -> contextlib.AbstractContextManager[Server]:
-    port = free_port()
+    port = reserve_port()
     return _serving([str(program), "serve", str(logs), "--port", str(port), "--store", str(store), *options], port, env)
 
 
@@ -136,7 +131,7 @@ def spark_history(
     spark: Spark, logs: Path, settings: Mapping[str, str] | None = None, heap: str = "1g"
 ) -> contextlib.AbstractContextManager[Server]:
     """With its retention limits lifted, so that it keeps everything, as afterglow does."""
-    port = free_port()
+    port = reserve_port()
     properties = {
         "spark.history.fs.logDirectory": logs.resolve().as_uri(),
         "spark.history.ui.port": str(port),

@@ -8,8 +8,8 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from tools.benchmark.servers import free_port
 from tools.samples.runs import Application, event_log, python_job, scala_job, thrift_server
+from tools.services import reserve_port
 from tools.spark_install import Spark
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -41,7 +41,7 @@ def all_samples() -> list[Sample]:
     connect = {
         "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin",
         "spark.connect.grpc.binding.address": "127.0.0.1",
-        "spark.connect.grpc.binding.port": str(free_port()),
+        "spark.connect.grpc.binding.port": str(reserve_port()),
         "spark.sql.shuffle.partitions": "2",
     }
     streaming = {"spark.sql.shuffle.partitions": "2", "spark.sql.streaming.noDataMicroBatches.enabled": "false"}

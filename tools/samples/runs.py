@@ -11,8 +11,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tools.benchmark.servers import free_port
 from tools.samples.scrub import KEPT_PROPERTIES, scrub
+from tools.services import reserve_port
 from tools.spark_install import Spark
 
 PATIENCE_SECONDS = 600
@@ -93,7 +93,7 @@ def compiled_job(source: Path, main_class: str, *arguments: str) -> Driver:
 
 
 def thrift_server(run: Run) -> None:
-    port = free_port()
+    port = reserve_port()
     hive = {
         "hive.server2.thrift.bind.host": "127.0.0.1",
         "hive.server2.thrift.port": str(port),

@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tools.benchmark.servers import free_port
+from tools.services import reserve_port
 
 PATIENCE_SECONDS = 120
 ADMIN = "operator"
@@ -54,7 +54,7 @@ def wait_until(is_so: Callable[[], object], what: str) -> None:
 
 class Server:
     def __init__(self, program: Path, logs: Path, home: Path, options: Sequence[str] = ()) -> None:
-        self.port = free_port()
+        self.port = reserve_port()
         self.store, self.data, self.output = home / "store", home / "data", home / "server.log"
         self.life = 0  # Odd while it is up.
         places = ["--store", str(self.store), "--data", str(self.data), "--port", str(self.port)]
