@@ -62,17 +62,16 @@ def test_bash_completes_commands_options_and_actions(prefix, typed, offered):
 @pytest.mark.package
 def test_the_installed_package_serves_logs_with_its_ui_as_its_unit_would(tmp_path, monkeypatch):
     unit = Path("/usr/lib/systemd/system/afterglow.service").read_text()
-    program, command, *words = shlex.split(
-        re.findall("^ExecStart=(.*)", unit, re.MULTILINE)[0].replace("/var", str(tmp_path))
-    )
-    assert (shutil.which(program, path="/usr/bin"), command, words.pop()) == (
-        "/usr/bin/afterglow",
-        "serve",
-        "$AFTERGLOW_ARGUMENTS",
-    )
-    monkeypatch.setattr(support, "AFTERGLOW", "/usr/bin/afterglow")
-    server = Server([*words, shutil.copytree(SAMPLES, tmp_path / "logs")], tmp_path / "server.log", cwd="/")
+    start, reload = (re.findall(f"^Exec{verb}=(.*)", unit, re.MULTILINE)[0] for verb in ("Start", "Reload"))
+    program, options = start.replace("/var", str(tmp_path)).removesuffix(" $AFTERGLOW_ARGUMENTS").split(" serve ")
+    launcher = tmp_path / "launcher"
+    launcher.write_text(f'#!/bin/sh\nPATH=/usr/bin exec {program} "$@"\n')
+    launcher.chmod(0o700)
+    monkeypatch.setattr(support, "AFTERGLOW", launcher)
+    logs = shutil.copytree(SAMPLES, tmp_path / "logs")
+    server = Server([*shlex.split(options), logs], tmp_path / "server.log", cwd="/")
     try:
+        output(*shlex.split(reload), env={"MAINPID": str(server.process.pid)})
         assert server.json("applications/app-tiny/jobs")[0]["status"] == "SUCCEEDED"
         (script,) = re.findall(r'<script[^>]* src="([^"]+)"', server.get("/").text)
         assert len(server.get("/" + script.lstrip("./")).body) > 50_000
