@@ -30,6 +30,23 @@ class Bucket:
     minio: Minio
     proxy: Proxy
 
+    @contextlib.contextmanager
+    def apart(self) -> Iterator[None]:
+        """Gives it the last core, and what this thread starts the others, as if it were on another machine."""
+        cores = os.sched_getaffinity(0)
+        self._run_on({max(cores)})
+        os.sched_setaffinity(0, cores - {max(cores)})
+        try:
+            yield
+        finally:
+            self._run_on(cores)
+
+    def _run_on(self, cores: set[int]) -> None:
+        for process in "self", self.minio.pid:
+            for thread in Path(f"/proc/{process}/task").iterdir():
+                with contextlib.suppress(ProcessLookupError):
+                    os.sched_setaffinity(int(thread.name), cores)
+
     def upload(self, logs: Path) -> str:
         print(f"uploading {logs.name}", file=sys.stderr, flush=True)
         self.minio.put_tree(f"logs/{logs.name}", logs)
@@ -51,7 +68,7 @@ class Bucket:
         return trial
 
     def _processor_seconds(self) -> float:
-        """The bucket runs on the cores that afterglow replays on, as a real one would not."""
+        """Of MinIO and the proxy."""
         user, system = Path(f"/proc/{self.minio.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
         return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK") + time.process_time()
 
@@ -94,13 +111,23 @@ def remote_listing(benchmark: Benchmark) -> Iterator[Table]:
     yield compare("remote-listing", f"{count:,} applications, with {DELAY * 1000:.0f} ms added to each request", turns)
 
 
+def _replay_turns(bucket: Bucket, logs: Path, url: str, runs: int) -> dict[str, Trial]:
+    # By turns, so that a drift of the machine's speed touches both alike.
+    pairs = [[bucket.turn(place, _first_answer) for place in (logs, url)] for _ in range(runs)]
+    local, remote = map(median_trial, zip(*pairs, strict=True))
+    remote.figures[Figure.COLD_OVER_LOCAL] = remote.figures[Figure.COLD_S] / local.figures[Figure.COLD_S]
+    return {LOCAL: local, REMOTE: remote}
+
+
 def remote_replay(benchmark: Benchmark) -> Iterator[Table]:
+    title = f"{describe('tasks', benchmark.scale)}, with {DELAY * 1000:.0f} ms added to each request"
     with delayed_bucket(benchmark) as bucket:
         for form, logs in benchmark.corpus.replay_logs("tasks", benchmark.scale, FORMS).items():
             url = bucket.upload(logs)
-            # By turns, so that a drift of the machine's speed touches both alike.
-            pairs = [[bucket.turn(place, _first_answer) for place in (logs, url)] for _ in range(benchmark.runs)]
-            local, remote = map(median_trial, zip(*pairs, strict=True))
-            remote.figures[Figure.COLD_OVER_LOCAL] = remote.figures[Figure.COLD_S] / local.figures[Figure.COLD_S]
-            title = f"{describe('tasks', benchmark.scale)}, with {DELAY * 1000:.0f} ms added to each request"
-            yield compare(f"remote-replay-{form}", title, {LOCAL: local, REMOTE: remote})
+            os.sync()  # Or the upload would be written out during the first turns.
+            turns = _replay_turns(bucket, logs, url, benchmark.runs)
+            if len(os.sched_getaffinity(0)) > 1:
+                with bucket.apart():
+                    apart = _replay_turns(bucket, logs, url, benchmark.runs)
+                turns |= {f"{name}, the bucket's core apart": trial for name, trial in apart.items()}
+            yield compare(f"remote-replay-{form}", title, turns)
