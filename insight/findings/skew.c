@@ -6,28 +6,31 @@
 typedef struct {
     int64_t tasks, slow_tasks; /* without the heavy ones */
     double slow_time;
-    const ag_sampled_task *slowest;
+    int64_t slowest_task, slowest_time;
 } executor_tally;
+
+/* The tasks at the stage's end that the others did not need to wait for. */
+typedef struct {
+    int64_t count;
+    ag_sampled_task last; /* if there are any */
+    int64_t others_end;
+} tail;
 
 typedef struct {
     ag_report *report;
     const ag_stage_outline *stage;
-    ag_task_sample sample;
     executor_tally *executors; /* by the place that a task gives */
+    ag_sampled_task median;
+    int64_t tasks;
+    double work;
+    tail slow;
 } inspection;
-
-/* The tasks at the stage's end that the others did not need to wait for. */
-typedef struct {
-    const ag_sampled_task *last;
-    int64_t count;
-    double delay;
-} tail;
 
 /* The first load in which the task stands out, or AG_LOADS. What it wrote counts only if it multiplied its rows. */
 static ag_load_kind heavy_load(const inspection *in, const ag_sampled_task *task)
 {
     for (ag_load_kind load = 0; load < AG_LOADS; load++)
-        if ((double)task->loads[load] >= ag_threshold.heavy_task * fmax((double)in->sample.median.loads[load], 1) &&
+        if ((double)task->loads[load] >= ag_threshold.heavy_task * fmax((double)in->median.loads[load], 1) &&
             (load != AG_RECORDS_WRITTEN || task->loads[load] > task->loads[AG_RECORDS_READ]))
             return load;
     return AG_LOADS;
@@ -36,7 +39,7 @@ static ag_load_kind heavy_load(const inspection *in, const ag_sampled_task *task
 static bool is_slower_by(const inspection *in, const ag_sampled_task *task, double ratio)
 {
     double allowance = task->is_cold && heavy_load(in, task) == AG_LOADS ? ag_threshold.warm_up : 0;
-    return (double)task->time - allowance >= ratio * fmax((double)in->sample.median.time, 1);
+    return (double)task->time - allowance >= ratio * fmax((double)in->median.time, 1);
 }
 
 static bool is_slow_executor(const executor_tally *tally)
@@ -45,41 +48,29 @@ static bool is_slow_executor(const executor_tally *tally)
            fmax(ag_threshold.slow_host_tasks, ag_threshold.slow_host_share * (double)tally->tasks);
 }
 
-static tail find_tail(const inspection *in)
+static double delay_by_tail(const inspection *in)
 {
     const ag_outline *outline = in->report->outline;
-    tail found = {0};
-    int64_t others_end = in->stage->first_launch;
-    double work = 0;
-    AG_EACH (task, in->sample.tasks) {
-        work += (double)task->time;
-        if (!is_slower_by(in, task, ag_threshold.slow_task)) {
-            others_end = AG_MAX(others_end, task->end);
-            continue;
-        }
-        found.count++;
-        found.last = !found.last || task->end > found.last->end ? task : found.last;
-    }
-    if (!found.last)
-        return found;
+    const ag_sampled_task *last = &in->slow.last;
+    if (!in->slow.count)
+        return 0;
     /* More data is work that must be done somewhere. A task that is only slow would vanish. */
     double slots = fmax(ag_curve_mean(&outline->held, ag_working_span(in->stage)) / (double)outline->task_cores, 1);
-    double even_end = heavy_load(in, found.last) < AG_LOADS ? (double)in->stage->first_launch + work / slots : 0;
-    found.delay = fmin((double)found.last->end - fmax((double)others_end, even_end),
-                       (double)(found.last->time - in->sample.median.time));
-    return found;
+    double even_end = heavy_load(in, last) < AG_LOADS ? (double)in->stage->first_launch + in->work / slots : 0;
+    return fmin((double)last->end - fmax((double)in->slow.others_end, even_end),
+                (double)(last->time - in->median.time));
 }
 
 static const char *state_times(ag_fault *fault, const inspection *in, const tail *slow)
 {
-    const char *time = ag_figure_of(fault, "slow task", (double)slow->last->time, AG_UNIT_MILLIS);
-    const char *median = ag_figure_of(fault, "median task", (double)in->sample.median.time, AG_UNIT_MILLIS);
+    const char *time = ag_figure_of(fault, "slow task", (double)slow->last.time, AG_UNIT_MILLIS);
+    const char *median = ag_figure_of(fault, "median task", (double)in->median.time, AG_UNIT_MILLIS);
     ag_figure_of(fault, "slow tasks", (double)slow->count, AG_UNIT_COUNT);
-    ag_figure_of(fault, "tasks", (double)in->sample.tasks.count, AG_UNIT_COUNT);
-    ag_link_stage(fault, in->stage, slow->last->id);
+    ag_figure_of(fault, "tasks", (double)in->tasks, AG_UNIT_COUNT);
+    ag_link_stage(fault, in->stage, slow->last.id);
     return ag_arena_printf(fault->arena, "In %s, task %" PRId64 " %s %s against a median of %s",
-                           ag_stage_label(fault, in->stage), slow->last->id,
-                           slow->last->is_running ? "has run for" : "took", time, median)
+                           ag_stage_label(fault, in->stage), slow->last.id,
+                           slow->last.is_running ? "has run for" : "took", time, median)
         .ptr;
 }
 
@@ -93,11 +84,10 @@ static void word_data_skew(ag_fault *fault, const inspection *in, const tail *sl
         {"read", " records", "its records read", "median records read", AG_UNIT_COUNT},
         {"wrote", " records", "its records written", "median records written", AG_UNIT_COUNT},
     };
-    ag_load_kind load = AG_MIN(heavy_load(in, slow->last), AG_RECORDS_WRITTEN);
+    ag_load_kind load = AG_MIN(heavy_load(in, &slow->last), AG_RECORDS_WRITTEN);
     const char *times = state_times(fault, in, slow);
-    const char *own = ag_figure_of(fault, words[load].own_name, (double)slow->last->loads[load], words[load].unit);
-    const char *median =
-        ag_figure_of(fault, words[load].median_name, (double)in->sample.median.loads[load], words[load].unit);
+    const char *own = ag_figure_of(fault, words[load].own_name, (double)slow->last.loads[load], words[load].unit);
+    const char *median = ag_figure_of(fault, words[load].median_name, (double)in->median.loads[load], words[load].unit);
     AG_STATE(fault, "%s, and %s %s%s against %s.", times, words[load].verb, own, words[load].noun, median);
     if (load == AG_RECORDS_WRITTEN)
         AG_ADVISE(fault, "A few input rows make most of the output. Find the key that a join or an explode multiplies, "
@@ -123,10 +113,10 @@ static void word_stragglers(ag_fault *fault, const inspection *in, const tail *s
     AG_ADVISE(fault,
               "Look in the executor's log for what task %" PRId64 " waited on, such as a remote call or a costly "
               "record. If it is another task in each run, set spark.speculation.",
-              slow->last->id);
+              slow->last.id);
     const ag_executor_lives *lives = &in->report->outline->lives;
-    if ((size_t)slow->last->executor < lives->count)
-        ag_link_executor(fault, lives->items[slow->last->executor].id);
+    if ((size_t)slow->last.executor < lives->count)
+        ag_link_executor(fault, lives->items[slow->last.executor].id);
 }
 
 /* The host is to blame if no executor there kept up. */
@@ -146,7 +136,7 @@ static void report_slow_executor(const inspection *in, size_t place, double dela
     const ag_outline *outline = in->report->outline;
     const ag_executor_life *life = &outline->lives.items[place];
     const executor_tally *tally = &in->executors[place];
-    double median = (double)in->sample.median.time;
+    double median = (double)in->median.time;
     ag_cost cost = ag_cost_of_work(outline, in->stage, tally->slow_time - median * (double)tally->slow_tasks);
     cost.wall = fmax(cost.wall, ag_cost_of_delay(outline, in->stage, delay).wall);
     ag_fault *fault = ag_report_add(in->report, AG_FINDING_SLOW_HOST, ag_stable_hash(life->host, 0), cost);
@@ -164,26 +154,37 @@ static void report_slow_executor(const inspection *in, size_t place, double dela
               "spark.speculation runs its slow tasks elsewhere.",
               name);
     ag_link_stage(fault, in->stage, AG_NONE);
-    ag_link_stage(fault, in->stage, tally->slowest->id);
+    ag_link_stage(fault, in->stage, tally->slowest_task);
     ag_link_executor(fault, life->id);
 }
 
-static void tally_executors(inspection *in)
+static void tally_executor(inspection *in, const ag_sampled_task *task)
 {
-    memset(in->executors, 0, (in->report->outline->lives.count + 1) * sizeof *in->executors);
-    AG_EACH (task, in->sample.tasks) {
-        executor_tally *tally = &in->executors[task->executor];
-        bool is_slow = is_slower_by(in, task, ag_threshold.slow_host);
-        bool may_be_warming_up = !is_slow && task->is_cold && task->time > in->sample.median.time;
-        if (task->is_running || may_be_warming_up || heavy_load(in, task) < AG_LOADS)
-            continue;
-        tally->tasks++;
-        if (!is_slow)
-            continue;
-        tally->slow_tasks++;
-        tally->slow_time += (double)task->time;
-        tally->slowest = !tally->slowest || task->time > tally->slowest->time ? task : tally->slowest;
+    executor_tally *tally = &in->executors[task->executor];
+    bool is_slow = is_slower_by(in, task, ag_threshold.slow_host);
+    bool may_be_warming_up = !is_slow && task->is_cold && task->time > in->median.time;
+    if (task->is_running || may_be_warming_up || heavy_load(in, task) < AG_LOADS)
+        return;
+    tally->tasks++;
+    if (!is_slow)
+        return;
+    tally->slow_time += (double)task->time;
+    if (!tally->slow_tasks++ || task->time > tally->slowest_time) {
+        tally->slowest_task = task->id;
+        tally->slowest_time = task->time;
     }
+}
+
+static void tally_task(void *context, const ag_sampled_task *task)
+{
+    inspection *in = context;
+    in->tasks++;
+    in->work += (double)task->time;
+    tally_executor(in, task);
+    if (!is_slower_by(in, task, ag_threshold.slow_task))
+        in->slow.others_end = AG_MAX(in->slow.others_end, task->end);
+    else if (!in->slow.count++ || task->end > in->slow.last.end)
+        in->slow.last = *task;
 }
 
 /* Where slow tasks are common, some executor has mostly those by chance. */
@@ -201,26 +202,28 @@ static bool are_slow_tasks_confined(const inspection *in)
 static void inspect(inspection *in)
 {
     const ag_outline *outline = in->report->outline;
-    tally_executors(in);
-    tail slow = find_tail(in);
-    bool is_heavy = slow.last && heavy_load(in, slow.last) < AG_LOADS;
+    memset(in->executors, 0, (outline->lives.count + 1) * sizeof *in->executors);
+    ag_sample_tasks(outline, in->stage, tally_task, in);
+    const tail *slow = &in->slow;
+    double delay = delay_by_tail(in);
+    bool is_heavy = slow->count && heavy_load(in, &slow->last) < AG_LOADS;
     bool are_confined = are_slow_tasks_confined(in);
     for (size_t place = 0; are_confined && place < outline->lives.count; place++) {
         if (!is_slow_executor(&in->executors[place]))
             continue;
-        bool has_tail = slow.last && !is_heavy && (size_t)slow.last->executor == place;
-        report_slow_executor(in, place, has_tail ? slow.delay : 0);
-        slow.delay = has_tail ? 0 : slow.delay;
+        bool has_tail = slow->count && !is_heavy && (size_t)slow->last.executor == place;
+        report_slow_executor(in, place, has_tail ? delay : 0);
+        delay = has_tail ? 0 : delay;
     }
-    ag_cost cost = ag_cost_of_delay(outline, in->stage, slow.delay);
-    if (!slow.last || cost.wall < ag_threshold.least_delay)
+    ag_cost cost = ag_cost_of_delay(outline, in->stage, delay);
+    if (!slow->count || cost.wall < ag_threshold.least_delay)
         return;
     if (is_heavy)
         ag_bitset_add(&in->report->skewed, in->stage - outline->stages.items);
     ag_fault *fault =
         ag_report_stage(in->report, is_heavy ? AG_FINDING_DATA_SKEW : AG_FINDING_STRAGGLERS, in->stage, cost);
     if (fault)
-        (is_heavy ? word_data_skew : word_stragglers)(fault, in, &slow);
+        (is_heavy ? word_data_skew : word_stragglers)(fault, in, slow);
 }
 
 void ag_find_skew(ag_report *report)
@@ -231,13 +234,13 @@ void ag_find_skew(ag_report *report)
         if (stage->succeeded + stage->running > 1 && ag_length(ag_working_span(stage)) >= ag_threshold.least_delay)
             AG_PUSH(stages, (ag_candidate){stage->span.to - stage->first_launch, stage});
     ag_keep_longest(&stages);
-    inspection in = {report, .executors = ag_alloc((outline->lives.count + 1) * sizeof *in.executors)};
+    executor_tally *executors = ag_alloc((outline->lives.count + 1) * sizeof *executors);
     AG_EACH (candidate, stages) {
-        in.stage = candidate->item;
-        if (ag_sample_tasks(&in.sample, outline, in.stage))
+        const ag_stage_outline *stage = candidate->item;
+        inspection in = {report, stage, executors, .slow.others_end = stage->first_launch};
+        if (ag_median_task(outline, stage, &in.median))
             inspect(&in);
     }
-    free(in.executors);
-    free(in.sample.tasks.items);
+    free(executors);
     free(stages.items);
 }

@@ -26,58 +26,75 @@ static worker *worker_of(ag_walk *walk, size_t row, const ag_outline *outline, a
     return *note = entry->value;
 }
 
+static int64_t run_time_of(ag_walk *walk, size_t row)
+{
+    return AG_MAX(AG_CELL(walk, metrics.run_time, row), 0);
+}
+
+static int64_t load_of(ag_walk *walk, size_t row, ag_load_kind load)
+{
+    if (load == AG_BYTES_READ)
+        return AG_CELL(walk, metrics.input.bytes, row) + AG_CELL(walk, metrics.read.local_bytes, row) +
+               AG_CELL(walk, metrics.read.remote_bytes, row);
+    if (load == AG_RECORDS_READ)
+        return AG_CELL(walk, metrics.input.records, row) + AG_CELL(walk, metrics.read.records, row);
+    return AG_CELL(walk, metrics.output.records, row) + AG_CELL(walk, metrics.write.records, row);
+}
+
 static ag_sampled_task task_in(ag_walk *walk, size_t row, worker *own)
 {
     bool is_running = !ag_task_is_finished(AG_CELL(walk, status, row));
-    return (ag_sampled_task){
+    ag_sampled_task task = {
         .id = AG_CELL(walk, id, row),
         .end = ag_walk_number(walk, AG_END_TIME, row),
-        .time = is_running ? ag_walk_number(walk, AG_TIME_TAKEN, row) : AG_MAX(AG_CELL(walk, metrics.run_time, row), 0),
-        .loads = {AG_CELL(walk, metrics.input.bytes, row) + AG_CELL(walk, metrics.read.local_bytes, row) +
-                      AG_CELL(walk, metrics.read.remote_bytes, row),
-                  AG_CELL(walk, metrics.input.records, row) + AG_CELL(walk, metrics.read.records, row),
-                  AG_CELL(walk, metrics.output.records, row) + AG_CELL(walk, metrics.write.records, row)},
+        .time = is_running ? ag_walk_number(walk, AG_TIME_TAKEN, row) : run_time_of(walk, row),
         .executor = own->place,
         .is_running = is_running,
         .is_cold = own->cold_tasks_left-- > 0,
     };
+    for (ag_load_kind load = 0; load < AG_LOADS; load++)
+        task.loads[load] = load_of(walk, row, load);
+    return task;
 }
 
-/* The lower one, so that of two tasks the slower can stand out. */
-static int64_t median_of(const ag_task_sample *sample, size_t offset, int64_t *room)
+/* Of a load, or of the time for AG_LOADS. It is the lower one, so that of two tasks the slower can stand out. */
+static bool find_median(const ag_outline *outline, const ag_stage_outline *stage, ag_load_kind load, int64_t *median)
 {
-    size_t count = 0;
-    AG_EACH (task, sample->tasks)
-        if (!task->is_running)
-            room[count++] = *(const int64_t *)((const char *)task + offset);
-    int64_t median;
-    ag_select(room, count, &(size_t){(count - 1) / 2}, 1, &median);
-    return median;
+    AG_VEC(int64_t) values = {0};
+    ag_walk *walk = ag_walk_begin(outline->lens, AG_KEY(stage->id, stage->attempt));
+    while (ag_walk_next(walk))
+        for (size_t row = 0; row < walk->block.rows; row++)
+            if (AG_CELL(walk, status, row) == AG_TASK_SUCCESS)
+                AG_PUSH(values, load < AG_LOADS ? load_of(walk, row, load) : run_time_of(walk, row));
+    ag_walk_end(walk);
+    if (values.count)
+        ag_select(values.items, values.count, &(size_t){(values.count - 1) / 2}, 1, median);
+    free(values.items);
+    return values.count;
 }
 
-bool ag_sample_tasks(ag_task_sample *sample, const ag_outline *outline, const ag_stage_outline *stage)
+bool ag_median_task(const ag_outline *outline, const ag_stage_outline *stage, ag_sampled_task *median)
+{
+    bool is_found = find_median(outline, stage, AG_LOADS, &median->time);
+    for (ag_load_kind load = 0; is_found && load < AG_LOADS; load++)
+        is_found = find_median(outline, stage, load, &median->loads[load]);
+    return is_found;
+}
+
+void ag_sample_tasks(const ag_outline *outline, const ag_stage_outline *stage, ag_task_visit *visit, void *context)
 {
     ag_map workers = {0};
     ag_arena arena = {0};
-    size_t succeeded = 0;
-    sample->tasks.count = 0;
     ag_walk *walk = ag_walk_begin(outline->lens, AG_KEY(stage->id, stage->attempt));
     while (ag_walk_next(walk))
         for (size_t row = 0; row < walk->block.rows; row++) {
             int64_t status = AG_CELL(walk, status, row);
-            succeeded += status == AG_TASK_SUCCESS;
-            if (status == AG_TASK_SUCCESS || (stage->is_active && !ag_task_is_finished(status)))
-                AG_PUSH(sample->tasks, task_in(walk, row, worker_of(walk, row, outline, &workers, &arena)));
+            if (status != AG_TASK_SUCCESS && (!stage->is_active || ag_task_is_finished(status)))
+                continue;
+            ag_sampled_task task = task_in(walk, row, worker_of(walk, row, outline, &workers, &arena));
+            visit(context, &task);
         }
     ag_walk_end(walk);
-    if (succeeded) {
-        int64_t *room = ag_arena_take(&arena, succeeded * sizeof *room);
-        sample->median.time = median_of(sample, offsetof(ag_sampled_task, time), room);
-        for (size_t load = 0; load < AG_LOADS; load++)
-            sample->median.loads[load] =
-                median_of(sample, offsetof(ag_sampled_task, loads) + load * sizeof *room, room);
-    }
     ag_map_free(&workers);
     ag_arena_free(&arena);
-    return succeeded;
 }

@@ -1,4 +1,5 @@
-/* The tasks of one stage attempt, as far as it takes to compare them. */
+/* The tasks of one stage attempt, as far as it takes to compare them. A stage may have millions, so they are read
+ * again rather than held. */
 #pragma once
 
 #include "insight/findings/outline.h"
@@ -14,11 +15,9 @@ typedef struct {
     bool is_cold; /* among its executor's first of the stage, which load classes, fetch broadcasts, start Python */
 } ag_sampled_task;
 
-/* Zeroed is empty. It keeps its memory from one stage to the next. */
-typedef struct {
-    AG_VEC(ag_sampled_task) tasks; /* those that succeeded, or still run */
-    ag_sampled_task median;        /* of the time and of each load, over the former */
-} ag_task_sample;
+/* Of the time and of each load, over the tasks that succeeded. False if none did. */
+bool ag_median_task(const ag_outline *outline, const ag_stage_outline *stage, ag_sampled_task *median);
 
-bool ag_sample_tasks(ag_task_sample *sample, const ag_outline *outline,
-                     const ag_stage_outline *stage); /* false: none */
+/* Visits those that succeeded, or still run. */
+typedef void ag_task_visit(void *context, const ag_sampled_task *task);
+void ag_sample_tasks(const ag_outline *outline, const ag_stage_outline *stage, ag_task_visit *visit, void *context);

@@ -133,3 +133,31 @@ def test_huge_numbers_size_nothing(logs, huge):
     assert (shown["numTasks"], shown["tasks"]["0"]["index"]) == (huge, huge - 1)
     for route in "jobs", "sql", "storage/rdd", "allexecutors", "overview", "diagnosis":
         assert get(path, route, 100)[0] == 0
+
+
+def write_stage_of(path: Path, tasks: int) -> Path:
+    """The first is a straggler."""
+    log = Log()
+    log.job(0, info := stage_info(0, tasks))
+    stage = log.submit(info)
+    first = log.start_task(stage, 0)
+    log.now += 600_000
+    log.end_task(first, None, 600_000)
+    (start, end), head = log.events[-2:], len(log.events)
+    quick = {**end["Task Info"], "Task ID": "@", "Index": "@", "Finish Time": end["Task Info"]["Launch Time"] + 1}
+    metrics = {"Executor Run Time": 1}
+    pattern = log_bytes([{**start, "Task Info": quick}, {**end, "Task Info": quick, "Task Metrics": metrics}])
+    log.finish(stage)
+    log.end()
+    with subprocess.Popen(["zstd", "-q1", "-o", path], stdin=subprocess.PIPE) as packer:
+        packer.stdin.write(log_bytes(log.events[:head]))
+        packer.stdin.writelines(pattern.replace(b'"@"', b"%d" % task) for task in range(1, tasks))
+        packer.stdin.write(log_bytes(log.events[head:]))
+    return path
+
+
+@pytest.mark.skipif(HAS_SANITIZER, reason="it is about memory")
+def test_findings_do_not_hold_the_tasks_of_a_large_stage(logs):
+    _, out, _ = get(write_stage_of(logs / "wide", 2_000_000), "diagnosis", 110)
+    (finding,) = (each for each in json.loads(out)["findings"] if each["kind"] == "stragglers")
+    assert "task 0 took 10 min against a median of 1 ms" in finding["statement"]
