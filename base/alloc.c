@@ -1,6 +1,5 @@
 #include "base/alloc.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -32,14 +31,15 @@ char *ag_strdup(const char *text)
     return or_die(strdup(text));
 }
 
+char *ag_vformat(const char *format, va_list arguments)
+{
+    char *text;
+    return or_die(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
 char *ag_format(const char *format, ...)
 {
-    va_list arguments;
-    char *text = NULL;
-    va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    return or_die(length < 0 ? NULL : text);
+    return AG_FORMAT_ARGUMENTS(format);
 }
 
 void *ag_vec_grow(void *items, size_t *capacity, size_t item_size)

@@ -1,6 +1,7 @@
 /* Heap memory that succeeds or aborts, growable vectors, and assertions that stay on in release builds. */
 #pragma once
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -22,8 +23,19 @@ _Noreturn void ag_abort(const char *file, int line, const char *what);
 void *ag_alloc(size_t size) __attribute__((returns_nonnull)); /* zeroed */
 void *ag_realloc(void *memory, size_t size) __attribute__((returns_nonnull));
 char *ag_strdup(const char *text) __attribute__((returns_nonnull));
-char *ag_format(const char *format, ...) AG_PRINTF(1) __attribute__((returns_nonnull)); /* the caller frees */
 #define AG_NEW(type) ((type *)ag_alloc(sizeof(type)))
+
+/* The caller frees the text. The macro is for a function whose parameters end in `format, ...`. */
+char *ag_format(const char *format, ...) AG_PRINTF(1) __attribute__((returns_nonnull));
+char *ag_vformat(const char *format, va_list arguments) __attribute__((format(printf, 1, 0), returns_nonnull));
+#define AG_FORMAT_ARGUMENTS(format)                   \
+    ({                                                \
+        va_list arguments_;                           \
+        va_start(arguments_, format);                 \
+        char *text_ = ag_vformat(format, arguments_); \
+        va_end(arguments_);                           \
+        text_;                                        \
+    })
 
 /* A heap vector. Zeroed is empty; free(vector.items) releases it. */
 #define AG_VEC(type)            \

@@ -1,6 +1,5 @@
 #include "base/arena.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 
 enum { SMALLEST_BLOCK = 1000, LARGEST_KEPT = 1 << 20 };
@@ -57,13 +56,8 @@ ag_str ag_arena_str(ag_arena *arena, ag_str text)
 
 ag_str ag_arena_printf(ag_arena *arena, const char *format, ...)
 {
-    va_list arguments;
-    char *text = NULL;
-    va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    AG_ASSERT(length >= 0);
-    ag_str copy = ag_arena_str(arena, (ag_str){text, (size_t)length});
+    char *text = AG_FORMAT_ARGUMENTS(format);
+    ag_str copy = ag_arena_str(arena, ag_str_of(text));
     free(text);
     return copy;
 }

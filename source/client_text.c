@@ -2,22 +2,16 @@
 #include <ctype.h>
 #include <curl/curl.h>
 #include <inttypes.h>
-#include <stdarg.h>
 #include <time.h>
 
 #include "source/client.h"
 
 bool ag_try_header(ag_try *try, const char *name, const char *format, ...)
 {
-    char *value;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vasprintf(&value, format, arguments);
-    va_end(arguments);
-    AG_ASSERT(length >= 0);
+    char *value = AG_FORMAT_ARGUMENTS(format);
     bool is_text = true;
-    for (int i = 0; i < length; i++)
-        is_text &= !iscntrl((unsigned char)value[i]);
+    for (const char *c = value; *c; c++)
+        is_text &= !iscntrl((unsigned char)*c);
     if (is_text)
         ag_buf_printf(&try->headers, "%s: %s%c", name, value, '\0');
     free(value);

@@ -1,6 +1,5 @@
 #include "tools/output.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 
 static void print_and_free(ag_buf *line)
@@ -13,12 +12,7 @@ static void print_and_free(ag_buf *line)
 
 void ag_print_line(const char *format, ...)
 {
-    char *text;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    AG_ASSERT(length >= 0);
+    char *text = AG_FORMAT_ARGUMENTS(format);
     ag_buf line = {0};
     ag_buf_add_printable(&line, ag_str_of(text));
     print_and_free(&line);

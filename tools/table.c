@@ -1,7 +1,6 @@
 #include "tools/table.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 
 #include "insight/findings/figures.h"
@@ -11,12 +10,7 @@ enum { WIDEST_PADDING = 60 }; /* a longer cell pushes only its own row to the ri
 
 void ag_table_cell(ag_text_table *table, const char *format, ...)
 {
-    char *text;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    AG_ASSERT(length >= 0);
+    char *text = AG_FORMAT_ARGUMENTS(format);
     ag_buf printable = {0};
     ag_buf_add_printable(&printable, ag_str_of(text));
     AG_APPEND(table->arena, table->cells, ag_arena_str(table->arena, ag_buf_str(&printable)));

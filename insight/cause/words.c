@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 
 #include "insight/findings/figures.h"
@@ -75,12 +74,7 @@ const char *ag_group_toll(ag_arena *arena, const ag_error_group *group)
 
 void ag_add_sentence(ag_arena *arena, ag_str_list *sentences, const char *format, ...)
 {
-    char *text;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    AG_ASSERT(length >= 0);
+    char *text = AG_FORMAT_ARGUMENTS(format);
     text[0] = (char)toupper((unsigned char)text[0]);
     AG_APPEND(arena, *sentences, ag_arena_str(arena, ag_str_of(text)));
     free(text);

@@ -1,7 +1,6 @@
 #include "server/api/diagnosis_text.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 
 #include "base/clock.h"
@@ -66,12 +65,7 @@ static void put_prose(page *p, int indent, int hanging, ag_str text)
 /* Lines after the first are indented by `hanging`. What is quoted from the log stays UNWRAPPED, for searches. */
 static AG_PRINTF(4) void put(page *p, int indent, int hanging, const char *format, ...)
 {
-    char *text;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    AG_ASSERT(length >= 0);
+    char *text = AG_FORMAT_ARGUMENTS(format);
     if (hanging == UNWRAPPED)
         put_text(p, indent, ag_str_of(text));
     else
