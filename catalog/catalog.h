@@ -35,6 +35,7 @@ struct ag_lease {
     ag_error err;    /* AG_OK, or why there is no store: AG_NOT_FOUND has Spark's text */
     ag_store *store; /* is neither closed nor evicted until release */
     int64_t clock;   /* now if the log still grows, or else the time of its last event */
+    bool is_fresh;   /* it waited while the store was replayed from the log's start */
 
     /* The catalog's own. */
     ag_lease *next;

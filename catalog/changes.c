@@ -98,11 +98,11 @@ bool ag_catalog_rebuild(ag_catalog *catalog, ag_str app_id, ag_str attempt_id, a
     /* The old store is held to the end: once closed, it would be taken for sound when it is next opened. */
     ag_lease old = {app_id, attempt_id, true}, new = old;
     bool is_rebuilt = acquire(catalog, &old, err);
-    if (is_rebuilt) {
+    if (is_rebuilt && !old.is_fresh) {
         ag_stores_condemn(&old);
-        is_rebuilt = acquire(catalog, &new, err) &&
-                     ag_catalog_replay_status(catalog, app_id, attempt_id, false, arena, status, err);
+        is_rebuilt = acquire(catalog, &new, err);
     }
+    is_rebuilt = is_rebuilt && ag_catalog_replay_status(catalog, app_id, attempt_id, false, arena, status, err);
     ag_catalog_release(catalog, &new, false);
     ag_catalog_release(catalog, &old, false);
     ag_catalog_end_change(catalog);

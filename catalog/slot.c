@@ -17,6 +17,7 @@ typedef struct {
     ag_arena arena;
     ag_log log;
     ag_held_store held; /* no store: the slot's handle is still right, unless there is an error */
+    bool is_replayed;   /* from the log's start */
     ag_error err;
 } job;
 
@@ -169,8 +170,10 @@ static void finish(ag_slot *slot, job *done)
         indexed->users++;
     ag_lease *leases = slot->waiting;
     for (ag_lease *lease = leases; lease && slot->handle; lease = lease->next)
-        if (!is_outdated(lease, slot, done))
+        if (!is_outdated(lease, slot, done)) {
             ag_slot_grant(slot, lease);
+            lease->is_fresh = done->is_replayed;
+        }
     slot->waiting = NULL;
     slot->is_busy = false; /* from here on the slot may be freed */
     pthread_mutex_unlock(&stores->lock);
@@ -267,7 +270,8 @@ static void replay(void *argument)
     int64_t start = ag_monotonic();
     int replays = ++stores->replays;
     int threads = (int)AG_MAX(ag_listing_options(stores->listing)->threads / replays, 1);
-    if (replay_as_it_is(slot, &work, threads))
+    work.is_replayed = replay_as_it_is(slot, &work, threads);
+    if (work.is_replayed)
         ag_say(AG_INFO, "replayed %s: %" PRId64 " events in %" PRId64 " ms", work.log.path,
                ag_store_meta_of(work.held.store)->report.events_read, ag_monotonic() - start);
     stores->replays--;

@@ -136,6 +136,15 @@ def test_reindexing_replays_into_a_new_store_while_others_read(serve: Serve, log
     assert "damaged" not in admin.server.log()
 
 
+def test_reindexing_replays_once_whether_there_is_no_store_or_a_closed_one(serve: Serve, logs: Path) -> None:
+    put_run(logs, "app-x")
+    for _ in range(2):
+        admin = admin_of(serve, logs)
+        assert admin.json("applications/app-x/action/reindex", "POST")["state"] == "ready"
+        assert (admin.job_count("app-x"), replays(admin.server)) == (1, 1)
+        admin.server.stop()
+
+
 def test_a_running_application_is_followed_again_after_reindexing(serve: Serve, logs: Path) -> None:
     log = put_run(logs, "app-x", file="app-x.inprogress", duration=None)
     admin = admin_of(serve, logs)
