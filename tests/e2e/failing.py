@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 from tests.e2e.events import START, Log, pick, stage_info
 from tests.e2e.support import Event
 
+Diagnose = Callable[[Log], Any]
+
 CONNECT = "org.apache.spark.sql.connect.service.SparkListenerConnect"
 STREAM = "org.apache.spark.sql.streaming.StreamingQueryListener$"
 FRAMES = "\n\tat org.example.Job.run(Job.scala:7)\n\tat java.base/java.lang.Thread.run(Thread.java:840)\n"
+BAD_ROW = "java.lang.IllegalStateException: a bad row"
 HEAP = "java.lang.OutOfMemoryError: Java heap space"
 UNREACHABLE = "java.net.ConnectException: Connection refused: far/10.0.0.2:7"
 
