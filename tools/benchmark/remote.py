@@ -13,7 +13,7 @@ from pathlib import Path
 
 from tools.benchmark import servers, trials
 from tools.benchmark.corpus import LARGE
-from tools.benchmark.minio import Minio, is_ambient, running_minio
+from tools.benchmark.minio import Minio, running_minio
 from tools.benchmark.proxy import Proxy
 from tools.benchmark.results import Figure, Table, Trial, compare, median_trial
 from tools.benchmark.workloads import Benchmark, describe
@@ -47,6 +47,9 @@ class Bucket:
                 with contextlib.suppress(ProcessLookupError):
                     os.sched_setaffinity(int(thread.name), cores)
 
+    def environment(self) -> dict[str, str]:
+        return servers.afterglow_environment() | self.minio.environment(self.proxy.port)
+
     def upload(self, logs: Path) -> str:
         print(f"uploading {logs.name}", file=sys.stderr, flush=True)
         self.minio.put_tree(f"logs/{logs.name}", logs)
@@ -54,11 +57,9 @@ class Bucket:
 
     def turn(self, logs: Path | str, measure: Callable[[servers.Server], Trial], *options: str) -> Trial:
         """One server, from an empty store."""
-        environment = {name: value for name, value in os.environ.items() if not is_ambient(name)}
-        environment |= self.minio.environment(self.proxy.port)
         self.proxy.requests.clear()
         busy_before = self._processor_seconds()
-        program = servers.afterglow_program()
+        program, environment = servers.afterglow_program(), self.environment()
         with trials.empty_store() as store, servers.afterglow(program, logs, store, options, environment) as server:
             trial = measure(server)
             trial.figures[Figure.PEAK_MB] = server.peak_megabytes()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import resource
 import subprocess
 import time
@@ -11,7 +10,6 @@ from pathlib import Path
 
 from tools.benchmark import servers, trials
 from tools.benchmark.corpus import LARGE, log_files
-from tools.benchmark.minio import is_ambient
 from tools.benchmark.remote import DELAY, LOGS, Bucket, delayed_bucket
 from tools.benchmark.results import Figure, Figures, Table, Trial, median_trial
 from tools.benchmark.workloads import Benchmark
@@ -21,8 +19,7 @@ SMALL_LOGS = 200
 
 def _reindex(bucket: Bucket, count: int, *words: object, lines: str = "") -> Figures:
     """The costs of a run from an empty store directory, for each of its `count` applications."""
-    environment = {name: value for name, value in os.environ.items() if not is_ambient(name)}
-    environment |= bucket.minio.environment(bucket.proxy.port)
+    environment = bucket.environment()
     bucket.proxy.requests.clear()
     with trials.empty_store() as store:
         command = [
@@ -84,8 +81,8 @@ def _indexed_listing(logs: Path, count: int) -> Figures:
     program = servers.afterglow_program()
     with trials.empty_store() as store:
         command = [str(word) for word in (program, "reindex", logs, "--store", store, "--data", store, "--quota", 1)]
-        subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-        with servers.afterglow(program, logs, store, ("--data", str(store))) as server:
+        subprocess.run(command, env=servers.afterglow_environment(), stdout=subprocess.DEVNULL, check=True)
+        with servers.afterglow(program, logs, store) as server:
             server.wait_for("applications?limit=1")
             while server.json("search?limit=0")["total"] < count:
                 time.sleep(0.01)

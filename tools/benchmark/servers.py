@@ -14,6 +14,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any
 
+from tools.benchmark.minio import is_ambient
 from tools.services import reserve_port
 from tools.spark_install import Spark
 
@@ -120,11 +121,18 @@ def afterglow_program() -> Path:
     return Path(os.environ.get("AFTERGLOW") or Path(__file__).resolve().parents[2] / "build/afterglow").resolve()
 
 
+def afterglow_environment() -> dict[str, str]:
+    """Without the user's Spark settings and storage accounts."""
+    return {name: value for name, value in os.environ.items() if not (name.startswith("SPARK_") or is_ambient(name))}
+
+
 def afterglow(
     program: Path, logs: Path | str, store: Path, options: Sequence[str] = (), env: Mapping[str, str] | None = None
 ) -> contextlib.AbstractContextManager[Server]:
+    """Its data goes with the store, so that an empty store is a first start and nothing is left behind."""
     port = reserve_port()
-    return _serving([str(program), "serve", str(logs), "--port", str(port), "--store", str(store), *options], port, env)
+    places = ["--port", str(port), "--store", str(store), "--data", str(store)]
+    return _serving([str(program), "serve", str(logs), *places, *options], port, env or afterglow_environment())
 
 
 def spark_history(

@@ -13,6 +13,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from tools.benchmark.servers import afterglow_environment
 from tools.services import reserve_port
 
 PATIENCE_SECONDS = 120
@@ -64,7 +65,9 @@ class Server:
 
     def start(self) -> None:
         with self.output.open("ab") as output:
-            self._process = subprocess.Popen(self._command, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
+            self._process = subprocess.Popen(
+                self._command, env=afterglow_environment(), stdin=subprocess.DEVNULL, stdout=output, stderr=output
+            )
         wait_until(self._answers, "the server to start")
         self.life += 1
 
