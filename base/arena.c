@@ -1,7 +1,5 @@
 #include "base/arena.h"
 
-#include <stdio.h>
-
 enum { SMALLEST_BLOCK = 1000, LARGEST_KEPT = 1 << 20 };
 
 struct ag_arena_block {

@@ -1,7 +1,6 @@
 #include "tools/table.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "insight/findings/figures.h"
 #include "tools/output.h"

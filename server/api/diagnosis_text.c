@@ -1,7 +1,6 @@
 #include "server/api/diagnosis_text.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "base/clock.h"
 #include "insight/cause/words.h"
