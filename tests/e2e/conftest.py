@@ -2,7 +2,6 @@ from __future__ import annotations
 
 import contextlib
 import itertools
-import json
 import os
 import uuid
 from collections.abc import Iterator
@@ -12,9 +11,9 @@ from typing import Any
 import pytest
 
 from tests.e2e.events import App, Log, Replay
-from tests.e2e.failing import Diagnose, grow_old
+from tests.e2e.failing import Diagnose, diagnosis_of, grow_old
 from tests.e2e.object_store import Bucket
-from tests.e2e.support import SAMPLE_IDS, SAMPLES, WIDE_TASKS, Serve, Server, log_bytes, run, write_log, write_wide_log
+from tests.e2e.support import SAMPLE_IDS, SAMPLES, WIDE_TASKS, Serve, Server, log_bytes, write_log, write_wide_log
 from tools.benchmark.minio import Minio, is_ambient, running_minio
 from tools.benchmark.proxy import Proxy
 from tools.services import find_minio
@@ -73,13 +72,7 @@ def replay(serve: Serve, logs: Path) -> Replay:
 @pytest.fixture
 def diagnose(logs: Path) -> Diagnose:
     """diagnose(log) gives the command's JSON for a made log that stopped growing long ago."""
-
-    def of(log: Log) -> Any:
-        done = run("diagnose", "--json", grow_old(write_log(logs / "app-made", log.events)))
-        assert done.returncode == 0, done.stderr
-        return json.loads(done.stdout)
-
-    return of
+    return lambda log: diagnosis_of(grow_old(write_log(logs / "app-made", log.events)))
 
 
 @pytest.fixture(scope="session")

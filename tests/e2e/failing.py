@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 from tests.e2e.events import START, Log, pick, stage_info
-from tests.e2e.support import Event
+from tests.e2e.support import Event, run
 
 Diagnose = Callable[[Log], Any]
 
@@ -113,6 +114,12 @@ def grow_old(path: Path) -> Path:
     """So that a log with no end counts as abandoned."""
     os.utime(path, (START / 1000, START / 1000))
     return path
+
+
+def diagnosis_of(log: Path) -> Any:
+    done = run("diagnose", "--json", log)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
 
 
 def roles(diagnosis: Any) -> list[tuple[Any, ...]]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import time
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from tests.e2e.failing import (
     Diagnose,
     Failing,
     chain,
+    diagnosis_of,
     lost,
     roles,
     shut_down,
@@ -21,7 +21,7 @@ from tests.e2e.failing import (
     told,
 )
 from tests.e2e.runs import JUNE_FIRST, put_run
-from tests.e2e.support import run, write_log
+from tests.e2e.support import write_log
 
 CANCEL = "[SPARK_JOB_CANCELLED] Job {} cancelled {} SQLSTATE: XXKDA"
 
@@ -214,7 +214,7 @@ def test_a_log_that_just_stops(diagnose: Diagnose, goes_on: bool, kind: str) -> 
 def test_a_running_application_has_no_fatal_error_yet(logs: Path) -> None:
     log = Failing()
     log.bad_job(0, chain(BAD_ROW))
-    diagnosis = json.loads(run("diagnose", "--json", write_log(logs / "app-made.inprogress", log.events)).stdout)
+    diagnosis = diagnosis_of(write_log(logs / "app-made.inprogress", log.events))
     assert pick(diagnosis, "verdict outcome") == ("running", "running")
     assert pick(diagnosis["rootCause"], "message fatal") == (BAD_ROW, False)
 
@@ -223,6 +223,6 @@ def test_a_running_application_has_no_fatal_error_yet(logs: Path) -> None:
 def test_a_fresh_copy_of_an_old_log_has_not_run_for_years(logs: Path, is_copy: bool) -> None:
     start = JUNE_FIRST if is_copy else int(time.time() * 1000) - 60_000
     log = put_run(logs, "app-x", file="app-x.inprogress", start=start, duration=None)
-    diagnosis = json.loads(run("diagnose", "--json", log).stdout)
+    diagnosis = diagnosis_of(log)
     assert diagnosis["duration"] == 1 if is_copy else diagnosis["duration"] >= 60_000
     assert any("If it is a copy" in note for note in diagnosis["notes"]) == is_copy

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import json
-
 import pytest
 
 from tests.e2e.events import App, column, pick
-from tests.e2e.failing import roles, told
-from tests.e2e.support import ROOT, SAMPLE_IDS, Server, run, wait_until
+from tests.e2e.failing import diagnosis_of, roles, told
+from tests.e2e.support import ROOT, SAMPLE_IDS, Server, wait_until
 
 
 @pytest.mark.parametrize(
@@ -56,6 +54,6 @@ def test_groups_account_for_every_failed_task(samples: Server, app_id: str) -> N
 
 
 def test_an_executor_that_runs_out_of_heap_and_dies_of_it() -> None:
-    diagnosis = json.loads(run("diagnose", "--json", ROOT / "tests/fixtures/faults/outOfMemory.zstd").stdout)
+    diagnosis = diagnosis_of(ROOT / "tests/fixtures/faults/outOfMemory.zstd")
     assert pick(diagnosis["rootCause"], "kind message") == ("heapMemory", "java.lang.OutOfMemoryError: Java heap space")
     assert [group["role"] for group in diagnosis["errorGroups"] if group["lostExecutors"]] == ["symptom"]

@@ -11,7 +11,7 @@ from typing import Any
 import pytest
 
 from tests.e2e.events import REDACTED, App, Replay, column, pick
-from tests.e2e.failing import FRAMES, HEAP, Failing, chain, lost, thrown, traceback
+from tests.e2e.failing import FRAMES, HEAP, Failing, chain, diagnosis_of, lost, thrown, traceback
 from tests.e2e.support import ROOT, SAMPLES, Event, Server, run, wait_until, write_log
 
 PYTHON = "org.apache.spark.api.python.PythonException: "
@@ -93,7 +93,7 @@ def groups_of(logs: Path, *reasons: Event) -> Any:
     stage = log.begin(1)
     for reason in reasons:
         log.attempt(stage, 0, reason)
-    return json.loads(run("diagnose", "--json", write_log(logs / "app-made", log.events)).stdout)["errorGroups"]
+    return diagnosis_of(write_log(logs / "app-made", log.events))["errorGroups"]
 
 
 @pytest.mark.parametrize(("kind", "message", "text"), ERRORS, ids=[kind for kind, _, _ in ERRORS])
