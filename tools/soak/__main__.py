@@ -23,6 +23,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from tools.benchmark.servers import afterglow_environment
 from tools.soak import logs as corpus
 from tools.soak.load import Load
 from tools.soak.server import Server, SoakError, Usage, wait_until
@@ -95,7 +96,7 @@ def check_at_rest(server: Server, quota: int, sockets: int) -> None:
     wait_until(lambda: bytes_of_stores(server) <= quota, "the quota to be met")
     wait_until(lambda: not any(server.data.glob("savepoints/drafts/*")), "unfinished savepoints to be removed")
     for command in ("store", "verify", "--store", server.store), ("savepoint", "verify", "--data", server.data):
-        if subprocess.run([PROGRAM, *command], stdout=subprocess.DEVNULL, check=False).returncode:
+        if subprocess.call([PROGRAM, *command], env=afterglow_environment(), stdout=subprocess.DEVNULL):
             raise SoakError(f"{command[0]} verify has failed")
 
 
