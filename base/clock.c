@@ -7,17 +7,22 @@ static int64_t read_clock(clockid_t clock)
 {
     struct timespec now;
     clock_gettime(clock, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    return (int64_t)now.tv_sec * AG_NANOS_PER_SECOND + now.tv_nsec;
 }
 
-int64_t ag_now(void)
+int64_t ag_now_nanos(void)
 {
     return read_clock(CLOCK_REALTIME);
 }
 
+int64_t ag_now(void)
+{
+    return ag_now_nanos() / AG_NANOS_PER_MILLI;
+}
+
 int64_t ag_monotonic(void)
 {
-    return read_clock(CLOCK_MONOTONIC);
+    return read_clock(CLOCK_MONOTONIC) / AG_NANOS_PER_MILLI;
 }
 
 static char *put_digits(char *out, int value, int width, char after)

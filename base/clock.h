@@ -1,11 +1,12 @@
-/* Clocks and calendar dates. Times are milliseconds since 1970, in UTC. */
+/* Clocks and calendar dates. Times are since 1970, in UTC, and in milliseconds unless a name says otherwise. */
 #pragma once
 
 #include "base/str.h"
 
-enum { AG_NANOS_PER_MILLI = 1000000 };
+enum { AG_NANOS_PER_MILLI = 1000000, AG_NANOS_PER_SECOND = 1000000000 };
 
 int64_t ag_now(void);
+int64_t ag_now_nanos(void);
 int64_t ag_monotonic(void);
 
 /* Writes 2015-02-03T16:42:59.720GMT and returns its length. */

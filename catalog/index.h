@@ -7,7 +7,7 @@
 typedef struct {
     int threads;
     int64_t built_after;  /* a store that was not built after this time counts as out of date; 0: any will do */
-    int64_t last_used;    /* what a new store is given, for the order of eviction */
+    int64_t last_used;    /* what a new store is given, for the order of eviction; in nanoseconds */
     ag_held_store *keeps; /* if set, it gets a new store, for the caller to close */
 } ag_index_options;
 

@@ -1,5 +1,6 @@
 #include "catalog/inspect.h"
 
+#include "base/clock.h"
 #include "catalog/examine.h"
 
 static ag_store_state judge(ag_store *store, const ag_store_label *label, bool reads_all, ag_arena *arena,
@@ -19,7 +20,8 @@ static ag_store_state judge(ag_store *store, const ag_store_label *label, bool r
 
 ag_store_info ag_inspect_store(ag_shelf *shelf, const ag_shelved *shelved, bool reads_all, ag_arena *arena)
 {
-    ag_store_info info = {ag_str_of(shelved->name), .size = shelved->size, .last_used = shelved->last_used};
+    ag_store_info info = {ag_str_of(shelved->name), .size = shelved->size,
+                          .last_used = shelved->last_used / AG_NANOS_PER_MILLI};
     ag_store_label label;
     bool has_label = ag_shelf_read_label(shelf, shelved->name, arena, &label);
     if (has_label) {

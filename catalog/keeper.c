@@ -57,7 +57,7 @@ static bool review(ag_stores *stores, ag_slot *slot, int64_t *open_left, int64_t
         return --*live_left >= 0;
     if (slot->handle && slot->last_touched != slot->last_used)
         ag_held_store_touch(slot->handle->held, slot->last_touched = slot->last_used);
-    return is_in_use(slot) || (ag_now() - slot->last_used < IDLE_MILLIS && --*open_left >= 0);
+    return is_in_use(slot) || (ag_now() - slot->last_used / AG_NANOS_PER_MILLI < IDLE_MILLIS && --*open_left >= 0);
 }
 
 /* Takes out the slots that are to go, which a lease may outlive: it has its own share of the handle. */

@@ -32,7 +32,7 @@ static bool is_due(ag_prewarmer *prewarmer, const ag_listed_log *log, int64_t ab
 /* A store counts as last used when its log was written, so that old history never pushes out what people look at. */
 static void prewarm(ag_prewarmer *prewarmer, const ag_listed_log *log)
 {
-    ag_index_options options = {1, .last_used = AG_MIN(log->modified, ag_now())};
+    ag_index_options options = {1, .last_used = AG_MIN(log->modified, ag_now()) * AG_NANOS_PER_MILLI};
     ag_index_result result;
     ag_error err = {0};
     if (ag_index(prewarmer->listing, prewarmer->shelf, log, options, &result, &err) || prewarmer->is_stopping)

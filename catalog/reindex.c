@@ -211,7 +211,7 @@ static void index_item(void *argument)
                              .cause = ag_str_of(obstacle(reindex, log))};
     ag_error err = {0};
     if (!done.cause.ptr) {
-        ag_index_options options = {t->threads, t->item->is_forced ? t->item->queued : 0, ag_now()};
+        ag_index_options options = {t->threads, t->item->is_forced ? t->item->queued : 0, ag_now_nanos()};
         done.result = AG_REINDEX_WOULD_BUILD;
         done.bytes = log->size;
         if (!reindex->where.dry_run)

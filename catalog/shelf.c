@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/files.h"
 #include "base/log.h"
 #include "base/map.h"
@@ -142,7 +143,7 @@ bool ag_shelf_open_current(ag_shelf *shelf, const char *name, const ag_log *log,
 
 void ag_held_store_touch(ag_held_store held, int64_t used)
 {
-    struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, {used / 1000, used % 1000 * 1000000}};
+    struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, {used / AG_NANOS_PER_SECOND, used % AG_NANOS_PER_SECOND}};
     if (held.lock >= 0)
         futimens(held.lock, times);
 }

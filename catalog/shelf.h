@@ -59,6 +59,7 @@ bool ag_shelf_open(ag_shelf *shelf, const char *name, ag_held_store *held, ag_er
 /* Opens the store only if it was made from the log as it is now. Says in the program's log why one is of no use. */
 bool ag_shelf_open_current(ag_shelf *shelf, const char *name, const ag_log *log, ag_held_store *held);
 
+/* Sets the order of eviction. In nanoseconds, as several stores may be used within a millisecond. */
 void ag_held_store_touch(ag_held_store held, int64_t used);
 void ag_held_store_close(ag_held_store held);
 

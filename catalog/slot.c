@@ -82,7 +82,7 @@ static ag_handle *install(ag_slot *slot, const job *done)
     else if (done->held.store) {
         slot->handle = AG_NEW(ag_handle);
         *slot->handle = (ag_handle){done->held, 1};
-        slot->last_used = ag_now();
+        slot->last_used = ag_now_nanos();
         slot->last_touched = 0;
     }
     if (slot->handle)

@@ -24,8 +24,8 @@ typedef struct {
     ag_draft *draft; /* while its log is being followed */
     ag_lease *waiting;
     bool is_busy;
-    int64_t last_used, last_touched;
-    ag_error failure; /* of the last job */
+    int64_t last_used, last_touched; /* in nanoseconds */
+    ag_error failure;                /* of the last job */
 
     ag_arena arena;
     ag_listed_log log; /* as it was listed when the last job began, in the arena */

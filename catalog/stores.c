@@ -82,10 +82,10 @@ static bool acquire(ag_slot *slot, const ag_listed_log *log, ag_lease *lease)
 bool ag_stores_acquire(ag_stores *stores, const ag_listed_log *log, ag_lease *lease)
 {
     ag_store_name name = ag_store_name_of(log);
-    int64_t now = ag_now();
+    int64_t now = ag_now_nanos();
     if (lease) {
         lease->identity = log->identity;
-        lease->clock = ag_clocks_run(log, ag_abandoned_before(stores->listing)) ? now : AG_NONE;
+        lease->clock = ag_clocks_run(log, ag_abandoned_before(stores->listing)) ? now / AG_NANOS_PER_MILLI : AG_NONE;
     }
     bool is_answered = true;
     pthread_mutex_lock(&stores->lock);

@@ -24,8 +24,7 @@ static void survey_entry(const ag_source_entry *entry, void *context)
     if (!entry->is_directory || !ag_is_store_name(entry->name))
         return;
     char *path = ag_format("%s/%s", s->shelf->stores, entry->name);
-    ag_shelved found = {entry->modified / 1000000, ag_tree_size(path),
-                        ag_arena_str(s->arena, ag_str_of(entry->name)).ptr};
+    ag_shelved found = {entry->modified, ag_tree_size(path), ag_arena_str(s->arena, ag_str_of(entry->name)).ptr};
     AG_APPEND(s->arena, s->survey, found);
     s->survey.size += found.size;
     free(path);

@@ -5,7 +5,8 @@
 #include "catalog/shelf.h"
 
 typedef struct {
-    int64_t last_used, size;
+    int64_t last_used; /* in nanoseconds */
+    int64_t size;
     const char *name;
 } ag_shelved;
 

@@ -12,6 +12,7 @@ import subprocess
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -149,6 +150,19 @@ def test_the_quota_evicts_the_least_recently_used(serve: Serve, logs: Path, stor
     wait_until(lambda: stored(store) == {a, c, d})
     assert job_count(server, b) == 1
     wait_until(lambda: stored(store) == {a, d, b})
+
+
+def test_uses_within_a_millisecond_keep_their_order_for_eviction(serve: Serve, logs: Path, store: Path) -> None:
+    ids = put_runs(logs, 12)
+    server = serve(logs)
+    for app in ids + ids[::-1]:
+        job_count(server, app)
+    server.stop()
+    used = [next(store.glob(f"stores/{app}.*")).stat().st_mtime_ns for app in ids[::-1]]
+    assert used == sorted(set(used))
+    listed = json_lines(run("store", "ls", "--json", "--store", store).stdout)
+    shown = [datetime.fromisoformat(each["lastUsed"].replace("GMT", "Z")).timestamp() for each in listed]
+    assert sorted(round(seconds * 1000) for seconds in shown) == [nanos // 1_000_000 for nanos in used]
 
 
 def test_a_store_is_not_evicted_under_a_reader(serve: Serve, logs: Path, wide_logs: Path, store: Path) -> None:
