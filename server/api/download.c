@@ -39,9 +39,9 @@ static bool answer_logs(ag_request *request)
 }
 
 const ag_route ag_download_routes[] = {
-    {"applications/{appId}/logs", AG_SCOPE_SERVER, AG_VIEWERS, answer_logs, NULL,
+    {"applications/{appId}/logs", AG_SCOPE_SERVER, AG_OWNERS, answer_logs, NULL,
      "The event logs of all attempts, unchanged, in a zip", NULL, "application/octet-stream"},
-    {"applications/{appId}/{attemptId}/logs", AG_SCOPE_SERVER, AG_VIEWERS, answer_logs, NULL,
+    {"applications/{appId}/{attemptId}/logs", AG_SCOPE_SERVER, AG_OWNERS, answer_logs, NULL,
      "The event log of one attempt, unchanged, in a zip", NULL, "application/octet-stream"},
     {0},
 };

@@ -36,6 +36,7 @@ typedef enum {
     AG_NOBODY,  /* a row that states no rule */
     AG_ANYONE,  /* shows nothing of any application */
     AG_VIEWERS, /* shows applications, so only to those who may view each: see access.h */
+    AG_OWNERS,  /* gives a log unmasked, so with identities on only to its owner and admins, ACLs or not */
     AG_ADMINS,  /* of the server */
 } ag_access;
 
