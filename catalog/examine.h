@@ -15,6 +15,6 @@ void ag_examine_change(ag_listing *listing, const char *path, const ag_source_en
 /* The log at a path as it is now, in the arena. */
 bool ag_log_on_disk(ag_str path, ag_str inner, ag_arena *arena, ag_log *log, ag_error *err);
 
-/* The same for a listed log. AG_NOT_FOUND also if another attempt's log has taken its place, and
- * AG_UNAVAILABLE if its remote storage fails. */
+/* The same for a listed log. AG_NOT_FOUND also if a log with another head has taken its place, since access was
+ * granted on the listed one. AG_UNAVAILABLE if its remote storage fails. */
 bool ag_listed_log_on_disk(const ag_listed_log *listed, ag_arena *arena, ag_log *log, ag_error *err);

@@ -352,14 +352,18 @@ static const ag_listed_log *find_indexed(ag_listing *listing, const ag_listed_lo
     return NULL;
 }
 
-static void note_index(ag_listing *listing, const ag_listed_log *listed, const ag_run_summary *summary, ag_str usage)
+static void note_index(ag_listing *listing, const ag_listed_log *listed, const ag_store_meta *meta, ag_str usage)
 {
     const path_entry *entry = ag_map_get(&listing->by_path, listed->path);
     ag_arena arena = {0};
     ag_listed_path found = entry->found;
     ag_value_own(&ag_listed_path_type, &found, &arena);
     ag_listed_log *changed = &found.logs.items[listed - entry->logs];
-    changed->summary = *summary;
+    /* No walk notices a log that is replaced by one of the same size and time. The summary is the new one's. */
+    if (ag_str_eq(meta->head.app_id, listed->head.app_id) &&
+        ag_same_attempt_id(meta->head.attempt_id, listed->head.attempt_id))
+        changed->head = meta->head;
+    changed->summary = meta->summary;
     changed->evidence = AG_INDEX_EVIDENCE;
     changed->is_whole = true;
     changed->usage = usage;
@@ -376,7 +380,7 @@ void ag_listing_note_index(ag_listing *listing, const ag_listed_log *log, const 
     pthread_mutex_lock(&listing->writing);
     const ag_listed_log *listed = find_indexed(listing, log, meta);
     if (listed && (listed->evidence != AG_INDEX_EVIDENCE || usage.ptr))
-        note_index(listing, listed, &meta->summary, usage);
+        note_index(listing, listed, meta, usage);
     pthread_mutex_unlock(&listing->writing);
 }
 

@@ -7,6 +7,7 @@
 #include "catalog/examine.h"
 #include "catalog/outcome.h"
 #include "catalog/usage.h"
+#include "replay/head.h"
 
 enum { MOST_QUEUED_SUMMARIES = 16 }; /* each holds a store open */
 
@@ -66,7 +67,7 @@ static void drop_draft(ag_slot *slot)
 /* What has been read of a remote log is better than no answer. Each lease asks for the rest again. */
 static bool serves_through_outage(const ag_slot *slot, const ag_error *err)
 {
-    return err->code == AG_UNAVAILABLE && slot->handle && !slot->handle->is_damaged && !slot->handle->is_of_other_run &&
+    return err->code == AG_UNAVAILABLE && slot->handle && !slot->handle->is_damaged && !slot->head_changed &&
            ag_source_is_remote(slot->log.path.ptr);
 }
 
@@ -232,7 +233,8 @@ static bool try_shortcuts(ag_slot *slot, job *work)
     if (handle && !is_damaged && (!is_snapshot || (slot->draft && slot->follows)) &&
         ag_store_meta_of(handle->held.store)->log_identity == (int64_t)work->log.identity)
         return true;
-    if (slot->draft && !is_damaged && continue_draft(slot, work))
+    /* A replay compares only two samples of what it has read, and another run's log may agree in both. */
+    if (slot->draft && !is_damaged && !slot->head_changed && continue_draft(slot, work))
         return true;
     drop_draft(slot);
     if (!is_damaged && ag_shelf_open_current(slot->stores->shelf, slot->name.text, &work->log, &work->held))
@@ -303,22 +305,9 @@ bool ag_slot_would_follow(const ag_stores *stores, const ag_listed_log *log)
            ag_log_is_growing(log, ag_abandoned_before(stores->listing));
 }
 
-/* The head has the user and the ACLs, by which a request was let through. */
-static bool is_same_head(const ag_log_head *a, const ag_log_head *b)
-{
-    ag_buf first = {0}, second = {0};
-    ag_value_encode(&ag_log_head_type, a, &first);
-    ag_value_encode(&ag_log_head_type, b, &second);
-    bool is_same = ag_str_eq(ag_buf_str(&first), ag_buf_str(&second));
-    ag_buf_free(&first);
-    ag_buf_free(&second);
-    return is_same;
-}
-
 void ag_slot_refresh(ag_slot *slot, const ag_listed_log *log)
 {
-    if (slot->handle && !is_same_head(&slot->log.head, &log->head))
-        slot->handle->is_of_other_run = true;
+    slot->head_changed = slot->handle && !ag_same_head(&slot->log.head, &log->head);
     ag_arena_reset(&slot->arena);
     slot->log = *log;
     ag_value_own(&ag_listed_log_type, &slot->log, &slot->arena);

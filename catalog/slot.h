@@ -12,7 +12,6 @@ typedef struct ag_handle {
     ag_held_store held;
     atomic_int users;
     atomic_bool is_damaged;
-    bool is_of_other_run; /* than the log that claims its id now; under the lock */
     int64_t identity; /* the listing's when it was opened; the disk, and so the store, may have been ahead of that */
 } ag_handle;
 
@@ -30,6 +29,7 @@ typedef struct {
     ag_arena arena;
     ag_listed_log log; /* as it was listed when the last job began, in the arena */
     bool follows;
+    bool head_changed; /* The handle and the draft are of a log with another user, ACLs or start than `log`. */
 } ag_slot;
 
 struct ag_stores {

@@ -2,6 +2,7 @@
 #include "base/log.h"
 #include "catalog/outcome.h"
 #include "catalog/slot.h"
+#include "replay/head.h"
 
 enum { OPENERS = 8, FEWEST_REPLAYERS = 2, REPLAY_NICE = 5, SUMMARY_NICE = 10 };
 
@@ -113,9 +114,14 @@ void ag_stores_condemn(const ag_lease *lease)
     lease->handle->is_damaged = true;
 }
 
-static void take_report(const ag_store *store, ag_arena *arena, ag_replay_status *status)
+/* The caller was admitted on the listed head, so the lists, which quote the log, need a store of that head. */
+static void take_report(const ag_store *store, const ag_listed_log *log, ag_arena *arena, ag_replay_status *status)
 {
     status->report = ag_store_meta_of(store)->report;
+    if (!ag_same_head(&ag_store_meta_of(store)->head, &log->head)) {
+        status->report.problems = (ag_problem_list){0};
+        status->report.unknown_events = (ag_unknown_event_list){0};
+    }
     ag_value_own(&ag_replay_report_type, &status->report, arena);
 }
 
@@ -123,7 +129,7 @@ static void describe_slot(const ag_slot *slot, const ag_listed_log *log, ag_aren
 {
     if (is_current(slot->handle, log) || (slot->draft && slot->handle)) {
         status->state = slot->draft ? AG_REPLAY_FOLLOWING : AG_REPLAY_READY;
-        take_report(slot->handle->held.store, arena, status);
+        take_report(slot->handle->held.store, log, arena, status);
         return;
     }
     if (slot->is_busy)
@@ -147,7 +153,7 @@ static void describe_shelved(ag_stores *stores, const char *name, const ag_liste
         return;
     if (ag_store_meta_of(held.store)->log_identity == log->identity) {
         status->state = AG_REPLAY_READY;
-        take_report(held.store, arena, status);
+        take_report(held.store, log, arena, status);
     }
     ag_held_store_close(held);
 }

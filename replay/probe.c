@@ -1,5 +1,6 @@
 #include "replay/probe.h"
 
+#include "replay/head.h"
 #include "replay/lines.h"
 #include "replay/state/summary.h"
 
@@ -8,7 +9,6 @@ enum {
     TAIL_REACH = 8 << 10,
     MOST_BEFORE_ANY_EVENT = 4 << 20, /* of text, like the next */
     MOST_BEFORE_START = 256 << 20,
-    MOST_EVENTS_AFTER_START = 64, /* the environment comes next to the start, if at all */
 };
 
 typedef struct {
@@ -18,9 +18,7 @@ typedef struct {
     int64_t events;
     ag_error problem; /* the first */
 
-    ag_log_head *head;
-    int64_t events_at_start;
-    bool has_environment;
+    ag_head_reader *head;
 
     ag_summariser summariser;
 } probe;
@@ -84,29 +82,14 @@ static const ag_type *head_events(ag_event_kind kind)
 static void take_head_event(void *context, const ag_event *event, int64_t line)
 {
     probe *p = context;
-    ag_log_head *head = p->head;
     if (p->is_done)
         return;
     p->events += event->kind <= AG_EVENT_UNUSED;
     if (event->kind == AG_EVENT_BAD)
         note_problem(p, line, event->note);
-    else if (event->kind == AG_EVENT_LOG_START)
-        head->spark_version =
-            ag_arena_str(p->arena, ag_str_or(((const ag_log_start *)event->body)->version, AG_STR("")));
-    else if (event->kind == AG_EVENT_ENVIRONMENT && !p->has_environment) {
-        p->has_environment = true;
-        head->acls = ((const ag_acl_settings *)event->body)->acls;
-        ag_value_own(&ag_acls_type, &head->acls, p->arena);
-    } else if (event->kind == AG_EVENT_APP_START) {
-        const ag_app_start *start = event->body;
-        head->app_id = ag_arena_str(p->arena, start->id);
-        head->attempt_id = ag_arena_str(p->arena, start->attempt_id);
-        head->name = ag_arena_str(p->arena, ag_str_or(start->name, AG_STR("")));
-        head->user = ag_arena_str(p->arena, ag_str_or(start->user, AG_STR("")));
-        head->start_time = start->time;
-        p->events_at_start = p->events;
-    }
-    p->is_done = p->events_at_start && (p->has_environment || p->events > p->events_at_start + MOST_EVENTS_AFTER_START);
+    const ag_acl_settings *settings = event->kind == AG_EVENT_ENVIRONMENT ? event->body : NULL;
+    ag_head_reader_take(p->head, event, settings ? &settings->acls : NULL);
+    p->is_done = p->head->is_done;
 }
 
 static bool check_head(const ag_log_head *head, ag_error *err)
@@ -124,21 +107,22 @@ static bool check_head(const ag_log_head *head, ag_error *err)
 
 bool ag_probe_head(const ag_log *log, ag_arena *arena, ag_log_head *head, ag_error *err)
 {
-    *head = (ag_log_head){.spark_version = AG_STR("")};
-    probe p = {arena, .head = head};
+    ag_head_reader reader = ag_head_reader_new(arena);
+    probe p = {arena, .head = &reader};
     ag_joiner joiner = {ag_parser_new(head_events), take_head_event, &p};
     bool is_read = true;
     for (size_t i = 0; is_read && !p.is_done && i < log->parts.count; i++)
         is_read = read_file(&p, &log->parts.items[i], ag_decoder_open(&log->parts.items[i], err), &joiner, err);
     ag_joiner_free(&joiner);
+    *head = reader.head;
     if (head->app_id.len && (is_read || err->code == AG_CORRUPT)) /* or else its ACLs may be unread */
         return check_head(head, err);
     if (!is_read)
         return false;
     const char *cause = "not an event log";
     if (p.events || p.looks_damaged)
-        cause = p.events_at_start ? "its SparkListenerApplicationStart event has no App ID"
-                                  : "it has no readable SparkListenerApplicationStart event";
+        cause = reader.events_at_start ? "its SparkListenerApplicationStart event has no App ID"
+                                       : "it has no readable SparkListenerApplicationStart event";
     return ag_fail(err, p.events || p.looks_damaged ? AG_CORRUPT : AG_NOT_FOUND, "%s%s%s", cause,
                    p.problem.code ? "; " : "", p.problem.message);
 }

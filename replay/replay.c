@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <pthread.h>
 
+#include "replay/head.h"
 #include "replay/pipeline.h"
 #include "replay/report.h"
 #include "replay/state/state.h"
@@ -16,6 +17,8 @@ struct ag_replay {
     ag_state *state;
     ag_reporter reporter;
     ag_joiner joiner;
+    ag_head_reader head;
+    ag_arena head_arena;
     atomic_bool is_cancelled;
 
     char *log_path;
@@ -30,10 +33,20 @@ struct ag_replay {
     ag_replay_report progress;
 };
 
+static void read_head(ag_head_reader *reader, const ag_event *event)
+{
+    ag_acls acls = {0};
+    if (event->kind == AG_EVENT_ENVIRONMENT)
+        acls = ag_acls_in(((const ag_settings *)event->body)->spark);
+    ag_head_reader_take(reader, event, &acls);
+}
+
 static void apply(void *context, const ag_event *event, int64_t line)
 {
     ag_replay *replay = context;
     ag_report_event(&replay->reporter, event, replay->files.items[replay->file].name, line);
+    if (!replay->head.is_done)
+        read_head(&replay->head, event);
     if (event->body)
         ag_state_apply(replay->state, event);
 }
@@ -44,6 +57,7 @@ ag_replay *ag_replay_start(const char *directory, int threads)
     replay->directory = ag_strdup(directory);
     replay->threads = AG_MAX(threads, 1);
     replay->joiner = (ag_joiner){ag_parser_new(ag_every_event), apply, replay};
+    replay->head = ag_head_reader_new(&replay->head_arena);
     pthread_mutex_init(&replay->progress_lock, NULL);
     return replay;
 }
@@ -63,6 +77,7 @@ void ag_replay_free(ag_replay *replay)
     ag_writer_free(replay->writer);
     ag_reporter_free(&replay->reporter);
     ag_joiner_free(&replay->joiner);
+    ag_arena_free(&replay->head_arena);
     ag_decoder_close(replay->decoder);
     forget_files(replay);
     free(replay->files.items);
@@ -211,7 +226,7 @@ bool ag_replay_advance(ag_replay *replay, const ag_log *log, ag_error *err)
 static ag_store_meta close_up(const ag_replay *replay, ag_reporter *reporter)
 {
     report_cut(replay, reporter);
-    ag_store_meta meta = {(int64_t)replay->log_identity, .report = reporter->report};
+    ag_store_meta meta = {(int64_t)replay->log_identity, .report = reporter->report, .head = replay->head.head};
     ag_state_flush(replay->state, &meta);
     return meta;
 }

@@ -70,11 +70,12 @@ AG_DECLARE(log_head, AG_LOG_HEAD_FIELDS);
     X(ends_without_start, "endsWithoutStart", i64, 0)
 AG_DECLARE(event_counts, AG_EVENT_COUNTS_FIELDS);
 
-/* The last record written to a store. */
+/* The last record written to a store. `head` is that of the bytes that were replayed, and decides who may read it. */
 #define AG_STORE_META_FIELDS(X)            \
     X(log_identity, "logIdentity", i64, 0) \
     X(start_time, "startTime", date, 0)    \
     X(summary, "summary", run_summary, 0)  \
     X(report, "report", replay_report, 0)  \
-    X(counts, "counts", event_counts, 0)
+    X(counts, "counts", event_counts, 0)   \
+    X(head, "head", log_head, 0)
 AG_DECLARE(store_meta, AG_STORE_META_FIELDS);

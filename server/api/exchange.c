@@ -121,6 +121,8 @@ static bool run_resource(ag_request *request, const ag_lease *lease)
     request->err.code = AG_OK;
     if (!ag_access_check_path(request)) /* again, since the log may have been replaced during the wait */
         return false;
+    if (lease->store && !ag_access_may_view(request, &ag_store_meta_of(lease->store)->head))
+        return ag_access_deny(request); /* The store may be of another log than the one that is listed. */
     bool words_own_404 = request->route->scope == AG_SCOPE_SERVER && lease->err.code == AG_NOT_FOUND;
     if (lease->err.code && !words_own_404) {
         request->err = lease->err;

@@ -53,6 +53,10 @@ ag_loan *ag_borrow(ag_request *request, ag_str app_id, ag_str attempt_id, bool n
         loan = take_loan(request, app_id, attempt_id, needs_store);
     if (loan->is_awaited)
         return NULL;
+    if (loan->lease.store && !ag_access_may_view(request, &ag_store_meta_of(loan->lease.store)->head)) {
+        ag_catalog_release(request->catalog, &loan->lease, false); /* It is of another log than the listed one. */
+        ag_fail(&loan->lease.err, AG_NOT_FOUND, "no such app: %.*s", AG_FMT(app_id));
+    }
     loan->reader.store = loan->lease.store;
     loan->reader.arena = &request->arena;
     loan->reader.log_links = request->reader.log_links;

@@ -1,0 +1,51 @@
+#include "replay/head.h"
+
+enum { MAX_EVENTS_AFTER_START = 64 }; /* The environment comes next to the start, if at all. */
+
+ag_head_reader ag_head_reader_new(ag_arena *arena)
+{
+    return (ag_head_reader){arena, {.spark_version = AG_STR("")}};
+}
+
+void ag_head_reader_take(ag_head_reader *reader, const ag_event *event, const ag_acls *acls)
+{
+    ag_log_head *head = &reader->head;
+    ag_arena *arena = reader->arena;
+    if (reader->is_done)
+        return;
+    reader->events += event->kind <= AG_EVENT_UNUSED;
+    if (event->kind == AG_EVENT_LOG_START)
+        head->spark_version = ag_arena_str(arena, ag_str_or(((const ag_log_start *)event->body)->version, AG_STR("")));
+    else if (event->kind == AG_EVENT_ENVIRONMENT && !reader->has_environment) {
+        reader->has_environment = true;
+        head->acls = *acls;
+        ag_value_own(&ag_acls_type, &head->acls, arena);
+    } else if (event->kind == AG_EVENT_APP_START) {
+        const ag_app_start *start = event->body;
+        head->app_id = ag_arena_str(arena, start->id);
+        head->attempt_id = ag_arena_str(arena, start->attempt_id);
+        head->name = ag_arena_str(arena, ag_str_or(start->name, AG_STR("")));
+        head->user = ag_arena_str(arena, ag_str_or(start->user, AG_STR("")));
+        head->start_time = start->time;
+        reader->events_at_start = reader->events;
+    }
+    reader->is_done = reader->events_at_start &&
+                      (reader->has_environment || reader->events > reader->events_at_start + MAX_EVENTS_AFTER_START);
+}
+
+ag_acls ag_acls_in(ag_text_map spark_properties)
+{
+#define AS_LOOKUP(member, key, kind, flags) .member = ag_map_value(spark_properties, key),
+    return (ag_acls){AG_ACLS_FIELDS(AS_LOOKUP)};
+}
+
+bool ag_same_head(const ag_log_head *a, const ag_log_head *b)
+{
+    ag_buf first = {0}, second = {0};
+    ag_value_encode(&ag_log_head_type, a, &first);
+    ag_value_encode(&ag_log_head_type, b, &second);
+    bool is_same = ag_str_eq(ag_buf_str(&first), ag_buf_str(&second));
+    ag_buf_free(&first);
+    ag_buf_free(&second);
+    return is_same;
+}
