@@ -1,4 +1,5 @@
-/* The HTTP client of the remote sources: one request with its retries. Any thread may call it, and waits there. */
+/* The HTTP client of the remote sources: one request with its retries. Any thread may call it, and waits there.
+ * It follows no redirect, so credentials go only to the URL that the caller gives. */
 #pragma once
 
 #include "base/buf.h"
@@ -20,7 +21,7 @@ void ag_try_range(ag_try *try);
 
 typedef struct {
     int status;
-    ag_buf headers; /* of the last answer, if there were redirects */
+    ag_buf headers;
     ag_buf body;
 } ag_client_response;
 
@@ -52,13 +53,12 @@ typedef struct {
      * kept and the next try asks for the rest. The body is shorter than `count` only at the object's end. */
     int64_t offset, count;
 
-    int most_tries;         /* 0: the usual. A try that brings new bytes of a range does not count */
-    int64_t stall_millis;   /* how long a connection may be silent; 0: the usual */
-    bool wants_no_body;     /* the headers of a 2xx answer are enough */
-    bool follows_redirects; /* never from https to http; another host gets no Authorization header */
-    bool negotiates;        /* SPNEGO, with the process's Kerberos ticket */
-    bool avoids_proxy;      /* whatever the environment says */
-    const char *ca_file;    /* NULL: SSL_CERT_FILE, or else the system's authorities */
+    int most_tries;       /* 0: the usual. A try that brings new bytes of a range does not count */
+    int64_t stall_millis; /* how long a connection may be silent; 0: the usual */
+    bool wants_no_body;   /* the headers of a 2xx answer are enough */
+    bool negotiates;      /* SPNEGO, with the process's Kerberos ticket */
+    bool avoids_proxy;    /* whatever the environment says */
+    const char *ca_file;  /* NULL: SSL_CERT_FILE, or else the system's authorities */
 } ag_client_request;
 
 bool ag_status_is_passing(int status); /* 408, 429, and 5xx but for 501 and 505 */

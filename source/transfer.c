@@ -9,7 +9,6 @@
 enum {
     USUAL_STALL = 20 * 1000,
     LONGEST_CONNECT = 5 * 1000,
-    MOST_REDIRECTS = 5,
     MOST_HEADER_BYTES = 256 << 10,
     MOST_BODY_BYTES = 64 << 20, /* of anything but a range: a page of a listing is the largest */
     RECEIVE_BUFFER = 128 << 10,
@@ -126,9 +125,6 @@ static void set_connection(CURL *curl, const ag_client_request *request, const c
     curl_easy_setopt(curl, CURLOPT_URL, url);
     curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L); /* ".." is a name like any other in a key */
     curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
-    curl_easy_setopt(curl, CURLOPT_REDIR_PROTOCOLS_STR, strncasecmp(url, "https:", 6) ? "http,https" : "https");
-    curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, (long)request->follows_redirects);
-    curl_easy_setopt(curl, CURLOPT_MAXREDIRS, (long)MOST_REDIRECTS);
     curl_easy_setopt(curl, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1); /* ranges gain from separate sockets */
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "afterglow");
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
@@ -162,7 +158,6 @@ static bool is_lasting(CURLcode code)
     switch (code) {
     case CURLE_UNSUPPORTED_PROTOCOL:
     case CURLE_URL_MALFORMAT:
-    case CURLE_TOO_MANY_REDIRECTS:
     case CURLE_PEER_FAILED_VERIFICATION:
     case CURLE_SSL_CACERT_BADFILE:
     case CURLE_AUTH_ERROR:

@@ -6,13 +6,14 @@
 #include "source/backend.h"
 
 #define CONNECTION_STRING "AZURE_STORAGE_CONNECTION_STRING"
+#define SERVICE_ENDPOINT "AZURE_STORAGE_SERVICE_ENDPOINT"
 
 typedef struct {
     ag_azure_container *container;
     const char *hosts[2]; /* the account's two names, the one in the URL first: a setting may have either */
     const char *blob_host;
     const char *connection; /* the connection string, unless it is another account's */
-    bool has_own_variables; /* AZURE_STORAGE_ACCOUNT names this account, or none */
+    bool has_own_variables; /* the other variables name this account, or none */
 } search;
 
 static ag_str connection_part(const char *connection, const char *name)
@@ -66,7 +67,7 @@ static bool set_endpoint(ag_azure_container *container, ag_str url, const char *
 static bool find_endpoint(const search *s, ag_error *err)
 {
     ag_azure_container *container = s->container;
-    const char *name = "AZURE_STORAGE_SERVICE_ENDPOINT";
+    const char *name = SERVICE_ENDPOINT;
     ag_str connected = connection_part(s->connection, "BlobEndpoint");
     if (s->has_own_variables && ag_variable(name))
         return set_endpoint(container, ag_str_of(ag_variable(name)), name, err);
@@ -166,13 +167,27 @@ static bool find_secret(const search *s, ag_error *err)
     return !found.source || (found.kind == KEY ? set_key : set_sas)(s->container, ag_str_trim(found.text), err);
 }
 
+/* The account in an endpoint such as https://ACCOUNT.blob.core.windows.net. Absent for an emulator or a gateway. */
+static ag_str account_in(ag_str endpoint)
+{
+    ag_str host = ag_url_authority(endpoint), account = AG_NO_STR;
+    if (ag_str_contains_nocase(host, AG_STR(".blob.core.")) || ag_str_contains_nocase(host, AG_STR(".dfs.core.")))
+        ag_str_split(&host, '.', &account);
+    if (ag_str_ends(account, "-secondary"))
+        account.len -= strlen("-secondary");
+    return account;
+}
+
+/* Variables that name one account, even if only by its endpoint, give no other account a secret or an endpoint. */
 static bool choose_variables(search *s, ag_error *err)
 {
-    const char *account = s->container->account, *named = ag_variable("AZURE_STORAGE_ACCOUNT");
-    const char *connection = ag_variable(CONNECTION_STRING);
-    ag_str connected = connection_part(connection, "AccountName");
-    s->has_own_variables = !named || !strcmp(named, account);
-    s->connection = !connected.ptr || ag_str_is(connected, account) ? connection : NULL;
+    const char *account = s->container->account, *connection = ag_variable(CONNECTION_STRING);
+    ag_str named = ag_str_or(ag_str_of(ag_variable("AZURE_STORAGE_ACCOUNT")),
+                             account_in(ag_str_of(ag_variable(SERVICE_ENDPOINT))));
+    ag_str connected =
+        ag_str_or(connection_part(connection, "AccountName"), account_in(connection_part(connection, "BlobEndpoint")));
+    s->has_own_variables = !named.ptr || ag_str_is_nocase(named, account);
+    s->connection = !connected.ptr || ag_str_is_nocase(connected, account) ? connection : NULL;
     return !connection_part(connection, "UseDevelopmentStorage").ptr ||
            ag_fail(err, AG_BAD_REQUEST,
                    CONNECTION_STRING " needs BlobEndpoint and AccountKey in place of UseDevelopmentStorage");

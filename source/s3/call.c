@@ -182,6 +182,9 @@ static ag_str explain(operation *op, const ag_client_response *response, cause f
 {
     ag_arena *arena = &op->arena;
     const char *origin = op->keys.origin;
+    if (!op->keys.id && found >= KEY_ID && op->bucket->settings.is_google)
+        return AG_STR("the bucket is not public, and no HMAC key was found: set GS_ACCESS_KEY_ID and "
+                      "GS_SECRET_ACCESS_KEY, since gs:// uses no AWS credentials");
     if (!op->keys.id && found >= KEY_ID)
         return ag_arena_printf(arena, "the bucket is not public, and %s",
                                origin ? "fs.s3a.aws.credentials.provider asks for no keys"

@@ -23,19 +23,22 @@ static bool take_pair(ag_s3_keys found, ag_s3_keys *keys, ag_error *err)
 
 static bool names_provider(const search *s, const char *part)
 {
-    const char *providers = ag_s3_setting(s->order.settings->bucket, "aws.credentials.provider");
+    const char *providers = ag_s3_setting(s->order.settings, "aws.credentials.provider");
     return providers && strstr(providers, part);
 }
 
 static bool in_settings(const search *s, ag_s3_keys *keys, ag_error *err)
 {
-    const char *bucket = s->order.settings->bucket;
+    const ag_s3_settings *settings = s->order.settings;
     if (names_provider(s, "AnonymousAWSCredentialsProvider") && !names_provider(s, ",")) {
         keys->origin = "fs.s3a.aws.credentials.provider";
         return true;
     }
-    ag_s3_keys found = {ag_s3_setting(bucket, "access.key"), ag_s3_setting(bucket, "secret.key"),
-                        ag_s3_setting(bucket, "session.token"), "the settings (fs.s3a.access.key, fs.s3a.secret.key)"};
+    /* The general session token belongs to the general key, and a bucket with its own key may be at another service. */
+    const char *token = ag_s3_bucket_setting(settings, "access.key") ? ag_s3_bucket_setting(settings, "session.token")
+                                                                     : ag_s3_setting(settings, "session.token");
+    ag_s3_keys found = {ag_s3_setting(settings, "access.key"), ag_s3_setting(settings, "secret.key"), token,
+                        "the settings (fs.s3a.access.key, fs.s3a.secret.key)"};
     return take_pair(found, keys, err);
 }
 
@@ -106,19 +109,45 @@ static bool tidy(const char **text, ag_arena *arena)
     return true;
 }
 
-bool ag_s3_keys_find(const ag_s3_settings *settings, bool is_brief, ag_arena *arena, ag_s3_keys *keys, ag_error *err)
+static bool find_s3_keys(ag_key_order order, ag_s3_keys *keys, ag_error *err)
 {
     static place *const places[] = {in_settings, in_environment, by_web_identity,
                                     in_profile,  from_container, from_instance};
-    search s = {{settings, is_brief, arena}};
-    *keys = (ag_s3_keys){0};
-    if (!ag_profile_load(&s.profile, arena, err))
+    search s = {order};
+    if (!ag_profile_load(&s.profile, order.arena, err))
         return false;
     for (size_t i = 0; i < AG_COUNT(places) && !keys->origin; i++)
         if (!places[i](&s, keys, err))
             return false;
     if (keys->token && !*keys->token)
         keys->token = NULL;
+    /* Google's HMAC keys have no session token, so these keys are another service's. */
+    if (keys->token && ag_is_googles_host(order.settings->host))
+        return ag_fail(err, AG_IO, "the keys from %s have a session token, so they are not sent to %s: use gs://",
+                       keys->origin, order.settings->host);
+    return true;
+}
+
+static bool find_google_keys(const ag_s3_settings *settings, ag_s3_keys *keys, ag_error *err)
+{
+    const ag_s3_keys places[] = {
+        {ag_s3_setting(settings, "access.key"), ag_s3_setting(settings, "secret.key"),
+         .origin = "the settings (fs.gs.access.key, fs.gs.secret.key)"},
+        {ag_variable("GS_ACCESS_KEY_ID"), ag_variable("GS_SECRET_ACCESS_KEY"),
+         .origin = "the environment (GS_ACCESS_KEY_ID, GS_SECRET_ACCESS_KEY)"},
+    };
+    for (size_t i = 0; i < AG_COUNT(places) && !keys->origin; i++)
+        if (!take_pair(places[i], keys, err))
+            return false;
+    return true;
+}
+
+bool ag_s3_keys_find(const ag_s3_settings *settings, bool is_brief, ag_arena *arena, ag_s3_keys *keys, ag_error *err)
+{
+    *keys = (ag_s3_keys){0};
+    if (settings->is_google ? !find_google_keys(settings, keys, err)
+                            : !find_s3_keys((ag_key_order){settings, is_brief, arena}, keys, err))
+        return false;
     return (tidy(&keys->id, arena) && tidy(&keys->secret, arena) && tidy(&keys->token, arena)) ||
            ag_fail(err, AG_IO, "the keys from %s hold a control character", keys->origin);
 }

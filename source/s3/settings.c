@@ -18,10 +18,25 @@ static const unit time_units[] = {
     {"", 1}, {"ms", 1}, {"s", 1000}, {"m", MINUTE}, {"h", 60 * MINUTE}, {"d", MINUTE * 60 * 24}, {0}};
 static const unit size_units[] = {{"", 1}, {"k", 1 << 10}, {"m", 1 << 20}, {"g", 1 << 30}, {0}};
 
-const char *ag_s3_setting(const char *bucket, const char *name)
+static const char *prefix_of(const ag_s3_settings *settings)
 {
-    const char *value = ag_hadoop_setting("fs.s3a.bucket.%s.%s", bucket, name);
-    return value ? value : ag_hadoop_setting("fs.s3a.%s", name);
+    return settings->is_google ? "fs.gs" : "fs.s3a";
+}
+
+const char *ag_s3_bucket_setting(const ag_s3_settings *settings, const char *name)
+{
+    return ag_hadoop_setting("%s.bucket.%s.%s", prefix_of(settings), settings->bucket, name);
+}
+
+const char *ag_s3_setting(const ag_s3_settings *settings, const char *name)
+{
+    const char *value = ag_s3_bucket_setting(settings, name);
+    return value ? value : ag_hadoop_setting("%s.%s", prefix_of(settings), name);
+}
+
+bool ag_is_googles_host(const char *host)
+{
+    return host && strcasestr(host, ".googleapis.com");
 }
 
 bool ag_is_region_name(ag_str text)
@@ -35,19 +50,21 @@ const char *ag_amazon_domain(const char *region)
 }
 
 /* These two leave the value as it is if the setting is not there. */
-static bool read_flag(const char *bucket, const char *name, bool *value, ag_error *err)
+static bool read_flag(const ag_s3_settings *settings, const char *name, bool *value, ag_error *err)
 {
-    ag_str text = ag_str_trim(ag_str_of(ag_s3_setting(bucket, name)));
+    ag_str text = ag_str_trim(ag_str_of(ag_s3_setting(settings, name)));
     if (!text.len)
         return true;
     *value = ag_str_is_nocase(text, "true");
     return *value || ag_str_is_nocase(text, "false") ||
-           ag_fail(err, AG_BAD_REQUEST, "fs.s3a.%s must be true or false, not \"%.*s\"", name, AG_FMT(text));
+           ag_fail(err, AG_BAD_REQUEST, "%s.%s must be true or false, not \"%.*s\"", prefix_of(settings), name,
+                   AG_FMT(text));
 }
 
-static bool read_amount(const char *bucket, const char *name, const unit *units, int64_t *value, ag_error *err)
+static bool read_amount(const ag_s3_settings *settings, const char *name, const unit *units, int64_t *value,
+                        ag_error *err)
 {
-    ag_str text = ag_str_trim(ag_str_of(ag_s3_setting(bucket, name)));
+    ag_str text = ag_str_trim(ag_str_of(ag_s3_setting(settings, name)));
     if (!text.len)
         return true;
     size_t digits = strspn(text.ptr, "0123456789");
@@ -55,7 +72,7 @@ static bool read_amount(const char *bucket, const char *name, const unit *units,
         if (ag_str_is_nocase(ag_str_from(text, digits), units->suffix) &&
             ag_str_to_i64(ag_str_head(text, digits), value) && !__builtin_mul_overflow(*value, units->factor, value))
             return true;
-    return ag_fail(err, AG_BAD_REQUEST, "fs.s3a.%s cannot be \"%.*s\"", name, AG_FMT(text));
+    return ag_fail(err, AG_BAD_REQUEST, "%s.%s cannot be \"%.*s\"", prefix_of(settings), name, AG_FMT(text));
 }
 
 static const char *first_of(const char *const *values, size_t count)
@@ -80,9 +97,9 @@ static bool parse_endpoint(const char *endpoint, ag_arena *arena, ag_s3_settings
     while (ag_str_ends(rest, "/"))
         rest.len--;
     if (!ag_name_has_only(rest, ".-_~:[]/") || ag_str_find(rest, AG_STR("//")) || *rest.ptr == '/')
-        return ag_fail(err, AG_BAD_REQUEST,
-                       "the S3 endpoint (fs.s3a.endpoint or AWS_ENDPOINT_URL) must look like https://HOST[:PORT], "
-                       "with no user, password or query");
+        return ag_fail(err, AG_BAD_REQUEST, "%s must look like https://HOST[:PORT], with no user, password or query",
+                       settings->is_google ? "Google's endpoint (fs.gs.storage.root.url or GS_ENDPOINT_URL)"
+                                           : "the S3 endpoint (fs.s3a.endpoint or AWS_ENDPOINT_URL)");
     ag_str_split(&rest, '/', &host);
     settings->host = ag_arena_str(arena, host).ptr;
     settings->base = rest.len ? ag_arena_printf(arena, "/%.*s", AG_FMT(rest)).ptr : "";
@@ -103,33 +120,41 @@ static bool choose_style(ag_s3_settings *settings, ag_error *err)
     /* A certificate for *.host covers no name with a dot in it. */
     bool can_be_in_host = !is_address && !bucket[strspn(bucket, LOWER_AND_DIGITS "-")];
     settings->is_path_style = host && !is_amazons_s3(host);
-    if (!read_flag(bucket, "path.style.access", &settings->is_path_style, err))
+    if (!read_flag(settings, "path.style.access", &settings->is_path_style, err))
         return false;
     settings->is_path_style |= !can_be_in_host;
     return true;
 }
 
-static bool read_location(bool is_google, ag_arena *arena, ag_s3_settings *settings, ag_error *err)
+static bool read_s3_location(ag_arena *arena, ag_s3_settings *settings, ag_error *err)
 {
     ag_profile profile;
     if (!ag_profile_load(&profile, arena, err))
         return false;
-    const char *bucket = settings->bucket;
     settings->ca_file = FIRST_OF(ag_variable("AWS_CA_BUNDLE"), ag_profile_value(&profile, "ca_bundle", arena));
     settings->region =
-        FIRST_OF(ag_s3_setting(bucket, "endpoint.region"), is_google ? "auto" : NULL, ag_variable("AWS_REGION"),
+        FIRST_OF(ag_s3_setting(settings, "endpoint.region"), ag_variable("AWS_REGION"),
                  ag_variable("AWS_DEFAULT_REGION"), ag_profile_value(&profile, "region", arena), "us-east-1");
     if (!ag_is_region_name(ag_str_of(settings->region)))
         return ag_fail(err, AG_BAD_REQUEST, "\"%s\" is not the name of a region", settings->region);
-    const char *endpoint =
-        FIRST_OF(ag_s3_setting(bucket, "endpoint"), ag_variable("AWS_ENDPOINT_URL_S3"), ag_variable("AWS_ENDPOINT_URL"),
-                 ag_profile_value(&profile, "endpoint_url", arena), is_google ? "storage.googleapis.com" : NULL);
-    if (!read_flag(bucket, "connection.ssl.enabled", &settings->is_secure, err) ||
+    const char *endpoint = FIRST_OF(ag_s3_setting(settings, "endpoint"), ag_variable("AWS_ENDPOINT_URL_S3"),
+                                    ag_variable("AWS_ENDPOINT_URL"), ag_profile_value(&profile, "endpoint_url", arena));
+    if (!read_flag(settings, "connection.ssl.enabled", &settings->is_secure, err) ||
+        !read_flag(settings, "requester.pays.enabled", &settings->pays_for_requests, err) ||
         (endpoint && !parse_endpoint(endpoint, arena, settings, err)))
         return false;
     if (ag_str_is(ag_str_of(settings->host), "s3.amazonaws.com")) /* Hadoop's old default, which means any region */
         settings->host = NULL;
     return choose_style(settings, err);
+}
+
+static bool read_google_location(ag_arena *arena, ag_s3_settings *settings, ag_error *err)
+{
+    settings->region = "auto";
+    settings->is_path_style = true;
+    const char *endpoint =
+        FIRST_OF(ag_s3_setting(settings, "storage.root.url"), ag_variable("GS_ENDPOINT_URL"), "storage.googleapis.com");
+    return parse_endpoint(endpoint, arena, settings, err);
 }
 
 bool ag_s3_settings_read(const char *scheme, const char *bucket, ag_arena *arena, ag_s3_settings *settings,
@@ -140,13 +165,16 @@ bool ag_s3_settings_read(const char *scheme, const char *bucket, ag_arena *arena
                        "an %s:// URL names only a bucket and a path: give keys and the endpoint as settings", scheme);
     if (!ag_name_has_only(ag_str_of(bucket), ".-_") || *bucket == '.')
         return ag_fail(err, AG_BAD_REQUEST, "\"%s\" is not the name of a bucket", bucket);
-    *settings = (ag_s3_settings){.bucket = bucket, .is_secure = true, .base = "", .part_size = USUAL_PART_SIZE};
+    *settings = (ag_s3_settings){.bucket = bucket,
+                                 .is_google = !strcmp(scheme, "gs"),
+                                 .is_secure = true,
+                                 .base = "",
+                                 .part_size = USUAL_PART_SIZE};
     int64_t retries = -1;
-    if (!read_location(!strcmp(scheme, "gs"), arena, settings, err) ||
-        !read_flag(bucket, "requester.pays.enabled", &settings->pays_for_requests, err) ||
-        !read_amount(bucket, "retry.limit", no_units, &retries, err) ||
-        !read_amount(bucket, "connection.timeout", time_units, &settings->stall_millis, err) ||
-        !read_amount(bucket, "multipart.size", size_units, &settings->part_size, err))
+    if (!(settings->is_google ? read_google_location : read_s3_location)(arena, settings, err) ||
+        !read_amount(settings, "retry.limit", no_units, &retries, err) ||
+        !read_amount(settings, "connection.timeout", time_units, &settings->stall_millis, err) ||
+        !read_amount(settings, "multipart.size", size_units, &settings->part_size, err))
         return false;
     settings->most_tries = (int)AG_MIN(retries, MOST_RETRIES) + 1;
     settings->stall_millis = AG_MIN(settings->stall_millis, INT32_MAX);

@@ -1,4 +1,5 @@
-/* How a bucket is reached, from Hadoop's fs.s3a.* settings, the environment and the profile, in that order. */
+/* How a bucket is reached, from Hadoop's fs.s3a.* settings, the environment and the profile, in that order.
+ * A gs:// bucket is reached by fs.gs.* and GS_* alone: nothing that is meant for Amazon applies to it. */
 #pragma once
 
 #include "base/arena.h"
@@ -8,6 +9,7 @@ enum { AG_REGION_SIZE = 64 };
 
 typedef struct {
     const char *bucket;
+    bool is_google; /* named by gs:// */
     const char *region;
     bool is_secure;
     const char *host; /* with its port; NULL: Amazon's, in the bucket's region */
@@ -23,8 +25,10 @@ typedef struct {
 bool ag_s3_settings_read(const char *scheme, const char *bucket, ag_arena *arena, ag_s3_settings *settings,
                          ag_error *err);
 
-/* fs.s3a.bucket.BUCKET.NAME, or else fs.s3a.NAME, or else NULL. */
-const char *ag_s3_setting(const char *bucket, const char *name);
+/* fs.s3a.bucket.BUCKET.NAME, or else fs.s3a.NAME, or else NULL. For Google, the same with fs.gs. */
+const char *ag_s3_setting(const ag_s3_settings *settings, const char *name);
+const char *ag_s3_bucket_setting(const ag_s3_settings *settings, const char *name); /* only the first of those */
 
+bool ag_is_googles_host(const char *host); /* accepts NULL */
 bool ag_is_region_name(ag_str text);
 const char *ag_amazon_domain(const char *region);

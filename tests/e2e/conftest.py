@@ -29,6 +29,7 @@ def _private_home(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.delenv("SPARK_HISTORY_OPTS", raising=False)
     for variable in filter(is_ambient, list(os.environ)):
         monkeypatch.delenv(variable)
+    monkeypatch.setenv("GS_ENDPOINT_URL", "not given")  # so that gs:// is refused unless a test names its stand-in
 
 
 @pytest.fixture

@@ -55,6 +55,7 @@ static void the_endpoint_and_style_follow_from_the_names(void **state)
         {"s3a", "logs", " HTTP://store:9000/under/ ", "http store:9000/under in the path, us-east-1"},
         {"s3a", "logs", "http://[::1]:9000", "http [::1]:9000 in the path, us-east-1"},
         {"gs", "logs", NULL, "https storage.googleapis.com in the path, auto"},
+        {"gs", "logs", "http://store:9000", "https storage.googleapis.com in the path, auto"},
         {"s3", "logs", "https://user:hunter2@store"},
         {"s3", "logs", "https://store?hunter2"},
         {"s3", "logs", "ftp://store"},
@@ -77,6 +78,23 @@ static void the_endpoint_and_style_follow_from_the_names(void **state)
                             s.host ? s.host : "Amazon's", s.base, s.is_path_style ? "path" : "host", s.region);
         assert_string_equal(outcome.ptr, cases[i].outcome);
     }
+    ag_arena_free(&arena);
+}
+
+static void a_session_token_is_not_for_an_s3_endpoint_at_google(void **state)
+{
+    (void)state;
+    clearenv();
+    setenv("AWS_ACCESS_KEY_ID", "id", 1);
+    setenv("AWS_SECRET_ACCESS_KEY", "secret", 1);
+    ag_arena arena = {0};
+    ag_s3_settings settings = {.bucket = "logs", .host = "storage.googleapis.com"};
+    ag_s3_keys keys;
+    ag_error err;
+    assert_true(ag_s3_keys_find(&settings, true, &arena, &keys, &err));
+    setenv("AWS_SESSION_TOKEN", "token", 1);
+    assert_false(ag_s3_keys_find(&settings, true, &arena, &keys, &err));
+    assert_non_null(strstr(err.message, "not sent to storage.googleapis.com"));
     ag_arena_free(&arena);
 }
 
@@ -177,6 +195,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_signature_is_amazons),
         cmocka_unit_test(the_endpoint_and_style_follow_from_the_names),
+        cmocka_unit_test(a_session_token_is_not_for_an_s3_endpoint_at_google),
         cmocka_unit_test(a_profile_is_read_as_amazons_tools_read_it),
         cmocka_unit_test(a_containers_token_goes_only_nearby_or_over_tls),
         cmocka_unit_test(keys_are_renewed_before_they_end),

@@ -23,7 +23,7 @@ PATIENCE_SECONDS = 60
 
 def is_ambient(variable: str) -> bool:
     """Whether an environment variable could lead a client to somebody's real account, or through a proxy."""
-    return variable.startswith(("AWS_", "MINIO_")) or variable.lower().endswith("_proxy")
+    return variable.startswith(("AWS_", "GS_", "MINIO_")) or variable.lower().endswith("_proxy")
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,9 @@ class Minio:
             "AWS_SECRET_ACCESS_KEY": self.secret_key,
             "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
             "AWS_CONFIG_FILE": os.devnull,
+            "GS_ENDPOINT_URL": f"http://127.0.0.1:{port or self.port}",
+            "GS_ACCESS_KEY_ID": self.access_key,
+            "GS_SECRET_ACCESS_KEY": self.secret_key,
         }
 
     def request(self, method: str, path: str, body: bytes = b"", query: str = "", service: str = "s3") -> bytes:
