@@ -36,8 +36,12 @@ static bool add_filter_secret(ag_keys *keys, const char *encoded, ag_error *err)
     if (!encoded)
         return true;
     ag_str secret = ag_base64_decode_any(ag_str_of(encoded), &keys->arena);
-    return secret.ptr ? ag_keys_add_secret(keys, secret, origin, err)
-                      : ag_fail(err, AG_BAD_REQUEST, "%s is not in base64url", origin);
+    if (!secret.ptr)
+        return ag_fail(err, AG_BAD_REQUEST, "%s is not in base64url", origin);
+    if (!ag_keys_add_secret(keys, secret, origin, err))
+        return false;
+    keys->items[keys->count - 1].allows_no_expiry = true;
+    return true;
 }
 
 bool ag_identity_reload(ag_identity *identity, ag_error *err)

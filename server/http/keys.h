@@ -13,7 +13,8 @@ typedef struct {
     ag_key_kind kind;
     ag_str secret;
     EVP_PKEY *public_key;
-    ag_str id, algorithm; /* present if a key set states them */
+    ag_str id, algorithm;  /* present if a key set states them */
+    bool allows_no_expiry; /* JWSFilter's secret does, as in Spark */
 } ag_token_key;
 
 typedef struct {

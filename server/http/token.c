@@ -92,7 +92,7 @@ static bool suits(const ag_token_key *key, const algorithm *method, ag_str key_i
 
 /* Keys come from the server's files alone: those that a header carries or points to are never looked at. */
 static const char *check_signature(json_object *header, ag_str text, ag_str signature, const ag_keys *keys,
-                                   ag_arena *arena)
+                                   ag_arena *arena, const ag_token_key **signer)
 {
     const algorithm *method = NULL;
     for (size_t i = 0; i < AG_COUNT(algorithms); i++)
@@ -106,6 +106,7 @@ static const char *check_signature(json_object *header, ag_str text, ag_str sign
     AG_EACH (key, *keys) {
         if (!suits(key, method, ag_json_member_text(header, "kid")))
             continue;
+        *signer = key;
         if (key->kind == AG_KEY_SECRET ? mac_matches(method, key->secret, text, signature)
                                        : signature_matches(method, key->public_key, text, signature, arena))
             return NULL;
@@ -150,11 +151,14 @@ static const char *check_audience(json_object *claims, const ag_token_rules *rul
     return "The token is not meant for this server: its audience differs.";
 }
 
-static const char *check_claims(json_object *claims, const ag_token_rules *rules, int64_t now, ag_arena *arena)
+static const char *check_claims(json_object *claims, const ag_token_key *signer, const ag_token_rules *rules,
+                                int64_t now, ag_arena *arena)
 {
     double seconds = (double)now / 1000, expiry = INFINITY, start = -INFINITY;
     if (!read_time(claims, "exp", &expiry) || !read_time(claims, "nbf", &start))
         return "The token's exp and nbf must be numbers.";
+    if (isinf(expiry) && !signer->allows_no_expiry)
+        return "The token has no exp claim, so it would never expire.";
     if (seconds >= expiry)
         return "The token has expired.";
     if (seconds + CLOCK_SKEW_SECONDS < start)
@@ -196,12 +200,13 @@ const char *ag_token_verify(ag_str token, const ag_keys *keys, const ag_token_ru
         return malformed;
     ag_str signed_text = ag_str_head(token, head.len + 1 + body.len), signature = ag_base64url_decode(rest, arena);
     json_object *header = signature.ptr ? ag_json_parse_object(ag_base64url_decode(head, arena)) : NULL;
-    const char *problem = header ? check_signature(header, signed_text, signature, keys, arena) : malformed;
+    const ag_token_key *signer = NULL;
+    const char *problem = header ? check_signature(header, signed_text, signature, keys, arena, &signer) : malformed;
     json_object_put(header);
     if (problem)
         return problem;
     json_object *claims = ag_json_parse_object(ag_base64url_decode(body, arena));
-    problem = claims ? check_claims(claims, rules, now, arena) : malformed;
+    problem = claims ? check_claims(claims, signer, rules, now, arena) : malformed;
     if (!problem)
         problem = take_identity(claims, rules, arena, caller);
     json_object_put(claims);

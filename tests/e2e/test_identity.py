@@ -30,7 +30,7 @@ SIGNERS: dict[str, Any] = {
     "ES512": ec.generate_private_key(ec.SECP521R1()),
     "EdDSA": ed25519.Ed25519PrivateKey.generate(),
 }
-CLAIMS = {"sub": "olga", "iss": "https://login.example", "aud": "history"}
+CLAIMS: dict[str, Any] = {"sub": "olga", "iss": "https://login.example", "aud": "history", "exp": 2**40}
 RULES = ("--jwt-issuer", CLAIMS["iss"], "--jwt-audience", CLAIMS["aud"])
 JOBS = "applications/app/jobs"
 FILTER = "org.apache.spark.ui.JWSFilter"
@@ -145,6 +145,10 @@ def test_a_key_serves_only_its_id_algorithm_and_use(serve: Serve, logs: Path, tm
         (forged({"alg": "HS256", "crit": ["b64"]}, SECRET.encode()), "extension"),
         (forged({"alg": "HS256"}, SECRET.encode(), ["olga"]), "not a signed"),
         (token(exp=1), "has expired"),
+        (token(exp=None), "no exp claim"),
+        (token("ES256", exp=None), "no exp claim"),
+        (forged({"alg": "HS256"}, SECRET.encode(), {**CLAIMS, "exp": None}), "must be numbers"),
+        (token(exp=float("inf")), "must be numbers"),
         (token(exp="never"), "must be numbers"),
         (token(exp=float("nan")), "must be numbers"),
         (token(nbf=2**40), "not valid yet"),
@@ -214,12 +218,18 @@ def test_keys_are_read_again_on_sighup_and_outlast_a_bad_file(serve: Serve, logs
 @pytest.mark.parametrize("setting", ["param.secretKey=", "params=other=1,secretKey="])
 def test_sparks_own_filter_works_with_its_settings(serve: Serve, logs: Path, setting: str) -> None:
     words = ("--conf", f"spark.ui.filters={FILTER}", "--conf", f"spark.{FILTER}.{setting}{encoded(SECRET.encode())}=")
-    nameless = token(sub=None)
+    nameless = token(sub=None, exp=None)
     server = serve(logs, *words)
     assert [present(server, bearer).status for bearer in (nameless, token(exp=1), "")] == [200, 401, 401]
     server = serve(logs, *words, "--acls")
     assert [present(server, bearer).status for bearer in (nameless, token())] == [401, 200]
     assert encoded(SECRET.encode()) not in run("config", logs, *words).stdout
+
+
+def test_only_the_filters_own_tokens_may_lack_an_expiry(serve: Serve, logs: Path, home: Path) -> None:
+    words = (f"--conf=spark.ui.filters={FILTER}", f"--conf=spark.{FILTER}.param.secretKey={encoded(SECRET.encode())}")
+    server = serve(logs, *words, "--jwt-keys", home / "keys.pem", *RULES)
+    assert [present(server, token(algorithm, exp=None)).status for algorithm in ("HS256", "RS256")] == [200, 401]
 
 
 def from_address(server: Server, address: str, *headers: tuple[str, str]) -> int:

@@ -144,7 +144,7 @@ def test_over_tls_a_stream_has_only_what_its_token_may_view(
     files = {"secret": secret, "host": CHAIN + HOST.key_pem(), "root": "# é\n".encode() + ROOT.certificate_pem()}
     paths = {name: put(tmp_path / name, content) for name, content in files.items()}
     server = serve(logs, "--tls-cert", paths["host"], "--jwt-secret-file", paths["secret"], "--acls")
-    url, token = f"https://127.0.0.1:{server.port}", jwt.encode({"sub": "ann"}, secret)
+    url, token = f"https://127.0.0.1:{server.port}", jwt.encode({"sub": "ann", "exp": 2**40}, secret)
     options = Options({"url": url, "token": token, "caFile": str(paths["root"])})
     wait_until(lambda: feed.latest_offset(options.client).position == 8)
 

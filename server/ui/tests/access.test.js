@@ -14,7 +14,7 @@ const options = ["--acls", "--admins", "ada", "--jwt-secret-file", secretFile, "
 const url = await serve(SAMPLES, undefined, ...options);
 
 function tokenFor(claims) {
-  const text = [{ alg: "HS256" }, claims]
+  const text = [{ alg: "HS256" }, { exp: 2 ** 40, ...claims }]
     .map((part) => Buffer.from(JSON.stringify(part)).toString("base64url"))
     .join(".");
   return `${text}.${createHmac("sha256", SECRET).update(text).digest("base64url")}`;
