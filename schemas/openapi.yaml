@@ -3979,6 +3979,7 @@ paths:
   /applications/{appId}/logs:
     get:
       summary: "The event logs of all attempts, unchanged, in a zip"
+      description: With identities on, only a log's owner and admins get it.
       operationId: getApplicationsByAppIdLogs
       parameters:
         - {name: appId, in: path, required: true, schema: {type: string}}
@@ -3991,6 +3992,7 @@ paths:
   /applications/{appId}/{attemptId}/logs:
     get:
       summary: "The event log of one attempt, unchanged, in a zip"
+      description: With identities on, only a log's owner and admins get it.
       operationId: getApplicationsByAppIdByAttemptIdLogs
       parameters:
         - {name: appId, in: path, required: true, schema: {type: string}}

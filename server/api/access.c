@@ -44,11 +44,16 @@ bool ag_access_may_change(const ag_request *request)
     return request->caller.is_local || (request->policy->allows_actions && request->is_admin);
 }
 
+static bool is_owner(const ag_caller *caller, const ag_log_head *head)
+{
+    return caller->user.len && ag_str_eq(caller->user, head->user);
+}
+
 bool ag_access_may_view(ag_request *request, const ag_log_head *head)
 {
     const ag_caller *caller = &request->caller;
     const ag_acls *acls = &head->acls;
-    return ag_access_sees_all(request) || (caller->user.len && ag_str_eq(caller->user, head->user)) ||
+    return ag_access_sees_all(request) || is_owner(caller, head) ||
            is_listed(caller, acls->viewers, acls->viewer_groups) || is_listed(caller, acls->admins, acls->admin_groups);
 }
 
@@ -57,13 +62,38 @@ bool ag_access_deny(ag_request *request)
     return ag_refuse(request, 403, "user \"%.*s\" is not authorized", AG_FMT(request->caller.user));
 }
 
-static void find_standing(ag_request *request)
+static void find_groups(ag_request *request)
 {
     ag_caller *caller = &request->caller;
-    const ag_policy *policy = request->policy;
-    bool groups_matter = policy->has_acls || policy->admin_groups;
-    if (caller->user.ptr && !caller->has_own_groups && policy->groups_of && groups_matter)
-        caller->groups = policy->groups_of(caller->user, &request->arena);
+    if (caller->user.ptr && !caller->has_own_groups && !caller->groups.count && request->policy->groups_of)
+        caller->groups = request->policy->groups_of(caller->user, &request->arena);
+}
+
+static bool downloads_all(const ag_request *request)
+{
+    return !request->policy->needs_identity || request->is_admin;
+}
+
+bool ag_access_may_download(ag_request *request, const ag_log_head *head)
+{
+    if (downloads_all(request) || is_owner(&request->caller, head))
+        return true;
+    if (head->acls.admin_groups.len) /* without ACLs, they have not been looked up yet */
+        find_groups(request);
+    return is_listed(&request->caller, head->acls.admins, head->acls.admin_groups);
+}
+
+static bool deny_download(ag_request *request)
+{
+    return ag_refuse(request, 403,
+                     "user \"%.*s\" may not download this log: it is not masked, so only its owner and admins may",
+                     AG_FMT(request->caller.user));
+}
+
+static void find_standing(ag_request *request)
+{
+    if (request->policy->has_acls || request->policy->admin_groups)
+        find_groups(request);
     request->is_admin = is_admin(request);
 }
 
@@ -197,20 +227,43 @@ static bool may_view_path(ag_request *request)
     return log ? ag_access_may_view(request, &log->head) : !app || viewable_part(request, app);
 }
 
-bool ag_access_check_path(ag_request *request)
+static bool is_in_path(const ag_request *request, const ag_listed_log *log)
 {
-    bool is_permitted = !request->app_id.ptr || ag_access_sees_all(request) || may_view_path(request);
-    ag_access_release(request);
-    return is_permitted || ag_access_deny(request);
+    return !request->attempt_id.ptr || ag_same_attempt_id(request->attempt_id, log->head.attempt_id);
 }
 
-static bool find_viewable_logs(ag_request *request, ag_logs *logs)
+/* True if the path names no listed attempt, too: the resource words that 404. */
+static bool may_download_path(ag_request *request)
+{
+    const ag_listed_app *app = ag_access_app(request, request->app_id);
+    bool is_any_refused = false;
+    for (size_t i = 0; app && i < app->attempt_count; i++) {
+        if (!is_in_path(request, app->logs[i]))
+            continue;
+        if (ag_access_may_download(request, &app->logs[i]->head))
+            return true;
+        is_any_refused = true;
+    }
+    return !is_any_refused;
+}
+
+bool ag_access_check_path(ag_request *request)
+{
+    if (!request->app_id.ptr)
+        return true;
+    bool is_permitted = (ag_access_sees_all(request) || may_view_path(request) || ag_access_deny(request)) &&
+                        (request->route->access != AG_OWNERS || may_download_path(request) || deny_download(request));
+    ag_access_release(request);
+    return is_permitted;
+}
+
+static bool find_downloadable_logs(ag_request *request, ag_logs *logs)
 {
     *logs = (ag_logs){0};
     const ag_listed_app *app = ag_access_app(request, request->app_id);
     for (size_t i = 0; app && i < app->attempt_count; i++) {
         ag_log log;
-        if (request->attempt_id.ptr && !ag_same_attempt_id(request->attempt_id, app->logs[i]->head.attempt_id))
+        if (!is_in_path(request, app->logs[i]) || !ag_access_may_download(request, &app->logs[i]->head))
             continue;
         if (!ag_listed_log_on_disk(app->logs[i], &request->arena, &log, &request->err))
             return false;
@@ -222,15 +275,15 @@ static bool find_viewable_logs(ag_request *request, ag_logs *logs)
 bool ag_access_logs(ag_request *request, ag_logs *logs)
 {
     ag_catalog *catalog = request->catalog;
-    if (ag_access_sees_all(request))
+    if (downloads_all(request))
         return ag_catalog_logs(catalog, request->app_id, request->attempt_id, &request->arena, logs, &request->err);
-    if (find_viewable_logs(request, logs))
+    if (find_downloadable_logs(request, logs))
         return true;
     if (request->err.code != AG_NOT_FOUND)
         return false;
     /* Only so that the catalog looks for a log that has been renamed. What it finds or says may be another's. */
     ag_catalog_logs(catalog, request->app_id, request->attempt_id, &request->arena, logs, &(ag_error){0});
-    return find_viewable_logs(request, logs);
+    return find_downloadable_logs(request, logs);
 }
 
 ag_unreadable_log_list ag_access_unreadable(ag_request *request)

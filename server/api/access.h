@@ -30,8 +30,12 @@ const ag_view *ag_access_view(ag_request *request);
 const ag_listed_app *ag_access_app(ag_request *request, ag_str app_id);
 const ag_listed_log *ag_access_attempt(ag_request *request, ag_str app_id, ag_str attempt_id);
 
-/* As ag_catalog_logs for the path's application or attempt, without those that the caller may not view. */
+/* As ag_catalog_logs for the path's application or attempt, without those that the caller may not download. */
 bool ag_access_logs(ag_request *request, ag_logs *logs);
+
+/* Whether the caller may have the log itself, which is not masked. With identities on, with or without ACLs, only its
+ * owner, the admins that it names and the server's admins may. */
+bool ag_access_may_download(ag_request *request, const ag_log_head *head);
 
 /* For what is not in the listing, such as a savepoint. */
 bool ag_access_may_view(ag_request *request, const ag_log_head *head);
@@ -51,7 +55,7 @@ int64_t ag_access_abandoned_before(const ag_request *request);    /* ag_abandone
 /* Settles who the caller is, doAs included, and applies the route's rule. */
 bool ag_access_admit(ag_request *request);
 
-/* Applies the ACLs of the application in the path, if it is listed. */
+/* Applies the ACLs of the application in the path, and AG_OWNERS, if it is listed. */
 bool ag_access_check_path(ag_request *request);
 
 void ag_access_release(ag_request *request);                                 /* after each run of the resource */

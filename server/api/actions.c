@@ -11,6 +11,7 @@ typedef struct {
     ag_arena *arena;
     const ag_listed_log *log; /* of the path's attempt, or else the newest; NULL once the log has gone */
     ag_savepoint_list savepoints;
+    bool may_download; /* the log of that attempt, or else of any */
 } subject;
 
 /* Whose URL the action's path follows. */
@@ -40,6 +41,12 @@ static bool offer_for_log(const subject *about, ag_action_input_list *inputs)
 {
     (void)inputs;
     return about->log;
+}
+
+static bool offer_download(const subject *about, ag_action_input_list *inputs)
+{
+    (void)inputs;
+    return about->may_download;
 }
 
 /* A list of one attempt that takes nothing more to ask for. */
@@ -107,7 +114,7 @@ static bool offer_dispose(const subject *about, ag_action_input_list *inputs)
 
 static const action_row rows[] = {
     {"download", "Data", "Download the event log", "Saves the log as a zip, with each file as Spark wrote it.", AG_GET,
-     OF_PATH, "logs", offer_for_log},
+     OF_PATH, "logs", offer_download},
     {"export", "Data", "Export", "Saves all rows of a list, such as the jobs or the tasks, for another tool.", AG_GET,
      OF_ATTEMPT, "action/export", offer_export},
     {"reindex", "Maintenance", "Re-index", "Replays the log from its start into a new store.", AG_POST, OF_ATTEMPT,
@@ -151,9 +158,12 @@ static bool find_subject(ag_request *request, subject *about)
     if (!request->attempt_id.ptr) {
         const ag_listed_app *app = ag_access_app(request, request->app_id);
         about->log = app ? app->logs[0] : NULL;
+        for (size_t i = 0; app && i < app->attempt_count; i++)
+            about->may_download |= ag_access_may_download(request, &app->logs[i]->head);
         return true;
     }
     about->log = ag_access_attempt(request, request->app_id, request->attempt_id);
+    about->may_download = about->log && ag_access_may_download(request, &about->log->head);
     return about->log || is_saved(about->savepoints, request->attempt_id) ||
            ag_fail(&request->err, AG_NOT_FOUND, "no such app: %.*s/%.*s", AG_FMT(request->app_id),
                    AG_FMT(request->attempt_id));

@@ -137,6 +137,8 @@ static void put_operation(ag_openapi *document, ag_arena *arena, const ag_route 
     PUT(document, "    %s:\n", methods[route->method]);
     put_string(document, "      summary: ", route->summary);
     PUT(document, "\n");
+    if (route->access == AG_OWNERS)
+        PUT(document, "      description: With identities on, only a log's owner and admins get it.\n");
     put_operation_id(document, methods[route->method], ag_str_of(route->path), id_suffix);
     bool has_exports = ag_has_exports(route, arena);
     if (route->params || has_exports || memchr(path.ptr, '{', path.len))

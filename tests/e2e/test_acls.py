@@ -113,8 +113,8 @@ def test_each_attempt_has_its_own_acls(serve: Serve, logs: Path) -> None:
     assert [attempt["attemptId"] for attempt in ask(server, "vera", "applications/app").json()["attempts"]] == ["1"]
     for route, status in {"1/jobs": 200, "2/jobs": 403, "2": 403, "2/logs": 403, "jobs": 403}.items():
         assert ask(server, "vera", f"applications/app/{route}").status == status, route
-    for user, name in ("vera", "app_1"), ("mallory", "app_None"):
-        assert zipfile.ZipFile(io.BytesIO(ask(server, user, "applications/app/logs").body)).namelist() == [name]
+    for user, names in ("olga", ["app_2", "app_1"]), ("mallory", ["app_None"]):
+        assert zipfile.ZipFile(io.BytesIO(ask(server, user, "applications/app/logs").body)).namelist() == names
 
 
 def test_a_log_that_is_new_or_renamed_is_found_and_guarded(serve: Serve, logs: Path) -> None:

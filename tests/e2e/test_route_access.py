@@ -37,6 +37,7 @@ class Operation:
     method: str
     template: str
     parameters: list[Any]
+    is_for_owners: bool
 
     @property
     def names_an_application(self) -> bool:
@@ -98,7 +99,12 @@ def operations(server: Server) -> list[Operation]:
         return document["components"]["parameters"][row["$ref"].split("/")[-1]] if "$ref" in row else row
 
     return [
-        Operation(method.upper(), template, [resolved(row) for row in operation.get("parameters", [])])
+        Operation(
+            method.upper(),
+            template,
+            [resolved(row) for row in operation.get("parameters", [])],
+            "owner and admins" in operation.get("description", ""),
+        )
         for template, item in document["paths"].items()
         for method, operation in item.items()
         if template not in OPEN_ROUTES
@@ -172,7 +178,7 @@ def test_what_spans_applications_shows_a_stranger_none_of_the_others(client: Cli
 def test_those_whom_the_log_names_are_answered_as_an_admin_is(
     client: Client, reads: list[Operation], role: str
 ) -> None:
-    for operation in reads:
+    for operation in (read for read in reads if role == "owner" or not read.is_for_owners):
         for target in operation.in_every_format():
             own = client.ask(PERMITTED[role], target)
             assert own.status not in (401, 403, 500), target
@@ -182,6 +188,18 @@ def test_those_whom_the_log_names_are_answered_as_an_admin_is(
     for route in "applications", "search", "feed", "fleet", "savepoints":
         body = client.ask(PERMITTED[role], f"/api/v1/{route}").body
         assert MARK in body and b"app-own" not in body and b"stan" not in body, route
+
+
+def test_no_route_gives_a_viewer_the_log_itself(client: Client, reads: list[Operation]) -> None:
+    def has_log(reply: Reply) -> bool:
+        return reply.body.startswith(b"PK") or b"SparkListenerLogStart" in reply.body
+
+    raw = [operation for operation in reads if has_log(client.ask(ADMIN, operation.target()))]
+    assert raw and raw == [operation for operation in reads if operation.is_for_owners]
+    for operation in raw:
+        for caller, query in (PERMITTED["viewer"], {}), (PERMITTED["member"], {}), (ADMIN, {"doAs": "vera"}):
+            assert client.ask(caller, operation.target(**query)).status == 403
+            assert not any(has_log(client.ask(caller, operation.target(format=name, **query))) for name in FORMATS)
 
 
 def test_a_comparison_takes_no_side_from_another_user(server: Server) -> None:

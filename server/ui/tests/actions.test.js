@@ -51,7 +51,14 @@ async function carryOut(tab) {
   await tab.click("Close", "button");
 }
 
-test("a viewer is offered only what changes nothing, and saves files", async (t) => {
+test("a viewer is not offered the log itself", async (t) => {
+  const tab = await openAs(t, "vera", "/history/app-stays/");
+  await tab.click("Actions", "button");
+  assert.deepEqual(await tab.texts("[role=menuitem]"), ["Export", "List the savepoints"]);
+  assert.equal(await tab.page.getByRole("link", { name: "Download the log" }).count(), 0);
+});
+
+test("the owner is offered only what changes nothing, and saves files", async (t) => {
   const tab = await openAs(t, "ann", "/history/app-stays/");
   await tab.click("Actions", "button");
   assert.deepEqual(await tab.texts("[role=menuitem]"), ["Download the event log", "Export", "List the savepoints"]);

@@ -56,6 +56,17 @@ function Tabs({ page, isReady }: { page: string; isReady: boolean }) {
   );
 }
 
+/** With identities on, only the log's owner and admins may download it. */
+function DownloadLink() {
+  const links = useLinks();
+  const isOffered = useAppApi("action/list", {}, 0).data?.some(({ id }) => id === "download");
+  return isOffered ? (
+    <a href={links.logs} download>
+      Download the log
+    </a>
+  ) : null;
+}
+
 function Identity({ info, attempt, outcome, onChange }: Omit<Props, "page"> & { outcome?: Api["Outcome"] }) {
   return (
     <div class="identity">
@@ -82,9 +93,7 @@ function Identity({ info, attempt, outcome, onChange }: Omit<Props, "page"> & { 
       )}
       <div class="tools">
         {outcome === "running" && <span class="muted">Refreshes itself</span>}
-        <a href={useLinks().logs} download>
-          Download the log
-        </a>
+        <DownloadLink />
         <ActionMenu onChange={onChange} />
       </div>
     </div>
