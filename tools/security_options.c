@@ -1,6 +1,8 @@
 #include "tools/security_options.h"
 
 #include <ctype.h>
+#include <limits.h>
+#include <unistd.h>
 
 #include "base/files.h"
 #include "base/log.h"
@@ -15,6 +17,9 @@
 enum { SPARK_TLS_PORT_OFFSET = 400 };
 
 const ag_option ag_security_option_rows[] = {
+    {"allow-host", AG_OPTION_TEXTS, AT(hosts), "NAME", NULL,
+     "answer only to this host name and the machine's own; may repeat"},
+
     {"tls-cert", AG_OPTION_TEXT, AT(tls.certificate), "FILE", NULL, "serve HTTPS with this chain, in PEM or PKCS #12"},
     {"tls-key", AG_OPTION_TEXT, AT(tls.key), "FILE", NULL, "its private key, unless that file has it"},
     {"tls-password-file", AG_OPTION_TEXT, AT(tls_password_file), "FILE", NULL, "the password of an encrypted key"},
@@ -214,6 +219,28 @@ static bool resolve_policy(const ag_security_options *given, const ag_identity_o
            ag_fail(err, AG_BAD_REQUEST, "--allow-actions needs --admins or --admin-groups");
 }
 
+/* With a source of identity, a rebinding page has no credentials to send, so the names are checked only on request. */
+static bool resolve_hosts(ag_words names, bool has_identity, ag_arena *arena, ag_http_options *http, ag_error *err)
+{
+    ag_host_options *hosts = &http->hosts;
+    *hosts = (ag_host_options){has_identity ? AG_CHECK_NO_HOSTS : AG_CHECK_HOSTS_ON_LOOPBACK};
+    if (names.count)
+        hosts->check = AG_CHECK_ALL_HOSTS;
+    AG_EACH (word, names)
+        for (ag_str rest = ag_str_of(*word), item; ag_str_split(&rest, ',', &item);)
+            if (ag_str_is(ag_str_trim(item), "*"))
+                hosts->check = AG_CHECK_NO_HOSTS;
+            else if (!ag_hosts_allow(hosts, ag_str_trim(item), arena))
+                return ag_fail(err, AG_BAD_REQUEST,
+                               "--allow-host takes a host name, an address, *.DOMAIN or *, not \"%.*s\"", AG_FMT(item));
+    /* Many systems resolve the machine's own name to a loopback address. */
+    char machine[HOST_NAME_MAX + 1] = "";
+    if (!gethostname(machine, sizeof machine))
+        ag_hosts_allow(hosts, ag_str_of(machine), arena);
+    ag_hosts_allow(hosts, ag_str_of(http->address), arena);
+    return true;
+}
+
 static bool check_header(const char *value, const char *forbidden, const char *setting, ag_error *err)
 {
     for (const char *c = value; c && *c; c++)
@@ -230,5 +257,6 @@ bool ag_security_options_resolve(const ag_security_options *given, ag_arena *are
            check_header(given->headers.strict_transport, "", "spark.ui.strictTransportSecurity", err) &&
            check_header(given->headers.framing_from, " ;,", "spark.ui.allowFramingFrom", err) &&
            resolve_tls(given, arena, http, err) && resolve_identity(given, arena, &http->identity, err) &&
-           resolve_policy(given, &http->identity, policy, err);
+           resolve_policy(given, &http->identity, policy, err) &&
+           resolve_hosts(given->hosts, policy->needs_identity, arena, http, err);
 }

@@ -10,7 +10,7 @@ typedef struct {
     ag_policy policy;
     ag_identity_options identity;
     ag_header_options headers;
-    ag_words proxies, filters;
+    ag_words hosts, proxies, filters;
     const char *filter_params, *groups_mapping;
 
     ag_tls_options tls;

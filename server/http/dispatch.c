@@ -3,6 +3,7 @@
 #include <event2/buffer.h>
 #include <event2/http.h>
 
+#include "base/url.h"
 #include "server/api/router.h"
 #include "server/http/headers.h"
 #include "server/http/health.h"
@@ -124,8 +125,21 @@ static bool refuse_if_malformed(ag_connection *client)
         refuse_and_close(client, 431, "The request has more than 100 headers.");
     else if (ag_has_unclear_body(client->request))
         refuse_and_close(client, 400, "The request's headers leave it unclear where its body ends.");
+    else if (ag_header_count(client->request, "Host") > 1 || ag_header_count(client->request, "Origin") > 1)
+        refuse_and_close(client, 400, "The request has more than one Host or Origin header.");
     else
         return false;
+    return true;
+}
+
+static bool refuse_if_foreign(ag_connection *client)
+{
+    ag_str uri = ag_str_of(evhttp_request_get_uri(client->request));
+    ag_str target_host = ag_str_starts(uri, "/") ? AG_NO_STR : ag_url_authority(uri);
+    ag_error err;
+    if (ag_hosts_check(&client->site->options->hosts, client->request, target_host, &err))
+        return false;
+    refuse_and_close(client, 403, err.message);
     return true;
 }
 
@@ -134,7 +148,8 @@ void ag_dispatch(ag_site *site, struct evhttp_request *request)
     ag_question question;
     ag_connection *client = begin(site, request, &question);
     bool only_reads = question.method == AG_GET;
-    if (refuse_if_malformed(client) || (only_reads && send_monitoring(client, question.target)))
+    if (refuse_if_malformed(client) || refuse_if_foreign(client) ||
+        (only_reads && send_monitoring(client, question.target)))
         return;
     question.target = ag_target_without_prefix(question.target, site->options->prefix);
     if (site->is_stopping)
@@ -149,22 +164,11 @@ void ag_dispatch(ag_site *site, struct evhttp_request *request)
         start_call(client, &question);
 }
 
-/* Absent unless it is a name or an address. */
-static ag_str host_without_port(ag_str host)
-{
-    bool is_bracketed = ag_str_starts(host, "[");
-    size_t length = is_bracketed ? 1 + strspn(host.ptr + 1, "0123456789abcdefABCDEF:.") : 0;
-    if (is_bracketed)
-        return host.ptr[length] == ']' ? ag_str_head(host, length + 1) : AG_NO_STR;
-    length = host.ptr ? strspn(host.ptr, "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-_") : 0;
-    return length && (length == host.len || host.ptr[length] == ':') ? ag_str_head(host, length) : AG_NO_STR;
-}
-
 void ag_redirect_to_tls(ag_site *site, struct evhttp_request *request, int tls_port)
 {
     ag_question question;
     ag_connection *client = begin(site, request, &question);
-    ag_str host = host_without_port(ag_header(request, "Host"));
+    ag_str host = ag_host_without_port(ag_header(request, "Host"));
     if (!host.ptr || !ag_str_starts(question.target, "/")) {
         refuse_and_close(client, 400, "This server is reached by HTTPS.");
         return;

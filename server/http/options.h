@@ -1,6 +1,7 @@
 /* How the HTTP server is set up. Times are in milliseconds. */
 #pragma once
 
+#include "server/http/hosts.h"
 #include "server/http/identity.h"
 #include "server/http/tls.h"
 
@@ -25,6 +26,7 @@ typedef struct {
     const char *access_log; /* NULL: none; "-": standard error */
     const char *version;
     ag_header_options headers;
+    ag_host_options hosts;
     ag_identity_options identity;
     ag_tls_options tls;
 } ag_http_options;

@@ -36,7 +36,7 @@ def wide(serve: Serve, wide_logs: Path) -> Server:
 
 
 def request(route: str, *headers: str, method: str = "GET", version: str = "1.1") -> bytes:
-    return "\r\n".join([f"{method} /api/v1/{route} HTTP/{version}", "Host: test", *headers, "", ""]).encode()
+    return "\r\n".join([f"{method} /api/v1/{route} HTTP/{version}", "Host: localhost", *headers, "", ""]).encode()
 
 
 def send(server: Server, data: bytes = b"") -> socket.socket:
@@ -185,7 +185,7 @@ def test_an_expect_header_does_not_cost_the_body(samples: Server) -> None:
 
 
 def test_a_target_in_absolute_form_is_served(samples: Server) -> None:
-    line = f"GET http://{samples.host}:{samples.port}/api/v1/version HTTP/1.1\r\nHost: test\r\n\r\n"
+    line = f"GET http://{samples.host}:{samples.port}/api/v1/version HTTP/1.1\r\nHost: localhost\r\n\r\n"
     with send(samples, line.encode()) as client:
         assert json.load(begin_reply(client)) == {"spark": "4.1.2"}
 

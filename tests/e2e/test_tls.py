@@ -220,7 +220,7 @@ def test_long_replies_pipelines_and_vanishing_clients_work_as_in_plain_text(serv
     server = serve(wide_logs, "--tls-cert=both.pem", tls=trusting())
     for number in range(12):
         with handshake(server, trusting()) as client:
-            client.sendall(f"GET {ALL_TASKS} HTTP/1.1\r\nHost: test\r\n\r\n".encode())
+            client.sendall(f"GET {ALL_TASKS} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
             if number % 2:
                 client.recv(100)
             if number % 3:
