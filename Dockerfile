@@ -14,4 +14,5 @@ USER afterglow
 VOLUME /var/cache/afterglow /var/lib/afterglow
 EXPOSE 18080
 ENTRYPOINT ["afterglow", "serve", "--bind", "0.0.0.0", "--store", "/var/cache/afterglow", "--data", "/var/lib/afterglow"]
-CMD ["/logs"]
+# Requests do not arrive on loopback here, so the check against DNS rebinding has to be asked for.
+CMD ["/logs", "--allow-host", "localhost"]
