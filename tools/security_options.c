@@ -219,7 +219,7 @@ static bool resolve_policy(const ag_security_options *given, const ag_identity_o
            ag_fail(err, AG_BAD_REQUEST, "--allow-actions needs --admins or --admin-groups");
 }
 
-/* With a source of identity, a rebinding page has no credentials to send, so the names are checked only on request. */
+/* A server with a source of identity is reached under names that it cannot know, so it checks them only on request. */
 static bool resolve_hosts(ag_words names, bool has_identity, ag_arena *arena, ag_http_options *http, ag_error *err)
 {
     ag_host_options *hosts = &http->hosts;
