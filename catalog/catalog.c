@@ -210,8 +210,16 @@ bool ag_catalog_acquire_waiting(ag_catalog *catalog, ag_lease *lease)
 
 void ag_catalog_release(ag_catalog *catalog, ag_lease *lease, bool is_damaged)
 {
-    (void)catalog;
+    bool needs_rebuild = is_damaged && lease->store;
     ag_stores_release(lease, is_damaged);
+    if (!needs_rebuild)
+        return;
+    /* The new store also replaces the shared store's copy, so it does not wait for another request. */
+    const ag_view *view = ag_listing_view(catalog->listing);
+    const ag_listed_log *log = ag_listing_attempt(catalog->listing, lease->app_id, lease->attempt_id);
+    if (log)
+        ag_stores_acquire(catalog->stores, log, NULL);
+    ag_listing_release(catalog->listing, view);
 }
 
 static bool find_logs(ag_catalog *catalog, ag_str app_id, ag_str attempt_id, ag_arena *arena, ag_logs *logs,

@@ -51,8 +51,8 @@ bool ag_catalog_acquire(ag_catalog *catalog, ag_lease *lease);
 /* The same for a caller that may wait. Sets `wake` and `context` itself, and returns whether err is AG_OK. */
 bool ag_catalog_acquire_waiting(ag_catalog *catalog, ag_lease *lease);
 
-/* Accepts a lease that holds nothing. A store that a reader found damaged is rebuilt by the next acquire, for which
- * the same lease will do. */
+/* Accepts a lease that holds nothing. A store that a reader found damaged is retired on disk, and its rebuild begins.
+ * The same lease may then be acquired again. */
 void ag_catalog_release(ag_catalog *catalog, ag_lease *lease, bool is_damaged);
 
 /* The logs of one attempt, or of all attempts if attempt_id is absent, as they are on disk now. */

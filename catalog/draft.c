@@ -186,7 +186,7 @@ static bool fetch(ag_shelf *shelf, const ag_listed_log *listed, int64_t identity
 
 bool ag_shelf_fetch(ag_shelf *shelf, const ag_listed_log *listed, const ag_log *log, ag_held_store *held)
 {
-    if (!shelf->shared)
+    if (!shelf->shared || ag_shelf_is_damaged(shelf, ag_store_name_of(listed).text))
         return false;
     ag_error err = {0};
     int64_t start = ag_monotonic();

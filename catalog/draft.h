@@ -19,8 +19,8 @@ void ag_draft_discard(ag_draft *draft); /* accepts NULL */
 bool ag_shelf_build(ag_shelf *shelf, const ag_listed_log *listed, const ag_log *log, int threads, ag_held_store *held,
                     ag_error *err);
 
-/* Takes the store from the shared store instead, if that has a sound one. Its label has no time of building. Says in
- * the program's log what went wrong. */
+/* Takes the store from the shared store instead, if that has a sound one and the one here is not marked as damaged.
+ * Its label has no time of building. Says in the program's log what went wrong. */
 bool ag_shelf_fetch(ag_shelf *shelf, const ag_listed_log *listed, const ag_log *log, ag_held_store *held);
 
 /* Any thread may call these two. The first is false if this process has no draft of that name. */

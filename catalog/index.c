@@ -1,8 +1,19 @@
 #include "catalog/index.h"
 
+#include "base/clock.h"
 #include "catalog/draft.h"
 #include "catalog/examine.h"
 #include "catalog/usage.h"
+
+/* Computing the usage reads all tasks, and so may be the first to find damage. */
+static bool keep_usage(ag_listing *listing, const ag_listed_log *listed, ag_held_store held, ag_error *err)
+{
+    if (ag_keep_usage(listing, listed, held.store, err))
+        return true;
+    if (err->code == AG_CORRUPT)
+        ag_held_store_mark_damaged(held);
+    return false;
+}
 
 bool ag_is_indexed(ag_listing *listing, ag_shelf *shelf, const ag_listed_log *listed, int64_t built_after)
 {
@@ -17,7 +28,7 @@ bool ag_is_indexed(ag_listing *listing, ag_shelf *shelf, const ag_listed_log *li
     ag_arena_free(&arena);
     if (!is_current)
         return false;
-    bool is_sound = ag_keep_usage(listing, listed, held.store, &(ag_error){0});
+    bool is_sound = keep_usage(listing, listed, held, &(ag_error){0});
     ag_held_store_close(held);
     return is_sound;
 }
@@ -39,9 +50,13 @@ bool ag_index(ag_listing *listing, ag_shelf *shelf, const ag_listed_log *listed,
         return false;
     const ag_store_meta *meta = ag_store_meta_of(held.store);
     *result = (ag_index_result){is_built, meta->report.events_read, meta->report.problem_count, is_fetched};
-    if (!ag_keep_usage(listing, listed, held.store, err)) {
+    if (!keep_usage(listing, listed, held, err)) {
         ag_held_store_close(held);
-        return false;
+        if (!is_fetched || err->code != AG_CORRUPT)
+            return false;
+        *err = (ag_error){0};
+        options.built_after = ag_now();
+        return ag_index(listing, shelf, listed, options, result, err);
     }
     ag_held_store_touch(held, options.last_used);
     if (options.keeps)

@@ -16,6 +16,8 @@
 
 enum { MOST_ID_LENGTH = 64, HASH_LENGTH = 16, MOST_TRIES = 8 };
 
+#define DAMAGE_FILE "damaged"
+
 ag_store_name ag_store_name_of(const ag_listed_log *log)
 {
     ag_store_name name;
@@ -105,8 +107,38 @@ void ag_draft_directory_remove(ag_draft_directory directory)
     free(directory.path);
 }
 
+static bool is_marked_damaged(const char *path)
+{
+    char *mark = ag_format("%s/" DAMAGE_FILE, path);
+    bool is_marked = !access(mark, F_OK);
+    free(mark);
+    return is_marked;
+}
+
+bool ag_shelf_is_damaged(const ag_shelf *shelf, const char *name)
+{
+    char *path = ag_format("%s/%s", shelf->stores, name);
+    bool is_damaged = is_marked_damaged(path);
+    free(path);
+    return is_damaged;
+}
+
+/* It goes by the descriptor, so it never hits a store that has taken this one's place. */
+void ag_held_store_mark_damaged(ag_held_store held)
+{
+    if (held.lock < 0)
+        return;
+    int mark = openat(held.lock, DAMAGE_FILE, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    if (mark >= 0)
+        close(mark);
+    else /* A full disk still allows a rename. */
+        renameat(held.lock, AG_LABEL_FILE, held.lock, DAMAGE_FILE);
+}
+
 static bool open_at(const char *path, ag_held_store *held, ag_error *err)
 {
+    if (is_marked_damaged(path))
+        return ag_fail(err, AG_CORRUPT, "a read has found damage in %s", path);
     *held = (ag_held_store){NULL, ag_lock_directory(path, LOCK_SH)};
     if (held->lock < 0)
         return ag_fail_errno(err, "cannot open %s", path);

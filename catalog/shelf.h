@@ -63,6 +63,11 @@ bool ag_shelf_open_current(ag_shelf *shelf, const char *name, const ag_log *log,
 void ag_held_store_touch(ag_held_store held, int64_t used);
 void ag_held_store_close(ag_held_store held);
 
+/* Retires a store in which a read has found damage. No process opens it again, and its successor is replayed, not
+ * fetched, since the shared store may have a copy of it. */
+void ag_held_store_mark_damaged(ag_held_store held);
+bool ag_shelf_is_damaged(const ag_shelf *shelf, const char *name);
+
 bool ag_shelf_has(const ag_shelf *shelf, const char *name);
 bool ag_shelf_read_label(const ag_shelf *shelf, const char *name, ag_arena *arena, ag_store_label *label);
 

@@ -30,6 +30,14 @@ void ag_handle_release(ag_handle *handle)
     free(handle);
 }
 
+void ag_handle_retire(ag_handle *handle)
+{
+    ag_held_store_mark_damaged(handle->held);
+    if (!atomic_exchange(&handle->is_damaged, true))
+        ag_say(AG_WARNING, "the store of %.*s is damaged, and will be rebuilt",
+               AG_FMT(ag_store_meta_of(handle->held.store)->head.app_id));
+}
+
 void ag_slot_free(ag_slot *slot)
 {
     if (!slot)
@@ -130,6 +138,8 @@ static void summarise(void *argument)
     ag_error err = {0};
     if (!ag_keep_usage(work->stores->listing, &work->log, work->handle->held.store, &err))
         ag_say(AG_WARNING, "%s is left out of the fleet: %s", work->log.path.ptr, err.message);
+    if (err.code == AG_CORRUPT)
+        ag_handle_retire(work->handle);
     ag_handle_release(work->handle);
     work->stores->summaries--;
     call_keeper(work->stores);

@@ -48,6 +48,7 @@ struct ag_stores {
 };
 
 void ag_handle_release(ag_handle *handle); /* accepts NULL */
+void ag_handle_retire(ag_handle *handle);  /* Marks its store as damaged, here and on disk. */
 
 /* Whether the log is to be followed, rather than replayed to its end. */
 bool ag_slot_would_follow(const ag_stores *stores, const ag_listed_log *log);

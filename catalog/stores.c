@@ -1,5 +1,4 @@
 #include "base/clock.h"
-#include "base/log.h"
 #include "catalog/outcome.h"
 #include "catalog/slot.h"
 #include "replay/head.h"
@@ -102,8 +101,8 @@ bool ag_stores_acquire(ag_stores *stores, const ag_listed_log *log, ag_lease *le
 
 void ag_stores_release(ag_lease *lease, bool is_damaged)
 {
-    if (lease->handle && is_damaged && !atomic_exchange(&lease->handle->is_damaged, true))
-        ag_say(AG_WARNING, "the store of %.*s is damaged, and will be rebuilt", AG_FMT(lease->app_id));
+    if (lease->handle && is_damaged)
+        ag_handle_retire(lease->handle);
     ag_handle_release(lease->handle);
     lease->handle = NULL;
     lease->store = NULL;

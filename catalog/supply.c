@@ -28,6 +28,8 @@ static bool open_if_sound(ag_shelf *shelf, const ag_listed_log *log, ag_held_sto
     if (!ag_shelf_open(shelf, ag_store_name_of(log).text, &opened, &err))
         return false;
     bool is_sound = ag_store_verify(opened.store, &err);
+    if (!is_sound && err.code == AG_CORRUPT)
+        ag_held_store_mark_damaged(opened);
     if (is_sound)
         *held = opened;
     else
