@@ -96,10 +96,12 @@ ag_draft *ag_draft_start(ag_shelf *shelf, const char *name, const ag_log *log, i
     return draft || !has_made_room(shelf, log, err) ? draft : start(shelf, name, log, threads, err);
 }
 
-bool ag_draft_follow(ag_draft *draft, const ag_log *log)
+bool ag_draft_follow(ag_draft *draft, const ag_log *log, ag_error *err)
 {
-    ag_error err = {0};
-    return ag_replay_advance(draft->replay, log, &err);
+    if (ag_replay_advance(draft->replay, log, err))
+        return true;
+    err->code = ag_replay_can_retry(draft->replay) && ag_source_is_remote(log->path) ? AG_UNAVAILABLE : AG_IO;
+    return false;
 }
 
 bool ag_draft_snapshot(ag_draft *draft, ag_held_store *held, ag_error *err)

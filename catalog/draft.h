@@ -6,8 +6,8 @@
 /* Replays the log as far as it goes. If the disk is full, it evicts stores and tries once more. NULL on failure. */
 ag_draft *ag_draft_start(ag_shelf *shelf, const char *name, const ag_log *log, int threads, ag_error *err);
 
-/* Reads what is new. False if the log does not continue what was read, or on any failure: start over. */
-bool ag_draft_follow(ag_draft *draft, const ag_log *log);
+/* Reads what is new. After AG_UNAVAILABLE it may be called again. After any other failure, start over. */
+bool ag_draft_follow(ag_draft *draft, const ag_log *log, ag_error *err);
 
 bool ag_draft_snapshot(ag_draft *draft, ag_held_store *held, ag_error *err);
 

@@ -49,7 +49,7 @@ static bool review(ag_stores *stores, ag_slot *slot, int64_t *open_left, int64_t
     const ag_listed_log *log = ag_listing_attempt(stores->listing, slot->log.head.app_id, slot->log.head.attempt_id);
     if (!log || strcmp(ag_store_name_of(log).text, slot->name.text) != 0)
         return false;
-    if (slot->draft && !ag_slot_would_follow(stores, log)) {
+    if (ag_slot_should_finish(slot, log)) {
         ag_slot_refresh(slot, log);
         return true;
     }

@@ -13,6 +13,8 @@ enum { MOST_QUEUED_SUMMARIES = 16 }; /* each holds a store open */
 
 enum { MOST_REPLAYS = 3 };
 
+enum { FINISH_RETRY_MILLIS = 10 * 1000 };
+
 /* What a job has come to. */
 typedef struct {
     ag_arena arena;
@@ -84,6 +86,7 @@ static ag_handle *install(ag_slot *slot, const job *done)
 {
     ag_handle *old = slot->handle;
     slot->failure = done->err;
+    slot->retry_time = done->err.code ? ag_monotonic() + FINISH_RETRY_MILLIS : 0;
     if (done->err.code && serves_through_outage(slot, &done->err))
         return NULL;
     if (done->err.code)
@@ -169,7 +172,7 @@ static void finish(ag_slot *slot, job *done)
     ag_stores *stores = slot->stores;
     if (done->err.code && done->err.code != AG_NOT_FOUND && done->err.code != AG_UNAVAILABLE)
         ag_say(AG_ERROR, "cannot replay %s: %s", slot->log.path.ptr, done->err.message);
-    if (done->err.code)
+    if (done->err.code && !serves_through_outage(slot, &done->err))
         drop_draft(slot);
     if (done->err.code == AG_IO && ag_source_is_remote(slot->log.path.ptr))
         done->err.code = AG_UNAVAILABLE;
@@ -198,12 +201,16 @@ static void finish(ag_slot *slot, job *done)
     call_keeper(stores);
 }
 
+/* Returns whether that has settled the matter. An outage does, and leaves the draft to go on later. */
 static bool continue_draft(ag_slot *slot, job *work)
 {
     ag_error err = {0};
     ag_draft *draft = slot->draft;
-    if (!ag_draft_follow(draft, &work->log))
-        return false;
+    if (!ag_draft_follow(draft, &work->log, &err)) {
+        if (err.code == AG_UNAVAILABLE)
+            work->err = err;
+        return work->err.code;
+    }
     if (slot->follows)
         return ag_draft_snapshot(draft, &work->held, &err);
     set_draft(slot, NULL);
@@ -313,6 +320,11 @@ bool ag_slot_would_follow(const ag_stores *stores, const ag_listed_log *log)
 {
     return !ag_listing_options(stores->listing)->single_log &&
            ag_log_is_growing(log, ag_abandoned_before(stores->listing));
+}
+
+bool ag_slot_should_finish(const ag_slot *slot, const ag_listed_log *log)
+{
+    return slot->draft && !ag_slot_would_follow(slot->stores, log) && ag_monotonic() >= slot->retry_time;
 }
 
 void ag_slot_refresh(ag_slot *slot, const ag_listed_log *log)

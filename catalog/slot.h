@@ -25,6 +25,7 @@ typedef struct {
     bool is_busy;
     int64_t last_used, last_touched; /* in nanoseconds */
     ag_error failure;                /* of the last job */
+    int64_t retry_time;              /* After a failure, only a request starts a job before this. */
 
     ag_arena arena;
     ag_listed_log log; /* as it was listed when the last job began, in the arena */
@@ -52,6 +53,9 @@ void ag_handle_retire(ag_handle *handle);  /* Marks its store as damaged, here a
 
 /* Whether the log is to be followed, rather than replayed to its end. */
 bool ag_slot_would_follow(const ag_stores *stores, const ag_listed_log *log);
+
+/* Whether an idle slot has a draft that is now to be finished into an ordinary store. Under the lock. */
+bool ag_slot_should_finish(const ag_slot *slot, const ag_listed_log *log);
 
 /* Starts the job that brings an idle slot up to date with the log, and then answers its leases. Under the lock. */
 void ag_slot_refresh(ag_slot *slot, const ag_listed_log *log);

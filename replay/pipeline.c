@@ -82,11 +82,13 @@ static bool end_lane(run *r, lane *ended)
 {
     if (ended->failure)
         r->err = *ended->failure;
+    if (!r->job->end_file(r->job->context, r->folding_lane, ended->status, &r->err))
+        return false;
     if (r->folding_lane + 1 < r->job->file_count || ended->failure) {
         ag_decoder_close(ended->decoder);
         ended->decoder = NULL;
     }
-    return r->job->end_file(r->job->context, r->folding_lane, ended->status, &r->err);
+    return true;
 }
 
 /* These are called with the lock, and release it while they work. They return whether there was work. */
@@ -282,9 +284,10 @@ bool ag_pipeline_run(ag_pipeline *pipeline, ag_error *err)
         free_piece(workers[i].piece);
     }
 
-    pipeline->decoder = r.lanes[pipeline->file_count - 1].decoder;
+    size_t last_ended = r.folding_lane ? r.folding_lane - 1 : 0;
+    pipeline->decoder = r.lanes[last_ended].decoder;
     for (size_t i = 0; i < pipeline->file_count; i++) {
-        if (i + 1 < pipeline->file_count)
+        if (i != last_ended)
             ag_decoder_close(r.lanes[i].decoder);
         free_slots(r.lanes[i].first);
         free(r.lanes[i].failure);

@@ -9,7 +9,7 @@
 typedef struct {
     const ag_log_file *files;
     size_t file_count;
-    /* In: the first file's decoder, to go on with, or NULL. Out: the last file's, or NULL. */
+    /* In: the first file's decoder, to go on with, or NULL. Out: that of the last file given to end_file, or NULL. */
     ag_decoder *decoder;
     int threads;
     const atomic_bool *is_cancelled;

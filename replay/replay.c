@@ -26,8 +26,9 @@ struct ag_replay {
     AG_VEC(ag_log_file) files; /* those begun, as they were at the last advance; `path` is not kept */
     size_t first_file, file;   /* where this advance began, and where it is */
     int64_t bytes_before;      /* in the files before `file` */
-    ag_decoder *decoder;       /* of the last file */
+    ag_decoder *decoder;       /* of `file` */
     bool ends_in_block, ends_in_line;
+    bool can_retry;
 
     pthread_mutex_t progress_lock;
     ag_replay_report progress;
@@ -155,6 +156,7 @@ static bool end_file(void *context, size_t file, ag_cut how, ag_error *err)
 {
     ag_replay *replay = context;
     const ag_log_file *ended = &replay->files.items[replay->first_file + file];
+    replay->can_retry = how == AG_CUT_FAILED && err->code == AG_IO;
     if (how == AG_CUT_FAILED && (err->code == AG_IO || err->code == AG_NOT_FOUND))
         return false; /* it may be readable next time, so a store without it would be wrong */
     if (how == AG_CUT_FAILED)
@@ -173,11 +175,12 @@ static bool end_file(void *context, size_t file, ag_cut how, ag_error *err)
     return ag_writer_ok(replay->writer, err);
 }
 
-bool ag_replay_can_follow(ag_replay *replay, const ag_log *log)
+/* Sets *err only if the log cannot be read. */
+static bool can_follow(ag_replay *replay, const ag_log *log, ag_error *err)
 {
     if (!replay->files.count)
         return true;
-    if (log->parts.count < replay->files.count || !replay->decoder)
+    if (log->parts.count < replay->files.count || (!replay->decoder && !replay->can_retry))
         return false;
     for (size_t i = 0; i < replay->files.count; i++) {
         const ag_log_file *before = &replay->files.items[i], *now = &log->parts.items[i];
@@ -185,14 +188,25 @@ bool ag_replay_can_follow(ag_replay *replay, const ag_log *log)
         if (now->index != before->index || now->is_compact != before->is_compact || (i < replay->file && !is_unchanged))
             return false;
     }
-    return ag_decoder_resume(replay->decoder, &log->parts.items[replay->file]);
+    /* Without a decoder, the file could not be opened, so nothing of it has been read. */
+    return !replay->decoder || ag_decoder_resume(replay->decoder, &log->parts.items[replay->file], err);
+}
+
+bool ag_replay_can_retry(const ag_replay *replay)
+{
+    return replay->can_retry;
 }
 
 bool ag_replay_advance(ag_replay *replay, const ag_log *log, ag_error *err)
 {
+    ag_error failure = {0};
+    bool continues = can_follow(replay, log, &failure);
+    replay->can_retry = !continues && failure.code == AG_IO;
     if (!log->parts.count)
         return ag_fail(err, AG_NOT_FOUND, "%s holds no events", log->path);
-    if (!ag_replay_can_follow(replay, log))
+    if (replay->can_retry)
+        return ag_fail(err, AG_IO, "%s", failure.message);
+    if (!continues)
         return ag_fail(err, AG_IO, "%s was replaced while it was being read", log->path);
     forget_files(replay);
     AG_EACH (part, log->parts)

@@ -4,7 +4,8 @@
  *   running log:   start, then advance and snapshot whenever it has grown, and at last finish or just free
  *
  * What is wrong with the log goes into the store's report and the program's log. A call fails only if a file cannot
- * be read or the store cannot be written (AG_NO_SPACE for a full disk); after that, only ag_replay_free is of use. */
+ * be read or the store cannot be written (AG_NO_SPACE for a full disk); after that, only ag_replay_free is of use,
+ * unless ag_replay_can_retry says otherwise. */
 #pragma once
 
 #include "replay/log.h"
@@ -15,11 +16,12 @@ typedef struct ag_replay ag_replay;
 /* The store is made in `directory`, which exists and is empty. It reads on up to `threads` threads of its own. */
 ag_replay *ag_replay_start(const char *directory, int threads);
 
-/* Whether the log continues what has been read so far. If not, it was replaced, shortened or compacted. */
-bool ag_replay_can_follow(ag_replay *replay, const ag_log *log);
-
-/* Reads what is new in the log. The store gets this log's identity. */
+/* Reads what is new in the log. The store gets this log's identity. It fails if the log does not continue what has
+ * been read so far, because it was replaced, shortened or compacted. */
 bool ag_replay_advance(ag_replay *replay, const ag_log *log, ag_error *err);
+
+/* Whether the last advance failed only because a file could not be read. The next one then goes on from there. */
+bool ag_replay_can_retry(const ag_replay *replay);
 
 /* What finishing now would store. The replay is unchanged. The handle stays good whatever becomes of the replay and
  * its directory. */

@@ -112,9 +112,12 @@ ag_cut ag_decoder_cut(ag_decoder *decoder, ag_piece *piece, size_t size, ag_erro
     decoder->is_short = false;
     bool is_first_read = !decoder->is_settled && !decoder->depth;
     ag_cut result = cut_at(decoder, decoder->depth, piece, is_first_read ? FIRST_READ : AG_MAX(size, (size_t)1));
-    if (result == AG_CUT_PIECE && !decoder->is_settled && !decoder->failure.code)
+    /* To the layers, a failed read is the file's present end. What came before it is handed out first, so that
+     * nothing is lost if the decoder is resumed. */
+    bool defers_failure = decoder->failure.code == AG_IO && result == AG_CUT_PIECE;
+    if (result == AG_CUT_PIECE && !decoder->is_settled && (!decoder->failure.code || defers_failure))
         examine(decoder, piece);
-    if (decoder->failure.code) {
+    if (decoder->failure.code && !defers_failure) {
         *err = decoder->failure;
         return AG_CUT_FAILED;
     }
@@ -192,7 +195,11 @@ int64_t ag_decoder_offset(const ag_decoder *decoder)
     return decoder->depth ? decoder->levels[0].layer.offset : decoder->input.offset;
 }
 
-bool ag_decoder_resume(ag_decoder *decoder, const ag_log_file *file)
+bool ag_decoder_resume(ag_decoder *decoder, const ag_log_file *file, ag_error *err)
 {
-    return ag_input_resume(&decoder->input, file);
+    bool can_recover = decoder->failure.code == AG_IO && !decoder->input.zip;
+    if ((decoder->failure.code && !can_recover) || !ag_input_resume(&decoder->input, file, err))
+        return false;
+    decoder->failure.code = AG_OK;
+    return true;
 }

@@ -46,5 +46,6 @@ void ag_piece_free(ag_piece *piece);
 int64_t ag_decoder_offset(const ag_decoder *decoder); /* how much of the file has been used */
 
 /* Whether `file` holds the bytes that the decoder has read so far, as far as its first and latest bytes show: that is,
- * it has only grown or been renamed. If so, the decoder reads from `file` from now on. */
-bool ag_decoder_resume(ag_decoder *decoder, const ag_log_file *file);
+ * it has only grown or been renamed. If so, the decoder reads from `file` from now on, also after a cut that
+ * failed with AG_IO. Sets *err only if `file` cannot be read, which leaves the decoder as it was. */
+bool ag_decoder_resume(ag_decoder *decoder, const ag_log_file *file, ag_error *err);

@@ -59,23 +59,21 @@ void ag_input_seek(ag_input *input, int64_t offset)
     input->latest.len = 0;
 }
 
-static bool holds(ag_source_file *file, int64_t offset, const ag_input_sample *sample)
+static bool holds(ag_source_file *file, int64_t offset, const ag_input_sample *sample, ag_error *err)
 {
     char bytes[SAMPLE];
-    ag_error ignored;
-    return ag_source_read(file, offset, bytes, sample->len, &ignored) == (int64_t)sample->len &&
+    return ag_source_read(file, offset, bytes, sample->len, err) == (int64_t)sample->len &&
            !memcmp(bytes, sample->bytes, sample->len);
 }
 
-bool ag_input_resume(ag_input *input, const ag_log_file *file)
+bool ag_input_resume(ag_input *input, const ag_log_file *file, ag_error *err)
 {
     if (input->zip || file->member >= 0) /* zips do not grow */
         return input->zip && file->member >= 0 && file->size == input->size && file->modified == input->modified;
-    ag_error ignored;
     ag_source_version version = ag_log_file_version(file);
-    ag_source_file *opened = ag_source_open_version(&version, &ignored);
-    bool continues = opened && holds(opened, 0, &input->first) &&
-                     holds(opened, input->offset - (int64_t)input->latest.len, &input->latest);
+    ag_source_file *opened = ag_source_open_version(&version, err);
+    bool continues = opened && holds(opened, 0, &input->first, err) &&
+                     holds(opened, input->offset - (int64_t)input->latest.len, &input->latest, err);
     ag_source_close(continues ? input->file : opened);
     if (continues)
         input->file = opened;

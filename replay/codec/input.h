@@ -25,5 +25,5 @@ int64_t ag_input_read(ag_input *input, ag_buf *into, size_t count, ag_error *err
 
 void ag_input_seek(ag_input *input, int64_t offset); /* not in a zip */
 
-/* Goes on in `file`, if that holds what has been read so far. */
-bool ag_input_resume(ag_input *input, const ag_log_file *file);
+/* Goes on in `file`, if that holds what has been read so far. Sets *err only if it cannot be read. */
+bool ag_input_resume(ag_input *input, const ag_log_file *file, ag_error *err);

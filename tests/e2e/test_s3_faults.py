@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import collections
+import gzip
 import itertools
 import json
 import random
 import re
 import subprocess
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from email.utils import formatdate
 from pathlib import Path
@@ -28,6 +30,7 @@ from tests.e2e.object_store import (
     s3_error,
     together,
 )
+from tests.e2e.runs import found, job_count, job_events, replays, run_events
 from tests.e2e.support import (
     AFTERGLOW,
     SAMPLES,
@@ -251,6 +254,46 @@ def test_a_running_application_answers_with_what_has_been_read(bucket: Bucket, s
     assert server.json("applications/app-1/jobs/0")["status"] == "RUNNING"
     bucket.proxy.rule = lambda request: None
     assert server.json("applications/app-1/jobs/0")["status"] == "SUCCEEDED"
+    assert replays(server) == 1
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress], ids=["plain", "gzip"])
+@pytest.mark.parametrize("fault", ["old bytes", "new bytes", "next file"])
+def test_a_failed_read_keeps_a_running_applications_replay(
+    bucket: Bucket, serve: Serve, fault: str, pack: Callable[[bytes], bytes]
+) -> None:
+    chance = random.Random(1)
+
+    def jobs(numbers: range) -> bytes:
+        events = [event for number in numbers for event in job_events(number, number)]
+        return pack(log_bytes({**event, "Padding": chance.randbytes(4000).hex()} for event in events))
+
+    folder = "logs/eventlog_v2_app-1"
+    begun = pack(log_bytes(run_events("app-1", jobs=[], duration=None))) + jobs(range(100))
+    grown, second = begun + jobs(range(100, 800)), jobs(range(800, 1500))
+    bucket.put(f"{folder}/appstatus_app-1.inprogress", b"")
+    bucket.put(f"{folder}/events_1_app-1", begun)
+    server = serve(bucket.url(), *QUICK_SCANS, *FEW_RETRIES).wait_until_listed("app-1")
+    assert job_count(server, "app-1") == 100
+    bucket.put(f"{folder}/events_1_app-1", grown)
+    bucket.put(f"{folder}/events_2_app-1", second)
+    wait_until(lambda: found(server)["app-1"]["logBytes"] == len(grown) + len(second))
+
+    name, offset = {
+        "old bytes": (1, len(begun) - 1),
+        "new bytes": (1, len(grown) * 3 // 4),
+        "next file": (2, len(second) // 2),
+    }[fault]
+
+    def fails(request: Request) -> bool:
+        return request.method == "GET" and f"/events_{name}_" in request.target and offset in range_of(request)
+
+    bucket.proxy.rule = lambda request: SLOW_DOWN if fails(request) else None
+    assert job_count(server, "app-1") == 100
+    bucket.proxy.rule = lambda request: None
+    assert [job["status"] for job in server.json("applications/app-1/jobs")] == ["SUCCEEDED"] * 1500
+    report = server.json("applications/app-1/replay")["report"]
+    assert (report["eventsRead"], report["problems"], replays(server)) == (3002, [], 1)
 
 
 def test_a_changed_log_that_cannot_be_read_stays_listed(bucket: Bucket, serve: Serve) -> None:

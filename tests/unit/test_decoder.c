@@ -174,7 +174,7 @@ static void assert_follows(ag_str bytes, ag_str text, size_t stride)
         size_t count = 1 + random_below(&seed, stride);
         append_file(file.path, ag_str_head(bytes, count));
         bytes = ag_str_from(bytes, count);
-        assert_true(ag_decoder_resume(decoder, &file));
+        assert_true(ag_decoder_resume(decoder, &file, &(ag_error){0}));
         step = drain(decoder, 1000);
         assert_string_equal(step.first_damage.message, "");
         assert_same(step.text, ag_str_head(text, step.text.len));
@@ -228,12 +228,12 @@ static void a_renamed_file_is_resumed_and_a_changed_one_is_not(void **state)
                        overwritten(text, start.len - 1500, AG_STR("?"))};
     for (size_t i = 0; i < AG_COUNT(others); i++) {
         file = written(others[i]);
-        assert_false(ag_decoder_resume(decoder, &file));
+        assert_false(ag_decoder_resume(decoder, &file, &(ag_error){0}));
     }
     file.path = scratch_path("renamed");
-    assert_false(ag_decoder_resume(decoder, &file));
+    assert_false(ag_decoder_resume(decoder, &file, &(ag_error){0}));
     write_file(file.path, text);
-    assert_true(ag_decoder_resume(decoder, &file));
+    assert_true(ag_decoder_resume(decoder, &file, &(ag_error){0}));
     assert_clean(drain(decoder, 1000), ag_str_from(text, start.len));
     ag_decoder_close(decoder);
 }
