@@ -1,7 +1,9 @@
 #include "catalog/listing.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
+#include "base/clock.h"
 #include "base/log.h"
 #include "catalog/journal.h"
 #include "catalog/views.h"
@@ -9,7 +11,12 @@
 #include "schemas/tables.h"
 #include "source/source.h"
 
-enum { SPARE_RECORDS = 256, RECORDS_PER_VIEW = 4096 };
+enum {
+    SPARE_RECORDS = 256,
+    RECORDS_PER_VIEW = 4096,
+    MAX_LOCK_WAIT_MILLIS = 3000, /* for another process, before the first read of the journal and the last write */
+    LOCK_POLL_MICROS = 5000,
+};
 
 /* One allocation: this, its logs, its path with a terminator, and the record that its other texts point into. */
 typedef struct {
@@ -19,16 +26,31 @@ typedef struct {
     ag_listed_log logs[];
 } path_entry;
 
+/* A line for the program's log, which is written once the lock has been released. */
+typedef struct {
+    char *text;
+    char *path; /* If set, the warning is dropped unless this still exists. */
+} warning;
+
+typedef AG_VEC(warning) warning_list;
+
+/* The order of locks is `journal_lock`, `writing`, `views.lock`. Only the first is ever held during I/O. */
 struct ag_listing {
     const ag_catalog_options *options;
     ag_views views;
     ag_map by_path; /* changes under both locks, so that either will do for reading */
 
     pthread_mutex_t writing;
-    ag_journal *journal;
     ag_arena scratch;
     bool is_loaded, is_partial;
-    bool is_journal_behind; /* a write has failed */
+    warning_list warnings;
+    ag_arena unsaved_arena;
+    ag_str_list unsaved; /* the records that the journal lacks */
+    bool needs_rewrite;  /* The journal lacks more than those. */
+
+    pthread_mutex_t journal_lock;
+    ag_journal *journal;
+    bool is_journal_failing;
 };
 
 const ag_catalog_options *ag_listing_options(const ag_listing *listing)
@@ -171,15 +193,22 @@ static void apply(ag_listing *listing, path_entry *entry)
         free(entry);
 }
 
-/* Such a log may be listed under both names for a moment. This runs under the lock, so it never asks the network. */
-static bool may_be_renamed(const ag_listed_log *log)
+static void unlock_and_warn(ag_listing *listing)
 {
-    if (ag_source_is_remote(log->path.ptr))
-        return log->in_progress;
-    return !ag_source_stat(log->path.ptr, &(ag_source_entry){0}, &(ag_error){0});
+    warning_list warnings = listing->warnings;
+    listing->warnings = (warning_list){0};
+    pthread_mutex_unlock(&listing->writing);
+    AG_EACH (each, warnings) {
+        if (!each->path || ag_source_stat(each->path, &(ag_source_entry){0}, &(ag_error){0}))
+            ag_say(AG_WARNING, "%s", each->text);
+        free(each->text);
+        free(each->path);
+    }
+    free(warnings.items);
 }
 
-/* A restored savepoint is meant to stand beside its log. */
+/* A restored savepoint is meant to stand beside its log. A log that has been renamed may be listed under both names
+ * for a moment: a local one is looked for, and a remote one is judged by its name. */
 static void report_rivals(ag_listing *listing, const ag_listed_app *app)
 {
     for (size_t i = app->attempt_count; i < app->log_count; i++) {
@@ -188,19 +217,14 @@ static void report_rivals(ag_listing *listing, const ag_listed_app *app)
         const ag_listed_log *winner = ag_listing_attempt(listing, app->id, loser->head.attempt_id);
         if (ag_log_is_saved(winner) || ag_log_is_saved(loser))
             continue;
-        if (!entry->is_rival_reported && !may_be_renamed(loser))
-            ag_say(AG_WARNING, "two logs hold the same attempt of %.*s: serving %s, and not %s", AG_FMT(app->id),
-                   winner->path.ptr, loser->path.ptr);
+        bool is_remote = ag_source_is_remote(loser->path.ptr);
+        if (!entry->is_rival_reported && !(is_remote && loser->in_progress))
+            AG_PUSH(listing->warnings,
+                    (warning){ag_format("two logs hold the same attempt of %.*s: serving %s, and not %s",
+                                        AG_FMT(app->id), winner->path.ptr, loser->path.ptr),
+                              is_remote ? NULL : ag_strdup(loser->path.ptr)});
         entry->is_rival_reported = true;
     }
-}
-
-static void publish(ag_listing *listing, bool reports_rivals)
-{
-    AG_EACH (app, listing->views.changed)
-        if (reports_rivals && !(*app)->is_retired)
-            report_rivals(listing, *app);
-    ag_views_publish(&listing->views, listing->is_partial);
 }
 
 static size_t count_indexed(const path_entry *entry)
@@ -212,12 +236,8 @@ static size_t count_indexed(const path_entry *entry)
 }
 
 /* Once this process scans for itself, all that another can tell it is the summary of a log that both see alike. */
-static bool adopt_record(void *context, size_t number, ag_str record)
+static void adopt(ag_listing *listing, path_entry *entry)
 {
-    ag_listing *listing = context;
-    path_entry *entry = decode_entry(listing, record);
-    if (!entry)
-        return false;
     const path_entry *ours = ag_map_get(&listing->by_path, entry->found.path);
     bool is_alike = ours && ours->found.stamp == entry->found.stamp && !entry->found.is_gone;
     int gain = is_alike ? AG_COMPARE(count_indexed(entry), count_indexed(ours)) : 0;
@@ -225,15 +245,29 @@ static bool adopt_record(void *context, size_t number, ag_str record)
         apply(listing, entry);
     else
         free(entry);
+}
+
+static bool take_journal_record(void *context, size_t number, ag_str record)
+{
+    ag_listing *listing = context;
+    pthread_mutex_lock(&listing->writing);
+    path_entry *entry = decode_entry(listing, record);
+    bool is_sound = entry;
+    if (is_sound)
+        adopt(listing, entry);
     if (number % RECORDS_PER_VIEW == RECORDS_PER_VIEW - 1)
-        publish(listing, false);
-    return true;
+        ag_views_publish(&listing->views, listing->is_partial);
+    pthread_mutex_unlock(&listing->writing);
+    return is_sound;
 }
 
 ag_listing *ag_listing_new(const ag_catalog_options *options)
 {
     ag_listing *listing = AG_NEW(ag_listing);
-    *listing = (ag_listing){.options = options, .writing = PTHREAD_MUTEX_INITIALIZER, .is_partial = true};
+    *listing = (ag_listing){.options = options,
+                            .writing = PTHREAD_MUTEX_INITIALIZER,
+                            .is_partial = true,
+                            .journal_lock = PTHREAD_MUTEX_INITIALIZER};
     ag_views_init(&listing->views);
     if (options->single_log || !options->log_directories.count) /* the logs are named anew by each run */
         return listing;
@@ -241,61 +275,107 @@ ag_listing *ag_listing_new(const ag_catalog_options *options)
     char *name = ag_format("%016" PRIx64, ag_log_directories_hash(options));
     uint64_t versions = ag_type_fingerprint(&ag_usage_type, (uint64_t)AG_USAGE_VERSION << 32 | AG_STORE_VERSION);
     char *format = ag_format("listing %016" PRIx64, ag_type_fingerprint(&ag_listed_path_type, versions));
-    listing->journal = ag_journal_new(directory, name, (ag_journal_options){format, .visit = adopt_record, listing});
+    listing->journal = ag_journal_new(
+        directory, name, (ag_journal_options){format, .never_waits = true, .visit = take_journal_record, listing});
     free(directory);
     free(name);
     free(format);
     return listing;
 }
 
+static void forget_unsaved(ag_listing *listing)
+{
+    ag_arena_free(&listing->unsaved_arena);
+    listing->unsaved_arena = (ag_arena){0};
+    listing->unsaved = (ag_str_list){0};
+}
+
+static void add_unsaved(ag_listing *listing, ag_str record)
+{
+    if (!listing->journal || listing->options->dry_run)
+        return;
+    if (listing->unsaved.count > 2 * listing->by_path.count + SPARE_RECORDS) {
+        forget_unsaved(listing);
+        listing->needs_rewrite = true;
+    }
+    AG_APPEND(&listing->unsaved_arena, listing->unsaved, ag_arena_str(&listing->unsaved_arena, record));
+}
+
+static void write_journal(ag_listing *listing, ag_error *err)
+{
+    pthread_mutex_lock(&listing->writing);
+    bool rewrites = ag_journal_count(listing->journal) > 2 * listing->by_path.count + SPARE_RECORDS ||
+                    (listing->needs_rewrite && listing->unsaved.count);
+    if (rewrites) {
+        AG_MAP_EACH (slot, &listing->by_path)
+            ag_journal_add(listing->journal, ((path_entry *)slot->value)->record);
+        listing->needs_rewrite = false;
+    } else
+        AG_EACH (record, listing->unsaved)
+            ag_journal_add(listing->journal, *record);
+    forget_unsaved(listing);
+    pthread_mutex_unlock(&listing->writing);
+    if (!rewrites)
+        ag_journal_append(listing->journal, err);
+    else if (ag_journal_rewrite(listing->journal, err))
+        listing->is_journal_failing = false;
+}
+
+static bool lock_journal(ag_journal *journal, int64_t wait_millis, ag_error *err)
+{
+    for (int64_t end = ag_monotonic() + wait_millis; !ag_journal_lock(journal, err); usleep(LOCK_POLL_MICROS))
+        if (err->code != AG_CONFLICT || ag_monotonic() >= end)
+            return false;
+    err->code = AG_OK;
+    return true;
+}
+
+/* Reads what other processes have added to the journal, writes what it lacks, and then publishes a view. While another
+ * process holds the journal, the records wait for the next call. The listing works without its journal, so a failure
+ * is only reported, once. */
+static void sync_and_publish(ag_listing *listing, int64_t wait_millis)
+{
+    ag_error err = {0};
+    bool is_dry = listing->options->dry_run;
+    pthread_mutex_lock(&listing->journal_lock);
+    bool uses_journal = listing->journal && (!is_dry || ag_journal_exists(listing->journal));
+    if (uses_journal && lock_journal(listing->journal, wait_millis, &err)) {
+        if (!is_dry)
+            write_journal(listing, &err);
+        ag_journal_unlock(listing->journal);
+    }
+    bool has_failed = err.code && err.code != AG_CONFLICT;
+    if (has_failed && !listing->is_journal_failing)
+        ag_say(AG_WARNING, "the listing is not being kept for the next start: %s", err.message);
+    listing->is_journal_failing |= has_failed;
+    pthread_mutex_lock(&listing->writing);
+    listing->needs_rewrite |= has_failed;
+    ag_views_publish(&listing->views, listing->is_partial);
+    pthread_mutex_unlock(&listing->writing);
+    pthread_mutex_unlock(&listing->journal_lock);
+}
+
 void ag_listing_free(ag_listing *listing)
 {
     if (!listing)
         return;
+    if (listing->unsaved.count)
+        sync_and_publish(listing, MAX_LOCK_WAIT_MILLIS);
     ag_views_free(&listing->views);
     AG_MAP_EACH (slot, &listing->by_path)
         free(slot->value);
     ag_map_free(&listing->by_path);
     ag_journal_free(listing->journal);
     ag_arena_free(&listing->scratch);
+    ag_arena_free(&listing->unsaved_arena);
     free(listing);
 }
 
-static bool write_journal(ag_listing *listing, ag_str_list records, ag_error *err)
-{
-    bool is_wasteful = ag_journal_count(listing->journal) > 2 * listing->by_path.count + SPARE_RECORDS;
-    if (!is_wasteful && !(listing->is_journal_behind && records.count)) {
-        AG_EACH (record, records)
-            ag_journal_add(listing->journal, *record);
-        return ag_journal_append(listing->journal, err);
-    }
-    AG_MAP_EACH (slot, &listing->by_path)
-        ag_journal_add(listing->journal, ((path_entry *)slot->value)->record);
-    listing->is_journal_behind &= !ag_journal_rewrite(listing->journal, err);
-    return !err->code;
-}
-
-/* The listing works without its journal, so a failure is only reported, once. */
-static void keep(ag_listing *listing, ag_str_list records)
-{
-    ag_error err = {0};
-    bool is_dry = listing->options->dry_run;
-    bool uses_journal = listing->journal && (!is_dry || ag_journal_exists(listing->journal));
-    if (uses_journal && ag_journal_lock(listing->journal, &err)) {
-        if (!is_dry)
-            write_journal(listing, records, &err);
-        ag_journal_unlock(listing->journal);
-    }
-    if (err.code && !listing->is_journal_behind)
-        ag_say(AG_WARNING, "the listing is not being kept for the next start: %s", err.message);
-    listing->is_journal_behind |= err.code != AG_OK;
-    publish(listing, listing->is_loaded);
-}
-
+/* Only the caller's thread sets `is_loaded`, so it may read that without the lock. */
 void ag_listing_load(ag_listing *listing)
 {
+    sync_and_publish(listing, listing->is_loaded ? 0 : MAX_LOCK_WAIT_MILLIS);
     pthread_mutex_lock(&listing->writing);
-    keep(listing, (ag_str_list){0});
     listing->is_loaded = true;
     pthread_mutex_unlock(&listing->writing);
 }
@@ -311,34 +391,39 @@ static bool apply_record(ag_listing *listing, ag_str record)
         return false;
     }
     if (entry->found.problem.ptr && !(old && ag_str_eq(old->found.problem, entry->found.problem)))
-        ag_say(AG_WARNING, "%s is not listed: %.*s", entry->found.path.ptr, AG_FMT(entry->found.problem));
+        AG_PUSH(listing->warnings,
+                (warning){ag_format("%s is not listed: %.*s", entry->found.path.ptr, AG_FMT(entry->found.problem))});
     apply(listing, entry);
+    add_unsaved(listing, record);
     return true;
 }
 
-static void update(ag_listing *listing, ag_str_list records)
+/* Is called with the lock for writing, and releases it. */
+static void update_and_unlock(ag_listing *listing, ag_str_list records)
 {
-    AG_VEC(ag_str) news = {0};
+    bool has_news = false;
     AG_EACH (record, records)
-        if (apply_record(listing, *record))
-            AG_PUSH(news, *record);
-    if (news.count)
-        keep(listing, (ag_str_list){news.items, news.count});
-    free(news.items);
+        has_news |= apply_record(listing, *record);
+    AG_EACH (app, listing->views.changed)
+        if (listing->is_loaded && !(*app)->is_retired)
+            report_rivals(listing, *app);
+    bool needs_sync = has_news || (listing->unsaved.count && !listing->needs_rewrite);
+    unlock_and_warn(listing);
+    if (needs_sync)
+        sync_and_publish(listing, 0);
 }
 
 void ag_listing_update(ag_listing *listing, ag_str_list records)
 {
     pthread_mutex_lock(&listing->writing);
-    update(listing, records);
-    pthread_mutex_unlock(&listing->writing);
+    update_and_unlock(listing, records);
 }
 
 void ag_listing_end_first_scan(ag_listing *listing)
 {
     pthread_mutex_lock(&listing->writing);
     listing->is_partial = false;
-    publish(listing, true);
+    ag_views_publish(&listing->views, false);
     pthread_mutex_unlock(&listing->writing);
 }
 
@@ -352,7 +437,8 @@ static const ag_listed_log *find_indexed(ag_listing *listing, const ag_listed_lo
     return NULL;
 }
 
-static void note_index(ag_listing *listing, const ag_listed_log *listed, const ag_store_meta *meta, ag_str usage)
+static void encode_indexed(ag_listing *listing, const ag_listed_log *listed, const ag_store_meta *meta, ag_str usage,
+                           ag_buf *record)
 {
     const path_entry *entry = ag_map_get(&listing->by_path, listed->path);
     ag_arena arena = {0};
@@ -367,11 +453,7 @@ static void note_index(ag_listing *listing, const ag_listed_log *listed, const a
     changed->evidence = AG_INDEX_EVIDENCE;
     changed->is_whole = true;
     changed->usage = usage;
-    ag_buf encoded = {0};
-    ag_value_encode(&ag_listed_path_type, &found, &encoded);
-    ag_str record = ag_buf_str(&encoded);
-    update(listing, (ag_str_list){&record, 1});
-    ag_buf_free(&encoded);
+    ag_value_encode(&ag_listed_path_type, &found, record);
     ag_arena_free(&arena);
 }
 
@@ -379,9 +461,12 @@ void ag_listing_note_index(ag_listing *listing, const ag_listed_log *log, const 
 {
     pthread_mutex_lock(&listing->writing);
     const ag_listed_log *listed = find_indexed(listing, log, meta);
+    ag_buf encoded = {0};
     if (listed && (listed->evidence != AG_INDEX_EVIDENCE || usage.ptr))
-        note_index(listing, listed, meta, usage);
-    pthread_mutex_unlock(&listing->writing);
+        encode_indexed(listing, listed, meta, usage, &encoded);
+    ag_str record = ag_buf_str(&encoded);
+    update_and_unlock(listing, (ag_str_list){&record, record.len ? 1 : 0});
+    ag_buf_free(&encoded);
 }
 
 bool ag_listing_lacks_usage(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta)
