@@ -133,7 +133,7 @@ static bool start(ag_catalog *catalog, ag_error *err)
     catalog->feed = ag_feed_new(catalog->listing);
     catalog->scanner = ag_scanner_start(catalog->listing, (ag_scanner_hooks){on_settled, on_looked, catalog});
     if (options->prewarm)
-        catalog->prewarmer = ag_prewarmer_start(catalog->listing, &catalog->shelf);
+        catalog->prewarmer = ag_prewarmer_start(catalog->listing, &catalog->shelf, catalog->stores);
     return true;
 }
 

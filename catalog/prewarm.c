@@ -4,7 +4,6 @@
 #include "base/log.h"
 #include "base/map.h"
 #include "base/thread.h"
-#include "catalog/draft.h"
 #include "catalog/index.h"
 #include "catalog/outcome.h"
 
@@ -13,6 +12,7 @@ enum { LOWEST_PRIORITY = 19, IDLE_INTERVAL = 500, RETRY_INTERVAL = 10 * 60 * 100
 struct ag_prewarmer {
     ag_listing *listing;
     ag_shelf *shelf;
+    ag_stores *stores;
     pthread_t thread;
     pthread_mutex_t lock;
     pthread_cond_t wake;
@@ -23,10 +23,8 @@ struct ag_prewarmer {
 
 static bool is_due(ag_prewarmer *prewarmer, const ag_listed_log *log, int64_t abandoned_before)
 {
-    ag_replay_report report;
     return !log->usage.ptr && !ag_log_is_growing(log, abandoned_before) &&
-           !ag_map_find_id(&prewarmer->tried, log->identity) &&
-           !ag_shelf_progress(prewarmer->shelf, ag_store_name_of(log).text, &report);
+           !ag_map_find_id(&prewarmer->tried, log->identity);
 }
 
 /* A store counts as last used when its log was written, so that old history never pushes out what people look at. */
@@ -35,7 +33,11 @@ static void prewarm(ag_prewarmer *prewarmer, const ag_listed_log *log)
     ag_index_options options = {1, .last_used = AG_MIN(log->modified, ag_now()) * AG_NANOS_PER_MILLI};
     ag_index_result result;
     ag_error err = {0};
-    if (ag_index(prewarmer->listing, prewarmer->shelf, log, options, &result, &err) || prewarmer->is_stopping)
+    if (!ag_stores_claim(prewarmer->stores, log))
+        return;
+    bool is_indexed = ag_index(prewarmer->listing, prewarmer->shelf, log, options, &result, &err);
+    ag_stores_unclaim(prewarmer->stores, log);
+    if (is_indexed || prewarmer->is_stopping)
         return;
     ag_map_put_id(&prewarmer->tried, log->identity);
     if (err.code != AG_NOT_FOUND)
@@ -78,10 +80,11 @@ static void *run(void *argument)
     return NULL;
 }
 
-ag_prewarmer *ag_prewarmer_start(ag_listing *listing, ag_shelf *shelf)
+ag_prewarmer *ag_prewarmer_start(ag_listing *listing, ag_shelf *shelf, ag_stores *stores)
 {
     ag_prewarmer *prewarmer = AG_NEW(ag_prewarmer);
-    *prewarmer = (ag_prewarmer){listing, shelf, .lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER};
+    *prewarmer =
+        (ag_prewarmer){listing, shelf, stores, .lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER};
     prewarmer->thread = ag_thread_start("prewarm", run, prewarmer);
     return prewarmer;
 }

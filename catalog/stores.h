@@ -22,5 +22,10 @@ bool ag_stores_acquire(ag_stores *stores, const ag_listed_log *log, ag_lease *le
 void ag_stores_release(ag_lease *lease, bool is_damaged);
 void ag_stores_condemn(const ag_lease *lease); /* the next acquire replays the log, as if this store were damaged */
 
+/* Reserves the attempt for a caller that builds its store on its own thread. Leases wait meanwhile, as they do for any
+ * replay. False if the attempt is being opened, replayed or followed already. */
+bool ag_stores_claim(ag_stores *stores, const ag_listed_log *log);
+void ag_stores_unclaim(ag_stores *stores, const ag_listed_log *log);
+
 /* May open a store, but starts no replay. */
 ag_replay_status ag_stores_status(ag_stores *stores, const ag_listed_log *log, ag_arena *arena);
