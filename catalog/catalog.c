@@ -222,34 +222,6 @@ void ag_catalog_release(ag_catalog *catalog, ag_lease *lease, bool is_damaged)
     ag_listing_release(catalog->listing, view);
 }
 
-static bool find_logs(ag_catalog *catalog, ag_str app_id, ag_str attempt_id, ag_arena *arena, ag_logs *logs,
-                      ag_error *err)
-{
-    *logs = (ag_logs){0};
-    const ag_view *view = ag_listing_view(catalog->listing);
-    const ag_listed_app *app = ag_listing_app(catalog->listing, app_id);
-    bool is_found = true;
-    for (size_t i = 0; app && i < app->attempt_count && is_found; i++) {
-        ag_log log;
-        if (attempt_id.ptr && !ag_same_attempt_id(attempt_id, app->logs[i]->head.attempt_id))
-            continue;
-        if ((is_found = ag_listed_log_on_disk(app->logs[i], arena, &log, err)))
-            AG_APPEND(arena, *logs, log);
-    }
-    ag_listing_release(catalog->listing, view);
-    return is_found && (logs->count || fail_unknown(err, app_id, attempt_id));
-}
-
-bool ag_catalog_logs(ag_catalog *catalog, ag_str app_id, ag_str attempt_id, ag_arena *arena, ag_logs *logs,
-                     ag_error *err)
-{
-    if (find_logs(catalog, app_id, attempt_id, arena, logs, err))
-        return true;
-    ag_lease lease = {app_id, attempt_id, .searches = 1}; /* it may have been renamed since the last walk */
-    return err->code == AG_NOT_FOUND && wait_for(search, catalog, &lease) &&
-           find_logs(catalog, app_id, attempt_id, arena, logs, err);
-}
-
 bool ag_catalog_newest(ag_catalog *catalog, ag_arena *arena, ag_str *app_id, ag_str *attempt_id)
 {
     const ag_view *view = ag_listing_view(catalog->listing);
@@ -282,9 +254,15 @@ bool ag_catalog_replay_status(ag_catalog *catalog, ag_str app_id, ag_str attempt
     return log || fail_unknown(err, app_id, attempt_id);
 }
 
+bool ag_catalog_begin_rescan(ag_catalog *catalog, ag_lease *lease)
+{
+    lease->searches = 1; /* The scanner then keeps it until the walk is over, even if the application is listed. */
+    return search(catalog, lease);
+}
+
 void ag_catalog_rescan(ag_catalog *catalog, ag_str app_id)
 {
-    wait_for(search, catalog, &(ag_lease){app_id, .searches = 1});
+    wait_for(ag_catalog_begin_rescan, catalog, &(ag_lease){app_id});
 }
 
 bool ag_catalog_begin_change(ag_catalog *catalog, ag_error *err)

@@ -55,10 +55,6 @@ bool ag_catalog_acquire_waiting(ag_catalog *catalog, ag_lease *lease);
  * The same lease may then be acquired again. */
 void ag_catalog_release(ag_catalog *catalog, ag_lease *lease, bool is_damaged);
 
-/* The logs of one attempt, or of all attempts if attempt_id is absent, as they are on disk now. */
-bool ag_catalog_logs(ag_catalog *catalog, ag_str app_id, ag_str attempt_id, ag_arena *arena, ag_logs *logs,
-                     ag_error *err);
-
 /* The id of the newest application and of its newest attempt, in the arena: what a single log holds. */
 bool ag_catalog_newest(ag_catalog *catalog, ag_arena *arena, ag_str *app_id, ag_str *attempt_id);
 
@@ -68,6 +64,9 @@ bool ag_catalog_replay_status(ag_catalog *catalog, ag_str app_id, ag_str attempt
 
 /* Waits until the listing has caught up with a new walk, in which the application's logs go first. */
 void ag_catalog_rescan(ag_catalog *catalog, ag_str app_id);
+
+/* The same for the lease's application, without waiting. It returns and wakes as ag_catalog_acquire does. */
+bool ag_catalog_begin_rescan(ag_catalog *catalog, ag_lease *lease);
 
 /* These bracket the long work of changes.h. The first fails with AG_UNAVAILABLE if too much is under way. */
 bool ag_catalog_begin_change(ag_catalog *catalog, ag_error *err);

@@ -11,12 +11,11 @@ static bool find_logs(ag_listing *listing, ag_str app_id, ag_arena *arena, logs_
 {
     const ag_view *view = ag_listing_view(listing);
     const ag_listed_app *app = ag_listing_app(listing, app_id);
-    bool is_found = app || ag_fail(err, AG_NOT_FOUND, "no such app: %.*s", AG_FMT(app_id));
-    for (size_t i = app ? app->attempt_count : 0; is_found && i--;) {
-        ag_log_to_save found = {.is_complete = ag_log_is_complete(app->logs[i])};
-        if ((is_found = ag_listed_log_on_disk(app->logs[i], arena, &found.log, err)))
-            AG_PUSH(*logs, found);
-    }
+    ag_logs found = {0};
+    bool is_found = app ? ag_app_logs_on_disk(app, AG_NO_STR, arena, &found, err)
+                        : ag_fail(err, AG_NOT_FOUND, "no such app: %.*s", AG_FMT(app_id));
+    for (size_t i = found.count; is_found && i--;)
+        AG_PUSH(*logs, (ag_log_to_save){.log = found.items[i], .is_complete = ag_log_is_complete(app->logs[i])});
     ag_listing_release(listing, view);
     return is_found;
 }

@@ -180,3 +180,17 @@ bool ag_listed_log_on_disk(const ag_listed_log *listed, ag_arena *arena, ag_log 
         err->code = AG_UNAVAILABLE;
     return false;
 }
+
+bool ag_app_logs_on_disk(const ag_listed_app *app, ag_str attempt_id, ag_arena *arena, ag_logs *logs, ag_error *err)
+{
+    *logs = (ag_logs){0};
+    for (size_t i = 0; app && i < app->attempt_count; i++) {
+        ag_log log;
+        if (attempt_id.ptr && !ag_same_attempt_id(attempt_id, app->logs[i]->head.attempt_id))
+            continue;
+        if (!ag_listed_log_on_disk(app->logs[i], arena, &log, err))
+            return false;
+        AG_APPEND(arena, *logs, log);
+    }
+    return true;
+}

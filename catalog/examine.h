@@ -18,3 +18,7 @@ bool ag_log_on_disk(ag_str path, ag_str inner, ag_arena *arena, ag_log *log, ag_
 /* The same for a listed log. AG_NOT_FOUND also if a log with another head has taken its place, since access was
  * granted on the listed one. AG_UNAVAILABLE if its remote storage fails. */
 bool ag_listed_log_on_disk(const ag_listed_log *listed, ag_arena *arena, ag_log *log, ag_error *err);
+
+/* The same for one attempt of an application, or for all of them, newest first, if attempt_id is absent. It finds none
+ * if `app` is NULL or has no such attempt. */
+bool ag_app_logs_on_disk(const ag_listed_app *app, ag_str attempt_id, ag_arena *arena, ag_logs *logs, ag_error *err);

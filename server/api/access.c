@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "catalog/examine.h"
 #include "catalog/outcome.h"
+#include "server/api/loans.h"
 #include "server/api/router.h"
 
 enum { LONGEST_LOGGED_NAME = 256 };
@@ -162,21 +163,27 @@ void ag_access_release(ag_request *request)
 }
 
 /* Attempts have ACLs of their own, and anybody who writes a log can claim another's application id. */
-static const ag_listed_app *viewable_part(ag_request *request, const ag_listed_app *app)
+static const ag_listed_app *permitted_part(ag_request *request, const ag_listed_app *app,
+                                           bool (*is_permitted)(ag_request *, const ag_log_head *))
 {
     size_t count = 0;
     for (size_t i = 0; app && i < app->attempt_count; i++)
-        count += ag_access_may_view(request, &app->logs[i]->head);
+        count += is_permitted(request, &app->logs[i]->head);
     if (!count || count == app->attempt_count)
         return count ? app : NULL;
     ag_listed_app *part = ag_arena_alloc(&request->arena, sizeof *part + count * sizeof(void *));
     for (size_t i = 0; i < app->attempt_count; i++)
-        if (ag_access_may_view(request, &app->logs[i]->head))
+        if (is_permitted(request, &app->logs[i]->head))
             part->logs[part->log_count++] = app->logs[i];
     part->attempt_count = count;
     part->id = app->id;
     part->end_time = ag_log_is_complete(part->logs[0]) ? part->logs[0]->summary.end_time : -1;
     return part;
+}
+
+static const ag_listed_app *viewable_part(ag_request *request, const ag_listed_app *app)
+{
+    return permitted_part(request, app, ag_access_may_view);
 }
 
 static int compare_apps(const void *left, const void *right)
@@ -257,33 +264,14 @@ bool ag_access_check_path(ag_request *request)
     return is_permitted;
 }
 
-static bool find_downloadable_logs(ag_request *request, ag_logs *logs)
-{
-    *logs = (ag_logs){0};
-    const ag_listed_app *app = ag_access_app(request, request->app_id);
-    for (size_t i = 0; app && i < app->attempt_count; i++) {
-        ag_log log;
-        if (!is_in_path(request, app->logs[i]) || !ag_access_may_download(request, &app->logs[i]->head))
-            continue;
-        if (!ag_listed_log_on_disk(app->logs[i], &request->arena, &log, &request->err))
-            return false;
-        AG_APPEND(&request->arena, *logs, log);
-    }
-    return logs->count || ag_fail(&request->err, AG_NOT_FOUND, "no such app: %.*s", AG_FMT(request->app_id));
-}
-
 bool ag_access_logs(ag_request *request, ag_logs *logs)
 {
-    ag_catalog *catalog = request->catalog;
-    if (downloads_all(request))
-        return ag_catalog_logs(catalog, request->app_id, request->attempt_id, &request->arena, logs, &request->err);
-    if (find_downloadable_logs(request, logs))
-        return true;
-    if (request->err.code != AG_NOT_FOUND)
-        return false;
-    /* Only so that the catalog looks for a log that has been renamed. What it finds or says may be another's. */
-    ag_catalog_logs(catalog, request->app_id, request->attempt_id, &request->arena, logs, &(ag_error){0});
-    return find_downloadable_logs(request, logs);
+    const ag_listed_app *app = permitted_part(request, ag_access_app(request, request->app_id), ag_access_may_download);
+    if (ag_app_logs_on_disk(app, request->attempt_id, &request->arena, logs, &request->err))
+        return logs->count || ag_fail(&request->err, AG_NOT_FOUND, "no such app: %.*s", AG_FMT(request->app_id));
+    if (request->err.code == AG_NOT_FOUND) /* It may have been renamed or replaced since the last walk. */
+        ag_await_rescan(request, request->app_id);
+    return false;
 }
 
 ag_unreadable_log_list ag_access_unreadable(ag_request *request)

@@ -30,7 +30,8 @@ const ag_view *ag_access_view(ag_request *request);
 const ag_listed_app *ag_access_app(ag_request *request, ag_str app_id);
 const ag_listed_log *ag_access_attempt(ag_request *request, ag_str app_id, ag_str attempt_id);
 
-/* As ag_catalog_logs for the path's application or attempt, without those that the caller may not download. */
+/* The logs of the path's application or attempt as they are on disk now, without those that the caller may not
+ * download. It also returns false if the request has to wait, as after ag_borrow. */
 bool ag_access_logs(ag_request *request, ag_logs *logs);
 
 /* Whether the caller may have the log itself, which is not masked. With identities on, with or without ACLs, only its

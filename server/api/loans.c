@@ -1,6 +1,5 @@
 #include "server/api/loans.h"
 
-#include "catalog/listing.h"
 #include "server/api/exchange.h"
 
 /* Each awaited loan counts down once, and so does the end of the run. The last of them takes the count below zero. */
@@ -20,13 +19,13 @@ static void on_wake(ag_lease *lease)
 static ag_loan *find_loan(const ag_loans *loans, ag_str app_id, ag_str attempt_id, bool needs_store)
 {
     for (ag_loan *loan = loans->first; loan; loan = loan->next)
-        if (loan->lease.needs_store == needs_store && ag_str_eq(loan->lease.app_id, app_id) &&
+        if (!loan->is_rescan && loan->lease.needs_store == needs_store && ag_str_eq(loan->lease.app_id, app_id) &&
             ag_same_attempt_id(loan->lease.attempt_id, attempt_id))
             return loan;
     return NULL;
 }
 
-static ag_loan *take_loan(ag_request *request, ag_str app_id, ag_str attempt_id, bool needs_store)
+static ag_loan *add_loan(ag_request *request, ag_str app_id, ag_str attempt_id, bool needs_store)
 {
     ag_arena *arena = &request->arena;
     ag_loans *loans = &request->exchange->loans;
@@ -34,15 +33,26 @@ static ag_loan *take_loan(ag_request *request, ag_str app_id, ag_str attempt_id,
     loan->lease = (ag_lease){ag_arena_str(arena, app_id), ag_arena_str(arena, attempt_id), needs_store, on_wake,
                              request->exchange};
     loan->next = loans->first;
-    loans->first = loan;
+    return loans->first = loan;
+}
+
+static void ask(ag_request *request, ag_loan *loan, bool (*ask_catalog)(ag_catalog *, ag_lease *))
+{
+    ag_loans *loans = &request->exchange->loans;
+    loans->unanswered++;
+    loan->is_awaited = !ask_catalog(request->catalog, &loan->lease);
+    if (!loan->is_awaited)
+        loans->unanswered--;
+}
+
+static ag_loan *take_loan(ag_request *request, ag_str app_id, ag_str attempt_id, bool needs_store)
+{
+    ag_loan *loan = add_loan(request, app_id, attempt_id, needs_store);
     if (needs_store && !ag_access_sees_all(request) && !ag_access_attempt(request, app_id, attempt_id)) {
         ag_fail(&loan->lease.err, AG_NOT_FOUND, "no such app: %.*s", AG_FMT(app_id));
         return loan;
     }
-    loans->unanswered++;
-    loan->is_awaited = !ag_catalog_acquire(request->catalog, &loan->lease);
-    if (!loan->is_awaited)
-        loans->unanswered--;
+    ask(request, loan, ag_catalog_acquire);
     return loan;
 }
 
@@ -61,6 +71,24 @@ ag_loan *ag_borrow(ag_request *request, ag_str app_id, ag_str attempt_id, bool n
     loan->reader.arena = &request->arena;
     loan->reader.log_links = request->reader.log_links;
     return loan;
+}
+
+bool ag_await_rescan(ag_request *request, ag_str app_id)
+{
+    ag_loan *loan = request->exchange->loans.first;
+    while (loan && !loan->is_rescan)
+        loan = loan->next;
+    if (!loan) {
+        loan = add_loan(request, app_id, AG_NO_STR, false);
+        loan->is_rescan = true;
+        ask(request, loan, ag_catalog_begin_rescan);
+    }
+    return !loan->is_awaited;
+}
+
+bool ag_await_first_scan(ag_request *request, const ag_view *view)
+{
+    return !view->is_partial || ag_await_rescan(request, AG_NO_STR);
 }
 
 bool ag_loans_await(ag_exchange *exchange)

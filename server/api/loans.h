@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "catalog/catalog.h"
+#include "catalog/listing.h"
 #include "server/api/request.h"
 
 typedef struct ag_loan ag_loan;
@@ -12,6 +13,7 @@ struct ag_loan {
     ag_reader reader; /* of its store; the exchange looks at its error */
     ag_loan *next;
     bool is_awaited;
+    bool is_rescan; /* It waits for a scan, and holds nothing. */
 };
 
 /* The outcome of a lease, which lasts until the reply is complete. A store that the caller may not view
@@ -20,6 +22,11 @@ struct ag_loan {
  * NULL means that the catalog needs time. The resource then asks for whatever else it can, so that all is fetched at
  * once, and returns false without having flushed. It holds no thread meanwhile, and runs again from its start. */
 ag_loan *ag_borrow(ag_request *request, ag_str app_id, ag_str attempt_id, bool needs_store);
+
+/* Both return true once the listing has caught up with the log directories, and else false, as ag_borrow returns NULL.
+ * The first asks for one new walk for each request, in which the application's logs go first. */
+bool ag_await_rescan(ag_request *request, ag_str app_id);
+bool ag_await_first_scan(ag_request *request, const ag_view *view);
 
 /* The rest is for the exchange, which keeps this. Zeroed is empty. */
 typedef struct {

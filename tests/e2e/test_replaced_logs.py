@@ -29,7 +29,7 @@ def replace_unnoticed(log: Path, write: Callable[[], object]) -> None:
     assert log.stat().st_size == before.st_size
 
 
-@pytest.mark.parametrize("route", ROUTES)
+@pytest.mark.parametrize("route", [*ROUTES, "applications/app/logs"])
 def test_the_old_owner_is_refused_and_the_new_one_admitted(serve: Serve, logs: Path, route: str) -> None:
     write_run(logs, "app", "olga")
     write_run(logs, "other", "olga", {"spark.ui.view.acls": "nina"})

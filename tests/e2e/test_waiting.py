@@ -9,8 +9,15 @@ import os
 import re
 from pathlib import Path
 
-from tests.e2e.runs import QUICK_SCANS, found, job_count, put, put_run, reindex, replays, state
-from tests.e2e.support import Serve, wait_until
+import pytest
+
+from tests.e2e.object_store import Bucket, is_listing
+from tests.e2e.runs import NO_SCANS, QUICK_SCANS, found, job_count, put, put_run, reindex, replays, state
+from tests.e2e.support import Serve, Server, wait_until
+
+
+def is_waiting_for_a_lock(server: Server) -> bool:
+    return bool(re.search(rf"-> FLOCK.* {server.process.pid} ", Path("/proc/locks").read_text()))
 
 
 def test_a_process_that_holds_the_listings_journal_stops_nothing(serve: Serve, logs: Path, store: Path) -> None:
@@ -38,7 +45,7 @@ def test_a_request_waits_for_the_replay_of_prewarm(serve: Serve, logs: Path, sto
     fcntl.flock(lock, fcntl.LOCK_EX)  # This stops prewarm before it replays.
     try:
         server = serve(logs, "--prewarm")
-        wait_until(lambda: re.search(rf"-> FLOCK.* {server.process.pid} ", Path("/proc/locks").read_text()))
+        wait_until(lambda: is_waiting_for_a_lock(server))
         connection = server.connect()
         connection.request("GET", "/api/v1/applications/app-1/jobs")
         assert state(server, "app-1") == "queued"
@@ -48,3 +55,32 @@ def test_a_request_waits_for_the_replay_of_prewarm(serve: Serve, logs: Path, sto
         assert len(json.load(connection.getresponse())) == 2
     assert replays(server) == 0
     assert "afterglow_replays_total 1\n" in server.get("/metrics").text
+
+
+def test_downloads_that_wait_for_a_scan_hold_no_worker(serve: Serve, logs: Path, tmp_path: Path) -> None:
+    log = put_run(logs, "app-1")
+    server = serve(logs, *NO_SCANS, "--data", tmp_path / "data").wait_until_ready()
+    assert server.json("feed")["items"]
+    (lock,) = tmp_path.glob("data/**/feed.lock")
+    connections = [server.connect() for _ in range(2 * max(os.cpu_count() or 1, 8))]
+    with lock.open() as held:
+        fcntl.flock(held, fcntl.LOCK_EX)  # This stops the scanner once it has found a new log.
+        put_run(logs, "app-2")
+        assert job_count(server, "app-2") == 1
+        wait_until(lambda: is_waiting_for_a_lock(server))
+        log.rename(logs / "renamed")
+        for connection in connections:
+            connection.request("GET", "/api/v1/applications/app-1/logs")
+        assert job_count(server, "app-2") == 1
+    for connection in connections:
+        with contextlib.closing(connection):
+            assert b"renamed" in connection.getresponse().read()
+
+
+@pytest.mark.services
+def test_the_download_of_an_unknown_id_takes_one_walk_like_any_request(serve: Serve, bucket: Bucket) -> None:
+    bucket.put_log("app-1")
+    server = serve(bucket.url(), *NO_SCANS).wait_until_ready()
+    bucket.proxy.requests.clear()
+    assert server.get("applications/unknown/logs").status == 404
+    assert sum(map(is_listing, bucket.proxy.requests)) == 1
