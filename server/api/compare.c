@@ -52,8 +52,7 @@ static bool open_run(ag_request *request, const ag_listed_log *log, ag_opened_ru
 static bool open_baseline(ag_request *request, const ag_log_head *later, ag_opened_run *opened)
 {
     const ag_view *view = ag_access_view(request);
-    /* An id that no log has is refused only once all are listed. */
-    if (view->is_partial && !ag_borrow(request, AG_STR("\n"), AG_NO_STR, false))
+    if (!ag_await_first_scan(request, view))
         return false;
     ag_baselines baselines = ag_find_baselines(view, later, &request->arena);
     AG_EACH (log, baselines) {
