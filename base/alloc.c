@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 
 void ag_abort(const char *file, int line, const char *what)
 {
@@ -29,6 +30,20 @@ void *ag_realloc(void *memory, size_t size)
 char *ag_strdup(const char *text)
 {
     return or_die(strdup(text));
+}
+
+size_t ag_address_limit(void)
+{
+    struct rlimit space = {RLIM_INFINITY}, data = {RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &space);
+    getrlimit(RLIMIT_DATA, &data);
+    return (size_t)AG_MIN(space.rlim_cur, data.rlim_cur);
+}
+
+size_t ag_max_input_size(void)
+{
+    size_t share = ag_address_limit() / 16;
+    return AG_MIN(share, (size_t)1 << 30);
 }
 
 char *ag_vformat(const char *format, va_list arguments)

@@ -25,6 +25,12 @@ void *ag_realloc(void *memory, size_t size) __attribute__((returns_nonnull));
 char *ag_strdup(const char *text) __attribute__((returns_nonnull));
 #define AG_NEW(type) ((type *)ag_alloc(sizeof(type)))
 
+/* The lower of the limits on the process's address space and on its data, or SIZE_MAX. Stacks count against both. */
+size_t ag_address_limit(void);
+
+/* How much of one piece of input, such as a line, may be held. It leaves room for the copies that are made of it. */
+size_t ag_max_input_size(void);
+
 /* The caller frees the text. The macro is for a function whose parameters end in `format, ...`. */
 char *ag_format(const char *format, ...) AG_PRINTF(1) __attribute__((returns_nonnull));
 char *ag_vformat(const char *format, va_list arguments) __attribute__((format(printf, 1, 0), returns_nonnull));

@@ -82,8 +82,11 @@ bool ag_read_file(const char *path, ag_buf *content, ag_error *err)
     enum { STEP = 1 << 16 };
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     ssize_t count = -1;
-    while (fd >= 0 && (count = read(fd, ag_buf_reserve(content, STEP), STEP)) > 0)
+    size_t max_size = ag_max_input_size();
+    while (fd >= 0 && content->len <= max_size && (count = read(fd, ag_buf_reserve(content, STEP), STEP)) > 0)
         content->len += (size_t)count;
+    if (content->len > max_size)
+        errno = EFBIG;
     bool whole = count == 0 || ag_fail_errno(err, "cannot read %s", path);
     if (fd >= 0)
         close(fd);

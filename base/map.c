@@ -7,6 +7,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "base/clock.h"
+
 static uint64_t seed;
 
 __attribute__((constructor)) static void choose_seed(void)
@@ -169,7 +171,9 @@ uint64_t ag_stable_hash(ag_str bytes, uint64_t previous)
 uint64_t ag_random(void)
 {
     uint64_t value;
-    ssize_t count = TEMP_FAILURE_RETRY(getrandom(&value, sizeof value, 0));
-    AG_ASSERT(count == sizeof value);
-    return value;
+    if (TEMP_FAILURE_RETRY(getrandom(&value, sizeof value, 0)) == sizeof value)
+        return value;
+    /* A sandbox may forbid the call. These names have to be distinct, not secret. */
+    int64_t moment[] = {ag_now_nanos(), gettid()};
+    return XXH3_64bits_withSeed(moment, sizeof moment, seed);
 }

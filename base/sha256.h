@@ -14,6 +14,7 @@ typedef struct {
 } ag_sha256_hex;
 
 ag_sha256 ag_sha256_of(ag_str bytes);
+ag_sha256 ag_hmac_sha256(ag_str key, ag_str bytes);
 ag_sha256_hex ag_sha256_in_hex(ag_sha256 hash);
 
 typedef struct evp_md_ctx_st ag_hasher;

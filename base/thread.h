@@ -1,17 +1,43 @@
-/* Threads, and a pool of them that starts each on demand. */
+/* Threads, and a pool of them that grows on demand. The system may refuse a thread at any time. */
 #pragma once
 
 #include <pthread.h>
 
-#include "base/alloc.h"
+#include "base/error.h"
 
-/* The stack is large enough for the deepest JSON that we accept; only what is used takes memory. */
-pthread_t ag_thread_start(const char *name, void *(*run)(void *), void *argument);
+/* Only what is used of a stack takes memory, but all of it takes address space. */
+typedef enum {
+    AG_SMALL_STACK,
+    AG_DEEP_STACK, /* for a thread that parses or folds events, which recurses as deep as their JSON nests */
+} ag_stack;
+
+size_t ag_stack_size(ag_stack stack);
+
+typedef struct {
+    const char *name;
+    ag_stack stack;
+    bool is_optional; /* If so, it is refused once stacks of its size take a quarter of the address limit. */
+} ag_thread_options;
+
+typedef struct {
+    pthread_t id;
+    ag_stack stack;
+    bool is_started;
+} ag_thread;
+
+/* Fails with AG_UNAVAILABLE. */
+bool ag_thread_start(ag_thread *thread, ag_thread_options options, void *(*run)(void *), void *argument, ag_error *err)
+    __attribute__((warn_unused_result));
+void ag_thread_join(ag_thread *thread); /* accepts one that has not started */
+
+/* Calls `run` on a deep stack: the caller's if that is one, or else a new thread's, which may be refused. */
+bool ag_thread_run_deep(void *(*run)(void *), void *argument, ag_error *err);
+
+/* Whether `count` more threads can be had now. Ask this before calling a library that aborts if they cannot. */
+bool ag_threads_are_available(const char *name, int count, ag_error *err);
 
 /* Raises the calling thread's nice value to at least `nice` above the process's. Its later threads inherit that. */
 void ag_thread_be_nice(int nice);
-
-enum { AG_STACK_SIZE = 64 << 20 };
 
 int ag_core_count(void);
 
@@ -20,8 +46,15 @@ void ag_cond_wait_for(pthread_cond_t *cond, pthread_mutex_t *lock, int64_t milli
 
 typedef struct ag_pool ag_pool;
 
-/* Runs jobs in order of arrival, at most `limit` at once. */
-ag_pool *ag_pool_new(const char *name, int limit, int nice);
+typedef struct {
+    const char *name;
+    int limit, nice;
+    ag_stack stack;
+} ag_pool_options;
+
+/* Runs jobs in order of arrival, at most `limit` at once. It starts one thread now, and returns NULL if it cannot. So
+ * every job gets its turn, even if all further threads are refused. Those end when they have been idle for a while. */
+ag_pool *ag_pool_new(ag_pool_options options, ag_error *err);
 void ag_pool_submit(ag_pool *pool, void (*run)(void *), void *argument);
 void ag_pool_wait(ag_pool *pool); /* until no job is queued or running */
 void ag_pool_free(ag_pool *pool); /* waits first; accepts NULL */
@@ -30,3 +63,8 @@ void ag_pool_free(ag_pool *pool); /* waits first; accepts NULL */
  * and do nothing on a thread of no pool. */
 void ag_pool_step_aside(void);
 void ag_pool_step_back(void);
+
+/* A job brackets a wait that only a client can end with these. Pinning fails unless the pool has, or can start, a
+ * thread for the other jobs besides all that are pinned. */
+bool ag_pool_pin(ag_pool *pool);
+void ag_pool_unpin(ag_pool *pool);

@@ -28,14 +28,16 @@ struct ag_backlog {
     AG_VEC(finding) ready;
 };
 
-ag_backlog *ag_backlog_new(ag_listing *listing, void (*on_idle)(void *context), void *context)
+ag_backlog *ag_backlog_new(ag_listing *listing, void (*on_idle)(void *context), void *context, ag_error *err)
 {
     int threads = (int)AG_MAX(ag_listing_options(listing)->threads, FEWEST_THREADS);
     if (ag_has_remote_logs(ag_listing_options(listing)))
         threads = (int)AG_MAX(threads, AG_MIN(ag_remote_count().max_connections, MOST_REMOTE_THREADS));
+    ag_pool *pool = ag_pool_new((ag_pool_options){"probe", threads, .stack = AG_DEEP_STACK}, err);
+    if (!pool)
+        return NULL;
     ag_backlog *backlog = AG_NEW(ag_backlog);
-    *backlog =
-        (ag_backlog){listing, on_idle, context, ag_pool_new("probe", threads, 0), threads, PTHREAD_MUTEX_INITIALIZER};
+    *backlog = (ag_backlog){listing, on_idle, context, pool, threads, PTHREAD_MUTEX_INITIALIZER};
     return backlog;
 }
 

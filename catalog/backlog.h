@@ -6,7 +6,7 @@
 typedef struct ag_backlog ag_backlog;
 
 /* `on_idle` is called, from another thread, whenever the last path has been examined. */
-ag_backlog *ag_backlog_new(ag_listing *listing, void (*on_idle)(void *context), void *context);
+ag_backlog *ag_backlog_new(ag_listing *listing, void (*on_idle)(void *context), void *context, ag_error *err);
 void ag_backlog_free(ag_backlog *backlog); /* drops what has not begun */
 
 /* Takes the paths. They go before those that wait already, or in their place, and the newest of them first. */

@@ -127,14 +127,16 @@ static bool start(ag_catalog *catalog, ag_error *err)
     if (!ag_shelf_make_directories(&catalog->shelf, err) && err->code != AG_NO_SPACE)
         return false;
     err->code = AG_OK;
-    catalog->stores = ag_stores_new(catalog->listing, &catalog->shelf, (ag_stores_hooks){on_outdated, catalog});
+    catalog->stores = ag_stores_new(catalog->listing, &catalog->shelf, (ag_stores_hooks){on_outdated, catalog}, err);
+    if (!catalog->stores)
+        return false;
     if (options->single_log)
         return list_single_log(catalog, err);
     catalog->feed = ag_feed_new(catalog->listing);
-    catalog->scanner = ag_scanner_start(catalog->listing, (ag_scanner_hooks){on_settled, on_looked, catalog});
-    if (options->prewarm)
-        catalog->prewarmer = ag_prewarmer_start(catalog->listing, &catalog->shelf, catalog->stores);
-    return true;
+    catalog->scanner = ag_scanner_start(catalog->listing, (ag_scanner_hooks){on_settled, on_looked, catalog}, err);
+    return catalog->scanner &&
+           (!options->prewarm ||
+            (catalog->prewarmer = ag_prewarmer_start(catalog->listing, &catalog->shelf, catalog->stores, err)));
 }
 
 ag_catalog *ag_catalog_open(const ag_catalog_options *options, ag_error *err)

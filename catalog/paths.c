@@ -105,12 +105,14 @@ static void examine(void *argument)
     ag_arena_free(&scratch);
 }
 
-void ag_paths_examine(ag_listing *listing, ag_paths paths, const _Atomic bool *is_stopping)
+bool ag_paths_examine(ag_listing *listing, ag_paths paths, const _Atomic bool *is_stopping, ag_error *err)
 {
+    ag_pool *pool = ag_pool_new((ag_pool_options){"probe", EXAMINERS, .stack = AG_DEEP_STACK}, err);
+    if (!pool)
+        return false;
     AG_VEC(examination) all = {0};
     AG_EACH (path, paths)
         AG_PUSH(all, (examination){listing, *path, is_stopping});
-    ag_pool *pool = ag_pool_new("probe", EXAMINERS, 0);
     AG_EACH (each, all)
         ag_pool_submit(pool, examine, each);
     ag_pool_free(pool);
@@ -125,4 +127,5 @@ void ag_paths_examine(ag_listing *listing, ag_paths paths, const _Atomic bool *i
     AG_EACH (each, all)
         ag_buf_free(&each->record);
     free(all.items);
+    return true;
 }

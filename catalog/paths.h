@@ -11,4 +11,4 @@ bool ag_paths_list(const ag_catalog_options *where, int64_t since, ag_buf *lines
 bool ag_paths_parse(ag_str lines, const char *name, ag_arena *arena, ag_paths *paths, ag_error *err);
 
 /* Fills a new listing with the logs at these paths, as a first scan would. It ends early once *is_stopping is set. */
-void ag_paths_examine(ag_listing *listing, ag_paths paths, const _Atomic bool *is_stopping);
+bool ag_paths_examine(ag_listing *listing, ag_paths paths, const _Atomic bool *is_stopping, ag_error *err);

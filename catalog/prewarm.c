@@ -13,7 +13,7 @@ struct ag_prewarmer {
     ag_listing *listing;
     ag_shelf *shelf;
     ag_stores *stores;
-    pthread_t thread;
+    ag_thread thread;
     pthread_mutex_t lock;
     pthread_cond_t wake;
     atomic_bool is_stopping;
@@ -80,13 +80,15 @@ static void *run(void *argument)
     return NULL;
 }
 
-ag_prewarmer *ag_prewarmer_start(ag_listing *listing, ag_shelf *shelf, ag_stores *stores)
+ag_prewarmer *ag_prewarmer_start(ag_listing *listing, ag_shelf *shelf, ag_stores *stores, ag_error *err)
 {
     ag_prewarmer *prewarmer = AG_NEW(ag_prewarmer);
     *prewarmer =
         (ag_prewarmer){listing, shelf, stores, .lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER};
-    prewarmer->thread = ag_thread_start("prewarm", run, prewarmer);
-    return prewarmer;
+    if (ag_thread_start(&prewarmer->thread, (ag_thread_options){"prewarm", AG_DEEP_STACK}, run, prewarmer, err))
+        return prewarmer;
+    free(prewarmer);
+    return NULL;
 }
 
 void ag_prewarmer_free(ag_prewarmer *prewarmer)
@@ -97,7 +99,7 @@ void ag_prewarmer_free(ag_prewarmer *prewarmer)
     prewarmer->is_stopping = true;
     pthread_cond_signal(&prewarmer->wake);
     pthread_mutex_unlock(&prewarmer->lock);
-    pthread_join(prewarmer->thread, NULL);
+    ag_thread_join(&prewarmer->thread);
     ag_map_free(&prewarmer->tried);
     free(prewarmer);
 }

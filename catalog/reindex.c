@@ -309,28 +309,28 @@ static void report_remote_failures(ag_reindex *reindex, const ag_scanner *scanne
     ag_arena_free(&arena);
 }
 
-/* Returns the scanner, if it takes one. */
-static ag_scanner *list_logs(ag_reindex *reindex)
+/* Sets *scanner, if it takes one. */
+static bool list_logs(ag_reindex *reindex, ag_scanner **scanner, ag_error *err)
 {
-    if (reindex->options.paths) {
-        ag_paths_examine(reindex->listing, *reindex->options.paths, &reindex->is_stopping);
-        return NULL;
-    }
-    ag_scanner *scanner = ag_scanner_start(reindex->listing, (ag_scanner_hooks){on_settled, .context = reindex});
+    if (reindex->options.paths)
+        return ag_paths_examine(reindex->listing, *reindex->options.paths, &reindex->is_stopping, err);
+    if (!(*scanner = ag_scanner_start(reindex->listing, (ag_scanner_hooks){on_settled, .context = reindex}, err)))
+        return false;
     pthread_mutex_lock(&reindex->lock);
     while (!reindex->is_listed && !reindex->is_stopping)
         pthread_cond_wait(&reindex->wake, &reindex->lock);
     pthread_mutex_unlock(&reindex->lock);
     if (!reindex->options.follow)
-        ag_scanner_stop(scanner);
-    report_remote_failures(reindex, scanner);
-    return scanner;
+        ag_scanner_stop(*scanner);
+    report_remote_failures(reindex, *scanner);
+    return true;
 }
 
 bool ag_reindex_run(ag_reindex *reindex, ag_reindex_totals *totals, ag_error *err)
 {
-    ag_scanner *scanner = list_logs(reindex);
-    bool has_run = reindex->is_stopping || (discover(reindex, true, err) && work_through_queue(reindex, err));
+    ag_scanner *scanner = NULL;
+    bool has_run = list_logs(reindex, &scanner, err) &&
+                   (reindex->is_stopping || (discover(reindex, true, err) && work_through_queue(reindex, err)));
     ag_scanner_free(scanner);
     if (!reindex->where.dry_run) {
         ag_shelf_sweep(&reindex->shelf);
@@ -356,12 +356,14 @@ static bool prepare(ag_reindex *reindex, ag_error *err)
     const ag_catalog_options *where = &reindex->where;
     reindex->listing = ag_listing_new(where);
     int workers = (int)where->threads * (where->shared_store ? SHARING_WORKERS_PER_THREAD : WORKERS_PER_THREAD);
-    reindex->checkers = ag_pool_new("check", where->shared_store ? AG_MAX(workers, SHARED_CHECKERS) : workers, 0);
-    reindex->builders = ag_pool_new("reindex", workers, 0);
+    int checkers = where->shared_store ? AG_MAX(workers, SHARED_CHECKERS) : workers;
     reindex->supplier = (ag_supplier){reindex->listing, &reindex->shelf, reindex->options.publishes_only};
     ag_shelf_init(&reindex->shelf, where->store_directory, where->quota);
     bool keeps_offsets = !where->dry_run && !reindex->options.paths; /* whoever hands out the paths keeps count */
-    return ag_shared_attach(&reindex->shelf, where->shared_store, AG_SHARE_ON_REQUEST, err) &&
+    return ag_store_start_threads(err) &&
+           (reindex->checkers = ag_pool_new((ag_pool_options){"check", checkers}, err)) &&
+           (reindex->builders = ag_pool_new((ag_pool_options){"reindex", workers, .stack = AG_DEEP_STACK}, err)) &&
+           ag_shared_attach(&reindex->shelf, where->shared_store, AG_SHARE_ON_REQUEST, err) &&
            (where->dry_run || ag_shelf_make_directories(&reindex->shelf, err)) &&
            ag_ledger_open(&reindex->ledger, keeps_offsets ? where->data_directory : NULL, err);
 }

@@ -17,7 +17,11 @@ ag_listing *ag_scan_once(const ag_catalog_options *options, ag_arena *arena, ag_
     ag_listing *listing = ag_listing_new(resolved);
     sem_t settled;
     sem_init(&settled, 0, 0);
-    ag_scanner *scanner = ag_scanner_start(listing, (ag_scanner_hooks){on_settled, .context = &settled});
+    ag_scanner *scanner = ag_scanner_start(listing, (ag_scanner_hooks){on_settled, .context = &settled}, err);
+    if (!scanner) {
+        ag_listing_free(listing);
+        return NULL;
+    }
     while (sem_wait(&settled))
         continue;
     ag_root_states roots = ag_roots_read(ag_scanner_roots(scanner), arena);

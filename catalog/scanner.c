@@ -19,7 +19,7 @@ enum {
 struct ag_scanner {
     ag_listing *listing;
     ag_scanner_hooks hooks;
-    pthread_t thread;
+    ag_thread thread;
 
     pthread_mutex_t lock;
     pthread_cond_t wake;
@@ -206,7 +206,6 @@ static void rest(ag_scanner *scanner, bool is_idle)
 static void *scan(void *argument)
 {
     ag_scanner *scanner = argument;
-    scanner->backlog = ag_backlog_new(scanner->listing, wake_up, scanner);
     ag_listing_load(scanner->listing);
     scanner->next_running = ag_monotonic() + RUNNING_INTERVAL;
     while (take_leases(scanner)) {
@@ -227,7 +226,7 @@ static void *scan(void *argument)
     return NULL;
 }
 
-ag_scanner *ag_scanner_start(ag_listing *listing, ag_scanner_hooks hooks)
+ag_scanner *ag_scanner_start(ag_listing *listing, ag_scanner_hooks hooks, ag_error *err)
 {
     ag_scanner *scanner = AG_NEW(ag_scanner);
     *scanner = (ag_scanner){.listing = listing,
@@ -237,8 +236,14 @@ ag_scanner *ag_scanner_start(ag_listing *listing, ag_scanner_hooks hooks)
                             .walker = {listing, ag_roots_new(ag_listing_options(listing)->log_directories)},
                             .batch_millis = FIRST_BATCH,
                             .hold_until = AG_NONE};
-    scanner->thread = ag_thread_start("scanner", scan, scanner);
-    return scanner;
+    scanner->backlog = ag_backlog_new(listing, wake_up, scanner, err);
+    if (scanner->backlog &&
+        ag_thread_start(&scanner->thread, (ag_thread_options){"scanner", AG_DEEP_STACK}, scan, scanner, err))
+        return scanner;
+    if (scanner->backlog)
+        ag_backlog_free(scanner->backlog);
+    ag_scanner_free(scanner);
+    return NULL;
 }
 
 ag_roots *ag_scanner_roots(const ag_scanner *scanner)
@@ -254,7 +259,7 @@ void ag_scanner_stop(ag_scanner *scanner)
     pthread_mutex_unlock(&scanner->lock);
     wake_up(scanner);
     if (was_running)
-        pthread_join(scanner->thread, NULL);
+        ag_thread_join(&scanner->thread);
 }
 
 void ag_scanner_free(ag_scanner *scanner)

@@ -13,7 +13,7 @@ typedef struct {
     void *context;
 } ag_scanner_hooks;
 
-ag_scanner *ag_scanner_start(ag_listing *listing, ag_scanner_hooks hooks);
+ag_scanner *ag_scanner_start(ag_listing *listing, ag_scanner_hooks hooks, ag_error *err);
 void ag_scanner_stop(ag_scanner *scanner); /* hands back every lease first */
 void ag_scanner_free(ag_scanner *scanner); /* stops it if need be; accepts NULL */
 

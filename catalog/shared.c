@@ -62,7 +62,12 @@ bool ag_shared_attach(ag_shelf *shelf, const char *location, ag_sharing sharing,
     char *root = resolve_root(location, &is_remote, err);
     if (!root)
         return ag_fail(err, AG_BAD_REQUEST, "--shared-store: %s", err->message);
-    ag_pool *pool = sharing == AG_SHARE_IN_BACKGROUND ? ag_pool_new("publish", PUBLISHERS, PUBLISHER_NICE) : NULL;
+    ag_pool *pool = NULL;
+    if (sharing == AG_SHARE_IN_BACKGROUND &&
+        !(pool = ag_pool_new((ag_pool_options){"publish", PUBLISHERS, PUBLISHER_NICE}, err))) {
+        free(root);
+        return false;
+    }
     shelf->shared = AG_NEW(ag_shared);
     *shelf->shared = (ag_shared){root, is_remote, pool, PTHREAD_MUTEX_INITIALIZER, .drained = PTHREAD_COND_INITIALIZER};
     return true;

@@ -40,7 +40,7 @@ struct ag_stores {
     ag_pool *openers, *replayers; /* apart, so that a stored or running application never queues behind a cold one */
     ag_pool *summarisers;
     atomic_int replays, summaries; /* under way */
-    pthread_t keeper;
+    ag_thread keeper;
 
     pthread_mutex_t lock;
     pthread_cond_t wake_keeper;

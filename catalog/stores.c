@@ -5,22 +5,25 @@
 
 enum { OPENERS = 8, FEWEST_REPLAYERS = 2, REPLAY_NICE = 5, SUMMARY_NICE = 10 };
 
-ag_stores *ag_stores_new(ag_listing *listing, ag_shelf *shelf, ag_stores_hooks hooks)
+ag_stores *ag_stores_new(ag_listing *listing, ag_shelf *shelf, ag_stores_hooks hooks, ag_error *err)
 {
     int replayers = (int)AG_MAX(ag_listing_options(listing)->threads, FEWEST_REPLAYERS);
     ag_stores *stores = AG_NEW(ag_stores);
     *stores = (ag_stores){.listing = listing,
                           .shelf = shelf,
                           .hooks = hooks,
-                          .openers = ag_pool_new("opener", OPENERS, 0),
-                          .replayers = ag_pool_new("replay", replayers, REPLAY_NICE),
-                          .summarisers = ag_pool_new("summary", 1, SUMMARY_NICE),
                           .lock = PTHREAD_MUTEX_INITIALIZER,
                           .wake_keeper = PTHREAD_COND_INITIALIZER};
     shelf->let_go = ag_keeper_let_go;
     shelf->context = stores;
-    stores->keeper = ag_thread_start("keeper", ag_keeper_run, stores);
-    return stores;
+    if (ag_store_start_threads(err) &&
+        (stores->openers = ag_pool_new((ag_pool_options){"opener", OPENERS, .stack = AG_DEEP_STACK}, err)) &&
+        (stores->replayers = ag_pool_new((ag_pool_options){"replay", replayers, REPLAY_NICE, AG_DEEP_STACK}, err)) &&
+        (stores->summarisers = ag_pool_new((ag_pool_options){"summary", 1, SUMMARY_NICE}, err)) &&
+        ag_thread_start(&stores->keeper, (ag_thread_options){"keeper", AG_DEEP_STACK}, ag_keeper_run, stores, err))
+        return stores;
+    ag_stores_free(stores);
+    return NULL;
 }
 
 void ag_stores_stop(ag_stores *stores)
@@ -29,7 +32,7 @@ void ag_stores_stop(ag_stores *stores)
     stores->is_stopping = true;
     pthread_cond_signal(&stores->wake_keeper);
     pthread_mutex_unlock(&stores->lock);
-    pthread_join(stores->keeper, NULL);
+    ag_thread_join(&stores->keeper);
     ag_pool_wait(stores->openers); /* in this order: a job moves from the first to the second */
     ag_pool_wait(stores->replayers);
     ag_pool_wait(stores->summarisers);

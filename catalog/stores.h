@@ -13,7 +13,7 @@ typedef struct {
     void *context;
 } ag_stores_hooks;
 
-ag_stores *ag_stores_new(ag_listing *listing, ag_shelf *shelf, ag_stores_hooks hooks);
+ag_stores *ag_stores_new(ag_listing *listing, ag_shelf *shelf, ag_stores_hooks hooks, ag_error *err);
 void ag_stores_stop(ag_stores *stores); /* waits for the jobs, so cancel the shelf's replays first */
 void ag_stores_free(ag_stores *stores);
 

@@ -4,6 +4,8 @@
 
 enum { TELLING_START = 4096, LARGEST_BATCH = 2 * (AG_MOST_LIST_MIB << 20) };
 
+enum { MAX_LINE = AG_MOST_LINE_MIB << 20, ALWAYS_KEPT = 1 << 20 };
+
 ag_parser ag_parser_new(ag_event_filter *filter)
 {
     return (ag_parser){ag_best_scanner(), filter};
@@ -71,11 +73,11 @@ static void extend(ag_joiner *joiner, ag_str text)
         joiner->partial.len = TELLING_START;
     else if (content.len > TELLING_START && !memchr(content.ptr, '{', TELLING_START))
         return;
-    if (joiner->partial.len + text.len > (size_t)AG_MOST_LINE_MIB << 20) {
-        joiner->is_overlong = true;
+    size_t length = joiner->dropped + joiner->partial.len + text.len;
+    if (joiner->dropped || length > MAX_LINE || (length > ALWAYS_KEPT && length > ag_max_input_size())) {
+        joiner->dropped = length;
         ag_buf_free(&joiner->partial);
-    }
-    if (!joiner->is_overlong)
+    } else
         ag_buf_add_str(&joiner->partial, text);
 }
 
@@ -83,7 +85,9 @@ static ag_event parse_partial(ag_joiner *joiner)
 {
     ag_event event = {AG_EVENT_BAD};
     ag_arena_reset(&joiner->arena);
-    if (joiner->is_overlong) {
+    if (joiner->dropped) {
+        /* With more memory it would be read, so a store without it would be wrong. */
+        joiner->lacks_memory |= joiner->dropped <= MAX_LINE;
         event.note =
             ag_arena_printf(&joiner->arena, "the line is longer than %d MiB, which is the limit", AG_MOST_LINE_MIB);
         return event;
@@ -100,7 +104,7 @@ static void drop_partial(ag_joiner *joiner)
     if (joiner->partial.capacity > LARGEST_KEPT)
         ag_buf_free(&joiner->partial);
     joiner->partial.len = 0;
-    joiner->is_overlong = false;
+    joiner->dropped = 0;
 }
 
 static void deliver(ag_joiner *joiner, const ag_event *event)
@@ -127,6 +131,11 @@ void ag_joiner_take(ag_joiner *joiner, const ag_batch *batch)
 
 bool ag_joiner_check(const ag_joiner *joiner, const char *file, int64_t offset, ag_error *err)
 {
+    if (joiner->lacks_memory)
+        return ag_fail(err, AG_IO,
+                       "%s, before line %" PRId64
+                       ": a line is longer than %zu MiB, which is all that the address limit leaves room for",
+                       file, joiner->lines + 1, ag_max_input_size() >> 20);
     if (joiner->has_lost_lines)
         return ag_fail(err, AG_CORRUPT,
                        "%s, before line %" PRId64

@@ -36,9 +36,9 @@ typedef struct {
     void *context;
     int64_t lines; /* how many have ended */
     int64_t text_size, stray_lines;
-    bool has_too_many_strays, has_lost_lines;
+    bool has_too_many_strays, has_lost_lines, lacks_memory;
     ag_buf partial;
-    bool is_overlong;
+    size_t dropped; /* The length so far of a line that is too long to be kept, or else 0. */
     ag_arena arena;
 } ag_joiner;
 

@@ -45,7 +45,8 @@ typedef struct {
     atomic_uint changes;
     lane *lanes;
     size_t folding_lane, bytes_ahead;
-    int folder; /* a worker's number; -1 until the job is prepared */
+    int threads; /* how many could be started */
+    int folder;  /* a worker's number; -1 until the job is prepared */
     bool has_failed;
     AG_VEC(slot *) unparsed; /* oldest first */
     AG_VEC(ag_piece *) spare_pieces;
@@ -56,7 +57,7 @@ typedef struct {
 struct worker {
     run *run;
     int number;
-    pthread_t thread;
+    ag_thread thread;
     ag_parser parser;
     ag_piece *piece; /* its own, which stays in its cache */
 };
@@ -146,10 +147,10 @@ static bool parse_waiting(worker *self)
 
 static lane *lane_to_read(run *r, const worker *owner)
 {
-    size_t end = AG_MIN(r->job->file_count, r->folding_lane + (size_t)r->job->threads);
+    size_t end = AG_MIN(r->job->file_count, r->folding_lane + (size_t)r->threads);
     for (size_t i = r->folding_lane; i < end; i++) {
         lane *candidate = &r->lanes[i];
-        bool is_awaited = i == r->folding_lane && candidate->waiting < 2 * (MOST_UNPARSED + r->job->threads);
+        bool is_awaited = i == r->folding_lane && candidate->waiting < 2 * (MOST_UNPARSED + r->threads);
         if (candidate->owner == owner && !candidate->is_busy && candidate->status == AG_CUT_PIECE &&
             (is_awaited || r->bytes_ahead < MOST_BYTES_AHEAD))
             return candidate;
@@ -211,12 +212,12 @@ static bool read_piece(worker *self, lane *from)
     if (status != AG_CUT_PIECE)
         return true;
 
-    bool was_streamed = r->job->threads > 1 && !self->piece->packed.len &&
+    bool was_streamed = r->threads > 1 && !self->piece->packed.len &&
                         (int64_t)self->piece->text.len > ag_decoder_offset(from->decoder) - offset;
     bool is_awaited = from == &r->lanes[r->folding_lane];
     from->owner = was_streamed ? self : NULL;
     if (was_streamed && is_awaited && r->folder == self->number)
-        r->folder = (r->folder + 1) % r->job->threads;
+        r->folder = (r->folder + 1) % r->threads;
     if (was_streamed && is_awaited && r->unparsed.count < MOST_UNPARSED)
         hand_over(self, add_slot(r, from, spare_piece(r)));
     else
@@ -243,6 +244,18 @@ static void *work(void *argument)
     return NULL;
 }
 
+/* If no thread can be had, the caller's becomes the only worker. */
+static void start_workers(run *r, worker *workers)
+{
+    ag_thread_options options = {"replay", AG_DEEP_STACK, .is_optional = true};
+    pthread_mutex_lock(&r->lock);
+    while (r->threads < r->job->threads &&
+           ag_thread_start(&workers[r->threads].thread, options, work, &workers[r->threads], &(ag_error){0}))
+        r->threads++;
+    r->threads = AG_MAX(r->threads, 1);
+    pthread_mutex_unlock(&r->lock);
+}
+
 static void free_piece(ag_piece *piece)
 {
     if (piece)
@@ -267,10 +280,9 @@ bool ag_pipeline_run(ag_pipeline *pipeline, ag_error *err)
     r.lanes = ag_alloc(pipeline->file_count * sizeof *r.lanes);
     r.lanes[0].decoder = pipeline->decoder;
     worker *workers = ag_alloc((size_t)pipeline->threads * sizeof *workers);
-    for (int i = 0; i < pipeline->threads; i++) {
+    for (int i = 0; i < pipeline->threads; i++)
         workers[i] = (worker){&r, i, .parser = ag_parser_new(ag_every_event), .piece = AG_NEW(ag_piece)};
-        workers[i].thread = ag_thread_start("replay", work, &workers[i]);
-    }
+    start_workers(&r, workers);
 
     bool is_prepared = pipeline->prepare(pipeline->context, &r.err);
     pthread_mutex_lock(&r.lock);
@@ -278,8 +290,10 @@ bool ag_pipeline_run(ag_pipeline *pipeline, ag_error *err)
     r.has_failed = !is_prepared;
     announce(&r);
     pthread_mutex_unlock(&r.lock);
+    if (!workers[0].thread.is_started)
+        work(&workers[0]);
     for (int i = 0; i < pipeline->threads; i++) {
-        pthread_join(workers[i].thread, NULL);
+        ag_thread_join(&workers[i].thread);
         ag_parser_free(&workers[i].parser);
         free_piece(workers[i].piece);
     }

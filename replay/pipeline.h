@@ -11,7 +11,7 @@ typedef struct {
     size_t file_count;
     /* In: the first file's decoder, to go on with, or NULL. Out: that of the last file given to end_file, or NULL. */
     ag_decoder *decoder;
-    int threads;
+    int threads; /* at most: it goes on with fewer, or on the caller's, which must have a deep stack */
     const atomic_bool *is_cancelled;
 
     void *context;

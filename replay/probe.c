@@ -1,5 +1,6 @@
 #include "replay/probe.h"
 
+#include "base/thread.h"
 #include "replay/head.h"
 #include "replay/lines.h"
 #include "replay/state/summary.h"
@@ -105,7 +106,7 @@ static bool check_head(const ag_log_head *head, ag_error *err)
                    AG_MOST_HEAD_KIB);
 }
 
-bool ag_probe_head(const ag_log *log, ag_arena *arena, ag_log_head *head, ag_error *err)
+static bool read_head(const ag_log *log, ag_arena *arena, ag_log_head *head, ag_error *err)
 {
     ag_head_reader reader = ag_head_reader_new(arena);
     probe p = {arena, .head = &reader};
@@ -125,6 +126,28 @@ bool ag_probe_head(const ag_log *log, ag_arena *arena, ag_log_head *head, ag_err
                                        : "it has no readable SparkListenerApplicationStart event";
     return ag_fail(err, p.events || p.looks_damaged ? AG_CORRUPT : AG_NOT_FOUND, "%s%s%s", cause,
                    p.problem.code ? "; " : "", p.problem.message);
+}
+
+typedef struct {
+    const ag_log *log;
+    ag_arena *arena;
+    ag_log_head *head;
+    ag_error *err;
+    bool is_read;
+} head_job;
+
+static void *run_head_job(void *argument)
+{
+    head_job *job = argument;
+    job->is_read = read_head(job->log, job->arena, job->head, job->err);
+    return NULL;
+}
+
+/* A request may need a head, and its worker has a small stack. */
+bool ag_probe_head(const ag_log *log, ag_arena *arena, ag_log_head *head, ag_error *err)
+{
+    head_job job = {log, arena, head, err};
+    return ag_thread_run_deep(run_head_job, &job, err) && job.is_read;
 }
 
 static void take_tail_event(void *context, const ag_event *event, int64_t line)

@@ -106,6 +106,13 @@ static void fetch_ahead(void *argument)
     pthread_mutex_unlock(&blocks.lock);
 }
 
+/* Without them, each block is fetched by the thread that reads it. */
+static bool has_fetchers(void)
+{
+    ag_pool_options options = {"fetch", (int)AG_MIN(ag_connections_most(), MOST_FETCHERS)};
+    return blocks.fetchers || (blocks.fetchers = ag_pool_new(options, &(ag_error){0}));
+}
+
 ag_block *ag_block_hold(const ag_source_version *version, int64_t start, int64_t end, bool is_ahead)
 {
     const char *etag = version->etag ? version->etag : "";
@@ -131,9 +138,7 @@ ag_block *ag_block_hold(const ag_source_version *version, int64_t start, int64_t
         blocks.bytes += block->size;
     }
     block->holders++;
-    if (is_ahead && block->state == WANTED && !block->is_queued) {
-        if (!blocks.fetchers)
-            blocks.fetchers = ag_pool_new("fetch", (int)AG_MIN(ag_connections_most(), MOST_FETCHERS), 0);
+    if (is_ahead && block->state == WANTED && !block->is_queued && has_fetchers()) {
         block->is_queued = true;
         ag_pool_submit(blocks.fetchers, fetch_ahead, block);
     }

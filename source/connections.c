@@ -21,6 +21,7 @@ static struct {
     int64_t most;
     bool is_interrupted;
     CURLM *multi;
+    ag_thread thread;
     turn *first, *last; /* that wait: libcurl's own queue would count the wait against their time limits */
     AG_VEC(turn *) running;
 } pool = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, AG_USUAL_CONNECTIONS};
@@ -72,25 +73,35 @@ static void *drive(void *unused)
     return unused;
 }
 
-static void start(void)
+/* Short of descriptors, libcurl makes a handle that cannot be woken, and each transfer would wait for a whole poll. */
+static CURLM *new_multi(void)
 {
     CURLM *multi = curl_global_init(CURL_GLOBAL_DEFAULT) ? NULL : curl_multi_init();
-    AG_ASSERT(multi);
-    pthread_mutex_lock(&pool.lock);
+    if (!multi || curl_multi_wakeup(multi)) {
+        curl_multi_cleanup(multi);
+        return NULL;
+    }
     long most = (long)AG_MIN(pool.most, INT32_MAX);
     curl_multi_setopt(multi, CURLMOPT_MAX_TOTAL_CONNECTIONS, most); /* idle ones count too */
     curl_multi_setopt(multi, CURLMOPT_MAXCONNECTS, most);
-    pool.multi = multi;
-    pthread_mutex_unlock(&pool.lock);
-    pthread_detach(ag_thread_start("connections", drive, NULL));
+    return multi;
 }
 
-CURL *ag_transfer_new(void)
+static bool start(ag_error *err)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start);
-    CURL *transfer = curl_easy_init();
-    AG_ASSERT(transfer);
+    if (!pool.multi && !(pool.multi = new_multi()))
+        return ag_fail(err, AG_UNAVAILABLE, "cannot start libcurl");
+    return ag_thread_start(&pool.thread, (ag_thread_options){"connections"}, drive, NULL, err);
+}
+
+CURL *ag_transfer_new(ag_error *err)
+{
+    pthread_mutex_lock(&pool.lock);
+    bool is_started = pool.thread.is_started || start(err);
+    pthread_mutex_unlock(&pool.lock);
+    CURL *transfer = is_started ? curl_easy_init() : NULL;
+    if (is_started && !transfer)
+        ag_fail(err, AG_UNAVAILABLE, "libcurl cannot begin a transfer");
     return transfer;
 }
 

@@ -4,7 +4,7 @@
 
 #include <curl/curl.h>
 
-#include "base/alloc.h"
+#include "base/error.h"
 
 enum { AG_USUAL_CONNECTIONS = 100 };
 
@@ -12,7 +12,8 @@ void ag_connections_limit(int64_t most); /* before the first transfer */
 int64_t ag_connections_most(void);
 int64_t ag_connections_busy(void);
 
-CURL *ag_transfer_new(void);
+/* Starts the pool's thread if that is still to do. NULL on failure, and the next call tries again. */
+CURL *ag_transfer_new(ag_error *err);
 
 /* Waits for its turn and for its end. Its callbacks run on the pool's thread. */
 CURLcode ag_transfer_run(CURL *transfer);

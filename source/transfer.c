@@ -183,8 +183,10 @@ ag_transfer_result ag_transfer(const ag_client_request *request, const ag_try *t
     exchange x = {request, try, response, range, .refusal = cause};
     cause->code = AG_OK;
     response->status = 0;
+    CURL *curl = ag_transfer_new(cause);
+    if (!curl)
+        return AG_TRANSFER_BROKEN;
     struct curl_slist *headers = header_list(try);
-    CURL *curl = ag_transfer_new();
     set_connection(curl, request, try->url.data);
     set_method(curl, &x);
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);

@@ -1,5 +1,7 @@
 #include "store/database.h"
 
+#include "base/thread.h"
+
 enum {
     BLOCK_CACHE_SIZE = 12 << 20, /* for all stores together; the kernel's page cache is behind it */
     BLOCK_SIZE = 64 << 10, /* neighbouring records repeat each other's long texts, which a large block folds away */
@@ -62,6 +64,44 @@ bool ag_database_ok(const char *directory, char *message, ag_code usual, ag_erro
     return false;
 }
 
+static struct {
+    pthread_mutex_t lock;
+    rocksdb_env_t *env;
+    rocksdb_t *db;
+} idle = {PTHREAD_MUTEX_INITIALIZER};
+
+static void close_idle_database(void)
+{
+    rocksdb_close(idle.db);
+    rocksdb_env_destroy(idle.env);
+}
+
+/* RocksDB starts two workers with the first database, and a timer that runs while any is open for writing. An empty
+ * database in memory keeps all three, so it never asks for them again. */
+static bool open_idle_database(ag_error *err)
+{
+    if (!ag_threads_are_available("rocksdb", 3, err))
+        return false;
+    char *message = NULL;
+    idle.env = idle.env ? idle.env : rocksdb_create_mem_env();
+    rocksdb_options_t *in_memory = rocksdb_options_create_copy(options());
+    rocksdb_options_set_env(in_memory, idle.env);
+    rocksdb_options_set_create_if_missing(in_memory, true);
+    idle.db = rocksdb_open(in_memory, "/idle", &message);
+    rocksdb_options_destroy(in_memory);
+    if (idle.db)
+        atexit(close_idle_database);
+    return ag_database_ok("memory", message, AG_IO, err);
+}
+
+bool ag_store_start_threads(ag_error *err)
+{
+    pthread_mutex_lock(&idle.lock);
+    bool are_started = idle.db || open_idle_database(err);
+    pthread_mutex_unlock(&idle.lock);
+    return are_started;
+}
+
 static ag_store *new_handle(ag_database *database)
 {
     ag_store *store = AG_NEW(ag_store);
@@ -82,6 +122,8 @@ static ag_store *first_handle(rocksdb_t *db, const char *directory)
 
 ag_store *ag_database_create(const char *directory, ag_error *err)
 {
+    if (!ag_store_start_threads(err))
+        return NULL;
     char *message = NULL;
     rocksdb_options_t *creating = rocksdb_options_create_copy(options());
     rocksdb_options_set_create_if_missing(creating, true);
@@ -92,6 +134,8 @@ ag_store *ag_database_create(const char *directory, ag_error *err)
 
 ag_store *ag_database_open(const char *directory, ag_error *err)
 {
+    if (!ag_store_start_threads(err))
+        return NULL;
     char *message = NULL;
     rocksdb_t *db = rocksdb_open_for_read_only(options(), directory, false, &message);
     return ag_database_ok(directory, message, AG_CORRUPT, err) ? first_handle(db, directory) : NULL;

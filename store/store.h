@@ -7,6 +7,10 @@
 
 typedef struct ag_store ag_store;
 
+/* Starts RocksDB's threads, which last as long as the process. The first store does so too, but a program that makes
+ * other threads calls this before them: RocksDB aborts if they take the last one that the system allows. */
+bool ag_store_start_threads(ag_error *err);
+
 /* NULL on failure. AG_CORRUPT means that it must be rebuilt: it is of another version, lacks a table, or is damaged. */
 ag_store *ag_store_open(const char *directory, ag_error *err);
 void ag_store_close(ag_store *store); /* accepts NULL */

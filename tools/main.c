@@ -48,6 +48,16 @@ static void keep_freed_buffers(void)
 #endif
 }
 
+/* glibc reserves 64 MiB of address space for each of up to eight heaps a core, whether or not they fill. */
+static void limit_heaps(void)
+{
+#ifdef M_ARENA_MAX
+    size_t heaps = ag_address_limit() / 8 / (64 << 20);
+    if (heaps < 8 * (size_t)ag_core_count())
+        mallopt(M_ARENA_MAX, (int)AG_MAX(heaps, 1));
+#endif
+}
+
 static bool run(int argc, char **argv, ag_error *err)
 {
     const ag_command *command = command_named(argv[0]);
@@ -71,9 +81,10 @@ int main(int argc, char **argv)
         ag_print_overview(stderr);
         return EXIT_USAGE;
     }
-    raise_limit(RLIMIT_NOFILE, RLIM_INFINITY); /* each connection and each open store holds some */
-    raise_limit(RLIMIT_STACK, AG_STACK_SIZE);  /* this thread parses logs too */
+    raise_limit(RLIMIT_NOFILE, RLIM_INFINITY);               /* each connection and each open store holds some */
+    raise_limit(RLIMIT_STACK, ag_stack_size(AG_DEEP_STACK)); /* this thread parses logs too */
     keep_freed_buffers();
+    limit_heaps();
     ag_error err = {0};
     if (run(argc - 1, argv + 1, &err) && (!fflush(stdout) || ag_fail_errno(&err, "cannot write the output")))
         return EXIT_SUCCESS;

@@ -136,19 +136,28 @@ static void *watch_signals(void *argument)
     return NULL;
 }
 
-/* No other thread has started yet, so all inherit the mask. */
-static bool run_until_signal(ag_reindex *reindex, ag_reindex_totals *totals, bool *is_interrupted, ag_error *err)
+/* Call it before any other thread starts, so that all inherit the mask. */
+static sigset_t block_stop_signals(void)
 {
-    watcher watch = {.reindex = reindex};
-    sigemptyset(&watch.signals);
-    sigaddset(&watch.signals, SIGINT);
-    sigaddset(&watch.signals, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &watch.signals, NULL);
-    pthread_t thread = ag_thread_start("signals", watch_signals, &watch);
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    return signals;
+}
+
+static bool run_until_signal(ag_reindex *reindex, sigset_t signals, ag_reindex_totals *totals, bool *is_interrupted,
+                             ag_error *err)
+{
+    watcher watch = {.reindex = reindex, .signals = signals};
+    ag_thread thread;
+    if (!ag_thread_start(&thread, (ag_thread_options){"signals"}, watch_signals, &watch, err))
+        return false;
     bool has_run = ag_reindex_run(reindex, totals, err);
     *is_interrupted = watch.has_seen_signal;
     kill(getpid(), SIGTERM); /* ends the watch */
-    pthread_join(thread, NULL);
+    ag_thread_join(&thread);
     return has_run;
 }
 
@@ -206,11 +215,12 @@ static bool build_stores(const settings *options, ag_error *err)
     bool is_json = options->json || !isatty(STDOUT_FILENO), is_interrupted = false;
     ag_log_threshold(is_json ? AG_WARNING : AG_ERROR); /* warnings would tear the bar */
     ag_reindex_hooks hooks = {is_json ? print_log : show_log, is_json ? print_batch : show_batch};
+    sigset_t signals = block_stop_signals();
     ag_reindex *run = ag_reindex_new(&options->where, &options->reindex, hooks, err);
     if (!run)
         return false;
-    ag_reindex_totals totals;
-    bool has_run = run_until_signal(run, &totals, &is_interrupted, err);
+    ag_reindex_totals totals = {0};
+    bool has_run = run_until_signal(run, signals, &totals, &is_interrupted, err);
     ag_reindex_free(run);
     if (is_json)
         print_event("summary", &ag_reindex_totals_type, &totals);

@@ -202,12 +202,12 @@ static void read_event(json_object *root, ag_event_filter *filter, ag_arena *are
                             .note = ag_arena_printf(arena, "%s: %s", json_object_get_string(name), r.complaint.ptr)};
 }
 
-static ag_str syntax_complaint(json_tokener *tokener, size_t length, ag_arena *arena)
+static ag_str syntax_complaint(json_tokener *tokener, size_t length, int max_depth, ag_arena *arena)
 {
     enum json_tokener_error error = json_tokener_get_error(tokener);
     size_t place = json_tokener_get_parse_end(tokener);
     if (error == json_tokener_error_depth)
-        return ag_arena_printf(arena, "nested more than %d deep, which is the limit", AG_MOST_DEPTH);
+        return ag_arena_printf(arena, "nested more than %d deep, which is the limit", max_depth);
     if (error == json_tokener_continue || place >= length)
         return AG_STR("not JSON: the line is cut short");
     return ag_arena_printf(arena, "not JSON: %s at byte %zu", json_tokener_error_desc(error), place + 1);
@@ -259,7 +259,7 @@ void ag_tree_parse(ag_tree_parser *parser, ag_str line, ag_event_filter *filter,
     json_tokener_reset(parser->tokener);
     json_object *root = json_tokener_parse_ex(parser->tokener, text->data, (int)AG_MIN(text->len, (size_t)INT32_MAX));
     if (!root) {
-        *event = (ag_event){AG_EVENT_BAD, .note = syntax_complaint(parser->tokener, text->len, arena)};
+        *event = (ag_event){AG_EVENT_BAD, .note = syntax_complaint(parser->tokener, text->len, AG_MOST_DEPTH, arena)};
         return;
     }
     if (json_tokener_get_parse_end(parser->tokener) < text->len)
@@ -278,7 +278,8 @@ void ag_tree_parser_free(ag_tree_parser *parser)
 
 ag_str ag_tree_read(ag_str text, const ag_type *type, void *value, ag_arena *arena)
 {
-    json_tokener *tokener = json_tokener_new_ex(AG_MOST_DEPTH);
+    enum { MAX_DEPTH = 256 }; /* This may run on a small stack. */
+    json_tokener *tokener = json_tokener_new_ex(MAX_DEPTH);
     AG_ASSERT(tokener);
     json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
     json_object *root = json_tokener_parse_ex(tokener, text.ptr, (int)AG_MIN(text.len, (size_t)INT32_MAX));
@@ -287,7 +288,7 @@ ag_str ag_tree_read(ag_str text, const ag_type *type, void *value, ag_arena *are
     if (root)
         read_value(&r, root, type, value, ag_str_of(type->name));
     else
-        r.complaint = syntax_complaint(tokener, text.len, arena);
+        r.complaint = syntax_complaint(tokener, text.len, MAX_DEPTH, arena);
     json_object_put(root);
     json_tokener_free(tokener);
     return r.complaint;

@@ -5,14 +5,35 @@
 #include "server/api/access.h"
 #include "server/api/route.h"
 
-static bool add_to_reply(void *context, ag_str bytes)
+typedef struct {
+    ag_request *request;
+    ag_log_zip *zip;
+    bool is_remote;
+} download;
+
+static bool add_to_reply(void *out, ag_str bytes)
 {
-    ag_request *request = context;
-    ag_buf_add_str(&request->json.out, bytes);
-    return ag_reply_flush(request);
+    ag_buf_add_str(out, bytes);
+    return true;
 }
 
-static bool send_logs(ag_request *request)
+static ag_rest_step write_more(void *state)
+{
+    download *self = state;
+    if (self->is_remote)
+        ag_pool_step_aside();
+    bool is_well = ag_log_zip_step(self->zip, &self->request->err);
+    if (self->is_remote)
+        ag_pool_step_back();
+    return !is_well ? AG_REST_FAILED : ag_log_zip_is_done(self->zip) ? AG_REST_DONE : AG_REST_MORE;
+}
+
+static void close_download(void *state)
+{
+    ag_log_zip_close(((download *)state)->zip);
+}
+
+static bool begin_download(ag_request *request, bool is_remote)
 {
     ag_str app = request->app_id, attempt = request->attempt_id;
     ag_logs logs = {0};
@@ -24,18 +45,22 @@ static bool send_logs(ag_request *request)
     }
     request->download_name = ag_arena_printf(&request->arena, "eventLogs-%.*s%s%.*s.zip", AG_FMT(app),
                                              attempt.ptr ? "-" : "", AG_FMT(attempt));
-    return ag_logs_zip(&logs, add_to_reply, request, &request->err);
+    download *self = AG_ARENA_NEW(&request->arena, download, 1);
+    *self = (download){request, ag_log_zip_open(logs, add_to_reply, &request->json.out, &request->err), is_remote};
+    if (self->zip)
+        request->rest = (ag_reply_rest){write_more, close_download, self};
+    return self->zip;
 }
 
 /* Downloads that wait for remote storage must not take all workers from the applications that are stored here. */
 static bool answer_logs(ag_request *request)
 {
     if (!ag_has_remote_logs(ag_listing_options(ag_catalog_listing(request->catalog))))
-        return send_logs(request);
+        return begin_download(request, false);
     ag_pool_step_aside();
-    bool is_sent = send_logs(request);
+    bool has_begun = begin_download(request, true);
     ag_pool_step_back();
-    return is_sent;
+    return has_begun;
 }
 
 const ag_route ag_download_routes[] = {

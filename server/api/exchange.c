@@ -25,8 +25,16 @@ static int status_of(ag_code code)
     }
 }
 
+static void close_rest(ag_request *request)
+{
+    if (request->rest.close)
+        request->rest.close(request->rest.state);
+    request->rest = (ag_reply_rest){0};
+}
+
 static void clear_reply(ag_request *request)
 {
+    close_rest(request);
     request->json = (ag_json){.out = request->json.out};
     request->json.out.len = 0;
     request->download_name = AG_NO_STR;
@@ -152,6 +160,7 @@ void ag_exchange_ask(ag_exchange *exchange, const ag_question *question)
     exchange->target = ag_arena_str(&request->arena, question->target);
     exchange->content_type = ag_arena_str(&request->arena, question->content_type);
     exchange->body = ag_arena_str(&request->arena, question->body);
+    exchange->rest_step = AG_REST_MORE;
     exchange->has_looked = exchange->has_asked = false;
     exchange->has_retried = exchange->has_sent = exchange->is_unwanted = false;
 }
@@ -178,6 +187,20 @@ static ag_exchange_outcome finish(ag_exchange *exchange)
     return AG_EXCHANGE_DONE;
 }
 
+/* It fills the next part while the last one is sent, and parks only then. */
+static ag_exchange_outcome write_rest(ag_exchange *exchange)
+{
+    ag_request *request = &exchange->request;
+    do {
+        while (exchange->rest_step == AG_REST_MORE && request->json.out.len < PART_SIZE)
+            exchange->rest_step = request->rest.step(request->rest.state);
+        if (exchange->park_if_sending && exchange->park_if_sending(exchange))
+            return AG_EXCHANGE_PARKED;
+    } while (exchange->rest_step == AG_REST_MORE && ag_reply_flush(request));
+    close_rest(request);
+    return exchange->rest_step == AG_REST_DONE ? finish(exchange) : refuse(exchange);
+}
+
 /* The new target passes every check that a request does. */
 static ag_exchange_outcome forward(ag_exchange *exchange)
 {
@@ -193,6 +216,8 @@ static ag_exchange_outcome forward(ag_exchange *exchange)
 ag_exchange_outcome ag_exchange_run(ag_exchange *exchange)
 {
     ag_request *request = &exchange->request;
+    if (request->rest.step)
+        return write_rest(exchange);
     if (!request->route && !understand(exchange))
         return refuse(exchange);
     if (ag_reply_export_is_empty(request)) { /* it shows nothing of any application */
@@ -228,6 +253,8 @@ ag_exchange_outcome ag_exchange_run(ag_exchange *exchange)
         doubt_absence(request);
     if (!answered)
         return refuse(exchange);
+    if (request->rest.step)
+        return write_rest(exchange);
     return request->forward.ptr ? forward(exchange) : finish(exchange);
 }
 

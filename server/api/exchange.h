@@ -31,7 +31,7 @@ typedef struct {
 #define AG_JSON_MEDIA_TYPE "application/json"
 #define AG_TEXT_MEDIA_TYPE "text/plain;charset=utf-8"
 
-/* The carrier zeroes it and sets the first three. It may serve one request after another, which reuses its memory. */
+/* The carrier zeroes it and sets the first four. It may serve one request after another, which reuses its memory. */
 struct ag_exchange {
     const ag_api *api;
 
@@ -41,18 +41,22 @@ struct ag_exchange {
     /* A parked exchange can run again. Called on another thread, perhaps before run has returned; must not block. */
     void (*wake)(ag_exchange *exchange);
 
+    /* For a reply with a rest. If send_part would wait, it parks the exchange and returns true. May be NULL. */
+    bool (*park_if_sending)(ag_exchange *exchange);
+
     ag_reply_head head; /* settled before the first part is sent, or when the run is done */
     ag_request request; /* its json.out ends up with the body, or with what follows the last part */
 
     ag_str target, content_type, body;
     ag_lease lease;
     ag_loans loans;
+    ag_rest_step rest_step; /* the outcome of the last one */
     bool has_looked, has_asked, has_retried, has_sent, is_unwanted;
 };
 
 typedef enum {
     AG_EXCHANGE_DONE,   /* the reply is complete; an error is a reply too */
-    AG_EXCHANGE_PARKED, /* it waits for the catalog: leave it alone until it is woken */
+    AG_EXCHANGE_PARKED, /* it waits for the catalog or the client: leave it alone until it is woken */
     AG_EXCHANGE_BROKEN, /* parts went out, but the rest will not: the client must not take them for the whole */
 } ag_exchange_outcome;
 

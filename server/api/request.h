@@ -15,6 +15,16 @@ typedef enum { AG_GET, AG_POST, AG_PUT, AG_OTHER_METHOD } ag_method; /* HEAD is 
 
 const char *ag_method_name(ag_method method);
 
+typedef enum { AG_REST_MORE, AG_REST_DONE, AG_REST_FAILED } ag_rest_step;
+
+/* A body that is written step by step after the resource has returned, so that it needs no thread while the client is
+ * slow. Each step may run on another thread. By then the store and the listing's view have been given back. */
+typedef struct {
+    ag_rest_step (*step)(void *state); /* adds a little to json.out, or sets the request's err */
+    void (*close)(void *state);        /* called once, however the reply ends */
+    void *state;
+} ag_reply_rest;
+
 typedef struct {
     const ag_route *route;
     ag_catalog *catalog;
@@ -32,6 +42,7 @@ typedef struct {
     ag_arena arena;       /* lasts for the request; also the reader's */
     ag_json json;         /* a reply that is not JSON goes straight into json.out */
     ag_str download_name; /* set if the reply is a file to save, and compressed already */
+    ag_reply_rest rest;   /* set if the body is still to be written */
     ag_str forward;       /* set if the reply is to be that to another target */
     int status;           /* 200, unless a resource sends a JSON body with another */
     ag_error err;         /* a resource that returns false has set it; the message is the body */

@@ -43,8 +43,13 @@ ag_access_log *ag_access_log_open(const char *path, ag_error *err)
     int fd = open_file(path, err);
     if (fd < 0)
         return NULL;
+    ag_pool *writer = ag_pool_new((ag_pool_options){"access log", 1}, err);
+    if (!writer) {
+        close(fd);
+        return NULL;
+    }
     ag_access_log *log = AG_NEW(ag_access_log);
-    *log = (ag_access_log){path, fd, ag_pool_new("access log", 1, 0), .lock = PTHREAD_MUTEX_INITIALIZER};
+    *log = (ag_access_log){path, fd, writer, .lock = PTHREAD_MUTEX_INITIALIZER};
     return log;
 }
 

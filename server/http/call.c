@@ -22,7 +22,7 @@ struct ag_workers {
 
     pthread_mutex_t lock;
     ag_call *first, *last; /* the mailbox */
-    ag_map waiting;        /* the calls whose worker waits for a client, by their addresses */
+    ag_map waiting;        /* the calls that wait for a client, parked or on a worker, by their addresses */
     bool is_stopping;
 
     ag_call *spare; /* the loop's */
@@ -64,14 +64,37 @@ static bool wait_for_client(ag_call *call)
     return takes_more;
 }
 
+static bool park_if_sending(ag_exchange *exchange)
+{
+    ag_call *call = (ag_call *)exchange;
+    ag_workers *workers = call->workers;
+    pthread_mutex_lock(&workers->lock);
+    bool parks = call->is_parked = call->is_sending && !workers->is_stopping;
+    if (parks)
+        ag_map_put_id(&workers->waiting, (intptr_t)call)->value = call;
+    pthread_mutex_unlock(&workers->lock);
+    return parks;
+}
+
+/* A long reply that cannot park keeps its thread for as long as its client likes, so it must leave one for others. */
+static bool secure_thread(ag_call *call)
+{
+    if (call->exchange.request.rest.step || call->is_pinned)
+        return true;
+    call->is_pinned = ag_pool_pin(call->workers->pool);
+    if (!call->is_pinned)
+        call->refusal = "The server has too many long replies under way for the threads that it can start.";
+    return call->is_pinned;
+}
+
 /* Moves the body into call->bytes. Unless it is compressed on the way, the two buffers just change places. */
 static void pack(ag_call *call, ag_buf *body, bool is_last)
 {
     call->bytes.len = 0;
-    call->is_gzipped = call->accepts_gzip && !call->exchange.head.download_name.ptr;
+    if (call->accepts_gzip && !call->gzip && !call->exchange.head.download_name.ptr)
+        call->gzip = ag_gzip_new();
+    call->accepts_gzip = call->is_gzipped = call->gzip; /* A reply that begins plain stays so. */
     if (call->is_gzipped) {
-        if (!call->gzip)
-            call->gzip = ag_gzip_new();
         ag_gzip_add(call->gzip, ag_buf_str(body), is_last, &call->bytes);
         body->len = 0;
         return;
@@ -88,6 +111,8 @@ static bool send_part(ag_exchange *exchange, ag_buf *part)
         return false;
     pack(call, part, false);
     if (call->wants_head_only) /* the head is settled, and the length is not worth the work */
+        return false;
+    if (!secure_thread(call))
         return false;
     call->news = AG_CALL_PART;
     post(call);
@@ -110,6 +135,9 @@ static void run(void *argument)
         ag_say(AG_ERROR, "%.*s: %s", AG_FMT(ag_path_of(exchange->target)), err->message);
 
     bool is_whole = wait_for_client(call) && outcome == AG_EXCHANGE_DONE;
+    if (call->is_pinned)
+        ag_pool_unpin(call->workers->pool);
+    call->is_pinned = false;
     if (is_whole)
         pack(call, &exchange->request.json.out, true);
     ag_gzip_free(call->gzip);
@@ -129,12 +157,14 @@ ag_call *ag_call_new(ag_workers *workers)
     ag_call *call = workers->spare;
     if (!call) {
         call = AG_NEW(ag_call);
-        *call = (ag_call){{workers->api, send_part, submit}, workers, .part_is_sent = PTHREAD_COND_INITIALIZER};
+        *call = (ag_call){
+            {workers->api, send_part, submit, park_if_sending}, workers, .part_is_sent = PTHREAD_COND_INITIALIZER};
         return call;
     }
     workers->spare = call->next;
     workers->spare_count--;
-    call->has_begun_reply = call->is_turned_away = call->is_client_gone = false;
+    call->is_described = call->has_begun_reply = call->is_client_gone = false;
+    call->refusal = NULL;
     ag_arena_reset(&call->credentials);
     return call;
 }
@@ -145,12 +175,24 @@ void ag_call_start(ag_call *call, const ag_question *question)
     submit(&call->exchange);
 }
 
+/* Called with the lock. */
+static void end_wait(ag_call *call)
+{
+    if (call->is_parked)
+        submit(&call->exchange);
+    else
+        pthread_cond_signal(&call->part_is_sent);
+    call->is_parked = false;
+}
+
 void ag_call_part_sent(ag_call *call, bool is_client_gone)
 {
     pthread_mutex_lock(&call->workers->lock);
     call->is_sending = false;
     call->is_client_gone = is_client_gone;
-    pthread_cond_signal(&call->part_is_sent);
+    if (call->is_parked)
+        ag_map_remove(&call->workers->waiting, ag_map_find_id(&call->workers->waiting, (intptr_t)call));
+    end_wait(call);
     pthread_mutex_unlock(&call->workers->lock);
 }
 
@@ -181,10 +223,12 @@ void ag_call_release(ag_call *call)
     workers->spare_count++;
 }
 
-ag_workers *ag_workers_new(const ag_api *api, ag_identity *identity, int bell)
+ag_workers *ag_workers_new(const ag_api *api, ag_identity *identity, int bell, ag_error *err)
 {
+    ag_pool *pool = ag_pool_new((ag_pool_options){"request", AG_MAX(ag_core_count(), FEWEST_WORKERS)}, err);
+    if (!pool)
+        return NULL;
     ag_workers *workers = AG_NEW(ag_workers);
-    ag_pool *pool = ag_pool_new("request", AG_MAX(ag_core_count(), FEWEST_WORKERS), 0);
     *workers = (ag_workers){api, identity, pool, bell, PTHREAD_MUTEX_INITIALIZER};
     return workers;
 }
@@ -205,7 +249,7 @@ void ag_workers_stop(ag_workers *workers)
     pthread_mutex_lock(&workers->lock);
     workers->is_stopping = true;
     AG_MAP_EACH (entry, &workers->waiting)
-        pthread_cond_signal(&((ag_call *)entry->value)->part_is_sent);
+        end_wait(entry->value);
     pthread_mutex_unlock(&workers->lock);
     ag_catalog_finish_publishing(workers->api->catalog);
     ag_remote_interrupt();

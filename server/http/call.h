@@ -2,7 +2,8 @@
  *
  * The loop starts a call, a worker runs it, and the call comes back through a mailbox: once with the whole reply, or
  * once for each part of a long one and then with the end. A worker fills the next part while the loop sends the last,
- * and then waits, so a reply of any size takes two buffers. */
+ * and then waits, so a reply of any size takes two buffers. If the reply can be resumed, as a download can, the call
+ * is parked instead, and the worker goes on to others. */
 #pragma once
 
 #include <pthread.h>
@@ -24,22 +25,24 @@ struct ag_call {
     bool accepts_gzip, wants_head_only;
     ag_arena credentials; /* for the caller's texts */
     ag_str token;         /* that the worker is to verify first; may be absent */
-    bool has_begun_reply, is_turned_away;
+    bool is_described, has_begun_reply;
 
     /* What a call brings back. The loop may read these and exchange.head until it calls part_sent or release. */
     enum { AG_CALL_PART, AG_CALL_END, AG_CALL_BROKEN } news;
     ag_buf bytes;
     bool is_gzipped;
+    const char *refusal; /* The text of a 503, if the worker or the loop has turned a long reply away. */
 
     ag_gzip *gzip;
+    bool is_pinned;
     pthread_cond_t part_is_sent;
-    bool is_in_mailbox, is_sending, is_client_gone; /* under the workers' lock */
+    bool is_in_mailbox, is_sending, is_parked, is_client_gone; /* under the workers' lock */
 };
 
 /* Only the loop's thread calls these. */
 
-/* Workers write to the eventfd `bell` when the mailbox stops being empty. */
-ag_workers *ag_workers_new(const ag_api *api, ag_identity *identity, int bell);
+/* Workers write to the eventfd `bell` when the mailbox stops being empty. NULL on failure. */
+ag_workers *ag_workers_new(const ag_api *api, ag_identity *identity, int bell, ag_error *err);
 
 /* Takes all that is in the mailbox, as a list through `next`, oldest first. */
 ag_call *ag_workers_collect(ag_workers *workers);

@@ -156,7 +156,6 @@ static void adopt(ag_connection *connection)
     evhttp_connection_get_peer(connection->http, &address, &(ev_uint16_t){0});
     snprintf(connection->address, sizeof connection->address, "%s", address);
     evhttp_connection_set_closecb(connection->http, on_close, connection);
-    AG_ASSERT(evbuffer_add_cb(bufferevent_get_input(connection->socket), on_input, connection));
     ag_map_put_id(&all->by_http, (intptr_t)connection->http)->value = connection;
     find_seat(connection);
     start_waiting(connection);
@@ -175,7 +174,7 @@ static void on_taken(evutil_socket_t none, short what, void *context)
     bufferevent_getcb(socket, NULL, NULL, NULL, &http);
     connection->http = http;
     AG_ASSERT(!http || evhttp_connection_get_bufferevent(http) == socket);
-    if (http)
+    if (http && evbuffer_add_cb(bufferevent_get_input(socket), on_input, connection))
         adopt(connection);
     else
         free_connection(connection);
@@ -186,8 +185,10 @@ void ag_connection_accept(ag_site *site, struct bufferevent *socket, bool is_sec
 {
     ag_connection *connection = AG_NEW(ag_connection);
     *connection = (ag_connection){site, socket, .is_secure = is_secure, .visit.address = connection->address};
-    bufferevent_incref(socket);
-    AG_ASSERT(!event_base_once(site->connections.base, -1, EV_TIMEOUT, on_taken, connection, NULL));
+    if (event_base_once(site->connections.base, -1, EV_TIMEOUT, on_taken, connection, NULL))
+        free_connection(connection);
+    else
+        bufferevent_incref(socket);
 }
 
 static void on_reply_sent(struct evhttp_request *request, void *context)
@@ -199,10 +200,15 @@ static void on_reply_sent(struct evhttp_request *request, void *context)
     start_waiting(connection);
 }
 
+ag_connection *ag_connection_of(ag_site *site, struct evhttp_request *request)
+{
+    return ag_map_get_id(&site->connections.by_http, (intptr_t)evhttp_request_get_connection(request));
+}
+
 ag_connection *ag_connection_begin(ag_site *site, struct evhttp_request *request)
 {
     ag_connections *all = &site->connections;
-    ag_connection *connection = ag_map_get_id(&all->by_http, (intptr_t)evhttp_request_get_connection(request));
+    ag_connection *connection = ag_connection_of(site, request);
     AG_ASSERT(connection && !connection->request);
     stop_waiting(connection);
     if (!connection->has_seat)
@@ -217,16 +223,17 @@ ag_connection *ag_connection_begin(ag_site *site, struct evhttp_request *request
     return connection;
 }
 
-void ag_connections_init(ag_site *site, struct event_base *base)
+bool ag_connections_init(ag_site *site, struct event_base *base)
 {
     ag_connections *all = &site->connections;
     *all = (ag_connections){base, evtimer_new(base, on_deadline, site)};
-    AG_ASSERT(all->deadline);
     TAILQ_INIT(&all->waiting);
+    return all->deadline;
 }
 
 void ag_connections_free(ag_site *site)
 {
-    event_free(site->connections.deadline);
+    if (site->connections.deadline)
+        event_free(site->connections.deadline);
     ag_map_free(&site->connections.by_http);
 }

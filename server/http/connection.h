@@ -27,7 +27,7 @@ typedef struct ag_connection {
 
     ag_visit visit;
     bool is_held;          /* a call refers to it, so it outlives its close */
-    ag_call *sending_call; /* whose worker waits for a part to leave */
+    ag_call *sending_call; /* that waits for a part to leave */
 
     bool is_waiting;
     int64_t waiting_since;
@@ -43,13 +43,16 @@ typedef struct {
     int64_t timed_out, displaced; /* how many were closed for each reason */
 } ag_connections;
 
-void ag_connections_init(ag_site *site, struct event_base *base);
+bool ag_connections_init(ag_site *site, struct event_base *base);
 void ag_connections_free(ag_site *site); /* evhttp has closed them all */
 
-/* For a socket that evhttp is about to take. */
+/* For a socket that evhttp is about to take. If memory is short, the connection stays unknown. */
 void ag_connection_accept(ag_site *site, struct bufferevent *socket, bool is_secure);
 
-/* Begins the visit, which ends by itself when the reply has left or the connection closes. */
+ag_connection *ag_connection_of(ag_site *site, struct evhttp_request *request); /* NULL if it is unknown */
+
+/* The connection must be known. Begins the visit, which ends by itself when the reply has left or the connection
+ * closes. */
 ag_connection *ag_connection_begin(ag_site *site, struct evhttp_request *request);
 
 /* Ends the hold. If the connection has closed meanwhile, that frees it. */

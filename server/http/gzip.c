@@ -43,8 +43,10 @@ ag_gzip *ag_gzip_new(void)
     /* Our JSON repeats itself so much that slower levels gain little. */
     int result = deflateInit2(&gzip->stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + WITH_GZIP_HEADER, MEMORY_LEVEL,
                               Z_DEFAULT_STRATEGY);
-    AG_ASSERT(result == Z_OK);
-    return gzip;
+    if (result == Z_OK)
+        return gzip;
+    free(gzip);
+    return NULL;
 }
 
 void ag_gzip_free(ag_gzip *gzip)

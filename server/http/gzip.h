@@ -8,7 +8,7 @@ bool ag_gzip_is_accepted(ag_str header);
 
 typedef struct ag_gzip ag_gzip;
 
-ag_gzip *ag_gzip_new(void);
+ag_gzip *ag_gzip_new(void);       /* NULL if zlib gets no memory */
 void ag_gzip_free(ag_gzip *gzip); /* accepts NULL */
 
 /* Appends the next piece of one stream to `out`. That is never nothing. */

@@ -125,13 +125,19 @@ static void on_last_bytes_sent(const void *bytes, size_t count, void *call)
     ag_call_release(call);
 }
 
-/* Lends the call's last bytes to evhttp without a copy. The call is released with them, which may be at once. */
-static struct evbuffer *lend_last_bytes(ag_call *call)
+/* Lends the call's last bytes to evhttp without a copy. The call is released with them, which may be at once. If they
+ * are not taken, it closes the connection, so that the client does not take the reply for whole. */
+static bool lend_last_bytes(ag_call *call)
 {
-    struct evbuffer *body = evhttp_request_get_output_buffer(call->client->request);
-    if (!call->bytes.len || evbuffer_add_reference(body, call->bytes.data, call->bytes.len, on_last_bytes_sent, call))
-        ag_call_release(call);
-    return body;
+    ag_connection *client = call->client;
+    struct evbuffer *body = evhttp_request_get_output_buffer(client->request);
+    bool is_empty = !call->bytes.len;
+    if (!is_empty && !evbuffer_add_reference(body, call->bytes.data, call->bytes.len, on_last_bytes_sent, call))
+        return true;
+    ag_call_release(call);
+    if (!is_empty)
+        evhttp_connection_free(client->http);
+    return is_empty;
 }
 
 static void on_part_sent(struct evhttp_connection *http, void *context)
@@ -144,14 +150,15 @@ static void on_part_sent(struct evhttp_connection *http, void *context)
         ag_call_part_sent(call, false);
 }
 
-/* Each stream may hold a thread for as long as its client dawdles, so only so many are begun. */
+/* Each stream holds buffers, and perhaps a thread, for as long as its client dawdles, so only so many are begun. */
 static bool begin_stream(ag_call *call)
 {
     ag_connection *client = call->client;
     ag_site *site = client->site;
-    call->is_turned_away = site->streams >= site->options->most_streams;
-    if (call->is_turned_away)
+    if (site->streams >= site->options->most_streams) {
+        call->refusal = "The server has too many long replies under way.";
         return false;
+    }
     call->has_begun_reply = true;
     site->streams++;
     /* HTTP/1.0 has no chunks, and to a client that asks for keep-alive, evhttp would announce a length of 0. */
@@ -171,9 +178,12 @@ static void send_part(ag_call *call)
         return;
     }
     struct evbuffer *part = evhttp_request_get_output_buffer(client->request);
-    AG_ASSERT(!evbuffer_add_reference(part, call->bytes.data, call->bytes.len, NULL, NULL));
-    client->visit.bytes += (int64_t)call->bytes.len;
     client->sending_call = call;
+    if (evbuffer_add_reference(part, call->bytes.data, call->bytes.len, NULL, NULL)) {
+        evhttp_connection_free(client->http); /* The close tells the call. */
+        return;
+    }
+    client->visit.bytes += (int64_t)call->bytes.len;
     evhttp_send_reply_chunk_with_cb(client->request, part, on_part_sent, client);
     stop_reading(client);
 }
@@ -182,7 +192,9 @@ static void end_stream(ag_call *call)
 {
     ag_connection *client = call->client;
     client->visit.bytes += (int64_t)call->bytes.len;
-    evhttp_send_reply_chunk(client->request, lend_last_bytes(call));
+    if (!lend_last_bytes(call))
+        return;
+    evhttp_send_reply_chunk(client->request, evhttp_request_get_output_buffer(client->request));
     evhttp_send_reply_end(client->request);
     if (client->request) /* without chunks and with nothing left to send, the reply has ended on the spot */
         stop_reading(client);
@@ -192,8 +204,8 @@ static void send_broken(ag_call *call)
 {
     ag_connection *client = call->client;
     int status = call->exchange.head.status;
-    if (call->is_turned_away) {
-        ag_http_send_text(client, 503, "The server has too many long replies under way.");
+    if (call->refusal) {
+        ag_http_send_text(client, 503, call->refusal);
     } else if (call->wants_head_only) { /* a long reply, which was stopped on purpose */
         add_call_headers(call);
         evhttp_send_reply(client->request, status, settle_status(client, status), NULL);
@@ -216,8 +228,8 @@ static void send_end(ag_call *call)
         end_stream(call);
     } else {
         add_call_headers(call);
-        lend_last_bytes(call);
-        ag_http_send_whole(client, status);
+        if (lend_last_bytes(call))
+            ag_http_send_whole(client, status);
     }
 }
 
@@ -237,8 +249,9 @@ static void describe_visit(const ag_call *call)
 void ag_http_deliver(ag_call *call)
 {
     ag_connection *client = call->client;
-    if (!call->has_begun_reply && !call->is_turned_away)
+    if (!call->is_described)
         describe_visit(call);
+    call->is_described = true;
     if (call->news == AG_CALL_PART) {
         send_part(call);
         return;

@@ -46,7 +46,9 @@ static void on_request(struct evhttp_request *request, void *context)
 {
     door *entrance = context;
     ag_server *self = entrance->server;
-    if (entrance == &self->main)
+    if (!ag_connection_of(&self->site, request)) /* Memory was short when it came. This reply closes it. */
+        evhttp_send_error(request, HTTP_SERVUNAVAIL, NULL);
+    else if (entrance == &self->main)
         ag_dispatch(&self->site, request);
     else
         ag_redirect_to_tls(&self->site, request, self->main_port);
@@ -72,11 +74,14 @@ static struct bufferevent *on_connection(struct event_base *base, void *context)
     door *entrance = context;
     /* Left to evhttp, the socket is closed while epoll still watches it, and another thread may get its number. */
     const int owns_socket = BEV_OPT_CLOSE_ON_FREE;
+    struct bufferevent *socket = NULL;
     SSL *tls = entrance->is_secure ? SSL_new(entrance->server->tls) : NULL;
-    struct bufferevent *socket =
-        tls ? bufferevent_openssl_socket_new(base, -1, tls, BUFFEREVENT_SSL_ACCEPTING, owns_socket)
-            : bufferevent_socket_new(base, -1, owns_socket);
-    AG_ASSERT(socket && (tls || !entrance->is_secure));      /* given none, evhttp would serve plain text */
+    if (tls)
+        socket = bufferevent_openssl_socket_new(base, -1, tls, BUFFEREVENT_SSL_ACCEPTING, owns_socket);
+    else if (!entrance->is_secure)
+        socket = bufferevent_socket_new(base, -1, owns_socket);
+    if (!socket) /* evhttp then makes a plain one, whose requests on_request refuses. */
+        return NULL;
     bufferevent_set_max_single_write(socket, LARGEST_WRITE); /* it would write 16 KiB at a time */
     ag_connection_accept(&entrance->server->site, socket, entrance->is_secure);
     return socket;
@@ -141,22 +146,34 @@ static void on_library_message(int severity, const char *message)
 static struct event *watch(ag_server *self, evutil_socket_t source, short what, event_callback_fn callback)
 {
     struct event *event = event_new(self->base, source, (short)(what | EV_PERSIST), callback, self);
-    AG_ASSERT(event && !event_add(event, NULL));
-    return event;
+    if (event && !event_add(event, NULL))
+        return event;
+    if (event)
+        event_free(event);
+    return NULL;
 }
 
-static void open_door(door *entrance, const char *announcement)
+static bool open_door(door *entrance, const char *announcement)
 {
     struct event_base *base = entrance->server->base;
     const ag_http_options *options = entrance->server->site.options;
     if (entrance->socket < 0)
-        return;
+        return true;
     struct evhttp *http = entrance->http = evhttp_new(base);
     struct evconnlistener *accepting =
-        evconnlistener_new(base, NULL, NULL, LEV_OPT_CLOSE_ON_FREE | LEV_OPT_CLOSE_ON_EXEC, 0, entrance->socket);
-    AG_ASSERT(http && accepting);
+        http ? evconnlistener_new(base, NULL, NULL, LEV_OPT_CLOSE_ON_FREE | LEV_OPT_CLOSE_ON_EXEC, 0, entrance->socket)
+             : NULL;
+    if (!accepting)
+        return false;
+    int socket = entrance->socket;
+    entrance->socket = -1;
     evconnlistener_set_error_cb(accepting, on_accept_error);
-    AG_ASSERT(evhttp_bind_listener(http, accepting));
+    if (!evhttp_bind_listener(http, accepting)) {
+        evconnlistener_free(accepting);
+        return false;
+    }
+    if (evconnlistener_enable(accepting)) /* Binding does not tell whether epoll has taken the socket. */
+        return false;
     struct timeval timeout = timeval_of(options->client_timeout);
     evhttp_set_timeout_tv(http, &timeout);
     evhttp_set_allowed_methods(http, UINT16_MAX); /* so that the refusal is ours */
@@ -165,18 +182,18 @@ static void open_door(door *entrance, const char *announcement)
     evhttp_set_bevcb(http, on_connection, entrance);
     evhttp_set_gencb(http, on_request, entrance);
 
-    char *url = ag_listener_url(entrance->socket, entrance->is_secure);
+    char *url = ag_listener_url(socket, entrance->is_secure);
     ag_say(AG_INFO, "%s %s", announcement, url);
     free(url);
-    entrance->socket = -1;
+    return true;
 }
 
 /* New requests are still read, so that they get a 503 and /readyz can say why. The last reply ends the loop. */
 static void let_replies_end(ag_server *self)
 {
     ag_say(AG_INFO, "stopping");
-    event_free(self->interrupt); /* a second signal ends the process at once */
-    event_free(self->terminate);
+    event_del(self->interrupt); /* a second signal ends the process at once */
+    event_del(self->terminate);
     self->site.is_stopping = true;
     event_base_loop(self->base, EVLOOP_ONCE | EVLOOP_NONBLOCK);
     struct timeval grace = timeval_of(self->site.options->stop_grace);
@@ -189,10 +206,12 @@ static void stop(ag_server *self)
     ag_workers_stop(self->site.workers);
     deliver_all(self);
     event_base_loop(self->base, EVLOOP_ONCE | EVLOOP_NONBLOCK); /* sends what the sockets take without waiting */
-    event_free(self->bell);
-    if (self->hangup)
-        event_free(self->hangup);
-    evhttp_free(self->main.http);
+    struct event *events[] = {self->bell, self->interrupt, self->terminate, self->hangup};
+    for (size_t i = 0; i < AG_COUNT(events); i++)
+        if (events[i])
+            event_free(events[i]);
+    if (self->main.http)
+        evhttp_free(self->main.http);
     if (self->redirecting.http)
         evhttp_free(self->redirecting.http);
     ag_connections_free(&self->site);
@@ -204,6 +223,15 @@ static void stop(ag_server *self)
 static bool has_files_to_reload(const ag_http_options *options)
 {
     return options->tls.certificate || ag_takes_tokens(&options->identity) || options->access_log;
+}
+
+static bool start_watching(ag_server *self, int bell)
+{
+    return ag_connections_init(&self->site, self->base) && (self->bell = watch(self, bell, EV_READ, on_bell)) &&
+           (self->interrupt = watch(self, SIGINT, EV_SIGNAL, on_stop_signal)) &&
+           (self->terminate = watch(self, SIGTERM, EV_SIGNAL, on_stop_signal)) &&
+           (!has_files_to_reload(self->site.options) || (self->hangup = watch(self, SIGHUP, EV_SIGNAL, on_hangup))) &&
+           open_door(&self->redirecting, "redirecting to HTTPS from") && open_door(&self->main, "listening on");
 }
 
 bool ag_server_run(ag_server *self, const ag_api *api, ag_error *err)
@@ -219,16 +247,17 @@ bool ag_server_run(ag_server *self, const ag_api *api, ag_error *err)
         return false;
     }
     site->api = api;
-    site->workers = ag_workers_new(api, site->identity, bell);
-    ag_connections_init(site, self->base);
-    self->bell = watch(self, bell, EV_READ, on_bell);
-    self->interrupt = watch(self, SIGINT, EV_SIGNAL, on_stop_signal);
-    self->terminate = watch(self, SIGTERM, EV_SIGNAL, on_stop_signal);
-    self->hangup = has_files_to_reload(site->options) ? watch(self, SIGHUP, EV_SIGNAL, on_hangup) : NULL;
-    open_door(&self->redirecting, "redirecting to HTTPS from");
-    open_door(&self->main, "listening on");
-    bool ran = event_base_dispatch(self->base) >= 0 || ag_fail_errno(err, "the event loop failed");
-    let_replies_end(self);
+    site->workers = ag_workers_new(api, site->identity, bell, err);
+    if (!site->workers) {
+        event_base_free(self->base);
+        close(bell);
+        return false;
+    }
+    bool ran = start_watching(self, bell) || ag_fail_errno(err, "cannot start the event loop");
+    if (ran) {
+        ran = event_base_dispatch(self->base) >= 0 || ag_fail_errno(err, "the event loop failed");
+        let_replies_end(self);
+    }
     stop(self);
     close(bell);
     return ran;

@@ -1,7 +1,5 @@
 #include "source/s3/sigv4.h"
 
-#include <openssl/evp.h>
-#include <openssl/hmac.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -35,25 +33,17 @@ void ag_amz_date_format(char out[AG_AMZ_DATE_SIZE], int64_t time)
     strftime(out, AG_AMZ_DATE_SIZE, "%Y%m%dT%H%M%SZ", &fields);
 }
 
-static ag_sha256 hmac(const void *key, size_t key_size, ag_str text)
-{
-    ag_sha256 out;
-    bool is_made = HMAC(EVP_sha256(), key, (int)key_size, (const unsigned char *)text.ptr, text.len, out.bytes, NULL);
-    AG_ASSERT(is_made);
-    return out;
-}
-
 /* The key is the secret, hashed with each part of the scope in turn. */
 static ag_sha256 sign(const char *secret, ag_str scope, ag_str text)
 {
     ag_str part;
     char *first_key = ag_format("AWS4%s", secret);
     ag_str_split(&scope, '/', &part);
-    ag_sha256 key = hmac(first_key, strlen(first_key), part);
+    ag_sha256 key = ag_hmac_sha256(ag_str_of(first_key), part);
     free(first_key);
     while (ag_str_split(&scope, '/', &part))
-        key = hmac(key.bytes, AG_SHA256_SIZE, part);
-    return hmac(key.bytes, AG_SHA256_SIZE, text);
+        key = ag_hmac_sha256((ag_str){(const char *)key.bytes, AG_SHA256_SIZE}, part);
+    return ag_hmac_sha256((ag_str){(const char *)key.bytes, AG_SHA256_SIZE}, text);
 }
 
 char *ag_sigv4_authorization(const ag_signable *request, const char *key_id, const char *secret)

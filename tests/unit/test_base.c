@@ -306,7 +306,7 @@ static void a_job_that_steps_aside_twice_frees_one_place(void **state)
     (void)state;
     turns all = {0};
     sem_init(&all.done, 0, 0);
-    ag_pool *pool = ag_pool_new("test", 1, 0);
+    ag_pool *pool = ag_pool_new((ag_pool_options){"test", 1}, &(ag_error){0});
     ag_pool_submit(pool, wait_twice_aside, &all);
     for (int i = 0; i < TURNS; i++)
         ag_pool_submit(pool, take_turn, &all);

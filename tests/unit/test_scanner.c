@@ -497,7 +497,10 @@ static void *nest_around_the_limit(void *unused)
 static void nesting_is_accepted_up_to_the_limit(void **state)
 {
     (void)state;
-    pthread_join(ag_thread_start("nesting", nest_around_the_limit, NULL), NULL);
+    ag_thread thread;
+    ag_thread_options options = {"nesting", AG_DEEP_STACK};
+    assert_true(ag_thread_start(&thread, options, nest_around_the_limit, NULL, &(ag_error){0}));
+    ag_thread_join(&thread);
 }
 
 int main(void)
