@@ -185,11 +185,15 @@ bool ag_app_logs_on_disk(const ag_listed_app *app, ag_str attempt_id, ag_arena *
 {
     *logs = (ag_logs){0};
     for (size_t i = 0; app && i < app->attempt_count; i++) {
-        ag_log log;
+        ag_log log = {0};
         if (attempt_id.ptr && !ag_same_attempt_id(attempt_id, app->logs[i]->head.attempt_id))
             continue;
         if (!ag_listed_log_on_disk(app->logs[i], arena, &log, err))
             return false;
+        ag_log_head *head = AG_ARENA_NEW(arena, ag_log_head, 1);
+        *head = app->logs[i]->head;
+        ag_value_own(&ag_log_head_type, head, arena);
+        log.head = head;
         AG_APPEND(arena, *logs, log);
     }
     return true;

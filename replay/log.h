@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "schemas/replay.h"
 #include "source/source.h"
 
 typedef struct {
@@ -24,13 +25,14 @@ typedef struct {
 } ag_log_files;
 
 typedef struct {
-    const char *path;       /* the file or directory */
-    const char *inner;      /* which log of a zip this is; "" otherwise */
-    bool in_progress;       /* by its name, or its marker's */
-    ag_log_files parts;     /* what a replay reads, in order */
-    ag_log_files all;       /* what a download holds: also the marker, and parts that compaction has replaced */
-    int64_t size, modified; /* of all parts, and of the newest */
-    uint64_t identity;      /* changes when a part's name, size, or ETag or else time does, or in_progress */
+    const char *path;        /* the file or directory */
+    const char *inner;       /* which log of a zip this is; "" otherwise */
+    bool in_progress;        /* by its name, or its marker's */
+    ag_log_files parts;      /* what a replay reads, in order */
+    ag_log_files all;        /* what a download holds: also the marker, and parts that compaction has replaced */
+    int64_t size, modified;  /* of all parts, and of the newest */
+    uint64_t identity;       /* changes when a part's name, size, or ETag or else time does, or in_progress */
+    const ag_log_head *head; /* If set, access was granted on it, and a download fails at a log with another. */
 } ag_log;
 
 typedef struct {

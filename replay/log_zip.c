@@ -5,6 +5,8 @@
 
 #include "base/map.h"
 #include "replay/codec/input.h"
+#include "replay/head.h"
+#include "replay/probe.h"
 
 enum { CHUNK = 64 << 10 };
 
@@ -63,12 +65,30 @@ static bool add_entry(ag_log_zip *zip, ag_str name, int64_t size, int64_t modifi
     return check(zip, result, err);
 }
 
+/* A slow client may reach a file long after access was granted. It is checked once it is open, so that no other can
+ * take its place in between. An ETag pins a file to the listed version anyway. */
+static bool check_head(const ag_log *log, const ag_log_file *file, ag_error *err)
+{
+    if (!log->head || file->etag)
+        return true;
+    ag_source_entry now;
+    if (file != log->all.items && ag_source_stat(file->path, &now, &(ag_error){0}) && now.modified == file->modified)
+        return true;
+    ag_arena arena = {0};
+    ag_log_head head;
+    bool is_same = ag_probe_head(log, &arena, &head, err) &&
+                   (ag_same_head(&head, log->head) ||
+                    ag_fail(err, AG_CONFLICT, "the log of %.*s has been replaced", AG_FMT(log->head->app_id)));
+    ag_arena_free(&arena);
+    return is_same;
+}
+
 static bool open_file(ag_log_zip *zip, ag_error *err)
 {
     const ag_log_file *file = zip->files.items;
     ag_log_files_expect(file, zip->files.count);
     zip->is_open = true;
-    return ag_input_open(&zip->input, file, err) &&
+    return ag_input_open(&zip->input, file, err) && check_head(&zip->logs.items[zip->next_log - 1], file, err) &&
            add_entry(zip, ag_arena_printf(&zip->arena, "%s%s", zip->prefix, file->name), file->size, file->modified,
                      err);
 }

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import contextlib
+import http.client
+import io
 import os
+import random
+import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
 import pytest
 
-from tests.e2e.guarded import WITH_ACLS, ask, write_run
-from tests.e2e.runs import NO_SCANS, QUICK_SCANS, job_events, put, reindex, replays
+from tests.e2e.guarded import WITH_ACLS, ask, named, write_run
+from tests.e2e.runs import NO_SCANS, QUICK_SCANS, append, job_events, put, reindex, replays
 from tests.e2e.support import Serve, first_event, log_bytes, tiny_events, wait_until
 
 ROUTES = (
@@ -82,3 +87,27 @@ def test_a_running_log_is_not_continued_by_anothers(serve: Serve, logs: Path) ->
     wait_until(lambda: ask(server, "olga", ROUTES[0]).status == 403)
     assert "new-team" in ask(server, "nina", ROUTES[0]).text
     assert replays(server) == 2
+
+
+def test_a_download_is_guarded_by_the_head_of_its_file(serve: Serve, logs: Path) -> None:
+    log = write_run(logs, "app", "olga")
+    server = serve(logs, *WITH_ACLS, *NO_SCANS).wait_until_ready()
+    replace_unnoticed(log, lambda: write_run(logs, "app", "nina"))
+    reply = ask(server, "olga", "applications/app/logs")
+    assert (reply.status, "has been replaced" in reply.text) == (409, True)
+
+
+@pytest.mark.parametrize("user", ["olga", "nina"])
+def test_a_slow_download_goes_on_only_into_a_log_with_the_same_head(serve: Serve, logs: Path, user: str) -> None:
+    write_run(logs, "app", "olga", attempt="1")
+    append(write_run(logs, "app", "olga", attempt="2", delay=1000), random.Random(1).randbytes(24 << 20))
+    server = serve(logs, *WITH_ACLS, *NO_SCANS).wait_until_ready()
+    with contextlib.closing(server.connect()) as connection:
+        connection.request("GET", "/api/v1/applications/app/logs", headers=named("olga"))
+        response = connection.getresponse()
+        write_run(logs, "app", user, MARK, attempt="1")
+        if user == "olga":
+            assert zipfile.ZipFile(io.BytesIO(response.read())).namelist() == ["app_2", "app_1"]
+        else:
+            with pytest.raises(http.client.IncompleteRead):
+                response.read()
