@@ -3,8 +3,7 @@
 #include "base/map.h"
 #include "replay/codec/unzip.h"
 
-/* Opening a member means walking those before it, so a zip's work grows with the square of these. */
-enum { MAX_ZIP_MEMBERS = 4096, MAX_ZIP_LOGS = 256 };
+enum { MAX_ZIP_MEMBERS = 1000 * 1000, MAX_ZIP_LOGS = 256 };
 
 enum { EXPECTED_BYTES = 20 << 20, EXPECTED_OF_ONE = 8 << 20, EXPECTED_FILES = 16 };
 
@@ -266,10 +265,13 @@ static bool list_members(ag_log_file file, ag_arena *arena, ag_log_files *member
         if (!member.name || member_is_ignored(arena, member.name))
             continue;
         file.name = ag_arena_str(arena, ag_str_of(member.name)).ptr;
+        file.member_offset = member.offset;
         file.size = member.size < 0 ? measure_member(zip) : member.size;
         AG_APPEND(arena, *members, file);
     }
     ag_unzip_close(zip);
+    AG_EACH (listed, *members)
+        listed->member_count = file.member;
     if (file.member > MAX_ZIP_MEMBERS)
         return ag_fail(err, AG_CORRUPT, "%s has more than %d members: unzip it first", file.path, MAX_ZIP_MEMBERS);
     return !err->code || (err->code == AG_CORRUPT && members->count); /* what lies before a fault still counts */

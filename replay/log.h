@@ -17,6 +17,8 @@ typedef struct {
     const char *etag;       /* of the file at `path`; NULL where there are none */
     int64_t zip_size;
     bool may_grow;
+    int64_t member_offset; /* for ag_unzip_open_at */
+    int member_count;      /* of the zip */
 } ag_log_file;
 
 typedef struct {

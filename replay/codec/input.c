@@ -2,12 +2,32 @@
 
 enum { SAMPLE = sizeof((ag_input_sample *)0)->bytes };
 
+/* To walk the members before one works in any zip, but for all of them the work grows with the square of their number.
+ */
+enum { MAX_ALWAYS_WALKED = 64, MAX_WALKED = 4096 };
+
+static bool open_at_offset(ag_input *input, const ag_source_version *version, const ag_log_file *file, ag_error *err)
+{
+    ag_zip_member member = {0};
+    input->zip = ag_unzip_open_at(version, file->member_offset, err);
+    if (!input->zip || (!ag_unzip_next(input->zip, &member, err) && err->code))
+        return false;
+    const char *slash = strrchr(file->name, '/');
+    return (member.name && ag_str_ends(ag_str_of(member.name), slash ? slash + 1 : file->name)) ||
+           ag_fail(err, AG_CORRUPT, "cannot find %s in %s: unzip it first", file->name, file->path);
+}
+
 bool ag_input_open(ag_input *input, const ag_log_file *file, ag_error *err)
 {
     *input = (ag_input){.size = file->size, .modified = file->modified};
     ag_source_version version = ag_log_file_version(file);
     if (file->member < 0)
         return (input->file = ag_source_open_version(&version, err));
+    if (file->member_count > MAX_WALKED)
+        return open_at_offset(input, &version, file, err);
+    if (file->member_count > MAX_ALWAYS_WALKED && open_at_offset(input, &version, file, &(ag_error){0}))
+        return true;
+    ag_unzip_close(input->zip);
     if (!(input->zip = ag_unzip_open(&version, err)))
         return false;
     ag_zip_member member;

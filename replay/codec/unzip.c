@@ -5,6 +5,8 @@
 #include <pthread.h>
 #include <stdio.h>
 
+#include "base/buf.h"
+
 struct ag_unzip {
     struct archive *archive;
     ag_source_file *file;
@@ -54,7 +56,22 @@ static bool fail(const ag_unzip *zip, ag_error *err)
     return ag_fail(err, AG_CORRUPT, "cannot unzip %s: %.*s", zip->path, AG_FMT(ag_str_trim(cause)));
 }
 
-ag_unzip *ag_unzip_open(const ag_source_version *version, ag_error *err)
+/* A member's header ends where its data begins: fixed fields that end in two lengths, then a name and extra fields. */
+static void seek_header(ag_unzip *zip, int64_t data_offset)
+{
+    enum { FIXED_SIZE = 30 };
+    int64_t start = AG_MAX(data_offset - (int64_t)sizeof zip->buffer, 0);
+    int64_t got = ag_source_read(zip->file, start, zip->buffer, (size_t)(data_offset - start), &zip->read_error);
+    zip->offset = zip->size; /* without a header, there is nothing to read */
+    for (int64_t at = got - FIXED_SIZE; at >= 0 && zip->offset == zip->size; at--) {
+        uint32_t lengths = ag_load32(zip->buffer + at + FIXED_SIZE - sizeof lengths);
+        if (!memcmp(zip->buffer + at, "PK\3\4", 4) && at + FIXED_SIZE + (lengths & 0xFFFF) + (lengths >> 16) == got)
+            zip->offset = start + at;
+    }
+}
+
+/* With a negative offset, it goes by the zip's directory, or from the front if that is cut off. */
+ag_unzip *ag_unzip_open_at(const ag_source_version *version, int64_t offset, ag_error *err)
 {
     ag_source_file *file = ag_source_open_version(version, err);
     if (!file)
@@ -65,14 +82,24 @@ ag_unzip *ag_unzip_open(const ag_source_version *version, ag_error *err)
     zip->path = ag_strdup(version->path);
     zip->size = version->size;
     AG_ASSERT(zip->archive);
-    archive_read_support_format_zip(zip->archive); /* by its directory, or from the front if that is cut off */
+    if (offset < 0) {
+        archive_read_support_format_zip(zip->archive);
+        archive_read_set_seek_callback(zip->archive, on_seek);
+    } else {
+        archive_read_support_format_zip_streamable(zip->archive);
+        seek_header(zip, offset);
+    }
     archive_read_set_format_option(zip->archive, "zip", "mac-ext", NULL);
-    archive_read_set_seek_callback(zip->archive, on_seek);
     if (archive_read_open(zip->archive, zip, NULL, on_read, NULL) == ARCHIVE_OK)
         return zip;
     fail(zip, err);
     ag_unzip_close(zip);
     return NULL;
+}
+
+ag_unzip *ag_unzip_open(const ag_source_version *version, ag_error *err)
+{
+    return ag_unzip_open_at(version, -1, err);
 }
 
 void ag_unzip_close(ag_unzip *zip)
@@ -93,7 +120,8 @@ bool ag_unzip_next(ag_unzip *zip, ag_zip_member *member, ag_error *err)
     bool is_found = result == ARCHIVE_OK || result == ARCHIVE_WARN;
     if (is_found)
         *member = (ag_zip_member){archive_entry_filetype(entry) == AE_IFREG ? archive_entry_pathname(entry) : NULL,
-                                  archive_entry_size_is_set(entry) ? archive_entry_size(entry) : -1};
+                                  archive_entry_size_is_set(entry) ? archive_entry_size(entry) : -1,
+                                  archive_filter_bytes(zip->archive, -1)};
     uselocale(before);
     err->code = AG_OK;
     return is_found || (result != ARCHIVE_EOF && fail(zip, err));

@@ -188,6 +188,24 @@ def test_a_restore_outlasts_restarts_evictions_and_another_store_version(serve: 
     assert serve(logs).json("applications/app-tiny/jobs") == before["/jobs"]
 
 
+@pytest.mark.parametrize("files", [100, 4200])
+def test_a_rolling_log_of_many_files_is_kept(serve: Serve, logs: Path, files: int) -> None:
+    *start, end = run_events("app-x", jobs=[])
+    jobs = [job_events(job, JUNE_FIRST + job) for job in range(files - 2)]
+    (logs / "eventlog_v2_app-x").mkdir()
+    for index, events in enumerate([start, *jobs, [end]], 1):
+        (logs / f"eventlog_v2_app-x/events_{index}_app-x").write_bytes(log_bytes(events))
+    originals = files_under(logs)
+    (made,) = shell("trigger", logs, "--app", "app-x")
+    clean(logs)
+    assert shell("list", logs) == shell("verify", logs) == [made]
+    admin = admin_of(serve, logs)
+    admin.savepoint("restore", "app-x")
+    assert admin.job_count("app-x") == len(jobs)
+    assert admin.json("applications/app-x/replay")["report"]["problems"] == []
+    assert unzipped(admin.ask("GET", "applications/app-x/logs").body) == {"eventlog_v2_app-x/": b"", **originals}
+
+
 def test_serving_one_more_directory_loses_no_savepoint(serve: Serve, tmp_path: Path) -> None:
     a, b, c = (put_run(tmp_path / name, f"app-{name}") for name in "abc")
     shell("trigger", b.parent, "--app", "app-b")
