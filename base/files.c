@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/clock.h"
+
 bool ag_make_directory(const char *path, ag_error *err)
 {
     if (!mkdir(path, 0700) || errno == EEXIST)
@@ -45,8 +47,8 @@ int64_t ag_tree_size(const char *path)
     int64_t size = 0;
     struct stat status;
     for (struct dirent *entry; (entry = readdir(directory));)
-        if (!fstatat(dirfd(directory), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) && S_ISREG(status.st_mode))
-            size += status.st_size;
+        if (strcmp(entry->d_name, "..") != 0 && !fstatat(dirfd(directory), entry->d_name, &status, AT_SYMLINK_NOFOLLOW))
+            size += status.st_blocks * S_BLKSIZE;
     closedir(directory);
     return size;
 }
@@ -64,6 +66,21 @@ bool ag_is_file_at(int fd, const char *path)
 {
     struct stat opened, named;
     return !fstat(fd, &opened) && !stat(path, &named) && opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
+}
+
+ag_file_identity ag_file_identity_of(const char *path)
+{
+    struct statx status;
+    if (statx(AT_FDCWD, path, 0, STATX_INO | STATX_BTIME, &status))
+        return (ag_file_identity){0};
+    int64_t birth = status.stx_btime.tv_sec * AG_NANOS_PER_SECOND + status.stx_btime.tv_nsec;
+    return (ag_file_identity){(int64_t)status.stx_ino, status.stx_mask & STATX_BTIME ? birth : 0};
+}
+
+bool ag_path_is_within(const char *path, const char *directory)
+{
+    size_t length = strlen(directory) - ag_str_ends(ag_str_of(directory), "/");
+    return !strncmp(path, directory, length) && (path[length] == '/' || !path[length]);
 }
 
 bool ag_write_all(int fd, ag_str bytes)

@@ -7,6 +7,7 @@
 #include "catalog/examine.h"
 #include "catalog/feed.h"
 #include "catalog/prewarm.h"
+#include "catalog/purge.h"
 #include "catalog/savepoint_place.h"
 #include "catalog/scanner.h"
 #include "catalog/shared.h"
@@ -22,6 +23,7 @@ struct ag_catalog {
     ag_stores *stores;
     ag_scanner *scanner; /* NULL with a single log, like the feed */
     ag_feed *feed;
+    ag_purger *purger;
     ag_prewarmer *prewarmer;
     atomic_bool is_stopping;
     atomic_int changes; /* under way */
@@ -65,10 +67,15 @@ static bool route(ag_catalog *catalog, ag_lease *lease, bool may_search)
     return has_outcome;
 }
 
-static void on_looked(void *catalog, ag_lease *lease)
+/* A damaged savepoint is not listed, but whoever asks for its application is told why. */
+static void on_looked(void *context, ag_lease *lease)
 {
-    if (route(catalog, lease, false))
-        lease->wake(lease);
+    ag_catalog *catalog = context;
+    if (!route(catalog, lease, false))
+        return;
+    if (lease->err.code == AG_NOT_FOUND && lease->needs_store)
+        ag_savepoint_check_restored(&catalog->options, lease->app_id, &lease->err);
+    lease->wake(lease);
 }
 
 static void on_outdated(void *catalog, ag_lease *lease, bool is_lost)
@@ -82,10 +89,11 @@ static void on_outdated(void *catalog, ag_lease *lease, bool is_lost)
         lease->wake(lease);
 }
 
-static void on_settled(void *context)
+static void on_settled(void *context, ag_roots *roots)
 {
     ag_catalog *catalog = context;
     ag_feed_update(catalog->feed);
+    ag_purger_tend(catalog->purger, roots);
     if (!catalog->has_swept)
         AG_EACH (home, catalog->options.savepoint_homes)
             ag_savepoint_sweep(*home);
@@ -133,6 +141,8 @@ static bool start(ag_catalog *catalog, ag_error *err)
     if (options->single_log)
         return list_single_log(catalog, err);
     catalog->feed = ag_feed_new(catalog->listing);
+    if (!(catalog->purger = ag_purger_new(catalog->listing, &catalog->shelf, err)))
+        return false;
     catalog->scanner = ag_scanner_start(catalog->listing, (ag_scanner_hooks){on_settled, on_looked, catalog}, err);
     return catalog->scanner &&
            (!options->prewarm ||
@@ -142,7 +152,7 @@ static bool start(ag_catalog *catalog, ag_error *err)
 ag_catalog *ag_catalog_open(const ag_catalog_options *options, ag_error *err)
 {
     ag_catalog *catalog = AG_NEW(ag_catalog);
-    if (ag_catalog_options_resolve(options, &catalog->arena, &catalog->options, err) && start(catalog, err))
+    if (ag_catalog_options_commit(options, &catalog->arena, &catalog->options, err) && start(catalog, err))
         return catalog;
     ag_catalog_close(catalog);
     return NULL;
@@ -160,6 +170,7 @@ void ag_catalog_stop(ag_catalog *catalog)
     ag_shelf_cancel(&catalog->shelf);
     if (catalog->scanner)
         ag_scanner_stop(catalog->scanner);
+    ag_purger_free(catalog->purger);
     ag_prewarmer_free(catalog->prewarmer);
     ag_stores_stop(catalog->stores);
 }

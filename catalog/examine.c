@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "catalog/outcome.h"
+#include "catalog/savepoint.h"
 #include "replay/head.h"
 #include "replay/probe.h"
 #include "source/remote.h"
@@ -86,6 +87,10 @@ static bool find_logs(examination *e, const ag_source_entry *entry, ag_logs *log
 {
     ag_log_stamp stamp = {.value = (uint64_t)AG_NONE, .modified = entry->modified};
     bool is_found = ag_logs_in(e->found.path.ptr, entry, e->arena, logs, &stamp, err);
+    if (!ag_savepoint_check_copy(e->found.path.ptr, true, err)) {
+        is_found = false;
+        stamp.value = (uint64_t)AG_NONE; /* a repair may leave its size and time as they are */
+    }
     e->found.entry_time = entry->modified;
     e->found.modified = stamp.modified / AG_NANOS_PER_MILLI;
     e->found.stamp = (int64_t)stamp.value;
@@ -161,7 +166,8 @@ bool ag_log_on_disk(ag_str path, ag_str inner, ag_arena *arena, ag_log *log, ag_
 
 static bool find_listed(const ag_listed_log *listed, ag_arena *arena, ag_log *log, ag_error *err)
 {
-    if (!ag_log_on_disk(listed->path, listed->inner, arena, log, err))
+    if (!ag_savepoint_check_copy(listed->path.ptr, false, err) ||
+        !ag_log_on_disk(listed->path, listed->inner, arena, log, err))
         return false;
     if ((int64_t)log->identity == listed->identity)
         return true;

@@ -5,8 +5,11 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/files.h"
+#include "base/log.h"
 #include "base/map.h"
 #include "base/thread.h"
+#include "catalog/data_dirs.h"
 #include "source/source.h"
 
 enum {
@@ -17,6 +20,8 @@ enum {
     USUAL_REMOTE_SCAN_INTERVAL = 10 * 1000, /* list requests cost money */
     USUAL_ABANDON_AFTER = 60 * 60 * 1000,
 };
+
+static const int64_t DEFAULT_QUOTA = (int64_t)10 << 30; /* Spark's */
 
 static const char *own(ag_arena *arena, const char *text)
 {
@@ -58,39 +63,7 @@ static bool resolve_paths(ag_paths given, ag_arena *arena, ag_paths *paths, ag_e
     return true;
 }
 
-/* Spark's settings say s3a:// where people type s3://, and both must find the same savepoints. */
-static ag_paths without_schemes(ag_arena *arena, ag_paths paths)
-{
-    ag_paths places = {0};
-    AG_EACH (path, paths)
-        AG_APPEND(arena, places, ag_source_is_remote(*path) ? strchr(*path, ':') : *path);
-    AG_SORT(places, compare_paths);
-    return places;
-}
-
-static const char *usual_data_directory(ag_arena *arena, const ag_catalog_options *options, ag_paths log_directories)
-{
-    const char *home = user_directory(arena, "XDG_DATA_HOME", ".local/share");
-    uint64_t hash =
-        ag_log_directories_hash(&(ag_catalog_options){.log_directories = without_schemes(arena, log_directories)});
-    return ag_arena_printf(arena, "%s/data-%016" PRIx64, home ? home : options->store_directory, hash).ptr;
-}
-
-/* By default, savepoints go by each log directory alone, so that serving one more loses none of them. */
-static ag_paths choose_savepoint_homes(ag_arena *arena, const ag_catalog_options *options)
-{
-    ag_paths homes = {0};
-    if (options->data_directory)
-        AG_APPEND(arena, homes, options->data_directory);
-    else if (!options->single_log)
-        AG_EACH (path, options->log_directories)
-            AG_APPEND(arena, homes, usual_data_directory(arena, options, (ag_paths){path, 1}));
-    AG_EACH (home, homes)
-        *home = ag_arena_printf(arena, "%s/savepoints", *home).ptr;
-    return homes;
-}
-
-static bool choose_directories(ag_arena *arena, ag_catalog_options *options, ag_error *err)
+static bool choose_directories(ag_arena *arena, ag_catalog_options *options, bool records, ag_error *err)
 {
     const char *const directories[] = {options->store_directory, options->data_directory};
     for (size_t i = 0; i < AG_COUNT(directories); i++)
@@ -100,10 +73,36 @@ static bool choose_directories(ag_arena *arena, ag_catalog_options *options, ag_
     options->data_directory = own(arena, options->data_directory);
     if (!options->store_directory && !(options->store_directory = user_directory(arena, "XDG_CACHE_HOME", ".cache")))
         return ag_fail(err, AG_BAD_REQUEST, "there is no home directory to keep stores in: give --store");
-    options->savepoint_homes = choose_savepoint_homes(arena, options);
-    if (!options->data_directory)
-        options->data_directory = usual_data_directory(arena, options, options->log_directories);
+    options->savepoint_homes = options->former_directories = (ag_paths){0};
+    if (options->data_directory) {
+        AG_APPEND(arena, options->savepoint_homes,
+                  ag_arena_printf(arena, "%s/savepoints", options->data_directory).ptr);
+        return true;
+    }
+    const char *root = user_directory(arena, "XDG_DATA_HOME", ".local/share");
+    options->data_directory = root ? root : options->store_directory;
+    if (!options->single_log && options->log_directories.count)
+        ag_choose_data_directories(options, options->data_directory, records, arena);
     return true;
+}
+
+/* A command without --quota must not evict what a server with a larger quota keeps in the same directory. */
+static void choose_quota(ag_arena *arena, ag_catalog_options *options, bool records)
+{
+    const char *path = ag_arena_printf(arena, "%s/quota", options->store_directory).ptr;
+    ag_buf text = {0};
+    ag_error err;
+    int64_t recorded = 0;
+    if (ag_read_file(path, &text, &err))
+        ag_str_to_i64(ag_str_trim(ag_buf_str(&text)), &recorded);
+    ag_buf_free(&text);
+    recorded = AG_MAX(recorded, DEFAULT_QUOTA);
+    if (options->quota <= 0)
+        options->quota = recorded;
+    if (records && AG_MAX(options->quota, DEFAULT_QUOTA) != recorded &&
+        !(ag_make_directory(options->store_directory, &err) &&
+          ag_replace_file(path, ag_arena_printf(arena, "%" PRId64 "\n", options->quota), &err)))
+        ag_say(AG_WARNING, "other processes will not know of this quota: %s", err.message);
 }
 
 static int64_t usual_open_stores(void)
@@ -120,8 +119,8 @@ static void fall_back(int64_t *value, int64_t usual)
         *value = usual;
 }
 
-bool ag_catalog_options_resolve(const ag_catalog_options *given, ag_arena *arena, ag_catalog_options *options,
-                                ag_error *err)
+static bool resolve(const ag_catalog_options *given, bool records, ag_arena *arena, ag_catalog_options *options,
+                    ag_error *err)
 {
     *options = *given;
     options->single_log = own(arena, given->single_log);
@@ -131,7 +130,23 @@ bool ag_catalog_options_resolve(const ag_catalog_options *given, ag_arena *arena
     fall_back(&options->abandon_after, USUAL_ABANDON_AFTER);
     fall_back(&options->threads, ag_core_count());
     ag_paths paths = given->single_log ? (ag_paths){&options->single_log, 1} : given->log_directories;
-    return resolve_paths(paths, arena, &options->log_directories, err) && choose_directories(arena, options, err);
+    if (!resolve_paths(paths, arena, &options->log_directories, err) ||
+        !choose_directories(arena, options, records, err))
+        return false;
+    choose_quota(arena, options, records);
+    return true;
+}
+
+bool ag_catalog_options_resolve(const ag_catalog_options *given, ag_arena *arena, ag_catalog_options *options,
+                                ag_error *err)
+{
+    return resolve(given, false, arena, options, err);
+}
+
+bool ag_catalog_options_commit(const ag_catalog_options *given, ag_arena *arena, ag_catalog_options *options,
+                               ag_error *err)
+{
+    return resolve(given, !given->dry_run, arena, options, err);
 }
 
 bool ag_has_remote_logs(const ag_catalog_options *options)

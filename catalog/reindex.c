@@ -31,6 +31,7 @@ struct ag_reindex {
     ag_pool *checkers, *builders;
     ag_map considered; /* states of logs that this run has looked at, so that none is tried twice */
     atomic_bool is_stopping;
+    bool may_have_evicted; /* a quota was given, or the stores are near the default one */
 
     pthread_mutex_t lock;
     pthread_cond_t wake;
@@ -158,7 +159,7 @@ static task_list find_candidates(ag_reindex *reindex, const ag_view *view, bool 
 /* To build again what a quota has evicted would only evict something else, on every run. */
 static bool was_evicted(const ag_reindex *reindex, const ag_listed_log *log)
 {
-    return reindex->where.quota && !reindex->options.app_ids.count && log->usage.ptr &&
+    return reindex->may_have_evicted && !reindex->options.app_ids.count && log->usage.ptr &&
            !ag_shelf_has(&reindex->shelf, ag_store_name_of(log).text);
 }
 
@@ -286,8 +287,9 @@ static bool work_through_queue(ag_reindex *reindex, ag_error *err)
     return true;
 }
 
-static void on_settled(void *argument)
+static void on_settled(void *argument, ag_roots *roots)
 {
+    (void)roots;
     ag_reindex *reindex = argument;
     pthread_mutex_lock(&reindex->lock);
     reindex->is_listed = true;
@@ -374,8 +376,10 @@ ag_reindex *ag_reindex_new(const ag_catalog_options *where, const ag_reindex_opt
     ag_reindex *reindex = AG_NEW(ag_reindex);
     *reindex = (ag_reindex){
         .options = *options, .hooks = hooks, .lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER};
-    if (ag_catalog_options_resolve(where, &reindex->arena, &reindex->where, err) && prepare(reindex, err))
+    if (ag_catalog_options_commit(where, &reindex->arena, &reindex->where, err) && prepare(reindex, err)) {
+        reindex->may_have_evicted = where->quota || ag_shelf_is_half_full(&reindex->shelf);
         return reindex;
+    }
     ag_reindex_free(reindex);
     return NULL;
 }

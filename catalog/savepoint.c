@@ -45,19 +45,25 @@ static bool load_manifest(const ag_savepoint_place *place, ag_arena *arena, ag_m
                        ag_fail(err, AG_CORRUPT, "it lies in the directory of another application"));
 }
 
+static bool check_size(const char *path, const ag_manifest_attempt *attempt, ag_error *err)
+{
+    int64_t size = 0;
+    return size_of(path, &size, err) &&
+           (size == attempt->size || ag_fail(err, AG_CORRUPT, "%s has %" PRId64 " bytes instead of %" PRId64,
+                                             strrchr(path, '/') + 1, size, attempt->size));
+}
+
 static bool check_copies(const ag_savepoints *savepoints, const ag_savepoint_place *place, const ag_manifest *manifest,
                          bool reads_all, ag_error *err)
 {
+    bool is_restored = ag_place_is_restored(place);
     for (size_t i = 0; i < manifest->attempts.count; i++) {
         const ag_manifest_attempt *attempt = &manifest->attempts.items[i];
         const char *path = copy_path(place->path, i, savepoints->arena);
-        int64_t size = 0;
-        if (!size_of(path, &size, err))
+        if (!check_size(path, attempt, err))
             return false;
-        if (size != attempt->size)
-            return ag_fail(err, AG_CORRUPT, "%s has %" PRId64 " bytes instead of %" PRId64, strrchr(path, '/') + 1,
-                           size, attempt->size);
-        if (reads_all && !ag_copy_verify(path, attempt, savepoints->is_cancelled, err))
+        if (reads_all ? !ag_copy_verify(path, attempt, savepoints->is_cancelled, err)
+                      : is_restored && !ag_copy_verify_cached(path, attempt, savepoints->is_cancelled, err))
             return false;
     }
     return true;
@@ -123,10 +129,59 @@ bool ag_savepoints_list(const ag_savepoints *savepoints, ag_str app_id, bool rea
     return true;
 }
 
-static bool is_within(const char *path, const char *directory)
+static const char *verdict_of(const ag_error *err)
 {
-    size_t length = strlen(directory) - ag_str_ends(ag_str_of(directory), "/");
-    return !strncmp(path, directory, length) && (path[length] == '/' || !path[length]);
+    return err->code == AG_CONFLICT  ? "needs a newer afterglow"
+           : err->code == AG_CORRUPT ? "is damaged"
+                                     : "cannot be read";
+}
+
+/* Whoever asks for the application may read this, so it has no path. */
+static bool refuse_to_serve(const ag_savepoint_place *place, ag_error *err)
+{
+    return ag_fail(err, err->code == AG_CONFLICT ? AG_CORRUPT : err->code, "the restored savepoint %s %s: %s",
+                   place->id, verdict_of(err), err->message);
+}
+
+bool ag_savepoint_check_copy(const char *path, bool may_use_cache, ag_error *err)
+{
+    if (ag_source_is_remote(path) || !ag_str_ends(ag_str_of(path), AG_SAVED_LOG_SUFFIX))
+        return true;
+    ag_arena arena = {0};
+    ag_savepoint_place place;
+    ag_manifest manifest = {0};
+    bool is_sound = !ag_place_of_copy(path, &arena, &place) || load_manifest(&place, &arena, &manifest, err);
+    for (size_t i = 0; is_sound && i < manifest.attempts.count; i++)
+        if (!strcmp(path, copy_path(place.path, i, &arena)))
+            is_sound =
+                check_size(path, &manifest.attempts.items[i], err) &&
+                (may_use_cache ? ag_copy_verify_cached : ag_copy_verify)(path, &manifest.attempts.items[i], NULL, err);
+    if (!is_sound && !ag_source_stat(place.path, &(ag_source_entry){0}, &(ag_error){0}))
+        ag_fail(err, AG_NOT_FOUND, "the savepoint %s has been disposed of", place.id);
+    else if (!is_sound)
+        refuse_to_serve(&place, err);
+    ag_arena_free(&arena);
+    return is_sound;
+}
+
+bool ag_savepoint_check_restored(const ag_catalog_options *options, ag_str app_id, ag_error *err)
+{
+    ag_arena arena = {0};
+    ag_savepoint_places places;
+    bool is_sound = true;
+    ag_savepoint_places_of(options->savepoint_homes, app_id, &arena, &places, &(ag_error){0});
+    AG_EACH (place, places) {
+        ag_manifest manifest;
+        ag_error problem = {0};
+        if (ag_place_is_restored(place))
+            inspect(&(ag_savepoints){options, &arena}, place, false, &manifest, &problem);
+        if (problem.code == AG_CORRUPT) {
+            *err = problem;
+            is_sound = refuse_to_serve(place, err);
+        }
+    }
+    ag_arena_free(&arena);
+    return is_sound;
 }
 
 /* Beside the application's other savepoints, or else with the directory that has its log. */
@@ -135,7 +190,7 @@ static const char *choose_home(const ag_catalog_options *options, ag_savepoint_p
     if (others.count)
         return others.items->home;
     for (size_t i = options->savepoint_homes.count; --i;) /* sorted, so an inner directory is met before an outer */
-        if (is_within(log->path, options->log_directories.items[i]))
+        if (ag_path_is_within(log->path, options->log_directories.items[i]))
             return options->savepoint_homes.items[i];
     return options->savepoint_homes.items[0];
 }
@@ -196,10 +251,7 @@ static const ag_savepoint_place *choose_place(ag_savepoint_places places, ag_str
 
 static bool refuse(const ag_savepoint_place *place, ag_error *err)
 {
-    const char *verdict = err->code == AG_CONFLICT  ? "needs a newer afterglow"
-                          : err->code == AG_CORRUPT ? "is damaged"
-                                                    : "cannot be read";
-    return ag_fail(err, err->code, "the savepoint %s %s: %s", place->path, verdict, err->message);
+    return ag_fail(err, err->code, "the savepoint %s %s: %s", place->path, verdict_of(err), err->message);
 }
 
 bool ag_savepoint_restore(const ag_savepoints *savepoints, ag_str app_id, ag_str id, ag_savepoint *restored,

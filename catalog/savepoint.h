@@ -16,10 +16,16 @@ typedef struct {
     const atomic_bool *is_cancelled; /* may be NULL */
 } ag_savepoints;
 
-/* Of one application, or of all if app_id is absent, newest first. Only if `reads_all` does it find damage that leaves
- * a copy's size as it was. */
+/* Of one application, or of all if app_id is absent, newest first. Damage that leaves a copy's size as it was is found
+ * in those that are restored, and in the others only if `reads_all`. */
 bool ag_savepoints_list(const ag_savepoints *savepoints, ag_str app_id, bool reads_all, ag_savepoint_list *list,
                         ag_error *err);
+
+/* Checks every byte if the path is a savepoint's copy of a log, and passes any other. AG_CORRUPT names the damage. */
+bool ag_savepoint_check_copy(const char *path, bool may_use_cache, ag_error *err);
+
+/* Fails in the same way if the application has a restored savepoint that is damaged. Otherwise *err stays as it is. */
+bool ag_savepoint_check_restored(const ag_catalog_options *options, ag_str app_id, ag_error *err);
 
 typedef struct {
     ag_str app_id;

@@ -6,11 +6,20 @@
 
 #include "base/clock.h"
 #include "base/files.h"
+#include "base/map.h"
 #include "base/sha256.h"
 #include "replay/log_zip.h"
 #include "replay/probe.h"
 
-enum { CHUNK = 256 << 10 };
+enum {
+    CHUNK = 256 << 10,
+    CACHE_SLOTS = 4096,
+    CACHE_SECONDS = 3600,
+    SETTLED_SECONDS = 2, /* file times are coarse: only one this old is sure to move with the next change */
+};
+
+/* Each slot holds a cache_key, whose lowest bit is set if that copy is damaged. */
+static _Atomic uint64_t verdicts[CACHE_SLOTS];
 
 static bool goes_on(const atomic_bool *is_cancelled, ag_error *err)
 {
@@ -102,14 +111,43 @@ static bool add_file(ag_hasher *checksum, const char *path, const atomic_bool *i
     return count == 0;
 }
 
+/* Stands for the file as it is now, in this hour. 0 if no verdict on it may be kept. */
+static uint64_t cache_key(const char *path, const ag_manifest_attempt *attempt)
+{
+    struct stat status;
+    int64_t now = ag_now() / 1000;
+    if (stat(path, &status) || status.st_ctim.tv_sec > now - SETTLED_SECONDS)
+        return 0;
+    int64_t numbers[] = {(int64_t)status.st_dev, (int64_t)status.st_ino, status.st_ctim.tv_sec, status.st_ctim.tv_nsec,
+                         now / CACHE_SECONDS};
+    return ag_stable_hash(attempt->checksum, ag_stable_hash((ag_str){(const char *)numbers, sizeof numbers}, 0)) << 1;
+}
+
+static bool fail_checksum(const char *path, ag_error *err)
+{
+    return ag_fail(err, AG_CORRUPT, "%s does not match its checksum", strrchr(path, '/') + 1);
+}
+
 bool ag_copy_verify(const char *path, const ag_manifest_attempt *attempt, const atomic_bool *is_cancelled,
                     ag_error *err)
 {
+    uint64_t key = cache_key(path, attempt);
     ag_hasher *checksum = ag_hasher_new();
     bool is_read = add_file(checksum, path, is_cancelled, err);
     bool is_same = ag_str_is(attempt->checksum, ag_sha256_in_hex(ag_hasher_end(checksum)).text);
     ag_hasher_free(checksum);
-    return is_read && (is_same || ag_fail(err, AG_CORRUPT, "%s does not match its checksum", strrchr(path, '/') + 1));
+    if (is_read && key)
+        verdicts[(key >> 1) % CACHE_SLOTS] = key | !is_same;
+    return is_read && (is_same || fail_checksum(path, err));
+}
+
+bool ag_copy_verify_cached(const char *path, const ag_manifest_attempt *attempt, const atomic_bool *is_cancelled,
+                           ag_error *err)
+{
+    uint64_t key = cache_key(path, attempt), verdict = verdicts[(key >> 1) % CACHE_SLOTS];
+    if (!key || (verdict | 1) != (key | 1))
+        return ag_copy_verify(path, attempt, is_cancelled, err);
+    return verdict == key || fail_checksum(path, err);
 }
 
 void ag_copy_set_time(const char *path, const ag_manifest_attempt *attempt)

@@ -1,5 +1,5 @@
 /* A savepoint's copy of one log: the zip that the download route would send, which is served as it is.
- * Both functions fail soon with AG_UNAVAILABLE once *is_cancelled is set, which may be NULL. */
+ * Functions fail soon with AG_UNAVAILABLE once *is_cancelled is set, which may be NULL. */
 #pragma once
 
 #include <stdatomic.h>
@@ -15,6 +15,10 @@ bool ag_copy_log(const ag_log *log, ag_str app_id, const char *path, const atomi
 /* Reads all of a copy. AG_CORRUPT if it is not what the manifest says. */
 bool ag_copy_verify(const char *path, const ag_manifest_attempt *attempt, const atomic_bool *is_cancelled,
                     ag_error *err);
+
+/* The same, but it trusts what this process found within the hour, if the file has not changed since. */
+bool ag_copy_verify_cached(const char *path, const ag_manifest_attempt *attempt, const atomic_bool *is_cancelled,
+                           ag_error *err);
 
 /* Gives the file the log's time, which becomes the attempt's lastUpdated. Not every backup keeps it. */
 void ag_copy_set_time(const char *path, const ag_manifest_attempt *attempt);

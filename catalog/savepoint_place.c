@@ -100,6 +100,22 @@ bool ag_savepoint_places_of(ag_paths homes, ag_str app_id, ag_arena *arena, ag_s
     return true;
 }
 
+bool ag_place_of_copy(const char *path, ag_arena *arena, ag_savepoint_place *place)
+{
+    enum { FILE_NAME, LOGS, ID, KEY, PART_COUNT };
+    const char *parts[PART_COUNT];
+    char *home = (char *)ag_arena_str(arena, ag_str_of(path)).ptr;
+    for (size_t i = 0; i < PART_COUNT; i++) {
+        char *slash = strrchr(home, '/');
+        if (!slash)
+            return false;
+        *slash = '\0';
+        parts[i] = slash + 1;
+    }
+    *place = (ag_savepoint_place){home, parts[KEY], parts[ID], join(arena, join(arena, home, parts[KEY]), parts[ID])};
+    return !strcmp(parts[LOGS], AG_SAVEPOINT_LOGS) && ag_is_store_name(parts[KEY]); /* keys have that form too */
+}
+
 ag_paths ag_restored_directories(ag_paths homes, ag_arena *arena)
 {
     ag_paths directories = {0};

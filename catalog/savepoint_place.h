@@ -31,6 +31,9 @@ const char *ag_savepoint_key(ag_str app_id, ag_arena *arena);
 /* The savepoints of one application, or of all if app_id is absent, newest first. */
 bool ag_savepoint_places_of(ag_paths homes, ag_str app_id, ag_arena *arena, ag_savepoint_places *places, ag_error *err);
 
+/* The place of a copy's canonical path. False if the path is not laid out as one. */
+bool ag_place_of_copy(const char *path, ag_arena *arena, ag_savepoint_place *place);
+
 /* The directories whose logs are to be served. */
 ag_paths ag_restored_directories(ag_paths homes, ag_arena *arena);
 bool ag_place_is_restored(const ag_savepoint_place *place);

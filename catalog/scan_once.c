@@ -4,8 +4,9 @@
 
 #include "catalog/scanner.h"
 
-static void on_settled(void *settled)
+static void on_settled(void *settled, ag_roots *roots)
 {
+    (void)roots;
     sem_post(settled);
 }
 

@@ -184,7 +184,7 @@ static void settle(ag_scanner *scanner)
     scanner->is_settled = true;
     ag_listing_load(scanner->listing);
     ag_listing_end_first_scan(scanner->listing);
-    scanner->hooks.on_settled(scanner->hooks.context);
+    scanner->hooks.on_settled(scanner->hooks.context, scanner->walker.roots);
 }
 
 /* Each batch of a long backlog takes thrice as long as the last: the newest logs show at once, and all in few steps. */

@@ -8,8 +8,8 @@ typedef struct ag_scanner ag_scanner;
 
 /* Both are called on the scanner's thread. */
 typedef struct {
-    void (*on_settled)(void *context);                 /* the listing has caught up with a walk */
-    void (*on_looked)(void *context, ag_lease *lease); /* what it asks for is listed now, or is not there */
+    void (*on_settled)(void *context, ag_roots *roots); /* the listing has caught up with a walk */
+    void (*on_looked)(void *context, ag_lease *lease);  /* what it asks for is listed now, or is not there */
     void *context;
 } ag_scanner_hooks;
 

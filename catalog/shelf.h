@@ -26,7 +26,7 @@ typedef struct ag_shared ag_shared;
 
 typedef struct {
     char *stores, *drafts;
-    int64_t quota;     /* 0: none */
+    int64_t quota;     /* 0: none, as for `store gc` without --quota */
     ag_shared *shared; /* NULL without a shared store */
 
     /* If set, eviction first asks this process to let go of the store, should nobody be reading it. */

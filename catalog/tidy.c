@@ -39,6 +39,14 @@ ag_survey ag_shelf_survey(const ag_shelf *shelf, ag_arena *arena)
     return s.survey;
 }
 
+bool ag_shelf_is_half_full(const ag_shelf *shelf)
+{
+    ag_arena arena = {0};
+    int64_t size = ag_shelf_survey(shelf, &arena).size;
+    ag_arena_free(&arena);
+    return size >= shelf->quota / 2;
+}
+
 static bool remove_unless_held(const char *path)
 {
     int lock = ag_lock_directory(path, LOCK_EX | LOCK_NB);
@@ -107,8 +115,6 @@ static size_t evict_down_to(ag_shelf *shelf, ag_survey *survey, size_t count, in
 
 size_t ag_shelf_trim(ag_shelf *shelf)
 {
-    if (!shelf->quota)
-        return 0;
     ag_arena arena = {0};
     shelf->may_exceed_quota = false;
     ag_survey survey = ag_shelf_survey(shelf, &arena);
@@ -135,7 +141,7 @@ void ag_shelf_tend(ag_shelf *shelf)
     if (pthread_mutex_trylock(&shelf->tidying))
         return;
     int64_t start = ag_monotonic();
-    if (shelf->quota && start >= shelf->next_survey && (has_changed(shelf) || shelf->may_exceed_quota)) {
+    if (start >= shelf->next_survey && (has_changed(shelf) || shelf->may_exceed_quota)) {
         ag_shelf_trim(shelf);
         shelf->next_survey = start + (ag_monotonic() - start) * SURVEY_SHARE;
     }

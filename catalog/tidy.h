@@ -19,6 +19,8 @@ typedef struct {
 /* Every store, least recently used first, in the arena. */
 ag_survey ag_shelf_survey(const ag_shelf *shelf, ag_arena *arena);
 
+bool ag_shelf_is_half_full(const ag_shelf *shelf); /* by its quota */
+
 bool ag_shelf_evict(ag_shelf *shelf, const char *name); /* false if it is in use */
 
 /* Evicts until the quota is met, but never the store that was used last. Returns how many. */

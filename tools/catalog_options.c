@@ -18,7 +18,7 @@ const ag_option ag_catalog_option_rows[] = {
 const ag_option ag_building_option_rows[] = {
     {"shared-store", AG_OPTION_TEXT, AT(shared_store), "URL", NULL,
      "fetch finished stores from here, and publish new ones"},
-    {"quota", AG_OPTION_SIZE, AT(quota), "SIZE", NULL, "evict the least recently used stores beyond this (no bound)",
+    {"quota", AG_OPTION_SIZE, AT(quota), "SIZE", NULL, "evict the least recently used stores beyond this (10G)",
      .setting = "spark.history.store.maxDiskUsage"},
     {"scan-interval", AG_OPTION_DURATION, AT(scan_interval), "DURATION", NULL,
      "between walks of the log directories (1s; 10s if one is remote)",

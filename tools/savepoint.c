@@ -141,8 +141,7 @@ static bool resolve(const settings *options, ag_arena *arena, ag_catalog_options
     const char *cause = ag_arena_str(arena, ag_str_of(err->message)).ptr;
     return ag_fail(
         err, AG_NOT_FOUND,
-        "%s; if it has gone, give --data: its savepoints are in a data-* directory under ~/.local/share/afterglow",
-        cause);
+        "%s; if it has gone, give --data or its new place: its savepoints are under ~/.local/share/afterglow", cause);
 }
 
 static void print_json(ag_savepoint_list shown)

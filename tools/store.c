@@ -118,7 +118,7 @@ static bool store(void *given, ag_words operands, ag_error *err)
                    (!options->where.store_directory || ag_source_stat(where.store_directory, &entry, err));
     if (is_done) {
         session s = {.is_json = options->json};
-        ag_shelf_init(&s.shelf, where.store_directory, where.quota);
+        ag_shelf_init(&s.shelf, where.store_directory, options->where.quota);
         is_done = act(&s, ag_str_of(operands.items[0]), err);
         ag_shelf_free(&s.shelf);
     }

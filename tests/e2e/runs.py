@@ -119,7 +119,9 @@ def table_file(store: Path, app_id: str) -> Path:
 
 
 def store_size(store: Path, app_id: str) -> int:
-    return sum(path.stat().st_size for path in store.glob(f"stores/{app_id}.*/*"))
+    """As `du` counts it."""
+    (directory,) = store.glob(f"stores/{app_id}.*")
+    return sum(path.stat().st_blocks * 512 for path in (directory, *directory.iterdir()))
 
 
 def flip_byte(path: Path, offset: int) -> None:

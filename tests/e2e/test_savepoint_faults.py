@@ -12,14 +12,14 @@ import subprocess
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from fcntl import LOCK_EX, flock
 from pathlib import Path
 
 import pytest
 
 from tests.e2e.acting import admin_of, directory_of, files_under, shell
-from tests.e2e.runs import NO_SCANS, flip_byte, json_lines, put, put_run, run_events, scanned
+from tests.e2e.runs import NO_SCANS, QUICK_SCANS, flip_byte, json_lines, put, put_run, scanned, stored
 from tests.e2e.support import AFTERGLOW, SAMPLES, Serve, log_bytes, run, tiny_events, wait_until
 from tests.e2e.test_store_life import fill, serve_on_small_disk
 
@@ -99,13 +99,51 @@ def test_a_savepoint_cannot_pass_for_another_applications(logs: Path, tmp_path: 
     assert "lies in the directory of another application" in run("savepoint", "restore", logs, "--app=app-x").stderr
 
 
-def test_a_log_whose_copy_could_not_be_served_is_refused_at_once(logs: Path, tmp_path: Path) -> None:
-    first = put(logs / "eventlog_v2_app-x/events_1_app-x", log_bytes(run_events("app-x")))
-    for index in range(2, 4100):
-        os.link(first, first.with_name(f"events_{index}_app-x"))
-    done = run("savepoint", "trigger", logs, "--app", "app-x", "--data", tmp_path / "data")
-    assert (done.returncode, "could not be served" in done.stderr, "4096" in done.stderr) == (1, True, True)
-    assert (shell("list", "--data", tmp_path / "data"), drafts(tmp_path / "data")) == ([], [])
+@pytest.mark.parametrize("is_running", [False, True])
+@pytest.mark.parametrize("problem", DAMAGE)
+def test_damage_after_a_restore_is_named(
+    serve: Serve, logs: Path, store: Path, tmp_path: Path, problem: str, is_running: bool
+) -> None:
+    log = put_run(logs, "app-x")
+    (made,) = shell("trigger", logs, "--app", "app-x")
+    log.unlink()
+    shell("restore", logs, "--app", "app-x")
+    if is_running:
+        admin = admin_of(serve, logs, *NO_SCANS)
+        assert admin.listed() == ["app-x"]
+    place = directory_of(tmp_path, made)
+    before = (place / COPY).stat()
+    DAMAGE[problem](place)
+    with suppress(FileNotFoundError):
+        os.utime(place / COPY, ns=(before.st_atime_ns, before.st_mtime_ns))
+    if not is_running:
+        admin = admin_of(serve, logs)
+        assert admin.listed() == []
+
+    reply = admin.ask("GET", "applications/app-x/jobs")
+    assert (reply.status, f"savepoint {made['id']} is damaged" in reply.text) == (500, True)
+    assert problem in reply.text
+    assert stored(store) == set()
+    for (listed,) in admin.savepoint("list", "app-x"), admin.json("savepoints"), shell("list", logs):
+        assert (listed["state"], problem in listed["problem"]) == ("damaged", True)
+    admin.savepoint("dispose", "app-x", id=made["id"])
+    assert admin.ask("GET", "applications/app-x/jobs").status == 404
+
+
+def test_a_damaged_savepoint_yields_to_its_log_until_it_is_repaired(serve: Serve, logs: Path, tmp_path: Path) -> None:
+    log = put_run(logs, "app-x")
+    shell("trigger", logs, "--app", "app-x")
+    copy = directory_of(tmp_path, *shell("restore", logs, "--app", "app-x")) / COPY
+    backup = shutil.copy2(copy, tmp_path / "backup")
+    flip_byte(copy, 100)
+    shutil.copystat(backup, copy)
+    admin = admin_of(serve, logs, *QUICK_SCANS)
+    assert admin.job_count("app-x") == 1
+    log.unlink()
+    admin.sees_it_go("app-x")
+    shutil.copy2(backup, copy)
+    wait_until(admin.listed)
+    assert admin.job_count("app-x") == 1
 
 
 def test_what_a_crash_leaves_is_unseen_and_then_cleared(serve: Serve, logs: Path, tmp_path: Path) -> None:
