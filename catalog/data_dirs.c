@@ -7,7 +7,7 @@
 #include "base/log.h"
 #include "base/map.h"
 #include "catalog/feed.h"
-#include "catalog/journal.h"
+#include "catalog/listing_file.h"
 #include "catalog/savepoint_place.h"
 #include "replay/log.h"
 
@@ -24,7 +24,7 @@ AG_DECLARE(location, LOCATION_FIELDS);
 AG_DEFINE(location, "Location", LOCATION_FIELDS);
 
 typedef struct {
-    const char *root;
+    const char *root, *store_directory;
     ag_arena *arena;
     bool records;
     ag_location_list history; /* all records, oldest first */
@@ -234,6 +234,53 @@ static ag_str choose_name(const registry *r, const ag_location *here, subsets un
     return name;
 }
 
+typedef struct {
+    ag_arena *arena;
+    ag_map directories;
+} parents;
+
+/* Only the path is needed, which comes first in every version of the record. */
+static bool take_parent(void *context, size_t number, ag_str record)
+{
+    (void)number;
+    parents *found = context;
+    ag_str path = {0};
+    ag_value_decode(&ag_str_type, &path, record, NULL);
+    const char *slash = path.len ? memrchr(path.ptr, '/', path.len) : NULL;
+    ag_str parent = ag_str_head(path, slash ? (size_t)(slash - path.ptr) : 0);
+    if (parent.len && !ag_str_ends(path, AG_SAVED_LOG_SUFFIX) && !ag_map_find(&found->directories, parent))
+        ag_map_put(&found->directories, ag_arena_str(found->arena, parent));
+    return true;
+}
+
+/* A data directory that the journal does not know has a listing of the same hash, which names its log directories. */
+static void recall_gone_directories(const ag_source_entry *entry, void *context)
+{
+    registry *r = context;
+    if (!ag_str_starts(ag_str_of(entry->name), "data-"))
+        return;
+    const char *hash = entry->name + strlen("data-");
+    int64_t set = (int64_t)strtoull(hash, NULL, 16);
+    AG_EACH (record, r->history)
+        if (record->set == set)
+            return;
+    parents found = {r->arena};
+    ag_journal *journal = ag_listing_file_open(r->store_directory, hash, take_parent, &found);
+    if (journal)
+        ag_journal_lock(journal, &(ag_error){0});
+    ag_journal_free(journal);
+    AG_MAP_EACH (slot, &found.directories)
+        if (!ag_map_find(&r->latest, slot->text) && has_gone(slot->text))
+            AG_APPEND(r->arena, r->history, (ag_location){slot->text, slot->text, .set = set});
+    ag_map_free(&found.directories);
+}
+
+static void index_history(registry *r)
+{
+    AG_EACH (record, r->history)
+        ag_map_put(&r->latest, record->name)->value = record;
+}
+
 /* Returns whether any is new to the journal. */
 static bool name_locations(registry *r, ag_str_list unrecorded_names)
 {
@@ -244,11 +291,15 @@ static bool name_locations(registry *r, ag_str_list unrecorded_names)
                 here->name = record->name;
         has_new |= !here->name.ptr;
     }
-    subsets unrecorded = has_new ? find_subsets(r, unrecorded_names) : (subsets){0};
+    if (!has_new)
+        return false;
+    ag_source_list(r->root, recall_gone_directories, r, &(ag_error){0});
+    index_history(r);
+    subsets unrecorded = find_subsets(r, unrecorded_names);
     AG_EACH (here, r->served)
         if (!here->name.ptr)
             here->name = choose_name(r, here, unrecorded);
-    return has_new;
+    return true;
 }
 
 /* Two paths that differ only in their schemes have one unrecorded name, which only one of them can keep. */
@@ -334,7 +385,7 @@ static void set_directories(const registry *r, ag_str_list unrecorded_names, ag_
 
 void ag_choose_data_directories(ag_catalog_options *options, const char *root, bool records, ag_arena *arena)
 {
-    registry r = {root, arena, records};
+    registry r = {root, options->store_directory, arena, records};
     ag_str_list unrecorded_names = {0};
     AG_EACH (path, options->log_directories) {
         ag_file_identity identity = ag_source_is_remote(*path) ? (ag_file_identity){0} : ag_file_identity_of(*path);
@@ -346,8 +397,7 @@ void ag_choose_data_directories(ag_catalog_options *options, const char *root, b
     ag_journal *journal = ag_journal_new(
         root, "locations", (ag_journal_options){"locations 1", .is_durable = true, .visit = take_record, &r});
     r.records = (records || ag_journal_exists(journal)) && ag_journal_lock(journal, &err) && records;
-    AG_EACH (record, r.history)
-        ag_map_put(&r.latest, record->name)->value = record;
+    index_history(&r);
     bool has_new = name_locations(&r, unrecorded_names);
     set_directories(&r, unrecorded_names, options);
     if (r.records) {

@@ -1,6 +1,5 @@
 #include "catalog/purge.h"
 
-#include <stdio.h>
 #include <sys/stat.h>
 
 #include "base/clock.h"
@@ -8,7 +7,7 @@
 #include "base/log.h"
 #include "base/map.h"
 #include "base/thread.h"
-#include "catalog/journal.h"
+#include "catalog/listing_file.h"
 #include "catalog/tidy.h"
 #include "replay/log.h"
 
@@ -214,14 +213,9 @@ static void scrub_listing(const ag_source_entry *entry, void *context)
         return;
     listing_file file = {0};
     ag_error err = {0};
-    char heading[128] = {0}, format[sizeof heading];
     const char *store = ag_listing_options(purger->listing)->store_directory;
-    const char *directory = ag_arena_printf(&file.arena, "%s/listings", store).ptr;
-    ag_source_file *opened = ag_source_open(ag_arena_printf(&file.arena, "%s/%s", directory, entry->name).ptr, &err);
-    if (opened && ag_source_read(opened, 0, heading, sizeof heading - 1, &err) > 0 && strchr(heading, '\n') &&
-        sscanf(heading, "afterglow %100[^\n]", format) == 1) {
-        ag_journal *journal = ag_journal_new(
-            directory, entry->name, (ag_journal_options){format, .never_waits = true, .visit = take_record, &file});
+    ag_journal *journal = ag_listing_file_open(store, entry->name, take_record, &file);
+    if (journal) {
         bool is_scrubbed = scrub_journal(purger, journal, &file, &err);
         if (!is_scrubbed && err.code == AG_CONFLICT)
             purger->has_scrubbed = false;
@@ -229,7 +223,6 @@ static void scrub_listing(const ag_source_entry *entry, void *context)
             ag_say(AG_WARNING, "deleted logs stay in a listing: %s", err.message);
         ag_journal_free(journal);
     }
-    ag_source_close(opened);
     free(file.records.items);
     ag_arena_free(&file.arena);
 }

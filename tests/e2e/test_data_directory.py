@@ -154,6 +154,13 @@ def test_a_data_directory_without_a_record_opens_and_follows(serve: Serve, logs:
     assert before.items() <= files_under(data).items()
 
 
+def test_a_directory_that_moved_before_it_had_a_record_is_found(serve: Serve, logs: Path, tmp_path: Path) -> None:
+    feed, savepoints = served_once(serve, logs)
+    data_directory(logs).with_name("locations").unlink()
+    moved = logs.rename(tmp_path / "moved")
+    assert (feed_of(serve(moved), 2), shell("list", moved)) == (feed, savepoints)
+
+
 def test_a_damaged_record_of_locations_is_reported_and_left_alone(serve: Serve, logs: Path) -> None:
     feed, _ = served_once(serve, logs)
     flip_byte(locations := data_directory(logs).with_name("locations"), 40)
