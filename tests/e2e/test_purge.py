@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.e2e.acting import admin_of, files_under
+from tests.e2e.object_store import Bucket, s3_error
 from tests.e2e.runs import QUICK_SCANS, job_count, put, put_run, put_runs, reindex, scanned, store_size, stored
 from tests.e2e.support import Serve, Server, wait_until
 
@@ -142,3 +143,17 @@ def test_a_renamed_log_keeps_its_store(serve: Serve, logs: Path, store: Path) ->
     log.rename(logs / "renamed")
     wait_for_a_purge(serve(logs, *QUICK_SCANS), logs, store)
     assert stored(store) == {"app-x"}
+
+
+@pytest.mark.services
+def test_a_remote_store_goes_with_its_log_but_not_in_an_outage(
+    serve: Serve, bucket: Bucket, logs: Path, store: Path
+) -> None:
+    bucket.put_log("app-a"), bucket.put_log("app-b")
+    server = serve(bucket.url(), logs, *QUICK_SCANS).wait_until_listed("app-a", "app-b")
+    job_count(server, "app-a"), job_count(server, "app-b")
+    bucket.delete("logs/app-a")
+    wait_until(lambda: stored(store) == {"app-b"}, "a purge")
+    bucket.proxy.rule = lambda _: s3_error(404, "NoSuchBucket")
+    wait_for_a_purge(server, logs, store)
+    assert stored(store) == {"app-b"}
