@@ -216,10 +216,10 @@ static ag_exchange_outcome forward(ag_exchange *exchange)
 ag_exchange_outcome ag_exchange_run(ag_exchange *exchange)
 {
     ag_request *request = &exchange->request;
-    if (request->rest.step)
-        return write_rest(exchange);
     if (!request->route && !understand(exchange))
         return refuse(exchange);
+    if (request->rest.step) /* It was parked for its client. */
+        return write_rest(exchange);
     if (ag_reply_export_is_empty(request)) { /* it shows nothing of any application */
         clear_reply(request);
         answer(request);

@@ -255,6 +255,7 @@ def test_a_file_without_end_is_refused(logs):
     assert done.returncode > 0 and "cannot read /dev/zero: File too large" in done.stderr
 
 
+@pytest.mark.skipif(HAS_SANITIZER, reason="its frames are larger, and TSan records none past 65,535")
 @pytest.mark.parametrize("portable", ["", "1"])
 def test_the_deepest_json_fits_the_stack_of_every_thread_that_meets_it(serve, logs, tmp_path, monkeypatch, portable):
     if portable:
