@@ -1,6 +1,7 @@
 #include "base/thread.h"
 
 #include <sched.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -76,17 +77,6 @@ void ag_thread_join(ag_thread *thread)
     pthread_join(thread->id, NULL);
     stack_counts[thread->stack]--;
     thread->is_started = false;
-}
-
-bool ag_thread_run_deep(void *(*run)(void *), void *argument, ag_error *err)
-{
-    ag_thread thread = {0};
-    if (!has_small_stack)
-        run(argument);
-    else if (!ag_thread_start(&thread, (ag_thread_options){"parse", AG_DEEP_STACK}, run, argument, err))
-        return false;
-    ag_thread_join(&thread);
-    return true;
 }
 
 typedef struct {
@@ -339,4 +329,50 @@ void ag_pool_free(ag_pool *pool)
     ag_thread_join(&pool->retired);
     free(pool->threads.items);
     free(pool);
+}
+
+static struct {
+    pthread_mutex_t lock;
+    ag_pool *pool;
+} deep = {PTHREAD_MUTEX_INITIALIZER};
+
+bool ag_deep_pool_start(ag_error *err)
+{
+    enum { MAX_JOBS = 64 }; /* They may wait for the network. */
+    pthread_mutex_lock(&deep.lock);
+    if (!deep.pool)
+        deep.pool = ag_pool_new((ag_pool_options){"parse", MAX_JOBS, .stack = AG_DEEP_STACK}, err);
+    bool is_started = deep.pool;
+    pthread_mutex_unlock(&deep.lock);
+    return is_started;
+}
+
+typedef struct {
+    void *(*run)(void *);
+    void *argument;
+    sem_t done;
+} deep_job;
+
+static void run_deep_job(void *argument)
+{
+    deep_job *self = argument;
+    self->run(self->argument);
+    sem_post(&self->done);
+}
+
+bool ag_thread_run_deep(void *(*run)(void *), void *argument, ag_error *err)
+{
+    if (!has_small_stack) {
+        run(argument);
+        return true;
+    }
+    if (!ag_deep_pool_start(err))
+        return false;
+    deep_job mine = {run, argument};
+    sem_init(&mine.done, 0, 0);
+    ag_pool_submit(deep.pool, run_deep_job, &mine);
+    while (sem_wait(&mine.done))
+        continue;
+    sem_destroy(&mine.done);
+    return true;
 }

@@ -30,8 +30,10 @@ bool ag_thread_start(ag_thread *thread, ag_thread_options options, void *(*run)(
     __attribute__((warn_unused_result));
 void ag_thread_join(ag_thread *thread); /* accepts one that has not started */
 
-/* Calls `run` on a deep stack: the caller's if that is one, or else a new thread's, which may be refused. */
+/* Calls `run` on a deep stack: the caller's if that is one, or else in a pool that lasts as long as the process.
+ * It fails only if that pool cannot start, so a server starts it ahead. */
 bool ag_thread_run_deep(void *(*run)(void *), void *argument, ag_error *err);
+bool ag_deep_pool_start(ag_error *err);
 
 /* Whether `count` more threads can be had now. Ask this before calling a library that aborts if they cannot. */
 bool ag_threads_are_available(const char *name, int count, ag_error *err);

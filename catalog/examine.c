@@ -173,7 +173,7 @@ static bool find_listed(const ag_listed_log *listed, ag_arena *arena, ag_log *lo
         return true;
     ag_log_head head;
     bool has_head = ag_probe_head(log, arena, &head, err);
-    if (has_head ? ag_same_head(&head, &listed->head) : err->code == AG_IO)
+    if (has_head ? ag_same_head(&head, &listed->head) : err->code == AG_IO || err->code == AG_UNAVAILABLE)
         return has_head;
     return ag_fail(err, AG_NOT_FOUND, "%s no longer holds the log of %.*s", log->path, AG_FMT(listed->head.app_id));
 }

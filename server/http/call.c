@@ -225,6 +225,8 @@ void ag_call_release(ag_call *call)
 
 ag_workers *ag_workers_new(const ag_api *api, ag_identity *identity, int bell, ag_error *err)
 {
+    if (!ag_deep_pool_start(err))
+        return NULL;
     ag_pool *pool = ag_pool_new((ag_pool_options){"request", AG_MAX(ag_core_count(), FEWEST_WORKERS)}, err);
     if (!pool)
         return NULL;
