@@ -49,7 +49,9 @@ afterglow_layer(source ABOVE base PACKAGES expat libcrypto libcurl)
 
 afterglow_layer(schemas ABOVE base)
 
-afterglow_layer(store ABOVE schemas PACKAGES rocksdb)
+afterglow_layer(redact ABOVE schemas PACKAGES libpcre2-8)
+
+afterglow_layer(store ABOVE redact PACKAGES rocksdb)
 
 afterglow_layer(replay ABOVE source store PACKAGES json-c libarchive liblz4 liblzf libxxhash libzstd zlib
                 LIBRARIES snappy)
@@ -62,7 +64,7 @@ afterglow_layer(insight ABOVE store)
 afterglow_layer(catalog ABOVE replay insight)
 
 add_subdirectory(server/assets)
-afterglow_layer(server ABOVE insight catalog PACKAGES libevent_core libevent_extra libevent_openssl openssl zlib libpcre2-8 LIBRARIES ui_assets)
+afterglow_layer(server ABOVE insight catalog PACKAGES libevent_core libevent_extra libevent_openssl openssl zlib LIBRARIES ui_assets)
 
 file(GLOB commands CONFIGURE_DEPENDS tools/*.c)
 add_executable(afterglow ${commands})

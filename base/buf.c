@@ -78,3 +78,28 @@ void ag_buf_set_for_other_core(ag_buf *buf, ag_str bytes)
     memcpy(out + done, bytes.ptr + done, bytes.len - done);
     buf->len = bytes.len;
 }
+
+static bool is_octal(ag_str text, size_t place)
+{
+    return place < text.len && text.ptr[place] >= '0' && text.ptr[place] <= '7';
+}
+
+void ag_buf_add_unescaped(ag_buf *buf, ag_str text)
+{
+    static const char letters[] = "abfnrtv", controls[] = "\a\b\f\n\r\t\v";
+    for (size_t i = 0; i < text.len;) {
+        char c = text.ptr[i++];
+        if (c == '\\' && is_octal(text, i)) { /* This is one byte of a character outside ASCII. */
+            unsigned byte = 0;
+            for (size_t end = i + 3; i < end && is_octal(text, i); i++)
+                byte = byte * 8 + (unsigned)(text.ptr[i] - '0');
+            c = (char)byte;
+        } else if (c == '\\' && i < text.len) {
+            c = text.ptr[i++];
+            const char *letter = memchr(letters, c, sizeof letters - 1);
+            if (letter)
+                c = controls[letter - letters];
+        }
+        ag_buf_add_char(buf, c);
+    }
+}

@@ -25,6 +25,9 @@ void ag_buf_set_for_other_core(ag_buf *buf, ag_str bytes);
 /* Appends text with each control character as \xNN. */
 void ag_buf_add_printable(ag_buf *buf, ag_str text);
 
+/* Appends text with its backslash escapes undone, as C and protobuf write them. */
+void ag_buf_add_unescaped(ag_buf *buf, ag_str text);
+
 /* Room for `more` bytes at the end; the caller adds what it wrote to len. */
 static inline char *ag_buf_reserve(ag_buf *buf, size_t more)
 {

@@ -14,11 +14,6 @@
                                : ag_same_bytes(at, literal AG_ZEROS, sizeof(literal) - 1))
 #define AG_ZEROS "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0" /* to fill a last vector */
 
-AG_INLINE bool ag_is_digit(char c)
-{
-    return (unsigned char)(c - '0') < 10;
-}
-
 AG_INLINE const char *ag_scan_space(const char *at)
 {
     while (AG_UNLIKELY(*at <= ' ') && (*at == ' ' || *at == '\t' || *at == '\r'))

@@ -9,6 +9,12 @@
 static const char *const level_names[] = {"info", "warning", "error"};
 static ag_level threshold = AG_INFO;
 static bool is_json;
+static ag_log_filter *filter;
+
+void ag_log_set_filter(ag_log_filter *function)
+{
+    filter = function;
+}
 
 void ag_log_threshold(ag_level lowest)
 {
@@ -58,14 +64,17 @@ void ag_say(ag_level level, const char *format, ...)
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
 
+    ag_arena arena = {0};
+    ag_str text = filter ? filter(ag_str_of(message), &arena) : ag_str_of(message);
     ag_json line = {0};
     if (is_json) {
-        ag_log_begin_json(&line, level, ag_str_of(message));
+        ag_log_begin_json(&line, level, text);
         ag_json_end_object(&line);
     } else {
-        format_text(&line.out, level, ag_str_of(message));
+        format_text(&line.out, level, text);
     }
     ag_buf_add_char(&line.out, '\n');
     fwrite(line.out.data, 1, line.out.len, stderr);
     ag_buf_free(&line.out);
+    ag_arena_free(&arena);
 }

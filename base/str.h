@@ -51,6 +51,27 @@ static inline bool ag_str_starts(ag_str text, const char *prefix)
     return ag_str_is(ag_str_head(text, strlen(prefix)), prefix);
 }
 
+/* Unlike those of <ctype.h>, these take a plain char and need no call. */
+static inline bool ag_is_digit(char c)
+{
+    return (unsigned char)(c - '0') < 10;
+}
+
+static inline bool ag_is_letter(char c)
+{
+    return (unsigned char)((c | 0x20) - 'a') < 26;
+}
+
+static inline bool ag_is_alphanumeric(char c)
+{
+    return ag_is_letter(c) || ag_is_digit(c);
+}
+
+static inline bool ag_is_one_of(char c, const char *set)
+{
+    return c && strchr(set, c);
+}
+
 bool ag_str_ends(ag_str text, const char *suffix);
 bool ag_str_is_nocase(ag_str text, const char *other);
 const char *ag_str_find(ag_str text, ag_str part); /* NULL if it is not there */

@@ -1,6 +1,7 @@
 #include "catalog/baseline.h"
 
 #include "catalog/outcome.h"
+#include "redact/records.h"
 
 static bool may_be_baseline(const ag_listed_log *log, const ag_log_head *later)
 {
@@ -34,6 +35,7 @@ ag_run ag_stored_run_of(const ag_listed_log *log, const ag_store *store, int64_t
     indexed.is_whole = true;
     ag_run run = ag_run_of(&indexed, abandoned_before, arena);
     ag_value_own(&ag_run_type, &run, arena);
+    ag_mask_record(NULL, &ag_run_type, &run, arena);
     return run;
 }
 

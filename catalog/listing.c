@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "catalog/journal.h"
 #include "catalog/views.h"
+#include "redact/names.h"
 #include "schemas/fleet.h"
 #include "schemas/tables.h"
 #include "source/source.h"
@@ -272,7 +273,8 @@ ag_listing *ag_listing_new(const ag_catalog_options *options)
     if (options->single_log || !options->log_directories.count) /* the logs are named anew by each run */
         return listing;
     char *directory = ag_format("%s/listings", options->store_directory);
-    char *name = ag_format("%016" PRIx64, ag_log_directories_hash(options));
+    /* Its texts are masked, so each redaction pattern has a listing of its own. */
+    char *name = ag_format("%016" PRIx64, ag_log_directories_hash(options) ^ (uint64_t)ag_redaction_fingerprint());
     uint64_t versions = ag_type_fingerprint(&ag_usage_type, (uint64_t)AG_USAGE_VERSION << 32 | AG_STORE_VERSION);
     char *format = ag_format("listing %016" PRIx64, ag_type_fingerprint(&ag_listed_path_type, versions));
     listing->journal = ag_journal_new(

@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/map.h"
-#include "insight/items.h"
 #include "insight/walk.h"
 
 enum { MOST_ERRORS_SHOWN = 10, MOST_ERRORS_COUNTED = 1000 };
@@ -105,15 +104,6 @@ static int compare_errors(const void *left, const void *right)
     return a->count != b->count ? AG_COMPARE(b->count, a->count) : AG_COMPARE(a->first.task, b->first.task);
 }
 
-static ag_str message_of(const ag_lens *lens, ag_task_place place)
-{
-    ag_item_record record;
-    ag_str error = ag_read_task_error(lens, AG_KEY(place.stage, place.attempt), place.task);
-    if (ag_item_read(lens, &ag_stage_items, place.stage, place.attempt, &record))
-        ag_mask(&error, ag_mask_for(lens, &record.stage.origin));
-    return ag_error_line(lens, error);
-}
-
 ag_task_digest ag_digest_tasks(const ag_lens *lens, ag_key stage)
 {
     ag_task_digest digest = {.highest_id = -1};
@@ -137,8 +127,9 @@ ag_task_digest ag_digest_tasks(const ag_lens *lens, ag_key stage)
     AG_SORT(digest.localities, ag_compare_strs);
     AG_SORT(digest.errors, compare_errors);
     digest.errors.count = AG_MIN(digest.errors.count, (size_t)MOST_ERRORS_SHOWN);
-    for (size_t i = 0; lens->censor.text && i < digest.errors.count; i++)
-        digest.errors.items[i].message = message_of(lens, digest.errors.items[i].first);
+    AG_EACH (error, digest.errors)
+        error->message = ag_error_line(
+            ag_read_task_error(lens, AG_KEY(error->first.stage, error->first.attempt), error->first.task));
     ag_map_free(&all.executors);
     ag_map_free(&all.localities);
     ag_map_free(&all.errors);

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "insight/executions.h"
+#include "insight/statement.h"
 #include "store/indexes.h"
 
 static ag_span span_of(const ag_lens *lens, int64_t start, int64_t end, bool is_running)
@@ -28,18 +29,9 @@ static ag_text_map keep_texts(const ag_lens *lens, const ag_text_entry *texts, s
 
 static ag_cause cause_of(const ag_lens *lens, const ag_origin *origin, size_t longest)
 {
-    ag_cause cause = lens->cause_of(lens->context, origin);
+    ag_cause cause = ag_cause_of(lens->reader, origin);
     cause.sql_text = ag_str_cut(cause.sql_text, longest);
     return cause;
-}
-
-static void mask_job(const ag_lens *lens, void *record)
-{
-    ag_job *job = record;
-    ag_str mask = ag_mask_for(lens, &job->origin);
-    ag_mask(&job->name, mask);
-    ag_mask(&job->description, mask);
-    ag_mask(&job->failure, mask);
 }
 
 static ag_item job_item(const ag_lens *lens, const void *record)
@@ -87,20 +79,10 @@ static void summarise_job(const ag_lens *lens, const void *record, size_t longes
         /* Spark counts by index, which starts again in each retry of a stage. */
         .done_partitions = job->status == AG_JOB_SUCCEEDED ? partitions : job->completed_indices,
         .tasks = item.work.tasks,
-        .error = ag_error_line(lens, job->failure),
+        .error = ag_error_line(job->failure),
         .sql_id = job->sql_id,
         .cause = cause_of(lens, &job->origin, longest),
     };
-}
-
-static void mask_stage(const ag_lens *lens, void *record)
-{
-    ag_stage *stage = record;
-    ag_str mask = ag_mask_for(lens, &stage->origin);
-    ag_mask(&stage->name, mask);
-    ag_mask(&stage->description, mask);
-    ag_mask(&stage->details, mask);
-    ag_mask(&stage->failure_reason, mask);
 }
 
 static ag_item stage_item(const ag_lens *lens, const void *record)
@@ -146,20 +128,10 @@ static void summarise_stage(const ag_lens *lens, const void *record, size_t long
         .partitions = stage->tasks,
         .done_partitions = stage->completed_indices,
         .work = item.work,
-        .error = ag_error_line(lens, stage->failure_reason),
+        .error = ag_error_line(stage->failure_reason),
         .job_ids = stage->job_ids,
     };
     ag_sort_distinct(&out->job_ids);
-}
-
-static void mask_sql(const ag_lens *lens, void *record)
-{
-    ag_execution *execution = record;
-    ag_str mask = ag_mask_for(lens, &execution->origin);
-    ag_mask(&execution->description, mask);
-    ag_mask(&execution->call_site, mask);
-    if (mask.ptr && ag_execution_status(execution) == AG_SQL_FAILED) /* also where the error is a job's */
-        execution->error = mask;
 }
 
 static ag_item sql_item(const ag_lens *lens, const void *record)
@@ -197,16 +169,15 @@ static void summarise_sql(const ag_lens *lens, const void *record, size_t longes
         .running_jobs = jobs.running,
         .succeeded_jobs = jobs.succeeded,
         .failed_jobs = jobs.failed,
-        .error = ag_error_line(lens, ag_execution_error(lens->reader, execution)),
+        .error = ag_error_line(ag_execution_error(lens->reader, execution)),
         .cause = cause_of(lens, &execution->origin, longest),
     };
 }
 
-const ag_item_kind ag_job_items = {AG_JOBS,  AG_MATCH_JOB, &ag_job_summary_type, mask_job,
-                                   job_item, job_texts,    summarise_job};
-const ag_item_kind ag_stage_items = {AG_STAGES,  AG_MATCH_STAGE, &ag_stage_summary_type, mask_stage,
+const ag_item_kind ag_job_items = {AG_JOBS, AG_MATCH_JOB, &ag_job_summary_type, job_item, job_texts, summarise_job};
+const ag_item_kind ag_stage_items = {AG_STAGES,  AG_MATCH_STAGE, &ag_stage_summary_type,
                                      stage_item, stage_texts,    summarise_stage};
-const ag_item_kind ag_sql_items = {AG_EXECUTIONS, AG_MATCH_SQL, &ag_sql_summary_type, mask_sql,
+const ag_item_kind ag_sql_items = {AG_EXECUTIONS, AG_MATCH_SQL, &ag_sql_summary_type,
                                    sql_item,      sql_texts,    summarise_sql};
 
 static bool restore(ag_reader *reader, const ag_item_kind *kind, ag_item_record *record)
@@ -219,10 +190,7 @@ static bool restore(ag_reader *reader, const ag_item_kind *kind, ag_item_record 
 bool ag_item_read(const ag_lens *lens, const ag_item_kind *kind, int64_t id, int64_t attempt, ag_item_record *record)
 {
     ag_key key = kind == &ag_stage_items ? AG_KEY(id, attempt) : AG_KEY(id);
-    if (!ag_read(lens->reader, kind->table, key, record) || !restore(lens->reader, kind, record))
-        return false;
-    kind->mask(lens, record);
-    return true;
+    return ag_read(lens->reader, kind->table, key, record) && restore(lens->reader, kind, record);
 }
 
 void ag_items_visit(const ag_lens *lens, const ag_item_kind *kind, ag_visit_need need, ag_item_visitor *visit,
@@ -232,9 +200,9 @@ void ag_items_visit(const ag_lens *lens, const ag_item_kind *kind, ag_visit_need
     ag_arena for_visit = {0}, *usual = reader->arena;
     reader->arena = &for_visit;
     ag_scan *scan = ag_scan_begin(reader, kind->table, AG_NO_KEY, AG_ASCENDING);
+    if (need == AG_NUMBERS_ONLY)
+        ag_scan_unmask(scan);
     for (ag_item_record record; ag_scan_next(scan, &record) && restore(reader, kind, &record);) {
-        if (need == AG_MASKED_TEXTS)
-            kind->mask(lens, &record);
         ag_item item = kind->item_of(lens, &record);
         visit(&record, &item, context);
         ag_arena_reset(&for_visit);

@@ -16,7 +16,6 @@ typedef struct {
     ag_table table;
     ag_match_kind match;
     const ag_type *summary;
-    void (*mask)(const ag_lens *lens, void *record);
     ag_item (*item_of)(const ag_lens *lens, const void *record);
     ag_text_map (*texts_of)(const ag_lens *lens, const void *record); /* what a search reads, by field */
 
@@ -36,7 +35,7 @@ typedef union {
 bool ag_item_read(const ag_lens *lens, const ag_item_kind *kind, int64_t id, int64_t attempt, ag_item_record *record);
 
 /* In key order. The record, and what the visitor puts into the reader's arena, last only for the visit.
- * Masking takes time, so a visitor that only counts goes without. */
+ * Masking takes time, so a visitor that only counts or hashes goes without. */
 typedef enum { AG_NUMBERS_ONLY, AG_MASKED_TEXTS } ag_visit_need;
 typedef void ag_item_visitor(const ag_item_record *record, const ag_item *item, void *context);
 void ag_items_visit(const ag_lens *lens, const ag_item_kind *kind, ag_visit_need need, ag_item_visitor *visit,

@@ -7,14 +7,9 @@ ag_str ag_headline(ag_str text)
     return ag_str_cut(ag_str_first_line(text), AG_LONGEST_EXCERPT);
 }
 
-ag_str ag_censored(const ag_lens *lens, ag_str text)
+ag_str ag_error_line(ag_str error)
 {
-    return text.len && lens->censor.text ? lens->censor.text(lens->censor.context, text) : text;
-}
-
-ag_str ag_error_line(const ag_lens *lens, ag_str error)
-{
-    return ag_headline(ag_censored(lens, ag_str_telling_line(error)));
+    return ag_headline(ag_str_telling_line(error));
 }
 
 ag_str ag_without_digits(ag_str line, char room[AG_LONGEST_EXCERPT])

@@ -4,21 +4,9 @@
 #include "schemas/summary.h"
 #include "store/reader.h"
 
-/* Masks secrets. Both give a text that lasts as long as the reader's arena. */
-typedef struct {
-    ag_str (*text)(void *context, ag_str text);
-    ag_str (*setting)(void *context, ag_str key, ag_str value);
-    void *context;
-} ag_censor;
-
 typedef struct {
     ag_reader *reader;
     int64_t clock; /* where unfinished work stops */
-
-    /* The caller's, because only it knows what to redact. */
-    ag_cause (*cause_of)(void *context, const ag_origin *origin);
-    void *context;
-    ag_censor censor; /* zeroed if only numbers are wanted */
 } ag_lens;
 
 /* Milliseconds since 1970, or of a duration. Either end may be AG_NONE, which leaves it open. */
@@ -44,23 +32,9 @@ static inline bool ag_set_admits(uint32_t set, unsigned value)
 
 enum { AG_LONGEST_EXCERPT = 500 }; /* bytes of a text that is shown among many */
 
-static inline void ag_mask(ag_str *text, ag_str mask)
-{
-    if (text->len && mask.ptr)
-        *text = mask;
-}
-
-static inline ag_str ag_mask_for(const ag_lens *lens, const ag_origin *origin)
-{
-    return lens->cause_of(lens->context, origin).mask;
-}
-
 ag_str ag_headline(ag_str text); /* its first line, cut to that length */
 
-/* Comes before any cut, since half of a secret would not be found. */
-ag_str ag_censored(const ag_lens *lens, ag_str text);
-
-ag_str ag_error_line(const ag_lens *lens, ag_str error); /* its headline, or its Python exception's; censored */
+ag_str ag_error_line(ag_str error); /* its headline, or its Python exception's */
 
 /* Of as much of the line as fits. Errors that differ only in ids, ports or sizes are then alike. */
 ag_str ag_without_digits(ag_str line, char room[AG_LONGEST_EXCERPT]);

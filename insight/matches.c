@@ -40,8 +40,7 @@ static ag_match *add_match(search *s, ag_match_kind kind, ag_text_entry holder)
     ag_record_init(&ag_match_type, &match);
     match.kind = kind;
     match.field = holder.key;
-    ag_str whole = ag_censored(s->lens, holder.value);
-    match.excerpt = ag_arena_str(s->arena, is_by_id ? ag_headline(whole) : excerpt_of(whole, s->text));
+    match.excerpt = ag_arena_str(s->arena, is_by_id ? ag_headline(holder.value) : excerpt_of(holder.value, s->text));
     AG_APPEND(s->arena, *list, match);
     return &list->items[list->count - 1];
 }

@@ -85,7 +85,7 @@ ag_overview ag_survey(const ag_lens *lens)
                 .duration = range.to - range.from,
                 .exit_code = meta->summary.exit_code,
                 .ends_in_failure = meta->summary.ends_in_failure,
-                .cause = ag_censored(lens, ag_arena_str(arena, meta->summary.cause)),
+                .cause = ag_arena_str(arena, meta->summary.cause),
                 .jobs = ag_counts_by(&ag_job_status_type, arena),
                 .stages = ag_counts_by(&ag_stage_status_type, arena),
                 .executions = ag_counts_by(&ag_sql_status_type, arena),

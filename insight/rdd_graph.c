@@ -42,15 +42,13 @@ ag_stage_graph ag_read_stage_graph(const ag_lens *lens, const ag_stage *stage)
 {
     ag_reader *reader = lens->reader;
     ag_stored_graph stored;
-    if (!stage->graph.ptr || !(ag_value_decode(&ag_stored_graph_type, &stored, stage->graph, reader->arena) ||
-                               ag_reader_damaged(reader, AG_STAGES)))
+    if (!stage->graph.ptr ||
+        !ag_read_encoded(reader, AG_STAGES, &ag_stored_graph_type, stage->graph, &stored, reader->arena))
         return (ag_stage_graph){0};
     ag_stage_graph graph = {stored.parent_ids};
-    ag_str call_site = AG_NO_STR, mask = ag_mask_for(lens, &stage->origin);
+    ag_str call_site = AG_NO_STR;
     AG_EACH (rdd, stored.rdds) {
         call_site = ag_str_or(rdd->call_site, call_site);
-        ag_mask(&call_site, mask);
-        ag_mask(&rdd->name, mask); /* a cached table is named after its plan */
         AG_APPEND(reader->arena, graph.rdds,
                   (ag_rdd_node){rdd->id, rdd->name, call_site, scopes_in(rdd->scope, reader->arena), rdd->parent_ids,
                                 rdd->is_cached, rdd->is_barrier, rdd->is_indeterminate});

@@ -139,7 +139,7 @@ static void add_to_pool(const ag_item_record *record, const ag_item *item, void 
 ag_scheduler_pool_list ag_list_pools(const ag_lens *lens)
 {
     pooling all = {lens->reader->arena};
-    ag_items_visit(lens, &ag_stage_items, AG_NUMBERS_ONLY, add_to_pool, &all);
+    ag_items_visit(lens, &ag_stage_items, AG_MASKED_TEXTS, add_to_pool, &all);
     ag_map_free(&all.places);
     AG_SORT(all.pools, ag_compare_strs);
     return all.pools;

@@ -7,7 +7,7 @@ ag_head_reader ag_head_reader_new(ag_arena *arena)
     return (ag_head_reader){arena, {.spark_version = AG_STR("")}};
 }
 
-void ag_head_reader_take(ag_head_reader *reader, const ag_event *event, const ag_acls *acls)
+void ag_head_reader_take(ag_head_reader *reader, const ag_event *event, ag_text_map spark_properties)
 {
     ag_log_head *head = &reader->head;
     ag_arena *arena = reader->arena;
@@ -18,7 +18,8 @@ void ag_head_reader_take(ag_head_reader *reader, const ag_event *event, const ag
         head->spark_version = ag_arena_str(arena, ag_str_or(((const ag_log_start *)event->body)->version, AG_STR("")));
     else if (event->kind == AG_EVENT_ENVIRONMENT && !reader->has_environment) {
         reader->has_environment = true;
-        head->acls = *acls;
+#define AS_LOOKUP(member, key, kind, flags) .member = ag_map_value(spark_properties, key),
+        head->acls = (ag_acls){AG_ACLS_FIELDS(AS_LOOKUP)};
         ag_value_own(&ag_acls_type, &head->acls, arena);
     } else if (event->kind == AG_EVENT_APP_START) {
         const ag_app_start *start = event->body;
@@ -33,19 +34,16 @@ void ag_head_reader_take(ag_head_reader *reader, const ag_event *event, const ag
                       (reader->has_environment || reader->events > reader->events_at_start + MAX_EVENTS_AFTER_START);
 }
 
-ag_acls ag_acls_in(ag_text_map spark_properties)
-{
-#define AS_LOOKUP(member, key, kind, flags) .member = ag_map_value(spark_properties, key),
-    return (ag_acls){AG_ACLS_FIELDS(AS_LOOKUP)};
-}
-
 bool ag_same_head(const ag_log_head *a, const ag_log_head *b)
 {
-    ag_buf first = {0}, second = {0};
-    ag_value_encode(&ag_log_head_type, a, &first);
-    ag_value_encode(&ag_log_head_type, b, &second);
-    bool is_same = ag_str_eq(ag_buf_str(&first), ag_buf_str(&second));
-    ag_buf_free(&first);
-    ag_buf_free(&second);
+    ag_log_head heads[] = {*a, *b};
+    ag_buf encoded[2] = {0};
+    for (size_t i = 0; i < 2; i++) {
+        heads[i].name = heads[i].spark_version = AG_NO_STR;
+        ag_value_encode(&ag_log_head_type, &heads[i], &encoded[i]);
+    }
+    bool is_same = ag_str_eq(ag_buf_str(&encoded[0]), ag_buf_str(&encoded[1]));
+    ag_buf_free(&encoded[0]);
+    ag_buf_free(&encoded[1]);
     return is_same;
 }

@@ -1,6 +1,8 @@
 #include "replay/probe.h"
 
 #include "base/thread.h"
+#include "redact/records.h"
+#include "redact/secrets.h"
 #include "replay/head.h"
 #include "replay/lines.h"
 #include "replay/state/summary.h"
@@ -20,6 +22,7 @@ typedef struct {
     ag_error problem; /* the first */
 
     ag_head_reader *head;
+    ag_secrets secrets;
 
     ag_summariser summariser;
 } probe;
@@ -76,7 +79,7 @@ static bool read_file(probe *p, const ag_log_file *file, ag_decoder *decoder, ag
 static const ag_type *head_events(ag_event_kind kind)
 {
     if (kind == AG_EVENT_ENVIRONMENT)
-        return &ag_acl_settings_type;
+        return &ag_spark_properties_type;
     return kind == AG_EVENT_LOG_START || kind == AG_EVENT_APP_START ? ag_every_event(kind) : NULL;
 }
 
@@ -88,8 +91,10 @@ static void take_head_event(void *context, const ag_event *event, int64_t line)
     p->events += event->kind <= AG_EVENT_UNUSED;
     if (event->kind == AG_EVENT_BAD)
         note_problem(p, line, event->note);
-    const ag_acl_settings *settings = event->kind == AG_EVENT_ENVIRONMENT ? event->body : NULL;
-    ag_head_reader_take(p->head, event, settings ? &settings->acls : NULL);
+    ag_text_map settings =
+        event->kind == AG_EVENT_ENVIRONMENT ? ((const ag_spark_properties *)event->body)->values : (ag_text_map){0};
+    ag_learn_from_settings(&p->secrets, settings);
+    ag_head_reader_take(p->head, event, settings);
     p->is_done = p->head->is_done;
 }
 
@@ -116,6 +121,10 @@ static bool read_head(const ag_log *log, ag_arena *arena, ag_log_head *head, ag_
         is_read = read_file(&p, &log->parts.items[i], ag_decoder_open(&log->parts.items[i], err), &joiner, err);
     ag_joiner_free(&joiner);
     *head = reader.head;
+    ag_masker *masker = ag_masker_new(p.secrets.values);
+    ag_mask_record(masker, &ag_log_head_type, head, arena);
+    ag_masker_free(masker);
+    ag_secrets_free(&p.secrets);
     if (head->app_id.len && (is_read || err->code == AG_CORRUPT)) /* or else its ACLs may be unread */
         return check_head(head, err);
     if (!is_read)
@@ -159,6 +168,22 @@ static void take_tail_event(void *context, const ag_event *event, int64_t line)
         ag_summarise(&p->summariser, event);
 }
 
+/* The rest of the log may name secrets that the message holds, so only the name of its exception is kept. */
+static ag_str cause_from_tail(ag_str line, ag_arena *arena)
+{
+    ag_str name = AG_STR("a failure");
+    for (ag_str word; ag_str_split(&line, ' ', &word);) {
+        word.len -= ag_str_ends(word, ":");
+        size_t length = 0;
+        while (length < word.len && (ag_is_letter(word.ptr[length]) || ag_is_one_of(word.ptr[length], ".$34")))
+            length++;
+        if (length == word.len && length < 256 &&
+            (ag_str_ends(word, "Exception") || ag_str_ends(word, "Error") || ag_str_is(word, "ExecutorLostFailure")))
+            name = word;
+    }
+    return ag_arena_printf(arena, "%.*s (the message shows once the log is indexed)", AG_FMT(name));
+}
+
 bool ag_probe_tail(const ag_log *log, ag_arena *arena, ag_run_summary *summary, bool *is_whole, ag_error *err)
 {
     enum { WIDENING = 8, MOST_REACH = 2 << 20, MOST_REACH_FOR_ANY_EVENT = 256 << 20 };
@@ -186,7 +211,7 @@ bool ag_probe_tail(const ag_log *log, ag_arena *arena, ag_run_summary *summary, 
         reach = is_from_start ? TAIL_REACH : reach * WIDENING;
     }
     *summary = p.summariser.summary;
-    ag_value_own(&ag_run_summary_type, summary, arena);
+    summary->cause = summary->cause.ptr ? cause_from_tail(summary->cause, arena) : AG_NO_STR;
     ag_summariser_free(&p.summariser);
     ag_joiner_free(&joiner);
     return is_read;

@@ -36,10 +36,8 @@ struct ag_replay {
 
 static void read_head(ag_head_reader *reader, const ag_event *event)
 {
-    ag_acls acls = {0};
-    if (event->kind == AG_EVENT_ENVIRONMENT)
-        acls = ag_acls_in(((const ag_settings *)event->body)->spark);
-    ag_head_reader_take(reader, event, &acls);
+    bool is_environment = event->kind == AG_EVENT_ENVIRONMENT;
+    ag_head_reader_take(reader, event, is_environment ? ((const ag_settings *)event->body)->spark : (ag_text_map){0});
 }
 
 static void apply(void *context, const ag_event *event, int64_t line)

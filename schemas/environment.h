@@ -26,13 +26,13 @@ AG_DECLARE(profile, AG_PROFILE_FIELDS);
     X(scala_version, "scalaVersion", str, AG_OPTIONAL)
 AG_DECLARE(runtime, AG_RUNTIME_FIELDS);
 
-/* As it is logged and stored: not sorted, and not redacted. */
-#define AG_SETTINGS_FIELDS(X)                     \
-    X(jvm, "JVM Information", text_map, 0)        \
-    X(spark, "Spark Properties", text_map, 0)     \
-    X(hadoop, "Hadoop Properties", text_map, 0)   \
-    X(system, "System Properties", text_map, 0)   \
-    X(metrics, "Metrics Properties", text_map, 0) \
+/* As it is logged and stored, which is not sorted. */
+#define AG_SETTINGS_FIELDS(X)                              \
+    X(jvm, "JVM Information", text_map, 0)                 \
+    X(spark, "Spark Properties", text_map, AG_SETTING)     \
+    X(hadoop, "Hadoop Properties", text_map, AG_SETTING)   \
+    X(system, "System Properties", text_map, AG_SETTING)   \
+    X(metrics, "Metrics Properties", text_map, AG_SETTING) \
     X(classpath, "Classpath Entries", text_map, 0)
 AG_DECLARE(settings, AG_SETTINGS_FIELDS);
 

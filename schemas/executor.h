@@ -39,12 +39,12 @@ AG_DECLARE(memory_metrics, AG_MEMORY_METRICS_FIELDS);
 
 #define AG_RESOURCE_FIELDS(X) \
     X(name, "name", str, 0)   \
-    X(addresses, "addresses", str_list, 0)
+    X(addresses, "addresses", str_list, AG_IDENTIFIER)
 AG_DECLARE(resource, AG_RESOURCE_FIELDS);
 
 #define AG_EXECUTOR_FIELDS(X)                                             \
-    X(id, "id", str, 0)                                                   \
-    X(host_port, "hostPort", str, AG_OPTIONAL)                            \
+    X(id, "id", str, AG_IDENTIFIER)                                       \
+    X(host_port, "hostPort", str, AG_OPTIONAL | AG_IDENTIFIER)            \
     X(is_active, "isActive", flag, 0)                                     \
     X(rdd_blocks, "rddBlocks", i64, 0)                                    \
     X(memory_used, "memoryUsed", i64, 0)                                  \
@@ -76,11 +76,11 @@ AG_DECLARE(resource, AG_RESOURCE_FIELDS);
     X(excluded_in_stages, "excludedInStages", i64_list, 0)
 AG_DECLARE(executor, AG_EXECUTOR_FIELDS);
 
-#define AG_PROCESS_FIELDS(X)                   \
-    X(id, "id", str, 0)                        \
-    X(host_port, "hostPort", str, AG_OPTIONAL) \
-    X(is_active, "isActive", flag, 0)          \
-    X(total_cores, "totalCores", i64, 0)       \
-    X(add_time, "addTime", date, 0)            \
+#define AG_PROCESS_FIELDS(X)                                   \
+    X(id, "id", str, AG_IDENTIFIER)                            \
+    X(host_port, "hostPort", str, AG_OPTIONAL | AG_IDENTIFIER) \
+    X(is_active, "isActive", flag, 0)                          \
+    X(total_cores, "totalCores", i64, 0)                       \
+    X(add_time, "addTime", date, 0)                            \
     X(logs, "processLogs", text_map, 0)
 AG_DECLARE(process, AG_PROCESS_FIELDS);

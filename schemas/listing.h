@@ -23,7 +23,7 @@ AG_DECLARE_ENUM(evidence, AG_EVIDENCE_VALUES);
     X(evidence, "evidence", evidence, 0)  \
     X(is_whole, "isWhole", flag, 0)       \
     X(summary, "summary", run_summary, 0) \
-    X(usage, "usage", str, AG_OPTIONAL)
+    X(usage, "usage", str, AG_OPTIONAL | AG_UNMASKED)
 AG_DECLARE(listed_log, AG_LISTED_LOG_FIELDS);
 
 /* What was found at one path: logs, a problem, or neither. `entry_time` is the path's own time, in nanoseconds. */

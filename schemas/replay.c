@@ -8,3 +8,4 @@ AG_DEFINE(acls, "Acls", AG_ACLS_FIELDS);
 AG_DEFINE(log_head, "LogHead", AG_LOG_HEAD_FIELDS);
 AG_DEFINE(event_counts, NULL, AG_EVENT_COUNTS_FIELDS);
 AG_DEFINE(store_meta, "StoreMeta", AG_STORE_META_FIELDS);
+AG_DEFINE(stored_secrets, "StoredSecrets", AG_STORED_SECRETS_FIELDS);

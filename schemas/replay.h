@@ -52,15 +52,15 @@ AG_DECLARE(run_summary, AG_RUN_SUMMARY_FIELDS);
     X(viewer_groups, "spark.ui.view.acls.groups", text, AG_OPTIONAL)
 AG_DECLARE(acls, AG_ACLS_FIELDS);
 
-/* What the start of a log says. */
-#define AG_LOG_HEAD_FIELDS(X)                    \
-    X(app_id, "id", str, 0)                      \
-    X(attempt_id, "attemptId", str, AG_OPTIONAL) \
-    X(name, "name", str, 0)                      \
-    X(user, "sparkUser", str, 0)                 \
-    X(spark_version, "appSparkVersion", str, 0)  \
-    X(start_time, "startTime", date, 0)          \
-    X(acls, "acls", acls, AG_HIDDEN)
+/* What the start of a log says. Access is decided on its ids, user and ACLs, so they are masked only in an answer. */
+#define AG_LOG_HEAD_FIELDS(X)                                  \
+    X(app_id, "id", str, AG_UNMASKED)                          \
+    X(attempt_id, "attemptId", str, AG_OPTIONAL | AG_UNMASKED) \
+    X(name, "name", str, 0)                                    \
+    X(user, "sparkUser", str, AG_UNMASKED)                     \
+    X(spark_version, "appSparkVersion", str, 0)                \
+    X(start_time, "startTime", date, 0)                        \
+    X(acls, "acls", acls, AG_HIDDEN | AG_UNMASKED)
 AG_DECLARE(log_head, AG_LOG_HEAD_FIELDS);
 
 /* Events that leave no record of their own. */
@@ -69,6 +69,12 @@ AG_DECLARE(log_head, AG_LOG_HEAD_FIELDS);
     X(resubmissions, "resubmissions", i64, 0) \
     X(ends_without_start, "endsWithoutStart", i64, 0)
 AG_DECLARE(event_counts, AG_EVENT_COUNTS_FIELDS);
+
+/* The values that the log's settings and statements name, as they were learnt under the patterns of `fingerprint`. */
+#define AG_STORED_SECRETS_FIELDS(X)       \
+    X(fingerprint, "fingerprint", i64, 0) \
+    X(values, "values", str_list, 0)
+AG_DECLARE(stored_secrets, AG_STORED_SECRETS_FIELDS);
 
 /* The last record written to a store. `head` is that of the bytes that were replayed, and decides who may read it. */
 #define AG_STORE_META_FIELDS(X)            \

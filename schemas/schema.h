@@ -42,6 +42,11 @@ enum {
     AG_DERIVED = 4,  /* printed, but not stored: the resource fills it in, and it is absent until then */
     AG_REQUIRED = 8, /* an event without it is skipped */
     AG_FLAT = 16,    /* a struct whose fields are printed as its parent's */
+
+    /* Every text is masked, as redact/records.h does it, unless one of these says otherwise. */
+    AG_IDENTIFIER = 32, /* an id, user or host, which stays even if it is the same as a weak password */
+    AG_SETTING = 64,    /* a map of settings, whose values are masked whole where Spark's would be */
+    AG_UNMASKED = 128,  /* a key or an encoded value, which whoever shows it must mask */
 };
 
 #define AG_NONE INT64_MIN

@@ -22,22 +22,22 @@ AG_DECLARE_ENUM(operation_state, AG_OPERATION_STATE_VALUES);
     X(AG_OPERATION_OUTCOME_CANCELED, "canceled")
 AG_DECLARE_ENUM(operation_outcome, AG_OPERATION_OUTCOME_VALUES);
 
-#define AG_SESSION_FIELDS(X)                \
-    X(id, "sessionId", str, 0)              \
-    X(user, "userId", str, 0)               \
-    X(ip, "ip", str, AG_OPTIONAL)           \
-    X(start, "startTimestamp", epoch, 0)    \
-    X(finish, "finishTimestamp", epoch, 0)  \
-    X(operations, "totalExecution", i64, 0) \
+#define AG_SESSION_FIELDS(X)                      \
+    X(id, "sessionId", str, AG_IDENTIFIER)        \
+    X(user, "userId", str, AG_IDENTIFIER)         \
+    X(ip, "ip", str, AG_OPTIONAL | AG_IDENTIFIER) \
+    X(start, "startTimestamp", epoch, 0)          \
+    X(finish, "finishTimestamp", epoch, 0)        \
+    X(operations, "totalExecution", i64, 0)       \
     X(total_time, "totalTime", i64, AG_DERIVED)
 AG_DECLARE(session, AG_SESSION_FIELDS);
 
 #define AG_OPERATION_FIELDS(X)                                  \
-    X(job_tag, "jobTag", str, AG_OPTIONAL)                      \
-    X(group, "groupId", str, AG_OPTIONAL)                       \
-    X(id, "operationId", str, 0)                                \
-    X(session, "sessionId", str, 0)                             \
-    X(user, "userId", str, 0)                                   \
+    X(job_tag, "jobTag", str, AG_OPTIONAL | AG_IDENTIFIER)      \
+    X(group, "groupId", str, AG_OPTIONAL | AG_IDENTIFIER)       \
+    X(id, "operationId", str, AG_IDENTIFIER)                    \
+    X(session, "sessionId", str, AG_IDENTIFIER)                 \
+    X(user, "userId", str, AG_IDENTIFIER)                       \
     X(statement, "statement", str, 0)                           \
     X(sql_text, "sqlText", str, AG_OPTIONAL | AG_DERIVED)       \
     X(state, "state", operation_state, 0)                       \
@@ -58,10 +58,10 @@ AG_DECLARE(operation, AG_OPERATION_FIELDS);
 
 /* The body of a 409. Both kinds of candidate are told apart by these. */
 #define AG_CANDIDATE_FIELDS(X)                    \
-    X(user, "userId", str, 0)                     \
-    X(session, "sessionId", str, 0)               \
+    X(user, "userId", str, AG_IDENTIFIER)         \
+    X(session, "sessionId", str, AG_IDENTIFIER)   \
     X(operation, "operationId", str, AG_OPTIONAL) \
-    X(job_tag, "jobTag", str, AG_OPTIONAL)
+    X(job_tag, "jobTag", str, AG_OPTIONAL | AG_IDENTIFIER)
 AG_DECLARE(candidate, AG_CANDIDATE_FIELDS);
 
 #define AG_AMBIGUITY_FIELDS(X)    \

@@ -39,7 +39,7 @@ AG_DECLARE(sql_job, AG_SQL_JOB_FIELDS);
     X(submission_time, "submissionTime", i64, 0)           \
     X(completion_time, "completionTime", i64, AG_OPTIONAL) \
     X(error, "error", str, AG_OPTIONAL)                    \
-    X(settings, "settings", text_map, 0)                   \
+    X(settings, "settings", text_map, AG_SETTING)          \
     X(jobs, "jobs", sql_job_list, 0)                       \
     X(stage_ids, "stageIds", i64_list, 0)                  \
     X(origin, "origin", origin, 0)                         \

@@ -104,7 +104,7 @@ AG_DECLARE_ALIAS(stage_sums, task_metrics);
     X(name, "name", str, 0)                                                                           \
     X(description, "description", str, AG_OPTIONAL)                                                   \
     X(details, "details", str, 0)                                                                     \
-    X(pool, "schedulingPool", str, 0)                                                                 \
+    X(pool, "schedulingPool", str, AG_IDENTIFIER)                                                     \
     X(rdd_ids, "rddIds", i64_list, 0)                                                                 \
     X(accumulators, "accumulatorUpdates", accumulator_list, 0)                                        \
     X(task_map, "tasks", task_map, AG_OPTIONAL | AG_DERIVED)                                          \
@@ -121,7 +121,7 @@ AG_DECLARE_ALIAS(stage_sums, task_metrics);
     X(task_time, "taskTime", i64, AG_HIDDEN)                                                          \
     X(resubmitted_tasks, "resubmittedTasks", i64, AG_HIDDEN)                                          \
     X(hides_run, "hidesRun", flag, AG_HIDDEN)                                                         \
-    X(graph, "graph", str, AG_HIDDEN)                                                                 \
+    X(graph, "graph", str, AG_HIDDEN | AG_UNMASKED)                                                   \
     X(origin, "origin", origin, AG_HIDDEN)                                                            \
     X(job_ids, "jobIds", i64_list, AG_HIDDEN)
 AG_DECLARE(stage, AG_STAGE_FIELDS);

@@ -3,7 +3,7 @@
 #include "schemas/schema.h"
 
 #define AG_RDD_HOLDER_FIELDS(X)                                     \
-    X(address, "address", str, AG_OPTIONAL)                         \
+    X(address, "address", str, AG_OPTIONAL | AG_IDENTIFIER)         \
     X(memory_used, "memoryUsed", i64, 0)                            \
     X(memory_remaining, "memoryRemaining", i64, 0)                  \
     X(disk_used, "diskUsed", i64, 0)                                \
@@ -13,12 +13,12 @@
     X(off_heap_remaining, "offHeapMemoryRemaining", i64, AG_OPTIONAL)
 AG_DECLARE(rdd_holder, AG_RDD_HOLDER_FIELDS);
 
-#define AG_RDD_PARTITION_FIELDS(X)           \
-    X(block_name, "blockName", str, 0)       \
-    X(storage_level, "storageLevel", str, 0) \
-    X(memory_used, "memoryUsed", i64, 0)     \
-    X(disk_used, "diskUsed", i64, 0)         \
-    X(executors, "executors", str_list, 0)
+#define AG_RDD_PARTITION_FIELDS(X)                       \
+    X(block_name, "blockName", str, AG_IDENTIFIER)       \
+    X(storage_level, "storageLevel", str, AG_IDENTIFIER) \
+    X(memory_used, "memoryUsed", i64, 0)                 \
+    X(disk_used, "diskUsed", i64, 0)                     \
+    X(executors, "executors", str_list, AG_IDENTIFIER)
 AG_DECLARE(rdd_partition, AG_RDD_PARTITION_FIELDS);
 
 #define AG_RDD_FIELDS(X)                                         \
@@ -26,7 +26,7 @@ AG_DECLARE(rdd_partition, AG_RDD_PARTITION_FIELDS);
     X(name, "name", str, 0)                                      \
     X(partition_count, "numPartitions", i64, 0)                  \
     X(cached_count, "numCachedPartitions", i64, 0)               \
-    X(storage_level, "storageLevel", str, 0)                     \
+    X(storage_level, "storageLevel", str, AG_IDENTIFIER)         \
     X(memory_used, "memoryUsed", i64, 0)                         \
     X(disk_used, "diskUsed", i64, 0)                             \
     X(holders, "dataDistribution", rdd_holder_list, AG_OPTIONAL) \

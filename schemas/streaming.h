@@ -37,10 +37,10 @@ AG_DECLARE(stream_source, AG_STREAM_SOURCE_FIELDS);
 AG_DECLARE(stream_sink, AG_STREAM_SINK_FIELDS);
 
 #define AG_PROGRESS_CORE_FIELDS(X)                               \
-    X(query_id, "id", str, 0)                                    \
-    X(run_id, "runId", str, 0)                                   \
+    X(query_id, "id", str, AG_IDENTIFIER)                        \
+    X(run_id, "runId", str, AG_IDENTIFIER)                       \
     X(name, "name", str_ref, 0)                                  \
-    X(timestamp, "timestamp", iso_time, 0)                       \
+    X(timestamp, "timestamp", iso_time, AG_IDENTIFIER)           \
     X(batch_id, "batchId", i64, 0)                               \
     X(batch_duration, "batchDuration", i64, 0)                   \
     X(durations, "durationMs", i64_map, 0)                       \
@@ -74,8 +74,8 @@ AG_DECLARE_ENUM(run_status, AG_RUN_STATUS_VALUES);
 
 /* `latestBatch` is the highest that any job or query has named. */
 #define AG_STREAM_RUN_FIELDS(X)                                                \
-    X(query_id, "id", str, 0)                                                  \
-    X(run_id, "runId", str, 0)                                                 \
+    X(query_id, "id", str, AG_IDENTIFIER)                                      \
+    X(run_id, "runId", str, AG_IDENTIFIER)                                     \
     X(name, "name", str, AG_OPTIONAL)                                          \
     X(status, "status", run_status, 0)                                         \
     X(is_terminated, "terminated", flag, 0)                                    \
@@ -112,10 +112,10 @@ AG_DECLARE_ENUM(stream_event_kind, AG_STREAM_EVENT_KIND_VALUES);
 /* Each type has the keys that PySpark's class of that name reads. `name` and the last two are a string or null. */
 #define AG_STREAM_EVENT_FIELDS(X)                                               \
     X(kind, "type", stream_event_kind, 0)                                       \
-    X(query_id, "id", str, AG_DERIVED)                                          \
-    X(run_id, "runId", str, AG_DERIVED)                                         \
+    X(query_id, "id", str, AG_DERIVED | AG_IDENTIFIER)                          \
+    X(run_id, "runId", str, AG_DERIVED | AG_IDENTIFIER)                         \
     X(name, "name", raw_text, AG_OPTIONAL | AG_DERIVED)                         \
-    X(timestamp, "timestamp", iso_time, AG_OPTIONAL)                            \
+    X(timestamp, "timestamp", iso_time, AG_OPTIONAL | AG_IDENTIFIER)            \
     X(tags, "jobTags", str_list, AG_OPTIONAL | AG_DERIVED)                      \
     X(progress, "progress", progress_ref, AG_OPTIONAL | AG_DERIVED)             \
     X(exception, "exception", raw_text, AG_OPTIONAL | AG_DERIVED)               \

@@ -7,12 +7,10 @@
 #include "schemas/stage.h"
 #include "schemas/work.h"
 
-/* `user` and `sqlText` are those of the Connect or Thrift operation. If its statement holds a secret, `mask` stands for
- * every text that may quote it. */
+/* `user` and `sqlText` are those of the Connect or Thrift operation. */
 #define AG_CAUSE_FIELDS(X)                   \
     X(user, "user", str, AG_OPTIONAL)        \
     X(sql_text, "sqlText", str, AG_OPTIONAL) \
-    X(mask, "mask", str, AG_HIDDEN)          \
     X(links, "links", origin_links, AG_FLAT)
 AG_DECLARE(cause, AG_CAUSE_FIELDS);
 

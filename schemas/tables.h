@@ -4,12 +4,13 @@
 #include "schemas/schema.h"
 
 /* Raise it with every change to what a store holds for a given log. A store of another version is rebuilt. */
-enum { AG_STORE_VERSION = 4 };
+enum { AG_STORE_VERSION = 5 };
 
 /*    table, type of its values, its keys */
 #define AG_TABLES(X)                                                            \
     X(AG_VERSIONS, i64, "")                                                     \
     X(AG_META, store_meta, "")                                                  \
+    X(AG_SECRETS, stored_secrets, "")                                           \
     X(AG_SETTINGS, settings, "")                                                \
     X(AG_PROFILES, profile, "id")                                               \
     X(AG_EXECUTORS, executor, "id")                                             \

@@ -123,7 +123,7 @@ AG_DECLARE(task_table, AG_TASK_TABLE_FIELDS);
     X(host, "host", str, 0)                \
     X(locality, "locality", str, 0)        \
     X(error, "error", str, 0)              \
-    X(accumulators, "accumulators", str, 0)
+    X(accumulators, "accumulators", str, AG_UNMASKED)
 AG_DECLARE(task_row, AG_TASK_ROW_FIELDS);
 
 /* A stage attempt's blocks of rows, in the order of their numbers. */

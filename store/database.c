@@ -157,6 +157,7 @@ void ag_store_close(ag_store *store)
     if (store->snapshot)
         rocksdb_release_snapshot(database->db, store->snapshot);
     rocksdb_readoptions_destroy(store->options);
+    ag_masker_free(store->masker);
     ag_map_free(&store->executor_logs);
     ag_arena_free(&store->arena);
     free(store);

@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 
 #include "base/map.h"
+#include "redact/masker.h"
 #include "store/store.h"
 
 /* Shared by a writer and its snapshots; the last to let go closes it. */
@@ -20,6 +21,8 @@ struct ag_store {
     const rocksdb_snapshot_t *snapshot; /* NULL: reads see the latest */
     rocksdb_readoptions_t *options;
     ag_store_meta meta;
+    bool is_masked; /* Only a writer's own handle is not, since it reads back what it will write again. */
+    ag_masker *masker;
     pthread_mutex_t lock; /* for the rest, once the handle is shared */
     ag_map executor_logs;
     ag_arena arena;

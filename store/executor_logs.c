@@ -50,7 +50,7 @@ ag_text_map ag_logs_of_executor(const ag_reader *reader, const ag_executor *exec
             continue;
         ag_str url = fill(links->pattern, executor->attributes, file, arena);
         if (url.ptr)
-            AG_APPEND(arena, logs, (ag_text_entry){file, url});
+            AG_APPEND(arena, logs, (ag_text_entry){file, ag_mask_text(reader->store->masker, url, arena)});
     }
     return logs.count ? logs : executor->logs;
 }

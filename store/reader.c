@@ -1,5 +1,6 @@
 #include "store/reader.h"
 
+#include "redact/records.h"
 #include "store/database.h"
 #include "store/keys.h"
 
@@ -45,7 +46,7 @@ bool ag_read(ag_reader *reader, ag_table table, ag_key key, void *record)
     return ag_read_into(reader, table, key, record, reader->arena);
 }
 
-bool ag_read_into(ag_reader *reader, ag_table table, ag_key key, void *record, ag_arena *arena)
+bool ag_read_unmasked(ag_reader *reader, ag_table table, ag_key key, void *record, ag_arena *arena)
 {
     ag_pin pin;
     if (!ag_read_pinned(reader, table, key, &pin))
@@ -55,6 +56,33 @@ bool ag_read_into(ag_reader *reader, ag_table table, ag_key key, void *record, a
     return ag_value_decode(ag_tables[table].type, record, bytes, arena) || ag_reader_damaged(reader, table);
 }
 
+const ag_masker *ag_reader_masker(const ag_reader *reader)
+{
+    return reader->store->masker;
+}
+
+static void mask(const ag_reader *reader, const ag_type *type, void *value, ag_arena *arena)
+{
+    if (reader->store->is_masked)
+        ag_mask_record(reader->store->masker, type, value, arena);
+}
+
+bool ag_read_into(ag_reader *reader, ag_table table, ag_key key, void *record, ag_arena *arena)
+{
+    if (!ag_read_unmasked(reader, table, key, record, arena))
+        return false;
+    mask(reader, ag_tables[table].type, record, arena);
+    return true;
+}
+
+bool ag_read_encoded(ag_reader *reader, ag_table table, const ag_type *type, ag_str bytes, void *value, ag_arena *arena)
+{
+    if (!ag_value_decode(type, value, bytes, arena))
+        return ag_reader_damaged(reader, table);
+    mask(reader, type, value, arena);
+    return true;
+}
+
 struct ag_scan {
     ag_reader *reader;
     ag_table table;
@@ -62,6 +90,7 @@ struct ag_scan {
     rocksdb_iterator_t *iterator;
     ag_buf prefix;
     bool is_placed, is_used; /* the iterator is at a record; that record has been handed out */
+    bool is_unmasked;
     ag_arena arena;
 };
 
@@ -72,6 +101,11 @@ ag_scan *ag_scan_begin(ag_reader *reader, ag_table table, ag_key prefix, ag_dire
                       rocksdb_create_iterator(reader->store->database->db, reader->store->options)};
     ag_key_encode(table, prefix, &scan->prefix);
     return scan;
+}
+
+void ag_scan_unmask(ag_scan *scan)
+{
+    scan->is_unmasked = true;
 }
 
 void ag_scan_seek(ag_scan *scan, ag_key first)
@@ -129,8 +163,11 @@ bool ag_scan_next(ag_scan *scan, void *record)
     ag_str bytes;
     bytes.ptr = rocksdb_iter_value(scan->iterator, &bytes.len);
     ag_arena_reset(&scan->arena);
-    return ag_value_decode(ag_tables[scan->table].type, record, bytes, &scan->arena) ||
-           ag_reader_damaged(scan->reader, scan->table);
+    if (!ag_value_decode(ag_scan_type(scan), record, bytes, &scan->arena))
+        return ag_reader_damaged(scan->reader, scan->table);
+    if (!scan->is_unmasked)
+        mask(scan->reader, ag_scan_type(scan), record, &scan->arena);
+    return true;
 }
 
 const ag_type *ag_scan_type(const ag_scan *scan)

@@ -1,8 +1,10 @@
 /* Reads records from a store, on one thread.
  *
+ * Every text that it gives has its secrets masked, so whatever is made of them can be cut, searched and shown.
  * A reader remembers its first failure, after which it finds nothing: check `err` once, at the end. */
 #pragma once
 
+#include "redact/masker.h"
 #include "schemas/tables.h"
 #include "store/store.h"
 
@@ -30,15 +32,24 @@ typedef struct {
 bool ag_read(ag_reader *reader, ag_table table, ag_key key, void *record);
 bool ag_read_into(ag_reader *reader, ag_table table, ag_key key, void *record, ag_arena *arena);
 
+/* Decodes and masks a value that a record of the table holds in encoded form. */
+bool ag_read_encoded(ag_reader *reader, ag_table table, const ag_type *type, ag_str bytes, void *value,
+                     ag_arena *arena);
+
+/* For texts that are only compared. Any that is then shown must go through the store's masker. */
+bool ag_read_unmasked(ag_reader *reader, ag_table table, ag_key key, void *record, ag_arena *arena);
+const ag_masker *ag_reader_masker(const ag_reader *reader);
+
 /* A walk over the records whose keys begin with a prefix. */
 typedef struct ag_scan ag_scan;
 typedef enum { AG_ASCENDING, AG_DESCENDING } ag_direction;
 
 ag_scan *ag_scan_begin(ag_reader *reader, ag_table table, ag_key prefix, ag_direction direction);
-void ag_scan_seek(ag_scan *scan, ag_key first);            /* of an ascending scan */
-void ag_scan_skip(ag_scan *scan, int64_t count);           /* without decoding */
-bool ag_scan_next(ag_scan *scan, void *record);            /* the record lasts until the next call */
-const ag_type *ag_scan_type(const ag_scan *scan);          /* of its records */
+void ag_scan_unmask(ag_scan *scan);               /* This saves time for a caller that only counts or hashes. */
+void ag_scan_seek(ag_scan *scan, ag_key first);   /* of an ascending scan */
+void ag_scan_skip(ag_scan *scan, int64_t count);  /* without decoding */
+bool ag_scan_next(ag_scan *scan, void *record);   /* the record lasts until the next call */
+const ag_type *ag_scan_type(const ag_scan *scan); /* of its records */
 int64_t ag_scan_number(const ag_scan *scan, size_t place); /* one of the numbers in that record's key */
 void ag_scan_end(ag_scan *scan);
 

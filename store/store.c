@@ -1,5 +1,8 @@
 #include <inttypes.h>
 
+#include "redact/secrets.h"
+#include "schemas/session.h"
+#include "schemas/sql.h"
 #include "store/database.h"
 #include "store/reader.h"
 
@@ -28,12 +31,51 @@ static bool check_layout(ag_reader *reader)
     return true;
 }
 
+/* The store was built under another pattern of names, which may have known fewer. */
+static void learn_again(ag_reader *reader, ag_secrets *secrets)
+{
+    ag_settings environment;
+    if (ag_read(reader, AG_SETTINGS, AG_KEY(0), &environment))
+        ag_learn_from_environment(secrets, &environment);
+    ag_scan *scan = ag_scan_begin(reader, AG_EXECUTIONS, AG_NO_KEY, AG_ASCENDING);
+    for (ag_execution query; ag_scan_next(scan, &query);) {
+        ag_learn_from_settings(secrets, query.settings);
+        ag_learn_from_text(secrets, query.description);
+    }
+    ag_scan_end(scan);
+    scan = ag_scan_begin(reader, AG_OPERATIONS, AG_NO_KEY, AG_ASCENDING);
+    for (ag_operation operation; ag_scan_next(scan, &operation);)
+        ag_learn_from_text(secrets, operation.statement);
+    ag_scan_end(scan);
+}
+
+static bool load_masker(ag_reader *reader)
+{
+    ag_secrets secrets = {0};
+    ag_stored_secrets stored;
+    reader->arena = &secrets.arena;
+    if (!ag_read(reader, AG_SECRETS, AG_KEY(0), &stored))
+        stored = (ag_stored_secrets){ag_reader_damaged(reader, AG_SECRETS)};
+    AG_EACH (value, stored.values)
+        ag_add_secret(&secrets, *value);
+    if (stored.fingerprint != ag_redaction_fingerprint())
+        learn_again(reader, &secrets);
+    reader->store->masker = ag_masker_new(secrets.values);
+    reader->store->is_masked = true;
+    reader->arena = &reader->store->arena;
+    ag_secrets_free(&secrets);
+    return !reader->err.code;
+}
+
 ag_store *ag_store_admit(ag_store *store, ag_error *err)
 {
+    enum { MAX_CAUSE = 500 };
     ag_reader reader = {store, &store->arena};
-    if (check_layout(&reader) &&
-        (ag_read(&reader, AG_META, AG_KEY(0), &store->meta) || ag_reader_damaged(&reader, AG_META)))
+    if (check_layout(&reader) && load_masker(&reader) &&
+        (ag_read(&reader, AG_META, AG_KEY(0), &store->meta) || ag_reader_damaged(&reader, AG_META))) {
+        store->meta.summary.cause = ag_str_cut(store->meta.summary.cause, MAX_CAUSE);
         return store;
+    }
     *err = reader.err;
     ag_store_close(store);
     return NULL;
@@ -56,6 +98,7 @@ bool ag_store_verify(ag_store *store, ag_error *err)
     for (ag_table table = 0; table < AG_TABLE_COUNT; table++) {
         void *record = ag_alloc(ag_tables[table].type->size);
         ag_scan *scan = ag_scan_begin(&reader, table, AG_NO_KEY, AG_ASCENDING);
+        ag_scan_unmask(scan);
         if (table == AG_TASK_BLOCKS) /* these are columns, not records; passing over them checks their checksums */
             ag_scan_skip(scan, INT64_MAX);
         while (ag_scan_next(scan, record))

@@ -1,9 +1,13 @@
 #include "store/task_block.h"
 
+#include "store/database.h"
+
 void ag_task_block_release(ag_task_block *block)
 {
     while (block->part_count)
         ag_unpin(&block->parts[--block->part_count]);
+    ag_map_free(&block->masked);
+    ag_arena_free(&block->masked_arena);
 }
 
 static bool parse_head(ag_task_block *block, ag_str bytes)
@@ -12,6 +16,8 @@ static bool parse_head(ag_task_block *block, ag_str bytes)
     if (!ag_take_varint(&bytes, &rows) || !rows || rows > AG_BLOCK_ROWS)
         return false;
     block->rows = rows;
+    for (int text = 0; text < AG_TEXT_COLUMNS; text++)
+        memset(block->is_clean[text], 0, (rows / 64 + 1) * sizeof(uint64_t));
     size_t part = 1, filled = 0;
     for (ag_column *column = block->columns; column < block->columns + AG_COLUMNS; column++) {
         if (!ag_take_varint(&bytes, &minimum) || !ag_take_varint(&bytes, &width) || !ag_take_varint(&bytes, &size) ||
@@ -87,6 +93,26 @@ void ag_task_block_column(ag_task_block *block, int column, int64_t values[AG_BL
         values[row] = value_at(&found, row);
 }
 
+static ag_str mask_cell(ag_task_block *block, int column, int64_t code, ag_str text)
+{
+    uint64_t *is_clean = &block->is_clean[column - AG_NUMBER_COLUMNS][code / 64], bit = UINT64_C(1) << code % 64;
+    if (AG_LIKELY(*is_clean & bit))
+        return text;
+    const ag_store *store = block->reader->store;
+    ag_str *known = ag_map_get_id(&block->masked, code * AG_COLUMNS + column), masked = known ? *known : text;
+    if (!known && store->is_masked && column != AG_TEXT_COLUMN(accumulators))
+        masked = (column == AG_TEXT_COLUMN(error) ? ag_mask_text : ag_mask_identifier)(store->masker, text,
+                                                                                       &block->masked_arena);
+    if (masked.ptr == text.ptr)
+        *is_clean |= bit;
+    else if (!known) {
+        known = ag_map_put_id(&block->masked, code * AG_COLUMNS + column)->value =
+            AG_ARENA_NEW(&block->masked_arena, ag_str, 1);
+        *known = masked;
+    }
+    return masked;
+}
+
 ag_str ag_task_block_text(ag_task_block *block, int column, int64_t code)
 {
     if (!code)
@@ -94,12 +120,12 @@ ag_str ag_task_block_text(ag_task_block *block, int column, int64_t code)
     const ag_column *found = fetch(block, column);
     ag_str dictionary = ag_str_from(found->data, ag_packed_size(block->rows, found->width));
     size_t count = dictionary.len >= 4 ? ag_load32(dictionary.ptr) : 0;
-    if (code > 0 && (size_t)code <= count && dictionary.len >= 4 + 4 * count) {
+    if (code > 0 && (size_t)code <= AG_MIN(count, block->rows) && dictionary.len >= 4 + 4 * count) {
         ag_str bytes = ag_str_from(dictionary, 4 + 4 * count);
         size_t start = code > 1 ? ag_load32(dictionary.ptr + 4 * (code - 1)) : 0,
                end = ag_load32(dictionary.ptr + 4 * code);
         if (start <= end && end <= bytes.len)
-            return (ag_str){bytes.ptr + start, end - start};
+            return mask_cell(block, column, code, (ag_str){bytes.ptr + start, end - start});
     }
     ag_reader_damaged(block->reader, AG_TASK_BLOCKS);
     return AG_NO_STR;

@@ -11,6 +11,7 @@
  * 32-bit offset of each one's end, and their bytes. */
 #pragma once
 
+#include "base/map.h"
 #include "schemas/task.h"
 #include "store/reader.h"
 
@@ -54,6 +55,11 @@ typedef struct {
     size_t part_count; /* 0: no block is loaded */
     ag_pin parts[1 + AG_COLUMNS];
     ag_column columns[AG_COLUMNS];
+
+    /* Each of a block's distinct texts is searched for secrets once. */
+    uint64_t is_clean[AG_TEXT_COLUMNS][AG_BLOCK_ROWS / 64 + 1]; /* It has a bit for each code. */
+    ag_map masked;                                              /* It has the others, by column and code. */
+    ag_arena masked_arena;
 } ag_task_block;
 
 /* On damage these tell the reader, and give false, zeros or absent texts. */
@@ -61,7 +67,7 @@ bool ag_task_block_load(ag_task_block *block, int64_t number);
 void ag_task_block_release(ag_task_block *block);
 void ag_task_block_column(ag_task_block *block, int column, int64_t values[AG_BLOCK_ROWS]);
 
-/* Texts last until the next load. */
+/* Texts are masked, but for the encoded accumulators, and last until the next load. */
 ag_str ag_task_block_text(ag_task_block *block, int column, int64_t code);
 void ag_task_block_row(ag_task_block *block, size_t row, ag_task_row *task);
 void ag_task_block_rows(ag_task_block *block, size_t first, size_t count, ag_task_row *tasks); /* faster for many */

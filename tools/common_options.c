@@ -1,7 +1,7 @@
 #include "tools/common_options.h"
 
 #include "base/log.h"
-#include "server/api/redaction.h"
+#include "redact/masker.h"
 #include "source/remote.h"
 #include "source/webhdfs/keytab.h"
 
@@ -14,7 +14,9 @@ const ag_option ag_common_option_rows[] = {
      "Spark's settings ($SPARK_CONF_DIR/spark-defaults.conf)"},
     {"conf", AG_OPTION_TEXTS, AT(assignments), "KEY=VALUE", NULL, "one of Spark's settings; may repeat"},
     {"redact", AG_OPTION_TEXT, AT(redaction_pattern), "REGEX", AG_DEFAULT_REDACTION,
-     "hide settings and statements in which this is found", .setting = "spark.redaction.regex"},
+     "also mask the values of names in which this is found", .setting = "spark.redaction.regex"},
+    {"redact-text", AG_OPTION_TEXT, AT(text_redaction_pattern), "REGEX", NULL,
+     "also mask what this matches, in any text", .setting = "spark.redaction.string.regex"},
     {"executor-log-url", AG_OPTION_TEXT, AT(log_links.pattern), "PATTERN", NULL,
      "link to executors' logs here, with {{ATTRIBUTE}} and {{FILE_NAME}} filled in",
      .setting = "spark.history.custom.executor.log.url"},
@@ -43,12 +45,10 @@ bool ag_common_options_apply(ag_error *err)
     else if (strcmp(ag_common.log_format, "text") != 0)
         return ag_fail(err, AG_BAD_REQUEST, "--log-format takes text or json, not \"%s\"", ag_common.log_format);
     ag_common.api.log_links = &ag_common.log_links;
-    ag_common.api.redactor = ag_redactor_new(ag_common.redaction_pattern, err);
-    return ag_common.api.redactor;
+    return ag_set_redaction_patterns(ag_common.redaction_pattern, ag_common.text_redaction_pattern, err);
 }
 
 void ag_common_options_free(void)
 {
     ag_remote_end();
-    ag_redactor_free((ag_redactor *)ag_common.api.redactor);
 }

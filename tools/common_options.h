@@ -8,7 +8,7 @@
 typedef struct {
     const char *properties_file;
     ag_words assignments;
-    const char *redaction_pattern, *log_format;
+    const char *redaction_pattern, *text_redaction_pattern, *log_format;
     ag_log_links log_links;
     int64_t max_connections;
     bool uses_keytab;

@@ -67,21 +67,18 @@ static bool open_log(side *run, const ag_single_log *log, ag_error *err)
     return open_side(run, log->api.catalog, log->app_id, log->attempt_id, err);
 }
 
-static bool print_comparison(const settings *options, side *before, side *after, const ag_redactor *redactor,
-                             ag_error *err)
+static bool print_comparison(const settings *options, side *before, side *after, ag_error *err)
 {
     ag_compare_options how = {(size_t)options->limit, options->unchanged};
-    ag_comparison comparison = ag_compare_opened(&before->opened, &after->opened, redactor, how);
+    ag_comparison comparison = ag_compare_opened(&before->opened, &after->opened, how);
     const ag_error *failure = before->reader.err.code ? &before->reader.err : &after->reader.err;
     if (failure->code) {
         *err = *failure;
         return false;
     }
-    ag_json json = {0};
-    if (options->json) {
-        ag_value_print(&ag_comparison_type, &comparison, &json);
-        ag_print_json_line(&json);
-    } else
+    if (options->json)
+        ag_print_json(&ag_comparison_type, &comparison, false);
+    else
         ag_print_comparison(&comparison, how.limit, after->reader.arena);
     return true;
 }
@@ -112,7 +109,7 @@ static bool try_baseline(const settings *options, const ag_listed_log *candidate
     bool is_good = catalog && open_side(&before, catalog, candidate->head.app_id, candidate->head.attempt_id, err) &&
                    ag_outcome_is_good(before.opened.run.outcome);
     if (is_good)
-        print_comparison(options, &before, after, log->api.redactor, err);
+        print_comparison(options, &before, after, err);
     close_side(&before);
     ag_catalog_close(catalog);
     return is_good || err->code;
@@ -146,7 +143,7 @@ static bool compare_logs(const settings *options, const ag_single_log *logs, siz
         is_compared = open_log(&after, last, err) && compare_with_baseline(options, last, &after, err);
     else
         is_compared = open_log(&before, logs, err) && open_log(&after, last, err) &&
-                      print_comparison(options, &before, &after, last->api.redactor, err);
+                      print_comparison(options, &before, &after, err);
     close_side(&before);
     close_side(&after);
     ag_arena_free(&arena);

@@ -1,5 +1,5 @@
 #include "base/arena.h"
-#include "server/api/secrets.h"
+#include "redact/masker.h"
 #include "tools/command.h"
 #include "tools/common_options.h"
 #include "tools/idle_settings.h"
@@ -31,18 +31,6 @@ static void print_section(const char *title, lines section)
         ag_print_line("  %-*s  %-*s  %s", (int)name_width, item->name, (int)value_width, item->value, item->origin);
 }
 
-/* `usual` has Spark's default pattern, since a user's own may know none of its words. */
-static const char *shown(const ag_secrets *usual, const ag_property *setting)
-{
-    ag_str key = ag_str_of(setting->key);
-    return ag_redact_setting(ag_common.api.redactor, key, ag_mask_setting(usual, key, ag_str_of(setting->value))).ptr;
-}
-
-static const char *masked(const ag_secrets *usual, const char *text)
-{
-    return ag_mask_secrets(usual, ag_str_of(text)).ptr;
-}
-
 static const char *origin_of(const ag_property *setting, ag_arena *arena)
 {
     return setting ? ag_arena_printf(arena, "%s from %s", setting->key, setting->origin).ptr : "command line";
@@ -57,14 +45,13 @@ static const char *default_of(const ag_option *row, ag_arena *arena)
     return bracket ? ag_arena_str(arena, (ag_str){bracket + 1, strlen(bracket) - 2}).ptr : "none";
 }
 
-static line option_line(const ag_bound_option *option, const ag_secrets *usual, ag_arena *arena)
+static line option_line(const ag_bound_option *option, ag_arena *arena)
 {
     const ag_option *row = option->row;
     const char *name = row->name ? ag_arena_printf(arena, "--%s", row->name).ptr
                                  : ag_arena_str(arena, (ag_str){row->setting, strcspn(row->setting, " ")}).ptr;
     if (option->text)
-        return (line){name, row->is_secret ? AG_REDACTED : masked(usual, option->text),
-                      origin_of(option->setting, arena)};
+        return (line){name, row->is_secret ? AG_REDACTED : option->text, origin_of(option->setting, arena)};
     const char *worked_out = row->kind == AG_OPTION_TEXT ? *(const char **)option->member : NULL;
     bool is_found_file = worked_out && option->member == &ag_common.properties_file;
     return (line){name, worked_out ? worked_out : default_of(row, arena),
@@ -81,23 +68,20 @@ static bool is_for_storage(const char *key)
 static bool print_config(const ag_invocation *invocation, ag_error *err)
 {
     ag_arena *arena = invocation->arena;
-    ag_redactor *redactor = ag_redactor_new(AG_DEFAULT_REDACTION, err);
-    if (!redactor)
-        return false;
-    ag_secrets usual = {redactor, arena};
+    (void)err;
     lines directories = {0}, options = {0}, storage = {0}, idle = {0};
     ag_error obstacle = {0};
     bool would_start = ag_serve_command.check(invocation->settings, invocation->operands, arena, &obstacle);
     AG_EACH (directory, invocation->operands)
-        AG_APPEND(arena, directories,
-                  (line){"DIR", masked(&usual, *directory), origin_of(invocation->operand_setting, arena)});
+        AG_APPEND(arena, directories, (line){"DIR", *directory, origin_of(invocation->operand_setting, arena)});
     AG_EACH (option, invocation->options)
         if (option->member != &ag_common.assignments)
-            AG_APPEND(arena, options, option_line(option, &usual, arena));
+            AG_APPEND(arena, options, option_line(option, arena));
     AG_EACH (setting, ag_common.spark_settings) {
         if (ag_property_find(&ag_common.spark_settings, setting->key) != setting)
             continue;
-        line item = {setting->key, shown(&usual, setting), setting->origin};
+        line item = {setting->key, ag_mask_setting(NULL, ag_str_of(setting->key), ag_str_of(setting->value), arena).ptr,
+                     setting->origin};
         const char *reason = ag_why_setting_is_idle(invocation, setting);
         if (reason)
             AG_APPEND(arena, idle,
@@ -110,8 +94,7 @@ static bool print_config(const ag_invocation *invocation, ag_error *err)
     print_section("Passed to storage", storage);
     print_section("Settings with no effect", idle);
     if (!would_start)
-        ag_print_line("serve would not start: %s", masked(&usual, obstacle.message));
-    ag_redactor_free(redactor);
+        ag_print_line("serve would not start: %s", obstacle.message);
     return true;
 }
 
@@ -119,7 +102,7 @@ const ag_command ag_config_command = {
     .name = "config",
     .operands = "[DIR...]",
     .summary = "Prints the settings that serve would run with, and where each came from.\n\n"
-               "It takes the arguments of serve, and starts nothing. Secrets are hidden.",
+               "It takes the arguments of serve, and starts nothing. Secrets are masked.",
     .most_operands = SIZE_MAX,
     .takes_log_directories = true,
     .subject = &ag_serve_command,

@@ -162,11 +162,9 @@ static void print_survey(ag_listing *listing, ag_fleet_query query, bool as_json
     const ag_view *view = ag_listing_view(listing);
     query.abandoned_before = ag_abandoned_before(listing);
     ag_fleet fleet = ag_survey_fleet(view, &query, arena);
-    ag_json json = {0};
-    if (as_json) {
-        ag_value_print(&ag_fleet_type, &fleet, &json);
-        ag_print_json_line(&json);
-    } else
+    if (as_json)
+        ag_print_json(&ag_fleet_type, &fleet, false);
+    else
         print_fleet(&fleet, arena);
     ag_listing_release(listing, view);
 }

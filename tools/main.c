@@ -4,6 +4,7 @@
 
 #include "base/log.h"
 #include "base/thread.h"
+#include "redact/masker.h"
 #include "tools/help.h"
 #include "tools/spelling.h"
 
@@ -85,6 +86,7 @@ int main(int argc, char **argv)
     raise_limit(RLIMIT_STACK, ag_stack_size(AG_DEEP_STACK)); /* this thread parses logs too */
     keep_freed_buffers();
     limit_heaps();
+    ag_log_set_filter(ag_mask_message);
     ag_error err = {0};
     if (run(argc - 1, argv + 1, &err) && (!fflush(stdout) || ag_fail_errno(&err, "cannot write the output")))
         return EXIT_SUCCESS;
@@ -94,7 +96,9 @@ int main(int argc, char **argv)
         return err.code == AG_BAD_REQUEST ? EXIT_USAGE : EXIT_FAILURE;
     }
     ag_buf message = {0}; /* it may quote a log */
-    ag_buf_add_printable(&message, ag_str_of(err.message));
+    ag_arena arena = {0};
+    ag_buf_add_printable(&message, ag_mask_message(ag_str_of(err.message), &arena));
+    ag_arena_free(&arena);
     fprintf(stderr, "afterglow: %.*s\n", AG_FMT(ag_buf_str(&message)));
     ag_buf_free(&message);
     if (err.code != AG_BAD_REQUEST)

@@ -1,9 +1,12 @@
 /* Lines on standard output, flushed one by one for whoever follows them. */
 #pragma once
 
-#include "base/json_writer.h"
+#include "schemas/schema.h"
 
 /* Control characters are escaped, so text from a log cannot steer a terminal. */
 void ag_print_line(const char *format, ...) AG_PRINTF(1);
 
-void ag_print_json_line(ag_json *json); /* frees its buffer */
+void ag_print_json(const ag_type *type, const void *value, bool is_compact);
+
+/* Prints one line with the record's fields, after the key "event" with the name. */
+void ag_print_json_event(const char *name, const ag_type *type, const void *record);

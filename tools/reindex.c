@@ -46,27 +46,16 @@ static const ag_option rows[] = {
     {0},
 };
 
-static void print_event(const char *name, const ag_type *type, const void *record)
-{
-    ag_json json = {.compact = true};
-    ag_json_begin_object(&json);
-    ag_json_key(&json, AG_STR("event"));
-    ag_json_string(&json, ag_str_of(name));
-    ag_record_print_fields(type, record, &json);
-    ag_json_end_object(&json);
-    ag_print_json_line(&json);
-}
-
 static void print_log(void *context, const ag_reindexed_log *log, const ag_reindex_totals *totals)
 {
     (void)context, (void)totals;
-    print_event("log", &ag_reindexed_log_type, log);
+    ag_print_json_event("log", &ag_reindexed_log_type, log);
 }
 
 static void print_batch(void *context, const ag_reindex_batch *batch, const ag_reindex_totals *totals)
 {
     (void)context, (void)totals;
-    print_event("batch", &ag_reindex_batch_type, batch);
+    ag_print_json_event("batch", &ag_reindex_batch_type, batch);
 }
 
 static void erase_bar(void)
@@ -223,7 +212,7 @@ static bool build_stores(const settings *options, ag_error *err)
     bool has_run = run_until_signal(run, signals, &totals, &is_interrupted, err);
     ag_reindex_free(run);
     if (is_json)
-        print_event("summary", &ag_reindex_totals_type, &totals);
+        ag_print_json_event("summary", &ag_reindex_totals_type, &totals);
     else
         show_totals(&totals, options->where.dry_run);
     if (!has_run)

@@ -146,11 +146,8 @@ static bool resolve(const settings *options, ag_arena *arena, ag_catalog_options
 
 static void print_json(ag_savepoint_list shown)
 {
-    AG_EACH (savepoint, shown) {
-        ag_json json = {.compact = true};
-        ag_value_print(&ag_savepoint_type, savepoint, &json);
-        ag_print_json_line(&json);
-    }
+    AG_EACH (savepoint, shown)
+        ag_print_json(&ag_savepoint_type, savepoint, true);
 }
 
 static void print_table(ag_savepoint_list shown)

@@ -33,9 +33,7 @@ static void print_store(session *s, const ag_store_info *info)
     s->unusable_count += info->state == AG_STORE_UNUSABLE;
     s->size += info->size;
     if (s->is_json) {
-        ag_json json = {.compact = true};
-        ag_value_print(&ag_store_info_type, info, &json);
-        ag_print_json_line(&json);
+        ag_print_json(&ag_store_info_type, info, true);
         return;
     }
     char date[AG_DATE_SIZE];

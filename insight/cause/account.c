@@ -7,6 +7,7 @@
 #include "insight/cause/hints.h"
 #include "insight/cause/suspects.h"
 #include "insight/cause/words.h"
+#include "insight/statement.h"
 #include "insight/walk.h"
 
 typedef struct {
@@ -80,7 +81,7 @@ static void tell_losses(account *a, const ag_group *group)
                                 task == AG_NONE ? "" : ag_arena_printf(a->arena, " (task %" PRId64 ")", task).ptr);
         is_one_reason &= ag_str_eq(executor->reason, lost.items[first]->reason);
     }
-    ag_str reason = ag_str_first_line(ag_censored(a->clues->lens, lost.items[lost.count - 1]->reason));
+    ag_str reason = ag_str_first_line(lost.items[lost.count - 1]->reason);
     const char *who = lost.count == 1 ? "" : !is_one_reason ? "the last " : lost.count == 2 ? "both " : "all ";
     if (first)
         SAY(a, "%s were lost in this way, within %s.", ag_counted(a->arena, (int64_t)lost.count, "executor"),
@@ -268,9 +269,9 @@ static void add_detail(account *a)
     place.executor = a->seen.executor;
     place.task = a->seen.stage == place.stage && a->seen.attempt == place.attempt ? a->seen.task : AG_NONE;
     a->cause.error.place = ag_place_of(a->clues, &place);
-    ag_cause origin = a->clues->lens->cause_of(a->clues->lens->context, &place.origin);
+    ag_cause origin = ag_cause_of(a->clues->lens->reader, &place.origin);
     a->cause.user = origin.user;
-    a->cause.sql_text = ag_censored(a->clues->lens, origin.sql_text);
+    a->cause.sql_text = origin.sql_text;
 }
 
 static ag_str heading_of(const ag_judgement *judgement)

@@ -4,6 +4,7 @@
 
 #include "insight/executions.h"
 #include "insight/items.h"
+#include "insight/statement.h"
 #include "insight/walk.h"
 #include "schemas/session.h"
 #include "schemas/streaming.h"
@@ -80,7 +81,7 @@ static ag_str label_of(ag_arena *arena, const ag_finding_link *link, const ag_or
 
 ag_error_place ag_place_of(const ag_clues *clues, const ag_sighting *seen)
 {
-    ag_origin_links origin = clues->lens->cause_of(clues->lens->context, &seen->origin).links;
+    ag_origin_links origin = ag_cause_of(clues->lens->reader, &seen->origin).links;
     ag_finding_link link = {.job = seen->job,
                             .stage = seen->stage,
                             .attempt = seen->attempt,
@@ -134,7 +135,6 @@ static ag_str fit_trace(ag_arena *arena, ag_str trace)
                            AG_FMT(foot));
 }
 
-/* Secrets go before anything is cut, since half of one would not be found. */
 static void add_texts(const ag_clues *clues, const ag_sighting *seen, ag_error_detail *detail)
 {
     bool is_reason = seen->witness == AG_WITNESS_EXECUTOR;
@@ -142,9 +142,6 @@ static void add_texts(const ag_clues *clues, const ag_sighting *seen, ag_error_d
     if (seen->task != AG_NONE && !is_reason)
         text = ag_read_task_error(clues->lens, AG_KEY(seen->stage, seen->attempt), seen->task);
     text = ag_str_trim(text.len ? text : witness_text(clues, seen));
-    if (!is_reason)
-        ag_mask(&text, ag_mask_for(clues->lens, &seen->origin));
-    text = ag_censored(clues->lens, text);
     ag_error_text error = is_reason ? ag_read_loss(text) : ag_read_error(text);
     detail->message = error.line.len ? ag_str_cut(error.line, LONGEST_MESSAGE) : AG_STR("the log has no message");
     detail->error_class = ag_innermost_class(&error);
@@ -172,7 +169,7 @@ static ag_text_map related_settings(const ag_clues *clues, ag_error_kind kind, c
             if (related.count == MOST_SETTINGS || !begins_with_any(setting->key, ag_error_kinds[kind].settings))
                 continue;
             ag_str key = ag_arena_str(clues->arena, setting->key);
-            ag_str value = clues->lens->censor.setting(clues->lens->censor.context, key, setting->value);
+            ag_str value = ag_arena_str(clues->arena, setting->value);
             if (!ag_map_value(related, key.ptr).ptr)
                 AG_APPEND(clues->arena, related, (ag_text_entry){key, ag_str_cut(value, LONGEST_MESSAGE)});
         }
@@ -188,8 +185,7 @@ static void add_executor(const ag_clues *clues, const ag_suspect *executor, ag_e
     ag_error_executor shown = {executor->id, executor->host, executor->reason.ptr ? executor->loss.time : AG_NONE};
     ag_text_map logs = ag_executor_logs(clues->lens->reader, executor->id);
     AG_EACH (log, logs)
-        AG_APPEND(clues->arena, shown.logs,
-                  (ag_text_entry){ag_arena_str(clues->arena, log->key), ag_censored(clues->lens, log->value)});
+        AG_APPEND(clues->arena, shown.logs, (ag_text_entry){ag_arena_str(clues->arena, log->key), log->value});
     AG_APPEND(clues->arena, *list, shown);
 }
 

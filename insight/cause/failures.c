@@ -315,8 +315,8 @@ static void scan_table(ag_clues *clues, ag_table table, void (*add)(ag_clues *, 
 void ag_gather_failures(ag_clues *clues)
 {
     const ag_run_summary *summary = &clues->meta->summary;
-    ag_items_visit(clues->lens, &ag_job_items, AG_NUMBERS_ONLY, visit_job, &(job_walk){clues});
-    ag_items_visit(clues->lens, &ag_sql_items, AG_NUMBERS_ONLY, visit_query, clues);
+    ag_items_visit(clues->lens, &ag_job_items, AG_MASKED_TEXTS, visit_job, &(job_walk){clues});
+    ag_items_visit(clues->lens, &ag_sql_items, AG_MASKED_TEXTS, visit_query, clues);
     scan_table(clues, AG_OPERATIONS, add_operation);
     scan_table(clues, AG_RUNS, add_run);
     if (summary->ends_in_failure && !clues->failures.count && clues->meta->counts.ends_without_start) {

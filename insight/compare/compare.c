@@ -41,7 +41,7 @@ static ag_compared_part show_part(const ag_lens *lens, const ag_item_kind *kind,
 {
     ag_item_record record;
     bool is_read = ag_item_read(lens, kind, part->id, part->attempt, &record);
-    ag_str title = is_read ? ag_headline(ag_censored(lens, kind->item_of(lens, &record).title)) : AG_NO_STR;
+    ag_str title = is_read ? ag_headline(kind->item_of(lens, &record).title) : AG_NO_STR;
     return (ag_compared_part){.id = part->id,
                               .attempt = part->attempt,
                               .sql_id = part->sql_id,
@@ -143,10 +143,26 @@ static ag_compared_parts compare_parts(const comparer *both, const ag_item_kind 
     return compared;
 }
 
-static void censor_value(const ag_censor *censor, ag_str name, ag_str *value)
+static void mask_name(const comparer *both, ag_str *name)
 {
-    if (value->ptr)
-        *value = censor->setting(censor->context, name, *value);
+    *name = ag_mask_identifier(ag_reader_masker(both->before->reader), *name, both->arena);
+    *name = ag_mask_identifier(ag_reader_masker(both->after->reader), *name, both->arena);
+}
+
+static void mask_value(const comparer *both, ag_str name, ag_str *value)
+{
+    if (!value->ptr)
+        return;
+    *value = ag_mask_setting(ag_reader_masker(both->before->reader), name, *value, both->arena);
+    *value = ag_mask_setting(ag_reader_masker(both->after->reader), name, *value, both->arena);
+}
+
+/* Settings are compared unmasked, so that a secret that has changed is listed. */
+static void mask_difference(const comparer *both, ag_difference *difference)
+{
+    mask_value(both, difference->name, &difference->before);
+    mask_value(both, difference->name, &difference->after);
+    mask_name(both, &difference->name);
 }
 
 ag_comparison ag_compare_runs(const ag_comparand *before, const ag_comparand *after, ag_compare_options options)
@@ -155,18 +171,18 @@ ag_comparison ag_compare_runs(const ag_comparand *before, const ag_comparand *af
     ag_run_parts earlier = ag_read_parts(both.before), later = ag_read_parts(both.after);
     ag_pair_parts(&earlier, &later);
     ag_comparison comparison = {{before->run, earlier.failed_job_ids}, {after->run, later.failed_job_ids}};
-    comparison.before.run.cause = ag_censored(both.before, before->run.cause);
-    comparison.after.run.cause = ag_censored(both.after, after->run.cause);
     for (ag_quantity quantity = 0; quantity < (ag_quantity)AG_QUANTITIES; quantity++) {
         int64_t was = earlier.totals[quantity], is = later.totals[quantity];
         both.totals[quantity] = AG_MAX(was, is);
         AG_APPEND(both.arena, comparison.totals, ag_judge_total(quantity, was, is));
     }
     ag_compare_settings(before, after, earlier.queries, &comparison);
-    AG_EACH (setting, comparison.settings) {
-        censor_value(&both.before->censor, setting->name, &setting->before);
-        censor_value(&both.after->censor, setting->name, &setting->after);
-    }
+    AG_EACH (setting, comparison.settings)
+        mask_difference(&both, setting);
+    AG_EACH (version, comparison.versions)
+        mask_difference(&both, version);
+    AG_EACH (name, comparison.ignored_settings)
+        mask_name(&both, name);
     comparison.queries = compare_parts(&both, &ag_sql_items, earlier.queries, later.queries);
     comparison.stages = compare_parts(&both, &ag_stage_items, earlier.stages, later.stages);
     ag_run_parts_free(&earlier);

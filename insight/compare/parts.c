@@ -178,16 +178,9 @@ static void read_totals(const ag_lens *lens, int64_t *totals)
     add_work(totals, &overview.work);
 }
 
-static ag_cause no_cause(void *context, const ag_origin *origin)
-{
-    (void)context, (void)origin;
-    return (ag_cause){0};
-}
-
 ag_run_parts ag_read_parts(const ag_lens *lens)
 {
-    /* Texts are only hashed here, so nothing needs a mask. */
-    reading run = {{lens->reader, lens->clock, no_cause}, lens->reader->arena};
+    reading run = {*lens, lens->reader->arena};
     ag_items_visit(&run.lens, &ag_job_items, AG_NUMBERS_ONLY, read_job, &run);
     ag_items_visit(&run.lens, &ag_stage_items, AG_NUMBERS_ONLY, read_stage, &run);
     ag_map_free(&run.query_of_stage);

@@ -83,7 +83,7 @@ static void compare_section(const comparer *both, ag_setting_section section, ag
 static ag_text_map settings_of_query(const side *run, const ag_part *query, ag_arena *arena)
 {
     ag_execution execution;
-    bool is_read = ag_read_into(run->reader, AG_EXECUTIONS, AG_KEY(query->id), &execution, arena);
+    bool is_read = ag_read_unmasked(run->reader, AG_EXECUTIONS, AG_KEY(query->id), &execution, arena);
     return is_read ? execution.settings : (ag_text_map){0};
 }
 
@@ -188,7 +188,7 @@ static void compare_versions(const comparer *both)
 static side read_side(const ag_comparand *comparand)
 {
     side run = {comparand->lens.reader};
-    if (!ag_read(run.reader, AG_SETTINGS, AG_KEY(0), &run.settings))
+    if (!ag_read_unmasked(run.reader, AG_SETTINGS, AG_KEY(0), &run.settings, run.reader->arena))
         run.settings = (ag_settings){0};
     run.marks = ag_run_marks_of(&comparand->run, run.settings.spark);
     return run;

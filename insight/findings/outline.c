@@ -147,8 +147,8 @@ ag_outline ag_outline_read(const ag_lens *lens)
 {
     ag_outline outline = {lens, ag_application_range(lens)};
     reading r = {&outline, .highest_stage = -1};
-    ag_items_visit(lens, &ag_sql_items, AG_NUMBERS_ONLY, take_query, &r);
-    ag_items_visit(lens, &ag_stage_items, AG_NUMBERS_ONLY, take_stage, &r);
+    ag_items_visit(lens, &ag_sql_items, AG_MASKED_TEXTS, take_query, &r);
+    ag_items_visit(lens, &ag_stage_items, AG_MASKED_TEXTS, take_stage, &r);
     ag_map_free(&r.queries);
     if (r.highest_stage > 0)
         outline.missing_stages = 1 - (double)r.stage_ids / ((double)r.highest_stage + 1);

@@ -121,7 +121,7 @@ ag_critical_path ag_trace_critical_path(const ag_lens *lens)
             continue;
         ag_item_record record;
         if (step->stage != AG_NONE && ag_item_read(lens, &ag_stage_items, step->stage, step->attempt, &record))
-            step->name = ag_headline(ag_censored(lens, ag_str_or(record.stage.name, AG_STR(""))));
+            step->name = ag_headline(ag_str_or(record.stage.name, AG_STR("")));
         AG_APPEND(lens->reader->arena, path.steps, *step);
     }
     AG_SORT(path.steps, ag_compare_i64s);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "redact/secrets.h"
 #include "replay/state/state.h"
 #include "replay/state/summary.h"
 #include "schemas/job.h"
@@ -69,6 +70,7 @@ struct ag_state {
     ag_arena *scratch; /* for the event or flush at hand */
     ag_summariser summariser;
     int64_t start_time;
+    ag_secrets secrets;
 
     ag_map jobs, stage_slots;
     ag_map open_tasks, task_groups;

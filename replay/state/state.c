@@ -1,3 +1,4 @@
+#include "redact/names.h"
 #include "replay/state/live.h"
 
 ag_state *ag_state_new(ag_writer *writer, const char *directory)
@@ -25,6 +26,7 @@ void ag_state_free(ag_state *state)
     ag_map_free(&state->names);
     ag_map_free(&state->task_cpus);
     ag_summariser_free(&state->summariser);
+    ag_secrets_free(&state->secrets);
     ag_arena_free(state->scratch);
     free(state->scratch);
     free(state);
@@ -44,10 +46,30 @@ static void on_profile_added(ag_state *state, const ag_profile *profile)
     ag_write(state->writer, AG_PROFILES, AG_KEY(profile->id), profile);
 }
 
+/* Settings and statements name secrets. A job's description and a plan may hold a statement. */
+static void learn_secrets(ag_secrets *secrets, const ag_event *event)
+{
+    if (event->kind == AG_EVENT_ENVIRONMENT)
+        ag_learn_from_environment(secrets, event->body);
+    else if (event->kind == AG_EVENT_JOB_START)
+        ag_learn_from_text(secrets, ((const ag_job_start *)event->body)->properties.description);
+    else if (event->kind == AG_EVENT_SQL_START) {
+        const ag_sql_start *query = event->body;
+        ag_learn_from_settings(secrets, query->settings);
+        ag_learn_from_text(secrets, query->description);
+        ag_learn_from_text(secrets, query->plan_text);
+    } else if (event->kind >= AG_EVENT_CONNECT_STARTED && event->kind <= AG_EVENT_THRIFT_CLOSED) {
+        const ag_connect_operation *operation = event->body;
+        ag_learn_from_text(secrets, operation->statement);
+        ag_learn_from_text(secrets, operation->plan);
+    }
+}
+
 void ag_state_apply(ag_state *state, const ag_event *event)
 {
     const void *body = event->body;
     ag_summarise(&state->summariser, event);
+    learn_secrets(&state->secrets, event);
     switch (event->kind) {
     case AG_EVENT_TASK_START:
         ag_on_task_start(state, body);
@@ -139,6 +161,8 @@ void ag_state_flush(const ag_state *state, ag_store_meta *meta)
     for (ag_subject subject = 0; subject < AG_COUNT(state->orders); subject++)
         ag_start_order_write(state->writer, subject, &state->orders[subject]);
     ag_arena_reset(state->scratch);
+    ag_write(state->writer, AG_SECRETS, AG_KEY(0),
+             &(ag_stored_secrets){ag_redaction_fingerprint(), state->secrets.values});
     meta->start_time = state->start_time;
     meta->counts = state->counts;
     meta->summary = state->summariser.summary;

@@ -3,7 +3,8 @@
 #include "base/clock.h"
 #include "schemas/cancels.h"
 
-enum { LONGEST_CAUSE = 500 };
+/* The store cuts it much shorter, once its secrets are masked. */
+enum { LONGEST_CAUSE = 64 << 10 };
 
 void ag_summariser_init(ag_summariser *summariser)
 {

@@ -6,11 +6,10 @@
 #include "server/api/lens.h"
 #include "server/api/loans.h"
 
-ag_comparison ag_compare_opened(const ag_opened_run *before, const ag_opened_run *after, const ag_redactor *redactor,
-                                ag_compare_options options)
+ag_comparison ag_compare_opened(const ag_opened_run *before, const ag_opened_run *after, ag_compare_options options)
 {
-    ag_comparand earlier = {ag_lens_on(before->reader, before->clock, redactor), before->run};
-    ag_comparand later = {ag_lens_on(after->reader, after->clock, redactor), after->run};
+    ag_comparand earlier = {{before->reader, before->clock}, before->run};
+    ag_comparand later = {{after->reader, after->clock}, after->run};
     return ag_compare_runs(&earlier, &later, options);
 }
 
@@ -94,7 +93,7 @@ static bool compare(ag_request *request)
     if (!ag_param_within(request, "limit", 0, AG_LONGEST_PAGE, &limit) || !open_both(request, &before, &after))
         return false;
     ag_compare_options options = {(size_t)limit, ag_param_flag(request, "unchanged")};
-    ag_comparison comparison = ag_compare_opened(&before, &after, request->redactor, options);
+    ag_comparison comparison = ag_compare_opened(&before, &after, options);
     return ag_reply_with(request, &comparison);
 }
 

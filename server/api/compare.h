@@ -2,7 +2,6 @@
 #pragma once
 
 #include "insight/compare/compare.h"
-#include "server/api/redaction.h"
 
 typedef struct {
     ag_reader *reader;
@@ -10,6 +9,5 @@ typedef struct {
     ag_run run;
 } ag_opened_run;
 
-/* With secrets redacted. The readers share an arena, which gets the answer. */
-ag_comparison ag_compare_opened(const ag_opened_run *before, const ag_opened_run *after, const ag_redactor *redactor,
-                                ag_compare_options options);
+/* The readers share an arena, which gets the answer. */
+ag_comparison ag_compare_opened(const ag_opened_run *before, const ag_opened_run *after, ag_compare_options options);

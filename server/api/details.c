@@ -3,10 +3,10 @@
 
 #include "insight/cause/error_class.h"
 #include "insight/executions.h"
+#include "insight/statement.h"
 #include "schemas/stage.h"
 #include "server/api/lens.h"
 #include "server/api/records.h"
-#include "server/api/redaction.h"
 #include "store/indexes.h"
 
 static bool show_job(ag_request *request)
@@ -15,9 +15,8 @@ static bool show_job(ag_request *request)
     if (!ag_read_by_id(request, AG_JOBS, &job, "unknown job: "))
         return false;
     ag_sort_distinct(&job.stage_ids);
-    ag_cause cause = ag_cause_of(request, &job.origin);
+    ag_cause cause = ag_cause_of(&request->reader, &job.origin);
     ag_job_detail detail = {job.id, job.failure, ag_error_class(job.failure), job.stage_ids, job.sql_id, cause.links};
-    ag_mask(&detail.failure_reason, cause.mask);
     ag_value_print(&ag_job_detail_type, &detail, &request->json);
     return true;
 }
@@ -63,17 +62,6 @@ static ag_node_detail_list describe_nodes(const ag_measured_plan *plan, ag_arena
     return nodes;
 }
 
-static void redact_execution(ag_request *request, const ag_cause *cause, ag_execution_detail *detail)
-{
-    AG_EACH (setting, detail->settings)
-        setting->value = ag_redact_setting(request->redactor, setting->key, setting->value);
-    ag_mask(&detail->description, cause->mask);
-    ag_mask(&detail->call_site, cause->mask); /* Connect puts the whole statement there */
-    ag_mask(&detail->error, cause->mask);
-    AG_EACH (node, detail->nodes)
-        ag_mask(&node->description, cause->mask);
-}
-
 static bool show_execution(ag_request *request)
 {
     ag_reader *reader = &request->reader;
@@ -81,7 +69,7 @@ static bool show_execution(ag_request *request)
     if (!ag_read_by_id(request, AG_EXECUTIONS, &execution, "unknown query execution id: "))
         return false;
     ag_measured_plan plan = ag_read_plan(reader, execution.id);
-    ag_cause cause = ag_cause_of(request, &execution.origin);
+    ag_cause cause = ag_cause_of(&request->reader, &execution.origin);
     bool has_start = execution.submission_time >= 0;
     ag_execution_detail detail = {
         .id = execution.id,
@@ -106,7 +94,6 @@ static bool show_execution(ag_request *request)
     ag_sort_distinct(&detail.job_ids);
     ag_sort_distinct(&detail.stage_ids);
     AG_SORT(detail.settings, ag_compare_strs);
-    redact_execution(request, &cause, &detail);
     ag_value_print(&ag_execution_detail_type, &detail, &request->json);
     return true;
 }

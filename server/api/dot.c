@@ -37,16 +37,13 @@ static bool show_plan(ag_request *request)
     ag_item_record record;
     if (!ag_read_path_item(request, &ag_sql_items, &record))
         return false;
-    ag_str mask = ag_cause_of(request, &record.execution.origin).mask;
     ag_measured_plan plan = ag_read_plan(&request->reader, request->ids[0]);
     ag_plan_node_list nodes = plan.graph.nodes;
     ag_shown_node_list shown = ag_show_nodes(&plan, &request->arena);
     bool *is_cluster = AG_ARENA_NEW(&request->arena, bool, nodes.count);
-    AG_EACH (node, nodes) {
-        ag_mask(&node->description, mask);
+    AG_EACH (node, nodes)
         if (node->cluster != AG_NONE)
             is_cluster[node->cluster] = true;
-    }
 
     ag_buf *out = &request->json.out;
     ag_buf_printf(out, "digraph plan {\n  node [shape=box];\n");

@@ -1,17 +1,13 @@
 #include "schemas/environment.h"
 
-#include "server/api/redaction.h"
 #include "server/api/route.h"
 
-static ag_str_list_list sorted_pairs(ag_text_map settings, const ag_redactor *redactor, ag_arena *arena)
+static ag_str_list_list sorted_pairs(ag_text_map settings, ag_arena *arena)
 {
     AG_SORT(settings, ag_compare_strs);
     ag_str_list_list pairs = {0};
-    AG_EACH (setting, settings) {
-        if (redactor)
-            setting->value = ag_redact_setting(redactor, setting->key, setting->value);
+    AG_EACH (setting, settings)
         AG_APPEND(arena, pairs, (ag_str_list){&setting->key, 2}); /* an entry is two texts in a row */
-    }
     return pairs;
 }
 
@@ -24,11 +20,11 @@ static bool show_environment(ag_request *request)
     ag_environment environment = {
         .runtime = {ag_map_value(settings.jvm, "Java Version"), ag_map_value(settings.jvm, "Java Home"),
                     ag_map_value(settings.jvm, "Scala Version")},
-        .spark = sorted_pairs(settings.spark, request->redactor, arena),
-        .hadoop = sorted_pairs(settings.hadoop, request->redactor, arena),
-        .system = sorted_pairs(settings.system, request->redactor, arena),
-        .metrics = sorted_pairs(settings.metrics, request->redactor, arena),
-        .classpath = sorted_pairs(settings.classpath, NULL, arena),
+        .spark = sorted_pairs(settings.spark, arena),
+        .hadoop = sorted_pairs(settings.hadoop, arena),
+        .system = sorted_pairs(settings.system, arena),
+        .metrics = sorted_pairs(settings.metrics, arena),
+        .classpath = sorted_pairs(settings.classpath, arena),
     };
     ag_scan *scan = ag_scan_begin(&request->reader, AG_PROFILES, AG_NO_KEY, AG_ASCENDING);
     for (ag_profile profile; ag_scan_next(scan, &profile);) {

@@ -1,5 +1,6 @@
 #include "server/api/exchange.h"
 
+#include "redact/records.h"
 #include "server/api/export.h"
 #include "server/api/params.h"
 #include "server/api/router.h"
@@ -70,7 +71,7 @@ static ag_exchange_outcome refuse(ag_exchange *exchange)
     if (exchange->has_sent)
         return AG_EXCHANGE_BROKEN;
     clear_reply(request);
-    ag_buf_add_utf8(&request->json.out, ag_str_of(request->err.message));
+    ag_buf_add_utf8(&request->json.out, ag_mask_message(ag_str_of(request->err.message), &request->arena));
     bool is_refusal = request->refusal && request->err.code == AG_BAD_REQUEST;
     exchange->head = (ag_reply_head){is_refusal ? request->refusal : status_of(request->err.code), AG_TEXT_MEDIA_TYPE};
     ag_access_record(request, exchange->target, exchange->head.status);
@@ -102,11 +103,13 @@ static void choose_newest_attempt(ag_request *request)
 
 static bool answer(ag_request *request)
 {
-    if (!request->export)
-        return request->route->answer(request);
-    ag_reply_export_begin(request);
+    if (request->export)
+        ag_reply_export_begin(request);
+    if (request->route->scope != AG_SCOPE_STORE)
+        ag_mask_printed_values(&request->json, &request->arena);
     bool answered = ag_reply_export_is_empty(request) || request->route->answer(request);
-    ag_reply_export_end(request);
+    if (request->export)
+        ag_reply_export_end(request);
     return answered;
 }
 
@@ -149,7 +152,6 @@ void ag_exchange_ask(ag_exchange *exchange, const ag_question *question)
     ag_request *request = &exchange->request;
     ag_arena_reset(&request->arena);
     *request = (ag_request){.catalog = exchange->api->catalog,
-                            .redactor = exchange->api->redactor,
                             .method = question->method,
                             .policy = &exchange->api->policy,
                             .caller = question->caller,

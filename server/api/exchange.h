@@ -7,7 +7,6 @@
 /* What all requests share. */
 typedef struct {
     ag_catalog *catalog;
-    const ag_redactor *redactor;
     const ag_log_links *log_links; /* may be NULL */
     ag_policy policy;
 } ag_api;

@@ -3,7 +3,6 @@
 #include "catalog/outcome.h"
 #include "server/api/access.h"
 #include "server/api/route.h"
-#include "server/api/secrets.h"
 
 enum { LONGEST_PAGE = 10000 };
 
@@ -15,7 +14,6 @@ static void add_viewable(ag_request *request, ag_feed_item_list items, ag_feed_p
         if (log) {
             item->run = AG_ARENA_NEW(&request->arena, ag_run, 1);
             *item->run = ag_run_of(log, ag_access_abandoned_before(request), &request->arena);
-            item->run->cause = ag_mask_marked_secrets(request->redactor, item->run->cause, &request->arena);
         }
         if (log || ag_access_sees_all(request))
             AG_APPEND(&request->arena, page->items, *item);

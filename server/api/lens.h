@@ -27,10 +27,6 @@ extern const ag_type ag_direction_type;
     }
 
 ag_lens ag_lens_of(ag_request *request);
-ag_cause ag_cause_of(ag_request *request, const ag_origin *origin);
-
-/* On a store that is not the request's. It lasts as long as the reader and its arena. */
-ag_lens ag_lens_on(ag_reader *reader, int64_t clock, const ag_redactor *redactor);
 
 ag_range ag_param_window(const ag_request *request);
 

@@ -7,7 +7,6 @@
 typedef struct ag_catalog ag_catalog;
 typedef struct ag_exchange ag_exchange;
 typedef struct ag_policy ag_policy;
-typedef struct ag_redactor ag_redactor;
 typedef struct ag_reply_export ag_reply_export;
 typedef struct ag_route ag_route;
 
@@ -28,7 +27,6 @@ typedef struct {
 typedef struct {
     const ag_route *route;
     ag_catalog *catalog;
-    const ag_redactor *redactor;
     ag_str app_id, attempt_id; /* attempt_id is absent if the path has none */
     ag_str segments[2];        /* the route's {placeholders}, decoded */
     int64_t ids[2];            /* the same, where they are numbers */

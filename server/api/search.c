@@ -2,7 +2,6 @@
 #include "catalog/outcome.h"
 #include "server/api/access.h"
 #include "server/api/route.h"
-#include "server/api/secrets.h"
 
 #define SORT_VALUES(X)            \
     X(BY_END_TIME, "endTime")     \
@@ -25,7 +24,6 @@ typedef struct {
     uint32_t outcomes;
     ag_run_sort sort;
     int direction;
-    const ag_redactor *redactor;
 } query;
 
 typedef struct {
@@ -36,22 +34,21 @@ typedef struct {
 
 typedef AG_VEC(hit) hit_list;
 
-/* What is masked cannot be found either. */
-static bool is_in_cause(const query *q, ag_str cause, ag_str word)
+/* The listing has ids and users as the log does. What an answer would mask in them cannot be found. */
+static bool is_in_identifier(ag_str identifier, ag_str word)
 {
     ag_arena arena = {0};
-    bool is_found = ag_str_contains_nocase(cause, word) &&
-                    ag_str_contains_nocase(ag_mask_marked_secrets(q->redactor, cause, &arena), word);
+    bool is_found =
+        ag_str_contains_nocase(identifier, word) && ag_str_contains_nocase(ag_mask_message(identifier, &arena), word);
     ag_arena_free(&arena);
     return is_found;
 }
 
-static bool has_every_word(const query *q, const ag_listed_log *log, ag_str words)
+static bool has_every_word(const ag_listed_log *log, ag_str words)
 {
     for (ag_str word; ag_str_split(&words, ' ', &word);)
-        if (word.len && !ag_str_contains_nocase(log->head.name, word) &&
-            !ag_str_contains_nocase(log->head.app_id, word) && !ag_str_contains_nocase(log->head.user, word) &&
-            !is_in_cause(q, log->summary.cause, word))
+        if (word.len && !ag_str_contains_nocase(log->head.name, word) && !is_in_identifier(log->head.app_id, word) &&
+            !is_in_identifier(log->head.user, word) && !ag_str_contains_nocase(log->summary.cause, word))
             return false;
     return true;
 }
@@ -63,7 +60,7 @@ static bool matches(const query *q, const ag_listed_log *log)
         return false;
     if (log->head.start_time > q->to || (outcome != AG_OUTCOME_RUNNING && ag_run_last_time(log) < q->from))
         return false;
-    return (!q->user.ptr || ag_str_eq(q->user, log->head.user)) && has_every_word(q, log, q->text);
+    return (!q->user.ptr || ag_str_eq(q->user, log->head.user)) && has_every_word(log, q->text);
 }
 
 static hit hit_of(ag_run_sort sort, const ag_listed_log *log)
@@ -136,8 +133,7 @@ static bool answer_search(ag_request *request)
                .abandoned_before = ag_access_abandoned_before(request),
                .outcomes = ag_param_set(request, "outcome"),
                .sort = (ag_run_sort)ag_param_number(request, "sortBy"),
-               .direction = ag_param_number(request, "order") == ASCENDING ? 1 : -1,
-               .redactor = request->redactor};
+               .direction = ag_param_number(request, "order") == ASCENDING ? 1 : -1};
     size_t offset = (size_t)ag_param_number(request, "offset"), limit = (size_t)ag_param_number(request, "limit");
     if (limit > LONGEST_PAGE)
         return ag_fail(&request->err, AG_BAD_REQUEST,
@@ -147,8 +143,6 @@ static bool answer_search(ag_request *request)
     ag_search_page page = {find_hits(&q, view, offset + limit, &hits), view->is_partial};
     for (size_t i = offset; i < hits.count; i++)
         AG_APPEND(&request->arena, page.runs, ag_run_of(hits.items[i].log, q.abandoned_before, &request->arena));
-    AG_EACH (run, page.runs)
-        run->cause = ag_mask_marked_secrets(request->redactor, run->cause, &request->arena);
     ag_value_print(&ag_search_page_type, &page, &request->json);
     free(hits.items);
     return true;

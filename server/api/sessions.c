@@ -2,10 +2,10 @@
 #include <inttypes.h>
 
 #include "insight/cause/error_class.h"
+#include "insight/statement.h"
 #include "schemas/session.h"
 #include "server/api/base64.h"
 #include "server/api/records.h"
-#include "server/api/statement.h"
 
 static ag_subject subject_of(const ag_request *request)
 {
@@ -59,12 +59,6 @@ static void print_operation(ag_request *request, ag_subject subject, int64_t num
     operation->error_class = ag_error_class(operation->detail);
     operation->sql_text =
         subject == AG_SUBJECT_CONNECT_OPERATION ? ag_statement_sql(operation->statement, arena) : operation->statement;
-    if (ag_statement_is_sensitive(request->redactor, operation->statement, arena)) {
-        ag_mask(&operation->statement, AG_STR(AG_REDACTED));
-        ag_mask(&operation->sql_text, AG_STR(AG_REDACTED));
-        ag_mask(&operation->plan, AG_STR(AG_REDACTED));
-        ag_mask(&operation->detail, AG_STR(AG_REDACTED));
-    }
     ag_value_print(&ag_operation_type, operation, &request->json);
 }
 

@@ -44,11 +44,9 @@ ag_task ag_task_of(ag_request *request, const ag_task_row *row, ag_arena *arena)
     };
     if (ag_task_is_finished(row->status) && row->has_metrics && duration > 0)
         task.scheduler_delay = ag_task_scheduler_delay(row, clock);
-    if (row->accumulators.ptr &&
-        !ag_value_decode(&ag_accumulator_list_type, &task.accumulators, row->accumulators, arena)) {
+    if (row->accumulators.ptr && !ag_read_encoded(&request->reader, AG_TASK_BLOCKS, &ag_accumulator_list_type,
+                                                  row->accumulators, &task.accumulators, arena))
         task.accumulators.count = 0;
-        ag_reader_damaged(&request->reader, AG_TASK_BLOCKS);
-    }
     return task;
 }
 

@@ -12,6 +12,7 @@
 #include "base/json_writer.h"
 #include "base/log.h"
 #include "base/thread.h"
+#include "redact/masker.h"
 
 enum { MOST_PENDING_BYTES = 8 << 20, GATHERING_MICROS = 10000 };
 
@@ -119,7 +120,7 @@ static void add_field(ag_buf *line, ag_str text)
 }
 
 /* The Common Log Format, and then the seconds. */
-static void format_text(ag_buf *line, const ag_visit *visit)
+static void format_text(ag_buf *line, const ag_visit *visit, ag_str target)
 {
     char date[32];
     struct tm parts;
@@ -127,7 +128,7 @@ static void format_text(ag_buf *line, const ag_visit *visit)
     ag_buf_printf(line, "%s - ", visit->address);
     add_field(line, ag_buf_str(&visit->user));
     ag_buf_printf(line, " [%s +0000] \"%s ", date, visit->method);
-    add_field(line, ag_buf_str(&visit->target));
+    add_field(line, target);
     ag_buf_printf(line, " HTTP/1.1\" %d %" PRId64 " %.6f%s", visit->status, visit->bytes, (double)visit->micros / 1e6,
                   visit->is_cut ? " cut" : "");
 }
@@ -144,14 +145,14 @@ static void put_integer(ag_json *line, const char *key, int64_t value)
     ag_json_integer(line, value);
 }
 
-static void format_json(ag_json *line, const ag_visit *visit)
+static void format_json(ag_json *line, const ag_visit *visit, ag_str target)
 {
     ag_log_begin_json(line, AG_INFO, AG_STR("request"));
     put_text(line, "address", ag_str_of(visit->address));
     if (visit->user.len)
         put_text(line, "user", ag_buf_str(&visit->user));
     put_text(line, "method", ag_str_of(visit->method));
-    put_text(line, "target", ag_buf_str(&visit->target));
+    put_text(line, "target", target);
     put_text(line, "route", ag_str_of(visit->route));
     put_integer(line, "status", visit->status);
     put_integer(line, "bytes", visit->bytes);
@@ -166,10 +167,13 @@ void ag_access_log_add(ag_access_log *log, const ag_visit *visit)
     log->line = (ag_json){log->line.out};
     ag_buf *line = &log->line.out;
     line->len = 0;
+    ag_arena arena = {0};
+    ag_str target = ag_mask_message(ag_buf_str(&visit->target), &arena);
     if (ag_log_is_json())
-        format_json(&log->line, visit);
+        format_json(&log->line, visit, target);
     else
-        format_text(line, visit);
+        format_text(line, visit, target);
+    ag_arena_free(&arena);
     ag_buf_add_char(line, '\n');
 
     pthread_mutex_lock(&log->lock);

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import json
+import re
 import struct
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -172,3 +173,8 @@ def sample_events(file: str) -> list[Event]:
     chunks = _lzf_chunks if file.endswith(".lzf") else _snappy_chunks
     text = b"".join(chunks((SAMPLES / file).read_bytes(), ctypes.create_string_buffer(1 << 17)))
     return [json.loads(line) for line in text.splitlines()]
+
+
+def masked_sample_text(text: str) -> str:
+    """The samples' made-up secrets all begin alike. Spark cuts some of them short."""
+    return re.sub(r"fake-[\w-]*", REDACTED, text)

@@ -202,7 +202,7 @@ def test_a_statement_with_a_secret_masks_the_titles_of_its_query_and_stages(comp
         job["Properties"]["spark.jobGroup.id"] = "group"
     answer = compare(*runs)
     assert "hunter" not in json.dumps(answer)
-    assert [answer[kind]["pairs"][0]["after"]["title"] for kind in ("queries", "stages")] == [REDACTED, REDACTED]
+    assert [answer[kind]["pairs"][0]["after"]["title"] for kind in ("queries", "stages")] == [f"uses {REDACTED}"] * 2
 
 
 def test_a_new_join_changes_the_plan_and_shifts_the_stages(compare: Compare) -> None:

@@ -269,7 +269,7 @@ def test_the_last_environment_is_shown_sorted_and_without_secrets(replay: Replay
     environment = replay(log)("environment")
     hidden = [["fs.s3a.Access.Key", REDACTED], ["url", REDACTED], ["z", "plain"]]
     assert pick(environment, "sparkProperties hadoopProperties systemProperties metricsProperties") == (hidden,) * 4
-    assert dict(environment["classpathEntries"]) == settings
+    assert dict(environment["classpathEntries"]) == {**dict(hidden), "url": f"jdbc:x?password={REDACTED}"}
     assert environment["runtime"] == {"javaVersion": "17"}
     assert environment["resourceProfiles"][0]["taskResources"] == {"gpu": {"resourceName": "gpu", "amount": 0.25}}
 

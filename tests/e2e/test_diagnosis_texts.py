@@ -200,14 +200,18 @@ def test_a_secret_is_masked_before_its_line_is_cut(replay: Replay) -> None:
     assert "hush" not in both_forms(replay(log))
 
 
-def test_all_that_comes_of_a_secret_statement_is_hidden(replay: Replay) -> None:
+def test_a_secret_of_a_statement_is_masked_in_its_error(replay: Replay) -> None:
     log = Failing()
     tags = log.operation("op", "Started", statementText="sql {\n query: \"select f('hush') as password\"\n}")
     failure = log.bad_job(0, chain("java.lang.NumberFormatException: hush"), properties=tags)
     log.operation("op", "Failed", errorMessage=failure)
     log.end()
     app = replay(log)
-    assert pick(app("diagnosis")["rootCause"], "kind message sqlText") == ("badData", REDACTED, REDACTED)
+    assert pick(app("diagnosis")["rootCause"], "kind message sqlText") == (
+        "badData",
+        f"java.lang.NumberFormatException: {REDACTED}",
+        f"select f('{REDACTED}') as password",
+    )
     assert "hush" not in both_forms(app)
 
 

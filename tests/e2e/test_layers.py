@@ -14,6 +14,7 @@ LAYERS = (
     "base",
     "source",
     "schemas",
+    "redact",
     "store",
     "replay",
     "insight",

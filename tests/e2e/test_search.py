@@ -21,7 +21,8 @@ def test_each_outcome_comes_with_its_cause(serve: Serve, logs: Path) -> None:
     put_run(logs, "busy", file="busy.inprogress", duration=None)
     put_run(logs, "killed", file="killed.inprogress", duration=None, age=7200)
     put_run(logs, "copying", duration=None)
-    server = scanned(serve(logs))
+    server = scanned(serve(logs, "--prewarm"))
+    wait_until(lambda: len(found(server, "text=memory")) == 2)
     runs = found(server)
     assert {name: run["outcome"] for name, run in runs.items()} == {
         "good": "succeeded",
@@ -81,7 +82,8 @@ def test_runs_are_filtered_by_text_user_and_time(serve: Serve, logs: Path) -> No
     put_run(logs, "night", name="nightly stock", user="bob", start=JUNE_FIRST + 2 * HOUR)
     put_run(logs, "noon", name="sales", user="bobby", start=JUNE_FIRST + 12 * HOUR, jobs=[FAILURE])
     put_run(logs, "service", file="service.inprogress", start=JUNE_FIRST - 99 * HOUR, duration=None)
-    server = scanned(serve(logs))
+    server = scanned(serve(logs, "--prewarm"))
+    wait_until(lambda: len(found(server, "text=aborted")) == 2)
     last_night = "from=2024-06-01&to=2024-06-01T06:00Z"
     expected = {
         "text=NIGHTLY": {"evening", "night"},

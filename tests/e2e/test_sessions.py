@@ -13,7 +13,7 @@ from urllib.parse import quote
 
 import pytest
 
-from tests.e2e.events import REDACTED, START, App, Log, Replay, column, node, pick, sample_events
+from tests.e2e.events import REDACTED, START, App, Log, Replay, column, masked_sample_text, node, pick, sample_events
 from tests.e2e.support import ROOT, SAMPLES, Serve, Server, events_named, run, write_log
 
 CONNECT = "org.apache.spark.sql.connect.service.SparkListenerConnect"
@@ -82,7 +82,7 @@ def test_the_samples_operations_are_those_of_its_events(connect: App) -> None:
         assert operation["sparkSessionTags"] == sorted(started["sparkSessionTags"])
         assert operation.get("producedRowCount") == steps[ending].get("producedRowCount")
         assert operation["detail"] == steps[ending].get("errorMessage", "")
-        assert operation["statement"] == (REDACTED if "fake-" in started["statementText"] else started["statementText"])
+        assert operation["statement"] == masked_sample_text(started["statementText"])
         assert operation["jobIds"] == [str(j["Job ID"]) for j in jobs if tag in j["Properties"]["spark.job.tags"]]
         assert operation["sqlExecIds"] == [str(query["executionId"]) for query in queries if tag in query["jobTags"]]
         assert connect(f"connect/operations/detail?jobTag={quote(tag)}") == operation
@@ -188,7 +188,10 @@ def test_a_secret_in_a_statement_shows_on_no_route_of_ours(replay: Replay) -> No
     log.end_query(0, "[BAD_VALUE] hunter2")
     step(log, tag, "Failed", errorMessage="[BAD_VALUE] hunter2")
     app = replay(log)
-    assert pick(app("connect/operations/op"), "statement sqlText errorClass") == (REDACTED, REDACTED, "BAD_VALUE")
+    assert pick(app("connect/operations/op"), "sqlText detail") == (
+        f"SET my.password={REDACTED}",
+        f"[BAD_VALUE] {REDACTED}",
+    )
     assert pick(app("sql/0/detail"), "callSite errorClass") == (REDACTED, "BAD_VALUE")
     assert "hunter2" not in json.dumps([app("connect/operations"), app("sql/0/detail"), app("jobs/0/detail")])
 

@@ -12,6 +12,7 @@ from typing import Any
 
 import pytest
 
+from tests.e2e.events import masked_sample_text
 from tests.e2e.support import ROOT, Server
 
 FILE_TIMES = {"lastUpdated", "lastUpdatedEpoch"}  # a checkout gives the samples new ones
@@ -22,7 +23,7 @@ def recorded() -> dict[str, list[Any]]:
     """By the kind of resource."""
     groups = defaultdict(list)
     with lzma.open(ROOT / "tests/fixtures/spark/answers.jsonl.xz", "rt", encoding="utf-8") as lines:
-        for answer in map(json.loads, lines):
+        for answer in map(json.loads, map(masked_sample_text, lines)):
             path = re.sub(r"^applications/[^/]+/", "", answer["route"].partition("?")[0])
             groups[re.sub(r"/\d+|/app-.*", "", path)].append(answer)
     return groups

@@ -11,7 +11,7 @@ import pytest
 
 from tests.e2e.events import REDACTED, SCHEDULER, START, App, Log, Replay, column, node, pick, sample_events, stage_info
 from tests.e2e.failing import STREAM
-from tests.e2e.support import SAMPLE_IDS, Event, Server, events_named, log_bytes
+from tests.e2e.support import SAMPLE_IDS, Event, Server, events_named, log_bytes, wait_until
 
 CONNECT = "org.apache.spark.sql.connect.service.SparkListenerConnect"
 NO_TASKS = dict.fromkeys(("running", "succeeded", "failed", "killed", "resubmitted"), 0)
@@ -163,7 +163,7 @@ def test_profiles_have_the_rdds_and_localities_of_a_samples_events(samples: Serv
         ]
         assert profile["localities"] == Counter(column(tasks, "Locality"))
         assert profile["parentStageIds"] == stage["Parent IDs"]
-        if profile["name"] == REDACTED:
+        if "fake-" in json.dumps(stage):
             continue
         assert [pick(rdd, "rddId name callSite parentIds scopes") for rdd in profile["rdds"]] == sorted(
             (
@@ -211,8 +211,8 @@ def test_a_python_error_is_shown_by_its_exception(replay: Replay) -> None:
     log.finish(stage, f"Job aborted: {trace}")
     log.end()
     app = replay(log)
-    assert app.server.wait_until_listed("app-made").json("search")["runs"][0]["cause"] == "ValueError: no"
     assert app("jobs/0/summary")["error"] == app("overview")["taskErrors"][0]["message"] == "ValueError: no"
+    wait_until(lambda: app.server.json("search")["runs"][0]["cause"] == "ValueError: no")
 
 
 def busy_log() -> Log:
@@ -335,8 +335,8 @@ def test_what_comes_of_a_secret_statement_is_neither_shown_nor_found(replay: Rep
         text = app.server.get(f"applications/app-made/{route}").text
         assert REDACTED in text, route
         assert "hunter" not in text, route
-    assert column(app("overview")["taskErrors"], "message") == [REDACTED]
-    assert column(app("search?text=hunter")["items"], "kind") == ["task"]
+    assert column(app("overview")["taskErrors"], "message") == [f"bad {REDACTED}"]
+    assert app("search?text=hunter")["items"] == []
     assert app("jobs/summaries?text=hunter")["items"] == []
 
 

@@ -1,7 +1,6 @@
-/* What reads the text of an error: its parts, its kind, its pattern and its secrets. */
+/* What reads the text of an error: its parts, its kind and its pattern. */
 #include "insight/cause/classify.h"
 #include "insight/cause/pattern.h"
-#include "server/api/secrets.h"
 #include "tests/fuzz/support.h"
 
 static void check(const ag_error_text *error, ag_str input)
@@ -17,13 +16,8 @@ static void check(const ag_error_text *error, ag_str input)
 
 void fuzz(ag_str input, ag_arena *arena)
 {
-    static ag_redactor *redactor;
-    if (!redactor)
-        redactor = ag_redactor_new(AG_DEFAULT_REDACTION, &(ag_error){0});
+    (void)arena;
     ag_error_text thrown = ag_read_error(input), loss = ag_read_loss(input);
     check(&thrown, input);
     check(&loss, input);
-    ag_str value = AG_STR("hunter2hunter2");
-    ag_secrets secrets = {redactor, arena, {&value, 1}};
-    AG_ASSERT(!ag_str_find(ag_mask_secrets(&secrets, input), value));
 }

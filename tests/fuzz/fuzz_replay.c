@@ -1,6 +1,5 @@
 /* A whole log: listed, replayed into a real store, and asked for each resource of an application. */
 #include "base/files.h"
-#include "server/api/redaction.h"
 #include "server/api/router.h"
 #include "tests/fuzz/asking.h"
 #include "tests/fuzz/support.h"
@@ -24,8 +23,6 @@ void fuzz(ag_str input, ag_arena *arena)
     static const char *const formats[] = {"", "", "arrow", "csv"};
     static ag_api api;
     ag_error err = {0};
-    if (!api.redactor)
-        api.redactor = ag_redactor_new(AG_DEFAULT_REDACTION, &err);
     ag_buf log = {0};
     ag_buf_add_str(&log, ag_str_of(start));
     ag_buf_add_str(&log, input);

@@ -1,5 +1,4 @@
 /* A request to a server on samples/. The lines are its target, Accept and Content-Type; the rest is its body. */
-#include "server/api/redaction.h"
 #include "server/api/router.h"
 #include "server/http/gzip.h"
 #include "server/http/prefix.h"
@@ -19,7 +18,7 @@ static void open_catalog(ag_arena *arena)
     ag_catalog_options options = {.log_directories = {(const char *[]){"samples"}, 1},
                                   .store_directory = fuzz_path("store", arena),
                                   .data_directory = fuzz_path("data", arena)};
-    api = (ag_api){ag_catalog_open(&options, &err), ag_redactor_new(AG_DEFAULT_REDACTION, &err)};
+    api = (ag_api){ag_catalog_open(&options, &err)};
     AG_ASSERT(api.catalog);
     /* RocksDB sets up its statics at the first store, and they must outlive the catalog: the last to register runs
      * first. */

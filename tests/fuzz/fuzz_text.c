@@ -2,7 +2,7 @@
 #include "base/clock.h"
 #include "base/properties.h"
 #include "catalog/offset.h"
-#include "server/api/statement.h"
+#include "insight/statement.h"
 #include "tests/fuzz/support.h"
 
 static void parse_properties(ag_str input, ag_arena *arena)

@@ -111,8 +111,8 @@ static void a_damaged_record_is_refused_or_can_be_printed(void **state)
 static void a_change_of_the_tables_raises_the_store_version(void **state)
 {
     (void)state;
-    const int version = 4;
-    const uint64_t fingerprint = 0x9AC6CE0F64426A31;
+    const int version = 5;
+    const uint64_t fingerprint = 0x9E93CB8DF99032A0;
     if (AG_STORE_VERSION != version || ag_tables_fingerprint() != fingerprint)
         fail_msg("the tables of a released store version must not change: raise AG_STORE_VERSION, then note it here "
                  "with the fingerprint 0x%016" PRIX64,
