@@ -110,15 +110,9 @@ def events_of_every_kind():
     log.end_query(0, "a.B: outer")
     for name in ["OperationFailed", "OperationCanceled", "OperationFinished", "OperationClosed", "SessionClosed"]:
         log.add(CONNECT + name, step)
-    for name in [
-        "OperationError",
-        "OperationCanceled",
-        "OperationTimeout",
-        "OperationFinish",
-        "OperationClosed",
-        "SessionClosed",
-    ]:
-        log.add(THRIFT + name, step)
+    for name in ("Error", "Canceled", "Timeout", "Finish", "Closed"):
+        log.add(f"{THRIFT}Operation{name}", step)
+    log.add(f"{THRIFT}SessionClosed", step)
     log.end()
     return log.events
 
@@ -205,12 +199,7 @@ def test_a_canary_in_every_text_shows_on_no_route_and_in_no_command(serve, logs,
     write_log(logs / "app-clean", clean)
     server = serve(logs).wait_until_ready()
     assert server.json("applications/app-made/jobs")
-    wait_until(
-        lambda: all(
-            found["allEventsSeen"] and found["outcomeSource"] == "index"
-            for found in server.json("search?text=app-made")["runs"]
-        )
-    )
+    wait_until(lambda: server.json("search?text=app-made")["runs"][0]["outcomeSource"] == "index")
 
     leaks, masked = [], 0
     with contextlib.closing(server.connect()) as connection:

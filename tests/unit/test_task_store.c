@@ -96,6 +96,7 @@ static int write_store(void **state)
     assert_non_null(writer);
     for (size_t stage = 0; stage < AG_COUNT(stages); stage++)
         write_stage(writer, (int64_t)stage);
+    ag_write(writer, AG_SECRETS, AG_KEY(0), &(ag_stored_secrets){0});
     assert_true(ag_writer_finish(writer, &(ag_store_meta){0}, &err));
     ag_writer_free(writer);
     assert_non_null(reader.store = ag_store_open(directory, &err));
