@@ -213,6 +213,10 @@ ag_str ag_assigned_secret(ag_str text, size_t place, size_t *name_end)
     if (place == start || ag_is_one_of(ag_byte_at(text, place), "($/"))
         return AG_NO_STR;
 
+    size_t id_end = ag_byte_at(text, place) == '#' ? ag_skip_any(text, place + 1, "0123456789L") : place;
+    if (id_end > place && ag_is_one_of(ag_byte_at(text, id_end), ",)]") && !ends_with(ag_str_head(text, start), " as "))
+        return AG_NO_STR; /* Plans are full of such columns. */
+
     name_use use = read_name(text, start, &place);
     ag_str constant = ends_with(use.before, " as") ? aliased_constant(&use) : AG_NO_STR;
     if (constant.len)

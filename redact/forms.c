@@ -2,6 +2,7 @@
 
 #include <strings.h>
 
+#include "base/buf.h"
 #include "redact/values.h"
 
 /* The rest of a URL ends where the next begins, so that a text of many is read once. */
@@ -158,7 +159,7 @@ const ag_secret_form ag_secret_forms[] = {
 ag_str ag_secret_by_form(ag_str text, size_t place)
 {
     for (const ag_secret_form *form = ag_secret_forms; form->prefix; form++) {
-        if ((form->prefix[0] | 0x20) != (text.ptr[place] | 0x20))
+        if ((ag_load32(form->prefix) ^ ag_load32(text.ptr + place)) & 0xDFDFDF)
             continue;
         size_t length = strlen(form->prefix);
         if (length <= text.len - place && !strncasecmp(text.ptr + place, form->prefix, length)) {

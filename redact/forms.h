@@ -12,5 +12,6 @@ struct ag_secret_form {
 
 extern const ag_secret_form ag_secret_forms[]; /* The last is zeroed. */
 
-/* The secret in a form whose prefix stands at `place`. It is empty if there is none. */
+/* The secret in a form whose prefix stands at `place`, which has at least four bytes left. It is empty if there is
+ * none. */
 ag_str ag_secret_by_form(ag_str text, size_t place);

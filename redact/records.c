@@ -91,9 +91,11 @@ static void mask_value(masking *m, const ag_type *type, void *value, unsigned fl
     }
 }
 
-void ag_mask_record(const ag_masker *masker, const ag_type *type, void *value, ag_arena *arena)
+bool ag_mask_record(const ag_masker *masker, const ag_type *type, void *value, ag_arena *arena)
 {
-    mask_value(&(masking){masker, arena}, type, value, 0);
+    masking m = {masker, arena};
+    mask_value(&m, type, value, 0);
+    return m.has_secret;
 }
 
 const void *ag_masked_copy(const ag_type *type, const void *value, ag_arena *arena)

@@ -3,8 +3,8 @@
 
 #include "redact/masker.h"
 
-/* Changes the value and its lists in place. New texts go into the arena. */
-void ag_mask_record(const ag_masker *masker, const ag_type *type, void *value, ag_arena *arena);
+/* Changes the value and its lists in place. New texts go into the arena. Returns whether it had a secret. */
+bool ag_mask_record(const ag_masker *masker, const ag_type *type, void *value, ag_arena *arena);
 
 /* Goes by names and forms alone. Returns the value itself if it holds no secret. */
 const void *ag_masked_copy(const ag_type *type, const void *value, ag_arena *arena);

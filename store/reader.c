@@ -46,41 +46,53 @@ bool ag_read(ag_reader *reader, ag_table table, ag_key key, void *record)
     return ag_read_into(reader, table, key, record, reader->arena);
 }
 
-bool ag_read_unmasked(ag_reader *reader, ag_table table, ag_key key, void *record, ag_arena *arena)
+/* Hashing a record takes a tenth of the time that searching it does, so the hashes of those without a secret are kept.
+ * All stores share the table, each with a seed of its own, and a newer hash takes an older one's place. */
+static _Atomic uint64_t clean_records[1 << 17];
+
+static bool decode(ag_reader *reader, ag_table table, const ag_type *type, ag_str bytes, void *value, ag_arena *arena,
+                   bool masks)
+{
+    const ag_store *store = reader->store;
+    if (!ag_value_decode(type, value, bytes, arena))
+        return ag_reader_damaged(reader, table);
+    if (!masks || !store->is_masked)
+        return true;
+    uint64_t hash = ag_stable_hash(bytes, store->hash_seed ^ (uintptr_t)type);
+    _Atomic uint64_t *known = &clean_records[hash % AG_COUNT(clean_records)];
+    if (atomic_load_explicit(known, memory_order_relaxed) != hash && !ag_mask_record(store->masker, type, value, arena))
+        atomic_store_explicit(known, hash, memory_order_relaxed);
+    return true;
+}
+
+static bool read_record(ag_reader *reader, ag_table table, ag_key key, void *record, ag_arena *arena, bool masks)
 {
     ag_pin pin;
     if (!ag_read_pinned(reader, table, key, &pin))
         return false;
     ag_str bytes = ag_arena_str(arena, pin.bytes);
     ag_unpin(&pin);
-    return ag_value_decode(ag_tables[table].type, record, bytes, arena) || ag_reader_damaged(reader, table);
+    return decode(reader, table, ag_tables[table].type, bytes, record, arena, masks);
+}
+
+bool ag_read_into(ag_reader *reader, ag_table table, ag_key key, void *record, ag_arena *arena)
+{
+    return read_record(reader, table, key, record, arena, true);
+}
+
+bool ag_read_unmasked(ag_reader *reader, ag_table table, ag_key key, void *record, ag_arena *arena)
+{
+    return read_record(reader, table, key, record, arena, false);
+}
+
+bool ag_read_encoded(ag_reader *reader, ag_table table, const ag_type *type, ag_str bytes, void *value, ag_arena *arena)
+{
+    return decode(reader, table, type, bytes, value, arena, true);
 }
 
 const ag_masker *ag_reader_masker(const ag_reader *reader)
 {
     return reader->store->masker;
-}
-
-static void mask(const ag_reader *reader, const ag_type *type, void *value, ag_arena *arena)
-{
-    if (reader->store->is_masked)
-        ag_mask_record(reader->store->masker, type, value, arena);
-}
-
-bool ag_read_into(ag_reader *reader, ag_table table, ag_key key, void *record, ag_arena *arena)
-{
-    if (!ag_read_unmasked(reader, table, key, record, arena))
-        return false;
-    mask(reader, ag_tables[table].type, record, arena);
-    return true;
-}
-
-bool ag_read_encoded(ag_reader *reader, ag_table table, const ag_type *type, ag_str bytes, void *value, ag_arena *arena)
-{
-    if (!ag_value_decode(type, value, bytes, arena))
-        return ag_reader_damaged(reader, table);
-    mask(reader, type, value, arena);
-    return true;
 }
 
 struct ag_scan {
@@ -163,11 +175,7 @@ bool ag_scan_next(ag_scan *scan, void *record)
     ag_str bytes;
     bytes.ptr = rocksdb_iter_value(scan->iterator, &bytes.len);
     ag_arena_reset(&scan->arena);
-    if (!ag_value_decode(ag_scan_type(scan), record, bytes, &scan->arena))
-        return ag_reader_damaged(scan->reader, scan->table);
-    if (!scan->is_unmasked)
-        mask(scan->reader, ag_scan_type(scan), record, &scan->arena);
-    return true;
+    return decode(scan->reader, scan->table, ag_scan_type(scan), bytes, record, &scan->arena, !scan->is_unmasked);
 }
 
 const ag_type *ag_scan_type(const ag_scan *scan)

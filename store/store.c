@@ -61,6 +61,7 @@ static bool load_masker(ag_reader *reader)
     if (stored.fingerprint != ag_redaction_fingerprint())
         learn_again(reader, &secrets);
     reader->store->masker = ag_masker_new(secrets.values);
+    reader->store->hash_seed = ag_random();
     reader->store->is_masked = true;
     reader->arena = &reader->store->arena;
     ag_secrets_free(&secrets);
