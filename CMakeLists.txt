@@ -66,7 +66,7 @@ afterglow_layer(catalog ABOVE replay insight)
 add_subdirectory(server/assets)
 afterglow_layer(server ABOVE insight catalog PACKAGES libevent_core libevent_extra libevent_openssl openssl zlib LIBRARIES ui_assets)
 
-file(GLOB commands CONFIGURE_DEPENDS tools/*.c)
+file(GLOB_RECURSE commands CONFIGURE_DEPENDS cli/*.c)
 add_executable(afterglow ${commands})
 target_compile_definitions(afterglow PRIVATE AG_VERSION="${PROJECT_VERSION}")
 target_link_libraries(afterglow PRIVATE ag_server)

@@ -1,6 +1,6 @@
 #include "base/arena.h"
 
-enum { SMALLEST_BLOCK = 1000, LARGEST_KEPT = 1 << 20 };
+enum { MIN_BLOCK = 1000, MAX_KEPT = 1 << 20 };
 
 struct ag_arena_block {
     ag_arena_block *older;
@@ -17,7 +17,7 @@ static void add_block(ag_arena *arena, size_t size)
 
 void ag_arena_grow(ag_arena *arena, size_t size)
 {
-    size_t usual = AG_MAX(AG_MIN(arena->held, (size_t)LARGEST_KEPT), (size_t)SMALLEST_BLOCK);
+    size_t usual = AG_MAX(AG_MIN(arena->held, (size_t)MAX_KEPT), (size_t)MIN_BLOCK);
     add_block(arena, (AG_MAX(size + 8, usual) + 7) & ~(size_t)7);
 }
 
@@ -25,11 +25,11 @@ void ag_arena_reset(ag_arena *arena)
 {
     if (!arena->blocks)
         return;
-    if (!arena->blocks->older && arena->held <= LARGEST_KEPT) {
+    if (!arena->blocks->older && arena->held <= MAX_KEPT) {
         arena->next = arena->blocks->bytes;
         return;
     }
-    size_t size = AG_MIN(arena->held, (size_t)LARGEST_KEPT);
+    size_t size = AG_MIN(arena->held, (size_t)MAX_KEPT);
     ag_arena_free(arena);
     add_block(arena, size);
 }

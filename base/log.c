@@ -54,7 +54,7 @@ static void format_text(ag_buf *line, ag_level level, ag_str message)
     ag_buf_add_printable(line, message);
 }
 
-void ag_say(ag_level level, const char *format, ...)
+void ag_log_message(ag_level level, const char *format, ...)
 {
     if (level < threshold)
         return;

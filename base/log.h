@@ -16,7 +16,7 @@ bool ag_log_is_json(void);
 void ag_log_begin_json(ag_json *line, ag_level level, ag_str message);
 
 /* Control characters are escaped, so text from a log or request cannot forge a line or steer a terminal. */
-void ag_say(ag_level level, const char *format, ...) AG_PRINTF(2);
+void ag_log_message(ag_level level, const char *format, ...) AG_PRINTF(2);
 
 /* Every message passes through the filter, which masks its secrets. Set it before any thread starts. */
 typedef ag_str ag_log_filter(ag_str message, ag_arena *arena);

@@ -231,7 +231,7 @@ static bool grow(ag_pool *pool, int wanted)
         bool was_short = pool->is_short;
         pool->is_short = !add_thread(pool, &err);
         if (pool->is_short && !was_short)
-            ag_say(AG_WARNING, "%s; going on with %zu of them", err.message, pool->threads.count);
+            ag_log_message(AG_WARNING, "%s; going on with %zu of them", err.message, pool->threads.count);
     }
     return (int)pool->threads.count >= wanted;
 }

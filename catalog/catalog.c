@@ -3,23 +3,23 @@
 #include <semaphore.h>
 
 #include "base/thread.h"
-#include "catalog/draft.h"
-#include "catalog/examine.h"
-#include "catalog/feed.h"
-#include "catalog/prewarm.h"
-#include "catalog/purge.h"
-#include "catalog/savepoint_place.h"
-#include "catalog/scanner.h"
-#include "catalog/shared.h"
-#include "catalog/stores.h"
+#include "catalog/cache/draft.h"
+#include "catalog/cache/purge.h"
+#include "catalog/cache/shared.h"
+#include "catalog/feed/feed.h"
+#include "catalog/listing/examine.h"
+#include "catalog/listing/scanner.h"
+#include "catalog/open/prewarm.h"
+#include "catalog/open/stores.h"
+#include "catalog/savepoint/directory.h"
 
-enum { MOST_SEARCHES = 3, MOST_CHANGES = 16 };
+enum { MAX_SEARCHES = 3, MAX_CHANGES = 16 };
 
 struct ag_catalog {
     ag_arena arena;
     ag_catalog_options options;
     ag_listing *listing;
-    ag_shelf shelf;
+    ag_store_dir shelf;
     ag_stores *stores;
     ag_scanner *scanner; /* NULL with a single log, like the feed */
     ag_feed *feed;
@@ -84,7 +84,7 @@ static void on_outdated(void *catalog, ag_lease *lease, bool is_lost)
     if (!is_lost)
         has_outcome = route(catalog, lease, true);
     else
-        has_outcome = ++lease->searches > MOST_SEARCHES ? refuse(catalog, lease) : search(catalog, lease);
+        has_outcome = ++lease->searches > MAX_SEARCHES ? refuse(catalog, lease) : search(catalog, lease);
     if (has_outcome)
         lease->wake(lease);
 }
@@ -128,11 +128,11 @@ static bool start(ag_catalog *catalog, ag_error *err)
 {
     const ag_catalog_options *options = &catalog->options;
     catalog->listing = ag_listing_new(options);
-    ag_shelf_init(&catalog->shelf, options->store_directory, options->quota);
+    ag_store_dir_init(&catalog->shelf, options->store_directory, options->quota);
     if (!ag_shared_attach(&catalog->shelf, options->shared_store, AG_SHARE_IN_BACKGROUND, err))
         return false;
     /* A full disk may pass, and until it does there is a listing to serve. */
-    if (!ag_shelf_make_directories(&catalog->shelf, err) && err->code != AG_NO_SPACE)
+    if (!ag_store_dir_make_directories(&catalog->shelf, err) && err->code != AG_NO_SPACE)
         return false;
     err->code = AG_OK;
     catalog->stores = ag_stores_new(catalog->listing, &catalog->shelf, (ag_stores_hooks){on_outdated, catalog}, err);
@@ -167,7 +167,7 @@ void ag_catalog_stop(ag_catalog *catalog)
 {
     if (atomic_exchange(&catalog->is_stopping, true) || !catalog->stores)
         return;
-    ag_shelf_cancel(&catalog->shelf);
+    ag_store_dir_cancel(&catalog->shelf);
     if (catalog->scanner)
         ag_scanner_stop(catalog->scanner);
     ag_purger_free(catalog->purger);
@@ -185,7 +185,7 @@ void ag_catalog_close(ag_catalog *catalog)
     ag_scanner_free(catalog->scanner);
     ag_feed_free(catalog->feed);
     ag_shared_detach(&catalog->shelf);
-    ag_shelf_free(&catalog->shelf);
+    ag_store_dir_free(&catalog->shelf);
     ag_listing_free(catalog->listing);
     ag_arena_free(&catalog->arena);
     free(catalog);
@@ -280,9 +280,9 @@ void ag_catalog_rescan(ag_catalog *catalog, ag_str app_id)
 
 bool ag_catalog_begin_change(ag_catalog *catalog, ag_error *err)
 {
-    if (++catalog->changes > MOST_CHANGES) {
+    if (++catalog->changes > MAX_CHANGES) {
         catalog->changes--;
-        return ag_fail(err, AG_UNAVAILABLE, "%d actions are under way already: try again later", MOST_CHANGES);
+        return ag_fail(err, AG_UNAVAILABLE, "%d actions are under way already: try again later", MAX_CHANGES);
     }
     ag_pool_step_aside();
     return true;

@@ -1,9 +1,9 @@
 /* All applications: which logs there are, and a store for each attempt that is asked for. Any thread may call these. */
 #pragma once
 
-#include "catalog/options.h"
-#include "catalog/roots.h"
-#include "catalog/savepoint.h"
+#include "catalog/core/options.h"
+#include "catalog/listing/roots.h"
+#include "catalog/savepoint/savepoint.h"
 #include "replay/log.h"
 #include "schemas/listing.h"
 #include "store/store.h"

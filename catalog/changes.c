@@ -1,9 +1,9 @@
 #include "catalog/changes.h"
 
-#include "catalog/examine.h"
-#include "catalog/stores.h"
+#include "catalog/listing/examine.h"
+#include "catalog/open/stores.h"
 
-enum { MOST_TRIES = 3 };
+enum { MAX_TRIES = 3 };
 
 typedef AG_VEC(ag_log_to_save) logs_to_save;
 
@@ -46,7 +46,7 @@ bool ag_catalog_save(ag_catalog *catalog, ag_savepoint_order order, ag_arena *ar
         return false;
     bool is_made = false;
     /* A first scan may not have met every attempt yet, and Spark renames a log when it ends. */
-    for (int tries = 0; !is_made && tries < MOST_TRIES && (!tries || err->code == AG_NOT_FOUND); tries++) {
+    for (int tries = 0; !is_made && tries < MAX_TRIES && (!tries || err->code == AG_NOT_FOUND); tries++) {
         if (tries || is_partial(ag_catalog_listing(catalog)))
             ag_catalog_rescan(catalog, order.app_id);
         is_made = try_to_save(catalog, order, arena, made, err);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "catalog/catalog.h"
-#include "catalog/savepoint.h"
+#include "catalog/savepoint/savepoint.h"
 
 /* Saves the logs of all attempts as they are now, those of a restored savepoint too. */
 bool ag_catalog_save(ag_catalog *catalog, ag_savepoint_order order, ag_arena *arena, ag_savepoint *made, ag_error *err);

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-enum { TELLING_START = 4096, LARGEST_BATCH = 2 * (AG_MOST_LIST_MIB << 20) };
+enum { TELLING_START = 4096, MAX_BATCH = 2 * (AG_MAX_LIST_MIB << 20) };
 
-enum { MAX_LINE = AG_MOST_LINE_MIB << 20, ALWAYS_KEPT = 1 << 20 };
+enum { MAX_LINE = AG_MAX_LINE_MIB << 20, ALWAYS_KEPT = 1 << 20 };
 
 ag_parser ag_parser_new(ag_event_filter *filter)
 {
@@ -45,7 +45,7 @@ void ag_batch_parse(ag_batch *batch, ag_piece *piece, ag_parser *parser)
     const char *end = (const char *)memrchr(rest.ptr - 1, '\n', rest.len + 1) + 1;
     batch->tail = ag_arena_str(arena, ag_str_from(rest, (size_t)(end - rest.ptr)));
     for (const char *line = rest.ptr; line < end && !batch->is_overfull;) {
-        batch->is_overfull = batch->events.count == AG_MOST_STRAY_LINES || arena->held > LARGEST_BATCH;
+        batch->is_overfull = batch->events.count == AG_MAX_STRAY_LINES || arena->held > MAX_BATCH;
         AG_PUSH(batch->events, (ag_event){0});
         line = parse_line(parser, line, end, arena, &batch->events.items[batch->events.count - 1]) + 1;
     }
@@ -89,7 +89,7 @@ static ag_event parse_partial(ag_joiner *joiner)
         /* With more memory it would be read, so a store without it would be wrong. */
         joiner->lacks_memory |= joiner->dropped <= MAX_LINE;
         event.note =
-            ag_arena_printf(&joiner->arena, "the line is longer than %d MiB, which is the limit", AG_MOST_LINE_MIB);
+            ag_arena_printf(&joiner->arena, "the line is longer than %d MiB, which is the limit", AG_MAX_LINE_MIB);
         return event;
     }
     char *line_break = ag_buf_reserve(&joiner->partial, 1);
@@ -100,8 +100,8 @@ static ag_event parse_partial(ag_joiner *joiner)
 
 static void drop_partial(ag_joiner *joiner)
 {
-    enum { LARGEST_KEPT = 1 << 20 };
-    if (joiner->partial.capacity > LARGEST_KEPT)
+    enum { MAX_KEPT = 1 << 20 };
+    if (joiner->partial.capacity > MAX_KEPT)
         ag_buf_free(&joiner->partial);
     joiner->partial.len = 0;
     joiner->dropped = 0;
@@ -110,7 +110,7 @@ static void drop_partial(ag_joiner *joiner)
 static void deliver(ag_joiner *joiner, const ag_event *event)
 {
     joiner->stray_lines = event->kind < AG_EVENT_BAD ? 0 : joiner->stray_lines + 1;
-    joiner->has_too_many_strays |= joiner->stray_lines > AG_MOST_STRAY_LINES;
+    joiner->has_too_many_strays |= joiner->stray_lines > AG_MAX_STRAY_LINES;
     joiner->deliver(joiner->context, event, ++joiner->lines);
 }
 
@@ -140,16 +140,16 @@ bool ag_joiner_check(const ag_joiner *joiner, const char *file, int64_t offset, 
         return ag_fail(err, AG_CORRUPT,
                        "%s, before line %" PRId64
                        ": one block holds more than %d lines or %d MiB of values, which is the limit",
-                       file, joiner->lines, AG_MOST_STRAY_LINES, LARGEST_BATCH >> 20);
+                       file, joiner->lines, AG_MAX_STRAY_LINES, MAX_BATCH >> 20);
     if (joiner->has_too_many_strays)
         return ag_fail(err, AG_CORRUPT,
                        "%s, before line %" PRId64 ": more than %d lines are no events, which is the limit", file,
-                       joiner->lines, AG_MOST_STRAY_LINES);
-    return joiner->text_size <= ((int64_t)AG_FREE_TEXT_MIB << 20) + offset * AG_MOST_EXPANSION ||
+                       joiner->lines, AG_MAX_STRAY_LINES);
+    return joiner->text_size <= ((int64_t)AG_FREE_TEXT_MIB << 20) + offset * AG_MAX_EXPANSION ||
            ag_fail(err, AG_CORRUPT,
                    "%s, at byte %" PRId64
                    ": the file expands to more than %d MiB plus %d times its size, which is the limit",
-                   file, offset, AG_FREE_TEXT_MIB, AG_MOST_EXPANSION);
+                   file, offset, AG_FREE_TEXT_MIB, AG_MAX_EXPANSION);
 }
 
 bool ag_joiner_pause(ag_joiner *joiner)

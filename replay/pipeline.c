@@ -14,9 +14,9 @@
 
 enum {
     PIECE_SIZE = 256 << 10,
-    MOST_BYTES_AHEAD = 6 << 20, /* in batches that wait to be folded */
-    MOST_UNPARSED = 12,         /* pieces: enough for a stream's owner to go on while the folder writes a block */
-    TURNS_BEFORE_SLEEP = 200,   /* the next piece comes sooner than a sleeper could be woken */
+    MAX_BYTES_AHEAD = 6 << 20, /* in batches that wait to be folded */
+    MAX_UNPARSED = 12,         /* pieces: enough for a stream's owner to go on while the folder writes a block */
+    TURNS_BEFORE_SLEEP = 200,  /* the next piece comes sooner than a sleeper could be woken */
 };
 
 typedef struct slot {
@@ -150,9 +150,9 @@ static lane *lane_to_read(run *r, const worker *owner)
     size_t end = AG_MIN(r->job->file_count, r->folding_lane + (size_t)r->threads);
     for (size_t i = r->folding_lane; i < end; i++) {
         lane *candidate = &r->lanes[i];
-        bool is_awaited = i == r->folding_lane && candidate->waiting < 2 * (MOST_UNPARSED + r->threads);
+        bool is_awaited = i == r->folding_lane && candidate->waiting < 2 * (MAX_UNPARSED + r->threads);
         if (candidate->owner == owner && !candidate->is_busy && candidate->status == AG_CUT_PIECE &&
-            (is_awaited || r->bytes_ahead < MOST_BYTES_AHEAD))
+            (is_awaited || r->bytes_ahead < MAX_BYTES_AHEAD))
             return candidate;
     }
     return NULL;
@@ -218,7 +218,7 @@ static bool read_piece(worker *self, lane *from)
     from->owner = was_streamed ? self : NULL;
     if (was_streamed && is_awaited && r->folder == self->number)
         r->folder = (r->folder + 1) % r->threads;
-    if (was_streamed && is_awaited && r->unparsed.count < MOST_UNPARSED)
+    if (was_streamed && is_awaited && r->unparsed.count < MAX_UNPARSED)
         hand_over(self, add_slot(r, from, spare_piece(r)));
     else
         parse(self, add_slot(r, from, self->piece));

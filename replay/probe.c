@@ -10,8 +10,8 @@
 enum {
     PIECE_SIZE = 16 << 10,
     TAIL_REACH = 8 << 10,
-    MOST_BEFORE_ANY_EVENT = 4 << 20, /* of text, like the next */
-    MOST_BEFORE_START = 256 << 20,
+    MAX_BEFORE_ANY_EVENT = 4 << 20, /* of text, like the next */
+    MAX_BEFORE_START = 256 << 20,
 };
 
 typedef struct {
@@ -56,7 +56,7 @@ static bool read_file(probe *p, const ag_log_file *file, ag_decoder *decoder, ag
         }
         p->text_size += piece.text.len;
         size = AG_MIN(PIECE_SIZE + p->text_size / 8, (size_t)256 << 10);
-        if (p->head && p->text_size > (p->events ? MOST_BEFORE_START : MOST_BEFORE_ANY_EVENT))
+        if (p->head && p->text_size > (p->events ? MAX_BEFORE_START : MAX_BEFORE_ANY_EVENT))
             p->is_done = true;
     }
     if (!p->is_done && !ag_joiner_pause(joiner)) {
@@ -100,15 +100,15 @@ static void take_head_event(void *context, const ag_event *event, int64_t line)
 
 static bool check_head(const ag_log_head *head, ag_error *err)
 {
-    if (head->app_id.len > AG_MOST_ID_BYTES || head->attempt_id.len > AG_MOST_ID_BYTES)
+    if (head->app_id.len > AG_MAX_ID_BYTES || head->attempt_id.len > AG_MAX_ID_BYTES)
         return ag_fail(err, AG_CORRUPT, "its %s is longer than %d bytes, which is the limit",
-                       head->app_id.len > AG_MOST_ID_BYTES ? "App ID" : "App Attempt ID", AG_MOST_ID_BYTES);
+                       head->app_id.len > AG_MAX_ID_BYTES ? "App ID" : "App Attempt ID", AG_MAX_ID_BYTES);
     const ag_acls *acls = &head->acls;
     size_t size = head->name.len + head->user.len + head->spark_version.len + acls->admins.len +
                   acls->admin_groups.len + acls->viewers.len + acls->viewer_groups.len;
-    return size <= (size_t)AG_MOST_HEAD_KIB << 10 ||
+    return size <= (size_t)AG_MAX_HEAD_KIB << 10 ||
            ag_fail(err, AG_CORRUPT, "its name, user and ACLs take more than %d KiB, which is the limit",
-                   AG_MOST_HEAD_KIB);
+                   AG_MAX_HEAD_KIB);
 }
 
 static bool read_head(const ag_log *log, ag_arena *arena, ag_log_head *head, ag_error *err)
@@ -186,7 +186,7 @@ static ag_str cause_from_tail(ag_str line, ag_arena *arena)
 
 bool ag_probe_tail(const ag_log *log, ag_arena *arena, ag_run_summary *summary, bool *is_whole, ag_error *err)
 {
-    enum { WIDENING = 8, MOST_REACH = 2 << 20, MOST_REACH_FOR_ANY_EVENT = 256 << 20 };
+    enum { WIDENING = 8, MAX_REACH = 2 << 20, MAX_REACH_FOR_ANY_EVENT = 256 << 20 };
     probe p = {arena};
     ag_joiner joiner = {ag_parser_new(ag_summary_events), take_tail_event, &p};
     bool is_read = true;
@@ -205,7 +205,7 @@ bool ag_probe_tail(const ag_log *log, ag_arena *arena, ag_run_summary *summary, 
             is_read = read_file(&p, &log->parts.items[i], ag_decoder_open(&log->parts.items[i], err), &joiner, err);
         *is_whole = is_from_start && !first;
         if (*is_whole || p.summariser.summary.ended_jobs ||
-            covered >= (p.events ? MOST_REACH : MOST_REACH_FOR_ANY_EVENT) || log->parts.count - first > WIDENING)
+            covered >= (p.events ? MAX_REACH : MAX_REACH_FOR_ANY_EVENT) || log->parts.count - first > WIDENING)
             break;
         first -= is_from_start;
         reach = is_from_start ? TAIL_REACH : reach * WIDENING;

@@ -5,7 +5,7 @@
 
 #include "base/log.h"
 
-enum { MOST_LOGGED = 20, LONGEST_NAME = 300 };
+enum { MAX_LOGGED = 20, MAX_NAME = 300 };
 
 static void say(const ag_reporter *reporter, ag_level level, const char *file, int64_t line, const char *prefix,
                 ag_str text)
@@ -17,18 +17,19 @@ static void say(const ag_reporter *reporter, ag_level level, const char *file, i
     char place[32] = "";
     if (line != AG_NONE)
         snprintf(place, sizeof place, ", line %" PRId64, line);
-    ag_say(level, "%s%s%s%s: %s%.*s", path, is_inside ? ": " : "", is_inside ? file : "", place, prefix, AG_FMT(text));
+    ag_log_message(level, "%s%s%s%s: %s%.*s", path, is_inside ? ": " : "", is_inside ? file : "", place, prefix,
+                   AG_FMT(text));
 }
 
 void ag_report_problem(ag_reporter *reporter, const char *file, int64_t line, ag_str cause)
 {
     ag_replay_report *report = &reporter->report;
-    if (++report->problem_count <= MOST_LOGGED)
+    if (++report->problem_count <= MAX_LOGGED)
         say(reporter, AG_WARNING, file, line, "", cause);
-    else if (report->problem_count == MOST_LOGGED + 1)
+    else if (report->problem_count == MAX_LOGGED + 1)
         say(reporter, AG_WARNING, file, line, "",
             AG_STR("further problems are listed only by the application's replay route"));
-    if (report->problems.count < AG_MOST_PROBLEMS)
+    if (report->problems.count < AG_MAX_PROBLEMS)
         AG_APPEND(
             &reporter->arena, report->problems,
             (ag_problem){ag_arena_str(&reporter->arena, ag_str_of(file)), line, ag_arena_str(&reporter->arena, cause)});
@@ -39,9 +40,9 @@ static void count_unknown(ag_reporter *reporter, ag_str name, const char *file, 
     ag_unknown_event_list *known = &reporter->report.unknown_events;
     ag_map_entry *entry = ag_map_find(&reporter->unknown_places, name);
     if (!entry) {
-        if (known->count == AG_MOST_PROBLEMS)
+        if (known->count == AG_MAX_PROBLEMS)
             return;
-        if (known->count < MOST_LOGGED)
+        if (known->count < MAX_LOGGED)
             say(reporter, AG_INFO, file, line, "passing over unknown events named ", name);
         name = ag_arena_str(&reporter->arena, name);
         entry = ag_map_put(&reporter->unknown_places, name);
@@ -62,7 +63,7 @@ void ag_report_event(ag_reporter *reporter, const ag_event *event, const char *f
         report->fast_task_events += event->is_scanned;
     }
     if (event->kind == AG_EVENT_UNKNOWN)
-        count_unknown(reporter, ag_str_head(event->note, LONGEST_NAME), file, line);
+        count_unknown(reporter, ag_str_head(event->note, MAX_NAME), file, line);
     else if (event->note.ptr)
         ag_report_problem(reporter, file, line, event->note);
 }

@@ -17,7 +17,7 @@ AG_DECLARE(problem, AG_PROBLEM_FIELDS);
     X(line, "line", i64, 0)
 AG_DECLARE(unknown_event, AG_UNKNOWN_EVENT_FIELDS);
 
-enum { AG_MOST_PROBLEMS = 1000 }; /* listed; problemCount counts them all */
+enum { AG_MAX_PROBLEMS = 1000 }; /* listed; problemCount counts them all */
 
 #define AG_REPLAY_REPORT_FIELDS(X)                    \
     X(bytes_read, "bytesRead", i64, 0)                \

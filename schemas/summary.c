@@ -1,6 +1,6 @@
 #include "schemas/summary.h"
 
-AG_DEFINE(cause, "Cause", AG_CAUSE_FIELDS);
+AG_DEFINE(initiator, "Cause", AG_INITIATOR_FIELDS);
 AG_DEFINE(span, "Span", AG_SPAN_FIELDS);
 AG_DEFINE(job_summary, "JobSummary", AG_JOB_SUMMARY_FIELDS);
 AG_DEFINE(stage_summary, "StageSummary", AG_STAGE_SUMMARY_FIELDS);

@@ -8,11 +8,11 @@
 #include "schemas/work.h"
 
 /* `user` and `sqlText` are those of the Connect or Thrift operation. */
-#define AG_CAUSE_FIELDS(X)                   \
+#define AG_INITIATOR_FIELDS(X)               \
     X(user, "user", str, AG_OPTIONAL)        \
     X(sql_text, "sqlText", str, AG_OPTIONAL) \
     X(links, "links", origin_links, AG_FLAT)
-AG_DECLARE(cause, AG_CAUSE_FIELDS);
+AG_DECLARE(initiator, AG_INITIATOR_FIELDS);
 
 #define AG_SPAN_FIELDS(X)                         \
     X(start, "submissionTime", date, AG_OPTIONAL) \
@@ -38,7 +38,7 @@ AG_DECLARE(span, AG_SPAN_FIELDS);
     X(tasks, "tasks", task_counts, 0)               \
     X(error, "error", str, AG_OPTIONAL)             \
     X(sql_id, "sqlExecutionId", i64, AG_OPTIONAL)   \
-    X(cause, "cause", cause, AG_FLAT)
+    X(initiator, "initiator", initiator, AG_FLAT)
 AG_DECLARE(job_summary, AG_JOB_SUMMARY_FIELDS);
 
 /* One attempt. Its `taskTime` is that of the tasks that have ended. */
@@ -68,7 +68,7 @@ AG_DECLARE(stage_summary, AG_STAGE_SUMMARY_FIELDS);
     X(succeeded_jobs, "successJobIds", i64_list, 0) \
     X(failed_jobs, "failedJobIds", i64_list, 0)     \
     X(error, "error", str, AG_OPTIONAL)             \
-    X(cause, "cause", cause, AG_FLAT)
+    X(initiator, "initiator", initiator, AG_FLAT)
 AG_DECLARE(sql_summary, AG_SQL_SUMMARY_FIELDS);
 
 /* `total` counts all that pass the filters. */

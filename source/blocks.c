@@ -9,7 +9,7 @@
 #include "source/connections.h"
 #include "source/spares.h"
 
-enum { MOST_BYTES = 256 << 20, MOST_KEPT_BYTES = 40 << 20, BOOKKEEPING_BYTES = 2048, MOST_FETCHERS = 256 };
+enum { MAX_BYTES = 256 << 20, MAX_KEPT_BYTES = 40 << 20, BOOKKEEPING_BYTES = 2048, MAX_FETCHERS = 256 };
 
 struct ag_block {
     char *key, *path, *etag;
@@ -109,7 +109,7 @@ static void fetch_ahead(void *argument)
 /* Without them, each block is fetched by the thread that reads it. */
 static bool has_fetchers(void)
 {
-    ag_pool_options options = {"fetch", (int)AG_MIN(ag_connections_most(), MOST_FETCHERS)};
+    ag_pool_options options = {"fetch", (int)AG_MIN(ag_connections_most(), MAX_FETCHERS)};
     return blocks.fetchers || (blocks.fetchers = ag_pool_new(options, &(ag_error){0}));
 }
 
@@ -164,7 +164,7 @@ static void keep(ag_block *block)
 {
     TAILQ_INSERT_TAIL(&blocks.kept, block, by_age);
     blocks.kept_bytes += block->size + BOOKKEEPING_BYTES;
-    while (blocks.kept_bytes > MOST_KEPT_BYTES) {
+    while (blocks.kept_bytes > MAX_KEPT_BYTES) {
         ag_block *oldest = TAILQ_FIRST(&blocks.kept);
         stop_keeping(oldest);
         stop_sharing(oldest);
@@ -186,7 +186,7 @@ void ag_block_release(ag_block *block, ag_block_fate fate)
 
 bool ag_blocks_have_room(void)
 {
-    return blocks.bytes < MOST_BYTES;
+    return blocks.bytes < MAX_BYTES;
 }
 
 void ag_blocks_wait(void)

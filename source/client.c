@@ -11,9 +11,9 @@
 #include "source/transfer.h"
 
 enum {
-    USUAL_TRIES = 8,
+    DEFAULT_TRIES = 8,
     FIRST_PAUSE = 50, /* milliseconds, like the next two; it doubles with each try */
-    LONGEST_PAUSE = 10 * 1000,
+    MAX_PAUSE = 10 * 1000,
     PATIENCE = 45 * 1000, /* no try begins this long after the last progress */
     BRIEF_TRIES = 2,
     BRIEF_STALL = 2000,
@@ -40,12 +40,12 @@ bool ag_status_is_passing(int status)
     return status == 408 || status == 429 || (status / 100 == 5 && status != 501 && status != 505);
 }
 
-static bool is_passing(const ag_client_request *request, const ag_client_response *response)
+static bool is_retryable(const ag_client_request *request, const ag_client_response *response)
 {
     if (response->status < 300)
         return false;
-    return request->is_passing ? request->is_passing(request->context, response)
-                               : ag_status_is_passing(response->status);
+    return request->is_retryable ? request->is_retryable(request->context, response)
+                                 : ag_status_is_passing(response->status);
 }
 
 /* Half of it is random, so that the requests which were throttled together do not come back together. */
@@ -54,8 +54,8 @@ static int64_t pause_after(int tries, const ag_client_response *response)
     int64_t longest = (int64_t)FIRST_PAUSE << AG_MIN(tries - 1, 16), seconds;
     int64_t pause = longest / 2 + (int64_t)(ag_random() % (uint64_t)(longest / 2));
     if (response->status && ag_str_to_i64(ag_client_header(response, "Retry-After"), &seconds) && seconds > 0)
-        pause = AG_MAX(pause, AG_MIN(seconds, LONGEST_PAUSE) * 1000);
-    return AG_MIN(pause, LONGEST_PAUSE);
+        pause = AG_MAX(pause, AG_MIN(seconds, MAX_PAUSE) * 1000);
+    return AG_MIN(pause, MAX_PAUSE);
 }
 
 static bool prepare(const ag_client_request *request, int64_t received, ag_try *try, ag_error *err)
@@ -86,13 +86,13 @@ static bool try_until_done(const ag_client_request *request, ag_try *try, ag_cli
         counted.requests++;
         uint64_t host = ag_stable_hash(ag_url_authority(ag_buf_str(&try->url)), 1), silent = host;
         _Atomic uint64_t *slot = &silent_hosts[host % HOST_SLOTS];
-        bool may_pass = result == AG_TRANSFER_ANSWERED ? is_passing(request, response) : result == AG_TRANSFER_BROKEN;
+        bool may_pass = result == AG_TRANSFER_ANSWERED ? is_retryable(request, response) : result == AG_TRANSFER_BROKEN;
         if (!may_pass || range->len > had) {
             atomic_compare_exchange_strong(slot, &silent, 0);
             last_progress = ag_monotonic();
             tries = 0;
         }
-        bool is_spent = tries >= (request->most_tries ? request->most_tries : USUAL_TRIES) ||
+        bool is_spent = tries >= (request->most_tries ? request->most_tries : DEFAULT_TRIES) ||
                         ag_monotonic() - last_progress > PATIENCE;
         if (may_pass && is_spent && tries > BRIEF_TRIES)
             *slot = host;

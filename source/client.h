@@ -46,7 +46,7 @@ typedef struct {
     const char *url;
 
     /* Whether an answer of 300 or above is worth another try. NULL is ag_status_is_passing. */
-    bool (*is_passing)(void *context, const ag_client_response *response);
+    bool (*is_retryable)(void *context, const ag_client_response *response);
     void *context;
 
     /* With a count, the request is for that range of an object. If the connection breaks, the bytes that have come are

@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "base/thread.h"
 
-enum { LONGEST_POLL = 60 * 1000 };
+enum { MAX_POLL = 60 * 1000 };
 
 typedef struct turn {
     struct turn *next;
@@ -24,7 +24,7 @@ static struct {
     ag_thread thread;
     turn *first, *last; /* that wait: libcurl's own queue would count the wait against their time limits */
     AG_VEC(turn *) running;
-} pool = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, AG_USUAL_CONNECTIONS};
+} pool = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, AG_DEFAULT_CONNECTIONS};
 
 static void end_turn(CURL *transfer, CURLcode result)
 {
@@ -68,7 +68,7 @@ static void *drive(void *unused)
         pthread_mutex_lock(&pool.lock);
         change_turns();
         pthread_mutex_unlock(&pool.lock);
-        curl_multi_poll(pool.multi, NULL, 0, LONGEST_POLL, NULL);
+        curl_multi_poll(pool.multi, NULL, 0, MAX_POLL, NULL);
     }
     return unused;
 }
@@ -120,7 +120,7 @@ CURLcode ag_transfer_run(CURL *transfer)
 
 void ag_connections_limit(int64_t most)
 {
-    pool.most = most > 0 ? most : AG_USUAL_CONNECTIONS;
+    pool.most = most > 0 ? most : AG_DEFAULT_CONNECTIONS;
 }
 
 int64_t ag_connections_most(void)

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 
-enum { AG_USUAL_CONNECTIONS = 100 };
+enum { AG_DEFAULT_CONNECTIONS = 100 };
 
 void ag_connections_limit(int64_t most); /* before the first transfer */
 int64_t ag_connections_most(void);

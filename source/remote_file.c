@@ -13,10 +13,10 @@ enum {
     TAIL = 512 << 10,
     HEAD = 1 << 20,
     MIDDLE_BLOCK = 2 << 20,
-    SHORTEST_RUN = 512 << 10, /* of bytes read in order, before any are fetched ahead */
+    MIN_RUN = 512 << 10, /* of bytes read in order, before any are fetched ahead */
     AHEAD_PER_BYTE_READ = 8,
-    MOST_AHEAD = 32 << 20,
-    MOST_HELD = MOST_AHEAD / MIDDLE_BLOCK + 8,
+    MAX_AHEAD = 32 << 20,
+    MAX_HELD = MAX_AHEAD / MIDDLE_BLOCK + 8,
 };
 
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
 
 struct ag_remote_file {
     ag_source_version version;
-    span held[MOST_HELD]; /* one after another, from that which was read last */
+    span held[MAX_HELD]; /* one after another, from that which was read last */
     int held_count;
     int64_t run_start, run_end;
 };
@@ -97,7 +97,7 @@ static span span_from(const ag_remote_file *file, int64_t offset)
 
 static void hold_ahead(ag_remote_file *file, int64_t until)
 {
-    while (file->held_count < MOST_HELD && file->held[file->held_count - 1].end < until && ag_blocks_have_room())
+    while (file->held_count < MAX_HELD && file->held[file->held_count - 1].end < until && ag_blocks_have_room())
         hold(file, span_from(file, file->held[file->held_count - 1].end));
 }
 
@@ -113,8 +113,8 @@ static void move_to(ag_remote_file *file, int64_t offset)
         drop_first(file, run > HEAD);
     if (!file->held_count)
         hold(file, span_from(file, offset));
-    int64_t ahead = AG_MIN(run, MOST_AHEAD / AHEAD_PER_BYTE_READ) * AHEAD_PER_BYTE_READ;
-    if (run >= SHORTEST_RUN)
+    int64_t ahead = AG_MIN(run, MAX_AHEAD / AHEAD_PER_BYTE_READ) * AHEAD_PER_BYTE_READ;
+    if (run >= MIN_RUN)
         hold_ahead(file, offset + AG_MIN(ahead, file->version.size - offset));
 }
 

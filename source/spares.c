@@ -2,10 +2,10 @@
 
 #include <pthread.h>
 
-enum { SMALLEST = 1 << 20, MOST_SPARES = 4 };
+enum { SMALLEST = 1 << 20, MAX_SPARES = 4 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static ag_buf spares[MOST_SPARES];
+static ag_buf spares[MAX_SPARES];
 static int count;
 
 ag_buf ag_spare_take(size_t size)
@@ -23,7 +23,7 @@ ag_buf ag_spare_take(size_t size)
 void ag_spare_give(ag_buf *buf)
 {
     pthread_mutex_lock(&lock);
-    if (buf->len >= SMALLEST && count < MOST_SPARES) {
+    if (buf->len >= SMALLEST && count < MAX_SPARES) {
         spares[count++] = *buf;
         *buf = (ag_buf){0};
     }

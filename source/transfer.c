@@ -7,10 +7,10 @@
 #include "source/connections.h"
 
 enum {
-    USUAL_STALL = 20 * 1000,
-    LONGEST_CONNECT = 5 * 1000,
-    MOST_HEADER_BYTES = 256 << 10,
-    MOST_BODY_BYTES = 64 << 20, /* of anything but a range: a page of a listing is the largest */
+    DEFAULT_STALL = 20 * 1000,
+    MAX_CONNECT = 5 * 1000,
+    MAX_HEADER_BYTES = 256 << 10,
+    MAX_BODY_BYTES = 64 << 20, /* of anything but a range: a page of a listing is the largest */
     RECEIVE_BUFFER = 128 << 10,
 };
 
@@ -35,8 +35,8 @@ static size_t on_header(char *bytes, size_t size, size_t count, void *context)
             ag_str_to_i64(ag_str_head(digits, 3), &status);
         x->response->status = (int)status;
         x->response->headers.len = x->response->body.len = 0;
-    } else if (x->response->headers.len + line.len > MOST_HEADER_BYTES)
-        return ag_fail(x->refusal, AG_IO, "the answer has more than %d bytes of headers", MOST_HEADER_BYTES);
+    } else if (x->response->headers.len + line.len > MAX_HEADER_BYTES)
+        return ag_fail(x->refusal, AG_IO, "the answer has more than %d bytes of headers", MAX_HEADER_BYTES);
     else
         ag_buf_add_str(&x->response->headers, line);
     return line.len;
@@ -74,8 +74,8 @@ static size_t on_body(char *bytes, size_t size, size_t count, void *context)
         return 0;
     if (is_good && x->try->count)
         return take_range(x, more);
-    if (x->response->body.len + more.len > MOST_BODY_BYTES)
-        return ag_fail(x->refusal, AG_IO, "the answer is longer than %d MiB", MOST_BODY_BYTES >> 20);
+    if (x->response->body.len + more.len > MAX_BODY_BYTES)
+        return ag_fail(x->refusal, AG_IO, "the answer is longer than %d MiB", MAX_BODY_BYTES >> 20);
     ag_buf_add_str(&x->response->body, more);
     return more.len;
 }
@@ -120,7 +120,7 @@ static void set_method(CURL *curl, exchange *x)
 
 static void set_connection(CURL *curl, const ag_client_request *request, const char *url)
 {
-    long stall = (long)(request->stall_millis ? request->stall_millis : USUAL_STALL);
+    long stall = (long)(request->stall_millis ? request->stall_millis : DEFAULT_STALL);
     const char *ca_file = request->ca_file ? request->ca_file : getenv("SSL_CERT_FILE");
     curl_easy_setopt(curl, CURLOPT_URL, url);
     curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L); /* ".." is a name like any other in a key */
@@ -130,7 +130,7 @@ static void set_connection(CURL *curl, const ag_client_request *request, const c
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_QUICK_EXIT, 1L); /* or ending a transfer would wait for its name lookup */
     curl_easy_setopt(curl, CURLOPT_TCP_KEEPALIVE, 1L);
-    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, AG_MIN(stall, (long)LONGEST_CONNECT));
+    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, AG_MIN(stall, (long)MAX_CONNECT));
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (stall + 999) / 1000);
     if (request->count > RECEIVE_BUFFER)

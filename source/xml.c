@@ -2,7 +2,7 @@
 
 #include <expat.h>
 
-enum { MOST_DEPTH = 32 };
+enum { MAX_DEPTH = 32 };
 
 typedef struct {
     XML_Parser parser;
@@ -10,7 +10,7 @@ typedef struct {
     ag_xml document;
     struct {
         ag_xml *element, *last_child;
-    } open[MOST_DEPTH + 1];
+    } open[MAX_DEPTH + 1];
     int depth;
     ag_buf text; /* since the last tag */
     bool is_leaf;
@@ -37,7 +37,7 @@ static void refuse(builder *b, const char *why)
 static void on_start(void *context, const char *name, const char **attributes)
 {
     builder *b = context;
-    if (b->depth == MOST_DEPTH) {
+    if (b->depth == MAX_DEPTH) {
         refuse(b, "it is nested too deeply");
         return;
     }

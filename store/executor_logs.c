@@ -37,7 +37,7 @@ static ag_str fill(const char *pattern, ag_text_map attributes, ag_str file, ag_
 
 ag_text_map ag_logs_of_executor(const ag_reader *reader, const ag_executor *executor, ag_arena *arena)
 {
-    enum { MOST_FILES = 100 };
+    enum { MAX_FILES = 100 };
     const ag_log_links *links = reader->log_links;
     if (!links || !links->pattern ||
         (!links->applies_to_incomplete && ag_store_meta_of(reader->store)->summary.end_time == AG_NONE))
@@ -45,7 +45,7 @@ ag_text_map ag_logs_of_executor(const ag_reader *reader, const ag_executor *exec
     bool is_per_file = strstr(links->pattern, "{{" FILE_NAME "}}");
     ag_str files = is_per_file ? ag_map_value(executor->attributes, FILE_NAMES) : AG_STR("log");
     ag_text_map logs = {0};
-    for (ag_str file; logs.count < MOST_FILES && ag_str_split(&files, ',', &file);) {
+    for (ag_str file; logs.count < MAX_FILES && ag_str_split(&files, ',', &file);) {
         if (!file.len || ag_map_value(logs, ag_arena_str(arena, file).ptr).ptr)
             continue;
         ag_str url = fill(links->pattern, executor->attributes, file, arena);

@@ -3,7 +3,7 @@
 #include "base/map.h"
 #include "store/task_block.h"
 
-enum { MOST_TEXT_IN_BLOCK = 1 << 20 };
+enum { MAX_TEXT_IN_BLOCK = 1 << 20 };
 
 typedef struct {
     ag_map codes;
@@ -236,6 +236,6 @@ void ag_task_writer_add(ag_task_writer *tasks, const ag_task_row *row)
     size_t capacity = tasks->capacity;
     for (uint64_t varied = tasks->varied; varied; varied &= varied - 1)
         *cells_of(next_row, capacity, __builtin_ctzll(varied)) = values[__builtin_ctzll(varied)];
-    if (++tasks->rows == AG_BLOCK_ROWS || tasks->text_size > MOST_TEXT_IN_BLOCK)
+    if (++tasks->rows == AG_BLOCK_ROWS || tasks->text_size > MAX_TEXT_IN_BLOCK)
         seal(tasks);
 }

@@ -7,8 +7,8 @@
 #include "insight/cause/hints.h"
 #include "insight/cause/suspects.h"
 #include "insight/cause/words.h"
-#include "insight/statement.h"
-#include "insight/walk.h"
+#include "insight/core/statement.h"
+#include "insight/core/walk.h"
 
 typedef struct {
     ag_clues *clues;
@@ -25,7 +25,7 @@ static bool count_attempts(account *a)
 {
     size_t row;
     ag_key stage = AG_KEY(a->seen.stage, a->seen.attempt);
-    ag_walk *walk = ag_walk_begin(a->clues->lens, stage);
+    ag_walk *walk = ag_walk_begin(a->clues->app, stage);
     if (ag_walk_to_task(walk, a->seen.task, &row)) {
         a->cause.task_index = AG_CELL(walk, index, row);
         a->cause.task_failures = 0;
@@ -36,7 +36,7 @@ static bool count_attempts(account *a)
     }
     ag_walk_end(walk);
     bool is_one_executor = true;
-    for (walk = ag_walk_begin(a->clues->lens, stage); a->cause.task_index != AG_NONE && ag_walk_next(walk);)
+    for (walk = ag_walk_begin(a->clues->app, stage); a->cause.task_index != AG_NONE && ag_walk_next(walk);)
         for (row = 0; row < walk->block.rows; row++)
             if (AG_CELL(walk, index, row) == a->cause.task_index && AG_CELL(walk, status, row) == AG_TASK_FAILED &&
                 AG_CELL(walk, id, row) <= a->seen.task) {
@@ -68,9 +68,9 @@ static void tell_task(account *a)
 
 static void tell_losses(account *a, const ag_group *group)
 {
-    enum { MOST_NAMED = 4 };
+    enum { MAX_NAMED = 4 };
     ag_suspects lost = group->losses;
-    size_t first = lost.count > MOST_NAMED ? lost.count - MOST_NAMED : 0;
+    size_t first = lost.count > MAX_NAMED ? lost.count - MAX_NAMED : 0;
     ag_str story = AG_STR("");
     bool is_one_reason = true;
     for (size_t i = first; i < lost.count; i++) {
@@ -102,7 +102,7 @@ static const char *work_named(const account *a)
         ADD("job %" PRId64, a->work.job);
     ag_execution query;
     bool is_nested = a->work.sql != AG_NONE &&
-                     ag_read(a->clues->lens->reader, AG_EXECUTIONS, AG_KEY(a->work.sql), &query) &&
+                     ag_read(a->clues->app->reader, AG_EXECUTIONS, AG_KEY(a->work.sql), &query) &&
                      query.root_id != query.id;
     if (is_nested)
         ADD("SQL execution %" PRId64 " (under %" PRId64 ")", query.id, query.root_id);
@@ -179,10 +179,10 @@ static void tell_symptom(account *a, const ag_group *group)
 
 static void tell_symptoms(account *a)
 {
-    enum { MOST_TOLD = 3 };
+    enum { MAX_TOLD = 3 };
     int told = 0;
     AG_EACH (group, a->clues->groups)
-        if ((*group)->cause && ag_first_cause(*group) == a->judgement->group && told++ < MOST_TOLD)
+        if ((*group)->cause && ag_first_cause(*group) == a->judgement->group && told++ < MAX_TOLD)
             tell_symptom(a, *group);
     AG_EACH (group, a->clues->groups)
         if ((*group)->kind == AG_ERROR_SHUTDOWN && a->judgement->is_fatal)
@@ -191,7 +191,7 @@ static void tell_symptoms(account *a)
 
 static bool awaits_retry(const account *a)
 {
-    ag_reader *reader = a->clues->lens->reader;
+    ag_reader *reader = a->clues->app->reader;
     ag_stage stage;
     return !a->judgement->has_failure && a->work.stage != AG_NONE &&
            ag_read(reader, AG_STAGES, AG_KEY(a->work.stage, a->work.attempt), &stage) &&
@@ -269,7 +269,7 @@ static void add_detail(account *a)
     place.executor = a->seen.executor;
     place.task = a->seen.stage == place.stage && a->seen.attempt == place.attempt ? a->seen.task : AG_NONE;
     a->cause.error.place = ag_place_of(a->clues, &place);
-    ag_cause origin = ag_cause_of(a->clues->lens->reader, &place.origin);
+    ag_initiator origin = ag_initiator_of(a->clues->app->reader, &place.origin);
     a->cause.user = origin.user;
     a->cause.sql_text = origin.sql_text;
 }

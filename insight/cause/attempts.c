@@ -1,7 +1,7 @@
 /* The clues in task attempts. */
 #include "insight/cause/groups.h"
 #include "insight/cause/suspects.h"
-#include "insight/walk.h"
+#include "insight/core/walk.h"
 
 /* What a block's rows with one error text share. */
 typedef struct {
@@ -133,7 +133,7 @@ static void add_row(gatherer *g, size_t row)
 void ag_gather_attempts(ag_clues *clues)
 {
     ag_gather_losses(clues);
-    gatherer g = {clues, ag_walk_begin(clues->lens, AG_NO_KEY)};
+    gatherer g = {clues, ag_walk_begin(clues->app, AG_NO_KEY)};
     while (ag_walk_next(g.walk)) {
         for (size_t row = 0; row < g.walk->block.rows; row++)
             add_row(&g, row);

@@ -1,7 +1,7 @@
 #include "insight/cause/clues.h"
 
 #include "insight/cause/groups.h"
-#include "insight/overview.h"
+#include "insight/core/overview.h"
 #include "schemas/environment.h"
 #include "store/indexes.h"
 
@@ -17,23 +17,23 @@ void ag_time_job(const ag_clues *clues, ag_job *job)
     ag_arena arena = {0};
     ag_stage stage;
     AG_EACH (id, job->stage_ids)
-        if (ag_read_into(clues->lens->reader, AG_STAGES, AG_KEY(*id, 0), &stage, &arena)) {
+        if (ag_read_into(clues->app->reader, AG_STAGES, AG_KEY(*id, 0), &stage, &arena)) {
             job->submission_time = AG_MAX(job->submission_time, ag_or(stage.submission_time, stage.first_launch_time));
             job->completion_time = AG_MAX(job->completion_time, stage.completion_time);
         }
     ag_arena_free(&arena);
 }
 
-void ag_gather_clues(ag_clues *clues, const ag_lens *lens)
+void ag_gather_clues(ag_clues *clues, const ag_app_reader *app)
 {
-    ag_contents contents = ag_peek(lens);
+    ag_contents contents = ag_read_contents(app);
     ag_settings settings;
-    if (ag_read(lens->reader, AG_SETTINGS, AG_KEY(0), &settings))
+    if (ag_read(app->reader, AG_SETTINGS, AG_KEY(0), &settings))
         clues->settings = settings.spark;
     ag_str master = ag_map_value(clues->settings, "spark.master");
-    clues->lens = lens;
-    clues->arena = lens->reader->arena;
-    clues->meta = ag_store_meta_of(lens->reader->store);
+    clues->app = app;
+    clues->arena = app->reader->arena;
+    clues->meta = ag_store_meta_of(app->reader->store);
     clues->is_local = ag_str_is(master, "local") || ag_str_starts(master, "local[");
     clues->serves_clients = contents.has_connect || contents.has_thrift;
     clues->last_success_launch = clues->last_start = clues->last_success = clues->last_cancel = AG_NONE;

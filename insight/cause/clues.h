@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/map.h"
-#include "insight/cause/classify.h"
-#include "insight/lens.h"
+#include "insight/core/app_reader.h"
+#include "insight/errors/classify.h"
 
 enum {
     AG_FEW_IDS = 20,
@@ -84,7 +84,7 @@ typedef struct {
 } ag_last_straw;
 
 typedef struct {
-    const ag_lens *lens;
+    const ag_app_reader *app;
     ag_arena *arena;
     const ag_store_meta *meta;
     ag_text_map settings;
@@ -111,7 +111,7 @@ typedef struct {
 } ag_clues;
 
 /* The caller zeroes it. */
-void ag_gather_clues(ag_clues *clues, const ag_lens *lens);
+void ag_gather_clues(ag_clues *clues, const ag_app_reader *app);
 void ag_free_clues(ag_clues *clues);
 
 /* Its two steps, in this order. */

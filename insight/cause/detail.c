@@ -2,31 +2,31 @@
 
 #include <inttypes.h>
 
-#include "insight/executions.h"
-#include "insight/items.h"
-#include "insight/statement.h"
-#include "insight/walk.h"
+#include "insight/core/executions.h"
+#include "insight/core/items.h"
+#include "insight/core/statement.h"
+#include "insight/core/walk.h"
 #include "schemas/session.h"
 #include "schemas/streaming.h"
 #include "store/executor_logs.h"
 
-enum { LONGEST_TRACE = 64 << 10, LONGEST_MESSAGE = 1000, MOST_SETTINGS = 30 };
+enum { MAX_TRACE = 64 << 10, MAX_MESSAGE = 1000, MAX_SETTINGS = 30 };
 
 static bool read_job(const ag_clues *clues, int64_t id, ag_job *job)
 {
-    return id != AG_NONE && ag_read(clues->lens->reader, AG_JOBS, AG_KEY(id), job);
+    return id != AG_NONE && ag_read(clues->app->reader, AG_JOBS, AG_KEY(id), job);
 }
 
 static bool read_query(const ag_clues *clues, int64_t id, ag_execution *query)
 {
-    return id != AG_NONE && ag_read(clues->lens->reader, AG_EXECUTIONS, AG_KEY(id), query);
+    return id != AG_NONE && ag_read(clues->app->reader, AG_EXECUTIONS, AG_KEY(id), query);
 }
 
 /* Of the jobs that share a stage, the last that had started. */
 static void locate_job(const ag_clues *clues, ag_sighting *seen)
 {
     ag_item_record record;
-    if (!ag_item_read(clues->lens, &ag_stage_items, seen->stage, seen->attempt, &record))
+    if (!ag_item_read(clues->app, &ag_stage_items, seen->stage, seen->attempt, &record))
         return;
     ag_job job;
     AG_EACH (id, record.stage.job_ids)
@@ -44,7 +44,7 @@ static void locate_stage(const ag_clues *clues, ag_sighting *seen)
     if (!read_job(clues, seen->job, &job))
         return;
     AG_EACH (id, job.stage_ids) {
-        ag_scan *scan = ag_scan_begin(clues->lens->reader, AG_STAGES, AG_KEY(*id), AG_DESCENDING);
+        ag_scan *scan = ag_scan_begin(clues->app->reader, AG_STAGES, AG_KEY(*id), AG_DESCENDING);
         ag_stage stage;
         if (ag_scan_next(scan, &stage) && stage.status == AG_STAGE_FAILED && stage.id > seen->stage) {
             seen->stage = stage.id;
@@ -81,7 +81,7 @@ static ag_str label_of(ag_arena *arena, const ag_finding_link *link, const ag_or
 
 ag_error_place ag_place_of(const ag_clues *clues, const ag_sighting *seen)
 {
-    ag_origin_links origin = ag_cause_of(clues->lens->reader, &seen->origin).links;
+    ag_origin_links origin = ag_initiator_of(clues->app->reader, &seen->origin).links;
     ag_finding_link link = {.job = seen->job,
                             .stage = seen->stage,
                             .attempt = seen->attempt,
@@ -98,7 +98,7 @@ ag_error_place ag_place_of(const ag_clues *clues, const ag_sighting *seen)
 
 static ag_str witness_text(const ag_clues *clues, const ag_sighting *seen)
 {
-    ag_reader *reader = clues->lens->reader;
+    ag_reader *reader = clues->app->reader;
     const ag_origin *origin = &seen->origin;
     ag_job job;
     ag_execution query;
@@ -127,10 +127,10 @@ static ag_str witness_text(const ag_clues *clues, const ag_sighting *seen)
 /* Both ends of a trace matter: the error is at its head, and the innermost cause near its foot. */
 static ag_str fit_trace(ag_arena *arena, ag_str trace)
 {
-    if (trace.len <= LONGEST_TRACE)
+    if (trace.len <= MAX_TRACE)
         return trace;
-    ag_str head = ag_str_cut(trace, LONGEST_TRACE / 2);
-    ag_str foot = ag_str_from(trace, ag_str_cut(trace, trace.len - LONGEST_TRACE / 2).len);
+    ag_str head = ag_str_cut(trace, MAX_TRACE / 2);
+    ag_str foot = ag_str_from(trace, ag_str_cut(trace, trace.len - MAX_TRACE / 2).len);
     return ag_arena_printf(arena, "%.*s\n[%zu bytes are left out]\n%.*s", AG_FMT(head), trace.len - head.len - foot.len,
                            AG_FMT(foot));
 }
@@ -140,13 +140,13 @@ static void add_texts(const ag_clues *clues, const ag_sighting *seen, ag_error_d
     bool is_reason = seen->witness == AG_WITNESS_EXECUTOR;
     ag_str text = AG_NO_STR;
     if (seen->task != AG_NONE && !is_reason)
-        text = ag_read_task_error(clues->lens, AG_KEY(seen->stage, seen->attempt), seen->task);
+        text = ag_read_task_error(clues->app, AG_KEY(seen->stage, seen->attempt), seen->task);
     text = ag_str_trim(text.len ? text : witness_text(clues, seen));
     ag_error_text error = is_reason ? ag_read_loss(text) : ag_read_error(text);
-    detail->message = error.line.len ? ag_str_cut(error.line, LONGEST_MESSAGE) : AG_STR("the log has no message");
+    detail->message = error.line.len ? ag_str_cut(error.line, MAX_MESSAGE) : AG_STR("the log has no message");
     detail->error_class = ag_innermost_class(&error);
     for (size_t i = 0; i + 1 < error.depth; i++)
-        AG_APPEND(clues->arena, detail->wrappers, ag_str_cut(error.chain[i], LONGEST_MESSAGE));
+        AG_APPEND(clues->arena, detail->wrappers, ag_str_cut(error.chain[i], MAX_MESSAGE));
     if (!ag_str_eq(text, detail->message) && text.len)
         detail->trace = fit_trace(clues->arena, text);
 }
@@ -166,12 +166,12 @@ static ag_text_map related_settings(const ag_clues *clues, ag_error_kind kind, c
     ag_text_map related = {0};
     for (size_t i = 0; i < AG_COUNT(sources); i++)
         AG_EACH (setting, sources[i]) {
-            if (related.count == MOST_SETTINGS || !begins_with_any(setting->key, ag_error_kinds[kind].settings))
+            if (related.count == MAX_SETTINGS || !begins_with_any(setting->key, ag_error_kinds[kind].settings))
                 continue;
             ag_str key = ag_arena_str(clues->arena, setting->key);
             ag_str value = ag_arena_str(clues->arena, setting->value);
             if (!ag_map_value(related, key.ptr).ptr)
-                AG_APPEND(clues->arena, related, (ag_text_entry){key, ag_str_cut(value, LONGEST_MESSAGE)});
+                AG_APPEND(clues->arena, related, (ag_text_entry){key, ag_str_cut(value, MAX_MESSAGE)});
         }
     AG_SORT(related, ag_compare_strs);
     return related;
@@ -183,7 +183,7 @@ static void add_executor(const ag_clues *clues, const ag_suspect *executor, ag_e
         if (ag_str_eq(listed->id, executor->id))
             return;
     ag_error_executor shown = {executor->id, executor->host, executor->reason.ptr ? executor->loss.time : AG_NONE};
-    ag_text_map logs = ag_executor_logs(clues->lens->reader, executor->id);
+    ag_text_map logs = ag_executor_logs(clues->app->reader, executor->id);
     AG_EACH (log, logs)
         AG_APPEND(clues->arena, shown.logs, (ag_text_entry){ag_arena_str(clues->arena, log->key), log->value});
     AG_APPEND(clues->arena, *list, shown);
@@ -198,7 +198,7 @@ static ag_error_executor_list executors_of(const ag_clues *clues, const ag_group
     for (size_t i = 0; group && i < group->executors.count && list.count < AG_FEW_EXECUTORS; i++)
         add_executor(clues, group->executors.items[i], &list);
     const ag_suspect *driver = ag_map_get(&clues->suspects, AG_STR("driver"));
-    if (!list.count && driver && ag_executor_logs(clues->lens->reader, driver->id).count)
+    if (!list.count && driver && ag_executor_logs(clues->app->reader, driver->id).count)
         add_executor(clues, driver, &list);
     return list;
 }

@@ -3,10 +3,10 @@
 #include "insight/cause/account.h"
 #include "insight/cause/detail.h"
 #include "insight/cause/groups.h"
-#include "insight/cause/pattern.h"
 #include "insight/cause/summary.h"
 #include "insight/cause/timeline.h"
-#include "insight/executors.h"
+#include "insight/core/executors.h"
+#include "insight/errors/pattern.h"
 #include "insight/findings/findings.h"
 
 enum { SHOWN_GROUPS = 20, SHOWN_HOSTS = 10 };
@@ -102,11 +102,11 @@ static ag_error_group describe(const ag_clues *clues, const ag_judgement *judgem
     return shown;
 }
 
-static void add_errors(const ag_lens *lens, ag_diagnosis *diagnosis)
+static void add_errors(const ag_app_reader *app, ag_diagnosis *diagnosis)
 {
-    ag_arena *arena = lens->reader->arena;
+    ag_arena *arena = app->reader->arena;
     ag_clues clues = {0};
-    ag_gather_clues(&clues, lens);
+    ag_gather_clues(&clues, app);
     ag_judgement judgement = ag_judge(&clues, diagnosis->outcome);
     AG_EACH (group, clues.groups)
         (*group)->counts.role = role_of(&clues, *group, &judgement);
@@ -127,17 +127,17 @@ static void add_errors(const ag_lens *lens, ag_diagnosis *diagnosis)
     ag_free_clues(&clues);
 }
 
-ag_diagnosis ag_diagnose(const ag_lens *lens, ag_outcome outcome)
+ag_diagnosis ag_diagnose(const ag_app_reader *app, ag_outcome outcome)
 {
-    const ag_run_summary *summary = &ag_store_meta_of(lens->reader->store)->summary;
-    ag_range range = ag_application_range(lens);
+    const ag_run_summary *summary = &ag_store_meta_of(app->reader->store)->summary;
+    ag_range range = ag_application_range(app);
     ag_diagnosis diagnosis = {.start_time = range.from,
                               .end_time = summary->end_time,
                               .duration = range.to - range.from,
                               .exit_code = summary->exit_code,
                               .outcome = outcome,
-                              .findings = ag_find_faults(lens->reader, lens->clock),
-                              .critical_path = ag_trace_critical_path(lens)};
-    add_errors(lens, &diagnosis);
+                              .findings = ag_find_faults(app->reader, app->clock),
+                              .critical_path = ag_trace_critical_path(app)};
+    add_errors(app, &diagnosis);
     return diagnosis;
 }

@@ -2,13 +2,13 @@
  * failed, so that one error is one group however many layers report it. */
 #include "insight/cause/groups.h"
 #include "insight/cause/suspects.h"
-#include "insight/executions.h"
-#include "insight/items.h"
+#include "insight/core/executions.h"
+#include "insight/core/items.h"
 #include "schemas/session.h"
 #include "schemas/streaming.h"
 #include "store/indexes.h"
 
-enum { KEPT_FAILURES = 256, USUAL_BROADCAST_SECONDS = 300 };
+enum { KEPT_FAILURES = 256, DEFAULT_BROADCAST_SECONDS = 300 };
 
 static bool is_fault(const ag_failure *failure)
 {
@@ -34,7 +34,7 @@ static ag_failure blame_text(ag_clues *clues, const ag_error_text *error, ag_sig
 
 static bool read_query_of(const ag_clues *clues, const ag_job *job, ag_execution *query)
 {
-    return job->sql_id != AG_NONE && ag_read(clues->lens->reader, AG_EXECUTIONS, AG_KEY(job->sql_id), query);
+    return job->sql_id != AG_NONE && ag_read(clues->app->reader, AG_EXECUTIONS, AG_KEY(job->sql_id), query);
 }
 
 /* Of a setting that is in seconds unless it names a unit. Not above 0 if it is switched off, or makes no sense. */
@@ -56,7 +56,7 @@ static bool is_silent_timeout(const ag_clues *clues, const ag_job *job, const ag
 {
     static const char key[] = "spark.sql.broadcastTimeout";
     ag_str setting = ag_str_or(ag_map_value(query->settings, key), ag_map_value(clues->settings, key));
-    double seconds = setting.ptr ? seconds_in(ag_str_trim(setting)) : USUAL_BROADCAST_SECONDS;
+    double seconds = setting.ptr ? seconds_in(ag_str_trim(setting)) : DEFAULT_BROADCAST_SECONDS;
     return ag_str_starts(job->description, "broadcast exchange") && seconds > 0 && job->submission_time != AG_NONE &&
            job->completion_time != AG_NONE && (double)(job->completion_time - job->submission_time) >= 900 * seconds;
 }
@@ -123,7 +123,7 @@ static ag_failure blame_query(ag_clues *clues, const ag_execution *query, bool l
 /* The first fault among them; it has no group if there is none. */
 static ag_failure blame_parts(ag_clues *clues, ag_i64_list jobs, ag_i64_list queries, bool looks_inside)
 {
-    ag_reader *reader = clues->lens->reader;
+    ag_reader *reader = clues->app->reader;
     ag_failure found = {0};
     ag_item_record part;
     AG_EACH (id, jobs)
@@ -146,7 +146,7 @@ static ag_failure blame_whole(ag_clues *clues, ag_failure part, ag_str text, ag_
 /* Spark nests queries one deep. Looking no further keeps a damaged log from leading in a circle. */
 static ag_failure blame_query(ag_clues *clues, const ag_execution *query, bool looks_inside)
 {
-    ag_reader *reader = clues->lens->reader;
+    ag_reader *reader = clues->app->reader;
     ag_sighting seen = ag_new_sighting(AG_WITNESS_SQL, ag_or(query->completion_time, query->submission_time));
     seen.sql = query->id;
     seen.origin = query->origin;
@@ -278,7 +278,7 @@ static void add_operation(ag_clues *clues, const ag_scan *scan, const void *stor
     if (operation->outcome == AG_OPERATION_OUTCOME_CANCELED) {
         record(clues, of_kind(clues, AG_ERROR_CANCELLED, seen))->operations++;
     } else if (operation->outcome == AG_OPERATION_OUTCOME_FAILED) {
-        ag_targets parts = ag_link_targets(clues->lens->reader, self, 0);
+        ag_targets parts = ag_link_targets(clues->app->reader, self, 0);
         ag_failure part = blame_parts(clues, parts.jobs, parts.executions, true);
         record(clues, blame_whole(clues, part, operation->detail, seen))->operations++;
     }
@@ -293,14 +293,14 @@ static void add_run(ag_clues *clues, const ag_scan *scan, const void *stored)
     seen.origin.run = ag_scan_number(scan, 0);
     seen.origin.batch = run->latest_batch > run->last_batch ? run->latest_batch : AG_NONE;
     ag_targets parts =
-        ag_link_targets(clues->lens->reader, (ag_link){AG_SUBJECT_RUN, seen.origin.run}, seen.origin.batch);
+        ag_link_targets(clues->app->reader, (ag_link){AG_SUBJECT_RUN, seen.origin.run}, seen.origin.batch);
     ag_failure part = blame_parts(clues, parts.jobs, parts.executions, true);
     record(clues, blame_whole(clues, part, run->exception, seen))->runs++;
 }
 
 static void scan_table(ag_clues *clues, ag_table table, void (*add)(ag_clues *, const ag_scan *, const void *))
 {
-    ag_reader *reader = clues->lens->reader;
+    ag_reader *reader = clues->app->reader;
     ag_arena for_record = {0};
     ag_scan *scan = ag_scan_begin(reader, table, AG_NO_KEY, AG_ASCENDING);
     void *stored = ag_arena_take(clues->arena, ag_scan_type(scan)->size);
@@ -315,8 +315,8 @@ static void scan_table(ag_clues *clues, ag_table table, void (*add)(ag_clues *, 
 void ag_gather_failures(ag_clues *clues)
 {
     const ag_run_summary *summary = &clues->meta->summary;
-    ag_items_visit(clues->lens, &ag_job_items, AG_MASKED_TEXTS, visit_job, &(job_walk){clues});
-    ag_items_visit(clues->lens, &ag_sql_items, AG_MASKED_TEXTS, visit_query, clues);
+    ag_items_visit(clues->app, &ag_job_items, AG_MASKED_TEXTS, visit_job, &(job_walk){clues});
+    ag_items_visit(clues->app, &ag_sql_items, AG_MASKED_TEXTS, visit_query, clues);
     scan_table(clues, AG_OPERATIONS, add_operation);
     scan_table(clues, AG_RUNS, add_run);
     if (summary->ends_in_failure && !clues->failures.count && clues->meta->counts.ends_without_start) {

@@ -1,8 +1,8 @@
 #include "insight/cause/groups.h"
 
-#include "insight/cause/pattern.h"
+#include "insight/errors/pattern.h"
 
-enum { MIXED_GROUPS = 100, MOST_HOSTS = 4096, LONGEST_NAME = 200 };
+enum { MIXED_GROUPS = 100, MAX_HOSTS = 4096, MAX_NAME = 200 };
 
 static ag_group *group_by_key(const ag_clues *clues)
 {
@@ -32,7 +32,7 @@ ag_str ag_exception_name(ag_str line)
 {
     ag_str name = line;
     ag_str_split(&line, ':', &name);
-    return ag_str_cut(name, LONGEST_NAME);
+    return ag_str_cut(name, MAX_NAME);
 }
 
 ag_group *ag_group_of(ag_clues *clues, const ag_error_text *error, size_t limit)
@@ -115,7 +115,7 @@ void ag_group_add_host(ag_group *group, const ag_suspect *executor)
         return;
     ag_map *hosts = &group->hosts;
     ag_map_entry *entry =
-        hosts->count < MOST_HOSTS ? ag_map_put(hosts, executor->host) : ag_map_find(hosts, executor->host);
+        hosts->count < MAX_HOSTS ? ag_map_put(hosts, executor->host) : ag_map_find(hosts, executor->host);
     if (entry)
         entry->number++;
 }

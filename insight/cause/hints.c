@@ -1,17 +1,17 @@
 #include "insight/cause/hints.h"
 
 #include "insight/cause/words.h"
-#include "insight/findings/figures.h"
 #include "insight/findings/memory.h"
+#include "insight/text/figures.h"
 
 static const double FULL_HEAP = 0.9, HEAVY_GC = 0.25;
-enum { LEAST_GC_MILLIS = 5000 }; /* a JVM that has only just started collects a lot */
+enum { MIN_GC_MILLIS = 5000 }; /* a JVM that has only just started collects a lot */
 
 static const char *hint_on(const ag_clues *clues, ag_str id)
 {
     ag_arena *arena = clues->arena;
     ag_executor executor;
-    if (!ag_read(clues->lens->reader, AG_EXECUTORS, AG_TEXT_KEY(id), &executor))
+    if (!ag_read(clues->app->reader, AG_EXECUTORS, AG_TEXT_KEY(id), &executor))
         return NULL;
     bool is_driver = ag_str_is(id, "driver");
     const char *name = ag_executor_named(arena, id);
@@ -23,7 +23,7 @@ static const char *hint_on(const ag_clues *clues, ag_str id)
                                ag_figure_text(arena, heap, AG_UNIT_BYTES))
             .ptr;
     double gc_share = (double)executor.total_gc_time / (double)AG_MAX(executor.total_duration, 1);
-    if (executor.total_gc_time >= LEAST_GC_MILLIS && gc_share >= HEAVY_GC)
+    if (executor.total_gc_time >= MIN_GC_MILLIS && gc_share >= HEAVY_GC)
         return ag_arena_printf(arena, "%s spent %s of its task time collecting garbage", name,
                                ag_figure_text(arena, gc_share, AG_UNIT_SHARE))
             .ptr;

@@ -109,7 +109,7 @@ ag_str_list ag_make_notes(const ag_clues *clues, const ag_judgement *judgement, 
     if (judgement->verdict == AG_VERDICT_CUT_SHORT &&
         ag_map_value(clues->settings, "spark.databricks.clusterUsageTags.clusterId").ptr)
         ag_add_sentence(arena, &notes, "On Databricks, a log often has no end event although all went well.");
-    if (judgement->verdict == AG_VERDICT_RUNNING && clues->lens->clock == clues->meta->summary.last_event_time)
+    if (judgement->verdict == AG_VERDICT_RUNNING && clues->app->clock == clues->meta->summary.last_event_time)
         ag_add_sentence(arena, &notes,
                         "The file was written lately, but its events are old. If it is a copy, the application "
                         "may have died without ending its log.");

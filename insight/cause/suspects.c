@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 #include "insight/cause/groups.h"
-#include "insight/executors.h"
+#include "insight/core/executors.h"
 
 /* The driver may learn of a loss only when heartbeats have been missing for two minutes. */
 enum { LATE_NEWS_MILLIS = 180000 };
@@ -50,7 +50,7 @@ static int compare_loss_times(const void *left, const void *right)
 void ag_gather_losses(ag_clues *clues)
 {
     int64_t end = ag_or(clues->meta->summary.end_time, INT64_MAX);
-    ag_executor_lives lives = ag_read_lives(clues->lens->reader);
+    ag_executor_lives lives = ag_read_lives(clues->app->reader);
     AG_EACH (life, lives) {
         ag_suspect *executor = ag_suspect_named(clues, life->id, life->host);
         if (life->removed == AG_NONE || life->removed > end)

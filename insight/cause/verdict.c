@@ -32,7 +32,7 @@ const ag_driver_exit *ag_driver_exit_of(int64_t code)
 static int64_t jobs_started_after(const ag_clues *clues, int64_t time)
 {
     int64_t count = 0;
-    ag_scan *scan = ag_scan_begin(clues->lens->reader, AG_JOBS, AG_NO_KEY, AG_DESCENDING);
+    ag_scan *scan = ag_scan_begin(clues->app->reader, AG_JOBS, AG_NO_KEY, AG_DESCENDING);
     for (ag_job job; ag_scan_next(scan, &job); count++) {
         ag_time_job(clues, &job);
         if (job.submission_time <= time)

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-#include "insight/findings/figures.h"
+#include "insight/text/figures.h"
 
 const char *ag_counted(ag_arena *arena, int64_t count, const char *noun)
 {
@@ -28,15 +28,15 @@ const char *ag_joined(ag_arena *arena, ag_str_list phrases)
 
 const char *ag_named_ids(ag_arena *arena, ag_id_sample sample, const char *noun)
 {
-    enum { MOST_PHRASES = 6, SHORTEST_RANGE = 3 };
+    enum { MAX_PHRASES = 6, MIN_RANGE = 3 };
     const int64_t *ids = sample.ids.items;
     ag_str_list phrases = {0};
     size_t named = 0;
-    while (named < sample.ids.count && phrases.count < MOST_PHRASES) {
+    while (named < sample.ids.count && phrases.count < MAX_PHRASES) {
         size_t run = 1;
         while (named + run < sample.ids.count && ids[named + run] == ids[named + run - 1] + 1)
             run++;
-        run = run < SHORTEST_RANGE ? 1 : run;
+        run = run < MIN_RANGE ? 1 : run;
         AG_APPEND(arena, phrases,
                   run == 1 ? ag_arena_printf(arena, "%" PRId64, ids[named])
                            : ag_arena_printf(arena, "%" PRId64 " to %" PRId64, ids[named], ids[named + run - 1]));

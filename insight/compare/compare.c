@@ -6,10 +6,10 @@
 #include "insight/compare/pairing.h"
 #include "insight/compare/plans.h"
 #include "insight/compare/settings.h"
-#include "insight/items.h"
+#include "insight/core/items.h"
 
 typedef struct {
-    const ag_lens *before, *after;
+    const ag_app_reader *before, *after;
     ag_arena *arena;
     ag_compare_options options;
     int64_t totals[AG_QUANTITIES]; /* the larger of the two runs' */
@@ -37,11 +37,11 @@ static void keep_first(ranking *parts, size_t count)
     parts->count = AG_MIN(parts->count, count);
 }
 
-static ag_compared_part show_part(const ag_lens *lens, const ag_item_kind *kind, const ag_part *part)
+static ag_compared_part show_part(const ag_app_reader *app, const ag_item_kind *kind, const ag_part *part)
 {
     ag_item_record record;
-    bool is_read = ag_item_read(lens, kind, part->id, part->attempt, &record);
-    ag_str title = is_read ? ag_headline(kind->item_of(lens, &record).title) : AG_NO_STR;
+    bool is_read = ag_item_read(app, kind, part->id, part->attempt, &record);
+    ag_str title = is_read ? ag_headline(kind->item_of(app, &record).title) : AG_NO_STR;
     return (ag_compared_part){.id = part->id,
                               .attempt = part->attempt,
                               .sql_id = part->sql_id,
@@ -51,7 +51,7 @@ static ag_compared_part show_part(const ag_lens *lens, const ag_item_kind *kind,
                               .task_time = part->amounts[AG_QUANTITY_TASK_TIME]};
 }
 
-static ag_unmatched_parts list_unmatched(const comparer *both, const ag_lens *lens, const ag_item_kind *kind,
+static ag_unmatched_parts list_unmatched(const comparer *both, const ag_app_reader *app, const ag_item_kind *kind,
                                          ag_parts parts)
 {
     ranking single = {0};
@@ -61,7 +61,7 @@ static ag_unmatched_parts list_unmatched(const comparer *both, const ag_lens *le
     ag_unmatched_parts unmatched = {(int64_t)single.count};
     keep_first(&single, both->options.limit);
     AG_EACH (each, single)
-        AG_APPEND(both->arena, unmatched.items, show_part(lens, kind, each->part));
+        AG_APPEND(both->arena, unmatched.items, show_part(app, kind, each->part));
     free(single.items);
     return unmatched;
 }
@@ -165,9 +165,9 @@ static void mask_difference(const comparer *both, ag_difference *difference)
     mask_name(both, &difference->name);
 }
 
-ag_comparison ag_compare_runs(const ag_comparand *before, const ag_comparand *after, ag_compare_options options)
+ag_comparison ag_compare_runs(const ag_compared_side *before, const ag_compared_side *after, ag_compare_options options)
 {
-    comparer both = {&before->lens, &after->lens, after->lens.reader->arena, options};
+    comparer both = {&before->app, &after->app, after->app.reader->arena, options};
     ag_run_parts earlier = ag_read_parts(both.before), later = ag_read_parts(both.after);
     ag_pair_parts(&earlier, &later);
     ag_comparison comparison = {{before->run, earlier.failed_job_ids}, {after->run, later.failed_job_ids}};

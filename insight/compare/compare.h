@@ -1,13 +1,13 @@
 /* What changed from one run to another. */
 #pragma once
 
-#include "insight/lens.h"
+#include "insight/core/app_reader.h"
 #include "schemas/comparison.h"
 
 typedef struct {
-    ag_lens lens;
+    ag_app_reader app;
     ag_run run;
-} ag_comparand;
+} ag_compared_side;
 
 typedef struct {
     size_t limit; /* of each list of queries or stages */
@@ -15,4 +15,5 @@ typedef struct {
 } ag_compare_options;
 
 /* The two readers share an arena, which gets the answer. */
-ag_comparison ag_compare_runs(const ag_comparand *before, const ag_comparand *after, ag_compare_options options);
+ag_comparison ag_compare_runs(const ag_compared_side *before, const ag_compared_side *after,
+                              ag_compare_options options);

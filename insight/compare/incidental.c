@@ -5,7 +5,7 @@
 
 #include "insight/compare/drift.h"
 
-enum { SHORTEST_MARK = 4, LONGEST_NAME = 255, MILLIS_PER_SECOND = 1000, MILLIS_PER_DAY = 24 * 3600 * 1000 };
+enum { MIN_MARK = 4, MAX_NAME = 255, MILLIS_PER_SECOND = 1000, MILLIS_PER_DAY = 24 * 3600 * 1000 };
 
 /* What Spark, a cluster manager or a platform sets anew for each run. */
 static const char *const names[] = {
@@ -63,8 +63,8 @@ ag_run_marks ag_run_marks_of(const ag_run *run, ag_text_map spark_settings)
 
 static bool is_incidental_name(ag_str name)
 {
-    char terminated[LONGEST_NAME + 1] = {0};
-    if (!name.len || name.len > LONGEST_NAME)
+    char terminated[MAX_NAME + 1] = {0};
+    if (!name.len || name.len > MAX_NAME)
         return false;
     memcpy(terminated, name.ptr, name.len);
     for (size_t i = 0; i < AG_COUNT(names); i++)
@@ -109,7 +109,7 @@ static size_t mark_length(ag_str text, const ag_run_marks *marks)
     size_t length = AG_MAX(ag_uuid_length(text), cloud_host_length(text));
     for (size_t i = 0; i < AG_COUNT(marks->texts); i++) {
         ag_str mark = marks->texts[i];
-        if (mark.len >= SHORTEST_MARK && mark.len <= LONGEST_NAME && ag_str_eq(ag_str_head(text, mark.len), mark))
+        if (mark.len >= MIN_MARK && mark.len <= MAX_NAME && ag_str_eq(ag_str_head(text, mark.len), mark))
             length = AG_MAX(length, mark.len);
     }
     if (length)

@@ -3,15 +3,15 @@
 #include "base/map.h"
 #include "insight/compare/drift.h"
 #include "insight/compare/plans.h"
-#include "insight/executions.h"
-#include "insight/items.h"
-#include "insight/overview.h"
-#include "insight/rdd_graph.h"
+#include "insight/core/executions.h"
+#include "insight/core/items.h"
+#include "insight/core/overview.h"
+#include "insight/core/rdd_graph.h"
 
-enum { MOST_FAILED_JOB_IDS = 20 };
+enum { MAX_FAILED_JOB_IDS = 20 };
 
 typedef struct {
-    ag_lens lens;
+    ag_app_reader app;
     ag_arena *arena;
     ag_map query_of_stage, stacks;
     ag_run_parts parts;
@@ -56,17 +56,17 @@ static void read_job(const ag_item_record *record, const ag_item *item, void *co
 {
     reading *run = context;
     const ag_job *job = &record->job;
-    if (job->status == AG_JOB_FAILED && run->parts.failed_job_ids.count < MOST_FAILED_JOB_IDS)
+    if (job->status == AG_JOB_FAILED && run->parts.failed_job_ids.count < MAX_FAILED_JOB_IDS)
         AG_APPEND(run->arena, run->parts.failed_job_ids, item->id);
     AG_EACH (id, job->stage_ids)
         if (!ag_map_find_id(&run->query_of_stage, *id))
             ag_map_put_id(&run->query_of_stage, *id)->number = job->sql_id;
 }
 
-static void set_stage_shape(const ag_lens *lens, const ag_stage *stage, ag_part *part)
+static void set_stage_shape(const ag_app_reader *app, const ag_stage *stage, ag_part *part)
 {
     uint64_t *traits = part->traits;
-    ag_stage_graph graph = ag_read_stage_graph(lens, stage);
+    ag_stage_graph graph = ag_read_stage_graph(app, stage);
     AG_EACH (rdd, graph.rdds) {
         uint64_t operation = ag_hash_without_numbers(rdd->scopes.count ? rdd->scopes.items[0].name : rdd->name, 0);
         traits[AG_TRAIT_SHAPE] = ag_hash_number(operation, traits[AG_TRAIT_SHAPE]);
@@ -92,7 +92,7 @@ static void read_stage(const ag_item_record *record, const ag_item *item, void *
         const ag_map_entry *query = ag_map_find_id(&run->query_of_stage, stage->id);
         ag_part first = {stage->id, .sql_id = query ? query->number : AG_NONE};
         set_call_site(run, &first, stage->name, stage->description, stage->details);
-        set_stage_shape(&run->lens, stage, &first);
+        set_stage_shape(&run->app, stage, &first);
         AG_PUSH(*stages, first);
     }
     ag_part *part = &stages->items[stages->count - 1];
@@ -124,8 +124,8 @@ static ag_i64_list stages_of(const ag_measured_plan *plan, const ag_plan_node *n
 
 static void read_plan(reading *run, ag_part *query)
 {
-    ag_arena *arena = run->lens.reader->arena;
-    ag_measured_plan plan = ag_read_plan(run->lens.reader, query->id);
+    ag_arena *arena = run->app.reader->arena;
+    ag_measured_plan plan = ag_read_plan(run->app.reader, query->id);
     bool *has_input = AG_ARENA_NEW(arena, bool, plan.graph.nodes.count);
     AG_EACH (edge, plan.graph.edges)
         if ((uint64_t)edge->to < plan.graph.nodes.count)
@@ -169,25 +169,25 @@ static void add_stages_to_queries(ag_run_parts *parts)
     }
 }
 
-static void read_totals(const ag_lens *lens, int64_t *totals)
+static void read_totals(const ag_app_reader *app, int64_t *totals)
 {
-    ag_overview overview = ag_survey(lens);
+    ag_overview overview = ag_read_overview(app);
     totals[AG_QUANTITY_DURATION] = overview.duration;
     totals[AG_QUANTITY_EXECUTORS] = overview.executors;
     totals[AG_QUANTITY_CORE_TIME] = overview.core_time;
     add_work(totals, &overview.work);
 }
 
-ag_run_parts ag_read_parts(const ag_lens *lens)
+ag_run_parts ag_read_parts(const ag_app_reader *app)
 {
-    reading run = {*lens, lens->reader->arena};
-    ag_items_visit(&run.lens, &ag_job_items, AG_NUMBERS_ONLY, read_job, &run);
-    ag_items_visit(&run.lens, &ag_stage_items, AG_NUMBERS_ONLY, read_stage, &run);
+    reading run = {*app, app->reader->arena};
+    ag_items_visit(&run.app, &ag_job_items, AG_NUMBERS_ONLY, read_job, &run);
+    ag_items_visit(&run.app, &ag_stage_items, AG_NUMBERS_ONLY, read_stage, &run);
     ag_map_free(&run.query_of_stage);
-    ag_items_visit(&run.lens, &ag_sql_items, AG_NUMBERS_ONLY, read_query, &run);
+    ag_items_visit(&run.app, &ag_sql_items, AG_NUMBERS_ONLY, read_query, &run);
     ag_map_free(&run.stacks);
     add_stages_to_queries(&run.parts);
-    read_totals(&run.lens, run.parts.totals);
+    read_totals(&run.app, run.parts.totals);
     return run.parts;
 }
 

@@ -1,7 +1,7 @@
 /* A run's queries and stages, reduced to what it takes to recognise and to measure them. */
 #pragma once
 
-#include "insight/lens.h"
+#include "insight/core/app_reader.h"
 #include "schemas/comparison.h"
 
 /* Each is a hash, or 0 if the part has no such thing. */
@@ -38,7 +38,7 @@ typedef struct {
     int64_t totals[AG_QUANTITIES];
 } ag_run_parts;
 
-ag_run_parts ag_read_parts(const ag_lens *lens);
+ag_run_parts ag_read_parts(const ag_app_reader *app);
 void ag_run_parts_free(ag_run_parts *parts);
 
 ag_part *ag_find_part(ag_parts parts, int64_t id); /* NULL if there is none */

@@ -4,9 +4,9 @@
 
 #include "base/map.h"
 #include "insight/compare/drift.h"
-#include "insight/lens.h"
+#include "insight/core/app_reader.h"
 
-enum { MOST_NAMED = 4 }; /* on each side of a summary */
+enum { MAX_NAMED = 4 }; /* on each side of a summary */
 
 bool ag_is_telling_operator(const ag_plan_node *node)
 {
@@ -50,15 +50,15 @@ static ag_str list_moved(ag_operator_change_list changes, int direction, ag_aren
     size_t count = 0;
     AG_EACH (change, changes) {
         int64_t moved = (change->after - change->before) * direction;
-        if (moved <= 0 || ++count > MOST_NAMED)
+        if (moved <= 0 || ++count > MAX_NAMED)
             continue;
         ag_buf_printf(&text, "%s", count > 1 ? ", " : "");
         if (moved > 1)
             ag_buf_printf(&text, "%" PRId64 " ", moved);
         ag_buf_add_str(&text, change->name);
     }
-    if (count > MOST_NAMED)
-        ag_buf_printf(&text, " and %zu more", count - MOST_NAMED);
+    if (count > MAX_NAMED)
+        ag_buf_printf(&text, " and %zu more", count - MAX_NAMED);
     ag_str list = ag_arena_str(arena, ag_buf_str(&text));
     ag_buf_free(&text);
     return list;

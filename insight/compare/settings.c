@@ -158,7 +158,7 @@ static ag_text_map jar_versions(ag_text_map classpath, ag_arena *arena)
         ag_text_entry *last = merged.count ? &merged.items[merged.count - 1] : NULL;
         if (!last || !ag_str_eq(last->key, jar->key))
             AG_APPEND(arena, merged, *jar);
-        else if (!ag_str_eq(jar[-1].value, jar->value) && last->value.len < AG_LONGEST_EXCERPT)
+        else if (!ag_str_eq(jar[-1].value, jar->value) && last->value.len < AG_MAX_EXCERPT)
             last->value = ag_arena_printf(arena, "%.*s, %.*s", AG_FMT(last->value), AG_FMT(jar->value));
     }
     return merged;
@@ -185,19 +185,19 @@ static void compare_versions(const comparer *both)
         AG_APPEND(both->arena, comparison->versions, *jar);
 }
 
-static side read_side(const ag_comparand *comparand)
+static side read_side(const ag_compared_side *comparand)
 {
-    side run = {comparand->lens.reader};
+    side run = {comparand->app.reader};
     if (!ag_read_unmasked(run.reader, AG_SETTINGS, AG_KEY(0), &run.settings, run.reader->arena))
         run.settings = (ag_settings){0};
     run.marks = ag_run_marks_of(&comparand->run, run.settings.spark);
     return run;
 }
 
-void ag_compare_settings(const ag_comparand *before, const ag_comparand *after, ag_parts queries,
+void ag_compare_settings(const ag_compared_side *before, const ag_compared_side *after, ag_parts queries,
                          ag_comparison *comparison)
 {
-    comparer both = {read_side(before), read_side(after), after->lens.reader->arena, comparison};
+    comparer both = {read_side(before), read_side(after), after->app.reader->arena, comparison};
     const ag_settings *was = &both.before.settings, *is = &both.after.settings;
     compare_versions(&both);
     compare_section(&both, AG_SECTION_SPARK, was->spark, is->spark);

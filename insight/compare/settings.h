@@ -5,5 +5,5 @@
 #include "insight/compare/parts.h"
 
 /* Fills in the comparison's versions and settings. `queries` are the earlier run's, with their partners. */
-void ag_compare_settings(const ag_comparand *before, const ag_comparand *after, ag_parts queries,
+void ag_compare_settings(const ag_compared_side *before, const ag_compared_side *after, ag_parts queries,
                          ag_comparison *comparison);

@@ -1,7 +1,7 @@
 /* A level that changes in steps over time, such as the cores held. Zeroed is empty. */
 #pragma once
 
-#include "insight/lens.h"
+#include "insight/core/app_reader.h"
 
 typedef struct {
     int64_t time;

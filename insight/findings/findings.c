@@ -22,8 +22,8 @@ static void link_surroundings(const ag_report *report, ag_fault *fault)
 
 ag_findings ag_find_faults(ag_reader *reader, int64_t clock)
 {
-    ag_lens lens = {reader, clock};
-    ag_outline outline = ag_outline_read(&lens);
+    ag_app_reader app = {reader, clock};
+    ag_outline outline = ag_outline_read(&app);
     ag_mark_critical_path(&outline);
     ag_report report = {&outline};
     ag_find_waste(&report);

@@ -1,6 +1,6 @@
 /* Cores that were held without work: while only the driver ran, or beside stages that did not need them. */
+#include "insight/core/overview.h"
 #include "insight/findings/rules.h"
-#include "insight/overview.h"
 
 typedef struct {
     ag_range longest;
@@ -127,7 +127,7 @@ static void link_idlest(ag_fault *fault, const ag_outline *outline)
 {
     double most = 0;
     ag_str idlest = AG_NO_STR;
-    ag_scan *scan = ag_scan_begin(outline->lens->reader, AG_EXECUTORS, AG_NO_KEY, AG_ASCENDING);
+    ag_scan *scan = ag_scan_begin(outline->app->reader, AG_EXECUTORS, AG_NO_KEY, AG_ASCENDING);
     for (ag_executor one; ag_scan_next(scan, &one);) {
         double life = ag_length((ag_range){one.add_time, ag_or(one.remove_time, outline->span.to)});
         double idle = life * (double)one.max_tasks - (double)one.total_duration;
@@ -176,7 +176,7 @@ void ag_find_idleness(ag_report *report)
     const ag_outline *outline = report->outline;
     if (outline->missing_stages > ag_threshold.missing_stages)
         return;
-    ag_contents contents = ag_peek(outline->lens);
+    ag_contents contents = ag_read_contents(outline->app);
     check_gaps(report, contents.has_connect || contents.has_thrift || contents.has_streaming);
     if (!outline->is_local) /* which has no executors to give back */
         check_idle_executors(report);

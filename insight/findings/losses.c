@@ -13,12 +13,12 @@ typedef struct {
 
 ag_error_kind ag_losses_classify(ag_losses *losses, const ag_error_text *error)
 {
-    enum { MOST_REMEMBERED = 4096 };
-    char room[AG_LONGEST_EXCERPT];
+    enum { MAX_REMEMBERED = 4096 };
+    char room[AG_MAX_EXCERPT];
     uint64_t hash = ag_stable_hash(error->reason, error->shape); /* whose digits may be an exit code */
     for (size_t i = 0; i < error->depth; i++)
         hash = ag_stable_hash(ag_without_digits(error->chain[i], room), hash);
-    if (losses->kinds.count == MOST_REMEMBERED)
+    if (losses->kinds.count == MAX_REMEMBERED)
         ag_map_clear(&losses->kinds);
     ag_map_entry *known = ag_map_put_id(&losses->kinds, (int64_t)hash);
     if (!known->number)
@@ -83,7 +83,7 @@ static bool ran_out_of_memory(ag_losses *losses, ag_reader *reader, int64_t quer
 static void report_driver_memory(ag_report *report, ag_losses *losses)
 {
     AG_EACH (query, report->outline->queries) {
-        if (!query->has_failed || !ran_out_of_memory(losses, report->outline->lens->reader, query->id))
+        if (!query->has_failed || !ran_out_of_memory(losses, report->outline->app->reader, query->id))
             continue;
         ag_cost cost = {ag_length(query->span), ag_curve_area(&report->outline->held, query->span)};
         ag_fault *fault = ag_report_add(report, AG_FINDING_OUT_OF_MEMORY, 0, cost);

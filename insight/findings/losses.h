@@ -1,7 +1,7 @@
 /* Work that was lost for lack of memory, or with an executor. */
 #pragma once
 
-#include "insight/cause/classify.h"
+#include "insight/errors/classify.h"
 #include "insight/findings/report.h"
 
 /* Task attempts that ended for one cause. */

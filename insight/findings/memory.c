@@ -76,7 +76,7 @@ double ag_heap_bytes(ag_str setting)
 static int64_t highest_heap(ag_report *report, ag_str *executor)
 {
     int64_t highest = 0;
-    ag_scan *scan = ag_scan_begin(report->outline->lens->reader, AG_EXECUTORS, AG_NO_KEY, AG_ASCENDING);
+    ag_scan *scan = ag_scan_begin(report->outline->app->reader, AG_EXECUTORS, AG_NO_KEY, AG_ASCENDING);
     for (ag_executor one; ag_scan_next(scan, &one);)
         if (one.total_cores > 0 && !one.resource_profile_id && one.peaks && one.peaks->jvm_heap_memory > highest) {
             highest = one.peaks->jvm_heap_memory;

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/map.h"
-#include "insight/items.h"
+#include "insight/core/items.h"
 #include "schemas/cancels.h"
 #include "schemas/environment.h"
 
@@ -44,13 +44,13 @@ static bool reads_splits(const ag_stage *stage, ag_arena *arena)
 }
 
 /* If the stage's own end is lost, its job's may not be. */
-static int64_t end_of(const ag_lens *lens, const ag_stage *stage)
+static int64_t end_of(const ag_app_reader *app, const ag_stage *stage)
 {
     ag_job job;
     if (stage->status != AG_STAGE_ACTIVE)
         return stage->completion_time;
-    bool has_job = stage->job_ids.count && ag_read(lens->reader, AG_JOBS, AG_KEY(stage->job_ids.items[0]), &job);
-    return ag_or(has_job ? job.completion_time : AG_NONE, lens->clock);
+    bool has_job = stage->job_ids.count && ag_read(app->reader, AG_JOBS, AG_KEY(stage->job_ids.items[0]), &job);
+    return ag_or(has_job ? job.completion_time : AG_NONE, app->clock);
 }
 
 typedef struct {
@@ -76,14 +76,14 @@ static void take_query(const ag_item_record *record, const ag_item *item, void *
 static void take_stage(const ag_item_record *record, const ag_item *item, void *context)
 {
     reading *r = context;
-    const ag_lens *lens = r->outline->lens;
+    const ag_app_reader *app = r->outline->app;
     const ag_stage *stage = &record->stage;
     const ag_work *work = &item->work;
     r->stage_ids += stage->id != r->highest_stage;
     r->highest_stage = stage->id;
     if (item->span.start == AG_NONE)
         return;
-    int64_t end = end_of(lens, stage);
+    int64_t end = end_of(app, stage);
     ag_range span = span_within(r->outline->span, item->span.start, end);
     ag_str failure = ag_headline(stage->failure_reason);
     const ag_map_entry *query = ag_map_find_id(&r->queries, stage->id);
@@ -107,16 +107,16 @@ static void take_stage(const ag_item_record *record, const ag_item *item, void *
                 .shuffle_bytes = work->read_bytes,
                 .memory_spilled = work->memory_spilled,
                 .disk_spilled = work->disk_spilled,
-                .is_active = stage->status == AG_STAGE_ACTIVE && end == lens->clock,
+                .is_active = stage->status == AG_STAGE_ACTIVE && end == app->clock,
                 .is_cancelled = ag_tells_of_cancel(failure) || ag_tells_of_shutdown(failure),
                 .is_streaming = stage->origin.run != AG_NONE,
-                .reads_splits = reads_splits(stage, lens->reader->arena),
+                .reads_splits = reads_splits(stage, app->reader->arena),
             });
 }
 
 static void take_executors(ag_outline *outline)
 {
-    outline->lives = ag_read_lives(outline->lens->reader);
+    outline->lives = ag_read_lives(outline->app->reader);
     int64_t fewest = INT64_MAX, most = 1;
     AG_EACH (life, outline->lives) {
         if (life->cores <= 0)
@@ -143,12 +143,12 @@ static int64_t first_sign_of_life(const ag_outline *outline)
     return first;
 }
 
-ag_outline ag_outline_read(const ag_lens *lens)
+ag_outline ag_outline_read(const ag_app_reader *app)
 {
-    ag_outline outline = {lens, ag_application_range(lens)};
+    ag_outline outline = {app, ag_application_range(app)};
     reading r = {&outline, .highest_stage = -1};
-    ag_items_visit(lens, &ag_sql_items, AG_MASKED_TEXTS, take_query, &r);
-    ag_items_visit(lens, &ag_stage_items, AG_MASKED_TEXTS, take_stage, &r);
+    ag_items_visit(app, &ag_sql_items, AG_MASKED_TEXTS, take_query, &r);
+    ag_items_visit(app, &ag_stage_items, AG_MASKED_TEXTS, take_stage, &r);
     ag_map_free(&r.queries);
     if (r.highest_stage > 0)
         outline.missing_stages = 1 - (double)r.stage_ids / ((double)r.highest_stage + 1);
@@ -156,7 +156,7 @@ ag_outline ag_outline_read(const ag_lens *lens)
     if (outline.span.from <= 0)
         outline.span.from = first_sign_of_life(&outline);
     ag_settings settings;
-    if (ag_read(lens->reader, AG_SETTINGS, AG_KEY(0), &settings))
+    if (ag_read(app->reader, AG_SETTINGS, AG_KEY(0), &settings))
         outline.settings = settings.spark;
     return outline;
 }

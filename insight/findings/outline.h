@@ -1,7 +1,7 @@
 /* An application in the few numbers that the rules share, read once from its stage, query and executor records. */
 #pragma once
 
-#include "insight/executors.h"
+#include "insight/core/executors.h"
 #include "insight/findings/curve.h"
 
 /* A stage attempt that ran. */
@@ -27,7 +27,7 @@ typedef struct {
 } ag_query_outline;
 
 typedef struct {
-    const ag_lens *lens;
+    const ag_app_reader *app;
     ag_range span;
     AG_VEC(ag_stage_outline) stages; /* by id, then attempt */
     AG_VEC(ag_query_outline) queries;
@@ -42,7 +42,7 @@ typedef struct {
 } ag_outline;
 
 /* Without the critical path: see path.h. */
-ag_outline ag_outline_read(const ag_lens *lens);
+ag_outline ag_outline_read(const ag_app_reader *app);
 void ag_outline_free(ag_outline *outline);
 
 const ag_stage_outline *ag_outline_stage(const ag_outline *outline, int64_t id); /* its first attempt, or NULL */

@@ -1,11 +1,11 @@
 #include "insight/findings/path.h"
 
 #include "base/map.h"
+#include "insight/core/items.h"
 #include "insight/findings/findings.h"
-#include "insight/items.h"
 
 enum {
-    MOST_STEPS = 20,
+    MAX_STEPS = 20,
     HANDOVER_MILLIS = 1000, /* a stage that starts this soon after another's end is taken to have waited for it */
 };
 
@@ -108,21 +108,21 @@ static int compare_durations(const void *left, const void *right)
     return a->duration != b->duration ? AG_COMPARE(b->duration, a->duration) : AG_COMPARE(a->start, b->start);
 }
 
-ag_critical_path ag_trace_critical_path(const ag_lens *lens)
+ag_critical_path ag_trace_critical_path(const ag_app_reader *app)
 {
-    ag_outline outline = ag_outline_read(lens);
+    ag_outline outline = ag_outline_read(app);
     ag_mark_critical_path(&outline);
     step_list steps = all_steps(&outline);
     ag_critical_path path = {.duration = outline.span.to - outline.span.from, .step_count = (int64_t)steps.count};
     AG_SORT(steps, compare_durations);
     AG_EACH (step, steps) {
         *(step->stage == AG_NONE ? &path.driver_time : &path.stage_time) += step->duration;
-        if (path.steps.count == MOST_STEPS)
+        if (path.steps.count == MAX_STEPS)
             continue;
         ag_item_record record;
-        if (step->stage != AG_NONE && ag_item_read(lens, &ag_stage_items, step->stage, step->attempt, &record))
+        if (step->stage != AG_NONE && ag_item_read(app, &ag_stage_items, step->stage, step->attempt, &record))
             step->name = ag_headline(ag_str_or(record.stage.name, AG_STR("")));
-        AG_APPEND(lens->reader->arena, path.steps, *step);
+        AG_APPEND(app->reader->arena, path.steps, *step);
     }
     AG_SORT(path.steps, ag_compare_i64s);
     free(steps.items);

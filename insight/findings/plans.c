@@ -1,5 +1,5 @@
 /* What the metrics of a query's operators show: small files, oversized broadcasts, and joins that multiply rows. */
-#include "insight/executions.h"
+#include "insight/core/executions.h"
 #include "insight/findings/candidates.h"
 #include "insight/findings/files.h"
 #include "insight/findings/rules.h"
@@ -103,7 +103,7 @@ static void check_scan(const inspection *in, const ag_plan_node *node)
 /* The driver reports what a write did, so no metric names the stage. It is the query's last. */
 static const ag_stage_outline *last_stage(const inspection *in)
 {
-    ag_reader *reader = in->report->outline->lens->reader;
+    ag_reader *reader = in->report->outline->app->reader;
     ag_execution execution;
     if (!ag_read(reader, AG_EXECUTIONS, AG_KEY(in->query->id), &execution))
         return NULL;
@@ -228,7 +228,7 @@ void ag_find_plan_faults(ag_report *report)
     AG_EACH (query, report->outline->queries)
         AG_PUSH(queries, (ag_candidate){query->span.to - query->span.from, query});
     ag_keep_longest(&queries);
-    ag_reader *reader = report->outline->lens->reader;
+    ag_reader *reader = report->outline->app->reader;
     ag_arena for_plan = {0}, *usual = reader->arena;
     reader->arena = &for_plan;
     AG_EACH (candidate, queries) {
@@ -249,7 +249,7 @@ static bool is_from_stage(const ag_metric_value *value, int64_t stage)
 bool ag_link_busiest_operator(const ag_report *report, ag_fault *fault)
 {
     const ag_stage_outline *stage = fault->stage;
-    ag_measured_plan plan = ag_read_plan(report->outline->lens->reader, stage->sql_id);
+    ag_measured_plan plan = ag_read_plan(report->outline->app->reader, stage->sql_id);
     const ag_plan_node *busiest = NULL;
     int64_t most_spilled = 0;
     AG_EACH (node, plan.graph.nodes) {

@@ -2,7 +2,7 @@
 
 #include "insight/findings/wording.h"
 
-enum { MOST_SITES = 1000 }; /* of one kind; any further ones count as one */
+enum { MAX_SITES = 1000 }; /* of one kind; any further ones count as one */
 
 static double share_of(const ag_report *report, ag_cost cost)
 {
@@ -13,7 +13,7 @@ static double share_of(const ag_report *report, ag_cost cost)
 ag_fault *ag_report_add(ag_report *report, ag_finding_kind kind, uint64_t site, ag_cost cost)
 {
     ag_map *sites = &report->sites[kind];
-    bool has_place = sites->count < MOST_SITES || ag_map_find_id(sites, (int64_t)site);
+    bool has_place = sites->count < MAX_SITES || ag_map_find_id(sites, (int64_t)site);
     ag_map_entry *entry = ag_map_put_id(sites, has_place ? (int64_t)site : 0);
     if (!entry->value) {
         ag_fault *first = entry->value = AG_ARENA_NEW(&report->arena, ag_fault, 1);

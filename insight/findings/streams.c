@@ -53,7 +53,7 @@ static double finite_or_zero(double rate)
 
 static bool read_report(inspection *in, int64_t number, ag_progress *report, int64_t *start)
 {
-    return ag_read_into(in->report->outline->lens->reader, AG_RUN_PROGRESS, AG_KEY(in->number, number), report,
+    return ag_read_into(in->report->outline->app->reader, AG_RUN_PROGRESS, AG_KEY(in->number, number), report,
                         &in->arena) &&
            ag_date_parse(report->core.timestamp, start);
 }
@@ -126,7 +126,7 @@ static ag_fault *report_run(const inspection *in, int64_t since, batch_list late
         return NULL;
     ag_link_run(fault, in->run->run_id);
     ag_targets targets =
-        ag_link_targets(in->report->outline->lens->reader, (ag_link){AG_SUBJECT_RUN, in->number}, last->id);
+        ag_link_targets(in->report->outline->app->reader, (ag_link){AG_SUBJECT_RUN, in->number}, last->id);
     if (targets.executions.count)
         ag_link_query(fault, targets.executions.items[0]);
     return fault;
@@ -246,7 +246,7 @@ static void inspect(inspection *in)
 
 void ag_find_lagging_streams(ag_report *report)
 {
-    ag_scan *scan = ag_scan_begin(report->outline->lens->reader, AG_RUNS, AG_NO_KEY, AG_ASCENDING);
+    ag_scan *scan = ag_scan_begin(report->outline->app->reader, AG_RUNS, AG_NO_KEY, AG_ASCENDING);
     for (ag_stream_run run; ag_scan_next(scan, &run);) {
         inspection in = {report, ag_scan_number(scan, 0), &run};
         inspect(&in);

@@ -2,7 +2,7 @@
 
 #include "base/map.h"
 #include "base/select.h"
-#include "insight/walk.h"
+#include "insight/core/walk.h"
 #include "store/task_measure.h"
 
 typedef struct {
@@ -61,7 +61,7 @@ static ag_sampled_task task_in(ag_walk *walk, size_t row, worker *own)
 static bool find_median(const ag_outline *outline, const ag_stage_outline *stage, ag_load_kind load, int64_t *median)
 {
     AG_VEC(int64_t) values = {0};
-    ag_walk *walk = ag_walk_begin(outline->lens, AG_KEY(stage->id, stage->attempt));
+    ag_walk *walk = ag_walk_begin(outline->app, AG_KEY(stage->id, stage->attempt));
     while (ag_walk_next(walk))
         for (size_t row = 0; row < walk->block.rows; row++)
             if (AG_CELL(walk, status, row) == AG_TASK_SUCCESS)
@@ -85,7 +85,7 @@ void ag_sample_tasks(const ag_outline *outline, const ag_stage_outline *stage, a
 {
     ag_map workers = {0};
     ag_arena arena = {0};
-    ag_walk *walk = ag_walk_begin(outline->lens, AG_KEY(stage->id, stage->attempt));
+    ag_walk *walk = ag_walk_begin(outline->app, AG_KEY(stage->id, stage->attempt));
     while (ag_walk_next(walk))
         for (size_t row = 0; row < walk->block.rows; row++) {
             int64_t status = AG_CELL(walk, status, row);

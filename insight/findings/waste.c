@@ -1,7 +1,7 @@
 /* Core time held and used, and the attempts that wasted it. */
+#include "insight/core/walk.h"
 #include "insight/findings/losses.h"
 #include "insight/findings/rules.h"
-#include "insight/walk.h"
 
 typedef enum { OUT_OF_MEMORY, EXECUTOR_LOST, FAILED, KILLED, CAUSES } cause;
 
@@ -55,7 +55,7 @@ static double read_attempts(ledger *l, const ag_stage_outline *stage, ag_attempt
     const ag_outline *outline = l->report->outline;
     double used = 0;
     ag_arena verdicts = {0};
-    ag_walk *walk = ag_walk_begin(outline->lens, AG_KEY(stage->id, stage->attempt));
+    ag_walk *walk = ag_walk_begin(outline->app, AG_KEY(stage->id, stage->attempt));
     while (ag_walk_next(walk))
         for (size_t row = 0; row < walk->block.rows; row++) {
             void **note = ag_walk_note(walk, AG_TEXT_COLUMN(executor), row);

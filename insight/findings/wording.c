@@ -1,8 +1,8 @@
 #include "insight/findings/wording.h"
 
-#include "insight/findings/figures.h"
+#include "insight/text/figures.h"
 
-enum { LONGEST_NAME = 80 };
+enum { MAX_NAME = 80 };
 
 const char *ag_figure_of(ag_fault *fault, const char *name, double value, ag_figure_unit unit)
 {
@@ -28,7 +28,7 @@ const char *ag_stage_label(ag_fault *fault, const ag_stage_outline *stage)
 
 const char *ag_quoted_name(ag_fault *fault, ag_str name)
 {
-    return ag_arena_printf(fault->arena, "%.*s", AG_FMT(ag_str_cut(ag_str_first_line(name), LONGEST_NAME))).ptr;
+    return ag_arena_printf(fault->arena, "%.*s", AG_FMT(ag_str_cut(ag_str_first_line(name), MAX_NAME))).ptr;
 }
 
 static ag_finding_link *add_link(ag_fault *fault, ag_str label)

@@ -4,7 +4,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-enum { GZIP_WRAPPER = 16, MOST_AT_ONCE = 1 << 30 };
+enum { GZIP_WRAPPER = 16, MAX_AT_ONCE = 1 << 30 };
 
 static ag_unit measure(ag_str bytes, size_t size)
 {
@@ -23,8 +23,8 @@ static ag_step step(ag_flow *flow)
 {
     z_stream *stream = flow->state;
     stream->next_in = (const Bytef *)flow->input.ptr;
-    stream->avail_in = (uInt)AG_MIN(flow->input.len, (size_t)MOST_AT_ONCE);
-    stream->avail_out = (uInt)AG_MIN(flow->room, (size_t)MOST_AT_ONCE);
+    stream->avail_in = (uInt)AG_MIN(flow->input.len, (size_t)MAX_AT_ONCE);
+    stream->avail_out = (uInt)AG_MIN(flow->room, (size_t)MAX_AT_ONCE);
     stream->next_out = (Bytef *)ag_buf_reserve(flow->text, stream->avail_out);
     int result = inflate(stream, Z_NO_FLUSH);
     flow->input = ag_str_from(flow->input, (size_t)((const char *)stream->next_in - flow->input.ptr));

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-enum { LONGEST_MAGIC = 4, LEAST_READ = 4096, SEARCH_STRIDE = 64 << 10 };
+enum { MAX_MAGIC = 4, MIN_READ = 4096, SEARCH_STRIDE = 64 << 10 };
 
 /* Trying a false unit costs up to its length, and hostile bytes may hold one every few bytes. Past this allowance,
  * candidates are passed over untried, which keeps the work linear. */
@@ -29,7 +29,7 @@ static bool fill(ag_layer *layer, size_t count)
             layer->window.len = rest.len;
             layer->used = 0;
         }
-        layer->is_dry = !layer->pull(layer, AG_MAX(count - rest.len, LEAST_READ + layer->size / 8));
+        layer->is_dry = !layer->pull(layer, AG_MAX(count - rest.len, MIN_READ + layer->size / 8));
     }
     return unused(layer).len >= count;
 }
@@ -74,7 +74,7 @@ static ag_cut lose(ag_layer *layer, ag_piece *piece, const char *cause)
 
 static bool stream_starts_well(const ag_codec *codec, ag_str bytes, ag_buf *text)
 {
-    ag_flow flow = {codec->open(), ag_str_head(bytes, 2 * STREAM_TRIAL), text, LEAST_READ};
+    ag_flow flow = {codec->open(), ag_str_head(bytes, 2 * STREAM_TRIAL), text, MIN_READ};
     ag_step step;
     do
         step = codec->step(&flow);
@@ -223,7 +223,7 @@ ag_cut ag_layer_cut(ag_layer *layer, ag_piece *piece, size_t size)
         if (!unused(layer).len)
             return AG_CUT_END;
         /* An open frame may have whole blocks already. Only one that holds text can be streamed. */
-        if (layer->codec->step && unused(layer).ptr[0] == layer->codec->lead && unused(layer).len > LONGEST_MAGIC)
+        if (layer->codec->step && unused(layer).ptr[0] == layer->codec->lead && unused(layer).len > MAX_MAGIC)
             return begin_stream(layer, piece);
         return end_short(layer, piece);
     default:

@@ -6,7 +6,7 @@
 
 #include <snappy-c.h>
 
-enum { STREAM_HEADER = 16, HEADER = 4, LONGEST_VARINT = 5, BEST_RATIO = 22 };
+enum { STREAM_HEADER = 16, HEADER = 4, MAX_VARINT = 5, BEST_RATIO = 22 };
 
 static ag_unit measure(ag_str bytes, size_t size)
 {
@@ -16,7 +16,7 @@ static ag_unit measure(ag_str bytes, size_t size)
     if (ag_may_start(bytes, AG_STR("\x82SNAPPY\0")))
         return ag_block_unit(bytes, STREAM_HEADER, 0);
     size_t payload = __builtin_bswap32(ag_load32(bytes.ptr));
-    size_t room = AG_MIN(payload, (size_t)LONGEST_VARINT);
+    size_t room = AG_MIN(payload, (size_t)MAX_VARINT);
     ag_str varint = ag_str_head(ag_str_from(bytes, HEADER), room);
     uint64_t text;
     if (!ag_take_varint(&varint, &text))

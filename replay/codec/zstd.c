@@ -14,11 +14,11 @@ enum { HAS_CHECKSUM = 0x04, RESERVED_BIT = 0x08, SINGLE_SEGMENT = 0x20 };
 enum { RUN_BLOCK = 1, RESERVED_BLOCK = 3 };
 
 /* A frame's last block is taken to hold this much. The floor bounds how far a piece can exceed its size. */
-enum { USUAL_RATIO = 12, LEAST_ESTIMATE = FULL_BLOCK / 32 };
+enum { DEFAULT_RATIO = 12, MIN_ESTIMATE = FULL_BLOCK / 32 };
 
 /* Contexts outlive their users, because a listing opens thousands of logs a second, and a new context's buffers cost
  * more in page faults than the reading does. */
-enum { LARGEST_SPARE = 4 << 20 };
+enum { MAX_SPARE = 4 << 20 };
 static _Atomic(ZSTD_DCtx *) spares[8];
 
 static ZSTD_DCtx *take_context(void)
@@ -35,7 +35,7 @@ static ZSTD_DCtx *take_context(void)
 
 void ag_zstd_release(void *context)
 {
-    if (ZSTD_sizeof_DCtx(context) <= LARGEST_SPARE)
+    if (ZSTD_sizeof_DCtx(context) <= MAX_SPARE)
         for (size_t i = 0; i < AG_COUNT(spares) && context; i++)
             context = atomic_exchange(&spares[i], context);
     ZSTD_freeDCtx(context);
@@ -95,7 +95,7 @@ static ag_unit measure(ag_str bytes, size_t size)
         at += next.length;
         if (next.is_last)
             return ag_block_unit(bytes, at + (bytes.ptr[MAGIC] & HAS_CHECKSUM ? CHECKSUM : 0),
-                                 text + AG_MIN(LEAST_ESTIMATE + next.length * USUAL_RATIO, (size_t)FULL_BLOCK));
+                                 text + AG_MIN(MIN_ESTIMATE + next.length * DEFAULT_RATIO, (size_t)FULL_BLOCK));
         if (bytes.len < at)
             return ag_short_unit(at);
     }

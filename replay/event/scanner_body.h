@@ -3,7 +3,7 @@
 #include "base/json_scan.h"
 #include "replay/event/scanner.h"
 
-enum { MOST_MAP_ENTRIES = 512 }; /* the check for repeated keys is quadratic */
+enum { MAX_MAP_ENTRIES = 512 }; /* the check for repeated keys is quadratic */
 
 #define NO_INLINE __attribute__((noinline)) /* keeps scan_value a bare jump table */
 
@@ -104,7 +104,7 @@ static NO_INLINE const char *scan_struct(scan *s, const char *at, const ag_type 
             if (!(at = scan_key(ag_scan_space(at), s->arena, &key)))
                 return NULL;
             if (!(field = find_field(fields, end, key))) {
-                s->event_keys += depth == AG_MOST_DEPTH && ag_str_eq(key, AG_STR("Event"));
+                s->event_keys += depth == AG_MAX_DEPTH && ag_str_eq(key, AG_STR("Event"));
                 at = *at == '{' || *at == '[' ? ag_skip_value(at, depth - 2) : ag_skip_scalar(at);
                 continue;
             }
@@ -141,7 +141,7 @@ AG_INLINE char *add_item(ag_arena *arena, ag_any_list *list, size_t size)
 
 AG_INLINE bool has_room(scan *s, size_t item_size)
 {
-    return AG_LIKELY((s->item_bytes += item_size) <= (size_t)AG_MOST_LIST_MIB << 20);
+    return AG_LIKELY((s->item_bytes += item_size) <= (size_t)AG_MAX_LIST_MIB << 20);
 }
 
 static NO_INLINE const char *scan_list(scan *s, const char *at, const ag_type *type, ag_any_list *list, int depth)
@@ -162,7 +162,7 @@ static NO_INLINE const char *scan_map(scan *s, const char *at, const ag_type *ty
     map->items = ag_arena_take(s->arena, 0); /* empty is not absent */
     for (at = first_item(at, '}', &is_done); at && !is_done; at = next_item(at, '}', &is_done)) {
         ag_str key;
-        if (map->count == MOST_MAP_ENTRIES || !(at = scan_key(at, s->arena, &key)))
+        if (map->count == MAX_MAP_ENTRIES || !(at = scan_key(at, s->arena, &key)))
             return NULL;
         for (size_t i = 0; i < map->count; i++)
             if (ag_str_eq(*(ag_str *)(map->items + i * size), key))
@@ -303,7 +303,7 @@ static bool find_name(const char *at, ag_arena *arena, ag_str *name)
             *name = (ag_str){at + 1, (size_t)(stop - at - 1)};
             return *stop == '"';
         }
-        at = ag_skip_value(at, AG_MOST_DEPTH - 2);
+        at = ag_skip_value(at, AG_MAX_DEPTH - 2);
     }
     return false;
 }
@@ -326,7 +326,7 @@ const char *AG_SCANNER(const char *line, const char *end, ag_event_filter *filte
     scan s = {arena};
     void *body = ag_arena_alloc(arena, type->size);
     event->body = body;
-    if (!(at = scan_struct(&s, at, type, body, AG_MOST_DEPTH)) || s.event_keys != 1)
+    if (!(at = scan_struct(&s, at, type, body, AG_MAX_DEPTH)) || s.event_keys != 1)
         return NULL;
     at = ag_scan_space(at);
     return *at == '\n' ? at : NULL;

@@ -217,13 +217,13 @@ static bool has_too_many_values(ag_str text)
 {
     size_t count = 0;
     bool is_in_string = false;
-    for (size_t i = 0; i < text.len && text.len > AG_MOST_TREE_VALUES && count <= AG_MOST_TREE_VALUES; i++) {
+    for (size_t i = 0; i < text.len && text.len > AG_MAX_TREE_VALUES && count <= AG_MAX_TREE_VALUES; i++) {
         char c = text.ptr[i];
         i += c == '\\';
         is_in_string ^= c == '"';
         count += !is_in_string && c == ',';
     }
-    return count > AG_MOST_TREE_VALUES;
+    return count > AG_MAX_TREE_VALUES;
 }
 
 void ag_tree_parse(ag_tree_parser *parser, ag_str line, ag_event_filter *filter, ag_arena *arena, ag_event *event)
@@ -244,11 +244,11 @@ void ag_tree_parse(ag_tree_parser *parser, ag_str line, ag_event_filter *filter,
             .note = ag_arena_printf(
                 arena,
                 "too many values: the limit is %d MiB of list items, or %d values where the line is not strict JSON",
-                AG_MOST_LIST_MIB, AG_MOST_TREE_VALUES)};
+                AG_MAX_LIST_MIB, AG_MAX_TREE_VALUES)};
         return;
     }
     if (!parser->tokener) {
-        parser->tokener = json_tokener_new_ex(AG_MOST_DEPTH);
+        parser->tokener = json_tokener_new_ex(AG_MAX_DEPTH);
         AG_ASSERT(parser->tokener);
         json_tokener_set_flags(parser->tokener, JSON_TOKENER_STRICT | JSON_TOKENER_ALLOW_TRAILING_CHARS);
     }
@@ -259,7 +259,7 @@ void ag_tree_parse(ag_tree_parser *parser, ag_str line, ag_event_filter *filter,
     json_tokener_reset(parser->tokener);
     json_object *root = json_tokener_parse_ex(parser->tokener, text->data, (int)AG_MIN(text->len, (size_t)INT32_MAX));
     if (!root) {
-        *event = (ag_event){AG_EVENT_BAD, .note = syntax_complaint(parser->tokener, text->len, AG_MOST_DEPTH, arena)};
+        *event = (ag_event){AG_EVENT_BAD, .note = syntax_complaint(parser->tokener, text->len, AG_MAX_DEPTH, arena)};
         return;
     }
     if (json_tokener_get_parse_end(parser->tokener) < text->len)

@@ -4,7 +4,7 @@
 #include "schemas/cancels.h"
 
 /* The store cuts it much shorter, once its secrets are masked. */
-enum { LONGEST_CAUSE = 64 << 10 };
+enum { MAX_CAUSE = 64 << 10 };
 
 void ag_summariser_init(ag_summariser *summariser)
 {
@@ -97,7 +97,7 @@ static bool note_failure(ag_summariser *summariser, ag_str message)
         return false;
     if (!ag_tells_of_shutdown(line) || !summary->ends_in_failure) {
         ag_arena_reset(&summariser->arena);
-        summary->cause = ag_arena_str(&summariser->arena, ag_str_cut(ag_str_telling_line(message), LONGEST_CAUSE));
+        summary->cause = ag_arena_str(&summariser->arena, ag_str_cut(ag_str_telling_line(message), MAX_CAUSE));
     }
     return summary->ends_in_failure = true;
 }

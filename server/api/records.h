@@ -1,8 +1,8 @@
 /* The commonest answers: one stored record, and a page of them. */
 #pragma once
 
-#include "insight/lens.h"
-#include "server/api/route.h"
+#include "insight/core/app_reader.h"
+#include "server/core/route.h"
 #include "store/indexes.h"
 
 #define AG_PAGE_PARAMS(length)                                            \

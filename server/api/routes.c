@@ -1,5 +1,5 @@
 /* The route table: the rows of every resource's file, in the order in which the OpenAPI document shows them. */
-#include "server/api/route.h"
+#include "server/core/route.h"
 
 /* clang-format off */
 #define GROUPS(X) \

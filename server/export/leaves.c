@@ -6,7 +6,7 @@ AG_DEFINE_CONTAINERS(flag);
 AG_DEFINE(leaf, NULL, AG_LEAF_FIELDS);
 
 /* Each leaf repeats its path, so together these bound how much a value can grow. */
-enum { LONGEST_JSON = 1 << 20, LONGEST_PATH = 256, MOST_DEPTH = 2 * LONGEST_PATH };
+enum { MAX_JSON = 1 << 20, MAX_PATH = 256, MAX_DEPTH = 2 * MAX_PATH };
 
 typedef struct {
     ag_leaf_map leaves;
@@ -17,7 +17,7 @@ typedef struct {
 /* JSON's null is a NULL value. */
 static bool parse(ag_str json, json_object **value)
 {
-    json_tokener *tokener = json_tokener_new_ex(MOST_DEPTH);
+    json_tokener *tokener = json_tokener_new_ex(MAX_DEPTH);
     AG_ASSERT(tokener);
     *value = json_tokener_parse_ex(tokener, json.ptr, (int)AG_MIN(json.len, (size_t)INT32_MAX));
     if (json_tokener_get_error(tokener) == json_tokener_continue) /* a number or literal has no end of its own */
@@ -72,7 +72,7 @@ static void flatten(flattening *flat, json_object *value)
     size_t here = flat->path.len;
     if (!is_object && !items) {
         add_leaf(flat, leaf_of(value, flat->arena));
-    } else if (here > LONGEST_PATH) {
+    } else if (here > MAX_PATH) {
         const char *json = json_object_to_json_string_ext(value, JSON_C_TO_STRING_NOSLASHESCAPE);
         add_leaf(flat, (ag_leaf){.text = ag_arena_str(flat->arena, ag_str_of(json))});
     } else if (is_object) {
@@ -95,7 +95,7 @@ ag_leaf_map ag_leaves_of(ag_str json, ag_arena *arena)
 {
     flattening flat = {.arena = arena};
     json_object *value = NULL;
-    if (json.len <= LONGEST_JSON && parse(json, &value))
+    if (json.len <= MAX_JSON && parse(json, &value))
         flatten(&flat, value);
     else
         add_leaf(&flat, (ag_leaf){.text = ag_arena_str(arena, json)});

@@ -5,14 +5,14 @@
 #include "base/log.h"
 #include "base/map.h"
 #include "base/thread.h"
-#include "server/api/router.h"
+#include "server/core/router.h"
 #include "source/remote.h"
 
 /* Finished calls are kept with their buffers, so that an ordinary request allocates none. */
-enum { MOST_SPARE_CALLS = 64, LARGEST_SPARE = 512 << 10 };
+enum { MAX_SPARE_CALLS = 64, MAX_SPARE = 512 << 10 };
 
 /* So that a few slow resources do not hold up all others on a small machine. */
-enum { FEWEST_WORKERS = 4 };
+enum { MIN_WORKERS = 4 };
 
 struct ag_workers {
     const ag_api *api;
@@ -132,7 +132,7 @@ static void run(void *argument)
     const ag_error *err = &exchange->request.err;
     bool is_our_failure = outcome == AG_EXCHANGE_BROKEN ? !exchange->is_unwanted : err->code >= AG_CORRUPT;
     if (is_our_failure) /* a query may hold a token */
-        ag_say(AG_ERROR, "%.*s: %s", AG_FMT(ag_path_of(exchange->target)), err->message);
+        ag_log_message(AG_ERROR, "%.*s: %s", AG_FMT(ag_path_of(exchange->target)), err->message);
 
     bool is_whole = wait_for_client(call) && outcome == AG_EXCHANGE_DONE;
     if (call->is_pinned)
@@ -210,7 +210,7 @@ void ag_call_release(ag_call *call)
     ag_workers *workers = call->workers;
     ag_request *request = &call->exchange.request;
     size_t held = call->bytes.capacity + request->json.out.capacity + request->arena.held + call->credentials.held;
-    if (workers->spare_count == MOST_SPARE_CALLS || held > LARGEST_SPARE) {
+    if (workers->spare_count == MAX_SPARE_CALLS || held > MAX_SPARE) {
         free_call(call);
         return;
     }
@@ -227,7 +227,7 @@ ag_workers *ag_workers_new(const ag_api *api, ag_identity *identity, int bell, a
 {
     if (!ag_deep_pool_start(err))
         return NULL;
-    ag_pool *pool = ag_pool_new((ag_pool_options){"request", AG_MAX(ag_core_count(), FEWEST_WORKERS)}, err);
+    ag_pool *pool = ag_pool_new((ag_pool_options){"request", AG_MAX(ag_core_count(), MIN_WORKERS)}, err);
     if (!pool)
         return NULL;
     ag_workers *workers = AG_NEW(ag_workers);

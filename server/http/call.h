@@ -8,9 +8,9 @@
 
 #include <pthread.h>
 
-#include "server/api/exchange.h"
+#include "server/auth/identity.h"
+#include "server/core/exchange.h"
 #include "server/http/gzip.h"
-#include "server/http/identity.h"
 
 typedef struct ag_workers ag_workers;
 typedef struct ag_call ag_call;

@@ -12,10 +12,10 @@
 #include <openssl/ssl.h>
 
 #include "base/clock.h"
-#include "server/http/site.h"
+#include "server/http/state.h"
 
 /* A connection that has waited for less than the first may be about to send its request. */
-enum { SEAT_IS_SAFE_MILLIS = 2000, MOST_WITHOUT_SEAT = 256 };
+enum { SEAT_IS_SAFE_MILLIS = 2000, MAX_WITHOUT_SEAT = 256 };
 
 static int64_t monotonic_micros(void)
 {
@@ -49,7 +49,7 @@ static void stop_waiting(ag_connection *connection)
 static void on_deadline(evutil_socket_t none, short what, void *context)
 {
     (void)none, (void)what;
-    ag_site *site = context;
+    ag_server_state *site = context;
     ag_connections *all = &site->connections;
     for (ag_connection *oldest; (oldest = TAILQ_FIRST(&all->waiting));) {
         int64_t left = oldest->waiting_since + site->options->client_timeout - ag_monotonic();
@@ -64,8 +64,8 @@ static void on_deadline(evutil_socket_t none, short what, void *context)
 
 static void end_visit(ag_connection *connection, bool is_cut)
 {
-    ag_site *site = connection->site;
-    ag_visit *visit = &connection->visit;
+    ag_server_state *site = connection->site;
+    ag_log_entry *visit = &connection->visit;
     visit->micros = monotonic_micros() - visit->began;
     visit->is_cut = is_cut;
     ag_traffic_note(&site->traffic, visit);
@@ -95,7 +95,7 @@ static void send_close_notice(struct bufferevent *socket)
 static void on_input(struct evbuffer *input, const struct evbuffer_cb_info *change, void *context)
 {
     ag_connection *connection = context;
-    int64_t most = connection->site->options->most_header_bytes + (int64_t)2 * AG_MOST_BODY_BYTES;
+    int64_t most = connection->site->options->most_header_bytes + (int64_t)2 * AG_MAX_BODY_BYTES;
     if (change->n_added && (int64_t)evbuffer_get_length(input) > most)
         bufferevent_trigger_event(connection->socket, BEV_EVENT_READING | BEV_EVENT_ERROR, BEV_TRIG_DEFER_CALLBACKS);
 }
@@ -159,7 +159,7 @@ static void adopt(ag_connection *connection)
     ag_map_put_id(&all->by_http, (intptr_t)connection->http)->value = connection;
     find_seat(connection);
     start_waiting(connection);
-    if ((int64_t)all->by_http.count - all->seated > MOST_WITHOUT_SEAT)
+    if ((int64_t)all->by_http.count - all->seated > MAX_WITHOUT_SEAT)
         displace(all, TAILQ_FIRST(&all->waiting));
 }
 
@@ -181,7 +181,7 @@ static void on_taken(evutil_socket_t none, short what, void *context)
     bufferevent_decref(socket);
 }
 
-void ag_connection_accept(ag_site *site, struct bufferevent *socket, bool is_secure)
+void ag_connection_accept(ag_server_state *site, struct bufferevent *socket, bool is_secure)
 {
     ag_connection *connection = AG_NEW(ag_connection);
     *connection = (ag_connection){site, socket, .is_secure = is_secure, .visit.address = connection->address};
@@ -200,12 +200,12 @@ static void on_reply_sent(struct evhttp_request *request, void *context)
     start_waiting(connection);
 }
 
-ag_connection *ag_connection_of(ag_site *site, struct evhttp_request *request)
+ag_connection *ag_connection_of(ag_server_state *site, struct evhttp_request *request)
 {
     return ag_map_get_id(&site->connections.by_http, (intptr_t)evhttp_request_get_connection(request));
 }
 
-ag_connection *ag_connection_begin(ag_site *site, struct evhttp_request *request)
+ag_connection *ag_connection_begin(ag_server_state *site, struct evhttp_request *request)
 {
     ag_connections *all = &site->connections;
     ag_connection *connection = ag_connection_of(site, request);
@@ -216,14 +216,14 @@ ag_connection *ag_connection_begin(ag_site *site, struct evhttp_request *request
     all->busy++;
     connection->request = request;
     evhttp_request_set_on_complete_cb(request, on_reply_sent, connection);
-    ag_visit *visit = &connection->visit;
+    ag_log_entry *visit = &connection->visit;
     visit->began = monotonic_micros();
     visit->target.len = visit->user.len = 0;
     visit->bytes = visit->status = 0;
     return connection;
 }
 
-bool ag_connections_init(ag_site *site, struct event_base *base)
+bool ag_connections_init(ag_server_state *site, struct event_base *base)
 {
     ag_connections *all = &site->connections;
     *all = (ag_connections){base, evtimer_new(base, on_deadline, site)};
@@ -231,7 +231,7 @@ bool ag_connections_init(ag_site *site, struct event_base *base)
     return all->deadline;
 }
 
-void ag_connections_free(ag_site *site)
+void ag_connections_free(ag_server_state *site)
 {
     if (site->connections.deadline)
         event_free(site->connections.deadline);

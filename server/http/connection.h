@@ -10,22 +10,22 @@
 
 #include "base/map.h"
 #include "server/http/call.h"
-#include "server/http/visit.h"
+#include "server/monitoring/log_entry.h"
 
 struct bufferevent;
 struct event_base;
 struct evhttp_request;
-typedef struct ag_site ag_site;
+typedef struct ag_server_state ag_server_state;
 
 typedef struct ag_connection {
-    ag_site *site;
+    ag_server_state *site;
     struct bufferevent *socket;
     struct evhttp_connection *http; /* NULL once it has closed */
     struct evhttp_request *request; /* that is being answered; after the close, present only if it is ours to free */
     char address[INET6_ADDRSTRLEN];
     bool is_secure, has_seat;
 
-    ag_visit visit;
+    ag_log_entry visit;
     bool is_held;          /* a call refers to it, so it outlives its close */
     ag_call *sending_call; /* that waits for a part to leave */
 
@@ -43,17 +43,17 @@ typedef struct {
     int64_t timed_out, displaced; /* how many were closed for each reason */
 } ag_connections;
 
-bool ag_connections_init(ag_site *site, struct event_base *base);
-void ag_connections_free(ag_site *site); /* evhttp has closed them all */
+bool ag_connections_init(ag_server_state *site, struct event_base *base);
+void ag_connections_free(ag_server_state *site); /* evhttp has closed them all */
 
 /* For a socket that evhttp is about to take. If memory is short, the connection stays unknown. */
-void ag_connection_accept(ag_site *site, struct bufferevent *socket, bool is_secure);
+void ag_connection_accept(ag_server_state *site, struct bufferevent *socket, bool is_secure);
 
-ag_connection *ag_connection_of(ag_site *site, struct evhttp_request *request); /* NULL if it is unknown */
+ag_connection *ag_connection_of(ag_server_state *site, struct evhttp_request *request); /* NULL if it is unknown */
 
 /* The connection must be known. Begins the visit, which ends by itself when the reply has left or the connection
  * closes. */
-ag_connection *ag_connection_begin(ag_site *site, struct evhttp_request *request);
+ag_connection *ag_connection_begin(ag_server_state *site, struct evhttp_request *request);
 
 /* Ends the hold. If the connection has closed meanwhile, that frees it. */
 void ag_connection_let_go(ag_connection *connection);

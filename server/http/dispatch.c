@@ -4,13 +4,13 @@
 #include <event2/http.h>
 
 #include "base/url.h"
-#include "server/api/router.h"
+#include "server/core/router.h"
 #include "server/http/headers.h"
-#include "server/http/health.h"
 #include "server/http/pages.h"
 #include "server/http/reply.h"
+#include "server/monitoring/health.h"
 
-enum { MOST_HEADERS = 100 };
+enum { MAX_HEADERS = 100 };
 
 static const struct {
     const char *name;
@@ -36,7 +36,7 @@ static ag_str target_of(struct evhttp_request *request)
     return ag_str_of(path ? path : "/");
 }
 
-static ag_connection *begin(ag_site *site, struct evhttp_request *request, ag_question *question)
+static ag_connection *begin(ag_server_state *site, struct evhttp_request *request, ag_question *question)
 {
     ag_connection *client = ag_connection_begin(site, request);
     while (!evhttp_remove_header(evhttp_request_get_input_headers(request), "Expect"))
@@ -92,7 +92,7 @@ static bool send_monitoring(ag_connection *client, ag_str target)
 
 static void start_call(ag_connection *client, ag_question *question)
 {
-    ag_site *site = client->site;
+    ag_server_state *site = client->site;
     struct evhttp_request *request = client->request;
     ag_call *call = ag_call_new(site->workers);
     call->client = client;
@@ -121,7 +121,7 @@ static void refuse_and_close(ag_connection *client, int status, const char *text
 
 static bool refuse_if_malformed(ag_connection *client)
 {
-    if (ag_header_count(client->request, NULL) > MOST_HEADERS)
+    if (ag_header_count(client->request, NULL) > MAX_HEADERS)
         refuse_and_close(client, 431, "The request has more than 100 headers.");
     else if (ag_has_unclear_body(client->request))
         refuse_and_close(client, 400, "The request's headers leave it unclear where its body ends.");
@@ -143,7 +143,7 @@ static bool refuse_if_foreign(ag_connection *client)
     return true;
 }
 
-void ag_dispatch(ag_site *site, struct evhttp_request *request)
+void ag_dispatch(ag_server_state *site, struct evhttp_request *request)
 {
     ag_question question;
     ag_connection *client = begin(site, request, &question);
@@ -164,7 +164,7 @@ void ag_dispatch(ag_site *site, struct evhttp_request *request)
         start_call(client, &question);
 }
 
-void ag_redirect_to_tls(ag_site *site, struct evhttp_request *request, int tls_port)
+void ag_redirect_to_tls(ag_server_state *site, struct evhttp_request *request, int tls_port)
 {
     ag_question question;
     ag_connection *client = begin(site, request, &question);

@@ -58,13 +58,13 @@ void ag_gzip_free(ag_gzip *gzip)
 
 void ag_gzip_add(ag_gzip *gzip, ag_str bytes, bool is_last, ag_buf *out)
 {
-    enum { MOST_INPUT = 1 << 30, ROOM = 16 << 10 }; /* zlib counts in 32 bits */
+    enum { MAX_INPUT_SIZE = 1 << 30, ROOM = 16 << 10 }; /* zlib counts in 32 bits */
     z_stream *stream = &gzip->stream;
     do {
         if (!stream->avail_in) {
             stream->next_in = (const Bytef *)bytes.ptr;
-            stream->avail_in = (uInt)ag_str_head(bytes, MOST_INPUT).len;
-            bytes = ag_str_from(bytes, MOST_INPUT);
+            stream->avail_in = (uInt)ag_str_head(bytes, MAX_INPUT_SIZE).len;
+            bytes = ag_str_from(bytes, MAX_INPUT_SIZE);
         }
         stream->next_out = (Bytef *)ag_buf_reserve(out, ROOM);
         stream->avail_out = ROOM;

@@ -1,11 +1,11 @@
 /* How the HTTP server is set up. Times are in milliseconds. */
 #pragma once
 
-#include "server/http/hosts.h"
-#include "server/http/identity.h"
+#include "server/auth/hosts.h"
+#include "server/auth/identity.h"
 #include "server/http/tls.h"
 
-enum { AG_MOST_BODY_BYTES = 64 << 10 };
+enum { AG_MAX_BODY_BYTES = 64 << 10 };
 
 /* The security headers that Spark has settings for. The last two may be NULL. */
 typedef struct {

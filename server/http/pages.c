@@ -3,12 +3,12 @@
 #include <event2/buffer.h>
 #include <event2/http.h>
 
-#include "server/api/router.h"
 #include "server/assets/assets.h"
+#include "server/core/router.h"
 #include "server/http/headers.h"
 #include "server/http/prefix.h"
 #include "server/http/reply.h"
-#include "server/http/site.h"
+#include "server/http/state.h"
 
 #define ASSET_ROOT "/static/"
 #define PLACEHOLDER "{{BASE}}"

@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-enum { LONGEST_PREFIX = 1024 };
+enum { MAX_PREFIX = 1024 };
 
 static bool is_plain_segment(ag_str segment)
 {
@@ -20,7 +20,7 @@ bool ag_prefix_parse(ag_str given, const char *origin, ag_str *prefix, ag_error 
     *prefix = given;
     if (!given.ptr || !given.len)
         return true;
-    bool is_plain = ag_str_starts(given, "/") && given.len > 1 && given.len <= LONGEST_PREFIX;
+    bool is_plain = ag_str_starts(given, "/") && given.len > 1 && given.len <= MAX_PREFIX;
     for (ag_str rest = ag_str_from(given, 1), segment; is_plain && ag_str_split(&rest, '/', &segment);)
         is_plain = is_plain_segment(segment);
     return is_plain || ag_fail(err, AG_BAD_REQUEST,

@@ -8,9 +8,9 @@
 #include <event2/event.h>
 #include <event2/http.h>
 
-#include "server/api/router.h"
+#include "server/core/router.h"
 #include "server/http/headers.h"
-#include "server/http/site.h"
+#include "server/http/state.h"
 
 #define RETRY_SECONDS "2"
 
@@ -51,10 +51,10 @@ static void add_content_headers(ag_connection *client, const char *media_type)
 /* The name comes from a log. Only what is harmless in a header, a path and a shell stays. */
 static void add_disposition(ag_connection *client, ag_str name)
 {
-    enum { LONGEST_NAME = 255 };
+    enum { MAX_NAME = 255 };
     ag_buf value = {0};
     ag_buf_printf(&value, "attachment; filename=");
-    for (size_t i = name.len > LONGEST_NAME ? name.len - LONGEST_NAME : 0; i < name.len; i++) {
+    for (size_t i = name.len > MAX_NAME ? name.len - MAX_NAME : 0; i < name.len; i++) {
         char c = name.ptr[i];
         bool is_safe = (isascii(c) && isalnum(c)) || c == '-' || c == '.';
         ag_buf_add(&value, is_safe ? &c : "_", 1);
@@ -154,7 +154,7 @@ static void on_part_sent(struct evhttp_connection *http, void *context)
 static bool begin_stream(ag_call *call)
 {
     ag_connection *client = call->client;
-    ag_site *site = client->site;
+    ag_server_state *site = client->site;
     if (site->streams >= site->options->most_streams) {
         call->refusal = "The server has too many long replies under way.";
         return false;
@@ -237,7 +237,7 @@ static void send_end(ag_call *call)
 static void describe_visit(const ag_call *call)
 {
     const ag_request *request = &call->exchange.request;
-    ag_visit *visit = &call->client->visit;
+    ag_log_entry *visit = &call->client->visit;
     if (request->route)
         visit->route = request->route->path;
     if (call->client->site->access_log) {

@@ -19,7 +19,7 @@
 #include "server/http/listener.h"
 #include "server/http/reply.h"
 
-enum { LARGEST_WRITE = 1 << 20, ACCEPT_PAUSE_MILLIS = 250 };
+enum { MAX_WRITE = 1 << 20, ACCEPT_PAUSE_MILLIS = 250 };
 
 typedef struct {
     ag_server *server;
@@ -29,7 +29,7 @@ typedef struct {
 } door;
 
 struct ag_server {
-    ag_site site;
+    ag_server_state site;
     SSL_CTX *tls; /* may be NULL */
     door main, redirecting;
     int main_port;
@@ -82,7 +82,7 @@ static struct bufferevent *on_connection(struct event_base *base, void *context)
         socket = bufferevent_socket_new(base, -1, owns_socket);
     if (!socket) /* evhttp then makes a plain one, whose requests on_request refuses. */
         return NULL;
-    bufferevent_set_max_single_write(socket, LARGEST_WRITE); /* it would write 16 KiB at a time */
+    bufferevent_set_max_single_write(socket, MAX_WRITE); /* it would write 16 KiB at a time */
     ag_connection_accept(&entrance->server->site, socket, entrance->is_secure);
     return socket;
 }
@@ -99,7 +99,7 @@ static void on_accept_error(struct evconnlistener *listener, void *context)
     (void)context;
     ag_error err;
     ag_fail_errno(&err, "cannot accept a connection");
-    ag_say(AG_WARNING, "%s", err.message);
+    ag_log_message(AG_WARNING, "%s", err.message);
     struct timeval pause = timeval_of(ACCEPT_PAUSE_MILLIS);
     evconnlistener_disable(listener);
     event_base_once(evconnlistener_get_base(listener), -1, EV_TIMEOUT, on_accept_pause_over, listener, &pause);
@@ -129,18 +129,18 @@ static void on_hangup(evutil_socket_t number, short what, void *context)
     ag_server *self = context;
     ag_error err;
     if (!load_certificates(self, &err))
-        ag_say(AG_ERROR, "keeping the old certificate: %s", err.message);
+        ag_log_message(AG_ERROR, "keeping the old certificate: %s", err.message);
     if (!ag_identity_reload(self->site.identity, &err))
-        ag_say(AG_ERROR, "keeping the old keys for tokens: %s", err.message);
+        ag_log_message(AG_ERROR, "keeping the old keys for tokens: %s", err.message);
     if (self->site.access_log && !ag_access_log_reopen(self->site.access_log, &err))
-        ag_say(AG_ERROR, "keeping the old access log: %s", err.message);
-    ag_say(AG_INFO, "reloaded");
+        ag_log_message(AG_ERROR, "keeping the old access log: %s", err.message);
+    ag_log_message(AG_INFO, "reloaded");
 }
 
 static void on_library_message(int severity, const char *message)
 {
     if (severity >= EVENT_LOG_WARN)
-        ag_say(AG_WARNING, "libevent: %s", message);
+        ag_log_message(AG_WARNING, "libevent: %s", message);
 }
 
 static struct event *watch(ag_server *self, evutil_socket_t source, short what, event_callback_fn callback)
@@ -178,12 +178,12 @@ static bool open_door(door *entrance, const char *announcement)
     evhttp_set_timeout_tv(http, &timeout);
     evhttp_set_allowed_methods(http, UINT16_MAX); /* so that the refusal is ours */
     evhttp_set_max_headers_size(http, options->most_header_bytes);
-    evhttp_set_max_body_size(http, AG_MOST_BODY_BYTES);
+    evhttp_set_max_body_size(http, AG_MAX_BODY_BYTES);
     evhttp_set_bevcb(http, on_connection, entrance);
     evhttp_set_gencb(http, on_request, entrance);
 
     char *url = ag_listener_url(socket, entrance->is_secure);
-    ag_say(AG_INFO, "%s %s", announcement, url);
+    ag_log_message(AG_INFO, "%s %s", announcement, url);
     free(url);
     return true;
 }
@@ -191,7 +191,7 @@ static bool open_door(door *entrance, const char *announcement)
 /* New requests are still read, so that they get a 503 and /readyz can say why. The last reply ends the loop. */
 static void let_replies_end(ag_server *self)
 {
-    ag_say(AG_INFO, "stopping");
+    ag_log_message(AG_INFO, "stopping");
     event_del(self->interrupt); /* a second signal ends the process at once */
     event_del(self->terminate);
     self->site.is_stopping = true;
@@ -238,7 +238,7 @@ bool ag_server_run(ag_server *self, const ag_api *api, ag_error *err)
 {
     event_set_log_callback(on_library_message);
     signal(SIGPIPE, SIG_IGN);
-    ag_site *site = &self->site;
+    ag_server_state *site = &self->site;
     int bell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
     self->base = bell < 0 ? NULL : event_base_new();
     if (!self->base) {

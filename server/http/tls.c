@@ -22,7 +22,7 @@ static bool use_store(SSL_CTX *context, const ag_key_store *store, const ag_tls_
     for (int i = 1; is_used && i < sk_X509_num(store->certificates); i++)
         is_used = SSL_CTX_add1_chain_cert(context, sk_X509_value(store->certificates, i));
     if (X509_cmp_current_time(X509_get0_notAfter(own)) < 0)
-        ag_say(AG_WARNING, "the certificate in %s has expired", options->certificate);
+        ag_log_message(AG_WARNING, "the certificate in %s has expired", options->certificate);
     return is_used || ag_fail_openssl(err, "cannot use", options->certificate);
 }
 

@@ -4,7 +4,7 @@
 #include "source/azure/page.h"
 #include "source/azure/request.h"
 
-static const int64_t LARGEST_PUT = (int64_t)5000 << 20;
+static const int64_t MAX_PUT = (int64_t)5000 << 20;
 
 static void *connect_container(const char *scheme, const char *authority, ag_error *err)
 {
@@ -136,7 +136,7 @@ static bool read_range(const ag_object *file, const char *etag, int64_t offset, 
 
 static bool put(const ag_object *file, const ag_payload *content, ag_error *err)
 {
-    if (content->size > LARGEST_PUT)
+    if (content->size > MAX_PUT)
         return ag_fail(err, AG_IO, "%s: it is larger than the 5,000 MiB that Azure takes at once", file->subject);
     ag_client_response response = {0};
     bool is_put = ag_azure_send(&(ag_azure_request){file, "PUT", .content = content}, &response, err);

@@ -11,7 +11,7 @@
 
 #define VERSION "2021-08-06" /* it lists any name, tells directories, and takes 5,000 MiB at once */
 
-enum { MINUTE = 60 * 1000, MOST_SKEW = 15 * MINUTE, LONGEST_CODE = 64 };
+enum { MINUTE = 60 * 1000, MAX_SKEW = 15 * MINUTE, MAX_CODE = 64 };
 
 static bool is_about_container(const ag_azure_request *request)
 {
@@ -107,7 +107,7 @@ static ag_str error_code(const ag_client_response *response, ag_arena *arena)
     if (!code.ptr)
         code = ag_str_of(ag_xml_text(ag_xml_parse(ag_buf_str(&response->body), arena, &ignored), "Code"));
     size_t length = 0;
-    while (length < AG_MIN(code.len, (size_t)LONGEST_CODE) && isalnum((unsigned char)code.ptr[length]))
+    while (length < AG_MIN(code.len, (size_t)MAX_CODE) && isalnum((unsigned char)code.ptr[length]))
         length++;
     return ag_str_head(code, length);
 }
@@ -148,7 +148,7 @@ static ag_str explain_refusal(const ag_azure_container *container, const ag_clie
         service_time = now;
     if (container->sas)
         return explain_sas(container, service_time, arena);
-    if (llabs(now - service_time) >= MOST_SKEW)
+    if (llabs(now - service_time) >= MAX_SKEW)
         return ag_arena_printf(arena, "this machine's clock is %" PRId64 " minutes %s Azure's",
                                (int64_t)(llabs(now - service_time) + MINUTE / 2) / MINUTE,
                                now > service_time ? "ahead of" : "behind");

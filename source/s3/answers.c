@@ -7,10 +7,10 @@
 #include "source/xml.h"
 
 enum {
-    LONGEST_CODE = 64,
-    LONGEST_MESSAGE = 300,
+    MAX_CODE = 64,
+    MAX_MESSAGE = 300,
     TELLING_LENGTH = 16, /* of a secret: a message may hold only its beginning */
-    LONGEST_KEYS = 1 << 20,
+    MAX_KEYS = 1 << 20,
 };
 
 /* A server that does not say that it has encoded the keys has not. */
@@ -83,10 +83,10 @@ bool ag_s3_fault_is_passing(const ag_s3_fault *fault, int status)
     static const char *const codes[] = {"RequestTimeout",       "IncompleteBody", "OperationAborted",
                                         "InternalError",        "SlowDown",       "RequestLimitExceeded",
                                         "IDPCommunicationError"};
-    bool is_passing = ag_status_is_passing(status) || strstr(fault->code, "Throttl");
+    bool is_retryable = ag_status_is_passing(status) || strstr(fault->code, "Throttl");
     for (size_t i = 0; i < AG_COUNT(codes); i++)
-        is_passing |= !strcmp(fault->code, codes[i]);
-    return is_passing;
+        is_retryable |= !strcmp(fault->code, codes[i]);
+    return is_retryable;
 }
 
 static ag_str unless_secret(const char *text, size_t most, const ag_str *secrets, size_t secret_count)
@@ -100,8 +100,8 @@ static ag_str unless_secret(const char *text, size_t most, const ag_str *secrets
 const char *ag_s3_fault_text(const ag_s3_fault *fault, int status, const ag_str *secrets, size_t secret_count,
                              ag_arena *arena)
 {
-    ag_str code = unless_secret(fault->code, LONGEST_CODE, secrets, secret_count);
-    ag_str message = unless_secret(fault->message, LONGEST_MESSAGE, secrets, secret_count);
+    ag_str code = unless_secret(fault->code, MAX_CODE, secrets, secret_count);
+    ag_str message = unless_secret(fault->message, MAX_MESSAGE, secrets, secret_count);
     return ag_arena_printf(arena, "HTTP %d%s%.*s%s%.*s", status, code.len ? " " : "", AG_FMT(code),
                            message.len ? ": " : "", AG_FMT(message))
         .ptr;
@@ -131,7 +131,7 @@ static const char *json_text(const json_object *object, const char *name, ag_are
 
 bool ag_keys_parse_json(ag_str body, ag_arena *arena, ag_s3_keys *keys)
 {
-    json_object *root = ag_json_parse_object(ag_str_head(body, LONGEST_KEYS));
+    json_object *root = ag_json_parse_object(ag_str_head(body, MAX_KEYS));
     keys->id = json_text(root, "AccessKeyId", arena);
     keys->secret = json_text(root, "SecretAccessKey", arena);
     keys->token = json_text(root, "Token", arena);

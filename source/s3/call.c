@@ -10,7 +10,7 @@
 #include "source/s3/keyring.h"
 #include "source/s3/sigv4.h"
 
-enum { MOST_ROUNDS = 3 }; /* one more for the right region, and one for fresh keys */
+enum { MAX_ROUNDS = 3 }; /* one more for the right region, and one for fresh keys */
 
 struct ag_bucket {
     ag_arena arena;
@@ -141,7 +141,7 @@ static cause cause_of(const ag_s3_fault *fault)
     return OTHER;
 }
 
-static bool is_passing(void *context, const ag_client_response *response)
+static bool is_retryable(void *context, const ag_client_response *response)
 {
     ag_s3_fault fault = ag_s3_fault_parse(ag_buf_str(&response->body), &((operation *)context)->arena);
     return ag_s3_fault_is_passing(&fault, response->status);
@@ -241,7 +241,7 @@ static bool send_in_rounds(operation *op, ag_client_response *response, ag_error
                                  .subject = op->object->subject,
                                  .payload = op->call->payload,
                                  .prepare = prepare,
-                                 .is_passing = is_passing,
+                                 .is_retryable = is_retryable,
                                  .context = op,
                                  .offset = op->call->offset,
                                  .count = op->call->count,
@@ -255,7 +255,7 @@ static bool send_in_rounds(operation *op, ag_client_response *response, ag_error
         ag_s3_fault fault = ag_s3_fault_parse(ag_buf_str(&response->body), &op->arena);
         if (is_good && !*fault.code)
             return true;
-        if (round == MOST_ROUNDS || !is_worth_a_round(op, response, &fault))
+        if (round == MAX_ROUNDS || !is_worth_a_round(op, response, &fault))
             return fail(op, response, &fault, err);
     }
     return false;

@@ -8,7 +8,7 @@
 #include "source/backend.h"
 #include "source/s3/answers.h"
 
-enum { USUAL_TRIES = 4, NEARBY_STALL = 2000 };
+enum { DEFAULT_TRIES = 4, NEARBY_STALL = 2000 };
 
 /* A request with at most one header. */
 typedef struct {
@@ -28,7 +28,7 @@ static bool prepare(void *context, ag_try *try, ag_error *err)
            ag_fail(err, AG_IO, "the token for %s holds a control character", q->origin);
 }
 
-static bool is_passing(void *context, const ag_client_response *response)
+static bool is_retryable(void *context, const ag_client_response *response)
 {
     (void)context;
     ag_arena arena = {0};
@@ -45,9 +45,9 @@ static bool ask(const ag_key_order *order, question q, ag_str *body, ag_error *e
                                  .subject = ag_arena_printf(order->arena, "%s gives no keys", q.origin).ptr,
                                  .payload = {q.body.len ? q.body.ptr : "", .size = (int64_t)q.body.len},
                                  .prepare = prepare,
-                                 .is_passing = is_passing,
+                                 .is_retryable = is_retryable,
                                  .context = &q,
-                                 .most_tries = order->is_brief ? 1 : USUAL_TRIES,
+                                 .most_tries = order->is_brief ? 1 : DEFAULT_TRIES,
                                  .stall_millis = q.is_nearby || order->is_brief ? NEARBY_STALL : 0,
                                  .avoids_proxy = q.is_nearby,
                                  .ca_file = order->settings->ca_file};

@@ -9,7 +9,7 @@ enum {
     MARGIN = 5 * 60 * 1000,      /* keys are renewed this long before their end, or half way if they last less */
     REREAD_INTERVAL = 60 * 1000, /* of keys with no stated end: their file may be replaced */
     RETRY_INTERVAL = 10 * 1000,
-    SHORTEST_INTERVAL = 500,
+    MIN_INTERVAL = 500,
 };
 
 struct ag_keyring {
@@ -38,13 +38,13 @@ static bool has_good_keys(const ag_keyring *ring)
 int64_t ag_keys_renewal_wait(int64_t left, bool has_failed)
 {
     int64_t wait = has_failed ? AG_MIN(left / 2, RETRY_INTERVAL) : AG_MAX(left / 2, left - MARGIN);
-    return AG_MAX(wait, SHORTEST_INTERVAL);
+    return AG_MAX(wait, MIN_INTERVAL);
 }
 
 static int64_t time_to_next_renewal(const ag_keyring *ring)
 {
     if (!has_good_keys(ring))
-        return SHORTEST_INTERVAL;
+        return MIN_INTERVAL;
     if (!ring->keys.expires)
         return REREAD_INTERVAL;
     return ag_keys_renewal_wait(ring->keys.expires - ag_now(), ring->failure.code);
@@ -67,7 +67,8 @@ static void renew(ag_keyring *ring)
         ring->keys = keys;
         ring->has_keys = true;
     } else if (can_go_on && !ring->failure.code)
-        ag_say(AG_WARNING, "the keys for the bucket %s are not renewed yet: %s", ring->settings->bucket, err.message);
+        ag_log_message(AG_WARNING, "the keys for the bucket %s are not renewed yet: %s", ring->settings->bucket,
+                       err.message);
     ring->failure = is_found ? (ag_error){0} : err;
     ring->last_renewal = ag_now();
     ring->next_renewal = ring->last_renewal + time_to_next_renewal(ring);
@@ -109,7 +110,7 @@ bool ag_keyring_replace(ag_keyring *ring, const ag_s3_keys *refused)
     pthread_mutex_lock(&ring->lock);
     while (ring->is_renewing)
         pthread_cond_wait(&ring->renewed, &ring->lock);
-    if (are_same(&ring->keys, refused) && ag_now() >= ring->last_renewal + SHORTEST_INTERVAL)
+    if (are_same(&ring->keys, refused) && ag_now() >= ring->last_renewal + MIN_INTERVAL)
         renew(ring);
     bool has_others = !are_same(&ring->keys, refused);
     pthread_mutex_unlock(&ring->lock);

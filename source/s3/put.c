@@ -3,7 +3,7 @@
 #include "source/s3/call.h"
 #include "source/xml.h"
 
-enum { MOST_PARTS = 10000 };
+enum { MAX_PARTS = 10000 };
 
 /* In the arena; NULL on failure. */
 static const char *begin(const ag_object *file, ag_arena *arena, ag_error *err)
@@ -66,7 +66,7 @@ static bool put_parts(const ag_object *file, const char *id, const ag_payload *c
 
 bool ag_s3_put(const ag_object *file, const ag_payload *content, ag_error *err)
 {
-    int64_t part_size = AG_MAX(ag_bucket_settings(file->service)->part_size, content->size / MOST_PARTS + 1);
+    int64_t part_size = AG_MAX(ag_bucket_settings(file->service)->part_size, content->size / MAX_PARTS + 1);
     if (content->size <= part_size)
         return send_call(file, &(ag_s3_call){"PUT", .payload = *content}, err);
     ag_arena arena = {0};

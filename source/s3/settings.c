@@ -3,7 +3,7 @@
 #include "source/backend.h"
 #include "source/s3/profile.h"
 
-enum { USUAL_PART_SIZE = 64 << 20, SMALLEST_PART = 5 << 20, LARGEST_PART = 1 << 30, MOST_RETRIES = 1000 };
+enum { DEFAULT_PART_SIZE = 64 << 20, MIN_PART = 5 << 20, MAX_PART = 1 << 30, MAX_RETRIES = 1000 };
 
 #define MINUTE (60 * (int64_t)1000)
 #define LOWER_AND_DIGITS "abcdefghijklmnopqrstuvwxyz0123456789"
@@ -169,15 +169,15 @@ bool ag_s3_settings_read(const char *scheme, const char *bucket, ag_arena *arena
                                  .is_google = !strcmp(scheme, "gs"),
                                  .is_secure = true,
                                  .base = "",
-                                 .part_size = USUAL_PART_SIZE};
+                                 .part_size = DEFAULT_PART_SIZE};
     int64_t retries = -1;
     if (!(settings->is_google ? read_google_location : read_s3_location)(arena, settings, err) ||
         !read_amount(settings, "retry.limit", no_units, &retries, err) ||
         !read_amount(settings, "connection.timeout", time_units, &settings->stall_millis, err) ||
         !read_amount(settings, "multipart.size", size_units, &settings->part_size, err))
         return false;
-    settings->most_tries = (int)AG_MIN(retries, MOST_RETRIES) + 1;
+    settings->most_tries = (int)AG_MIN(retries, MAX_RETRIES) + 1;
     settings->stall_millis = AG_MIN(settings->stall_millis, INT32_MAX);
-    settings->part_size = AG_MIN(AG_MAX(settings->part_size, SMALLEST_PART), LARGEST_PART);
+    settings->part_size = AG_MIN(AG_MAX(settings->part_size, MIN_PART), MAX_PART);
     return true;
 }

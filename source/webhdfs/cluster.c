@@ -7,7 +7,7 @@
 #include "base/url.h"
 #include "source/webhdfs/answers.h"
 
-enum { HTTP_PORT = 9870, HTTPS_PORT = 9871, LONGEST_MESSAGE = 400 };
+enum { HTTP_PORT = 9870, HTTPS_PORT = 9871, MAX_MESSAGE = 400 };
 
 static bool add_node(ag_hdfs_cluster *cluster, ag_str address)
 {
@@ -71,10 +71,10 @@ bool ag_hdfs_is_passing(void *context, const ag_client_response *response)
     (void)context;
     static const char *const passing[] = {"StandbyException", "RetriableException", "SafeModeException",
                                           "ObserverRetryOnActiveException"};
-    bool is_passing = ag_status_is_passing(response->status);
+    bool is_retryable = ag_status_is_passing(response->status);
     for (size_t i = 0; i < AG_COUNT(passing); i++)
-        is_passing |= ag_hdfs_has_thrown(response, passing[i]);
-    return is_passing;
+        is_retryable |= ag_hdfs_has_thrown(response, passing[i]);
+    return is_retryable;
 }
 
 /* One request on its way round the name nodes. */
@@ -114,7 +114,7 @@ static bool send_round(const ag_hdfs_request *request, const char *token, bool n
     ag_client_request sent = {.method = request->method,
                               .subject = request->object->subject,
                               .prepare = prepare,
-                              .is_passing = ag_hdfs_is_passing,
+                              .is_retryable = ag_hdfs_is_passing,
                               .context = &c,
                               .offset = request->offset,
                               .count = request->count,
@@ -190,7 +190,7 @@ bool ag_hdfs_ask(const ag_hdfs_request *request, ag_client_response *response, a
 /* The first line, up to anything that could be a token. */
 static ag_str shown_part(ag_str message)
 {
-    message = ag_str_cut(ag_str_first_line(message), LONGEST_MESSAGE);
+    message = ag_str_cut(ag_str_first_line(message), MAX_MESSAGE);
     const char *secret = ag_str_find_nocase(message, AG_STR("delegation="));
     return secret ? ag_str_head(message, (size_t)(secret - message.ptr)) : message;
 }

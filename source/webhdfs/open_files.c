@@ -6,8 +6,8 @@
 
 enum {
     QUIET_SHARE = 16, /* a file is measured again after this share of the time for which it has not grown */
-    LONGEST_PAUSE = 5 * 60 * 1000,
-    MOST_FILES = 1 << 16, /* nothing says that a file has gone, so all are forgotten when there are this many */
+    MAX_PAUSE = 5 * 60 * 1000,
+    MAX_FILES = 1 << 16, /* nothing says that a file has gone, so all are forgotten when there are this many */
 };
 
 /* Times are in milliseconds. */
@@ -38,7 +38,7 @@ static void remember(const ag_object *file, open_file *latest)
 {
     ag_hdfs_cluster *cluster = file->service;
     pthread_mutex_lock(&cluster->files_lock);
-    if (cluster->open_files.count >= MOST_FILES) {
+    if (cluster->open_files.count >= MAX_FILES) {
         AG_MAP_EACH (entry, &cluster->open_files)
             free(entry->value);
         ag_map_clear(&cluster->open_files);
@@ -63,7 +63,7 @@ void ag_hdfs_correct_open(const ag_object *file, ag_source_entry *entry)
         known = (open_file){reported_time, entry->size, reported_time};
     /* What a crash has left looks the same as an open file, for good, and should not cost requests at every scan. */
     bool is_due =
-        entry->size > known.size || now - known.measured >= AG_MIN((now - known.modified) / QUIET_SHARE, LONGEST_PAUSE);
+        entry->size > known.size || now - known.measured >= AG_MIN((now - known.modified) / QUIET_SHARE, MAX_PAUSE);
     if (is_due) {
         ag_error ignored;
         int64_t least = AG_MAX(known.size, entry->size);

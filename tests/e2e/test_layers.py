@@ -19,11 +19,8 @@ LAYERS = (
     "replay",
     "insight",
     "catalog",
-    "server/export",
-    "server/api",
-    "server/assets",
-    "server/http",
-    "tools",
+    "server",
+    "cli",
 )
 
 
@@ -46,6 +43,6 @@ def test_includes_point_only_to_earlier_layers() -> None:
     assert [(path, header) for path, header in pairs if layer_of(header) > layer_of(path)] == []
 
 
-@pytest.mark.parametrize(("library", "home"), [("event2/", "server/http"), ("rocksdb/", "store")])
+@pytest.mark.parametrize(("library", "home"), [("event2/", "server"), ("rocksdb/", "store")])
 def test_a_library_stays_in_its_module(library: str, home: str) -> None:
     assert {LAYERS[layer_of(path)] for path, header in includes("<") if header.startswith(library)} == {home}

@@ -234,6 +234,6 @@ def test_what_is_open_shows_nothing_of_any_application(client: Client, route: st
 def test_resources_reach_the_listing_and_the_stores_only_through_the_gate() -> None:
     ways_in = re.compile(r"\bag_(listing_\w+|catalog_(listing|newest|acquire\w*))\b")
     harmless = "ag_listing_options(ag_catalog_listing("
-    sources = (ROOT / "server/api").glob("*.c")
+    sources = [*(ROOT / "server/api").rglob("*.c"), *(ROOT / "server/core").glob("*.c")]
     users = {path.name for path in sources if ways_in.search(path.read_text().replace(harmless, ""))}
-    assert users == {"access.c", "exchange.c", "loans.c"}
+    assert users == {"access.c", "exchange.c", "leases.c"}

@@ -1,10 +1,10 @@
 /* What a client can send before it is known: tokens, their keys' files, addresses, and a change's JSON body. */
 #include <openssl/hmac.h>
 
-#include "server/api/base64.h"
-#include "server/api/body.h"
-#include "server/http/network.h"
-#include "server/http/token.h"
+#include "base/base64.h"
+#include "server/auth/network.h"
+#include "server/auth/token.h"
+#include "server/core/body.h"
 #include "tests/fuzz/support.h"
 
 #define SECRET "thirty-two bytes, and a few more."

@@ -1,11 +1,11 @@
 /* What reads the text of an error: its parts, its kind and its pattern. */
-#include "insight/cause/classify.h"
-#include "insight/cause/pattern.h"
+#include "insight/errors/classify.h"
+#include "insight/errors/pattern.h"
 #include "tests/fuzz/support.h"
 
 static void check(const ag_error_text *error, ag_str input)
 {
-    AG_ASSERT(error->depth >= 1 && error->depth <= AG_LONGEST_CHAIN);
+    AG_ASSERT(error->depth >= 1 && error->depth <= AG_MAX_CHAIN);
     AG_ASSERT(!error->line.len || ag_str_find(input, error->line));
     AG_ASSERT(ag_error_kinds[ag_kind_of(error)].title);
     ag_innermost_class(error);

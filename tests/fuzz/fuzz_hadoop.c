@@ -1,6 +1,6 @@
 /* What comes from Azure, HDFS and a shared store: listings, exceptions, bundles, and the paths of a split re-index. */
-#include "catalog/bundle.h"
-#include "catalog/paths.h"
+#include "catalog/cache/bundle.h"
+#include "catalog/reindex/paths.h"
 #include "source/azure/page.h"
 #include "source/webhdfs/answers.h"
 #include "tests/fuzz/support.h"

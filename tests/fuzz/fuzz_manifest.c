@@ -1,6 +1,6 @@
 /* A savepoint's manifest. The input is also read behind a checksum that fits, which no fuzzer would find. */
 #include "base/sha256.h"
-#include "catalog/savepoint_manifest.h"
+#include "catalog/savepoint/manifest.h"
 #include "tests/fuzz/support.h"
 
 static void read_and_write_back(ag_str text, ag_arena *arena)

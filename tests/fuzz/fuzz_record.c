@@ -1,5 +1,5 @@
 /* Stored bytes: a record of any table or of the listing, and a journal of them. The first byte picks which. */
-#include "catalog/journal.h"
+#include "catalog/core/journal.h"
 #include "schemas/listing.h"
 #include "schemas/tables.h"
 #include "tests/fuzz/support.h"

@@ -1,6 +1,6 @@
 /* A whole log: listed, replayed into a real store, and asked for each resource of an application. */
 #include "base/files.h"
-#include "server/api/router.h"
+#include "server/core/router.h"
 #include "tests/fuzz/asking.h"
 #include "tests/fuzz/support.h"
 

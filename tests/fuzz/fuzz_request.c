@@ -1,5 +1,5 @@
 /* A request to a server on samples/. The lines are its target, Accept and Content-Type; the rest is its body. */
-#include "server/api/router.h"
+#include "server/core/router.h"
 #include "server/http/gzip.h"
 #include "server/http/prefix.h"
 #include "tests/fuzz/asking.h"

@@ -6,7 +6,7 @@
 #include "store/task_writer.h"
 #include "tests/fuzz/support.h"
 
-enum { INPUTS_TO_A_STORE = 2000, ROWS_TO_A_BYTE = 3, MOST_ROWS = 200 };
+enum { INPUTS_TO_A_STORE = 2000, ROWS_TO_A_BYTE = 3, MAX_ROWS = 200 };
 
 /* To open a store costs a hundred inputs, so each one gets a stage in the store that is there. */
 static ag_writer *shared_writer(int64_t stage, ag_arena *arena)
@@ -82,7 +82,7 @@ static void ask(ag_reader sound, int64_t stage, size_t choice)
     if (order.kind >= AG_BY_TEXT)
         order.column = AG_NUMBER_COLUMNS + (int)(choice / 16 % AG_TEXT_COLUMNS);
     reader = sound;
-    ag_task_cursor *cursor = ag_task_cursor_open(&reader, &(ag_task_query){stage, 0, order, .length = MOST_ROWS});
+    ag_task_cursor *cursor = ag_task_cursor_open(&reader, &(ag_task_query){stage, 0, order, .length = MAX_ROWS});
     while (ag_task_cursor_next(cursor))
         continue;
     ag_task_cursor_close(cursor);
@@ -95,7 +95,7 @@ void fuzz(ag_str input, ag_arena *arena)
     if (!material.len)
         return;
     int64_t stage = stages++;
-    size_t count = AG_MIN(material.len * ROWS_TO_A_BYTE, (size_t)MOST_ROWS);
+    size_t count = AG_MIN(material.len * ROWS_TO_A_BYTE, (size_t)MAX_ROWS);
     ag_writer *writer = shared_writer(stage, arena);
     ag_task_writer *tasks = ag_task_writer_new(writer, stage, 0, false);
     for (size_t row = 0; row < count; row++) {

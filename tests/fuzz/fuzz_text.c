@@ -1,8 +1,8 @@
 /* The small parsers of text from a user or a log: settings, dates, offsets, statements and error messages. */
 #include "base/clock.h"
 #include "base/properties.h"
-#include "catalog/offset.h"
-#include "insight/statement.h"
+#include "catalog/core/offset.h"
+#include "insight/core/statement.h"
 #include "tests/fuzz/support.h"
 
 static void parse_properties(ag_str input, ag_arena *arena)

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
-#include "catalog/bundle.h"
+#include "catalog/cache/bundle.h"
 #include "tests/unit/support.h"
 
 #define KEY "v1/app.store"

@@ -1,7 +1,7 @@
 /* The texts that Spark makes of numbers, and what we draw out of its texts. */
-#include "insight/cause/error_class.h"
-#include "insight/statement.h"
-#include "server/api/display.h"
+#include "insight/core/statement.h"
+#include "insight/errors/error_class.h"
+#include "server/api/spark/display.h"
 #include "tests/unit/support.h"
 
 static void numbers_are_worded_and_rounded_as_in_spark(void **state)

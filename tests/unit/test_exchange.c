@@ -4,8 +4,8 @@
 #include <semaphore.h>
 
 #include "base/log.h"
-#include "server/api/exchange.h"
-#include "server/api/route.h"
+#include "server/core/exchange.h"
+#include "server/core/route.h"
 
 static struct {
     int runs, damaged_runs; /* the first so many runs find the store damaged */

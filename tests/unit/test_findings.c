@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "insight/findings/curve.h"
-#include "insight/findings/figures.h"
 #include "insight/findings/thresholds.h"
+#include "insight/text/figures.h"
 #include "tests/unit/support.h"
 
 static void assert_documented(ag_str part)

@@ -1,8 +1,8 @@
 /* The listing under random changes, and its journal cut at every byte. */
 #include "base/files.h"
 #include "base/log.h"
-#include "catalog/journal.h"
-#include "catalog/listing.h"
+#include "catalog/core/journal.h"
+#include "catalog/listing/listing.h"
 #include "tests/unit/support.h"
 
 enum { PATHS = 40, APPS = 12, ROUNDS = 400, HELD_ROUNDS = 7 };

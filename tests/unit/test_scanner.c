@@ -484,9 +484,9 @@ static void *nest_around_the_limit(void *unused)
     static const char plan[] = "{\"Event\":\"" AG_SQL "SQLExecutionStart\",\"executionId\":1,\"sparkPlanInfo\":";
     static const char node[] = "{\"nodeName\":\"Project\",\"children\":[", leaf[] = "{\"nodeName\":\"Range\"}";
     for (int beyond = -10; beyond <= 2; beyond++) {
-        bool accepted[] = {check_nested(unknown, "[", "1", "]", AG_MOST_DEPTH + beyond),
-                           check_nested(unknown, "{\"a\":", "{}", "}", AG_MOST_DEPTH + beyond),
-                           check_nested(plan, node, leaf, "]}", AG_MOST_DEPTH / 2 + beyond)};
+        bool accepted[] = {check_nested(unknown, "[", "1", "]", AG_MAX_DEPTH + beyond),
+                           check_nested(unknown, "{\"a\":", "{}", "}", AG_MAX_DEPTH + beyond),
+                           check_nested(plan, node, leaf, "]}", AG_MAX_DEPTH / 2 + beyond)};
         for (size_t i = 0; i < AG_COUNT(accepted); i++)
             assert_true(accepted[i] ? beyond < 0 : beyond > -10);
     }

@@ -1,0 +1,7 @@
+/* Judges a store in the store directory, with no listing at hand. */
+#pragma once
+
+#include "catalog/cache/evict.h"
+
+/* Opens the store and looks at its log; if `reads_all`, also reads every record. Texts go into the arena. */
+ag_store_info ag_inspect_store(ag_store_dir *shelf, const ag_stored_entry *shelved, bool reads_all, ag_arena *arena);

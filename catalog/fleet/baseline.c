@@ -1,0 +1,46 @@
+#include "catalog/fleet/baseline.h"
+
+#include "catalog/listing/outcome.h"
+#include "redact/records.h"
+
+static bool may_be_baseline(const ag_listed_log *log, const ag_log_head *later)
+{
+    return log->head.start_time < later->start_time && log->summary.end_time != AG_NONE &&
+           ag_str_eq(log->head.name, later->name) && ag_outcome_of(log, 0) != AG_OUTCOME_FAILED;
+}
+
+static int compare_starts(const void *left, const void *right)
+{
+    const ag_listed_log *a = *(const ag_listed_log *const *)left, *b = *(const ag_listed_log *const *)right;
+    int order = AG_COMPARE(b->head.start_time, a->head.start_time);
+    return order ? order : ag_compare_log_ages(right, left);
+}
+
+ag_baselines ag_find_baselines(const ag_view *view, const ag_log_head *later, ag_arena *arena)
+{
+    ag_baselines found = {0};
+    AG_EACH (app, *view)
+        for (size_t i = 0; i < (*app)->attempt_count; i++)
+            if (may_be_baseline((*app)->logs[i], later))
+                AG_APPEND(arena, found, (*app)->logs[i]);
+    AG_SORT(found, compare_starts);
+    return found;
+}
+
+ag_run ag_stored_run_of(const ag_listed_log *log, const ag_store *store, int64_t abandoned_before, ag_arena *arena)
+{
+    ag_listed_log indexed = *log;
+    indexed.summary = ag_store_meta_of(store)->summary;
+    indexed.evidence = AG_INDEX_EVIDENCE;
+    indexed.is_whole = true;
+    ag_run run = ag_run_of(&indexed, abandoned_before, arena);
+    ag_value_own(&ag_run_type, &run, arena);
+    ag_mask_record(NULL, &ag_run_type, &run, arena);
+    return run;
+}
+
+bool ag_fail_for_no_baseline(const ag_log_head *later, ag_error *err)
+{
+    return ag_fail(err, AG_NOT_FOUND, "no run named \"%.*s\" succeeded before %.*s", AG_FMT(later->name),
+                   AG_FMT(later->app_id));
+}

@@ -1,0 +1,227 @@
+#include "catalog/fleet/fleet.h"
+
+#include "base/clock.h"
+#include "base/map.h"
+#include "catalog/listing/outcome.h"
+#include "insight/compare/trend.h"
+
+enum { MILLIS_PER_HOUR = 3600 * 1000, MILLIS_PER_DAY = 24 * MILLIS_PER_HOUR, FINDINGS_PER_GROUP = 3 };
+
+typedef struct {
+    const ag_fleet_query *query;
+    ag_arena *arena, scratch;
+    ag_map users, names, days; /* each from a key to its group */
+    AG_VEC(ag_trend_run) runs;
+    ag_fleet fleet;
+} survey;
+
+static double hours(int64_t millis)
+{
+    return (double)millis / MILLIS_PER_HOUR;
+}
+
+static ag_fleet_finding *finding_in(ag_fleet_group *group, ag_finding_kind kind, ag_arena *arena)
+{
+    AG_EACH (finding, group->findings)
+        if (finding->kind == kind)
+            return finding;
+    AG_APPEND(arena, group->findings, (ag_fleet_finding){kind});
+    return &group->findings.items[group->findings.count - 1];
+}
+
+static void add_attempt(ag_fleet_group *app, const ag_usage *usage, ag_outcome outcome, ag_arena *arena)
+{
+    app->hours.held += hours(usage->cores.held);
+    app->hours.used += hours(usage->cores.used);
+    app->hours.idle += hours(usage->cores.idle);
+    app->hours.wasted += hours(usage->cores.wasted);
+    if (outcome == AG_OUTCOME_FAILED || outcome == AG_OUTCOME_ABANDONED)
+        app->hours.in_failed_runs += hours(usage->cores.held);
+    AG_EACH (fault, usage->faults) {
+        ag_fleet_finding *finding = finding_in(app, fault->kind, arena);
+        finding->applications = 1;
+        finding->core_hours += hours(fault->core_time);
+        finding->wall_hours += hours(fault->wall_time);
+    }
+}
+
+/* Makes a group of this application alone, and gives its newest attempt. False unless every attempt has been indexed.
+ */
+static bool summarise(survey *all, const ag_listed_app *listed, ag_fleet_group *app, ag_trend_run *newest)
+{
+    *app = (ag_fleet_group){.applications = 1};
+    ag_arena_reset(&all->scratch);
+    for (size_t i = 0; i < listed->attempt_count; i++) {
+        const ag_listed_log *log = listed->logs[i];
+        ag_usage usage;
+        if (!log->usage.ptr || !ag_value_decode(&ag_usage_type, &usage, log->usage, &all->scratch))
+            return false;
+        ag_outcome outcome = ag_outcome_of(log, all->query->abandoned_before);
+        add_attempt(app, &usage, outcome, &all->scratch);
+        if (i)
+            continue;
+        app->failed = outcome == AG_OUTCOME_FAILED;
+        app->abandoned = outcome == AG_OUTCOME_ABANDONED;
+        app->with_failed_jobs = outcome == AG_OUTCOME_WITH_FAILED_JOBS;
+        *newest = (ag_trend_run){.app_id = log->head.app_id,
+                                 .attempt_id = log->head.attempt_id,
+                                 .start_time = log->head.start_time,
+                                 .outcome = outcome,
+                                 .duration = ag_run_last_time(log) - log->head.start_time,
+                                 .core_time = usage.cores.held,
+                                 .input_bytes = usage.input_bytes,
+                                 .shuffle_bytes = usage.shuffle_bytes,
+                                 .disk_spilled = usage.disk_spilled};
+    }
+    return true;
+}
+
+static void add_group(ag_fleet_group *sum, const ag_fleet_group *more, ag_arena *arena)
+{
+    sum->applications += more->applications;
+    sum->failed += more->failed;
+    sum->abandoned += more->abandoned;
+    sum->with_failed_jobs += more->with_failed_jobs;
+    sum->hours.held += more->hours.held;
+    sum->hours.used += more->hours.used;
+    sum->hours.idle += more->hours.idle;
+    sum->hours.wasted += more->hours.wasted;
+    sum->hours.in_failed_runs += more->hours.in_failed_runs;
+    AG_EACH (added, more->findings) {
+        ag_fleet_finding *finding = finding_in(sum, added->kind, arena);
+        finding->applications += added->applications;
+        finding->core_hours += added->core_hours;
+        finding->wall_hours += added->wall_hours;
+    }
+}
+
+static ag_fleet_group *group_named(survey *all, ag_map *groups, ag_str key)
+{
+    ag_map_entry *entry = ag_map_put(groups, ag_str_or(key, AG_STR("")));
+    if (!entry->value) {
+        ag_fleet_group *group = entry->value = AG_ARENA_NEW(all->arena, ag_fleet_group, 1);
+        group->key = entry->text;
+    }
+    return entry->value;
+}
+
+static ag_fleet_group *group_of_day(survey *all, int64_t time)
+{
+    ag_map_entry *entry = ag_map_put_id(&all->days, time / MILLIS_PER_DAY - (time % MILLIS_PER_DAY < 0));
+    if (!entry->value) {
+        char date[AG_DATE_SIZE];
+        ag_str moment = {date, ag_date_format(date, time)}, day;
+        ag_str_split(&moment, 'T', &day);
+        ag_fleet_group *group = entry->value = AG_ARENA_NEW(all->arena, ag_fleet_group, 1);
+        group->key = ag_arena_str(all->arena, day);
+    }
+    return entry->value;
+}
+
+static bool is_selected(const ag_fleet_query *query, const ag_log_head *head)
+{
+    return head->start_time >= query->from && (query->to == AG_NONE || head->start_time < query->to) &&
+           (!query->user.ptr || ag_str_eq(query->user, head->user)) &&
+           (!query->name.ptr || ag_str_eq(query->name, head->name));
+}
+
+static void add_application(survey *all, const ag_listed_app *listed)
+{
+    const ag_log_head *head = &listed->logs[0]->head;
+    ag_fleet_group app;
+    ag_trend_run newest;
+    if (!is_selected(all->query, head))
+        return;
+    all->fleet.applications++;
+    if (!summarise(all, listed, &app, &newest)) {
+        all->fleet.running += ag_log_is_growing(listed->logs[0], all->query->abandoned_before);
+        return;
+    }
+    all->fleet.covered++;
+    add_group(&all->fleet.totals, &app, all->arena);
+    add_group(group_named(all, &all->users, head->user), &app, all->arena);
+    add_group(group_named(all, &all->names, head->name), &app, all->arena);
+    add_group(group_of_day(all, head->start_time), &app, all->arena);
+    if (all->query->name.ptr)
+        AG_PUSH(all->runs, newest);
+}
+
+static int compare_findings(const void *left, const void *right)
+{
+    const ag_fleet_finding *a = left, *b = right;
+    int order = AG_COMPARE(b->core_hours, a->core_hours);
+    order = order ? order : AG_COMPARE(b->wall_hours, a->wall_hours);
+    return order ? order : AG_COMPARE(a->kind, b->kind);
+}
+
+static void keep_top_findings(ag_fleet_group *group, size_t count)
+{
+    AG_SORT(group->findings, compare_findings);
+    group->findings.count = AG_MIN(group->findings.count, count);
+    AG_EACH (finding, group->findings)
+        finding->title = ag_str_of(ag_finding_title(finding->kind));
+}
+
+static double weight_of(const ag_fleet_group *group, ag_fleet_sort sort)
+{
+    switch (sort) {
+    case AG_FLEET_BY_WASTE:
+        return group->hours.idle + group->hours.wasted;
+    case AG_FLEET_BY_FAILURES:
+        return (double)(group->failed + group->abandoned);
+    case AG_FLEET_BY_COUNT:
+        return (double)group->applications;
+    default:
+        return group->hours.held;
+    }
+}
+
+typedef struct {
+    double weight;
+    ag_fleet_group *group;
+} weighed;
+
+static int compare_weights(const void *left, const void *right)
+{
+    const weighed *a = left, *b = right;
+    int order = AG_COMPARE(b->weight, a->weight);
+    return order ? order : ag_str_compare(a->group->key, b->group->key);
+}
+
+/* The heaviest first, or of days the latest. Frees the map. */
+static ag_fleet_groups take_top(survey *all, ag_map *groups)
+{
+    AG_VEC(weighed) order = {0};
+    AG_MAP_EACH (entry, groups) {
+        double weight = groups == &all->days ? (double)entry->id : weight_of(entry->value, all->query->sort);
+        AG_PUSH(order, (weighed){weight, entry->value});
+    }
+    AG_SORT(order, compare_weights);
+    ag_fleet_groups top = {(int64_t)order.count};
+    order.count = AG_MIN(order.count, all->query->limit);
+    AG_EACH (each, order) {
+        keep_top_findings(each->group, FINDINGS_PER_GROUP);
+        AG_APPEND(all->arena, top.items, *each->group);
+    }
+    free(order.items);
+    ag_map_free(groups);
+    return top;
+}
+
+ag_fleet ag_aggregate_fleet(const ag_view *view, const ag_fleet_query *query, ag_arena *arena)
+{
+    survey all = {query, arena, .fleet.is_partial = view->is_partial};
+    AG_EACH (app, *view)
+        add_application(&all, *app);
+    keep_top_findings(&all.fleet.totals, AG_FINDING_KINDS);
+    all.fleet.users = take_top(&all, &all.users);
+    all.fleet.names = take_top(&all, &all.names);
+    all.fleet.days = take_top(&all, &all.days);
+    if (query->name.ptr) {
+        all.fleet.trend = AG_ARENA_NEW(arena, ag_trend, 1);
+        *all.fleet.trend = ag_compute_trend((ag_trend_run_list){all.runs.items, all.runs.count}, query->limit, arena);
+    }
+    free(all.runs.items);
+    ag_arena_free(&all.scratch);
+    return all.fleet;
+}

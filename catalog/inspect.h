@@ -1,7 +1,0 @@
-/* Judges a store in the store directory, with no listing at hand. */
-#pragma once
-
-#include "catalog/tidy.h"
-
-/* Opens the store and looks at its log; if `reads_all`, also reads every record. Texts go into the arena. */
-ag_store_info ag_inspect_store(ag_shelf *shelf, const ag_shelved *shelved, bool reads_all, ag_arena *arena);

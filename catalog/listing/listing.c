@@ -1,0 +1,481 @@
+#include "catalog/listing/listing.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "catalog/core/journal.h"
+#include "catalog/listing/views.h"
+#include "redact/names.h"
+#include "schemas/fleet.h"
+#include "schemas/tables.h"
+#include "source/source.h"
+
+enum {
+    SPARE_RECORDS = 256,
+    RECORDS_PER_VIEW = 4096,
+    MAX_LOCK_WAIT_MILLIS = 3000, /* for another process, before the first read of the journal and the last write */
+    LOCK_POLL_MICROS = 5000,
+};
+
+/* One allocation: this, its logs, its path with a terminator, and the record that its other texts point into. */
+typedef struct {
+    ag_listed_path found;
+    ag_str record;
+    bool is_marked, is_rival_reported;
+    ag_listed_log logs[];
+} path_entry;
+
+/* A line for the program's log, which is written once the lock has been released. */
+typedef struct {
+    char *text;
+    char *path; /* If set, the warning is dropped unless this still exists. */
+} warning;
+
+typedef AG_VEC(warning) warning_list;
+
+/* The order of locks is `journal_lock`, `writing`, `views.lock`. Only the first is ever held during I/O. */
+struct ag_listing {
+    const ag_catalog_options *options;
+    ag_views views;
+    ag_map by_path; /* changes under both locks, so that either will do for reading */
+
+    pthread_mutex_t writing;
+    ag_arena scratch;
+    bool is_loaded, is_partial;
+    warning_list warnings;
+    ag_arena unsaved_arena;
+    ag_str_list unsaved; /* the records that the journal lacks */
+    bool needs_rewrite;  /* The journal lacks more than those. */
+
+    pthread_mutex_t journal_lock;
+    ag_journal *journal;
+    bool is_journal_failing;
+};
+
+const ag_catalog_options *ag_listing_options(const ag_listing *listing)
+{
+    return listing->options;
+}
+
+const ag_view *ag_listing_view(ag_listing *listing)
+{
+    return ag_views_hold(&listing->views);
+}
+
+void ag_listing_release(ag_listing *listing, const ag_view *view)
+{
+    ag_views_release(&listing->views, view);
+}
+
+const ag_listed_app *ag_listing_app(ag_listing *listing, ag_str app_id)
+{
+    return ag_views_find(&listing->views, app_id);
+}
+
+const ag_listed_log *ag_listing_attempt(ag_listing *listing, ag_str app_id, ag_str attempt_id)
+{
+    const ag_listed_app *app = ag_listing_app(listing, app_id);
+    for (size_t i = 0; app && i < app->attempt_count; i++)
+        if (ag_same_attempt_id(app->logs[i]->head.attempt_id, attempt_id))
+            return app->logs[i];
+    return NULL;
+}
+
+int ag_compare_log_ages(const void *left, const void *right)
+{
+    const ag_listed_log *a = *(const ag_listed_log *const *)left, *b = *(const ag_listed_log *const *)right;
+    int order = AG_COMPARE(a->modified, b->modified);
+    order = order ? order : ag_str_compare(a->path, b->path);
+    return order ? order : ag_str_compare(a->inner, b->inner);
+}
+
+static const ag_listed_path *find_path(ag_listing *listing, ag_str path, bool marks)
+{
+    pthread_mutex_lock(&listing->views.lock);
+    path_entry *entry = ag_map_get(&listing->by_path, path);
+    if (entry && marks)
+        entry->is_marked = true;
+    pthread_mutex_unlock(&listing->views.lock);
+    return entry ? &entry->found : NULL;
+}
+
+const ag_listed_path *ag_listing_path(ag_listing *listing, ag_str path)
+{
+    return find_path(listing, path, false);
+}
+
+const ag_listed_path *ag_listing_mark(ag_listing *listing, ag_str path)
+{
+    return find_path(listing, path, true);
+}
+
+ag_str_list ag_listing_take_unmarked(ag_listing *listing, ag_arena *arena)
+{
+    ag_str_list paths = {0};
+    pthread_mutex_lock(&listing->writing);
+    AG_MAP_EACH (slot, &listing->by_path) {
+        path_entry *entry = slot->value;
+        if (!entry->is_marked)
+            AG_APPEND(arena, paths, ag_arena_str(arena, entry->found.path));
+        entry->is_marked = false;
+    }
+    pthread_mutex_unlock(&listing->writing);
+    return paths;
+}
+
+ag_unreadable_log_list ag_listing_unreadable(ag_listing *listing, ag_arena *arena)
+{
+    ag_unreadable_log_list logs = {0};
+    pthread_mutex_lock(&listing->writing);
+    AG_MAP_EACH (slot, &listing->by_path) {
+        const ag_listed_path *found = slot->value;
+        if (found->problem.ptr)
+            AG_APPEND(arena, logs,
+                      (ag_unreadable_log){ag_arena_str(arena, found->path), found->modified,
+                                          ag_arena_str(arena, found->problem)});
+    }
+    pthread_mutex_unlock(&listing->writing);
+    AG_SORT(logs, ag_compare_strs);
+    return logs;
+}
+
+/* NULL if the record makes no sense. */
+static path_entry *decode_entry(ag_listing *listing, ag_str record)
+{
+    ag_listed_path found;
+    ag_arena_reset(&listing->scratch);
+    if (!ag_value_decode(&ag_listed_path_type, &found, record, &listing->scratch) || !found.path.len)
+        return NULL;
+    size_t logs_size = found.logs.count * sizeof(ag_listed_log);
+    path_entry *entry = ag_alloc(sizeof *entry + logs_size + found.path.len + 1 + record.len);
+    char *path = memcpy((char *)entry->logs + logs_size, found.path.ptr, found.path.len);
+    entry->record = (ag_str){memcpy(path + found.path.len + 1, record.ptr, record.len), record.len};
+    ag_value_decode(&ag_listed_path_type, &entry->found, entry->record, &listing->scratch);
+    entry->found.path.ptr = path;
+    for (size_t i = 0; i < found.logs.count; i++) {
+        entry->logs[i] = entry->found.logs.items[i];
+        entry->logs[i].path = entry->found.path;
+    }
+    entry->found.logs.items = entry->logs;
+    return entry;
+}
+
+static void replace_logs(ag_listing *listing, ag_listed_log_list old, ag_listed_log_list new)
+{
+    for (size_t i = 0; i < AG_MAX(old.count, new.count); i++) {
+        const ag_listed_log *before = i < old.count ? &old.items[i] : NULL;
+        const ag_listed_log *after = i < new.count ? &new.items[i] : NULL;
+        if (before && after && !ag_str_eq(before->head.app_id, after->head.app_id)) {
+            ag_views_replace(&listing->views, before, NULL);
+            before = NULL;
+        }
+        ag_views_replace(&listing->views, before, after);
+    }
+}
+
+/* Takes the entry. */
+static void apply(ag_listing *listing, path_entry *entry)
+{
+    pthread_mutex_lock(&listing->views.lock);
+    path_entry *old = ag_map_remove(&listing->by_path, ag_map_find(&listing->by_path, entry->found.path));
+    if (old) {
+        entry->is_marked = old->is_marked;
+        entry->is_rival_reported = old->is_rival_reported;
+    }
+    if (!entry->found.is_gone)
+        ag_map_put(&listing->by_path, entry->found.path)->value = entry;
+    pthread_mutex_unlock(&listing->views.lock);
+    replace_logs(listing, old ? old->found.logs : (ag_listed_log_list){0}, entry->found.logs);
+    if (old)
+        ag_views_discard(&listing->views, old);
+    if (entry->found.is_gone)
+        free(entry);
+}
+
+static void unlock_and_warn(ag_listing *listing)
+{
+    warning_list warnings = listing->warnings;
+    listing->warnings = (warning_list){0};
+    pthread_mutex_unlock(&listing->writing);
+    AG_EACH (each, warnings) {
+        if (!each->path || ag_source_stat(each->path, &(ag_source_entry){0}, &(ag_error){0}))
+            ag_log_message(AG_WARNING, "%s", each->text);
+        free(each->text);
+        free(each->path);
+    }
+    free(warnings.items);
+}
+
+/* A restored savepoint is meant to stand beside its log. A log that has been renamed may be listed under both names
+ * for a moment: a local one is looked for, and a remote one is judged by its name. */
+static void report_rivals(ag_listing *listing, const ag_listed_app *app)
+{
+    for (size_t i = app->attempt_count; i < app->log_count; i++) {
+        const ag_listed_log *loser = app->logs[i];
+        path_entry *entry = ag_map_get(&listing->by_path, loser->path);
+        const ag_listed_log *winner = ag_listing_attempt(listing, app->id, loser->head.attempt_id);
+        if (ag_log_is_saved(winner) || ag_log_is_saved(loser))
+            continue;
+        bool is_remote = ag_source_is_remote(loser->path.ptr);
+        if (!entry->is_rival_reported && !(is_remote && loser->in_progress))
+            AG_PUSH(listing->warnings,
+                    (warning){ag_format("two logs hold the same attempt of %.*s: serving %s, and not %s",
+                                        AG_FMT(app->id), winner->path.ptr, loser->path.ptr),
+                              is_remote ? NULL : ag_strdup(loser->path.ptr)});
+        entry->is_rival_reported = true;
+    }
+}
+
+static size_t count_indexed(const path_entry *entry)
+{
+    size_t count = 0;
+    AG_EACH (log, entry->found.logs)
+        count += (log->evidence == AG_INDEX_EVIDENCE) + (log->usage.ptr != NULL);
+    return count;
+}
+
+/* Once this process scans for itself, all that another can tell it is the summary of a log that both see alike. */
+static void adopt(ag_listing *listing, path_entry *entry)
+{
+    const path_entry *ours = ag_map_get(&listing->by_path, entry->found.path);
+    bool is_alike = ours && ours->found.stamp == entry->found.stamp && !entry->found.is_gone;
+    int gain = is_alike ? AG_COMPARE(count_indexed(entry), count_indexed(ours)) : 0;
+    if (gain ? gain > 0 : !listing->is_loaded)
+        apply(listing, entry);
+    else
+        free(entry);
+}
+
+static bool take_journal_record(void *context, size_t number, ag_str record)
+{
+    ag_listing *listing = context;
+    pthread_mutex_lock(&listing->writing);
+    path_entry *entry = decode_entry(listing, record);
+    bool is_sound = entry;
+    if (is_sound)
+        adopt(listing, entry);
+    if (number % RECORDS_PER_VIEW == RECORDS_PER_VIEW - 1)
+        ag_views_publish(&listing->views, listing->is_partial);
+    pthread_mutex_unlock(&listing->writing);
+    return is_sound;
+}
+
+ag_listing *ag_listing_new(const ag_catalog_options *options)
+{
+    ag_listing *listing = AG_NEW(ag_listing);
+    *listing = (ag_listing){.options = options,
+                            .writing = PTHREAD_MUTEX_INITIALIZER,
+                            .is_partial = true,
+                            .journal_lock = PTHREAD_MUTEX_INITIALIZER};
+    ag_views_init(&listing->views);
+    if (options->single_log || !options->log_directories.count) /* the logs are named anew by each run */
+        return listing;
+    char *directory = ag_format("%s/listings", options->store_directory);
+    /* Its texts are masked, so each redaction pattern has a listing of its own. */
+    char *name = ag_format("%016" PRIx64, ag_log_directories_hash(options) ^ (uint64_t)ag_redaction_fingerprint());
+    uint64_t versions = ag_type_fingerprint(&ag_usage_type, (uint64_t)AG_USAGE_VERSION << 32 | AG_STORE_VERSION);
+    char *format = ag_format("listing %016" PRIx64, ag_type_fingerprint(&ag_listed_path_type, versions));
+    listing->journal = ag_journal_new(
+        directory, name, (ag_journal_options){format, .never_waits = true, .visit = take_journal_record, listing});
+    free(directory);
+    free(name);
+    free(format);
+    return listing;
+}
+
+static void forget_unsaved(ag_listing *listing)
+{
+    ag_arena_free(&listing->unsaved_arena);
+    listing->unsaved_arena = (ag_arena){0};
+    listing->unsaved = (ag_str_list){0};
+}
+
+static void add_unsaved(ag_listing *listing, ag_str record)
+{
+    if (!listing->journal || listing->options->dry_run)
+        return;
+    if (listing->unsaved.count > 2 * listing->by_path.count + SPARE_RECORDS) {
+        forget_unsaved(listing);
+        listing->needs_rewrite = true;
+    }
+    AG_APPEND(&listing->unsaved_arena, listing->unsaved, ag_arena_str(&listing->unsaved_arena, record));
+}
+
+static void write_journal(ag_listing *listing, ag_error *err)
+{
+    pthread_mutex_lock(&listing->writing);
+    bool rewrites = ag_journal_count(listing->journal) > 2 * listing->by_path.count + SPARE_RECORDS ||
+                    (listing->needs_rewrite && listing->unsaved.count);
+    if (rewrites) {
+        AG_MAP_EACH (slot, &listing->by_path)
+            ag_journal_add(listing->journal, ((path_entry *)slot->value)->record);
+        listing->needs_rewrite = false;
+    } else
+        AG_EACH (record, listing->unsaved)
+            ag_journal_add(listing->journal, *record);
+    forget_unsaved(listing);
+    pthread_mutex_unlock(&listing->writing);
+    if (!rewrites)
+        ag_journal_append(listing->journal, err);
+    else if (ag_journal_rewrite(listing->journal, err))
+        listing->is_journal_failing = false;
+}
+
+static bool lock_journal(ag_journal *journal, int64_t wait_millis, ag_error *err)
+{
+    for (int64_t end = ag_monotonic() + wait_millis; !ag_journal_lock(journal, err); usleep(LOCK_POLL_MICROS))
+        if (err->code != AG_CONFLICT || ag_monotonic() >= end)
+            return false;
+    err->code = AG_OK;
+    return true;
+}
+
+/* Reads what other processes have added to the journal, writes what it lacks, and then publishes a view. While another
+ * process holds the journal, the records wait for the next call. The listing works without its journal, so a failure
+ * is only reported, once. */
+static void sync_and_publish(ag_listing *listing, int64_t wait_millis)
+{
+    ag_error err = {0};
+    bool is_dry = listing->options->dry_run;
+    pthread_mutex_lock(&listing->journal_lock);
+    bool uses_journal = listing->journal && (!is_dry || ag_journal_exists(listing->journal));
+    if (uses_journal && lock_journal(listing->journal, wait_millis, &err)) {
+        if (!is_dry)
+            write_journal(listing, &err);
+        ag_journal_unlock(listing->journal);
+    }
+    bool has_failed = err.code && err.code != AG_CONFLICT;
+    if (has_failed && !listing->is_journal_failing)
+        ag_log_message(AG_WARNING, "the listing is not being kept for the next start: %s", err.message);
+    listing->is_journal_failing |= has_failed;
+    pthread_mutex_lock(&listing->writing);
+    listing->needs_rewrite |= has_failed;
+    ag_views_publish(&listing->views, listing->is_partial);
+    pthread_mutex_unlock(&listing->writing);
+    pthread_mutex_unlock(&listing->journal_lock);
+}
+
+void ag_listing_free(ag_listing *listing)
+{
+    if (!listing)
+        return;
+    if (listing->unsaved.count)
+        sync_and_publish(listing, MAX_LOCK_WAIT_MILLIS);
+    ag_views_free(&listing->views);
+    AG_MAP_EACH (slot, &listing->by_path)
+        free(slot->value);
+    ag_map_free(&listing->by_path);
+    ag_journal_free(listing->journal);
+    ag_arena_free(&listing->scratch);
+    ag_arena_free(&listing->unsaved_arena);
+    free(listing);
+}
+
+/* Only the caller's thread sets `is_loaded`, so it may read that without the lock. */
+void ag_listing_load(ag_listing *listing)
+{
+    sync_and_publish(listing, listing->is_loaded ? 0 : MAX_LOCK_WAIT_MILLIS);
+    pthread_mutex_lock(&listing->writing);
+    listing->is_loaded = true;
+    pthread_mutex_unlock(&listing->writing);
+}
+
+/* Returns whether the record says anything new. */
+static bool apply_record(ag_listing *listing, ag_str record)
+{
+    path_entry *entry = decode_entry(listing, record);
+    AG_ASSERT(entry);
+    const path_entry *old = ag_map_get(&listing->by_path, entry->found.path);
+    if (old ? ag_str_eq(old->record, record) : entry->found.is_gone) {
+        free(entry);
+        return false;
+    }
+    if (entry->found.problem.ptr && !(old && ag_str_eq(old->found.problem, entry->found.problem)))
+        AG_PUSH(listing->warnings,
+                (warning){ag_format("%s is not listed: %.*s", entry->found.path.ptr, AG_FMT(entry->found.problem))});
+    apply(listing, entry);
+    add_unsaved(listing, record);
+    return true;
+}
+
+/* Is called with the lock for writing, and releases it. */
+static void update_and_unlock(ag_listing *listing, ag_str_list records)
+{
+    bool has_news = false;
+    AG_EACH (record, records)
+        has_news |= apply_record(listing, *record);
+    AG_EACH (app, listing->views.changed)
+        if (listing->is_loaded && !(*app)->is_retired)
+            report_rivals(listing, *app);
+    bool needs_sync = has_news || (listing->unsaved.count && !listing->needs_rewrite);
+    unlock_and_warn(listing);
+    if (needs_sync)
+        sync_and_publish(listing, 0);
+}
+
+void ag_listing_update(ag_listing *listing, ag_str_list records)
+{
+    pthread_mutex_lock(&listing->writing);
+    update_and_unlock(listing, records);
+}
+
+void ag_listing_end_first_scan(ag_listing *listing)
+{
+    pthread_mutex_lock(&listing->writing);
+    listing->is_partial = false;
+    ag_views_publish(&listing->views, false);
+    pthread_mutex_unlock(&listing->writing);
+}
+
+/* The listing's own record of the log, if the store was made from that. Under the lock for writing. */
+static const ag_listed_log *find_indexed(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta)
+{
+    const path_entry *entry = ag_map_get(&listing->by_path, log->path);
+    for (size_t i = 0; entry && i < entry->found.logs.count; i++)
+        if (entry->logs[i].identity == meta->log_identity && ag_str_eq(entry->logs[i].inner, log->inner))
+            return &entry->logs[i];
+    return NULL;
+}
+
+static void encode_indexed(ag_listing *listing, const ag_listed_log *listed, const ag_store_meta *meta, ag_str usage,
+                           ag_buf *record)
+{
+    const path_entry *entry = ag_map_get(&listing->by_path, listed->path);
+    ag_arena arena = {0};
+    ag_listed_path found = entry->found;
+    ag_value_own(&ag_listed_path_type, &found, &arena);
+    ag_listed_log *changed = &found.logs.items[listed - entry->logs];
+    /* No walk notices a log that is replaced by one of the same size and time. The summary is the new one's. */
+    if (ag_str_eq(meta->head.app_id, listed->head.app_id) &&
+        ag_same_attempt_id(meta->head.attempt_id, listed->head.attempt_id))
+        changed->head = meta->head;
+    changed->summary = meta->summary;
+    changed->evidence = AG_INDEX_EVIDENCE;
+    changed->is_whole = true;
+    changed->usage = usage;
+    ag_value_encode(&ag_listed_path_type, &found, record);
+    ag_arena_free(&arena);
+}
+
+void ag_listing_note_index(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta, ag_str usage)
+{
+    pthread_mutex_lock(&listing->writing);
+    const ag_listed_log *listed = find_indexed(listing, log, meta);
+    ag_buf encoded = {0};
+    if (listed && (listed->evidence != AG_INDEX_EVIDENCE || usage.ptr))
+        encode_indexed(listing, listed, meta, usage, &encoded);
+    ag_str record = ag_buf_str(&encoded);
+    update_and_unlock(listing, (ag_str_list){&record, record.len ? 1 : 0});
+    ag_buf_free(&encoded);
+}
+
+bool ag_listing_lacks_usage(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta)
+{
+    pthread_mutex_lock(&listing->writing);
+    const ag_listed_log *listed = find_indexed(listing, log, meta);
+    bool lacks_usage = listed && !listed->usage.ptr && listing->journal && !listing->options->dry_run;
+    pthread_mutex_unlock(&listing->writing);
+    return lacks_usage;
+}

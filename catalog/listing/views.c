@@ -1,0 +1,243 @@
+#include "catalog/listing/views.h"
+
+struct ag_generation {
+    ag_view view; /* first, so that a view leads back here */
+    ag_generation *next;
+    size_t readers;
+    AG_VEC(void *) garbage; /* what the next one no longer has */
+};
+
+void ag_views_init(ag_views *views)
+{
+    *views = (ag_views){.lock = PTHREAD_MUTEX_INITIALIZER};
+    views->oldest = views->newest = AG_NEW(ag_generation);
+    views->newest->view.is_partial = true;
+}
+
+static void free_oldest(ag_views *views)
+{
+    ag_generation *oldest = views->oldest;
+    views->oldest = oldest->next;
+    AG_EACH (memory, oldest->garbage)
+        free(*memory);
+    free(oldest->garbage.items);
+    free(oldest->view.items);
+    free(oldest);
+}
+
+void ag_views_free(ag_views *views)
+{
+    while (views->oldest)
+        free_oldest(views);
+    AG_MAP_EACH (entry, &views->by_id)
+        free(entry->value);
+    ag_map_free(&views->by_id);
+}
+
+/* A generation's array goes with its last reader, but its garbage only after the readers of all before it. */
+static void collect(ag_views *views, ag_generation *generation)
+{
+    if (generation->readers || generation == views->newest)
+        return;
+    free(generation->view.items);
+    generation->view.items = NULL;
+    while (views->oldest != views->newest && !views->oldest->readers)
+        free_oldest(views);
+}
+
+const ag_view *ag_views_hold(ag_views *views)
+{
+    pthread_mutex_lock(&views->lock);
+    ag_generation *newest = views->newest;
+    newest->readers++;
+    pthread_mutex_unlock(&views->lock);
+    return &newest->view;
+}
+
+void ag_views_release(ag_views *views, const ag_view *view)
+{
+    ag_generation *generation = (ag_generation *)view;
+    pthread_mutex_lock(&views->lock);
+    generation->readers--;
+    collect(views, generation);
+    pthread_mutex_unlock(&views->lock);
+}
+
+const ag_listed_app *ag_views_find(ag_views *views, ag_str app_id)
+{
+    pthread_mutex_lock(&views->lock);
+    const ag_listed_app *app = ag_map_get(&views->by_id, app_id);
+    pthread_mutex_unlock(&views->lock);
+    return app;
+}
+
+static int compare_attempt_ids(ag_str a, ag_str b)
+{
+    if (!a.ptr != !b.ptr)
+        return a.ptr ? 1 : -1;
+    return a.len != b.len ? AG_COMPARE(a.len, b.len) : ag_str_compare(a, b); /* so that 10 follows 9 */
+}
+
+/* A savepoint of a complete log lacks nothing, but one of a running log may have been outgrown. */
+static int strength_of_claim(const ag_listed_log *log)
+{
+    if (ag_log_is_saved(log))
+        return ag_log_is_complete(log) ? 3 : 0;
+    return ag_log_is_complete(log) ? 2 : 1;
+}
+
+/* Groups logs by attempt, with the one to serve first: the stronger claim, then newer, then by place. */
+static int compare_claims(const void *left, const void *right)
+{
+    const ag_listed_log *a = *(const ag_listed_log *const *)left, *b = *(const ag_listed_log *const *)right;
+    int order = compare_attempt_ids(a->head.attempt_id, b->head.attempt_id);
+    order = order ? order : AG_COMPARE(strength_of_claim(b), strength_of_claim(a));
+    order = order ? order : AG_COMPARE(b->modified, a->modified);
+    order = order ? order : ag_str_compare(a->path, b->path);
+    return order ? order : ag_str_compare(a->inner, b->inner);
+}
+
+static int compare_attempts(const void *left, const void *right)
+{
+    const ag_listed_log *a = *(const ag_listed_log *const *)left, *b = *(const ag_listed_log *const *)right;
+    int order = AG_COMPARE(b->head.start_time, a->head.start_time);
+    return order ? order : compare_attempt_ids(b->head.attempt_id, a->head.attempt_id);
+}
+
+static void arrange_logs(ag_listed_app *app)
+{
+    qsort(app->logs, app->log_count, sizeof(void *), compare_claims);
+    app->attempt_count = 1;
+    for (size_t i = 1; i < app->log_count; i++) {
+        const ag_listed_log *log = app->logs[i];
+        if (ag_same_attempt_id(log->head.attempt_id, app->logs[app->attempt_count - 1]->head.attempt_id))
+            continue;
+        app->logs[i] = app->logs[app->attempt_count];
+        app->logs[app->attempt_count++] = log;
+    }
+    qsort(app->logs, app->attempt_count, sizeof(void *), compare_attempts);
+    app->id = app->logs[0]->head.app_id;
+    app->end_time = ag_log_is_complete(app->logs[0]) ? app->logs[0]->summary.end_time : -1;
+}
+
+/* NULL if it has no log left. */
+static ag_listed_app *successor(const ag_listed_app *before, const ag_listed_log *old, const ag_listed_log *new)
+{
+    size_t count = before ? before->log_count : 0;
+    ag_listed_app *app = ag_alloc(sizeof *app + (count + 1) * sizeof(void *));
+    for (size_t i = 0; i < count; i++)
+        if (before->logs[i] != old)
+            app->logs[app->log_count++] = before->logs[i];
+    if (new)
+        app->logs[app->log_count++] = new;
+    if (!app->log_count) {
+        free(app);
+        return NULL;
+    }
+    arrange_logs(app);
+    return app;
+}
+
+void ag_views_replace(ag_views *views, const ag_listed_log *old, const ag_listed_log *new)
+{
+    ag_str id = (old ? old : new)->head.app_id;
+    ag_listed_app *before = ag_map_get(&views->by_id, id), *after = successor(before, old, new);
+    pthread_mutex_lock(&views->lock);
+    if (after) {
+        ag_map_entry *entry = ag_map_put(&views->by_id, id);
+        entry->text = after->id;
+        entry->value = after;
+    } else
+        ag_map_remove(&views->by_id, ag_map_find(&views->by_id, id));
+    pthread_mutex_unlock(&views->lock);
+    if (after)
+        AG_PUSH(views->changed, after);
+    if (before) {
+        before->is_retired = true;
+        if (before->is_in_view)
+            AG_PUSH(views->changed, before);
+        ag_views_discard(views, before);
+    }
+    if (new &&ag_log_is_complete(new))
+        views->has_new_complete |= !old || !ag_log_is_complete(old) || old->identity != new->identity;
+}
+
+void ag_views_discard(ag_views *views, void *memory)
+{
+    AG_PUSH(views->garbage, memory);
+}
+
+static int compare_apps(const ag_listed_app *a, const ag_listed_app *b)
+{
+    return a->end_time != b->end_time ? AG_COMPARE(b->end_time, a->end_time) : ag_str_compare(b->id, a->id);
+}
+
+static int compare_changes(const void *left, const void *right)
+{
+    const ag_listed_app *a = *(const ag_listed_app *const *)left, *b = *(const ag_listed_app *const *)right;
+    int order = compare_apps(a, b);
+    return order ? order : AG_COMPARE(b->is_retired, a->is_retired);
+}
+
+/* The first place from `low` on whose application does not come before this one. */
+static size_t place_of(const ag_view *view, size_t low, const ag_listed_app *app)
+{
+    for (size_t high = view->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (compare_apps(view->items[middle], app) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void copy_run(ag_view *view, const ag_view *from, size_t first, size_t end)
+{
+    if (end > first)
+        memcpy(view->items + view->count, from->items + first, (end - first) * sizeof(void *));
+    view->count += end - first;
+}
+
+/* Only the changes are sorted; what lies between them is copied in runs. */
+static void merge_changes(ag_views *views, const ag_view *before, ag_view *view)
+{
+    AG_SORT(views->changed, compare_changes);
+    view->items = ag_realloc(NULL, (views->by_id.count + 1) * sizeof(void *));
+    size_t next = 0;
+    AG_EACH (change, views->changed) {
+        ag_listed_app *app = *change;
+        if (app->is_retired && !app->is_in_view)
+            continue;
+        size_t place = place_of(before, next, app);
+        copy_run(view, before, next, place);
+        next = place + app->is_retired;
+        if (!app->is_retired)
+            view->items[view->count++] = app;
+        app->is_in_view = !app->is_retired;
+    }
+    copy_run(view, before, next, before->count);
+    AG_ASSERT(view->count == views->by_id.count);
+}
+
+void ag_views_publish(ag_views *views, bool is_partial)
+{
+    ag_generation *before = views->newest;
+    if (!views->changed.count && !views->garbage.count && is_partial == before->view.is_partial)
+        return;
+    ag_generation *after = AG_NEW(ag_generation);
+    after->view = (ag_view){.version = before->view.version + 1,
+                            .complete_version = before->view.complete_version + views->has_new_complete,
+                            .is_partial = is_partial};
+    merge_changes(views, &before->view, &after->view);
+    pthread_mutex_lock(&views->lock);
+    before->garbage.items = views->garbage.items;
+    before->garbage.count = views->garbage.count;
+    before->next = views->newest = after;
+    collect(views, before);
+    pthread_mutex_unlock(&views->lock);
+    free(views->changed.items);
+    views->changed = (__typeof__(views->changed)){0};
+    views->garbage = (__typeof__(views->garbage)){0};
+    views->has_new_complete = false;
+}

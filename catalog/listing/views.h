@@ -1,0 +1,33 @@
+/* The listing's applications: by id, and as the ordered views that readers hold. Only listing.c uses this. */
+#pragma once
+
+#include <pthread.h>
+
+#include "base/map.h"
+#include "catalog/listing/listing.h"
+
+typedef struct ag_generation ag_generation;
+
+typedef struct {
+    pthread_mutex_t lock; /* is held only for moments */
+    ag_map by_id;
+    ag_generation *oldest, *newest;
+    /* Since the last publication; the writer's own. */
+    AG_VEC(ag_listed_app *) changed;
+    AG_VEC(void *) garbage;
+    bool has_new_complete;
+} ag_views;
+
+void ag_views_init(ag_views *views);
+void ag_views_free(ag_views *views);
+
+const ag_view *ag_views_hold(ag_views *views);
+void ag_views_release(ag_views *views, const ag_view *view);
+const ag_listed_app *ag_views_find(ag_views *views, ag_str app_id);
+
+/* One writer at a time calls the rest. */
+
+/* Puts one log in the place of another of the same application. Either may be NULL. */
+void ag_views_replace(ag_views *views, const ag_listed_log *old, const ag_listed_log *new);
+void ag_views_discard(ag_views *views, void *memory); /* frees it once no reader can have it */
+void ag_views_publish(ag_views *views, bool is_partial);

@@ -1,0 +1,114 @@
+/* Keeps the open stores, the live replays and the store directory within their limits, and the heap small. */
+#include <malloc.h>
+
+#include "base/clock.h"
+#include "catalog/cache/evict.h"
+#include "catalog/open/slot.h"
+
+enum {
+    ROUND_INTERVAL = 500,
+    TRIM_INTERVAL = 2000,
+    IDLE_MILLIS = 60 * 1000, /* after which a store is closed, so that other processes can evict it */
+};
+
+typedef AG_VEC(ag_slot *) slot_list;
+
+static bool is_in_use(const ag_slot *slot)
+{
+    return slot->is_busy || (slot->handle && slot->handle->users > 1);
+}
+
+static void detach(ag_stores *stores, const ag_slot *slot)
+{
+    ag_map_remove(&stores->slots, ag_map_find(&stores->slots, ag_str_of(slot->name.text)));
+}
+
+void ag_janitor_let_go(void *own_stores, const char *name)
+{
+    ag_stores *stores = own_stores;
+    pthread_mutex_lock(&stores->lock);
+    ag_slot *slot = ag_map_get(&stores->slots, ag_str_of(name));
+    if (slot && (is_in_use(slot) || slot->draft))
+        slot = NULL;
+    if (slot)
+        detach(stores, slot);
+    pthread_mutex_unlock(&stores->lock);
+    ag_slot_free(slot);
+}
+
+static int compare_last_use(const void *a, const void *b)
+{
+    return AG_COMPARE((*(ag_slot *const *)b)->last_used, (*(ag_slot *const *)a)->last_used);
+}
+
+/* Returns whether the slot is to stay. A log that no longer grows is finished into an ordinary store. */
+static bool review(ag_stores *stores, ag_slot *slot, int64_t *open_left, int64_t *live_left)
+{
+    if (slot->is_busy)
+        return true;
+    const ag_listed_log *log = ag_listing_attempt(stores->listing, slot->log.head.app_id, slot->log.head.attempt_id);
+    if (!log || strcmp(ag_store_name_of(log).text, slot->name.text) != 0)
+        return false;
+    if (ag_slot_should_finish(slot, log)) {
+        ag_slot_refresh(slot, log);
+        return true;
+    }
+    if (slot->draft)
+        return --*live_left >= 0;
+    if (slot->handle && slot->last_touched != slot->last_used)
+        ag_held_store_touch(slot->handle->held, slot->last_touched = slot->last_used);
+    return is_in_use(slot) || (ag_now() - slot->last_used / AG_NANOS_PER_MILLI < IDLE_MILLIS && --*open_left >= 0);
+}
+
+/* Takes out the slots that are to go, which a lease may outlive: it has its own share of the handle. */
+static slot_list choose_leavers(ag_stores *stores)
+{
+    const ag_catalog_options *options = ag_listing_options(stores->listing);
+    int64_t open_left = options->open_stores, live_left = options->live_replays;
+    slot_list slots = {0}, leavers = {0};
+    AG_MAP_EACH (entry, &stores->slots)
+        AG_PUSH(slots, entry->value);
+    AG_SORT(slots, compare_last_use);
+    const ag_view *view = ag_listing_view(stores->listing);
+    AG_EACH (slot, slots)
+        if (!review(stores, *slot, &open_left, &live_left)) {
+            detach(stores, *slot);
+            AG_PUSH(leavers, *slot);
+        }
+    ag_listing_release(stores->listing, view);
+    free(slots.items);
+    return leavers;
+}
+
+/* By itself glibc shrinks only the end of each thread's heap, so every one of them creeps up to its highest mark. */
+static void trim_heap(int64_t *last_trim)
+{
+    if (ag_monotonic() - *last_trim < TRIM_INTERVAL)
+        return;
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+    *last_trim = ag_monotonic();
+}
+
+void *ag_janitor_run(void *own_stores)
+{
+    ag_stores *stores = own_stores;
+    int64_t last_trim = ag_monotonic();
+    pthread_mutex_lock(&stores->lock);
+    while (!stores->is_stopping) {
+        stores->needs_keeper = false;
+        slot_list leavers = choose_leavers(stores);
+        pthread_mutex_unlock(&stores->lock);
+        AG_EACH (slot, leavers)
+            ag_slot_free(*slot);
+        free(leavers.items);
+        ag_store_dir_tend(stores->shelf);
+        trim_heap(&last_trim);
+        pthread_mutex_lock(&stores->lock);
+        if (!stores->needs_keeper && !stores->is_stopping)
+            ag_cond_wait_for(&stores->wake_keeper, &stores->lock, ROUND_INTERVAL);
+    }
+    pthread_mutex_unlock(&stores->lock);
+    return NULL;
+}

@@ -1,0 +1,31 @@
+/* The stores that this process has open, and the replays that make or follow them. Any thread may call these. */
+#pragma once
+
+#include "catalog/cache/store_dir.h"
+#include "catalog/catalog.h"
+#include "catalog/listing/listing.h"
+
+typedef struct ag_stores ag_stores;
+
+typedef struct {
+    /* A waiting lease must ask again: its log has changed since, or `is_lost`, is not where it was listed. */
+    void (*on_outdated)(void *context, ag_lease *lease, bool is_lost);
+    void *context;
+} ag_stores_hooks;
+
+ag_stores *ag_stores_new(ag_listing *listing, ag_store_dir *shelf, ag_stores_hooks hooks, ag_error *err);
+void ag_stores_stop(ag_stores *stores); /* waits for the jobs, so cancel the shelf's replays first */
+void ag_stores_free(ag_stores *stores);
+
+/* As ag_catalog_acquire. Without a lease, it only starts what there is to do. */
+bool ag_stores_acquire(ag_stores *stores, const ag_listed_log *log, ag_lease *lease);
+void ag_stores_release(ag_lease *lease, bool is_damaged);
+void ag_stores_condemn(const ag_lease *lease); /* the next acquire replays the log, as if this store were damaged */
+
+/* Reserves the attempt for a caller that builds its store on its own thread. Leases wait meanwhile, as they do for any
+ * replay. False if the attempt is being opened, replayed or followed already. */
+bool ag_stores_claim(ag_stores *stores, const ag_listed_log *log);
+void ag_stores_unclaim(ag_stores *stores, const ag_listed_log *log);
+
+/* May open a store, but starts no replay. */
+ag_replay_status ag_stores_status(ag_stores *stores, const ag_listed_log *log, ag_arena *arena);

@@ -1,0 +1,200 @@
+#include "catalog/fleet/fleet.h"
+
+#include <inttypes.h>
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "catalog/listing/outcome.h"
+#include "catalog/listing/scan_once.h"
+#include "cli/command.h"
+#include "cli/commands/compare_text.h"
+#include "cli/output.h"
+#include "cli/table.h"
+#include "insight/text/figures.h"
+
+typedef struct {
+    ag_catalog_options where;
+    const char *user, *name, *sort;
+    int64_t since, until, limit;
+    bool json;
+} settings;
+
+#define AT(member) offsetof(settings, member)
+
+static const ag_option rows[] = {
+    {"user", AG_OPTION_TEXT, AT(user), "USER", NULL, "only this user's applications"},
+    {"name", AG_OPTION_TEXT, AT(name), "NAME", NULL, "only applications of this name, with their trend"},
+    {"since", AG_OPTION_TIME, AT(since), "TIME", NULL, "only what started since a date, or in the last 7d"},
+    {"until", AG_OPTION_TIME, AT(until), "TIME", NULL, "only what started before then"},
+    {"sort", AG_OPTION_TEXT, AT(sort), "KEY", "coreHours", "of users and names; or waste, failures, applications"},
+    {"limit", AG_OPTION_NUMBER, AT(limit), "N", "20", "users, names, days and runs to show"},
+    {"json", AG_OPTION_FLAG, AT(json), NULL, NULL, "print the answer of /api/v1/fleet"},
+    {0},
+};
+
+static void print_coverage(const ag_fleet *fleet)
+{
+    int64_t waiting = fleet->applications - fleet->covered - fleet->running;
+    ag_print_line("Covers %" PRId64 " of %" PRId64 " application%s.", fleet->covered, fleet->applications,
+                  fleet->applications == 1 ? "" : "s");
+    if (fleet->running)
+        ag_print_line("Still running: %" PRId64 ".", fleet->running);
+    if (waiting)
+        ag_print_line("Not indexed yet: %" PRId64 ". `afterglow reindex` adds them.", waiting);
+}
+
+static void add_hours(ag_text_table *table, double hours)
+{
+    enum { MAX_WITH_DECIMALS = 100 };
+    if (hours > 0 && hours < 0.005)
+        ag_table_cell(table, "<0.01");
+    else if (hours < MAX_WITH_DECIMALS)
+        ag_table_cell(table, "%.2f", hours);
+    else
+        ag_table_figure(table, hours, AG_UNIT_COUNT);
+}
+
+static void print_table(const ag_text_table *table)
+{
+    ag_print_line("%s", "");
+    ag_table_print(table);
+}
+
+static void print_groups(const char *heading, ag_fleet_groups groups, ag_arena *arena)
+{
+    ag_text_table table = {arena, "lrrrrrrrl"};
+    ag_table_cell(&table, "%s", heading);
+    ag_table_headings(&table, "applications,failed,abandoned,core-hours,idle,wasted,in failed runs,top finding");
+    AG_EACH (group, groups.items) {
+        ag_table_cell(&table, "%.*s", AG_FMT(ag_str_or(group->key, AG_STR("all"))));
+        ag_table_figure(&table, (double)group->applications, AG_UNIT_COUNT);
+        ag_table_figure(&table, (double)group->failed, AG_UNIT_COUNT);
+        ag_table_figure(&table, (double)group->abandoned, AG_UNIT_COUNT);
+        add_hours(&table, group->hours.held);
+        add_hours(&table, group->hours.idle);
+        add_hours(&table, group->hours.wasted);
+        add_hours(&table, group->hours.in_failed_runs);
+        ag_table_cell(&table, "%s", group->findings.count ? group->findings.items[0].title.ptr : "");
+    }
+    print_table(&table);
+    ag_print_omission(groups.total, groups.items.count);
+}
+
+static void print_findings(ag_fleet_finding_list findings, ag_arena *arena)
+{
+    ag_text_table table = {arena, "lrrr"};
+    ag_table_headings(&table, "finding,applications,core-hours,wall hours");
+    AG_EACH (finding, findings) {
+        ag_table_cell(&table, "%s", finding->title.ptr);
+        ag_table_figure(&table, (double)finding->applications, AG_UNIT_COUNT);
+        add_hours(&table, finding->core_hours);
+        add_hours(&table, finding->wall_hours);
+    }
+    if (findings.count)
+        print_table(&table);
+}
+
+static const char *outliers_text(ag_outlier_list outliers, ag_arena *arena)
+{
+    const char *text = "";
+    AG_EACH (outlier, outliers)
+        text = ag_arena_printf(arena, "%s%s%s %s, usually %s", text, *text ? "; " : "", outlier->label.ptr,
+                               ag_figure_text(arena, (double)outlier->value, outlier->unit),
+                               ag_figure_text(arena, (double)outlier->usual, outlier->unit))
+                   .ptr;
+    return text;
+}
+
+static void print_trend(const ag_trend *trend, int64_t covered, ag_arena *arena)
+{
+    ag_text_table table = {arena, "lllrrrl"};
+    ag_table_headings(&table, "run,started,outcome,duration,core time,input,outlier");
+    AG_EACH (run, trend->runs) {
+        char date[AG_DATE_SIZE];
+        ag_str start = {date, ag_date_format(date, run->start_time)};
+        ag_table_cell(&table, "%.*s", AG_FMT(run->app_id));
+        ag_table_cell(&table, "%.*s", AG_FMT(start));
+        ag_table_cell(&table, "%s", ag_outcome_type.names[run->outcome]);
+        ag_table_figure(&table, (double)run->duration, AG_UNIT_MILLIS);
+        ag_table_figure(&table, (double)run->core_time, AG_UNIT_MILLIS);
+        ag_table_figure(&table, (double)run->input_bytes, AG_UNIT_BYTES);
+        ag_table_cell(&table, "%s", outliers_text(run->outliers, arena));
+    }
+    print_table(&table);
+    ag_print_omission(covered, trend->runs.count);
+    AG_EACH (change, trend->drift)
+        if (change->is_above_noise)
+            ag_print_line("Trend: %s has gone from %s to %s (%s).", change->label.ptr,
+                          ag_figure_text(arena, (double)change->before, change->unit),
+                          ag_figure_text(arena, (double)change->after, change->unit), ag_change_text(change, arena));
+}
+
+static void print_fleet(ag_fleet *fleet, ag_arena *arena)
+{
+    print_coverage(fleet);
+    if (!fleet->covered)
+        return;
+    print_groups("", (ag_fleet_groups){1, {&fleet->totals, 1}}, arena);
+    print_findings(fleet->totals.findings, arena);
+    print_groups("user", fleet->users, arena);
+    if (!fleet->trend)
+        print_groups("name", fleet->names, arena);
+    print_groups("day", fleet->days, arena);
+    if (fleet->trend)
+        print_trend(fleet->trend, fleet->covered, arena);
+}
+
+static bool make_query(const settings *options, ag_fleet_query *query, ag_error *err)
+{
+    *query = (ag_fleet_query){.user = ag_str_of(options->user),
+                              .name = ag_str_of(options->name),
+                              .from = options->since ? options->since : AG_NONE,
+                              .to = options->until ? options->until : AG_NONE,
+                              .limit = (size_t)options->limit};
+    for (; query->sort < ag_fleet_sort_type.count; query->sort++)
+        if (ag_str_is_nocase(ag_str_of(options->sort), ag_fleet_sort_type.names[query->sort]))
+            return true;
+    return ag_fail(err, AG_BAD_REQUEST, "--sort: there is no key \"%s\"", options->sort);
+}
+
+static void print_survey(ag_listing *listing, ag_fleet_query query, bool as_json, ag_arena *arena)
+{
+    const ag_view *view = ag_listing_view(listing);
+    query.abandoned_before = ag_abandoned_before(listing);
+    ag_fleet fleet = ag_aggregate_fleet(view, &query, arena);
+    if (as_json)
+        ag_print_json(&ag_fleet_type, &fleet, false);
+    else
+        print_fleet(&fleet, arena);
+    ag_listing_release(listing, view);
+}
+
+static bool fleet(void *given, ag_words directories, ag_error *err)
+{
+    settings *options = given;
+    options->where.log_directories = (ag_paths){directories.items, directories.count};
+    ag_log_threshold(AG_WARNING);
+    ag_arena arena = {0};
+    ag_fleet_query query;
+    ag_listing *listing = make_query(options, &query, err) ? ag_scan_once(&options->where, &arena, err) : NULL;
+    bool is_listed = listing;
+    if (is_listed)
+        print_survey(listing, query, options->json, &arena);
+    ag_listing_free(listing);
+    ag_arena_free(&arena);
+    return is_listed;
+}
+
+const ag_command ag_fleet_command = {
+    .name = "fleet",
+    .operands = "DIR...",
+    .summary =
+        "Sums up core-hours, waste, failures and findings by user, application name and day.\n\n"
+        "It covers the applications that `reindex` or a server has indexed with the same directories and --store.",
+    .fewest_operands = 1,
+    .most_operands = SIZE_MAX,
+    .takes_log_directories = true,
+    .settings_size = sizeof(settings),
+    .groups = {{rows}, {ag_catalog_option_rows, AT(where)}},
+    .run = fleet,
+};

@@ -1,0 +1,39 @@
+#include "catalog/catalog.h"
+#include "cli/command.h"
+
+#define AT(member) offsetof(ag_catalog_options, member)
+
+/* The catalog takes zero for each default, so the rows have no fallbacks. */
+const ag_option ag_catalog_option_rows[] = {
+    {"store", AG_OPTION_TEXT, AT(store_directory), "DIR", NULL, "where stores are cached (~/.cache/afterglow)",
+     .setting = "spark.history.store.path"},
+    {"data", AG_OPTION_TEXT, AT(data_directory), "DIR", NULL,
+     "where savepoints, the feed and offsets are kept (under ~/.local/share/afterglow)"},
+    {"recursive", AG_OPTION_FLAG, AT(recursive), NULL, NULL, "look for logs in subdirectories too"},
+    {"abandon-after", AG_OPTION_DURATION, AT(abandon_after), "DURATION", NULL,
+     "a log with no end counts as abandoned after this long without growth (1h)"},
+    {0},
+};
+
+const ag_option ag_building_option_rows[] = {
+    {"shared-store", AG_OPTION_TEXT, AT(shared_store), "URL", NULL,
+     "fetch finished stores from here, and publish new ones"},
+    {"quota", AG_OPTION_SIZE, AT(quota), "SIZE", NULL, "evict the least recently used stores beyond this (10G)",
+     .setting = "spark.history.store.maxDiskUsage"},
+    {"scan-interval", AG_OPTION_DURATION, AT(scan_interval), "DURATION", NULL,
+     "between walks of the log directories (1s; 10s if one is remote)",
+     .setting = "spark.history.fs.update.interval spark.history.fs.update.interval.seconds "
+                "spark.history.fs.updateInterval spark.history.updateInterval"},
+    {"threads", AG_OPTION_NUMBER, AT(threads), "N", NULL, "threads for replay (one for each core)", 256,
+     .setting = "spark.history.fs.numReplayThreads"},
+    {0},
+};
+
+const ag_option ag_serving_option_rows[] = {
+    {"prewarm", AG_OPTION_FLAG, AT(prewarm), NULL, NULL, "replay new logs in the background, at low priority"},
+    {"open-stores", AG_OPTION_NUMBER, AT(open_stores), "N", NULL, "stores that stay open while nobody reads them (64)",
+     1 << 20, .setting = "spark.history.retainedApplications"},
+    {"live-replays", AG_OPTION_NUMBER, AT(live_replays), "N", NULL,
+     "running applications that are followed at once (16)", 1 << 20},
+    {0},
+};

@@ -1,0 +1,54 @@
+#include "cli/options/common.h"
+
+#include "base/log.h"
+#include "redact/masker.h"
+#include "source/remote.h"
+#include "source/webhdfs/keytab.h"
+
+#define AT(member) offsetof(ag_common_options, member)
+
+ag_common_options ag_common;
+
+const ag_option ag_common_option_rows[] = {
+    {"properties-file", AG_OPTION_TEXT, AT(properties_file), "FILE", NULL,
+     "Spark's settings ($SPARK_CONF_DIR/spark-defaults.conf)"},
+    {"conf", AG_OPTION_TEXTS, AT(assignments), "KEY=VALUE", NULL, "one of Spark's settings; may repeat"},
+    {"redact", AG_OPTION_TEXT, AT(redaction_pattern), "REGEX", AG_DEFAULT_REDACTION,
+     "also mask the values of names in which this is found", .setting = "spark.redaction.regex"},
+    {"redact-text", AG_OPTION_TEXT, AT(text_redaction_pattern), "REGEX", NULL,
+     "also mask what this matches, in any text", .setting = "spark.redaction.string.regex"},
+    {"executor-log-url", AG_OPTION_TEXT, AT(log_links.pattern), "PATTERN", NULL,
+     "link to executors' logs here, with {{ATTRIBUTE}} and {{FILE_NAME}} filled in",
+     .setting = "spark.history.custom.executor.log.url"},
+    {NULL, AG_OPTION_FLAG, AT(log_links.applies_to_incomplete), .fallback = "true",
+     .setting = "spark.history.custom.executor.log.url.applyIncompleteApplication"},
+    {"max-connections", AG_OPTION_NUMBER, AT(max_connections), "N", "100", "connections to remote storage at once",
+     .least = 1, .most = UINT32_MAX},
+    {NULL, AG_OPTION_FLAG, AT(uses_keytab), .setting = "spark.history.kerberos.enabled"},
+    {NULL, AG_OPTION_TEXT, AT(keytab), .setting = "spark.history.kerberos.keytab"},
+    {"log-format", AG_OPTION_TEXT, AT(log_format), "FORMAT", "text", "of afterglow's own log: text or json"},
+    {0},
+};
+
+static const char *spark_setting(const char *name)
+{
+    return ag_property_value(&ag_common.spark_settings, name);
+}
+
+bool ag_common_options_apply(ag_error *err)
+{
+    ag_remote_configure(&(ag_remote_options){ag_common.max_connections, spark_setting});
+    if (ag_common.uses_keytab && ag_common.keytab)
+        ag_hdfs_use_keytab(ag_common.keytab);
+    if (!strcmp(ag_common.log_format, "json"))
+        ag_log_as_json();
+    else if (strcmp(ag_common.log_format, "text") != 0)
+        return ag_fail(err, AG_BAD_REQUEST, "--log-format takes text or json, not \"%s\"", ag_common.log_format);
+    ag_common.api.log_links = &ag_common.log_links;
+    return ag_set_redaction_patterns(ag_common.redaction_pattern, ag_common.text_redaction_pattern, err);
+}
+
+void ag_common_options_free(void)
+{
+    ag_remote_end();
+}

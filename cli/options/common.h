@@ -1,0 +1,26 @@
+/* The options that every command has. They are the process's: set before a command runs, and unchanged afterwards. */
+#pragma once
+
+#include "cli/options/option.h"
+#include "server/core/exchange.h"
+#include "store/executor_logs.h"
+
+typedef struct {
+    const char *properties_file;
+    ag_words assignments;
+    const char *redaction_pattern, *text_redaction_pattern, *log_format;
+    ag_log_links log_links;
+    int64_t max_connections;
+    bool uses_keytab;
+    const char *keytab;
+
+    ag_properties spark_settings;
+    ag_api api; /* a command copies it, and adds its catalog */
+} ag_common_options;
+
+extern ag_common_options ag_common;
+extern const ag_option ag_common_option_rows[];
+
+/* Sets up what the options are for, once they all have their values. */
+bool ag_common_options_apply(ag_error *err);
+void ag_common_options_free(void);

@@ -1,0 +1,72 @@
+#include "cli/options/idle_settings.h"
+
+#include "base/log.h"
+#include "base/spelling.h"
+#include "cli/options/common.h"
+#include "cli/options/spark_settings.h"
+
+#define PREFIX "spark.history."
+#define NEVER_DELETES "afterglow never deletes logs"
+#define NEVER_COMPACTS "afterglow never compacts logs"
+#define ONE_STORE "every store is a RocksDB on disk"
+#define READS_TAILS "a listing always reads only a log's start and end"
+
+static const struct {
+    const char *key, *reason;
+} idle_settings[] = {
+    {PREFIX "fs.cleaner.enabled", NEVER_DELETES},
+    {PREFIX "fs.cleaner.interval", NEVER_DELETES},
+    {PREFIX "fs.cleaner.interval.seconds", NEVER_DELETES},
+    {PREFIX "fs.cleaner.maxAge", NEVER_DELETES},
+    {PREFIX "fs.cleaner.maxAge.seconds", NEVER_DELETES},
+    {PREFIX "fs.cleaner.maxNum", NEVER_DELETES},
+    {PREFIX "fs.driverlog.cleaner.enabled", NEVER_DELETES},
+    {PREFIX "fs.driverlog.cleaner.interval", NEVER_DELETES},
+    {PREFIX "fs.driverlog.cleaner.maxAge", NEVER_DELETES},
+    {PREFIX "fs.eventLog.rolling.maxFilesToRetain", NEVER_COMPACTS},
+    {PREFIX "fs.eventLog.rolling.compaction.score.threshold", NEVER_COMPACTS},
+    {PREFIX "fs.numCompactThreads", NEVER_COMPACTS},
+    {PREFIX "fs.eventLog.rolling.onDemandLoadEnabled", "a request for a new application always looks for its log"},
+    {PREFIX "fs.endEventReparseChunkSize", READS_TAILS},
+    {PREFIX "fs.inProgressOptimization.enabled", READS_TAILS},
+    {PREFIX "fs.safemodeCheck.interval", "a directory that cannot be read is tried again at each scan"},
+    {PREFIX "fs.update.batchSize", "a scan takes all new logs"},
+    {PREFIX "kerberos.principal", "afterglow logs in as the keytab's first principal"},
+    {PREFIX "provider", "afterglow loads no Java classes"},
+    {PREFIX "store.serializer", ONE_STORE},
+    {PREFIX "store.hybridStore.enabled", ONE_STORE},
+    {PREFIX "store.hybridStore.diskBackend", ONE_STORE},
+    {PREFIX "store.hybridStore.maxMemoryUsage", ONE_STORE},
+    {PREFIX "ui.maxApplications", "the web UI pages through all applications"},
+    {PREFIX "ui.title", "the web UI names each page by its content"},
+};
+
+const char *ag_why_setting_is_idle(const ag_invocation *invocation, const ag_property *setting)
+{
+    ag_guess guess = {ag_str_of(setting->key)};
+    if (!ag_str_starts(guess.typed, PREFIX) || ag_str_is(guess.typed, AG_LOG_DIRECTORY_SETTING))
+        return NULL;
+    ag_guess_offer(&guess, AG_STR(AG_LOG_DIRECTORY_SETTING));
+    AG_EACH (option, invocation->options)
+        for (ag_str rest = ag_str_of(option->row->setting), key; ag_str_split(&rest, ' ', &key);) {
+            if (ag_str_eq(key, guess.typed))
+                return NULL;
+            ag_guess_offer(&guess, key);
+        }
+    for (size_t i = 0; i < AG_COUNT(idle_settings); i++) {
+        if (ag_str_is(guess.typed, idle_settings[i].key))
+            return idle_settings[i].reason;
+        ag_guess_offer(&guess, ag_str_of(idle_settings[i].key));
+    }
+    const char *hint = ag_guess_hint(&guess, "", invocation->arena);
+    return ag_arena_printf(invocation->arena, "Spark 4.1 has no such setting%s", hint).ptr;
+}
+
+void ag_report_idle_settings(const ag_invocation *invocation)
+{
+    AG_EACH (setting, ag_common.spark_settings) {
+        const char *reason = ag_why_setting_is_idle(invocation, setting);
+        if (reason && ag_property_find(&ag_common.spark_settings, setting->key) == setting)
+            ag_log_message(AG_WARNING, "%s: %s has no effect: %s", setting->origin, setting->key, reason);
+    }
+}

@@ -1,0 +1,137 @@
+#include "insight/core/digest.h"
+
+#include "base/clock.h"
+#include "base/map.h"
+#include "insight/core/walk.h"
+
+enum { MAX_ERRORS_SHOWN = 10, MAX_ERRORS_COUNTED = 1000 };
+
+typedef struct {
+    ag_walk *walk;
+    ag_arena *arena;
+    ag_map executors, localities, errors; /* each from a text to its record */
+} groups;
+
+void ag_add_work(ag_work *sum, const ag_work *more)
+{
+    for (size_t i = 0; i < sizeof *sum / sizeof(int64_t); i++)
+        ((int64_t *)sum)[i] += ((const int64_t *)more)[i];
+}
+
+/* The record begins with its text. */
+static void *group_of(groups *all, ag_map *map, int column, size_t row, size_t size)
+{
+    void **note = ag_walk_note(all->walk, column, row);
+    if (*note)
+        return *note;
+    ag_map_entry *entry = ag_map_put(map, ag_str_or(ag_walk_text(all->walk, column, row), AG_STR("")));
+    if (!entry->value) {
+        entry->value = ag_arena_alloc(all->arena, size);
+        *(ag_str *)entry->value = entry->text = ag_arena_str(all->arena, entry->text);
+    }
+    return *note = entry->value;
+}
+
+/* NULL for a new one, once there are too many. */
+static ag_task_error *error_of(groups *all, size_t row)
+{
+    void **note = ag_walk_note(all->walk, AG_TEXT_COLUMN(error), row);
+    if (*note)
+        return *note;
+    char room[AG_MAX_EXCERPT];
+    ag_str line = ag_str_telling_line(ag_walk_text(all->walk, AG_TEXT_COLUMN(error), row));
+    ag_str pattern = ag_without_digits(ag_headline(line), room);
+    *note = ag_map_get(&all->errors, pattern);
+    if (!*note && all->errors.count < MAX_ERRORS_COUNTED)
+        *note = ag_map_put(&all->errors, ag_arena_str(all->arena, pattern))->value =
+            AG_ARENA_NEW(all->arena, ag_task_error, 1);
+    return *note;
+}
+
+static void count_error(groups *all, size_t row)
+{
+    ag_walk *walk = all->walk;
+    ag_task_error *error = error_of(all, row);
+    int64_t id = AG_CELL(walk, id, row);
+    if (error && (!error->count++ || id < error->first.task))
+        error->first = (ag_task_place){walk->block.stage, walk->block.attempt, id};
+}
+
+/* Leaves CPU time in nanoseconds. */
+static void add_row(ag_walk *walk, size_t row, ag_work *work)
+{
+    int64_t status = AG_CELL(walk, status, row);
+    work->tasks.running += status == AG_TASK_RUNNING || status == AG_TASK_GET_RESULT;
+    work->tasks.succeeded += status == AG_TASK_SUCCESS;
+    work->tasks.failed += status == AG_TASK_FAILED;
+    work->tasks.killed += status == AG_TASK_KILLED;
+    work->task_time += ag_walk_number(walk, AG_TIME_TAKEN, row);
+    work->cpu_time += AG_CELL(walk, metrics.cpu_time, row);
+    work->gc_time += AG_CELL(walk, metrics.gc_time, row);
+    work->input_bytes += AG_CELL(walk, metrics.input.bytes, row);
+    work->input_records += AG_CELL(walk, metrics.input.records, row);
+    work->output_bytes += AG_CELL(walk, metrics.output.bytes, row);
+    work->output_records += AG_CELL(walk, metrics.output.records, row);
+    work->read_bytes += AG_CELL(walk, metrics.read.local_bytes, row) + AG_CELL(walk, metrics.read.remote_bytes, row);
+    work->read_records += AG_CELL(walk, metrics.read.records, row);
+    work->write_bytes += AG_CELL(walk, metrics.write.bytes, row);
+    work->write_records += AG_CELL(walk, metrics.write.records, row);
+    work->memory_spilled += AG_CELL(walk, metrics.memory_spilled, row);
+    work->disk_spilled += AG_CELL(walk, metrics.disk_spilled, row);
+}
+
+static void add_block(groups *all, ag_task_digest *digest)
+{
+    ag_walk *walk = all->walk;
+    for (size_t row = 0; row < walk->block.rows; row++) {
+        ag_executor_work *executor = group_of(all, &all->executors, AG_TEXT_COLUMN(executor), row, sizeof *executor);
+        if (!executor->host.ptr)
+            executor->host = ag_arena_str(all->arena, ag_walk_text(walk, AG_TEXT_COLUMN(host), row));
+        add_row(walk, row, &executor->work);
+        ag_i64_entry *locality = group_of(all, &all->localities, AG_TEXT_COLUMN(locality), row, sizeof *locality);
+        locality->value++;
+        ag_walk_add_time(walk, row, &digest->time);
+        if (AG_CELL(walk, status, row) == AG_TASK_FAILED)
+            count_error(all, row);
+    }
+    digest->count += (int64_t)walk->block.rows;
+    digest->highest_id = AG_MAX(digest->highest_id, walk->directory.items[walk->block.number].last_id);
+}
+
+static int compare_errors(const void *left, const void *right)
+{
+    const ag_task_error *a = left, *b = right;
+    return a->count != b->count ? AG_COMPARE(b->count, a->count) : AG_COMPARE(a->first.task, b->first.task);
+}
+
+ag_task_digest ag_digest_tasks(const ag_app_reader *app, ag_key stage)
+{
+    ag_task_digest digest = {.highest_id = -1};
+    groups all = {ag_walk_begin(app, stage), app->reader->arena};
+    while (ag_walk_next(all.walk))
+        add_block(&all, &digest);
+    ag_walk_end(all.walk);
+
+    AG_MAP_EACH (entry, &all.executors) {
+        ag_executor_work *executor = entry->value;
+        ag_add_work(&digest.work, &executor->work);
+        executor->work.cpu_time /= AG_NANOS_PER_MILLI;
+        AG_APPEND(all.arena, digest.executors, *executor);
+    }
+    digest.work.cpu_time /= AG_NANOS_PER_MILLI;
+    AG_MAP_EACH (entry, &all.localities)
+        AG_APPEND(all.arena, digest.localities, *(const ag_i64_entry *)entry->value);
+    AG_MAP_EACH (entry, &all.errors)
+        AG_APPEND(all.arena, digest.errors, *(const ag_task_error *)entry->value);
+    AG_SORT(digest.executors, ag_compare_executor_ids);
+    AG_SORT(digest.localities, ag_compare_strs);
+    AG_SORT(digest.errors, compare_errors);
+    digest.errors.count = AG_MIN(digest.errors.count, (size_t)MAX_ERRORS_SHOWN);
+    AG_EACH (error, digest.errors)
+        error->message =
+            ag_error_line(ag_read_task_error(app, AG_KEY(error->first.stage, error->first.attempt), error->first.task));
+    ag_map_free(&all.executors);
+    ag_map_free(&all.localities);
+    ag_map_free(&all.errors);
+    return digest;
+}

@@ -1,0 +1,81 @@
+#include "insight/core/executors.h"
+
+static ag_str host_of(ag_str host_port)
+{
+    const char *colon = host_port.len ? memrchr(host_port.ptr, ':', host_port.len) : NULL;
+    return colon ? ag_str_head(host_port, (size_t)(colon - host_port.ptr)) : host_port;
+}
+
+ag_executor_lives ag_read_lives(ag_reader *reader)
+{
+    ag_arena *arena = reader->arena;
+    ag_executor_lives lives = {0};
+    ag_scan *scan = ag_scan_begin(reader, AG_EXECUTORS, AG_NO_KEY, AG_ASCENDING);
+    for (ag_executor one, earlier; ag_scan_next(scan, &one);) {
+        if (ag_str_is(one.id, "fallback")) /* only a name for remote shuffle storage */
+            continue;
+        if (!one.total_cores && ag_read(reader, AG_OVERWRITTEN_EXECUTORS, AG_TEXT_KEY(one.id), &earlier))
+            one = earlier;
+        AG_APPEND(arena, lives,
+                  (ag_executor_life){ag_arena_str(arena, one.id), ag_arena_str(arena, host_of(one.host_port)),
+                                     ag_arena_str(arena, one.remove_reason), one.add_time, one.remove_time,
+                                     one.total_cores, one.max_tasks > 0 ? one.total_cores / one.max_tasks : 1});
+        lives.have_cores |= one.total_cores > 0;
+    }
+    ag_scan_end(scan);
+    AG_SORT(lives, ag_compare_executor_ids);
+    return lives;
+}
+
+ag_executor_life *ag_find_life(ag_executor_lives lives, ag_str id)
+{
+    return lives.count ? bsearch(&id, lives.items, lives.count, sizeof *lives.items, ag_compare_executor_ids) : NULL;
+}
+
+ag_range ag_application_range(const ag_app_reader *app)
+{
+    const ag_store_meta *meta = ag_store_meta_of(app->reader->store);
+    int64_t end = ag_or(meta->summary.end_time, app->clock);
+    return (ag_range){meta->start_time, AG_MAX(end, meta->start_time)};
+}
+
+static int compare_events(const void *left, const void *right)
+{
+    const ag_executor_event *a = left, *b = right;
+    int order = a->time != b->time ? AG_COMPARE(a->time, b->time) : AG_COMPARE(a->change, b->change);
+    order = order ? order : ag_compare_executor_ids(&a->executor, &b->executor);
+    order = order ? order : ag_str_compare(a->host, b->host);
+    return order ? order : AG_COMPARE(a->stage, b->stage);
+}
+
+ag_executor_event_list ag_executor_events(const ag_app_reader *app, uint32_t changes, ag_range window)
+{
+    ag_arena *arena = app->reader->arena;
+    ag_executor_event_list events = {0};
+    ag_executor_lives lives = ag_read_lives(app->reader);
+    AG_EACH (life, lives) {
+        ag_executor_event event = {life->added, AG_EXECUTOR_ADDED, life->id, life->host,
+                                   AG_NO_STR,   AG_NONE,           AG_NONE,  AG_NONE};
+        if (life->added > 0) /* the oldest logs do not say */
+            AG_APPEND(arena, events, event);
+        event.time = life->removed;
+        event.change = AG_EXECUTOR_REMOVED;
+        event.reason = life->reason;
+        if (life->removed != AG_NONE)
+            AG_APPEND(arena, events, event);
+    }
+    ag_scan *scan = ag_scan_begin(app->reader, AG_EXCLUSIONS, AG_NO_KEY, AG_ASCENDING);
+    for (ag_executor_event event; ag_scan_next(scan, &event);) {
+        ag_value_own(&ag_executor_event_type, &event, arena);
+        AG_APPEND(arena, events, event);
+    }
+    ag_scan_end(scan);
+
+    size_t kept = 0;
+    AG_EACH (event, events)
+        if (ag_set_admits(changes, event->change) && ag_range_meets(window, event->time, event->time))
+            events.items[kept++] = *event;
+    events.count = kept;
+    AG_SORT(events, compare_events);
+    return events;
+}

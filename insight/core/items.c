@@ -1,0 +1,222 @@
+#include "insight/core/items.h"
+
+#include "base/clock.h"
+#include "insight/core/executions.h"
+#include "insight/core/statement.h"
+#include "store/indexes.h"
+
+static ag_span span_of(const ag_app_reader *app, int64_t start, int64_t end, bool is_running)
+{
+    int64_t until = is_running ? ag_or(end, app->clock) : end;
+    return (ag_span){start, end, start == AG_NONE || until == AG_NONE ? AG_NONE : AG_MAX(until - start, 0)};
+}
+
+/* Spark counts a resubmission as a failure, and an end without a start as one running task less. */
+#define TASK_COUNTS(record)                                                                                           \
+    {                                                                                                                 \
+        AG_MAX((record)->active_tasks, 0), (record)->completed_tasks,                                                 \
+            (record)->failed_tasks - (record)->resubmitted_tasks, (record)->killed_tasks, (record)->resubmitted_tasks \
+    }
+
+static ag_text_map keep_texts(const ag_app_reader *app, const ag_text_entry *texts, size_t count)
+{
+    ag_text_map kept = {0};
+    for (size_t i = 0; i < count; i++)
+        if (texts[i].value.len)
+            AG_APPEND(app->reader->arena, kept, texts[i]);
+    return kept;
+}
+
+static ag_initiator cause_of(const ag_app_reader *app, const ag_origin *origin, size_t longest)
+{
+    ag_initiator cause = ag_initiator_of(app->reader, origin);
+    cause.sql_text = ag_str_cut(cause.sql_text, longest);
+    return cause;
+}
+
+static ag_item job_item(const ag_app_reader *app, const void *record)
+{
+    const ag_job *job = record;
+    return (ag_item){job->id,
+                     0,
+                     job->status,
+                     ag_str_or(job->description, job->name),
+                     span_of(app, job->submission_time, job->completion_time, job->status == AG_JOB_RUNNING),
+                     {TASK_COUNTS(job)}};
+}
+
+static ag_text_map job_texts(const ag_app_reader *app, const void *record)
+{
+    const ag_job *job = record;
+    ag_initiator cause = cause_of(app, &job->origin, SIZE_MAX);
+    ag_text_entry texts[] = {{AG_STR("error"), job->failure}, {AG_STR("sqlText"), cause.sql_text},
+                             {AG_STR("user"), cause.user},    {AG_STR("description"), job->description},
+                             {AG_STR("name"), job->name},     {AG_STR("jobGroup"), job->group}};
+    ag_text_map kept = keep_texts(app, texts, AG_COUNT(texts));
+    AG_EACH (tag, job->tags)
+        AG_APPEND(app->reader->arena, kept, (ag_text_entry){AG_STR("jobTag"), *tag});
+    return kept;
+}
+
+static void summarise_job(const ag_app_reader *app, const void *record, size_t longest, void *summary)
+{
+    const ag_job *job = record;
+    ag_item item = job_item(app, job);
+    int64_t partitions = AG_MAX(job->listed_tasks - job->skipped_tasks, job->completed_indices);
+    *(ag_job_summary *)summary = (ag_job_summary){
+        .id = job->id,
+        .status = job->status,
+        .name = ag_str_cut(job->name, longest),
+        .description = ag_str_cut(job->description, longest),
+        .group = job->group,
+        .tags = job->tags,
+        .span = item.span,
+        .stages = (int64_t)job->stage_ids.count,
+        .completed_stages = job->completed_stages,
+        .skipped_stages = job->skipped_stages,
+        .failed_stages = job->failed_stages,
+        .partitions = partitions,
+        /* Spark counts by index, which starts again in each retry of a stage. */
+        .done_partitions = job->status == AG_JOB_SUCCEEDED ? partitions : job->completed_indices,
+        .tasks = item.work.tasks,
+        .error = ag_error_line(job->failure),
+        .sql_id = job->sql_id,
+        .initiator = cause_of(app, &job->origin, longest),
+    };
+}
+
+static ag_item stage_item(const ag_app_reader *app, const void *record)
+{
+    const ag_stage *stage = record;
+    const ag_task_metrics *sums = &stage->sums;
+    bool has_run = ag_stage_has_run(stage);
+    int64_t start = has_run ? ag_or(stage->submission_time, stage->first_launch_time) : AG_NONE;
+    return (ag_item){stage->id,
+                     stage->attempt,
+                     stage->status,
+                     ag_str_or(stage->description, stage->name),
+                     span_of(app, start, has_run ? stage->completion_time : AG_NONE, stage->status == AG_STAGE_ACTIVE),
+                     {TASK_COUNTS(stage), stage->task_time, sums->cpu_time / AG_NANOS_PER_MILLI, sums->gc_time,
+                      sums->input.bytes, sums->input.records, sums->output.bytes, sums->output.records,
+                      stage->shuffle_read_bytes, sums->read.records, sums->write.bytes, sums->write.records,
+                      sums->memory_spilled, sums->disk_spilled}};
+}
+
+static ag_text_map stage_texts(const ag_app_reader *app, const void *record)
+{
+    const ag_stage *stage = record;
+    ag_text_entry texts[] = {{AG_STR("error"), stage->failure_reason},
+                             {AG_STR("description"), stage->description},
+                             {AG_STR("name"), stage->name},
+                             {AG_STR("callSite"), stage->details}};
+    return keep_texts(app, texts, AG_COUNT(texts));
+}
+
+static void summarise_stage(const ag_app_reader *app, const void *record, size_t longest, void *summary)
+{
+    const ag_stage *stage = record;
+    ag_item item = stage_item(app, stage);
+    ag_stage_summary *out = summary;
+    *out = (ag_stage_summary){
+        .id = stage->id,
+        .attempt = stage->attempt,
+        .status = stage->status,
+        .name = ag_str_cut(stage->name, longest),
+        .description = ag_str_cut(stage->description, longest),
+        .pool = stage->pool,
+        .span = item.span,
+        .partitions = stage->tasks,
+        .done_partitions = stage->completed_indices,
+        .work = item.work,
+        .error = ag_error_line(stage->failure_reason),
+        .job_ids = stage->job_ids,
+    };
+    ag_sort_distinct(&out->job_ids);
+}
+
+static ag_item sql_item(const ag_app_reader *app, const void *record)
+{
+    const ag_execution *execution = record;
+    int64_t start = execution->submission_time >= 0 ? execution->submission_time : AG_NONE;
+    return (ag_item){execution->id, 0, ag_execution_status(execution), execution->description,
+                     span_of(app, start, execution->completion_time, true)};
+}
+
+static ag_text_map sql_texts(const ag_app_reader *app, const void *record)
+{
+    const ag_execution *execution = record;
+    ag_initiator cause = cause_of(app, &execution->origin, SIZE_MAX);
+    ag_text_entry texts[] = {{AG_STR("error"), ag_execution_error(app->reader, execution)},
+                             {AG_STR("sqlText"), cause.sql_text},
+                             {AG_STR("user"), cause.user},
+                             {AG_STR("description"), execution->description},
+                             {AG_STR("callSite"), execution->call_site}};
+    return keep_texts(app, texts, AG_COUNT(texts));
+}
+
+static void summarise_sql(const ag_app_reader *app, const void *record, size_t longest, void *summary)
+{
+    const ag_execution *execution = record;
+    ag_item item = sql_item(app, execution);
+    ag_sql_job_ids jobs = ag_execution_jobs(execution, app->reader->arena);
+    *(ag_sql_summary *)summary = (ag_sql_summary){
+        .id = execution->id,
+        .status = item.status,
+        .description = ag_str_cut(execution->description, longest),
+        .span = item.span,
+        .root_id = execution->root_id,
+        .child_ids = ag_link_targets(app->reader, (ag_link){AG_SUBJECT_SQL, execution->id}, 0).executions,
+        .running_jobs = jobs.running,
+        .succeeded_jobs = jobs.succeeded,
+        .failed_jobs = jobs.failed,
+        .error = ag_error_line(ag_execution_error(app->reader, execution)),
+        .initiator = cause_of(app, &execution->origin, longest),
+    };
+}
+
+const ag_item_kind ag_job_items = {AG_JOBS, AG_MATCH_JOB, &ag_job_summary_type, job_item, job_texts, summarise_job};
+const ag_item_kind ag_stage_items = {AG_STAGES,  AG_MATCH_STAGE, &ag_stage_summary_type,
+                                     stage_item, stage_texts,    summarise_stage};
+const ag_item_kind ag_sql_items = {AG_EXECUTIONS, AG_MATCH_SQL, &ag_sql_summary_type,
+                                   sql_item,      sql_texts,    summarise_sql};
+
+static bool restore(ag_reader *reader, const ag_item_kind *kind, ag_item_record *record)
+{
+    return kind != &ag_stage_items || !record->stage.hides_run ||
+           ag_read(reader, AG_OVERWRITTEN_STAGES, AG_KEY(record->stage.id, record->stage.attempt), record) ||
+           ag_reader_damaged(reader, AG_OVERWRITTEN_STAGES);
+}
+
+bool ag_item_read(const ag_app_reader *app, const ag_item_kind *kind, int64_t id, int64_t attempt,
+                  ag_item_record *record)
+{
+    ag_key key = kind == &ag_stage_items ? AG_KEY(id, attempt) : AG_KEY(id);
+    return ag_read(app->reader, kind->table, key, record) && restore(app->reader, kind, record);
+}
+
+void ag_items_visit(const ag_app_reader *app, const ag_item_kind *kind, ag_visit_need need, ag_item_visitor *visit,
+                    void *context)
+{
+    ag_reader *reader = app->reader;
+    ag_arena for_visit = {0}, *usual = reader->arena;
+    reader->arena = &for_visit;
+    ag_scan *scan = ag_scan_begin(reader, kind->table, AG_NO_KEY, AG_ASCENDING);
+    if (need == AG_NUMBERS_ONLY)
+        ag_scan_unmask(scan);
+    for (ag_item_record record; ag_scan_next(scan, &record) && restore(reader, kind, &record);) {
+        ag_item item = kind->item_of(app, &record);
+        visit(&record, &item, context);
+        ag_arena_reset(&for_visit);
+    }
+    ag_scan_end(scan);
+    reader->arena = usual;
+    ag_arena_free(&for_visit);
+}
+
+const ag_text_entry *ag_text_holder(ag_text_map texts, ag_str text)
+{
+    AG_EACH (entry, texts)
+        if (ag_str_contains_nocase(entry->value, text))
+            return entry;
+    return NULL;
+}

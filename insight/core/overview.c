@@ -1,0 +1,126 @@
+#include "insight/core/overview.h"
+
+#include "insight/core/digest.h"
+#include "insight/core/executors.h"
+#include "insight/core/items.h"
+
+typedef struct {
+    ag_overview overview;
+    int64_t job_count, highest_job;
+    AG_VEC(ag_range) job_runs;
+} survey;
+
+static void count_job(const ag_item_record *record, const ag_item *item, void *context)
+{
+    survey *all = context;
+    const ag_job *job = &record->job;
+    all->overview.jobs.items[item->status].value++;
+    all->job_count++;
+    all->highest_job = item->id;
+    if (item->span.duration != AG_NONE)
+        AG_PUSH(all->job_runs, (ag_range){item->span.start, item->span.start + item->span.duration});
+    all->overview.gaps.never_ended += all->overview.end_time != AG_NONE && job->status == AG_JOB_RUNNING &&
+                                      job->completed_stages && !job->active_stages;
+}
+
+static void count_stage(const ag_item_record *record, const ag_item *item, void *context)
+{
+    ag_overview *overview = context;
+    const ag_stage *stage = &record->stage;
+    overview->stages.items[item->status].value++;
+    if (stage->status == AG_STAGE_COMPLETE && !stage->attempt) /* a retry may be finished by tasks of the one before */
+        overview->gaps.never_ended += AG_MAX(stage->tasks - stage->completed_indices, 0);
+}
+
+static void count_execution(const ag_item_record *record, const ag_item *item, void *overview)
+{
+    (void)record;
+    ((ag_overview *)overview)->executions.items[item->status].value++;
+}
+
+static void survey_jobs(const ag_app_reader *app, survey *all)
+{
+    ag_items_visit(app, &ag_job_items, AG_NUMBERS_ONLY, count_job, all);
+    all->overview.gaps.missing_jobs = AG_MAX(all->highest_job + 1 - all->job_count, 0);
+    AG_SORT(all->job_runs, ag_compare_i64s);
+    int64_t covered = INT64_MIN;
+    AG_EACH (run, all->job_runs)
+        if (run->to > covered) {
+            all->overview.job_time += run->to - AG_MAX(run->from, covered);
+            covered = run->to;
+        }
+    free(all->job_runs.items);
+}
+
+static void survey_work(const ag_app_reader *app, ag_range range, ag_overview *overview)
+{
+    ag_task_digest digest = ag_digest_tasks(app, AG_NO_KEY);
+    overview->work = digest.work;
+    overview->time = digest.time;
+    overview->errors = digest.errors;
+    overview->gaps.missing_tasks = AG_MAX(digest.highest_id + 1 - digest.count, 0);
+    ag_executor_lives lives = ag_read_lives(app->reader);
+    AG_EACH (executor, digest.executors)
+        overview->used_core_time += executor->work.task_time * ag_task_cores(ag_find_life(lives, executor->id));
+    AG_EACH (life, lives) {
+        int64_t held = AG_MIN(ag_or(life->removed, range.to), range.to) - AG_MAX(life->added, range.from);
+        overview->core_time += AG_MAX(held, 0) * life->cores;
+        overview->executors += life->cores || !ag_str_is(life->id, "driver");
+        overview->removed_executors += life->removed != AG_NONE;
+    }
+    AG_RECONCILE_CORES(lives, overview->core_time, overview->used_core_time);
+}
+
+ag_overview ag_read_overview(const ag_app_reader *app)
+{
+    ag_arena *arena = app->reader->arena;
+    const ag_store_meta *meta = ag_store_meta_of(app->reader->store);
+    ag_range range = ag_application_range(app);
+    survey all = {
+        .overview =
+            {
+                .start_time = range.from,
+                .end_time = meta->summary.end_time,
+                .clock = app->clock,
+                .duration = range.to - range.from,
+                .exit_code = meta->summary.exit_code,
+                .ends_in_failure = meta->summary.ends_in_failure,
+                .cause = ag_arena_str(arena, meta->summary.cause),
+                .jobs = ag_counts_by(&ag_job_status_type, arena),
+                .stages = ag_counts_by(&ag_stage_status_type, arena),
+                .executions = ag_counts_by(&ag_sql_status_type, arena),
+                .gaps = {meta->report.lines_skipped, meta->report.problem_count,
+                         .ends_without_start = meta->counts.ends_without_start},
+            },
+        .highest_job = -1,
+    };
+    survey_jobs(app, &all);
+    ag_items_visit(app, &ag_stage_items, AG_NUMBERS_ONLY, count_stage, &all.overview);
+    ag_items_visit(app, &ag_sql_items, AG_NUMBERS_ONLY, count_execution, &all.overview);
+    survey_work(app, range, &all.overview);
+    all.overview.work.tasks.resubmitted = meta->counts.resubmissions;
+    return all.overview;
+}
+
+static bool has_any(ag_reader *reader, ag_table table, ag_key prefix)
+{
+    ag_scan *scan = ag_scan_begin(reader, table, prefix, AG_ASCENDING);
+    bool found = ag_scan_next(scan, ag_arena_take(reader->arena, ag_scan_type(scan)->size));
+    ag_scan_end(scan);
+    return found;
+}
+
+ag_contents ag_read_contents(const ag_app_reader *app)
+{
+    ag_reader *reader = app->reader;
+    return (ag_contents){
+        .has_sql = has_any(reader, AG_EXECUTIONS, AG_NO_KEY),
+        .has_connect = has_any(reader, AG_SESSIONS, AG_KEY(AG_SUBJECT_CONNECT_SESSION)) ||
+                       has_any(reader, AG_OPERATIONS, AG_KEY(AG_SUBJECT_CONNECT_OPERATION)),
+        .has_thrift = has_any(reader, AG_SESSIONS, AG_KEY(AG_SUBJECT_THRIFT_SESSION)) ||
+                      has_any(reader, AG_OPERATIONS, AG_KEY(AG_SUBJECT_THRIFT_OPERATION)),
+        .has_streaming = has_any(reader, AG_RUNS, AG_NO_KEY),
+        .has_block_updates = ag_store_meta_of(reader->store)->counts.block_updates > 0,
+        .clock = app->clock,
+    };
+}

@@ -1,0 +1,125 @@
+#include "insight/core/walk.h"
+
+#include "base/clock.h"
+#include "store/task_measure.h"
+
+_Static_assert(AG_WALK_COLUMNS <= 64, "a bit for each column");
+
+ag_walk *ag_walk_begin(const ag_app_reader *app, ag_key stage)
+{
+    ag_walk *walk = ag_realloc(NULL, sizeof *walk); /* the large arrays are set as far as they are used */
+    memset(walk, 0, offsetof(ag_walk, values));
+    walk->block.reader = app->reader;
+    walk->clock = app->clock;
+    walk->stages = ag_scan_begin(app->reader, AG_TASK_DIRECTORIES, stage, AG_ASCENDING);
+    return walk;
+}
+
+static const ag_task_block_info *next_info(ag_walk *walk)
+{
+    while (walk->next >= walk->directory.count) {
+        ag_task_block_release(&walk->block);
+        if (!ag_scan_next(walk->stages, &walk->directory))
+            return NULL;
+        walk->block.stage = ag_scan_number(walk->stages, 0);
+        walk->block.attempt = ag_scan_number(walk->stages, 1);
+        walk->next = 0;
+    }
+    return &walk->directory.items[walk->next++];
+}
+
+static bool load(ag_walk *walk)
+{
+    walk->decoded = 0;
+    return ag_task_block_load(&walk->block, (int64_t)walk->next - 1);
+}
+
+bool ag_walk_next(ag_walk *walk)
+{
+    return next_info(walk) && load(walk);
+}
+
+bool ag_walk_to_task(ag_walk *walk, int64_t id, size_t *row)
+{
+    for (const ag_task_block_info *info; (info = next_info(walk));)
+        if (info->first_id <= id && id <= info->last_id && load(walk))
+            for (*row = 0; *row < walk->block.rows; ++*row)
+                if (AG_CELL(walk, id, *row) == id)
+                    return true;
+    return false;
+}
+
+void ag_walk_end(ag_walk *walk)
+{
+    ag_task_block_release(&walk->block);
+    ag_scan_end(walk->stages);
+    free(walk);
+}
+
+ag_str ag_read_task_error(const ag_app_reader *app, ag_key stage, int64_t task)
+{
+    size_t row;
+    ag_str error = AG_NO_STR;
+    ag_walk *walk = ag_walk_begin(app, stage);
+    if (ag_walk_to_task(walk, task, &row))
+        error = ag_arena_str(app->reader->arena, ag_walk_text(walk, AG_TEXT_COLUMN(error), row));
+    ag_walk_end(walk);
+    return error;
+}
+
+/* Codes and statuses index arrays. */
+static void check_below(ag_walk *walk, int64_t *values, uint64_t limit)
+{
+    for (size_t row = 0; row < walk->block.rows; row++)
+        if ((uint64_t)values[row] >= limit)
+            values[row] = ag_reader_damaged(walk->block.reader, AG_TASK_BLOCKS);
+}
+
+void ag_walk_decode(ag_walk *walk, int column)
+{
+    int64_t *values = walk->values[column];
+    size_t rows = walk->block.rows;
+    walk->decoded |= UINT64_C(1) << column;
+    if (column == AG_END_TIME) {
+        for (size_t row = 0; row < rows; row++)
+            values[row] = AG_CELL(walk, launch_time, row) + ag_walk_number(walk, AG_TIME_TAKEN, row);
+    } else if (column == AG_TIME_TAKEN) {
+        ag_measure_block(&walk->block, (ag_measure){AG_BY_DURATION}, walk->clock, values);
+        for (size_t row = 0; row < rows; row++)
+            values[row] = AG_MAX(values[row], 0);
+    } else {
+        ag_task_block_column(&walk->block, column, values);
+        if (column == AG_NUMBER_COLUMN(status))
+            check_below(walk, values, AG_TASK_UNKNOWN);
+        if (column >= AG_NUMBER_COLUMNS) {
+            check_below(walk, values, rows + 1);
+            memset(walk->notes[column - AG_NUMBER_COLUMNS], 0, (rows + 1) * sizeof(void *));
+        }
+    }
+}
+
+/* The driver times a task and the executor its phases, so these may not fit. */
+static int64_t take(int64_t *left, int64_t wanted)
+{
+    int64_t taken = AG_MAX(AG_MIN(wanted, *left), 0);
+    *left -= taken;
+    return taken;
+}
+
+void ag_walk_add_time(ag_walk *walk, size_t row, ag_time_split *split)
+{
+    int64_t status = AG_CELL(walk, status, row), left = ag_walk_number(walk, AG_TIME_TAKEN, row);
+    if (status != AG_TASK_SUCCESS) {
+        *(ag_task_is_finished(status) ? &split->unsuccessful : &split->unfinished) += left;
+        return;
+    }
+    int64_t run = take(&left, AG_CELL(walk, metrics.run_time, row)), fetch_start = AG_CELL(walk, fetch_start, row);
+    split->deserialize += take(&left, AG_CELL(walk, metrics.deserialize_time, row));
+    split->serialize += take(&left, AG_CELL(walk, metrics.serialize_time, row));
+    if (fetch_start > 0)
+        split->getting_result += take(&left, ag_walk_number(walk, AG_END_TIME, row) - fetch_start);
+    split->scheduler_delay += left;
+    split->shuffle_read += take(&run, AG_CELL(walk, metrics.read.wait_time, row));
+    split->shuffle_write += take(&run, AG_CELL(walk, metrics.write.time, row) / AG_NANOS_PER_MILLI);
+    split->compute += run;
+}

@@ -1,0 +1,146 @@
+#include "insight/views/stages.h"
+
+#include "base/map.h"
+#include "insight/core/digest.h"
+#include "insight/core/items.h"
+#include "insight/core/rdd_graph.h"
+
+static ag_i64_list attempt_ids_of(ag_reader *reader, int64_t stage)
+{
+    ag_i64_list ids = {0};
+    ag_scan *scan = ag_scan_begin(reader, AG_STAGES, AG_KEY(stage), AG_ASCENDING);
+    for (ag_stage attempt; ag_scan_next(scan, &attempt);)
+        AG_APPEND(reader->arena, ids, attempt.attempt);
+    ag_scan_end(scan);
+    return ids;
+}
+
+/* An executor may have been excluded from a stage without running any of its tasks. */
+static void add_shares(ag_executor_work_list *executors, ag_stage_executor_map shares, ag_arena *arena)
+{
+    size_t sorted = executors->count;
+    AG_EACH (share, shares) {
+        ag_executor_work *executor =
+            sorted ? bsearch(&share->key, executors->items, sorted, sizeof *executor, ag_compare_executor_ids) : NULL;
+        if (executor) {
+            executor->peaks = share->value.peaks;
+            executor->is_excluded = share->value.is_excluded;
+        } else if (share->value.is_excluded)
+            AG_APPEND(arena, *executors, (ag_executor_work){share->key, .is_excluded = true});
+    }
+    AG_SORT(*executors, ag_compare_executor_ids);
+}
+
+ag_stage_profile ag_profile_stage(const ag_app_reader *app, const ag_stage *stage)
+{
+    ag_reader *reader = app->reader;
+    ag_key key = AG_KEY(stage->id, stage->attempt);
+    ag_task_digest digest = ag_digest_tasks(app, key);
+    ag_stage_details details;
+    if (!ag_read(reader, AG_STAGE_DETAILS, key, &details))
+        details = (ag_stage_details){0};
+    add_shares(&digest.executors, details.executors, reader->arena);
+    ag_stage_profile profile = {
+        .attempt_ids = attempt_ids_of(reader, stage->id),
+        .failure_reason = stage->failure_reason,
+        .call_site = stage->details,
+        .resource_profile_id = stage->resource_profile_id,
+        .accumulators = stage->accumulators,
+        .kill_reasons = stage->kill_reasons,
+        .speculation = details.speculation,
+        .localities = digest.localities,
+        .time = digest.time,
+        .errors = digest.errors,
+        .executors = digest.executors,
+        .graph = ag_read_stage_graph(app, stage),
+    };
+    ag_stage_items.summarise(app, stage, SIZE_MAX, &profile.summary);
+    profile.summary.work = digest.work;
+    profile.summary.work.tasks.resubmitted = stage->resubmitted_tasks;
+    return profile;
+}
+
+static bool ran_for(const ag_stage *stage, const ag_job *job)
+{
+    if (!ag_stage_has_run(stage) || stage->submission_time > ag_or(job->completion_time, INT64_MAX))
+        return false;
+    AG_EACH (id, stage->job_ids)
+        if (*id == job->id)
+            return true;
+    return false;
+}
+
+static void add_attempts(const ag_app_reader *app, const ag_job *job, int64_t id, ag_stage_list *attempts)
+{
+    size_t before = attempts->count;
+    ag_i64_list numbers = attempt_ids_of(app->reader, id);
+    ag_item_record record;
+    const ag_stage *stage = &record.stage;
+    AG_EACH (number, numbers) {
+        if (!ag_item_read(app, &ag_stage_items, id, *number, &record))
+            return;
+        if (ran_for(stage, job))
+            AG_APPEND(app->reader->arena, *attempts, *stage);
+    }
+    if (numbers.count && attempts->count == before)
+        AG_APPEND(app->reader->arena, *attempts,
+                  (ag_stage){job->status == AG_JOB_RUNNING ? AG_STAGE_PENDING : AG_STAGE_SKIPPED, id, stage->attempt,
+                             stage->tasks, .name = stage->name, .details = stage->details, .pool = stage->pool,
+                             .graph = stage->graph, .origin = stage->origin, .job_ids = stage->job_ids});
+}
+
+ag_stage_list ag_job_attempts(const ag_app_reader *app, const ag_job *job)
+{
+    ag_i64_list ids = {0};
+    AG_EACH (id, job->stage_ids)
+        AG_APPEND(app->reader->arena, ids, *id);
+    ag_sort_distinct(&ids);
+    ag_stage_list attempts = {0};
+    AG_EACH (id, ids)
+        add_attempts(app, job, *id, &attempts);
+    return attempts;
+}
+
+ag_job_stage_list ag_job_graph(const ag_app_reader *app, const ag_job *job)
+{
+    ag_job_stage_list stages = {0};
+    ag_stage_list attempts = ag_job_attempts(app, job);
+    AG_EACH (stage, attempts)
+        if (stage + 1 == attempts.items + attempts.count || stage[1].id != stage->id)
+            AG_APPEND(
+                app->reader->arena, stages,
+                (ag_job_stage){stage->id, stage->attempt, stage->status, stage->name, ag_read_stage_graph(app, stage)});
+    return stages;
+}
+
+typedef struct {
+    ag_arena *arena;
+    ag_map places; /* in the list, from 1 */
+    ag_scheduler_pool_list pools;
+} pooling;
+
+static void add_to_pool(const ag_item_record *record, const ag_item *item, void *context)
+{
+    pooling *all = context;
+    if (!ag_stage_has_run(&record->stage))
+        return;
+    ag_map_entry *entry = ag_map_put(&all->places, record->stage.pool);
+    if (!entry->number) {
+        entry->text = ag_arena_str(all->arena, entry->text);
+        AG_APPEND(all->arena, all->pools,
+                  (ag_scheduler_pool){entry->text, ag_counts_by(&ag_stage_status_type, all->arena)});
+        entry->number = (int64_t)all->pools.count;
+    }
+    ag_scheduler_pool *pool = &all->pools.items[entry->number - 1];
+    pool->stages.items[item->status].value++;
+    ag_add_work(&pool->work, &item->work);
+}
+
+ag_scheduler_pool_list ag_list_pools(const ag_app_reader *app)
+{
+    pooling all = {app->reader->arena};
+    ag_items_visit(app, &ag_stage_items, AG_MASKED_TEXTS, add_to_pool, &all);
+    ag_map_free(&all.places);
+    AG_SORT(all.pools, ag_compare_strs);
+    return all.pools;
+}

@@ -1,0 +1,109 @@
+/* Two runs side by side. The resource runs again whenever a loan has taken time, and so checks access afresh. */
+#include "server/api/extra/compare.h"
+
+#include "catalog/fleet/baseline.h"
+#include "server/api/common.h"
+#include "server/core/access.h"
+#include "server/core/leases.h"
+
+ag_comparison ag_compare_opened(const ag_opened_run *before, const ag_opened_run *after, ag_compare_options options)
+{
+    ag_compared_side earlier = {{before->reader, before->clock}, before->run};
+    ag_compared_side later = {{after->reader, after->clock}, after->run};
+    return ag_compare_runs(&earlier, &later, options);
+}
+
+/* These return NULL or false if the request is refused, and also if it has to wait. */
+
+static ag_loan *borrow(ag_request *request, ag_str app_id, ag_str attempt_id, bool needs_store)
+{
+    ag_loan *loan = ag_borrow(request, app_id, attempt_id, needs_store);
+    if (!loan || !loan->lease.err.code)
+        return loan;
+    request->err = loan->lease.err;
+    return NULL;
+}
+
+static const ag_listed_log *find_log(ag_request *request, ag_str app_id, ag_str attempt_id)
+{
+    if (!borrow(request, app_id, attempt_id, false))
+        return NULL;
+    const ag_listed_app *app = ag_access_app(request, app_id);
+    const ag_listed_log *newest = app ? app->logs[0] : NULL;
+    const ag_listed_log *log = attempt_id.ptr ? ag_access_attempt(request, app_id, attempt_id) : newest;
+    if (!log && ag_access_sees_all(request))
+        ag_fail(&request->err, AG_NOT_FOUND, "no such app: %.*s", AG_FMT(app_id));
+    else if (!log)
+        ag_access_deny(request);
+    return log;
+}
+
+static bool open_run(ag_request *request, const ag_listed_log *log, ag_opened_run *opened)
+{
+    ag_loan *loan = borrow(request, log->head.app_id, log->head.attempt_id, true);
+    if (!loan)
+        return false;
+    ag_run run = ag_stored_run_of(log, loan->lease.store, ag_access_abandoned_before(request), &request->arena);
+    *opened = (ag_opened_run){&loan->reader, loan->lease.clock, run};
+    return true;
+}
+
+static bool open_baseline(ag_request *request, const ag_log_head *later, ag_opened_run *opened)
+{
+    const ag_view *view = ag_access_view(request);
+    if (!ag_await_first_scan(request, view))
+        return false;
+    ag_baselines baselines = ag_find_baselines(view, later, &request->arena);
+    AG_EACH (log, baselines) {
+        if (!open_run(request, *log, opened))
+            return false;
+        if (ag_outcome_is_good(opened->run.outcome))
+            return true;
+    }
+    ag_fail_for_no_baseline(later, &request->err);
+    return false;
+}
+
+static ag_str given(const ag_request *request, const char *name)
+{
+    ag_str text = ag_param_text(request, name);
+    return text.len ? text : AG_NO_STR;
+}
+
+static bool open_both(ag_request *request, ag_opened_run *before, ag_opened_run *after)
+{
+    ag_str before_id = given(request, "before"), before_attempt = given(request, "beforeAttempt");
+    const ag_listed_log *later = find_log(request, ag_param_text(request, "after"), given(request, "afterAttempt"));
+    const ag_listed_log *earlier = later && before_id.ptr ? find_log(request, before_id, before_attempt) : NULL;
+    if (!later || (before_id.ptr && !earlier))
+        return false;
+    bool has_after = open_run(request, later, after); /* if it has to wait, the other is replayed meanwhile */
+    if (request->err.code)
+        return false;
+    bool has_before = earlier ? open_run(request, earlier, before) : open_baseline(request, &later->head, before);
+    return has_before && has_after;
+}
+
+static bool compare(ag_request *request)
+{
+    int64_t limit;
+    ag_opened_run before, after;
+    if (given(request, "beforeAttempt").ptr && !given(request, "before").ptr)
+        return ag_fail(&request->err, AG_BAD_REQUEST, "The parameter \"beforeAttempt\" needs \"before\".");
+    if (!ag_param_within(request, "limit", 0, AG_MAX_PAGE_LENGTH, &limit) || !open_both(request, &before, &after))
+        return false;
+    ag_compare_options options = {(size_t)limit, ag_param_flag(request, "unchanged")};
+    ag_comparison comparison = ag_compare_opened(&before, &after, options);
+    return ag_reply_with(request, &comparison);
+}
+
+const ag_route ag_compare_routes[] = {
+    {"compare", AG_SCOPE_SERVER, AG_VIEWERS, compare, &ag_comparison_type, "What changed from one run to another",
+     AG_PARAMS({"after", AG_PARAM_TEXT, NULL, "The id of the application in question", .is_required = true},
+               {"afterAttempt", AG_PARAM_TEXT, NULL, "Its attempt; by default the newest"},
+               {"before", AG_PARAM_TEXT, NULL, "The one to compare it with; by default the last good run of its name"},
+               {"beforeAttempt", AG_PARAM_TEXT, NULL, "Its attempt; by default the newest"},
+               {"limit", AG_PARAM_COUNT, "100", "How many queries or stages in each list, up to 10000"},
+               {"unchanged", AG_PARAM_FLAG, "false", "Also list the pairs that have not changed"})},
+    {0},
+};

@@ -1,0 +1,46 @@
+/* Complete attempts from an offset on, for programs that process each once. */
+#include "catalog/feed/feed.h"
+#include "catalog/listing/outcome.h"
+#include "server/core/access.h"
+#include "server/core/route.h"
+
+enum { MAX_PAGE_LENGTH = 10000 };
+
+/* Once a log has gone, there are no ACLs to go by. */
+static void add_viewable(ag_request *request, ag_feed_item_list items, ag_feed_page *page)
+{
+    AG_EACH (item, items) {
+        const ag_listed_log *log = ag_access_attempt(request, item->app_id, item->attempt_id);
+        if (log) {
+            item->run = AG_ARENA_NEW(&request->arena, ag_run, 1);
+            *item->run = ag_run_of(log, ag_access_abandoned_before(request), &request->arena);
+        }
+        if (log || ag_access_sees_all(request))
+            AG_APPEND(&request->arena, page->items, *item);
+    }
+}
+
+static bool answer_feed(ag_request *request)
+{
+    ag_feed *feed = ag_catalog_feed(request->catalog);
+    ag_feed_page page;
+    if (!feed)
+        return ag_fail(&request->err, AG_NOT_FOUND, "a single log has no feed");
+    int64_t limit = ag_param_number(request, "limit");
+    if (!ag_feed_read(feed, ag_param_text(request, "after"), AG_MIN(limit, MAX_PAGE_LENGTH), &request->arena, &page,
+                      &request->err))
+        return false;
+    ag_feed_item_list items = page.items;
+    page.items = (ag_feed_item_list){0};
+    add_viewable(request, items, &page);
+    ag_value_print(&ag_feed_page_type, &page, &request->json);
+    return true;
+}
+
+const ag_route ag_feed_routes[] = {
+    {"feed", AG_SCOPE_SERVER, AG_VIEWERS, answer_feed, &ag_feed_page_type,
+     "Complete attempts in the order in which they were found, each once",
+     AG_PARAMS({"after", AG_PARAM_TEXT, NULL, "An offset from an earlier answer; without one, the feed from its start"},
+               {"limit", AG_PARAM_COUNT, "1000", "How many at most; a page never has more than 10000"})},
+    {0},
+};

@@ -1,0 +1,165 @@
+/* Finds attempts by text, user, time and outcome, from the listing alone. */
+#include "catalog/listing/outcome.h"
+#include "server/core/access.h"
+#include "server/core/route.h"
+
+#define SORT_VALUES(X)            \
+    X(BY_END_TIME, "endTime")     \
+    X(BY_START_TIME, "startTime") \
+    X(BY_DURATION, "duration")    \
+    X(BY_LOG_SIZE, "logBytes")    \
+    X(BY_ID, "id")                \
+    X(BY_NAME, "name")            \
+    X(BY_USER, "sparkUser")
+AG_DECLARE_ENUM(run_sort, SORT_VALUES);
+AG_DEFINE_ENUM(run_sort, "RunSort", SORT_VALUES);
+
+#define ORDER_VALUES(X) X(DESCENDING, "desc") X(ASCENDING, "asc")
+AG_DECLARE_ENUM(run_order, ORDER_VALUES);
+AG_DEFINE_ENUM(run_order, "RunOrder", ORDER_VALUES);
+
+typedef struct {
+    ag_str text, user;
+    int64_t from, to, abandoned_before;
+    uint32_t outcomes;
+    ag_run_sort sort;
+    int direction;
+} query;
+
+typedef struct {
+    int64_t number;
+    const ag_str *text; /* NULL unless the sort is by a text */
+    const ag_listed_log *log;
+} hit;
+
+typedef AG_VEC(hit) hit_list;
+
+/* The listing has ids and users as the log does. What an answer would mask in them cannot be found. */
+static bool is_in_identifier(ag_str identifier, ag_str word)
+{
+    ag_arena arena = {0};
+    bool is_found =
+        ag_str_contains_nocase(identifier, word) && ag_str_contains_nocase(ag_mask_message(identifier, &arena), word);
+    ag_arena_free(&arena);
+    return is_found;
+}
+
+static bool has_every_word(const ag_listed_log *log, ag_str words)
+{
+    for (ag_str word; ag_str_split(&words, ' ', &word);)
+        if (word.len && !ag_str_contains_nocase(log->head.name, word) && !is_in_identifier(log->head.app_id, word) &&
+            !is_in_identifier(log->head.user, word) && !ag_str_contains_nocase(log->summary.cause, word))
+            return false;
+    return true;
+}
+
+static bool matches(const query *q, const ag_listed_log *log)
+{
+    ag_outcome outcome = ag_outcome_of(log, q->abandoned_before);
+    if (q->outcomes && !(q->outcomes & 1U << outcome))
+        return false;
+    if (log->head.start_time > q->to || (outcome != AG_OUTCOME_RUNNING && ag_run_last_time(log) < q->from))
+        return false;
+    return (!q->user.ptr || ag_str_eq(q->user, log->head.user)) && has_every_word(log, q->text);
+}
+
+static hit hit_of(ag_run_sort sort, const ag_listed_log *log)
+{
+    switch (sort) {
+    case BY_END_TIME:
+        return (hit){ag_run_last_time(log), NULL, log};
+    case BY_START_TIME:
+        return (hit){log->head.start_time, NULL, log};
+    case BY_DURATION:
+        return (hit){ag_run_last_time(log) - log->head.start_time, NULL, log};
+    case BY_LOG_SIZE:
+        return (hit){log->size, NULL, log};
+    case BY_ID:
+        return (hit){0, &log->head.app_id, log};
+    case BY_NAME:
+        return (hit){0, &log->head.name, log};
+    default:
+        return (hit){0, &log->head.user, log};
+    }
+}
+
+/* No two hits are equal, so pages never overlap. */
+static int compare_hits(const void *left, const void *right, void *context)
+{
+    const hit *a = left, *b = right;
+    int order = a->text ? ag_str_compare(*a->text, *b->text) : AG_COMPARE(a->number, b->number);
+    order = order ? order : ag_str_compare(a->log->head.app_id, b->log->head.app_id);
+    order = order ? order : ag_str_compare(a->log->head.attempt_id, b->log->head.attempt_id);
+    return order * ((const query *)context)->direction;
+}
+
+static void keep_best(query *q, hit_list *hits, size_t count)
+{
+    if (hits->count)
+        qsort_r(hits->items, hits->count, sizeof(hit), compare_hits, q);
+    hits->count = AG_MIN(hits->count, count);
+}
+
+/* Keeps only the first `count`, so that a first page of a large listing costs no sort of it all. */
+static int64_t find_hits(query *q, const ag_view *view, size_t count, hit_list *hits)
+{
+    int64_t total = 0;
+    hit worst = {0};
+    AG_EACH (app, *view)
+        for (size_t i = 0; i < (*app)->attempt_count; i++) {
+            if (!matches(q, (*app)->logs[i]))
+                continue;
+            total++;
+            hit found = hit_of(q->sort, (*app)->logs[i]);
+            if (!count || (worst.log && compare_hits(&found, &worst, q) > 0))
+                continue;
+            AG_PUSH(*hits, found);
+            if (hits->count / 2 > count) {
+                keep_best(q, hits, count);
+                worst = hits->items[count - 1];
+            }
+        }
+    keep_best(q, hits, count);
+    return total;
+}
+
+static bool answer_search(ag_request *request)
+{
+    enum { MAX_PAGE_LENGTH = 10000 };
+    query q = {.text = ag_param_text(request, "text"),
+               .user = ag_param_text(request, "user"),
+               .from = ag_param_number(request, "from"),
+               .to = ag_or(ag_param_number(request, "to"), INT64_MAX),
+               .abandoned_before = ag_access_abandoned_before(request),
+               .outcomes = ag_param_set(request, "outcome"),
+               .sort = (ag_run_sort)ag_param_number(request, "sortBy"),
+               .direction = ag_param_number(request, "order") == ASCENDING ? 1 : -1};
+    size_t offset = (size_t)ag_param_number(request, "offset"), limit = (size_t)ag_param_number(request, "limit");
+    if (limit > MAX_PAGE_LENGTH)
+        return ag_fail(&request->err, AG_BAD_REQUEST,
+                       "Bad value for parameter \"limit\".  Expected %d at most, got %zu", MAX_PAGE_LENGTH, limit);
+    const ag_view *view = ag_access_view(request);
+    hit_list hits = {0};
+    ag_search_page page = {find_hits(&q, view, offset + limit, &hits), view->is_partial};
+    for (size_t i = offset; i < hits.count; i++)
+        AG_APPEND(&request->arena, page.runs, ag_run_of(hits.items[i].log, q.abandoned_before, &request->arena));
+    ag_value_print(&ag_search_page_type, &page, &request->json);
+    free(hits.items);
+    return true;
+}
+
+const ag_route ag_search_routes[] = {
+    {"search", AG_SCOPE_SERVER, AG_VIEWERS, answer_search, &ag_search_page_type,
+     "Attempts with their outcomes: filtered, sorted and paged",
+     AG_PARAMS(
+         {"text", AG_PARAM_TEXT, NULL, "Words, each of which is in the id, name, user or latest failure"},
+         {"user", AG_PARAM_TEXT, NULL, "Exactly this user"},
+         {"from", AG_PARAM_DATE, NULL, "Only what still ran at this time or later"},
+         {"to", AG_PARAM_DATE, NULL, "Only what had started by this time"},
+         {"outcome", AG_PARAM_CHOICES, NULL, "Any of these", &ag_outcome_type},
+         {"sortBy", AG_PARAM_CHOICE, "endTime", "Without an end, the last event stands for it", &ag_run_sort_type},
+         {"order", AG_PARAM_CHOICE, "desc", "The direction of the sort", &ag_run_order_type},
+         {"offset", AG_PARAM_COUNT, "0", "How many to pass over"},
+         {"limit", AG_PARAM_COUNT, "100", "How many at most, up to 10000"})},
+    {0},
+};

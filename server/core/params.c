@@ -1,0 +1,187 @@
+#include "server/core/params.h"
+
+#include <math.h>
+
+#include "base/clock.h"
+#include "server/core/export.h"
+
+const ag_param *ag_param_row(const ag_param *rows, const char *name)
+{
+    for (const ag_param *row = rows; row && row->name; row++)
+        if (!strcmp(row->name, name))
+            return row;
+    return NULL;
+}
+
+static const ag_param *row_named(const ag_request *request, const char *name)
+{
+    const ag_param *row = ag_param_row(request->route->params, name);
+    row = row ? row : ag_param_row(ag_export_params, name);
+    AG_ASSERT(row);
+    return row;
+}
+
+/* An empty value is as good as none. */
+static bool gives(const ag_str_entry *entry, const ag_param *row)
+{
+    return entry->value.len && ag_str_is(entry->key, row->name);
+}
+
+static ag_str text_of(const ag_request *request, const ag_param *row)
+{
+    AG_EACH (entry, request->query)
+        if (gives(entry, row))
+            return entry->value;
+    return ag_str_of(row->fallback);
+}
+
+static bool parse_choice(const ag_type *choices, ag_str text, int64_t *value)
+{
+    for (*value = 0; *value < (int64_t)choices->count; ++*value)
+        if (ag_str_is_nocase(text, choices->names[*value]))
+            return true;
+    return false;
+}
+
+static bool parse_number(const ag_param *row, ag_str text, int64_t *value)
+{
+    switch (row->kind) {
+    case AG_PARAM_COUNT:
+        return ag_str_to_i64(text, value) && *value >= 0;
+    case AG_PARAM_LENGTH:
+        return ag_str_to_i64(text, value) && *value >= -1;
+    case AG_PARAM_DATE:
+        return ag_date_parse(text, value);
+    case AG_PARAM_CHOICE:
+    case AG_PARAM_CHOICES:
+        return parse_choice(row->choices, text, value);
+    default:
+        return ag_str_to_i64(text, value);
+    }
+}
+
+/* As Java reads a double, with spaces around it and perhaps a suffix, but only a finite one from 0. */
+static bool parse_quantile(ag_arena *arena, ag_str text, double *value)
+{
+    text = ag_str_trim(text);
+    if (text.len && strchr("dDfF", text.ptr[text.len - 1]))
+        text.len--;
+    text = ag_arena_str(arena, text);
+    char *end;
+    *value = strtod(text.ptr, &end);
+    return text.len && end == text.ptr + text.len && isfinite(*value) && *value >= 0;
+}
+
+static int compare_doubles(const void *a, const void *b)
+{
+    return AG_COMPARE(*(const double *)a, *(const double *)b);
+}
+
+/* On false, *item is the one at fault. */
+static bool parse_quantiles(ag_arena *arena, ag_str text, ag_f64_list *list, ag_str *item)
+{
+    while (ag_str_ends(text, ",")) /* Java's split drops empty items at the end */
+        text.len--;
+    for (double value; ag_str_split(&text, ',', item);) {
+        if (!parse_quantile(arena, *item, &value))
+            return false;
+        AG_APPEND(arena, *list, value);
+    }
+    AG_SORT(*list, compare_doubles);
+    return true;
+}
+
+static ag_str describe_expected(ag_arena *arena, const ag_param *row)
+{
+    switch (row->kind) {
+    case AG_PARAM_COUNT:
+        return AG_STR("an integer from 0");
+    case AG_PARAM_LENGTH:
+        return AG_STR("an integer from 0, or -1 for all");
+    case AG_PARAM_INTEGER:
+        return AG_STR("an integer");
+    case AG_PARAM_QUANTILES:
+        return AG_STR("a double");
+    default:
+        break;
+    }
+    ag_str names = AG_STR("one of");
+    for (size_t i = 0; i < row->choices->count; i++)
+        names = ag_arena_printf(arena, "%s%s %s", names.ptr, i ? "," : "", row->choices->names[i]);
+    return names;
+}
+
+static bool check_value(ag_request *request, const ag_param *row, ag_str text)
+{
+    if (row->kind == AG_PARAM_TEXT || row->kind == AG_PARAM_FLAG) /* to Spark, a flag is false unless it is true */
+        return true;
+    int64_t number;
+    if (row->kind == AG_PARAM_QUANTILES ? parse_quantiles(&request->arena, text, &(ag_f64_list){0}, &text)
+                                        : parse_number(row, text, &number))
+        return true;
+    if (row->kind == AG_PARAM_DATE)
+        return ag_fail(&request->err, AG_BAD_REQUEST, "Couldn't parse date: %.*s", AG_FMT(text));
+    ag_str expected = describe_expected(&request->arena, row);
+    return ag_fail(&request->err, AG_BAD_REQUEST, "Bad value for parameter \"%s\".  Expected %s, got \"%.*s\"",
+                   row->name, expected.ptr, AG_FMT(text));
+}
+
+bool ag_params_check(ag_request *request, const ag_param *rows)
+{
+    for (const ag_param *row = rows; row && row->name; row++) {
+        if (row->is_required && !text_of(request, row).ptr)
+            return ag_fail(&request->err, AG_BAD_REQUEST, "Missing parameter \"%s\".", row->name);
+        AG_EACH (entry, request->query)
+            if (gives(entry, row) && !check_value(request, row, entry->value))
+                return false;
+    }
+    return true;
+}
+
+static int64_t number_of(const ag_param *row, ag_str text)
+{
+    int64_t value = AG_NONE;
+    AG_ASSERT(!text.ptr || parse_number(row, text, &value));
+    return value;
+}
+
+int64_t ag_param_number(const ag_request *request, const char *name)
+{
+    const ag_param *row = row_named(request, name);
+    return number_of(row, text_of(request, row));
+}
+
+bool ag_param_flag(const ag_request *request, const char *name)
+{
+    return ag_str_is_nocase(ag_param_text(request, name), "true");
+}
+
+ag_str ag_param_text(const ag_request *request, const char *name)
+{
+    return text_of(request, row_named(request, name));
+}
+
+static uint32_t bit_of(const ag_param *row, ag_str choice)
+{
+    int64_t number = number_of(row, choice);
+    AG_ASSERT(number >= 0 && number < 32);
+    return 1U << number;
+}
+
+uint32_t ag_param_set(const ag_request *request, const char *name)
+{
+    const ag_param *row = row_named(request, name);
+    uint32_t set = 0;
+    AG_EACH (entry, request->query)
+        if (gives(entry, row))
+            set |= bit_of(row, entry->value);
+    return set || !row->fallback ? set : bit_of(row, ag_str_of(row->fallback));
+}
+
+ag_f64_list ag_param_quantiles(ag_request *request, const char *name)
+{
+    ag_f64_list list = {0};
+    ag_str item;
+    AG_ASSERT(parse_quantiles(&request->arena, ag_param_text(request, name), &list, &item));
+    return list;
+}

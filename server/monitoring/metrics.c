@@ -1,0 +1,195 @@
+#include "server/monitoring/metrics.h"
+
+#include <dirent.h>
+#include <inttypes.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "catalog/core/counters.h"
+#include "server/http/state.h"
+#include "server/monitoring/health.h"
+#include "source/remote.h"
+
+#define PREFIX "afterglow_"
+
+static const int64_t bucket_micros[] = {1000, 5000, 25000, 100000, 500000, 2500000, 10000000, 60000000};
+
+typedef struct {
+    ag_map by_status;
+    int64_t count, micros;
+    int64_t buckets[AG_COUNT(bucket_micros)]; /* each counts all up to its bound */
+} route_traffic;
+
+void ag_traffic_note(ag_traffic *traffic, const ag_log_entry *visit)
+{
+    ag_map_entry *entry = ag_map_put(&traffic->by_route, ag_str_of(visit->route));
+    route_traffic *route = entry->value = entry->value ? entry->value : AG_NEW(route_traffic);
+    ag_map_put_id(&route->by_status, visit->status)->number++;
+    route->count++;
+    route->micros += visit->micros;
+    for (size_t i = 0; i < AG_COUNT(bucket_micros); i++)
+        route->buckets[i] += visit->micros <= bucket_micros[i];
+    traffic->bytes += visit->bytes;
+    traffic->cut += visit->is_cut;
+}
+
+void ag_traffic_free(ag_traffic *traffic)
+{
+    AG_MAP_EACH (entry, &traffic->by_route) {
+        ag_map_free(&((route_traffic *)entry->value)->by_status);
+        free(entry->value);
+    }
+    ag_map_free(&traffic->by_route);
+}
+
+static void describe(ag_buf *out, const char *name, const char *type, const char *help)
+{
+    ag_buf_printf(out, "# HELP %s %s\n# TYPE %s %s\n", name, help, name, type);
+}
+
+/* A name that ends with _total is a counter's. */
+static void put(ag_buf *out, const char *name, double value, const char *help)
+{
+    describe(out, name, ag_str_ends(ag_str_of(name), "_total") ? "counter" : "gauge", help);
+    ag_buf_printf(out, "%s %.15g\n", name, value);
+}
+
+static void put_count(ag_buf *out, const char *name, int64_t count, const char *help)
+{
+    put(out, name, (double)count, help);
+}
+
+static void put_durations(ag_buf *out, const char *name, ag_str label, const route_traffic *route)
+{
+    for (size_t i = 0; i < AG_COUNT(bucket_micros); i++)
+        ag_buf_printf(out, "%s_bucket{route=\"%s\",le=\"%g\"} %" PRId64 "\n", name, label.ptr,
+                      (double)bucket_micros[i] / 1e6, route->buckets[i]);
+    ag_buf_printf(out, "%s_bucket{route=\"%s\",le=\"+Inf\"} %" PRId64 "\n", name, label.ptr, route->count);
+    ag_buf_printf(out, "%s_sum{route=\"%s\"} %.6f\n", name, label.ptr, (double)route->micros / 1e6);
+    ag_buf_printf(out, "%s_count{route=\"%s\"} %" PRId64 "\n", name, label.ptr, route->count);
+}
+
+static void put_traffic(ag_buf *out, const ag_traffic *traffic)
+{
+    const char *requests = PREFIX "http_requests_total", *durations = PREFIX "http_request_duration_seconds";
+    describe(out, requests, "counter", "Requests that have ended, by route and status.");
+    AG_MAP_EACH (route, &traffic->by_route)
+        AG_MAP_EACH (status, &((route_traffic *)route->value)->by_status)
+            ag_buf_printf(out, "%s{route=\"%s\",code=\"%" PRId64 "\"} %" PRId64 "\n", requests, route->text.ptr,
+                          status->id, status->number);
+    describe(out, durations, "histogram", "From a request's last byte to its reply's.");
+    AG_MAP_EACH (route, &traffic->by_route)
+        put_durations(out, durations, route->text, route->value);
+    put_count(out, PREFIX "http_response_bytes_total", traffic->bytes, "Bytes in the bodies of replies.");
+    put_count(out, PREFIX "http_responses_cut_total", traffic->cut, "Replies whose connection closed before the end.");
+}
+
+static void put_load(ag_buf *out, const ag_server_state *site)
+{
+    const ag_connections *connections = &site->connections;
+    put_count(out, PREFIX "http_connections", (int64_t)connections->by_http.count, "Open connections.");
+    put_count(out, PREFIX "http_connections_max", site->options->most_clients, "The bound on connections.");
+    put_count(out, PREFIX "http_connections_timed_out_total", connections->timed_out,
+              "Connections closed for bringing no request in time.");
+    put_count(out, PREFIX "http_connections_displaced_total", connections->displaced,
+              "Idle connections closed to make room.");
+    put_count(out, PREFIX "http_requests_in_flight", site->calls, "API requests queued, waiting or running.");
+    put_count(out, PREFIX "http_streams", site->streams, "Long replies under way.");
+    put_count(out, PREFIX "access_log_lost_lines_total", ag_access_log_lost(site->access_log),
+              "Lines that the access log could not take.");
+}
+
+static void put_directories(ag_buf *out, ag_root_states roots)
+{
+    static const char *const families[][3] = {
+        {PREFIX "log_directory_up", "gauge", "Whether the last scan of a log directory succeeded."},
+        {PREFIX "log_directory_scans_total", "counter", "Scans of a log directory."},
+        {PREFIX "log_directory_failed_scans_total", "counter", "Scans that failed."},
+        {PREFIX "log_directory_scan_seconds", "gauge", "How long the last scan took."},
+        {PREFIX "log_directory_last_success_timestamp_seconds", "gauge", "When the last good scan ended, or 0."},
+    };
+    for (size_t family = 0; family < AG_COUNT(families); family++) {
+        describe(out, families[family][0], families[family][1], families[family][2]);
+        AG_EACH (root, roots) {
+            const double values[AG_COUNT(families)] = {ag_root_is_up(root), (double)root->scans,
+                                                       (double)root->failed_scans, (double)root->scan_millis / 1000,
+                                                       (double)root->last_good_scan / 1000};
+            ag_buf_printf(out, "%s{directory=\"%td\"} %.15g\n", families[family][0], root - roots.items,
+                          values[family]);
+        }
+    }
+}
+
+static void put_catalog(ag_buf *out, const ag_server_state *site)
+{
+    ag_arena arena = {0};
+    ag_health health = ag_health_of(site, &arena);
+    put_count(out, PREFIX "ready", !health.why_not_ready, "Whether /readyz answers 200.");
+    put_count(out, PREFIX "applications", health.applications, "Applications in the listing.");
+    put_directories(out, health.directories);
+    for (ag_counter counter = 0; counter < AG_COUNTER_COUNT; counter++)
+        put_count(out, ag_arena_printf(&arena, PREFIX "%s_total", ag_counters[counter].name).ptr,
+                  ag_counter_value(counter), ag_counters[counter].help);
+    ag_arena_free(&arena);
+}
+
+static void put_storage(ag_buf *out)
+{
+    ag_remote_counters remote = ag_remote_count();
+    put_count(out, PREFIX "storage_requests_total", remote.requests, "Requests to remote storage, each try counted.");
+    put_count(out, PREFIX "storage_retries_total", remote.retries, "Tries that repeated a failed one.");
+    put_count(out, PREFIX "storage_failures_total", remote.failures, "Requests that were given up.");
+    put_count(out, PREFIX "storage_received_bytes_total", remote.bytes, "Bytes received from remote storage.");
+    put_count(out, PREFIX "storage_connections", remote.busy_connections, "Connections to remote storage in use.");
+    put_count(out, PREFIX "storage_connections_max", remote.max_connections, "The bound on those.");
+}
+
+static void put_resident_memory(ag_buf *out)
+{
+    ag_buf content = {0};
+    ag_str rest = ag_read_file("/proc/self/statm", &content, &(ag_error){0}) ? ag_buf_str(&content) : AG_NO_STR;
+    ag_str whole, resident;
+    int64_t pages;
+    if (ag_str_split(&rest, ' ', &whole) && ag_str_split(&rest, ' ', &resident) && ag_str_to_i64(resident, &pages))
+        put_count(out, "process_resident_memory_bytes", pages * sysconf(_SC_PAGESIZE), "Resident memory.");
+    ag_buf_free(&content);
+}
+
+static void put_descriptors(ag_buf *out)
+{
+    DIR *directory = opendir("/proc/self/fd");
+    if (!directory)
+        return;
+    int64_t count = -1; /* the directory's own */
+    for (const struct dirent *entry; (entry = readdir(directory));)
+        count += entry->d_name[0] != '.';
+    closedir(directory);
+    put_count(out, "process_open_fds", count, "Open descriptors.");
+    put_count(out, "process_max_fds", sysconf(_SC_OPEN_MAX), "The bound on open descriptors.");
+}
+
+/* Under the names that Prometheus's own clients use. */
+static void put_process(ag_buf *out, const ag_server_state *site)
+{
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    put(out, "process_cpu_seconds_total",
+        (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+            (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6,
+        "User and system CPU time.");
+    put(out, "process_start_time_seconds", (double)site->traffic.start_time / 1000, "When the server started.");
+    put_resident_memory(out);
+    put_descriptors(out);
+    describe(out, PREFIX "build_info", "gauge", "Always 1, with the version.");
+    ag_buf_printf(out, PREFIX "build_info{version=\"%s\"} 1\n", site->options->version);
+}
+
+void ag_metrics_print(const ag_server_state *site, ag_buf *out)
+{
+    put_traffic(out, &site->traffic);
+    put_load(out, site);
+    put_catalog(out, site);
+    put_storage(out);
+    put_process(out, site);
+}
