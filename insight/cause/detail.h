@@ -1,14 +1,13 @@
-/* Reads back what the store has on one sighting, fit to be shown. */
+/* Reads back what the store has on one occurrence of an error. */
 #pragma once
 
-#include "insight/cause/clues.h"
-#include "insight/cause/diagnosis.h"
+#include "insight/cause/run_errors.h"
 
-/* Adds what it lacks of its job, query, stage and origin. */
-void ag_locate(const ag_clues *clues, ag_sighting *seen);
+/* Fills in the occurrence's job, query, stage and origin. The other functions here need that. */
+void ag_locate(const ag_run_errors *errors, ag_occurrence *seen);
 
-/* Of a sighting that has been located. */
-ag_error_place ag_place_of(const ag_clues *clues, const ag_sighting *seen);
+ag_error_place ag_place_of(const ag_run_errors *errors, const ag_occurrence *seen);
 
-/* `group` may be NULL. The sighting has been located. */
-ag_error_detail ag_detail_of(const ag_clues *clues, ag_error_kind kind, const ag_group *group, const ag_sighting *seen);
+/* `group` may be NULL. */
+ag_error_detail ag_detail_of(const ag_run_errors *errors, ag_error_kind kind, const ag_group *group,
+                             const ag_occurrence *seen);

@@ -1,9 +1,10 @@
 #include "insight/cause/diagnosis.h"
 
-#include "insight/cause/account.h"
 #include "insight/cause/detail.h"
+#include "insight/cause/explanation.h"
+#include "insight/cause/gather.h"
 #include "insight/cause/groups.h"
-#include "insight/cause/summary.h"
+#include "insight/cause/notes.h"
 #include "insight/cause/timeline.h"
 #include "insight/core/executors.h"
 #include "insight/errors/pattern.h"
@@ -11,7 +12,7 @@
 
 enum { SHOWN_GROUPS = 20, SHOWN_HOSTS = 10 };
 
-static ag_error_role role_of(const ag_clues *clues, const ag_group *group, const ag_judgement *judgement)
+static ag_error_role role_of(const ag_run_errors *errors, const ag_group *group, const ag_judgement *judgement)
 {
     if (group == judgement->group)
         return AG_ROLE_CAUSE;
@@ -19,14 +20,14 @@ static ag_error_role role_of(const ag_clues *clues, const ag_group *group, const
         return AG_ROLE_SYMPTOM;
     if (ag_kind_is(group->kind, AG_NO_FAULT))
         return AG_ROLE_HARMLESS;
-    if (ag_follows_shutdown(clues, group))
+    if (ag_follows_shutdown(errors, group))
         return AG_ROLE_SYMPTOM;
     return group->has_failed_work ? AG_ROLE_FAILURE : AG_ROLE_TOLERATED;
 }
 
-static int remoteness_of(const ag_group *group)
+static int distance_from_cause(const ag_group *group)
 {
-    return group->cause ? 1 + remoteness_of(group->cause) : 0;
+    return group->cause ? 1 + distance_from_cause(group->cause) : 0;
 }
 
 /* A symptom ranks with its cause, just after it. */
@@ -36,12 +37,13 @@ static int compare_groups(const void *left, const void *right)
     if (ag_first_cause(a) != ag_first_cause(b)) {
         a = ag_first_cause(a);
         b = ag_first_cause(b);
-    } else if (remoteness_of(a) != remoteness_of(b)) {
-        return remoteness_of(a) - remoteness_of(b);
+    } else if (distance_from_cause(a) != distance_from_cause(b)) {
+        return distance_from_cause(a) - distance_from_cause(b);
     }
     if (a->counts.role != b->counts.role)
         return AG_COMPARE(a->counts.role, b->counts.role);
-    return a->sightings != b->sightings ? AG_COMPARE(b->sightings, a->sightings) : AG_COMPARE(a->number, b->number);
+    return a->occurrences != b->occurrences ? AG_COMPARE(b->occurrences, a->occurrences)
+                                            : AG_COMPARE(a->number, b->number);
 }
 
 static int compare_hosts(const void *left, const void *right)
@@ -60,12 +62,11 @@ static ag_i64_map commonest_hosts(const ag_group *group, ag_arena *arena)
     return hosts;
 }
 
-/* It is made anew from the message, which has its secrets masked. */
 static ag_str pattern_of(const ag_group *group, ag_str message, ag_arena *arena)
 {
-    if (group->likeness == AG_SAME_KIND)
+    if (group->grouping == AG_BY_KIND)
         return AG_STR("*");
-    if (group->likeness == AG_SAME_NAME)
+    if (group->grouping == AG_BY_EXCEPTION)
         return ag_arena_printf(arena, "%.*s: *", AG_FMT(ag_exception_name(message)));
     ag_buf pattern = {0};
     ag_error_pattern(message, &pattern);
@@ -74,57 +75,56 @@ static ag_str pattern_of(const ag_group *group, ag_str message, ag_arena *arena)
     return kept;
 }
 
-static int64_t place_in_list(const ag_clues *clues, const ag_group *group)
+static int64_t place_in_list(const ag_run_errors *errors, const ag_group *group)
 {
-    for (size_t i = 0; i < AG_MIN(clues->groups.count, (size_t)SHOWN_GROUPS); i++)
-        if (clues->groups.items[i] == group)
+    for (size_t i = 0; i < AG_MIN(errors->groups.count, (size_t)SHOWN_GROUPS); i++)
+        if (errors->groups.items[i] == group)
             return (int64_t)i;
     return AG_NONE;
 }
 
-static ag_error_group describe(const ag_clues *clues, const ag_judgement *judgement, const ag_group *group)
+static ag_error_group describe(const ag_run_errors *errors, const ag_judgement *judgement, const ag_group *group)
 {
     ag_error_group shown = group->counts;
-    ag_sighting example = group->first;
-    ag_locate(clues, &example);
-    shown.error = ag_detail_of(clues, group->kind, group, &example);
-    shown.pattern = pattern_of(group, shown.error.message, clues->arena);
+    ag_occurrence example = group->first;
+    ag_locate(errors, &example);
+    shown.error = ag_detail_of(errors, group->kind, group, &example);
+    shown.pattern = pattern_of(group, shown.error.message, errors->arena);
     bool follows_root = group->kind == AG_ERROR_SHUTDOWN && group != judgement->group;
-    shown.symptom_of = place_in_list(clues, follows_root ? judgement->group : group->cause);
-    if (shown.role == AG_ROLE_SYMPTOM) { /* there is nothing to mend in it */
+    shown.symptom_of = place_in_list(errors, follows_root ? judgement->group : group->cause);
+    if (shown.role == AG_ROLE_SYMPTOM) { /* There is nothing to mend in it. */
         shown.error.next_step = AG_NO_STR;
         shown.error.settings.count = 0;
     }
     shown.first_time = group->first.time;
     shown.last_time = group->last.time;
     shown.host_count = (int64_t)group->hosts.count;
-    shown.hosts = commonest_hosts(group, clues->arena);
+    shown.hosts = commonest_hosts(group, errors->arena);
     return shown;
 }
 
 static void add_errors(const ag_app_reader *app, ag_diagnosis *diagnosis)
 {
     ag_arena *arena = app->reader->arena;
-    ag_clues clues = {0};
-    ag_gather_clues(&clues, app);
-    ag_judgement judgement = ag_judge(&clues, diagnosis->outcome);
-    AG_EACH (group, clues.groups)
-        (*group)->counts.role = role_of(&clues, *group, &judgement);
-    AG_SORT(clues.groups, compare_groups);
+    ag_run_errors errors = ag_gather_errors(app);
+    ag_judgement judgement = ag_judge(&errors, diagnosis->outcome);
+    AG_EACH (group, errors.groups)
+        (*group)->counts.role = role_of(&errors, *group, &judgement);
+    AG_SORT(errors.groups, compare_groups);
 
     diagnosis->verdict = judgement.verdict;
-    diagnosis->summary = ag_sum_up(&clues, &judgement);
-    diagnosis->notes = ag_make_notes(&clues, &judgement, diagnosis->outcome);
-    diagnosis->tasks = clues.tasks;
+    diagnosis->summary = ag_verdict_text(&errors, &judgement);
+    diagnosis->notes = ag_make_notes(&errors, &judgement, diagnosis->outcome);
+    diagnosis->tasks = errors.tasks;
     if (judgement.has_cause) {
         diagnosis->root_cause = AG_ARENA_NEW(arena, ag_root_cause, 1);
-        *diagnosis->root_cause = ag_tell_cause(&clues, &judgement);
+        *diagnosis->root_cause = ag_explain_cause(&errors, &judgement);
     }
-    diagnosis->group_count = (int64_t)clues.groups.count;
-    for (size_t i = 0; i < AG_MIN(clues.groups.count, (size_t)SHOWN_GROUPS); i++)
-        AG_APPEND(arena, diagnosis->groups, describe(&clues, &judgement, clues.groups.items[i]));
-    diagnosis->timeline = ag_tell_timeline(&clues, &judgement, diagnosis->root_cause);
-    ag_free_clues(&clues);
+    diagnosis->group_count = (int64_t)errors.groups.count;
+    for (size_t i = 0; i < AG_MIN(errors.groups.count, (size_t)SHOWN_GROUPS); i++)
+        AG_APPEND(arena, diagnosis->groups, describe(&errors, &judgement, errors.groups.items[i]));
+    diagnosis->timeline = ag_error_timeline(&errors, &judgement, diagnosis->root_cause);
+    ag_run_errors_free(&errors);
 }
 
 ag_diagnosis ag_diagnose(const ag_app_reader *app, ag_outcome outcome)

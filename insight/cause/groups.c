@@ -4,28 +4,28 @@
 
 enum { MIXED_GROUPS = 100, MAX_HOSTS = 4096, MAX_NAME = 200 };
 
-static ag_group *group_by_key(const ag_clues *clues)
+static ag_group *group_by_key(const ag_run_errors *errors)
 {
-    return ag_map_get(&clues->groups_by_key, ag_buf_str(&clues->key));
+    return ag_map_get(&errors->groups_by_key, ag_buf_str(&errors->key));
 }
 
-static ag_group *open_group(ag_clues *clues, ag_error_kind kind, ag_likeness likeness)
+static ag_group *open_group(ag_run_errors *errors, ag_error_kind kind, ag_grouping grouping)
 {
-    ag_group *group = AG_ARENA_NEW(clues->arena, ag_group, 1);
+    ag_group *group = AG_ARENA_NEW(errors->arena, ag_group, 1);
     group->kind = kind;
-    group->likeness = likeness;
-    group->number = clues->groups.count;
-    ag_map_put(&clues->groups_by_key, ag_arena_str(clues->arena, ag_buf_str(&clues->key)))->value = group;
-    AG_PUSH(clues->groups, group);
+    group->grouping = grouping;
+    group->number = errors->groups.count;
+    ag_map_put(&errors->groups_by_key, ag_arena_str(errors->arena, ag_buf_str(&errors->key)))->value = group;
+    AG_PUSH(errors->groups, group);
     return group;
 }
 
 /* Keys begin with a letter that tells what they are made of. */
-static void begin_key(ag_clues *clues, char letter, ag_error_kind kind)
+static void begin_key(ag_run_errors *errors, char letter, ag_error_kind kind)
 {
-    clues->key.len = 0;
-    ag_buf_add_char(&clues->key, letter);
-    ag_buf_add_char(&clues->key, (char)kind);
+    errors->key.len = 0;
+    ag_buf_add_char(&errors->key, letter);
+    ag_buf_add_char(&errors->key, (char)kind);
 }
 
 ag_str ag_exception_name(ag_str line)
@@ -35,52 +35,52 @@ ag_str ag_exception_name(ag_str line)
     return ag_str_cut(name, MAX_NAME);
 }
 
-ag_group *ag_group_of(ag_clues *clues, const ag_error_text *error, size_t limit)
+ag_group *ag_group_of(ag_run_errors *errors, const ag_error_text *error, size_t limit)
 {
     /* What tells the kind may lie in a wrapper, in a part that the pattern masks, or below a loss's first line. */
     ag_error_kind kind = ag_kind_of(error);
-    begin_key(clues, 'p', kind);
-    ag_buf_add_char(&clues->key, (char)error->shape);
-    ag_error_pattern(error->line, &clues->key);
-    ag_group *group = group_by_key(clues);
-    if (group || clues->groups.count < limit)
-        return group ? group : open_group(clues, kind, AG_SAME_PATTERN);
+    begin_key(errors, 'p', kind);
+    ag_buf_add_char(&errors->key, (char)error->shape);
+    ag_error_pattern(error->line, &errors->key);
+    ag_group *group = group_by_key(errors);
+    if (group || errors->groups.count < limit)
+        return group ? group : open_group(errors, kind, AG_BY_PATTERN);
     if (error->shape == AG_SHAPE_LOSS)
-        return ag_group_variant(clues, NULL, kind, NULL);
+        return ag_group_variant(errors, NULL, kind, NULL);
 
-    begin_key(clues, 'n', kind);
-    ag_buf_add_str(&clues->key, ag_exception_name(error->line));
-    group = group_by_key(clues);
-    if (group || clues->groups.count < limit + MIXED_GROUPS)
-        return group ? group : open_group(clues, kind, AG_SAME_NAME);
-    return ag_group_variant(clues, NULL, AG_ERROR_EXCEPTION, NULL);
+    begin_key(errors, 'n', kind);
+    ag_buf_add_str(&errors->key, ag_exception_name(error->line));
+    group = group_by_key(errors);
+    if (group || errors->groups.count < limit + MIXED_GROUPS)
+        return group ? group : open_group(errors, kind, AG_BY_EXCEPTION);
+    return ag_group_variant(errors, NULL, AG_ERROR_EXCEPTION, NULL);
 }
 
-ag_group *ag_group_variant(ag_clues *clues, const ag_group *base, ag_error_kind kind, ag_group *cause)
+ag_group *ag_group_variant(ag_run_errors *errors, const ag_group *base, ag_error_kind kind, ag_group *cause)
 {
     const ag_group *parts[] = {base, cause};
-    begin_key(clues, 'v', kind);
-    ag_buf_add(&clues->key, parts, sizeof parts);
-    ag_group *group = group_by_key(clues);
+    begin_key(errors, 'v', kind);
+    ag_buf_add(&errors->key, parts, sizeof parts);
+    ag_group *group = group_by_key(errors);
     if (!group) {
-        group = open_group(clues, kind, base ? base->likeness : AG_SAME_KIND);
+        group = open_group(errors, kind, base ? base->grouping : AG_BY_KIND);
         group->cause = cause;
     }
     return group;
 }
 
-uint64_t ag_pattern_hash(ag_clues *clues, ag_str line)
+uint64_t ag_pattern_hash(ag_run_errors *errors, ag_str line)
 {
-    clues->key.len = 0;
-    ag_error_pattern(line, &clues->key);
-    return ag_stable_hash(ag_buf_str(&clues->key), 0);
+    errors->key.len = 0;
+    ag_error_pattern(line, &errors->key);
+    return ag_stable_hash(ag_buf_str(&errors->key), 0);
 }
 
 void ag_sample_add(ag_id_sample *sample, int64_t id, ag_arena *arena)
 {
     ag_i64_list *ids = &sample->ids;
     sample->count++;
-    if (ids->count < AG_FEW_IDS)
+    if (ids->count < AG_MAX_SAMPLE_IDS)
         AG_APPEND(arena, *ids, id);
     else if (id >= ids->items[ids->count - 1])
         return;
@@ -90,26 +90,26 @@ void ag_sample_add(ag_id_sample *sample, int64_t id, ag_arena *arena)
     ids->items[place] = id;
 }
 
-static void add_executor(ag_clues *clues, ag_group *group, ag_suspect *executor)
+static void add_executor(ag_run_errors *errors, ag_group *group, ag_known_executor *executor)
 {
     AG_EACH (known, group->executors)
         if (*known == executor)
             return;
-    AG_APPEND(clues->arena, group->executors, executor);
+    AG_APPEND(errors->arena, group->executors, executor);
 }
 
-void ag_group_add(ag_clues *clues, ag_group *group, const ag_sighting *seen)
+void ag_group_add(ag_run_errors *errors, ag_group *group, const ag_occurrence *seen)
 {
-    if (!group->sightings || seen->time < group->first.time)
+    if (!group->occurrences || seen->time < group->first.time)
         group->first = *seen;
-    if (!group->sightings || seen->time > group->last.time)
+    if (!group->occurrences || seen->time > group->last.time)
         group->last = *seen;
-    group->sightings++;
-    if (seen->executor && group->executors.count < AG_FEW_EXECUTORS)
-        add_executor(clues, group, seen->executor);
+    group->occurrences++;
+    if (seen->executor && group->executors.count < AG_MAX_GROUP_EXECUTORS)
+        add_executor(errors, group, seen->executor);
 }
 
-void ag_group_add_host(ag_group *group, const ag_suspect *executor)
+void ag_group_add_host(ag_group *group, const ag_known_executor *executor)
 {
     if (!executor || !executor->host.len)
         return;
@@ -127,16 +127,16 @@ const ag_group *ag_first_cause(const ag_group *group)
     return group;
 }
 
-bool ag_follows_shutdown(const ag_clues *clues, const ag_group *group)
+bool ag_follows_shutdown(const ag_run_errors *errors, const ag_group *group)
 {
-    return !group->has_failed_work && group->first.time > ag_or(clues->meta->summary.end_time, INT64_MAX);
+    return !group->has_failed_work && group->first.time > ag_or(errors->meta->summary.end_time, INT64_MAX);
 }
 
-void ag_drop_empty_groups(ag_clues *clues)
+void ag_drop_empty_groups(ag_run_errors *errors)
 {
     size_t kept = 0;
-    AG_EACH (group, clues->groups)
-        if ((*group)->sightings)
-            clues->groups.items[kept++] = *group;
-    clues->groups.count = kept;
+    AG_EACH (group, errors->groups)
+        if ((*group)->occurrences)
+            errors->groups.items[kept++] = *group;
+    errors->groups.count = kept;
 }

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "base/clock.h"
-#include "insight/cause/words.h"
 #include "insight/text/figures.h"
+#include "insight/text/phrases.h"
 
 enum { WIDTH = 100, UNWRAPPED = 0, SHOWN_GROUPS = 10, SHOWN_EXECUTORS = 4 };
 
@@ -14,7 +14,8 @@ typedef struct {
     ag_buf *out;
 } page;
 
-/* Of a character that steers a terminal or turns the direction of text, though it is no ASCII control; else 0. */
+/* Gives the code of a character outside ASCII that steers a terminal or turns the direction of text, and 0 for others.
+ */
 static uint32_t hidden_code(const unsigned char *bytes, size_t length)
 {
     uint32_t code = bytes[0] & (0xFFU >> (length + 1));
@@ -107,7 +108,7 @@ static void put_head(page *p)
         put(p, 2, 4, "- %.*s", AG_FMT(*note));
 }
 
-static void put_leads(page *p, int indent, const ag_error_detail *error)
+static void put_advice(page *p, int indent, const ag_error_detail *error)
 {
     if (error->next_step.ptr)
         put(p, indent, indent + 2, "Next step: %.*s", AG_FMT(error->next_step));
@@ -144,7 +145,7 @@ static void put_cause(page *p, const ag_root_cause *cause)
         put(p, 2, UNWRAPPED, "Statement of %.*s:", AG_FMT(cause->user));
         put_lines(p, 4, cause->sql_text);
     }
-    put_leads(p, 2, &cause->error);
+    put_advice(p, 2, &cause->error);
 }
 
 static void put_group(page *p, size_t number, const ag_error_group *group)
@@ -157,7 +158,7 @@ static void put_group(page *p, size_t number, const ag_error_group *group)
     const char *of =
         group->symptom_of == AG_NONE ? "" : ag_arena_printf(p->arena, " of %" PRId64, group->symptom_of + 1).ptr;
     put(p, 2, 5, "%zu. %.*s (%s%s): %s", number, AG_FMT(group->error.title), roles[group->role], of,
-        ag_group_toll(p->arena, group));
+        ag_failed_work_text(p->arena, group));
     put_text(p, 5, group->role == AG_ROLE_CAUSE && group->pattern.len > 1 ? group->pattern : group->error.message);
 
     ag_str places = AG_STR("");
@@ -167,7 +168,7 @@ static void put_group(page *p, size_t number, const ag_error_group *group)
     for (size_t i = 0; i < AG_COUNT(samples); i++)
         if (samples[i]->count)
             places = ag_arena_printf(p->arena, "%s%s%s", places.ptr, places.len ? "; " : "",
-                                     ag_named_ids(p->arena, *samples[i], nouns[i]));
+                                     ag_ids_text(p->arena, *samples[i], nouns[i]));
     AG_EACH (host, group->hosts)
         AG_APPEND(p->arena, hosts, ag_arena_printf(p->arena, "%.*s (%" PRId64 ")", AG_FMT(host->key), host->value));
     if (group->host_count > (int64_t)hosts.count)
@@ -176,9 +177,9 @@ static void put_group(page *p, size_t number, const ag_error_group *group)
     if (places.len)
         put(p, 5, 7, "In %s", places.ptr);
     if (hosts.count)
-        put(p, 5, 7, "%s %s", group->error.kind == AG_ERROR_FETCH ? "From" : "On", ag_joined(p->arena, hosts));
+        put(p, 5, 7, "%s %s", group->error.kind == AG_ERROR_FETCH ? "From" : "On", ag_list_text(p->arena, hosts));
     if (number == 1 && !p->diagnosis->root_cause)
-        put_leads(p, 5, &group->error);
+        put_advice(p, 5, &group->error);
 }
 
 static void put_errors(page *p)
@@ -210,13 +211,13 @@ static void put_findings(page *p)
             ag_add_sentence(p->arena, &costs, "%s of core time", figure(p, finding->cost.core_time, AG_UNIT_MILLIS));
         ag_str times = ag_arena_printf(p->arena, " (%" PRId64 " times)", finding->cost.occurrences);
         put(p, 2, 5, "%zu. %.*s%s%s%s", i + 1, AG_FMT(finding->title), finding->cost.occurrences > 1 ? times.ptr : "",
-            costs.count ? ": about " : "", ag_joined(p->arena, costs));
+            costs.count ? ": about " : "", ag_list_text(p->arena, costs));
         put_prose(p, 5, 5, finding->statement);
         put(p, 5, 7, "Next step: %.*s", AG_FMT(finding->next_step));
         AG_EACH (link, finding->links)
             AG_APPEND(p->arena, links, link->label);
         if (links.count)
-            put(p, 5, 7, "See %s", ag_joined(p->arena, links));
+            put(p, 5, 7, "See %s", ag_list_text(p->arena, links));
     }
 }
 
@@ -237,7 +238,7 @@ static void put_path(page *p)
         AG_APPEND(p->arena, steps, *step);
     AG_SORT(steps, compare_durations);
     steps.count = AG_MIN(steps.count, (size_t)SHOWN_STEPS);
-    AG_SORT(steps, ag_compare_i64s); /* by their starts */
+    AG_SORT(steps, ag_compare_i64s); /* A step begins with its start. */
     AG_EACH (step, steps) {
         ag_str stage = ag_arena_printf(p->arena, "stage %" PRId64 ".%" PRId64 ": ", step->stage, step->attempt);
         put(p, 2, UNWRAPPED, "%9s %4s  %s%.*s", figure(p, step->duration, AG_UNIT_MILLIS),
@@ -245,7 +246,7 @@ static void put_path(page *p)
             AG_FMT(ag_str_cut(ag_str_first_line(step->name), MAX_NAME)));
     }
     if (path->step_count > (int64_t)steps.count)
-        put(p, 2, 2, "These are the longest of %s.", ag_counted(p->arena, path->step_count, "step"));
+        put(p, 2, 2, "These are the longest of %s.", ag_count_text(p->arena, path->step_count, "step"));
 }
 
 static void put_cores(page *p)
@@ -263,7 +264,7 @@ static void put_cores(page *p)
             share(p, parts[i].value, cores->held), parts[i].key.ptr);
 }
 
-/* It comes last, being long. */
+/* The trace is long, so it comes last. */
 static void put_trace(page *p)
 {
     const ag_diagnosis *d = p->diagnosis;

@@ -1,12 +1,12 @@
-#include "insight/cause/summary.h"
+#include "insight/cause/notes.h"
 
-#include "insight/cause/words.h"
+#include "insight/text/phrases.h"
 
 /* Leaves out what was only cancelled. */
-static const char *toll_of(const ag_clues *clues, bool counts_tasks)
+static const char *failed_work(const ag_run_errors *errors, bool counts_tasks)
 {
     ag_error_group sum = {0};
-    AG_EACH (group, clues->groups) {
+    AG_EACH (group, errors->groups) {
         const ag_error_group *counts = &(*group)->counts;
         if (ag_kind_is((*group)->kind, AG_NO_FAULT))
             continue;
@@ -17,21 +17,22 @@ static const char *toll_of(const ag_clues *clues, bool counts_tasks)
         sum.operations += counts->operations;
         sum.runs += counts->runs;
     }
-    const char *toll = ag_group_toll(clues->arena, &sum);
-    return *toll ? toll : "nothing";
+    const char *text = ag_failed_work_text(errors->arena, &sum);
+    return *text ? text : "nothing";
 }
 
-ag_str ag_sum_up(const ag_clues *clues, const ag_judgement *judgement)
+ag_str ag_verdict_text(const ag_run_errors *errors, const ag_judgement *judgement)
 {
-    ag_arena *arena = clues->arena;
+    ag_arena *arena = errors->arena;
     switch (judgement->verdict) {
     case AG_VERDICT_SUCCEEDED:
         return AG_STR("The application succeeded.");
     case AG_VERDICT_RECOVERED:
         return ag_arena_printf(arena, "The application succeeded. On the way, %s failed, but no job.",
-                               toll_of(clues, true));
+                               failed_work(errors, true));
     case AG_VERDICT_SURVIVED:
-        return ag_arena_printf(arena, "The application ran to its end, although %s failed.", toll_of(clues, false));
+        return ag_arena_printf(arena, "The application ran to its end, although %s failed.",
+                               failed_work(errors, false));
     case AG_VERDICT_CANCELLED:
         return AG_STR("The application's last work was cancelled by its user or its program, which is no fault.");
     case AG_VERDICT_FAILED:
@@ -41,7 +42,8 @@ ag_str ag_sum_up(const ag_clues *clues, const ag_judgement *judgement)
     case AG_VERDICT_CUT_SHORT:
         return AG_STR("The log has no end, so it does not say how the application ended.");
     default:
-        return ag_arena_printf(arena, "The application is still running. So far, %s failed.", toll_of(clues, true));
+        return ag_arena_printf(arena, "The application is still running. So far, %s failed.",
+                               failed_work(errors, true));
     }
 }
 
@@ -64,60 +66,60 @@ static const char *disagreement(const ag_judgement *judgement, ag_outcome outcom
     return NULL;
 }
 
-static void note_cancels(const ag_clues *clues, ag_str_list *notes)
+static void note_cancels(const ag_run_errors *errors, ag_str_list *notes)
 {
-    ag_arena *arena = clues->arena;
-    AG_EACH (group, clues->groups) {
+    ag_arena *arena = errors->arena;
+    AG_EACH (group, errors->groups) {
         ag_id_sample jobs = (*group)->counts.jobs;
         if (jobs.count && ((*group)->kind == AG_ERROR_CANCELLED || (*group)->kind == AG_ERROR_NOT_NEEDED))
             ag_add_sentence(arena, notes, "Spark shows %s as failed, but nothing went wrong: %s cancelled %s.",
-                            ag_named_ids(arena, jobs, "job"), jobs.count == 1 ? "it was" : "they were",
+                            ag_ids_text(arena, jobs, "job"), jobs.count == 1 ? "it was" : "they were",
                             (*group)->kind == AG_ERROR_CANCELLED ? "on request" : "as no longer needed by the query");
     }
-    if (clues->outrun_tasks)
+    if (errors->superseded_tasks)
         ag_add_sentence(arena, notes,
                         "Speculation stopped %s because another attempt succeeded first, which is no fault.",
-                        ag_counted(arena, clues->outrun_tasks, "task attempt"));
+                        ag_count_text(arena, errors->superseded_tasks, "task attempt"));
 }
 
-static void note_gaps(const ag_clues *clues, ag_str_list *notes)
+static void note_gaps(const ag_run_errors *errors, ag_str_list *notes)
 {
-    ag_arena *arena = clues->arena;
-    ag_id_sample missing = clues->missing_jobs;
-    int64_t strays = clues->meta->counts.ends_without_start, skipped = clues->meta->report.lines_skipped;
-    if (missing.count && strays >= missing.count)
+    ag_arena *arena = errors->arena;
+    ag_id_sample missing = errors->missing_jobs;
+    int64_t unmatched = errors->meta->counts.ends_without_start, skipped = errors->meta->report.lines_skipped;
+    if (missing.count && unmatched >= missing.count)
         ag_add_sentence(arena, notes, "%s end%s without a start, so the log has lost events.",
-                        ag_named_ids(arena, missing, "job"), missing.count == 1 ? "s" : "");
+                        ag_ids_text(arena, missing, "job"), missing.count == 1 ? "s" : "");
     else if (missing.count)
         ag_add_sentence(arena, notes, "The log lacks the start of %s: it was compacted, or has lost events.",
-                        ag_named_ids(arena, missing, "job"));
+                        ag_ids_text(arena, missing, "job"));
     if (skipped)
-        ag_add_sentence(arena, notes, "%s of the log could not be read.", ag_counted(arena, skipped, "line"));
+        ag_add_sentence(arena, notes, "%s of the log could not be read.", ag_count_text(arena, skipped, "line"));
 }
 
-ag_str_list ag_make_notes(const ag_clues *clues, const ag_judgement *judgement, ag_outcome outcome)
+ag_str_list ag_make_notes(const ag_run_errors *errors, const ag_judgement *judgement, ag_outcome outcome)
 {
-    ag_arena *arena = clues->arena;
+    ag_arena *arena = errors->arena;
     ag_str_list notes = {0};
     const char *difference = disagreement(judgement, outcome);
     if (difference)
         ag_add_sentence(arena, &notes, "%s", difference);
-    if (judgement->verdict == AG_VERDICT_FAILED && clues->meta->summary.exit_code == 0)
+    if (judgement->verdict == AG_VERDICT_FAILED && errors->meta->summary.exit_code == 0)
         ag_add_sentence(arena, &notes,
                         "The exit code in the log is 0. Spark writes that whenever the context is stopped without a "
                         "code, also after an exception that nothing caught.");
     if (judgement->verdict == AG_VERDICT_CUT_SHORT &&
-        ag_map_value(clues->settings, "spark.databricks.clusterUsageTags.clusterId").ptr)
+        ag_map_value(errors->settings, "spark.databricks.clusterUsageTags.clusterId").ptr)
         ag_add_sentence(arena, &notes, "On Databricks, a log often has no end event although all went well.");
-    if (judgement->verdict == AG_VERDICT_RUNNING && clues->app->clock == clues->meta->summary.last_event_time)
+    if (judgement->verdict == AG_VERDICT_RUNNING && errors->app->clock == errors->meta->summary.last_event_time)
         ag_add_sentence(arena, &notes,
                         "The file was written lately, but its events are old. If it is a copy, the application "
                         "may have died without ending its log.");
-    if (clues->tasks.resubmitted)
+    if (errors->tasks.resubmitted)
         ag_add_sentence(arena, &notes, "%s failed. Spark also counts %s as failed: finished work of a lost executor.",
-                        ag_counted(arena, clues->tasks.failed, "task attempt"),
-                        ag_counted(arena, clues->tasks.resubmitted, "resubmission"));
-    note_cancels(clues, &notes);
-    note_gaps(clues, &notes);
+                        ag_count_text(arena, errors->tasks.failed, "task attempt"),
+                        ag_count_text(arena, errors->tasks.resubmitted, "resubmission"));
+    note_cancels(errors, &notes);
+    note_gaps(errors, &notes);
     return notes;
 }

@@ -1,21 +1,21 @@
-#include "insight/cause/hints.h"
+#include "insight/cause/memory_hint.h"
 
-#include "insight/cause/words.h"
 #include "insight/findings/memory.h"
 #include "insight/text/figures.h"
+#include "insight/text/phrases.h"
 
 static const double FULL_HEAP = 0.9, HEAVY_GC = 0.25;
-enum { MIN_GC_MILLIS = 5000 }; /* a JVM that has only just started collects a lot */
+enum { MIN_GC_MILLIS = 5000 }; /* A JVM that has only just started collects a lot. */
 
-static const char *hint_on(const ag_clues *clues, ag_str id)
+static const char *hint_for(const ag_run_errors *errors, ag_str id)
 {
-    ag_arena *arena = clues->arena;
+    ag_arena *arena = errors->arena;
     ag_executor executor;
-    if (!ag_read(clues->app->reader, AG_EXECUTORS, AG_TEXT_KEY(id), &executor))
+    if (!ag_read(errors->app->reader, AG_EXECUTORS, AG_TEXT_KEY(id), &executor))
         return NULL;
     bool is_driver = ag_str_is(id, "driver");
-    const char *name = ag_executor_named(arena, id);
-    ag_str setting = ag_map_value(clues->settings, is_driver ? "spark.driver.memory" : "spark.executor.memory");
+    const char *name = ag_executor_text(arena, id);
+    ag_str setting = ag_map_value(errors->settings, is_driver ? "spark.driver.memory" : "spark.executor.memory");
     double heap = setting.ptr && !executor.resource_profile_id ? ag_heap_bytes(setting) : 0;
     double peak = executor.peaks ? (double)executor.peaks->jvm_heap_memory : 0;
     if (heap > 0 && peak >= FULL_HEAP * heap)
@@ -30,18 +30,18 @@ static const char *hint_on(const ag_clues *clues, ag_str id)
     return NULL;
 }
 
-const char *ag_memory_hint(const ag_clues *clues, const ag_group *group)
+const char *ag_memory_hint(const ag_run_errors *errors, const ag_group *group)
 {
     if (!group || !group->executors.count)
-        return hint_on(clues, AG_STR("driver"));
+        return hint_for(errors, AG_STR("driver"));
     AG_EACH (executor, group->executors) {
-        const char *hint = hint_on(clues, (*executor)->id);
+        const char *hint = hint_for(errors, (*executor)->id);
         if (hint)
             return hint;
     }
-    AG_EACH (other, clues->groups)
+    AG_EACH (other, errors->groups)
         if (ag_kind_is((*other)->kind, AG_OF_MEMORY))
-            return ag_arena_printf(clues->arena, "it also has errors of the kind \"%s\"",
+            return ag_arena_printf(errors->arena, "it also has errors of the kind \"%s\"",
                                    ag_error_kinds[(*other)->kind].title)
                 .ptr;
     return NULL;

@@ -1,22 +1,22 @@
-#include "insight/cause/words.h"
+#include "insight/text/phrases.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 
 #include "insight/text/figures.h"
 
-const char *ag_counted(ag_arena *arena, int64_t count, const char *noun)
+const char *ag_count_text(ag_arena *arena, int64_t count, const char *noun)
 {
     const char *number = ag_figure_text(arena, (double)count, AG_UNIT_COUNT);
     return ag_arena_printf(arena, "%s %s%s", number, noun, count == 1 ? "" : "s").ptr;
 }
 
-const char *ag_executor_named(ag_arena *arena, ag_str id)
+const char *ag_executor_text(ag_arena *arena, ag_str id)
 {
     return ag_str_is(id, "driver") ? "the driver" : ag_arena_printf(arena, "executor %.*s", AG_FMT(id)).ptr;
 }
 
-const char *ag_joined(ag_arena *arena, ag_str_list phrases)
+const char *ag_list_text(ag_arena *arena, ag_str_list phrases)
 {
     ag_str text = AG_STR("");
     for (size_t i = 0; i < phrases.count; i++) {
@@ -26,7 +26,7 @@ const char *ag_joined(ag_arena *arena, ag_str_list phrases)
     return text.ptr;
 }
 
-const char *ag_named_ids(ag_arena *arena, ag_id_sample sample, const char *noun)
+const char *ag_ids_text(ag_arena *arena, ag_id_sample sample, const char *noun)
 {
     enum { MAX_PHRASES = 6, MIN_RANGE = 3 };
     const int64_t *ids = sample.ids.items;
@@ -46,10 +46,10 @@ const char *ag_named_ids(ag_arena *arena, ag_id_sample sample, const char *noun)
         const char *rest = ag_figure_text(arena, (double)sample.count - (double)named, AG_UNIT_COUNT);
         AG_APPEND(arena, phrases, ag_arena_printf(arena, "%s more", rest));
     }
-    return ag_arena_printf(arena, "%s%s %s", noun, sample.count == 1 ? "" : "s", ag_joined(arena, phrases)).ptr;
+    return ag_arena_printf(arena, "%s%s %s", noun, sample.count == 1 ? "" : "s", ag_list_text(arena, phrases)).ptr;
 }
 
-const char *ag_elapsed(ag_arena *arena, int64_t millis)
+const char *ag_elapsed_text(ag_arena *arena, int64_t millis)
 {
     /* Around a minute, seconds are easier to match with timestamps. */
     if (millis >= 10000 && millis < 180000)
@@ -57,7 +57,7 @@ const char *ag_elapsed(ag_arena *arena, int64_t millis)
     return ag_figure_text(arena, (double)AG_MAX(millis, 0), AG_UNIT_MILLIS);
 }
 
-const char *ag_group_toll(ag_arena *arena, const ag_error_group *group)
+const char *ag_failed_work_text(ag_arena *arena, const ag_error_group *group)
 {
     const ag_i64_entry counts[] = {
         {AG_STR("executor"), group->lost_executors}, {AG_STR("task attempt"), group->tasks.count},
@@ -67,8 +67,8 @@ const char *ag_group_toll(ag_arena *arena, const ag_error_group *group)
     ag_str_list phrases = {0};
     for (size_t i = 0; i < AG_COUNT(counts); i++)
         if (counts[i].value)
-            AG_APPEND(arena, phrases, ag_str_of(ag_counted(arena, counts[i].value, counts[i].key.ptr)));
-    return ag_joined(arena, phrases);
+            AG_APPEND(arena, phrases, ag_str_of(ag_count_text(arena, counts[i].value, counts[i].key.ptr)));
+    return ag_list_text(arena, phrases);
 }
 
 void ag_add_sentence(ag_arena *arena, ag_str_list *sentences, const char *format, ...)

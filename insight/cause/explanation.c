@@ -1,0 +1,313 @@
+#include "insight/cause/explanation.h"
+
+#include <inttypes.h>
+
+#include "insight/cause/detail.h"
+#include "insight/cause/executors.h"
+#include "insight/cause/groups.h"
+#include "insight/cause/memory_hint.h"
+#include "insight/core/statement.h"
+#include "insight/core/walk.h"
+#include "insight/text/phrases.h"
+
+typedef struct {
+    ag_run_errors *errors;
+    ag_arena *arena;
+    const ag_judgement *judgement;
+    ag_occurrence seen, work; /* These are the root cause and the work that it failed. */
+    ag_root_cause cause;
+} explainer;
+
+#define ADD_SENTENCE(a, ...) ag_add_sentence((a)->arena, &(a)->cause.explanation, __VA_ARGS__)
+
+/* Follows one task index through its attempts. Returns whether they all failed on the executor of the last. */
+static bool count_attempts(explainer *a)
+{
+    size_t row;
+    ag_key stage = AG_KEY(a->seen.stage, a->seen.attempt);
+    ag_walk *walk = ag_walk_begin(a->errors->app, stage);
+    if (ag_walk_to_task(walk, a->seen.task, &row)) {
+        a->cause.task_index = AG_CELL(walk, index, row);
+        a->cause.task_failures = 0;
+        a->seen.time = ag_walk_number(walk, AG_END_TIME, row);
+        if (!a->seen.executor)
+            a->seen.executor = ag_find_executor(a->errors, ag_walk_text(walk, AG_TEXT_COLUMN(executor), row),
+                                                ag_walk_text(walk, AG_TEXT_COLUMN(host), row));
+    }
+    ag_walk_end(walk);
+    bool is_one_executor = true;
+    for (walk = ag_walk_begin(a->errors->app, stage); a->cause.task_index != AG_NONE && ag_walk_next(walk);)
+        for (row = 0; row < walk->block.rows; row++)
+            if (AG_CELL(walk, index, row) == a->cause.task_index && AG_CELL(walk, status, row) == AG_TASK_FAILED &&
+                AG_CELL(walk, id, row) <= a->seen.task) {
+                a->cause.task_failures++;
+                is_one_executor &= ag_str_eq(ag_walk_text(walk, AG_TEXT_COLUMN(executor), row), a->seen.executor->id);
+            }
+    ag_walk_end(walk);
+    return is_one_executor;
+}
+
+static void explain_task(explainer *a)
+{
+    if (a->seen.task == AG_NONE || a->seen.source == AG_SOURCE_EXECUTOR)
+        return;
+    bool is_one_executor = count_attempts(a);
+    if (a->cause.task_index == AG_NONE)
+        return;
+    ag_str where = a->judgement->kind == AG_ERROR_FETCH
+                       ? AG_STR("") /* The executor is the block's, not the task's. */
+                       : ag_arena_printf(a->arena, " on %s", ag_executor_text(a->arena, a->seen.executor->id));
+    ag_str task = ag_arena_printf(a->arena, "task index %" PRId64 " of stage %" PRId64 ".%" PRId64, a->cause.task_index,
+                                  a->seen.stage, a->seen.attempt);
+    if (a->cause.task_failures < 2)
+        ADD_SENTENCE(a, "%s failed%s, as task %" PRId64 ".", task.ptr, where.ptr, a->seen.task);
+    else
+        ADD_SENTENCE(a, "%s failed %" PRId64 " times%s, last as task %" PRId64 "%s.", task.ptr, a->cause.task_failures,
+                     is_one_executor ? where.ptr : "", a->seen.task, is_one_executor ? "" : where.ptr);
+}
+
+static void explain_losses(explainer *a, const ag_group *group)
+{
+    enum { MAX_NAMED = 4 };
+    ag_known_executors lost = group->losses;
+    size_t first = lost.count > MAX_NAMED ? lost.count - MAX_NAMED : 0;
+    ag_str losses = AG_STR("");
+    bool is_one_reason = true;
+    for (size_t i = first; i < lost.count; i++) {
+        const ag_known_executor *executor = lost.items[i];
+        int64_t task = executor->loss.task;
+        losses = ag_arena_printf(a->arena, "%s%sexecutor %.*s%s%s", losses.ptr, i > first ? ", then " : "",
+                                 AG_FMT(executor->id), i > first ? "" : " was lost",
+                                 task == AG_NONE ? "" : ag_arena_printf(a->arena, " (task %" PRId64 ")", task).ptr);
+        is_one_reason &= ag_str_eq(executor->reason, lost.items[first]->reason);
+    }
+    ag_str reason = ag_str_first_line(lost.items[lost.count - 1]->reason);
+    const char *who = lost.count == 1 ? "" : !is_one_reason ? "the last " : lost.count == 2 ? "both " : "all ";
+    if (first)
+        ADD_SENTENCE(a, "%s were lost in this way, within %s.",
+                     ag_count_text(a->arena, (int64_t)lost.count, "executor"),
+                     ag_elapsed_text(a->arena, lost.items[lost.count - 1]->loss.time - lost.items[0]->loss.time));
+    ADD_SENTENCE(a, "%s%s, %swith \"%.*s\".", first ? "In the end " : "", losses.ptr, who, AG_FMT(ag_headline(reason)));
+}
+
+static const char *work_named(const explainer *a)
+{
+    ag_error_place place = ag_place_of(a->errors, &a->work);
+    const ag_origin_links *origin = &place.origin;
+    const ag_operation_link *operation = origin->connect ? origin->connect : origin->thrift;
+    ag_str_list parts = {0};
+#define ADD(...) AG_APPEND(a->arena, parts, ag_arena_printf(a->arena, __VA_ARGS__))
+    if (a->work.stage != AG_NONE)
+        ADD("stage %" PRId64 ".%" PRId64, a->work.stage, a->work.attempt);
+    if (a->work.job != AG_NONE)
+        ADD("job %" PRId64, a->work.job);
+    ag_execution query;
+    bool is_nested = a->work.sql != AG_NONE &&
+                     ag_read(a->errors->app->reader, AG_EXECUTIONS, AG_KEY(a->work.sql), &query) &&
+                     query.root_id != query.id;
+    if (is_nested)
+        ADD("SQL execution %" PRId64 " (under %" PRId64 ")", query.id, query.root_id);
+    else if (a->work.sql != AG_NONE)
+        ADD("SQL execution %" PRId64, a->work.sql);
+    if (operation)
+        ADD("%s operation %.*s", origin->connect ? "Connect" : "Thrift", AG_FMT(operation->operation_id));
+    if (origin->batch)
+        ADD("batch %" PRId64 " of streaming run %.*s", origin->batch->batch_id, AG_FMT(place.link.run_id));
+    else if (place.link.run_id.ptr)
+        ADD("streaming run %.*s", AG_FMT(place.link.run_id));
+#undef ADD
+    return parts.count ? ag_list_text(a->arena, parts) : NULL;
+}
+
+static void explain_failed_work(explainer *a)
+{
+    const ag_id_sample *unfinished = &a->errors->unfinished_jobs;
+    const char *work = work_named(a);
+    if (a->judgement->has_failure && work)
+        ADD_SENTENCE(a, a->cause.explanation.count ? "As a result, %s failed." : "%s failed.", work);
+    else if (a->judgement->failure.group && work)
+        ADD_SENTENCE(a, "That was in %s.", work);
+    else if (unfinished->count)
+        ADD_SENTENCE(a, "%s %s running at the end.", ag_ids_text(a->arena, *unfinished, "job"),
+                     unfinished->count == 1 ? "was" : "were");
+    else if (!a->errors->was_interrupted)
+        ADD_SENTENCE(a, "No job was running at the end.");
+}
+
+static void explain_spread(explainer *a)
+{
+    const ag_group *group = a->judgement->group;
+    const ag_error_group *counts = &group->counts;
+    if (group->grouping != AG_BY_PATTERN || group->losses.count ||
+        counts->tasks.count <= AG_MAX(a->cause.task_failures, 1))
+        return;
+    bool is_all = counts->tasks.count == a->errors->tasks.failed;
+    ADD_SENTENCE(a, "%s%s, in %s, are of this one kind.",
+                 !is_all                    ? ""
+                 : counts->tasks.count == 2 ? "The "
+                                            : "All ",
+                 ag_count_text(a->arena, counts->tasks.count, "failed task attempt"),
+                 ag_ids_text(a->arena, counts->stages, "stage"));
+    if (group->first.stage != a->seen.stage && group->first.stage != AG_NONE && group->first.time < a->seen.time &&
+        (counts->jobs.count < 2 || a->judgement->is_fatal))
+        ADD_SENTENCE(a, "The first, in stage %" PRId64 ", came %s earlier and was not fatal.", group->first.stage,
+                     ag_elapsed_text(a->arena, a->seen.time - group->first.time));
+}
+
+static void explain_cancels(explainer *a, ag_id_sample jobs, const char *why)
+{
+    if (jobs.count)
+        ADD_SENTENCE(a, "%s %s only cancelled, %s.", ag_ids_text(a->arena, jobs, "job"),
+                     jobs.count == 1 ? "was" : "were", why);
+}
+
+static void explain_symptom(explainer *a, const ag_group *group)
+{
+    const ag_error_group *counts = &group->counts;
+    if (group->kind == AG_ERROR_CANCELLED_AFTER_FAILURE) {
+        explain_cancels(a, counts->jobs, "because the query had failed");
+    } else if (group->losses.count) {
+        ADD_SENTENCE(a, "The loss of %s after it is a symptom.",
+                     ag_count_text(a->arena, counts->lost_executors, "executor"));
+    } else if (counts->tasks.count) {
+        ag_occurrence seen = group->first;
+        ag_locate(a->errors, &seen);
+        ag_str name = ag_exception_name(ag_detail_of(a->errors, group->kind, NULL, &seen).message);
+        bool is_one = counts->tasks.count == 1;
+        ADD_SENTENCE(a, "The %s%s of %s, with %.*s, %s of the loss.",
+                     group->kind == AG_ERROR_FETCH ? "fetch failure" : "failure", is_one ? "" : "s",
+                     ag_ids_text(a->arena, counts->tasks, "task"), AG_FMT(name),
+                     is_one ? "is a symptom" : "are symptoms");
+    }
+}
+
+static void explain_symptoms(explainer *a)
+{
+    enum { MAX_SYMPTOMS = 3 };
+    int count = 0;
+    AG_EACH (group, a->errors->groups)
+        if ((*group)->cause && ag_first_cause(*group) == a->judgement->group && count++ < MAX_SYMPTOMS)
+            explain_symptom(a, *group);
+    AG_EACH (group, a->errors->groups)
+        if ((*group)->kind == AG_ERROR_SHUTDOWN && a->judgement->is_fatal)
+            explain_cancels(a, (*group)->counts.jobs, "by the shutdown");
+}
+
+static bool awaits_retry(const explainer *a)
+{
+    ag_reader *reader = a->errors->app->reader;
+    ag_stage stage;
+    return !a->judgement->has_failure && a->work.stage != AG_NONE &&
+           ag_read(reader, AG_STAGES, AG_KEY(a->work.stage, a->work.attempt), &stage) &&
+           stage.status == AG_STAGE_FAILED && a->judgement->failure.group->kind == AG_ERROR_FETCH &&
+           !ag_read(reader, AG_STAGES, AG_KEY(a->work.stage, a->work.attempt + 1), &stage);
+}
+
+static void explain_what_followed(explainer *a)
+{
+    const ag_judgement *judgement = a->judgement;
+    const ag_run_summary *summary = &a->errors->meta->summary;
+    int64_t since = judgement->has_failure ? judgement->failure.time : a->seen.time;
+    int64_t wait = ag_or(summary->end_time, summary->last_event_time) - since;
+    const char *later = ag_elapsed_text(a->arena, wait), *jobs = ag_count_text(a->arena, judgement->later_jobs, "job");
+    if (a->errors->serves_clients && judgement->has_failure)
+        ADD_SENTENCE(a, "The failure was a client's, and the server went on.");
+    else if (judgement->is_fatal && summary->end_time == AG_NONE)
+        ADD_SENTENCE(a, "The log stops %s after the error, with no end event.", later);
+    else if (judgement->is_fatal)
+        ADD_SENTENCE(a, "The context shut down %s after the %s%s.", later,
+                     judgement->has_failure                 ? "failure"
+                     : a->seen.source == AG_SOURCE_EXECUTOR ? "loss"
+                                                            : "error",
+                     awaits_retry(a) ? ", before any retry of the stage" : "");
+    else if (judgement->later_jobs)
+        ADD_SENTENCE(a, "The application went on, and started %s after it.", jobs);
+    else if (summary->end_time != AG_NONE)
+        ADD_SENTENCE(a, "Other work succeeded after it, but no job was started, and the application ended %s later.",
+                     later);
+
+    if (judgement->is_inferred && judgement->later_jobs)
+        ADD_SENTENCE(a, "%s started in between, so only its timing ties this error to the end.", jobs);
+    else if (judgement->is_inferred && !judgement->has_failure)
+        ADD_SENTENCE(a, "No job failed of it, so only its timing ties this error to the end.");
+    else if (judgement->verdict == AG_VERDICT_FAILED && wait > AG_LINKED_MILLIS && !ag_or(summary->exit_code, 0))
+        ADD_SENTENCE(a, "After so long, the program may have caught the error.");
+}
+
+static void explain_meaning(explainer *a)
+{
+    ag_error_kind kind = a->judgement->kind;
+    int64_t exit_code = ag_or(a->errors->meta->summary.exit_code, 0);
+    const ag_driver_exit *known = ag_driver_exit_of(exit_code);
+    if (exit_code)
+        ADD_SENTENCE(a, "The driver exited with code %" PRId64 "%s%s.", exit_code, known ? ": " : "",
+                     known ? known->meaning : "");
+    if (!a->cause.is_explained) {
+        const char *hint = ag_memory_hint(a->errors, a->judgement->group);
+        bool rules_out = kind == AG_ERROR_LOST || kind == AG_ERROR_HEARTBEAT;
+        if (hint)
+            ADD_SENTENCE(a, "The log does not say why, but it points to memory: %s.", hint);
+        else
+            ADD_SENTENCE(a, "The log does not say why%s.", rules_out ? ", and nothing in it points to memory" : "");
+    }
+    if (ag_error_kinds[kind].meaning && !(kind == AG_ERROR_EXIT_CODE && known))
+        ADD_SENTENCE(a, "%s", ag_error_kinds[kind].meaning);
+}
+
+static ag_str message_without_error(const explainer *a)
+{
+    int64_t exit_code = ag_or(a->errors->meta->summary.exit_code, 0);
+    if (a->judgement->kind == AG_ERROR_LOG_STOPS)
+        return AG_STR("the log has no end event");
+    return exit_code ? ag_arena_printf(a->arena, "the driver exited with code %" PRId64, exit_code)
+                     : AG_STR("the context shut down while work was running, with no error before it");
+}
+
+/* The error is shown where it did harm, which for a loss may be long after it. */
+static void add_detail(explainer *a)
+{
+    const ag_judgement *judgement = a->judgement;
+    a->cause.error = ag_detail_of(a->errors, judgement->kind, judgement->group, &a->seen);
+    if (a->seen.source == AG_SOURCE_NONE)
+        a->cause.error.message = message_without_error(a);
+    ag_occurrence place = a->work;
+    place.executor = a->seen.executor;
+    place.task = a->seen.stage == place.stage && a->seen.attempt == place.attempt ? a->seen.task : AG_NONE;
+    a->cause.error.place = ag_place_of(a->errors, &place);
+    ag_initiator origin = ag_initiator_of(a->errors->app->reader, &place.origin);
+    a->cause.user = origin.user;
+    a->cause.sql_text = origin.sql_text;
+}
+
+static ag_str heading_of(const ag_judgement *judgement)
+{
+    if (!judgement->is_fatal)
+        return AG_STR("Latest failure");
+    if (!judgement->failure.group && ag_kind_is(judgement->kind, AG_UNEXPLAINED))
+        return AG_STR("Cause unknown");
+    return judgement->is_inferred ? AG_STR("Likely root cause") : AG_STR("Root cause");
+}
+
+ag_root_cause ag_explain_cause(ag_run_errors *errors, const ag_judgement *judgement)
+{
+    explainer a = {errors, errors->arena, judgement, judgement->seen, judgement->failure.seen};
+    a.cause = (ag_root_cause){heading_of(judgement),  judgement->is_fatal,
+                              judgement->is_inferred, !ag_kind_is(judgement->kind, AG_UNEXPLAINED),
+                              .task_index = AG_NONE,  .task_failures = AG_NONE};
+    ag_locate(errors, &a.seen);
+    ag_locate(errors, &a.work);
+    bool has_error = judgement->failure.group;
+    if (has_error && judgement->group->losses.count)
+        explain_losses(&a, judgement->group);
+    explain_task(&a);
+    explain_failed_work(&a);
+    if (has_error) {
+        explain_spread(&a);
+        explain_symptoms(&a);
+        explain_what_followed(&a);
+    }
+    explain_meaning(&a);
+    add_detail(&a);
+    a.cause.time = a.seen.time;
+    return a.cause;
+}

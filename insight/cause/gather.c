@@ -1,0 +1,39 @@
+#include "insight/cause/gather.h"
+
+#include "insight/cause/failures.h"
+#include "insight/cause/groups.h"
+#include "insight/cause/task_errors.h"
+#include "insight/core/overview.h"
+#include "schemas/environment.h"
+
+ag_run_errors ag_gather_errors(const ag_app_reader *app)
+{
+    ag_contents contents = ag_read_contents(app);
+    ag_settings settings;
+    if (!ag_read(app->reader, AG_SETTINGS, AG_KEY(0), &settings))
+        settings = (ag_settings){0};
+    ag_str master = ag_map_value(settings.spark, "spark.master");
+    ag_run_errors errors = {.app = app,
+                            .arena = app->reader->arena,
+                            .meta = ag_store_meta_of(app->reader->store),
+                            .settings = settings.spark,
+                            .is_local = ag_str_is(master, "local") || ag_str_starts(master, "local["),
+                            .serves_clients = contents.has_connect || contents.has_thrift};
+    errors.last_success_launch = errors.last_start = errors.last_success = errors.last_cancel = AG_NONE;
+    ag_gather_task_errors(&errors);
+    ag_gather_failures(&errors);
+    ag_drop_empty_groups(&errors);
+    return errors;
+}
+
+void ag_run_errors_free(ag_run_errors *errors)
+{
+    AG_EACH (group, errors->groups)
+        ag_map_free(&(*group)->hosts);
+    free(errors->groups.items);
+    free(errors->failures.items);
+    ag_map_free(&errors->groups_by_key);
+    ag_map_free(&errors->executors);
+    ag_map_free(&errors->fatal_tasks);
+    ag_buf_free(&errors->key);
+}

@@ -1,0 +1,147 @@
+#include "insight/cause/task_errors.h"
+
+#include "insight/cause/executors.h"
+#include "insight/cause/groups.h"
+#include "insight/core/walk.h"
+
+/* Each error text of a block is parsed once, into this. */
+typedef struct {
+    ag_group *group;
+    ag_known_executor *blamed; /* If it is NULL, the executor that ran the task is to blame. */
+    ag_error_shape shape;
+    uint64_t outer_pattern;
+} parsed_error;
+
+typedef struct {
+    ag_run_errors *errors;
+    ag_walk *walk;
+    ag_arena for_block;
+} task_reader;
+
+static ag_known_executor *executor_of(task_reader *g, size_t row)
+{
+    void **note = ag_walk_note(g->walk, AG_TEXT_COLUMN(executor), row);
+    if (!*note)
+        *note = ag_find_executor(g->errors, ag_walk_text(g->walk, AG_TEXT_COLUMN(executor), row),
+                                 ag_walk_text(g->walk, AG_TEXT_COLUMN(host), row));
+    return *note;
+}
+
+static const parsed_error *read_error(task_reader *g, size_t row, ag_occurrence seen)
+{
+    void **note = ag_walk_note(g->walk, AG_TEXT_COLUMN(error), row);
+    if (*note)
+        return *note;
+    ag_error_text error = ag_read_error(ag_walk_text(g->walk, AG_TEXT_COLUMN(error), row));
+    error.task = seen.task;
+    parsed_error *result = *note = AG_ARENA_NEW(&g->for_block, parsed_error, 1);
+    seen.executor = NULL;
+    result->group = ag_blame(g->errors, &error, &seen, AG_TASK_GROUP_LIMIT);
+    result->blamed = seen.executor;
+    result->shape = error.shape;
+    result->outer_pattern = ag_pattern_hash(g->errors, error.chain[0]);
+    return result;
+}
+
+/* A failed fetch ends its stage attempt at once. Any other error must recur until the task is out of attempts. */
+static bool is_likelier_fatal(const ag_fatal_task *a, const ag_fatal_task *b)
+{
+    if (a->seen.attempt != b->seen.attempt)
+        return a->seen.attempt > b->seen.attempt;
+    if (a->is_fetch != b->is_fetch)
+        return a->is_fetch;
+    return a->task_attempt != b->task_attempt ? a->task_attempt > b->task_attempt : a->seen.time < b->seen.time;
+}
+
+static void consider_as_fatal(ag_run_errors *errors, ag_fatal_task fatal)
+{
+    ag_map_entry *entry = ag_map_put_id(&errors->fatal_tasks, fatal.seen.stage);
+    if (entry->value && !is_likelier_fatal(&fatal, entry->value))
+        return;
+    if (!entry->value)
+        entry->value = AG_ARENA_NEW(errors->arena, ag_fatal_task, 1);
+    *(ag_fatal_task *)entry->value = fatal;
+}
+
+static void note_on_executor(ag_known_executor *executor, const parsed_error *error, const ag_occurrence *seen)
+{
+    if (error->shape == AG_SHAPE_LOSS) {
+        if (executor->loss.task == AG_NONE) {
+            executor->loss.stage = seen->stage;
+            executor->loss.attempt = seen->attempt;
+            executor->loss.task = seen->task;
+        }
+    } else if (ag_kind_is(error->group->kind, AG_OF_MEMORY) &&
+               (!executor->memory_group || seen->time > executor->memory_error.time)) {
+        executor->memory_group = error->group;
+        executor->memory_error = *seen;
+    }
+}
+
+static void add_failure(task_reader *g, size_t row)
+{
+    ag_run_errors *errors = g->errors;
+    ag_walk *walk = g->walk;
+    ag_occurrence seen = ag_new_occurrence(AG_SOURCE_TASK, ag_walk_number(walk, AG_END_TIME, row));
+    seen.stage = walk->block.stage;
+    seen.attempt = walk->block.attempt;
+    seen.task = AG_CELL(walk, id, row);
+    ag_known_executor *own = executor_of(g, row);
+    const parsed_error *error = read_error(g, row, seen);
+    seen.executor = error->blamed ? error->blamed : own;
+    note_on_executor(seen.executor, error, &seen);
+
+    ag_group *group = error->group;
+    ag_sample_add(&group->counts.tasks, seen.task, errors->arena);
+    if (!group->counts.stages.count || group->last_stage != seen.stage) /* Stages come in order. */
+        ag_sample_add(&group->counts.stages, seen.stage, errors->arena);
+    group->last_stage = seen.stage;
+    if (error->shape != AG_SHAPE_LOSS) { /* A loss counts once, however many tasks fail with it. */
+        ag_group_add(errors, group, &seen);
+        ag_group_add_host(group, seen.executor);
+    }
+    consider_as_fatal(errors, (ag_fatal_task){seen, group, error->shape == AG_SHAPE_FETCH, AG_CELL(walk, attempt, row),
+                                              error->outer_pattern});
+}
+
+static bool was_superseded(ag_walk *walk, size_t row)
+{
+    ag_str reason = ag_str_first_line(ag_walk_text(walk, AG_TEXT_COLUMN(error), row));
+    return ag_str_ends(reason, "another attempt succeeded") || ag_str_starts(reason, "TaskCommitDenied");
+}
+
+static void add_row(task_reader *g, size_t row)
+{
+    ag_run_errors *errors = g->errors;
+    switch (AG_CELL(g->walk, status, row)) {
+    case AG_TASK_SUCCESS:
+        errors->tasks.succeeded++;
+        errors->last_success_launch = AG_MAX(errors->last_success_launch, AG_CELL(g->walk, launch_time, row));
+        break;
+    case AG_TASK_FAILED:
+        errors->tasks.failed++;
+        add_failure(g, row);
+        break;
+    case AG_TASK_KILLED:
+        errors->tasks.killed++;
+        errors->superseded_tasks += was_superseded(g->walk, row);
+        break;
+    default:
+        errors->tasks.running++;
+    }
+}
+
+void ag_gather_task_errors(ag_run_errors *errors)
+{
+    ag_gather_losses(errors);
+    task_reader g = {errors, ag_walk_begin(errors->app, AG_NO_KEY)};
+    while (ag_walk_next(g.walk)) {
+        for (size_t row = 0; row < g.walk->block.rows; row++)
+            add_row(&g, row);
+        ag_arena_reset(&g.for_block);
+    }
+    ag_walk_end(g.walk);
+    ag_arena_free(&g.for_block);
+    errors->tasks.resubmitted = errors->meta->counts.resubmissions;
+    ag_link_losses(errors);
+}
