@@ -30,6 +30,7 @@ ag_baselines ag_find_baselines(const ag_view *view, const ag_log_head *later, ag
 ag_run ag_stored_run_of(const ag_listed_log *log, const ag_store *store, int64_t abandoned_before, ag_arena *arena)
 {
     ag_listed_log indexed = *log;
+    indexed.head = ag_store_meta_of(store)->head; /* The store knows more secrets than the listing may. */
     indexed.summary = ag_store_meta_of(store)->summary;
     indexed.evidence = AG_INDEX_EVIDENCE;
     indexed.is_whole = true;
