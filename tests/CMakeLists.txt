@@ -17,6 +17,6 @@ foreach(source IN LISTS programs)
 endforeach()
 
 # test_scarcity.py compiles this for itself. The target tells clang-tidy how to read it.
-add_library(scarcity OBJECT EXCLUDE_FROM_ALL e2e/scarcity.c)
+add_library(scarcity OBJECT EXCLUDE_FROM_ALL e2e/server/scarcity.c)
 
 add_subdirectory(fuzz)

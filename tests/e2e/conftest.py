@@ -10,13 +10,13 @@ from typing import Any
 
 import pytest
 
-from tests.e2e.events import App, Log, Replay
-from tests.e2e.failing import Diagnose, diagnosis_of, grow_old
-from tests.e2e.object_store import Bucket
-from tests.e2e.support import SAMPLE_IDS, SAMPLES, WIDE_TASKS, Serve, Server, log_bytes, write_log, write_wide_log
-from tools.benchmark.minio import Minio, is_ambient, running_minio
-from tools.benchmark.proxy import Proxy
-from tools.services import find_minio
+from tests.harness.events import App, Log, Replay
+from tests.harness.failing import Diagnose, diagnosis_of, grow_old
+from tests.harness.minio import Minio, is_ambient, running_minio
+from tests.harness.object_store import Bucket
+from tests.harness.proxy import Proxy
+from tests.harness.services import find_minio
+from tests.harness.support import SAMPLE_IDS, SAMPLES, WIDE_TASKS, Serve, Server, log_bytes, write_log, write_wide_log
 from tools.spark_install import Spark, find_spark
 
 

@@ -9,8 +9,8 @@ import sys
 import zipfile
 from pathlib import Path
 
-from tests.e2e.events import sample_events
-from tests.e2e.support import ROOT, SAMPLES, log_bytes, tiny_events
+from tests.harness.events import sample_events
+from tests.harness.support import ROOT, SAMPLES, log_bytes, tiny_events
 
 
 def unzstd(path):

@@ -28,10 +28,10 @@ import shutil
 import sys
 from pathlib import Path
 
+from tests.harness.native import NativeError
 from tools.benchmark import plot, report, servers
 from tools.benchmark.corpus import Corpus
 from tools.benchmark.export import export
-from tools.benchmark.native import NativeError
 from tools.benchmark.remote import remote_listing, remote_replay
 from tools.benchmark.results import AFTERGLOW, SPARK_MEMORY, SPARK_ROCKSDB, Table
 from tools.benchmark.scaling import listing_costs, shared_store

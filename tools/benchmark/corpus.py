@@ -9,7 +9,8 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from tools.benchmark import encoders, pattern
+from tests.harness import encoders
+from tools.benchmark import pattern
 from tools.benchmark.generator import FIRST_START, Generator, Shape
 from tools.samples.flushing import flushes_after
 from tools.spark_install import cache_directory

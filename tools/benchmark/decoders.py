@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from tools.benchmark import encoders, native
+from tests.harness import encoders, native
 
 _room = ctypes.create_string_buffer(1 << 18)
 _ROOM = ctypes.addressof(_room)

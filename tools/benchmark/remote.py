@@ -11,13 +11,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.harness.minio import Minio, running_minio
+from tests.harness.proxy import Proxy
+from tests.harness.services import find_minio
 from tools.benchmark import servers, trials
 from tools.benchmark.corpus import LARGE
-from tools.benchmark.minio import Minio, running_minio
-from tools.benchmark.proxy import Proxy
 from tools.benchmark.results import Figure, Table, Trial, compare, median_trial
 from tools.benchmark.workloads import Benchmark, describe
-from tools.services import find_minio
 
 DELAY = 0.030
 LOGS = 2000

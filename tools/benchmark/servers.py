@@ -14,8 +14,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any
 
-from tools.benchmark.minio import is_ambient
-from tools.services import reserve_port
+from tests.harness.minio import is_ambient
+from tests.harness.services import reserve_port
 from tools.spark_install import Spark
 
 PATIENCE_SECONDS = 3600

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tools.benchmark import decoders, encoders, trials
+from tests.harness import encoders
+from tools.benchmark import decoders, trials
 from tools.benchmark.corpus import LARGE, Corpus, large_shape, log_files
 from tools.benchmark.results import AFTERGLOW, Figure, Figures, Table, Trial, compare, median_trial
 

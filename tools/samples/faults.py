@@ -10,7 +10,7 @@ import contextlib
 import re
 import sys
 
-from tools.benchmark.encoders import Zstd
+from tests.harness.encoders import Zstd
 from tools.samples.logs import JOBS, ROOT
 from tools.samples.runs import Application, compiled_job, event_logs
 from tools.spark_install import Spark, UnavailableError, find_spark

@@ -8,8 +8,8 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.harness.services import reserve_port
 from tools.samples.runs import Application, event_log, python_job, scala_job, thrift_server
-from tools.services import reserve_port
 from tools.spark_install import Spark
 
 ROOT = Path(__file__).resolve().parents[2]

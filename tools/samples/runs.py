@@ -11,8 +11,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from tests.harness.services import reserve_port
 from tools.samples.scrub import KEPT_PROPERTIES, scrub
-from tools.services import reserve_port
 from tools.spark_install import Spark
 
 PATIENCE_SECONDS = 600

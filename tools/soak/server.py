@@ -13,8 +13,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.harness.services import reserve_port
 from tools.benchmark.servers import afterglow_environment
-from tools.services import reserve_port
 
 PATIENCE_SECONDS = 120
 ADMIN = "operator"

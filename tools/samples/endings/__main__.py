@@ -12,7 +12,7 @@ import sys
 import time
 from dataclasses import dataclass
 
-from tools.benchmark.encoders import Zstd
+from tests.harness.encoders import Zstd
 from tools.samples.endings import manifest
 from tools.samples.endings.cases import CASES, JOBS, Case
 from tools.samples.runs import PATIENCE_SECONDS, Application, Run, event_log
