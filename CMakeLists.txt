@@ -30,6 +30,10 @@ endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 
+# CURLOPT_QUICK_EXIT is new in libcurl 7.87. server/http/ relies on how libevent 2.1 handles its connections.
+set(libcurl_bounds libcurl>=7.87)
+set(libevent_extra_bounds libevent_extra>=2.1.12 libevent_extra<2.2)
+
 # A folder is one library, which links only to the layers before it.
 function(afterglow_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "ABOVE;PACKAGES;LIBRARIES")
@@ -38,7 +42,7 @@ function(afterglow_layer name)
   list(TRANSFORM layer_ABOVE PREPEND ag_)
   target_link_libraries(ag_${name} PUBLIC ${layer_ABOVE} ${layer_LIBRARIES})
   foreach(package IN LISTS layer_PACKAGES)
-    pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
+    pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package} ${${package}_bounds})
     target_link_libraries(ag_${name} PUBLIC PkgConfig::${package})
   endforeach()
 endfunction()

@@ -16,11 +16,11 @@
 #define AG_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #define AG_INLINE static inline __attribute__((always_inline))
 
-/* Guards our own invariants, never input. */
+/* Assertions guard our own invariants, never input. */
 #define AG_ASSERT(condition) (AG_LIKELY(condition) ? (void)0 : ag_abort(__FILE__, __LINE__, #condition))
 _Noreturn void ag_abort(const char *file, int line, const char *what);
 
-void *ag_alloc(size_t size) __attribute__((returns_nonnull)); /* zeroed */
+void *ag_alloc(size_t size) __attribute__((returns_nonnull)); /* The memory is zeroed. */
 void *ag_realloc(void *memory, size_t size) __attribute__((returns_nonnull));
 char *ag_strdup(const char *text) __attribute__((returns_nonnull));
 #define AG_NEW(type) ((type *)ag_alloc(sizeof(type)))

@@ -17,8 +17,8 @@ static void add_block(ag_arena *arena, size_t size)
 
 void ag_arena_grow(ag_arena *arena, size_t size)
 {
-    size_t usual = AG_MAX(AG_MIN(arena->held, (size_t)MAX_KEPT), (size_t)MIN_BLOCK);
-    add_block(arena, (AG_MAX(size + 8, usual) + 7) & ~(size_t)7);
+    size_t block_size = AG_MAX(AG_MIN(arena->held, (size_t)MAX_KEPT), (size_t)MIN_BLOCK);
+    add_block(arena, (AG_MAX(size + 8, block_size) + 7) & ~(size_t)7);
 }
 
 void ag_arena_reset(ag_arena *arena)

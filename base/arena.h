@@ -7,12 +7,12 @@ typedef struct ag_arena_block ag_arena_block;
 
 typedef struct {
     ag_arena_block *blocks;
-    char *next, *end; /* free room in the newest block */
+    char *next, *end; /* The free room of the newest block lies between these. */
     size_t held;      /* bytes in all blocks */
 } ag_arena;
 
 void ag_arena_grow(ag_arena *arena, size_t size);
-void ag_arena_reset(ag_arena *arena); /* keeps one block, so that a warm arena needs no malloc */
+void ag_arena_reset(ag_arena *arena); /* It keeps one block, so that a warm arena needs no malloc. */
 void ag_arena_free(ag_arena *arena);
 
 /* At least `size` free bytes at arena->next, for a writer that learns its length as it goes. */
@@ -23,7 +23,7 @@ static inline char *ag_arena_reserve(ag_arena *arena, size_t size)
     return arena->next;
 }
 
-/* Not zeroed. */
+/* Unlike ag_arena_alloc, this does not zero the memory. */
 static inline void *ag_arena_take(ag_arena *arena, size_t size)
 {
     size = (size + 7) & ~(size_t)7;

@@ -34,7 +34,7 @@ ag_str ag_base64url_decode(ag_str text, ag_arena *arena)
     return !pending && bits < 6 ? (ag_str){out, length} : AG_NO_STR;
 }
 
-ag_str ag_base64_decode_any(ag_str text, ag_arena *arena)
+ag_str ag_base64_decode(ag_str text, ag_arena *arena)
 {
     while (ag_str_ends(text, "="))
         text.len--;

@@ -3,8 +3,8 @@
 
 #include "base/arena.h"
 
-/* Into the arena. Absent unless the text is the one way to write its bytes in the URL alphabet, without padding. */
+/* Decodes unpadded base64url into the arena. Returns an absent text for anything but the canonical form. */
 ag_str ag_base64url_decode(ag_str text, ag_arena *arena);
 
-/* The same for either alphabet, with or without padding. */
-ag_str ag_base64_decode_any(ag_str text, ag_arena *arena);
+/* This one takes either alphabet, with or without padding. */
+ag_str ag_base64_decode(ag_str text, ag_arena *arena);

@@ -7,7 +7,7 @@
 enum { AG_PADDING = 128 };
 
 typedef struct {
-    char *data; /* always followed by AG_PADDING spare bytes */
+    char *data; /* AG_PADDING spare bytes always follow the capacity. */
     size_t len, capacity;
 } ag_buf;
 

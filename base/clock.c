@@ -60,10 +60,10 @@ static bool take_char(ag_str *text, const char *any_of)
 }
 
 /* Returns how many digits there were. */
-static int take_number(ag_str *text, int most_digits, int *value)
+static int take_number(ag_str *text, int max_digits, int *value)
 {
     int digits = 0;
-    for (*value = 0; digits < most_digits && text->len && text->ptr[0] >= '0' && text->ptr[0] <= '9'; digits++) {
+    for (*value = 0; digits < max_digits && text->len && text->ptr[0] >= '0' && text->ptr[0] <= '9'; digits++) {
         *value = *value * 10 + (text->ptr[0] - '0');
         *text = ag_str_from(*text, 1);
     }

@@ -39,7 +39,7 @@ void ag_remove_tree(const char *path)
     nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
-int64_t ag_tree_size(const char *path)
+int64_t ag_directory_size(const char *path)
 {
     DIR *directory = opendir(path);
     if (!directory)

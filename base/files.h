@@ -7,22 +7,22 @@
 /* Makes a directory and its parents, for the user alone: stores hold secrets. */
 bool ag_make_directory(const char *path, ag_error *err);
 void ag_remove_tree(const char *path);
-int64_t ag_tree_size(const char *path); /* the blocks that it and the files directly inside take, in bytes */
+int64_t ag_directory_size(const char *path); /* It counts bytes on disk, without subdirectories. */
 bool ag_sync_directory(const char *path, ag_error *err);
 
 /* Whether the path still names the open file: another process may have removed or replaced it. */
 bool ag_is_file_at(int fd, const char *path);
 
-/* What a rename leaves as it is. `birth` is in nanoseconds, and 0 where the file system does not keep it. */
+/* A file's identity survives a rename. `birth` is in nanoseconds, or 0 if the file system does not keep it. */
 typedef struct {
     int64_t inode, birth;
 } ag_file_identity;
 
-ag_file_identity ag_file_identity_of(const char *path); /* zero on failure */
+ag_file_identity ag_file_identity_of(const char *path); /* It is zero on failure. */
 
-bool ag_path_is_within(const char *path, const char *directory); /* or is that directory; both are canonical */
+bool ag_path_is_within(const char *path, const char *directory); /* Both paths must be canonical. */
 
-bool ag_write_all(int fd, ag_str bytes); /* false with errno set */
+bool ag_write_all(int fd, ag_str bytes); /* It sets errno on failure. */
 bool ag_read_file(const char *path, ag_buf *content, ag_error *err);
 
 /* Replaces a file atomically and durably. */

@@ -5,9 +5,9 @@
 
 #include "base/str.h"
 
-/* NULL unless the text is one JSON object. The caller puts it. */
+/* Returns NULL unless the text is one JSON object. Free the result with json_object_put. */
 json_object *ag_json_parse_object(ag_str text);
 
-/* Absent unless it is a string. It lasts as long as the value. */
+/* The text is absent unless the value is a string, and lasts as long as the value. */
 ag_str ag_json_text_of(json_object *value);
 ag_str ag_json_member_text(const json_object *object, const char *name);

@@ -8,8 +8,8 @@ typedef struct {
     ag_buf out;
     bool compact; /* no white space */
     bool first, after_key;
-    int objects, containers; /* how many are open */
-    void *tap;               /* not the writer's: for a layer above that takes some values before they become text */
+    int objects, containers; /* These count the open brackets. */
+    void *tap;               /* Exports use this to take rows before they become text. See ag_tap. */
 } ag_json;
 
 void ag_json_begin_object(ag_json *json);
@@ -19,17 +19,17 @@ void ag_json_end_array(ag_json *json);
 
 void ag_json_key(ag_json *json, ag_str key);
 
-/* A key that is already "quoted", in an array of AG_JSON_KEY_SIZE bytes. */
+/* These two take a key that is already "quoted", in an array of AG_JSON_KEY_SIZE bytes. */
 enum { AG_JSON_KEY_SIZE = 64 };
 void ag_json_quoted_key(ag_json *json, const char *quoted, size_t length);
-void ag_json_integer_member(ag_json *json, const char *quoted, size_t length, int64_t value); /* and its value */
+void ag_json_integer_member(ag_json *json, const char *quoted, size_t length, int64_t value);
 
 void ag_json_string(ag_json *json, ag_str text); /* ill-formed UTF-8 becomes U+FFFD */
 void ag_json_integer(ag_json *json, int64_t value);
 void ag_json_double(ag_json *json, double value); /* NaN and the infinities are strings */
 void ag_json_bool(ag_json *json, bool value);
 void ag_json_date(ag_json *json, int64_t time);
-void ag_json_raw(ag_json *json, ag_str value); /* text that is JSON already */
+void ag_json_raw(ag_json *json, ag_str value); /* The value must be valid JSON. */
 
 /* Java's Double.toString, for finite values. */
 enum { AG_DOUBLE_SIZE = 32 };

@@ -16,12 +16,12 @@ void ag_log_set_filter(ag_log_filter *function)
     filter = function;
 }
 
-void ag_log_threshold(ag_level lowest)
+void ag_log_set_level(ag_level lowest)
 {
     threshold = lowest;
 }
 
-void ag_log_as_json(void)
+void ag_log_set_json(void)
 {
     is_json = true;
 }

@@ -7,8 +7,8 @@
 typedef enum { AG_INFO, AG_WARNING, AG_ERROR } ag_level;
 
 /* Call these two before any thread starts. */
-void ag_log_threshold(ag_level lowest);
-void ag_log_as_json(void);
+void ag_log_set_level(ag_level lowest);
+void ag_log_set_json(void);
 
 bool ag_log_is_json(void);
 

@@ -44,7 +44,7 @@ static inline void *ag_map_get_id(const ag_map *map, int64_t key)
     return entry ? entry->value : NULL;
 }
 
-/* The first entry in use from a slot on, or NULL. */
+/* Returns the next entry, or NULL at the end. Start with `after` set to NULL. */
 ag_map_entry *ag_map_next(const ag_map *map, const ag_map_entry *after);
 
 /* The map must not change during the walk. */
@@ -56,8 +56,8 @@ bool ag_bitset_add(ag_map *set, int64_t member);
 bool ag_bitset_remove(ag_map *set, int64_t member); /* returns whether it was there */
 bool ag_bitset_has(const ag_map *set, int64_t member);
 
-/* Unseeded and the same in every run, for names and checksums that are stored. */
+/* This hash is the same in every run, so it can be stored. */
 uint64_t ag_stable_hash(ag_str bytes, uint64_t previous);
 
-/* For names that no other process will choose. */
+/* Returns a number for unique names and jitter. It is not fit for secrets. */
 uint64_t ag_random(void);

@@ -3,7 +3,6 @@
 #include "base/properties.h"
 
 #include <ctype.h>
-#include <iconv.h>
 
 const ag_property *ag_property_find(const ag_properties *properties, const char *key)
 {
@@ -19,35 +18,12 @@ const char *ag_property_value(const ag_properties *properties, const char *key)
     return property ? property->value : NULL;
 }
 
-static bool convert(ag_str bytes, const char *encoding, ag_arena *arena, ag_str *text)
-{
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return false;
-    size_t room = 3 * bytes.len;
-    char *in = (char *)bytes.ptr, *start = ag_arena_take(arena, room), *out = start;
-    bool is_whole = iconv(converter, &in, &bytes.len, &out, &room) != (size_t)-1;
-    iconv_close(converter);
-    *text = (ag_str){start, (size_t)(out - start)};
-    return is_whole;
-}
-
-/* Not through iconv, which lets code points past the last one through. */
-static bool is_utf8(ag_str bytes)
+static bool is_utf8_text(ag_str line)
 {
     ag_buf copy = {0};
-    bool is_valid = ag_buf_add_utf8(&copy, bytes);
+    bool is_valid = ag_buf_add_utf8(&copy, line) && !memchr(line.ptr, 0, line.len);
     ag_buf_free(&copy);
     return is_valid;
-}
-
-static bool decode(ag_str bytes, ag_arena *arena, ag_str *text)
-{
-    bool is_utf16 = ag_str_starts(bytes, "\xFF\xFE") || ag_str_starts(bytes, "\xFE\xFF");
-    if (ag_str_starts(bytes, "\xEF\xBB\xBF"))
-        bytes = ag_str_from(bytes, 3);
-    const char *encoding = is_utf16 ? "UTF-16" : is_utf8(bytes) ? "UTF-8" : "CP1252";
-    return convert(bytes, encoding, arena, text) && !memchr(text->ptr, 0, text->len);
 }
 
 static bool is_blank(char c)
@@ -55,7 +31,7 @@ static bool is_blank(char c)
     return c == ' ' || c == '\t' || c == '\f';
 }
 
-static ag_str after_blanks(ag_str text)
+static ag_str skip_blanks(ag_str text)
 {
     while (text.len && is_blank(*text.ptr))
         text = ag_str_from(text, 1);
@@ -71,10 +47,10 @@ static ag_str take_line(ag_str *rest, int *number)
     ag_str line = ag_str_head(*rest, length), end = ag_str_from(*rest, length);
     *rest = ag_str_from(end, ag_str_starts(end, "\r\n") ? 2 : 1);
     ++*number;
-    return after_blanks(line);
+    return skip_blanks(line);
 }
 
-static bool goes_on(ag_str line)
+static bool is_continued(ag_str line)
 {
     size_t backslashes = 0;
     while (backslashes < line.len && line.ptr[line.len - 1 - backslashes] == '\\')
@@ -135,7 +111,7 @@ static char *trim(char *value)
 {
     for (size_t length = strlen(value); length && is_blank(value[length - 1]);)
         value[--length] = 0;
-    return (char *)after_blanks(ag_str_of(value)).ptr;
+    return (char *)skip_blanks(ag_str_of(value)).ptr;
 }
 
 static bool parse_line(ag_str line, const char *origin, ag_arena *arena, ag_properties *properties, ag_error *err)
@@ -143,7 +119,7 @@ static bool parse_line(ag_str line, const char *origin, ag_arena *arena, ag_prop
     size_t length = 0;
     while (length < line.len && !strchr("=: \t\f", line.ptr[length]))
         length += 1 + (line.ptr[length] == '\\');
-    ag_str rest = after_blanks(ag_str_from(line, length));
+    ag_str rest = skip_blanks(ag_str_from(line, length));
     if (ag_str_starts(rest, "=") || ag_str_starts(rest, ":"))
         rest = ag_str_from(rest, 1);
     char *key = unescape(ag_str_head(line, length), arena), *value = unescape(rest, arena);
@@ -156,9 +132,14 @@ static bool parse_line(ag_str line, const char *origin, ag_arena *arena, ag_prop
 
 bool ag_properties_parse(ag_str content, const char *file, ag_arena *arena, ag_properties *properties, ag_error *err)
 {
-    ag_str rest;
-    if (!decode(content, arena, &rest))
-        return ag_fail(err, AG_BAD_REQUEST, "%s is not a text file: save it as UTF-8", file);
+    ag_str rest = content;
+    for (int number = 0; rest.len;)
+        if (!is_utf8_text(take_line(&rest, &number)))
+            return ag_fail(err, AG_BAD_REQUEST,
+                           "%s:%d: the line is not UTF-8 text: convert the file, as with iconv -t UTF-8 -f "
+                           "WINDOWS-1252 (or -f UTF-16)",
+                           file, number);
+    rest = ag_str_from(content, ag_str_starts(content, "\xEF\xBB\xBF") ? 3 : 0);
     ag_buf joined = {0};
     bool is_parsed = true;
     for (int number = 0; rest.len && is_parsed;) {
@@ -166,7 +147,7 @@ bool ag_properties_parse(ag_str content, const char *file, ag_arena *arena, ag_p
         if (!line.len || *line.ptr == '#' || *line.ptr == '!')
             continue;
         const char *origin = ag_arena_printf(arena, "%s:%d", file, number).ptr;
-        for (joined.len = 0; goes_on(line); line = take_line(&rest, &number))
+        for (joined.len = 0; is_continued(line); line = take_line(&rest, &number))
             ag_buf_add(&joined, line.ptr, line.len - 1);
         ag_buf_add_str(&joined, line);
         is_parsed = !joined.len || parse_line(ag_buf_str(&joined), origin, arena, properties, err);

@@ -10,17 +10,17 @@ typedef struct {
     const char *origin; /* for messages: "conf/spark-defaults.conf:12", or a variable's name */
 } ag_property;
 
-/* In the order in which they were read, repeats included. */
+/* The properties are in the order in which they were read, repeats included. */
 typedef struct {
     ag_property *items;
     size_t count;
 } ag_properties;
 
-/* The last of that key, or NULL. Both accept NULL for no properties. */
+/* Both find the last property with that key, or return NULL. `properties` may be NULL. */
 const ag_property *ag_property_find(const ag_properties *properties, const char *key);
 const char *ag_property_value(const ag_properties *properties, const char *key);
 
-/* Appends those of a file's content, which is UTF-8, UTF-16 with a byte order mark, or else Windows-1252. */
+/* Appends the properties in a file's content. Like Spark, it reads only UTF-8. */
 bool ag_properties_parse(ag_str content, const char *file, ag_arena *arena, ag_properties *properties, ag_error *err);
 
 /* Appends the -Dkey=value among a JVM's options, which are quoted as in a shell. */

@@ -10,7 +10,7 @@ typedef struct {
 } ag_sha256;
 
 typedef struct {
-    char text[2 * AG_SHA256_SIZE + 1]; /* in lower case */
+    char text[2 * AG_SHA256_SIZE + 1];
 } ag_sha256_hex;
 
 ag_sha256 ag_sha256_of(ag_str bytes);
@@ -21,5 +21,5 @@ typedef struct evp_md_ctx_st ag_hasher;
 
 ag_hasher *ag_hasher_new(void);
 void ag_hasher_add(ag_hasher *hasher, ag_str bytes);
-ag_sha256 ag_hasher_end(ag_hasher *hasher); /* once; it is still to be freed */
+ag_sha256 ag_hasher_end(ag_hasher *hasher); /* Call it once, then free the hasher. */
 void ag_hasher_free(ag_hasher *hasher);

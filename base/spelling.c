@@ -28,20 +28,21 @@ static size_t edit_distance(ag_str a, ag_str b)
     return cost[a.len][b.len];
 }
 
-void ag_guess_offer(ag_guess *guess, ag_str name)
+void ag_suggestion_offer(ag_suggestion *suggestion, ag_str name)
 {
-    ag_str typed = guess->typed;
+    ag_str typed = suggestion->typed;
     if (!name.len || !typed.len || name.len > MAX_NAME || typed.len > MAX_NAME)
         return;
     size_t distance = edit_distance(typed, name);
     bool is_typo = distance <= AG_MIN((typed.len + 1) / 3, (size_t)MAX_EDITS);
     bool overlaps = typed.len > 2 && (ag_str_find(name, typed) || ag_str_find(typed, name));
-    if ((is_typo || overlaps) && (!guess->nearest.ptr || distance < guess->distance))
-        *guess = (ag_guess){typed, name, distance};
+    if ((is_typo || overlaps) && (!suggestion->nearest.ptr || distance < suggestion->distance))
+        *suggestion = (ag_suggestion){typed, name, distance};
 }
 
-const char *ag_guess_hint(const ag_guess *guess, const char *prefix, ag_arena *arena)
+const char *ag_suggestion_hint(const ag_suggestion *suggestion, const char *prefix, ag_arena *arena)
 {
-    return guess->nearest.ptr ? ag_arena_printf(arena, "; did you mean %s%.*s?", prefix, AG_FMT(guess->nearest)).ptr
-                              : "";
+    return suggestion->nearest.ptr
+               ? ag_arena_printf(arena, "; did you mean %s%.*s?", prefix, AG_FMT(suggestion->nearest)).ptr
+               : "";
 }

@@ -86,8 +86,10 @@ ag_str ag_str_telling_line(ag_str error);
 
 /* Orders as Java does, by UTF-16 code units. */
 int ag_str_compare(ag_str a, ag_str b);
-int ag_compare_strs(const void *a, const void *b); /* for qsort, on structs that begin with an ag_str */
-int ag_compare_i64s(const void *a, const void *b); /* likewise, with an int64_t */
+
+/* These qsort comparators also take structs that begin with an ag_str or an int64_t. */
+int ag_compare_strs(const void *a, const void *b);
+int ag_compare_i64s(const void *a, const void *b);
 
 /* Moves the text up to the next separator from *rest to *part. False once *rest is used up. */
 bool ag_str_split(ag_str *rest, char separator, ag_str *part);

@@ -83,11 +83,11 @@ typedef struct {
     ag_thread thread;
     pthread_mutex_t *gate;
     pid_t tid;
-} trial;
+} test_thread;
 
 static void *wait_at_gate(void *argument)
 {
-    trial *self = argument;
+    test_thread *self = argument;
     self->tid = gettid();
     pthread_mutex_lock(self->gate);
     pthread_mutex_unlock(self->gate);
@@ -97,27 +97,27 @@ static void *wait_at_gate(void *argument)
 bool ag_threads_are_available(const char *name, int count, ag_error *err)
 {
     pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
-    trial *trials = ag_alloc((size_t)count * sizeof *trials);
+    test_thread *threads = ag_alloc((size_t)count * sizeof *threads);
     int started = 0;
     pthread_mutex_lock(&gate);
     for (; started < count; started++) {
-        trials[started].gate = &gate;
+        threads[started].gate = &gate;
         /* A library's stacks have the default size, which is usually less than this. */
         ag_thread_options options = {name, AG_DEEP_STACK};
-        if (!ag_thread_start(&trials[started].thread, options, wait_at_gate, &trials[started], err))
+        if (!ag_thread_start(&threads[started].thread, options, wait_at_gate, &threads[started], err))
             break;
     }
     pthread_mutex_unlock(&gate);
     for (int i = 0; i < started; i++) {
-        ag_thread_join(&trials[i].thread);
-        while (!tgkill(getpid(), trials[i].tid, 0)) /* The kernel counts a thread for a moment after its join. */
+        ag_thread_join(&threads[i].thread);
+        while (!tgkill(getpid(), threads[i].tid, 0)) /* The kernel counts a thread for a moment after its join. */
             sched_yield();
     }
-    free(trials);
+    free(threads);
     return started == count;
 }
 
-void ag_thread_be_nice(int nice)
+void ag_thread_set_nice(int nice)
 {
     int wanted = getpriority(PRIO_PROCESS, (id_t)getpid()) + nice;
     if (wanted > getpriority(PRIO_PROCESS, (id_t)gettid()))
@@ -150,16 +150,16 @@ struct ag_pool {
     ag_pool_options options;
     pthread_mutex_t lock;
     pthread_cond_t work, drained;
-    int queued, running, aside, pinned;
+    int queued, running, blocked, pinned;
     job *first, *last;
     bool stopping;
-    bool is_short; /* The last thread that it asked for was refused. */
+    bool was_refused; /* The last thread that it asked for was refused. */
     AG_VEC(ag_thread) threads;
     ag_thread retired; /* The last thread to end of idleness. The next one joins it. */
 };
 
 static _Thread_local ag_pool *own_pool;
-static _Thread_local int steps_aside;
+static _Thread_local int blocked_depth;
 
 /* Returns false if the calling thread is no longer needed. */
 static bool wait_for_work(ag_pool *pool)
@@ -184,11 +184,11 @@ static ag_thread retire(ag_pool *pool)
     return earlier;
 }
 
-static void *serve(void *argument)
+static void *run_worker(void *argument)
 {
     ag_pool *pool = own_pool = argument;
     ag_thread earlier = {0};
-    ag_thread_be_nice(pool->options.nice);
+    ag_thread_set_nice(pool->options.nice);
     pthread_mutex_lock(&pool->lock);
     while (!pool->stopping) {
         job *next = pool->first;
@@ -205,7 +205,7 @@ static void *serve(void *argument)
         next->run(next->argument);
         free(next);
         pthread_mutex_lock(&pool->lock);
-        if (--pool->running + pool->queued + pool->aside == 0)
+        if (--pool->running + pool->queued + pool->blocked == 0)
             pthread_cond_broadcast(&pool->drained);
     }
     pthread_mutex_unlock(&pool->lock);
@@ -217,7 +217,7 @@ static bool add_thread(ag_pool *pool, ag_error *err)
 {
     ag_thread thread;
     ag_thread_options options = {pool->options.name, pool->options.stack, .is_optional = pool->threads.count};
-    if (!ag_thread_start(&thread, options, serve, pool, err))
+    if (!ag_thread_start(&thread, options, run_worker, pool, err))
         return false;
     AG_PUSH(pool->threads, thread);
     return true;
@@ -228,9 +228,9 @@ static bool grow(ag_pool *pool, int wanted)
 {
     ag_error err;
     if ((int)pool->threads.count < AG_MIN(wanted, MAX_THREADS)) {
-        bool was_short = pool->is_short;
-        pool->is_short = !add_thread(pool, &err);
-        if (pool->is_short && !was_short)
+        bool has_warned = pool->was_refused;
+        pool->was_refused = !add_thread(pool, &err);
+        if (pool->was_refused && !has_warned)
             ag_log_message(AG_WARNING, "%s; going on with %zu of them", err.message, pool->threads.count);
     }
     return (int)pool->threads.count >= wanted;
@@ -239,7 +239,7 @@ static bool grow(ag_pool *pool, int wanted)
 /* Finds a thread for a queued job, and releases the lock. */
 static void dispatch(ag_pool *pool)
 {
-    grow(pool, AG_MIN(pool->running + pool->queued, pool->options.limit) + pool->aside);
+    grow(pool, AG_MIN(pool->running + pool->queued, pool->options.limit) + pool->blocked);
     if (pool->queued && pool->running < pool->options.limit)
         pthread_cond_signal(&pool->work);
     pthread_mutex_unlock(&pool->lock);
@@ -269,25 +269,25 @@ void ag_pool_submit(ag_pool *pool, void (*run)(void *), void *argument)
     dispatch(pool);
 }
 
-void ag_pool_step_aside(void)
+void ag_pool_block_begin(void)
 {
     ag_pool *pool = own_pool;
-    if (!pool || steps_aside++)
+    if (!pool || blocked_depth++)
         return;
     pthread_mutex_lock(&pool->lock);
     pool->running--;
-    pool->aside++;
+    pool->blocked++;
     dispatch(pool);
 }
 
-void ag_pool_step_back(void)
+void ag_pool_block_end(void)
 {
     ag_pool *pool = own_pool;
-    if (!pool || --steps_aside)
+    if (!pool || --blocked_depth)
         return;
     pthread_mutex_lock(&pool->lock);
     pool->running++;
-    pool->aside--;
+    pool->blocked--;
     pthread_mutex_unlock(&pool->lock);
 }
 
@@ -310,7 +310,7 @@ void ag_pool_unpin(ag_pool *pool)
 void ag_pool_wait(ag_pool *pool)
 {
     pthread_mutex_lock(&pool->lock);
-    while (pool->queued + pool->running + pool->aside)
+    while (pool->queued + pool->running + pool->blocked)
         pthread_cond_wait(&pool->drained, &pool->lock);
     pthread_mutex_unlock(&pool->lock);
 }

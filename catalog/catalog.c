@@ -284,13 +284,13 @@ bool ag_catalog_begin_change(ag_catalog *catalog, ag_error *err)
         catalog->changes--;
         return ag_fail(err, AG_UNAVAILABLE, "%d actions are under way already: try again later", MAX_CHANGES);
     }
-    ag_pool_step_aside();
+    ag_pool_block_begin();
     return true;
 }
 
 void ag_catalog_end_change(ag_catalog *catalog)
 {
-    ag_pool_step_back();
+    ag_pool_block_end();
     catalog->changes--;
 }
 

@@ -54,11 +54,11 @@ static bool refuse_option(const ag_invocation *invocation, const char *word, ag_
     ag_str typed = {word, strcspn(word, "=")};
     if (ag_str_starts(typed, "-D"))
         return ag_fail(err, AG_BAD_REQUEST, "unknown option -D; did you mean --conf KEY=VALUE?");
-    ag_guess guess = {ag_str_from(typed, strspn(word, "-"))};
-    ag_guess_offer(&guess, AG_STR("help"));
+    ag_suggestion guess = {ag_str_from(typed, strspn(word, "-"))};
+    ag_suggestion_offer(&guess, AG_STR("help"));
     AG_EACH (option, invocation->options)
-        ag_guess_offer(&guess, ag_str_of(option->row->name));
-    const char *hint = ag_guess_hint(&guess, "--", invocation->arena);
+        ag_suggestion_offer(&guess, ag_str_of(option->row->name));
+    const char *hint = ag_suggestion_hint(&guess, "--", invocation->arena);
     return ag_fail(err, AG_BAD_REQUEST, "unknown option %.*s%s", AG_FMT(typed), hint);
 }
 

@@ -20,12 +20,12 @@ static const ag_command *command_named(const char *name)
 
 static bool refuse_command(const char *typed, ag_error *err)
 {
-    ag_guess guess = {ag_str_of(typed)};
-    ag_guess_offer(&guess, AG_STR("--version"));
+    ag_suggestion guess = {ag_str_of(typed)};
+    ag_suggestion_offer(&guess, AG_STR("--version"));
     for (const ag_command *const *command = ag_commands; *command; command++)
-        ag_guess_offer(&guess, ag_str_of((*command)->name));
+        ag_suggestion_offer(&guess, ag_str_of((*command)->name));
     ag_arena arena = {0};
-    ag_fail(err, AG_BAD_REQUEST, "unknown command \"%s\"%s", typed, ag_guess_hint(&guess, "", &arena));
+    ag_fail(err, AG_BAD_REQUEST, "unknown command \"%s\"%s", typed, ag_suggestion_hint(&guess, "", &arena));
     ag_arena_free(&arena);
     return false;
 }

@@ -23,7 +23,7 @@ static bool open_log(ag_single_log *log, ag_str store, ag_error *err)
 
 bool ag_single_logs_open(ag_single_log *logs, size_t count, ag_error *err)
 {
-    ag_log_threshold(AG_WARNING);
+    ag_log_set_level(AG_WARNING);
     char *scratch = ag_scratch_directory(err);
     bool opened = scratch;
     for (size_t i = 0; opened && i < count; i++)

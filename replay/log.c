@@ -83,18 +83,12 @@ static ag_log_file file_of(const char *path, const ag_source_entry *entry)
                          .etag = *entry->etag ? entry->etag : NULL};
 }
 
-ag_source_version ag_log_file_version(const ag_log_file *file)
-{
-    return (ag_source_version){file->path, file->member < 0 ? file->size : file->zip_size, file->modified, file->etag,
-                               file->may_grow};
-}
-
-void ag_log_files_expect(const ag_log_file *files, size_t count)
+void ag_log_files_prefetch(const ag_log_file *files, size_t count)
 {
     int64_t left = EXPECTED_BYTES;
     for (size_t i = 0; i < AG_MIN(count, (size_t)EXPECTED_FILES) && left > 0 && files[i].member < 0; i++) {
         ag_source_version version = ag_log_file_version(&files[i]);
-        ag_source_expect(&version, 0, AG_MIN(left, EXPECTED_OF_ONE));
+        ag_source_prefetch(&version, 0, AG_MIN(left, EXPECTED_OF_ONE));
         left -= AG_MIN(version.size, EXPECTED_OF_ONE);
     }
 }

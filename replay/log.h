@@ -4,22 +4,8 @@
 #pragma once
 
 #include "base/arena.h"
+#include "replay/codec/input.h"
 #include "schemas/replay.h"
-#include "source/source.h"
-
-typedef struct {
-    const char *path; /* the file; for a member of a zip, the zip */
-    const char *name; /* for messages and downloads: the file's name, after its directory's if it is one of several */
-    int member;       /* its place in the zip, or -1 */
-    int64_t index;    /* its number in a rolling log */
-    bool is_compact;
-    int64_t size, modified; /* as in ag_source_entry */
-    const char *etag;       /* of the file at `path`; NULL where there are none */
-    int64_t zip_size;
-    bool may_grow;
-    int64_t member_offset; /* for ag_unzip_open_at */
-    int member_count;      /* of the zip */
-} ag_log_file;
 
 typedef struct {
     ag_log_file *items;
@@ -74,8 +60,6 @@ bool ag_log_stamp_at(const char *path, const ag_source_entry *entry, ag_log_stam
 bool ag_logs_in(const char *path, const ag_source_entry *entry, ag_arena *arena, ag_logs *logs, ag_log_stamp *stamp,
                 ag_error *err);
 
-ag_source_version ag_log_file_version(const ag_log_file *file); /* for a member, the zip's */
-
 /* Begins to fetch the first bytes of remote files that are about to be read in this order, so that none of
  * them begins with a wait. */
-void ag_log_files_expect(const ag_log_file *files, size_t count);
+void ag_log_files_prefetch(const ag_log_file *files, size_t count);

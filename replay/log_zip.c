@@ -86,7 +86,7 @@ static bool check_head(const ag_log *log, const ag_log_file *file, ag_error *err
 static bool open_file(ag_log_zip *zip, ag_error *err)
 {
     const ag_log_file *file = zip->files.items;
-    ag_log_files_expect(file, zip->files.count);
+    ag_log_files_prefetch(file, zip->files.count);
     zip->is_open = true;
     return ag_input_open(&zip->input, file, err) && check_head(&zip->logs.items[zip->next_log - 1], file, err) &&
            add_entry(zip, ag_arena_printf(&zip->arena, "%s%s", zip->prefix, file->name), file->size, file->modified,

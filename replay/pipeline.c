@@ -198,7 +198,7 @@ static bool read_piece(worker *self, lane *from)
     ag_error err;
     if (!from->decoder) {
         size_t file = (size_t)(from - r->lanes);
-        ag_log_files_expect(&r->job->files[file], r->job->file_count - file);
+        ag_log_files_prefetch(&r->job->files[file], r->job->file_count - file);
         from->decoder = ag_decoder_open(&r->job->files[file], &err);
     }
     int64_t offset = from->decoder ? ag_decoder_offset(from->decoder) : 0;

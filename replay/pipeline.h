@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "replay/lines.h"
+#include "replay/log.h"
 
 /* The callbacks never run at once. One that returns false has set *err, and stops the pipeline. */
 typedef struct {

@@ -5,9 +5,9 @@
 
 #include "base/map.h"
 #include "base/thread.h"
-#include "source/backend.h"
-#include "source/connections.h"
-#include "source/spares.h"
+#include "source/backends.h"
+#include "source/core/buffer_pool.h"
+#include "source/core/connections.h"
 
 enum { MAX_BYTES = 256 << 20, MAX_KEPT_BYTES = 40 << 20, BOOKKEEPING_BYTES = 2048, MAX_FETCHERS = 256 };
 
@@ -54,7 +54,7 @@ static void free_if_unused(ag_block *block)
     if (block->is_shared || block->holders || block->is_queued)
         return;
     blocks.bytes -= block->size;
-    ag_spare_give(&block->bytes);
+    ag_buffer_release(&block->bytes);
     free(block->key);
     free(block->path);
     free(block->etag);
@@ -109,7 +109,7 @@ static void fetch_ahead(void *argument)
 /* Without them, each block is fetched by the thread that reads it. */
 static bool has_fetchers(void)
 {
-    ag_pool_options options = {"fetch", (int)AG_MIN(ag_connections_most(), MAX_FETCHERS)};
+    ag_pool_options options = {"fetch", (int)AG_MIN(ag_connections_max(), MAX_FETCHERS)};
     return blocks.fetchers || (blocks.fetchers = ag_pool_new(options, &(ag_error){0}));
 }
 

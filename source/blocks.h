@@ -2,7 +2,7 @@
  * the requests of a probe, which opens a log several times, and lets a file be fetched before it is opened. */
 #pragma once
 
-#include "source/source.h"
+#include "source/core/entry.h"
 
 typedef struct ag_block ag_block;
 

@@ -1,7 +1,7 @@
 /* source.h for local and mounted directories. */
 #pragma once
 
-#include "source/source.h"
+#include "source/core/entry.h"
 
 char *ag_local_resolve(const char *location, ag_error *err);
 bool ag_local_list(const char *path, ag_source_visit *visit, void *context, ag_error *err);

@@ -138,7 +138,7 @@ int64_t ag_remote_file_read(ag_remote_file *file, int64_t offset, void *bytes, s
     return (int64_t)done;
 }
 
-void ag_remote_file_expect(const ag_source_version *version, int64_t offset, int64_t count)
+void ag_remote_file_prefetch(const ag_source_version *version, int64_t offset, int64_t count)
 {
     for (int64_t at = offset; at < version->size && at - offset < count && ag_blocks_have_room();) {
         span next = span_at(version->size, at);

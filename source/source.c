@@ -3,8 +3,10 @@
 #include <ctype.h>
 #include <unistd.h>
 
-#include "source/backend.h"
+#include "source/backends.h"
+#include "source/blocks.h"
 #include "source/local.h"
+#include "source/remote.h"
 #include "source/remote_file.h"
 #include "source/tree.h"
 
@@ -13,14 +15,6 @@ struct ag_source_file {
     int fd;
     char *path;
 };
-
-bool ag_source_is_remote(const char *location)
-{
-    size_t length = 0;
-    while (isalnum((unsigned char)location[length]))
-        length++;
-    return length && ag_str_starts(ag_str_of(location + length), "://") && !ag_str_starts(ag_str_of(location), "file:");
-}
 
 /* As Hadoop does, so that a setting leads to the keys that Spark writes under it. */
 static void merge_slashes(char *text)
@@ -138,8 +132,20 @@ int64_t ag_source_read(ag_source_file *file, int64_t offset, void *bytes, size_t
                         : ag_local_read(file->fd, file->path, offset, bytes, count, err);
 }
 
-void ag_source_expect(const ag_source_version *version, int64_t offset, int64_t count)
+void ag_source_prefetch(const ag_source_version *version, int64_t offset, int64_t count)
 {
     if (ag_source_is_remote(version->path))
-        ag_remote_file_expect(version, offset, count);
+        ag_remote_file_prefetch(version, offset, count);
+}
+
+void ag_remote_configure(const ag_remote_options *options)
+{
+    ag_hadoop_settings_init(options->setting);
+    ag_connections_set_max(options->max_connections);
+}
+
+void ag_remote_end(void)
+{
+    ag_remote_interrupt();
+    ag_blocks_wait();
 }

@@ -4,27 +4,7 @@
  * and for retries. They fail with AG_NOT_FOUND only if the service says so, and with AG_IO in an outage. */
 #pragma once
 
-#include "base/error.h"
-#include "base/str.h"
-
-enum { AG_ETAG_SIZE = 96 };
-
-typedef struct ag_source_entry ag_source_entry;
-struct ag_source_entry {
-    const char *name; /* within its directory */
-    bool is_directory;
-    int64_t size;
-    int64_t modified;        /* nanoseconds since 1970; 0 for a directory that has no time */
-    char etag[AG_ETAG_SIZE]; /* without quotes; "" where there are none */
-    struct {
-        ag_source_entry *items;
-        size_t count;
-    } children; /* of a directory, if the listing has brought them along */
-};
-
-typedef void ag_source_visit(const ag_source_entry *entry, void *context); /* the entry lasts for the call */
-
-bool ag_source_is_remote(const char *location);
+#include "source/core/entry.h"
 
 /* The canonical path for a path or URL as a user gives it. The caller frees it. NULL on failure. It sends no request,
  * so a remote path need not exist. */
@@ -39,14 +19,6 @@ bool ag_source_list_deep(const char *path, const char *prefix, ag_source_visit *
 
 bool ag_source_stat(const char *path, ag_source_entry *entry, ag_error *err);
 
-/* A file as it was listed. */
-typedef struct {
-    const char *path;
-    int64_t size, modified;
-    const char *etag; /* may be NULL */
-    bool may_grow;    /* its writer still has it open */
-} ag_source_version;
-
 typedef struct ag_source_file ag_source_file; /* for one thread at a time */
 
 /* A local file is read as it is at each moment. A remote one is read in one version, the present one or that given,
@@ -60,4 +32,4 @@ void ag_source_close(ag_source_file *file); /* accepts NULL */
 int64_t ag_source_read(ag_source_file *file, int64_t offset, void *bytes, size_t count, ag_error *err);
 
 /* Begins to fetch up to `count` bytes of a remote file that is about to be read from `offset`. It does not wait. */
-void ag_source_expect(const ag_source_version *version, int64_t offset, int64_t count);
+void ag_source_prefetch(const ag_source_version *version, int64_t offset, int64_t count);

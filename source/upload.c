@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "source/backend.h"
+#include "source/backends.h"
 
 static bool upload(const char *path, const ag_payload *content, ag_error *err)
 {
@@ -19,11 +19,6 @@ static bool upload(const char *path, const ag_payload *content, ag_error *err)
     bool is_written = backend->put(&file, content, err);
     free(subject);
     return is_written;
-}
-
-bool ag_upload_bytes(const char *path, ag_str bytes, ag_error *err)
-{
-    return upload(path, &(ag_payload){bytes.ptr ? bytes.ptr : "", .size = (int64_t)bytes.len}, err);
 }
 
 bool ag_upload_file(const char *path, const char *local_path, ag_error *err)

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/str.h"
 
-/* Both make or replace the file at a remote path as ag_source_resolve gives it. Nobody sees it until it is whole. */
-bool ag_upload_bytes(const char *path, ag_str bytes, ag_error *err);
+/* Makes or replaces the file at a remote path as ag_source_resolve gives it. Nobody sees it until it is whole. */
+
 bool ag_upload_file(const char *path, const char *local_path, ag_error *err);

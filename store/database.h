@@ -41,4 +41,4 @@ ag_store *ag_database_snapshot(const ag_store *store);
 bool ag_database_ok(const char *directory, char *message, ag_code usual, ag_error *err);
 
 /* Checks the version and the tables, and loads the meta. Closes the store and returns NULL if they are wrong. */
-ag_store *ag_store_admit(ag_store *store, ag_error *err);
+ag_store *ag_store_load(ag_store *store, ag_error *err);

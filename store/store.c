@@ -68,7 +68,7 @@ static bool load_masker(ag_reader *reader)
     return !reader->err.code;
 }
 
-ag_store *ag_store_admit(ag_store *store, ag_error *err)
+ag_store *ag_store_load(ag_store *store, ag_error *err)
 {
     enum { MAX_CAUSE = 500 };
     ag_reader reader = {store, &store->arena};
@@ -85,7 +85,7 @@ ag_store *ag_store_admit(ag_store *store, ag_error *err)
 ag_store *ag_store_open(const char *directory, ag_error *err)
 {
     ag_store *store = ag_database_open(directory, err);
-    return store ? ag_store_admit(store, err) : NULL;
+    return store ? ag_store_load(store, err) : NULL;
 }
 
 const ag_store_meta *ag_store_meta_of(const ag_store *store)

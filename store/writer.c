@@ -148,7 +148,7 @@ ag_store *ag_writer_snapshot(ag_writer *writer, const ag_store_meta *meta, ag_er
     ag_arena_free(&writer->undo_arena);
     writer->in_overlay = false;
     if (ag_writer_ok(writer, err))
-        return ag_store_admit(snapshot, err);
+        return ag_store_load(snapshot, err);
     ag_store_close(snapshot);
     return NULL;
 }

@@ -24,7 +24,8 @@ static void survey_entry(const ag_source_entry *entry, void *context)
     if (!entry->is_directory || !ag_is_store_name(entry->name))
         return;
     char *path = ag_format("%s/%s", s->shelf->stores, entry->name);
-    ag_stored_entry found = {entry->modified, ag_tree_size(path), ag_arena_str(s->arena, ag_str_of(entry->name)).ptr};
+    ag_stored_entry found = {entry->modified, ag_directory_size(path),
+                             ag_arena_str(s->arena, ag_str_of(entry->name)).ptr};
     AG_APPEND(s->arena, s->survey, found);
     s->survey.size += found.size;
     free(path);

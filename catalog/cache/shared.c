@@ -150,9 +150,9 @@ bool ag_shared_find(ag_store_dir *shelf, const ag_shared_key *key, ag_source_ent
     if (!is_awake(shared, err))
         return false;
     char *path = path_of(shared, key);
-    ag_remote_be_brief(shared->publishers);
+    ag_remote_set_fail_fast(shared->publishers);
     bool is_found = ag_source_stat(path, found, err) || note_failure(shared, err);
-    ag_remote_be_brief(false);
+    ag_remote_set_fail_fast(false);
     found->name = NULL;
     free(path);
     return is_found;

@@ -64,7 +64,7 @@ static bool prewarm_some(ag_prewarmer *prewarmer)
 static void *run(void *argument)
 {
     ag_prewarmer *prewarmer = argument;
-    ag_thread_be_nice(LOWEST_PRIORITY);
+    ag_thread_set_nice(LOWEST_PRIORITY);
     while (!prewarmer->is_stopping) {
         if (ag_monotonic() >= prewarmer->next_retry) {
             ag_map_clear(&prewarmer->tried);

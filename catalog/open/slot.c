@@ -233,9 +233,9 @@ static bool fetch(ag_slot *slot, job *work)
     ag_stores *stores = slot->stores;
     if (!stores->shelf->shared || slot->follows)
         return false;
-    ag_pool_step_aside(); /* a store that is here does not wait for the network */
+    ag_pool_block_begin(); /* a store that is here does not wait for the network */
     bool is_fetched = ag_store_dir_fetch(stores->shelf, &slot->log, &work->log, &work->held);
-    ag_pool_step_back();
+    ag_pool_block_end();
     return is_fetched;
 }
 
@@ -303,9 +303,9 @@ static void open_or_follow(void *argument)
     job work = {0};
     bool is_remote = ag_source_is_remote(slot->log.path.ptr), is_settled = is_remote && open_as_listed(slot, &work);
     if (is_remote && !is_settled) { /* a wait for the network must not hold up the stores that are here */
-        ag_pool_step_aside();
+        ag_pool_block_begin();
         is_settled = try_shortcuts(slot, &work);
-        ag_pool_step_back();
+        ag_pool_block_end();
     } else if (!is_remote)
         is_settled = try_shortcuts(slot, &work);
     if (is_settled) {

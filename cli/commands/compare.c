@@ -91,10 +91,10 @@ static ag_listing *list_neighbours(const settings *options, const ag_catalog_opt
     const char *path = log->log_directories.items[0], *slash = strrchr(path, '/');
     if (!directories.count)
         AG_APPEND(arena, directories, ag_arena_printf(arena, "%.*s", (int)AG_MAX(slash - path, 1), path).ptr);
-    ag_log_threshold(AG_ERROR); /* what else is in the directory is beside the point */
+    ag_log_set_level(AG_ERROR); /* what else is in the directory is beside the point */
     ag_listing *listing =
         ag_scan_once(&(ag_catalog_options){directories, .recursive = options->recursive, .dry_run = true}, arena, err);
-    ag_log_threshold(AG_WARNING);
+    ag_log_set_level(AG_WARNING);
     return listing;
 }
 

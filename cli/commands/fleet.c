@@ -173,7 +173,7 @@ static bool fleet(void *given, ag_words directories, ag_error *err)
 {
     settings *options = given;
     options->where.log_directories = (ag_paths){directories.items, directories.count};
-    ag_log_threshold(AG_WARNING);
+    ag_log_set_level(AG_WARNING);
     ag_arena arena = {0};
     ag_fleet_query query;
     ag_listing *listing = make_query(options, &query, err) ? ag_scan_once(&options->where, &arena, err) : NULL;

@@ -174,7 +174,7 @@ static bool check(const settings *options, ag_error *err)
 
 static bool print_paths(const settings *options, ag_error *err)
 {
-    ag_log_threshold(AG_ERROR);
+    ag_log_set_level(AG_ERROR);
     ag_buf lines = {0};
     bool is_printed = ag_paths_list(&options->where, options->reindex.since, &lines, err) &&
                       (ag_write_all(STDOUT_FILENO, ag_buf_str(&lines)) || ag_fail_errno(err, "cannot print the paths"));
@@ -202,7 +202,7 @@ static bool read_paths(const char *file, ag_arena *arena, ag_paths *paths, ag_er
 static bool build_stores(const settings *options, ag_error *err)
 {
     bool is_json = options->json || !isatty(STDOUT_FILENO), is_interrupted = false;
-    ag_log_threshold(is_json ? AG_WARNING : AG_ERROR); /* warnings would tear the bar */
+    ag_log_set_level(is_json ? AG_WARNING : AG_ERROR); /* warnings would tear the bar */
     ag_reindex_hooks hooks = {is_json ? print_log : show_log, is_json ? print_batch : show_batch};
     sigset_t signals = block_stop_signals();
     ag_reindex *run = ag_reindex_new(&options->where, &options->reindex, hooks, err);

@@ -41,7 +41,7 @@ bool ag_common_options_apply(ag_error *err)
     if (ag_common.uses_keytab && ag_common.keytab)
         ag_hdfs_use_keytab(ag_common.keytab);
     if (!strcmp(ag_common.log_format, "json"))
-        ag_log_as_json();
+        ag_log_set_json();
     else if (strcmp(ag_common.log_format, "text") != 0)
         return ag_fail(err, AG_BAD_REQUEST, "--log-format takes text or json, not \"%s\"", ag_common.log_format);
     ag_common.api.log_links = &ag_common.log_links;

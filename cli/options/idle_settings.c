@@ -43,22 +43,22 @@ static const struct {
 
 const char *ag_why_setting_is_idle(const ag_invocation *invocation, const ag_property *setting)
 {
-    ag_guess guess = {ag_str_of(setting->key)};
+    ag_suggestion guess = {ag_str_of(setting->key)};
     if (!ag_str_starts(guess.typed, PREFIX) || ag_str_is(guess.typed, AG_LOG_DIRECTORY_SETTING))
         return NULL;
-    ag_guess_offer(&guess, AG_STR(AG_LOG_DIRECTORY_SETTING));
+    ag_suggestion_offer(&guess, AG_STR(AG_LOG_DIRECTORY_SETTING));
     AG_EACH (option, invocation->options)
         for (ag_str rest = ag_str_of(option->row->setting), key; ag_str_split(&rest, ' ', &key);) {
             if (ag_str_eq(key, guess.typed))
                 return NULL;
-            ag_guess_offer(&guess, key);
+            ag_suggestion_offer(&guess, key);
         }
     for (size_t i = 0; i < AG_COUNT(idle_settings); i++) {
         if (ag_str_is(guess.typed, idle_settings[i].key))
             return idle_settings[i].reason;
-        ag_guess_offer(&guess, ag_str_of(idle_settings[i].key));
+        ag_suggestion_offer(&guess, ag_str_of(idle_settings[i].key));
     }
-    const char *hint = ag_guess_hint(&guess, "", invocation->arena);
+    const char *hint = ag_suggestion_hint(&guess, "", invocation->arena);
     return ag_arena_printf(invocation->arena, "Spark 4.1 has no such setting%s", hint).ptr;
 }
 

@@ -2,7 +2,22 @@
  * either decodes alone, on any thread, or has to be streamed. */
 #pragma once
 
-#include "replay/codec/decoder.h"
+#include "base/buf.h"
+#include "base/error.h"
+
+typedef struct ag_codec ag_codec;
+
+/* A thread keeps one piece and reuses it. Zeroed is ready. */
+typedef struct {
+    ag_buf text;
+    /* Set if damaged bytes were passed over, with the offset and cause. A line break stands in their place. */
+    ag_error damage;
+    /* What ag_piece_unpack has left to do. */
+    const ag_codec *codec;
+    ag_buf packed;
+    int64_t packed_offset;
+    void *zstd;
+} ag_piece;
 
 /* The largest block that lz4-java writes, and the most that one unit can make us hold. */
 enum { AG_MAX_BLOCK = 32 << 20 };
@@ -55,14 +70,6 @@ struct ag_codec {
 extern const ag_codec ag_lz4, ag_lz4_frame, ag_lzf, ag_snappy, ag_zstd, ag_gzip, ag_utf16_le, ag_utf16_be;
 
 void ag_zstd_release(void *context); /* a piece's; accepts NULL */
-
-typedef struct {
-    bool is_unsure;          /* the bytes are too few */
-    const ag_codec *codec;   /* both NULL for text */
-    const char *unsupported; /* the name of a format that we know and do not read */
-} ag_file_type;
-
-ag_file_type ag_file_type_of(ag_str first_bytes);
 
 #define AG_BAD_UNIT ((ag_unit){AG_UNIT_BAD})
 

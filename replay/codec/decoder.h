@@ -6,30 +6,10 @@
  * The end of the file is never final: if it grows, the same decoder goes on where it stopped, even within a block. */
 #pragma once
 
-#include "base/buf.h"
-#include "replay/log.h"
+#include "replay/codec/input.h"
+#include "replay/codec/layer.h"
 
 typedef struct ag_decoder ag_decoder;
-typedef struct ag_codec ag_codec;
-
-/* A thread keeps one piece and reuses it. Zeroed is ready. */
-typedef struct {
-    ag_buf text;
-    /* Set if damaged bytes were passed over, with the offset and cause. A line break stands in their place. */
-    ag_error damage;
-    /* What ag_piece_unpack has left to do. */
-    const ag_codec *codec;
-    ag_buf packed;
-    int64_t packed_offset;
-    void *zstd;
-} ag_piece;
-
-typedef enum {
-    AG_CUT_PIECE,  /* there is a piece, perhaps an empty one */
-    AG_CUT_END,    /* no more for now, and the file ends where its codec may end */
-    AG_CUT_SHORT,  /* no more for now, and the file ends within a block */
-    AG_CUT_FAILED, /* the file cannot be read, or is past a limit: see *err */
-} ag_cut;
 
 /* Both return NULL on failure. The second begins at a block some `reach` bytes before the end of the file, so its
  * first line is usually partial, which *is_whole tells; it begins at the start where the codec has no such blocks. */
@@ -40,8 +20,6 @@ void ag_decoder_close(ag_decoder *decoder); /* accepts NULL */
 /* Replaces the piece with the next one, which comes to roughly `size` bytes of text, and reads little more of the file
  * than that takes. */
 ag_cut ag_decoder_cut(ag_decoder *decoder, ag_piece *piece, size_t size, ag_error *err);
-void ag_piece_unpack(ag_piece *piece); /* after it, piece->text is complete */
-void ag_piece_free(ag_piece *piece);
 
 int64_t ag_decoder_offset(const ag_decoder *decoder); /* how much of the file has been used */
 

@@ -6,6 +6,12 @@ enum { SAMPLE = sizeof((ag_input_sample *)0)->bytes };
  */
 enum { MAX_ALWAYS_WALKED = 64, MAX_WALKED = 4096 };
 
+ag_source_version ag_log_file_version(const ag_log_file *file)
+{
+    return (ag_source_version){file->path, file->member < 0 ? file->size : file->zip_size, file->modified, file->etag,
+                               file->may_grow};
+}
+
 static bool open_at_offset(ag_input *input, const ag_source_version *version, const ag_log_file *file, ag_error *err)
 {
     ag_zip_member member = {0};

@@ -1,8 +1,24 @@
 /* Reads one file of a log from front to back, as it is, whether it lies in a directory or in a zip. */
 #pragma once
 
+#include "base/buf.h"
 #include "replay/codec/unzip.h"
-#include "replay/log.h"
+
+typedef struct {
+    const char *path; /* the file; for a member of a zip, the zip */
+    const char *name; /* for messages and downloads: the file's name, after its directory's if it is one of several */
+    int member;       /* its place in the zip, or -1 */
+    int64_t index;    /* its number in a rolling log */
+    bool is_compact;
+    int64_t size, modified; /* as in ag_source_entry */
+    const char *etag;       /* of the file at `path`; NULL where there are none */
+    int64_t zip_size;
+    bool may_grow;
+    int64_t member_offset; /* for ag_unzip_open_at */
+    int member_count;      /* of the zip */
+} ag_log_file;
+
+ag_source_version ag_log_file_version(const ag_log_file *file); /* for a member, the zip's */
 
 typedef struct {
     size_t len;

@@ -3,6 +3,13 @@
 
 #include "replay/codec/codec.h"
 
+typedef enum {
+    AG_CUT_PIECE,  /* there is a piece, perhaps an empty one */
+    AG_CUT_END,    /* no more for now, and the file ends where its codec may end */
+    AG_CUT_SHORT,  /* no more for now, and the file ends within a block */
+    AG_CUT_FAILED, /* the file cannot be read, or is past a limit: see *err */
+} ag_cut;
+
 typedef struct ag_layer ag_layer;
 
 /* The owner sets the first two fields, and may put the first bytes into the window. */
@@ -31,3 +38,6 @@ ag_cut ag_layer_cut(ag_layer *layer, ag_piece *piece, size_t size);
 bool ag_layer_find_unit(ag_layer *layer, int64_t offset, int64_t limit);
 
 void ag_layer_free(ag_layer *layer);
+
+void ag_piece_unpack(ag_piece *piece); /* after it, piece->text is complete */
+void ag_piece_free(ag_piece *piece);

@@ -49,12 +49,12 @@ static ag_str ask_system(const char *user, ag_arena *arena)
     ag_buf room = {0}, names = {0};
     ag_buf_reserve(&room, 4096);
     struct passwd entry, *found = NULL;
-    ag_pool_step_aside();
+    ag_pool_block_begin();
     while (must_retry(getpwnam_r(user, &entry, room.data, room.capacity, &found), &room))
         continue;
     if (found)
         add_names(user, found->pw_gid, &room, &names);
-    ag_pool_step_back();
+    ag_pool_block_end();
     ag_str joined = ag_arena_str(arena, ag_buf_str(&names));
     ag_buf_free(&room);
     ag_buf_free(&names);

@@ -35,7 +35,7 @@ static bool add_filter_secret(ag_keys *keys, const char *encoded, ag_error *err)
     const char *origin = "JWSFilter's secretKey";
     if (!encoded)
         return true;
-    ag_str secret = ag_base64_decode_any(ag_str_of(encoded), &keys->arena);
+    ag_str secret = ag_base64_decode(ag_str_of(encoded), &keys->arena);
     if (!secret.ptr)
         return ag_fail(err, AG_BAD_REQUEST, "%s is not in base64url", origin);
     if (!ag_keys_add_secret(keys, secret, origin, err))
@@ -138,7 +138,7 @@ static ag_str token_in(ag_str authorization, ag_arena *arena)
         return ag_str_trim(authorization);
     if (!ag_str_is_nocase(scheme, "Basic"))
         return AG_NO_STR;
-    ag_str password = ag_base64_decode_any(ag_str_trim(authorization), arena);
+    ag_str password = ag_base64_decode(ag_str_trim(authorization), arena);
     ag_str_split(&password, ':', &name);
     return ag_str_trim(password);
 }

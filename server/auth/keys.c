@@ -120,7 +120,7 @@ static EVP_PKEY *curve_key(ag_str curve, ag_str x, ag_str y)
 
 static ag_str bytes_of(json_object *jwk, const char *name, ag_arena *arena)
 {
-    return ag_base64_decode_any(ag_json_member_text(jwk, name), arena);
+    return ag_base64_decode(ag_json_member_text(jwk, name), arena);
 }
 
 static EVP_PKEY *key_of_jwk(json_object *jwk, ag_arena *arena)

@@ -52,12 +52,12 @@ static bool wait_for_client(ag_call *call)
     ag_workers *workers = call->workers;
     pthread_mutex_lock(&workers->lock);
     if (call->is_sending && !workers->is_stopping) {
-        ag_pool_step_aside();
+        ag_pool_block_begin();
         ag_map_put_id(&workers->waiting, (intptr_t)call)->value = call;
         while (call->is_sending && !workers->is_stopping)
             pthread_cond_wait(&call->part_is_sent, &workers->lock);
         ag_map_remove(&workers->waiting, ag_map_find_id(&workers->waiting, (intptr_t)call));
-        ag_pool_step_back();
+        ag_pool_block_end();
     }
     bool takes_more = !call->is_sending && !call->is_client_gone;
     pthread_mutex_unlock(&workers->lock);

@@ -1,9 +1,8 @@
 #include "source/azure/account.h"
 
-#include <openssl/evp.h>
-
+#include "base/base64.h"
 #include "base/url.h"
-#include "source/backend.h"
+#include "source/core/backend.h"
 
 #define CONNECTION_STRING "AZURE_STORAGE_CONNECTION_STRING"
 #define SERVICE_ENDPOINT "AZURE_STORAGE_SERVICE_ENDPOINT"
@@ -69,8 +68,8 @@ static bool find_endpoint(const search *s, ag_error *err)
     ag_azure_container *container = s->container;
     const char *name = SERVICE_ENDPOINT;
     ag_str connected = connection_part(s->connection, "BlobEndpoint");
-    if (s->has_own_variables && ag_variable(name))
-        return set_endpoint(container, ag_str_of(ag_variable(name)), name, err);
+    if (s->has_own_variables && ag_getenv(name))
+        return set_endpoint(container, ag_str_of(ag_getenv(name)), name, err);
     if (connected.ptr)
         return set_endpoint(container, connected, CONNECTION_STRING, err);
     return set_endpoint(container, ag_arena_printf(&container->arena, "https://%s", s->blob_host), "the location", err);
@@ -127,7 +126,7 @@ static secret secret_from_variables(const search *s)
     };
     for (size_t i = 0; i < AG_COUNT(rows); i++) {
         ag_str text = rows[i].part ? connection_part(s->connection, rows[i].part)
-                                   : ag_str_of(s->has_own_variables ? ag_variable(rows[i].name) : NULL);
+                                   : ag_str_of(s->has_own_variables ? ag_getenv(rows[i].name) : NULL);
         if (text.ptr)
             return (secret){rows[i].kind, text, rows[i].name};
     }
@@ -136,14 +135,9 @@ static secret secret_from_variables(const search *s)
 
 static bool set_key(ag_azure_container *container, ag_str text, ag_error *err)
 {
-    unsigned char *key = ag_arena_alloc(&container->arena, text.len + 1);
-    int length = text.len % 4 || !ag_name_has_only(text, "+/=")
-                     ? -1
-                     : EVP_DecodeBlock(key, (const unsigned char *)text.ptr, (int)text.len);
-    if (length <= 0)
-        return ag_fail(err, AG_BAD_REQUEST, "%s is no account key: it is not base64", container->source);
-    container->key = (ag_str){(const char *)key, (size_t)length - ag_str_ends(text, "=") - ag_str_ends(text, "==")};
-    return true;
+    container->key = text.len % 4 ? AG_NO_STR : ag_base64_decode(text, &container->arena);
+    return container->key.len ||
+           ag_fail(err, AG_BAD_REQUEST, "%s is no account key: it is not base64", container->source);
 }
 
 static bool set_sas(ag_azure_container *container, ag_str text, ag_error *err)
@@ -181,9 +175,9 @@ static ag_str account_in(ag_str endpoint)
 /* Variables that name one account, even if only by its endpoint, give no other account a secret or an endpoint. */
 static bool choose_variables(search *s, ag_error *err)
 {
-    const char *account = s->container->account, *connection = ag_variable(CONNECTION_STRING);
-    ag_str named = ag_str_or(ag_str_of(ag_variable("AZURE_STORAGE_ACCOUNT")),
-                             account_in(ag_str_of(ag_variable(SERVICE_ENDPOINT))));
+    const char *account = s->container->account, *connection = ag_getenv(CONNECTION_STRING);
+    ag_str named =
+        ag_str_or(ag_str_of(ag_getenv("AZURE_STORAGE_ACCOUNT")), account_in(ag_str_of(ag_getenv(SERVICE_ENDPOINT))));
     ag_str connected =
         ag_str_or(connection_part(connection, "AccountName"), account_in(connection_part(connection, "BlobEndpoint")));
     s->has_own_variables = !named.ptr || ag_str_is_nocase(named, account);

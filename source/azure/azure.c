@@ -1,4 +1,5 @@
-#include "source/azure/azure.h"
+/* Azure Blob Storage and ADLS, through the Blob service. */
+#include "source/core/backend.h"
 
 #include "source/azure/account.h"
 #include "source/azure/page.h"

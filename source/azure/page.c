@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 #include "base/url.h"
-#include "source/backend.h"
-#include "source/xml.h"
+#include "source/core/backend.h"
+#include "source/core/xml.h"
 
 bool ag_azure_describe(ag_str size, ag_str modified, ag_str etag, ag_source_entry *entry)
 {

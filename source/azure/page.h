@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "source/source.h"
+#include "source/core/entry.h"
 
 typedef struct {
     ag_source_entry *items; /* named by their whole keys; a directory's name ends with a slash unless it is a blob */

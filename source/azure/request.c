@@ -2,12 +2,13 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <openssl/hmac.h>
+#include <openssl/evp.h>
 
 #include "base/clock.h"
+#include "base/sha256.h"
 #include "base/url.h"
 #include "source/azure/account.h"
-#include "source/xml.h"
+#include "source/core/xml.h"
 
 #define VERSION "2021-08-06" /* it lists any name, tells directories, and takes 5,000 MiB at once */
 
@@ -70,11 +71,9 @@ static void sign(const ag_azure_request *request, ag_try *try, const char *date)
     const ag_azure_container *container = request->object->service;
     ag_buf text = {0};
     add_text_to_sign(&text, request, try, date);
-    unsigned char digest[EVP_MAX_MD_SIZE], signature[2 * EVP_MAX_MD_SIZE];
-    unsigned length = 0;
-    HMAC(EVP_sha256(), container->key.ptr, (int)container->key.len, (const unsigned char *)text.data, text.len, digest,
-         &length);
-    EVP_EncodeBlock(signature, digest, (int)length);
+    ag_sha256 digest = ag_hmac_sha256(container->key, ag_buf_str(&text));
+    unsigned char signature[2 * AG_SHA256_SIZE];
+    EVP_EncodeBlock(signature, digest.bytes, AG_SHA256_SIZE);
     ag_try_header(try, "Authorization", "SharedKey %s:%s", container->account, signature);
     ag_buf_free(&text);
 }
@@ -161,7 +160,7 @@ static ag_str explain(const ag_azure_container *container, const ag_client_respo
 {
     if (ag_str_is(code, "ContainerNotFound"))
         return ag_arena_printf(arena, "the account %s has no container %s", container->account, container->container);
-    if (ag_status_is_passing(response->status))
+    if (ag_status_is_retryable(response->status))
         return ag_arena_printf(arena, "%s is busy or failing", container->origin);
     if (!container->source)
         return ag_arena_printf(arena, "no key or SAS token is given for the account %s, and %s is not public",

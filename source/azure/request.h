@@ -1,7 +1,7 @@
 /* One request to the Blob service: its signature, and what its failure means. */
 #pragma once
 
-#include "source/backend.h"
+#include "source/core/backend.h"
 
 typedef struct {
     const char *name, *value; /* one with no value is left out */

@@ -3,8 +3,8 @@
 #include "base/clock.h"
 #include "base/json_tree.h"
 #include "base/url.h"
-#include "source/backend.h"
-#include "source/xml.h"
+#include "source/core/backend.h"
+#include "source/core/xml.h"
 
 enum {
     MAX_CODE = 64,
@@ -70,20 +70,20 @@ static const char *text_or_empty(const ag_xml *parent, const char *name)
     return text ? text : "";
 }
 
-ag_s3_fault ag_s3_fault_parse(ag_str body, ag_arena *arena)
+ag_s3_error ag_s3_error_parse(ag_str body, ag_arena *arena)
 {
     const ag_xml *error = ag_xml_parse(body, arena, &(ag_error){0});
     if (error && strcmp(error->name, "Error") != 0) /* STS wraps it */
         error = ag_xml_child(error, "Error");
-    return (ag_s3_fault){text_or_empty(error, "Code"), text_or_empty(error, "Message"), text_or_empty(error, "Region")};
+    return (ag_s3_error){text_or_empty(error, "Code"), text_or_empty(error, "Message"), text_or_empty(error, "Region")};
 }
 
-bool ag_s3_fault_is_passing(const ag_s3_fault *fault, int status)
+bool ag_s3_error_is_retryable(const ag_s3_error *fault, int status)
 {
     static const char *const codes[] = {"RequestTimeout",       "IncompleteBody", "OperationAborted",
                                         "InternalError",        "SlowDown",       "RequestLimitExceeded",
                                         "IDPCommunicationError"};
-    bool is_retryable = ag_status_is_passing(status) || strstr(fault->code, "Throttl");
+    bool is_retryable = ag_status_is_retryable(status) || strstr(fault->code, "Throttl");
     for (size_t i = 0; i < AG_COUNT(codes); i++)
         is_retryable |= !strcmp(fault->code, codes[i]);
     return is_retryable;
@@ -97,7 +97,7 @@ static ag_str unless_secret(const char *text, size_t most, const ag_str *secrets
     return ag_str_cut(ag_str_first_line(ag_str_of(text)), most);
 }
 
-const char *ag_s3_fault_text(const ag_s3_fault *fault, int status, const ag_str *secrets, size_t secret_count,
+const char *ag_s3_error_text(const ag_s3_error *fault, int status, const ag_str *secrets, size_t secret_count,
                              ag_arena *arena)
 {
     ag_str code = unless_secret(fault->code, MAX_CODE, secrets, secret_count);

@@ -1,8 +1,15 @@
 /* Reads what S3 and the issuers of keys answer. Texts go into the arena, and nothing here does I/O. */
 #pragma once
 
-#include "source/s3/keys.h"
-#include "source/source.h"
+#include "base/arena.h"
+#include "source/core/entry.h"
+
+typedef struct {
+    const char *id; /* NULL: there are none, and requests go unsigned */
+    const char *secret, *token;
+    const char *origin; /* for messages: "the environment" */
+    int64_t expires;    /* 0: not known to */
+} ag_s3_keys;
 
 typedef struct {
     ag_source_entry *items; /* named by their whole keys; a directory's ends in its slash */
@@ -15,16 +22,16 @@ bool ag_s3_page_parse(ag_str body, ag_arena *arena, ag_s3_page *page, ag_error *
 
 typedef struct {
     const char *code, *message, *region; /* "" where the answer does not say */
-} ag_s3_fault;
+} ag_s3_error;
 
-ag_s3_fault ag_s3_fault_parse(ag_str body, ag_arena *arena);
+ag_s3_error ag_s3_error_parse(ag_str body, ag_arena *arena);
 
 /* Whether another try may do. Several such faults come with 400, as when STS or the service of an object's key
  * throttles. */
-bool ag_s3_fault_is_passing(const ag_s3_fault *fault, int status);
+bool ag_s3_error_is_retryable(const ag_s3_error *fault, int status);
 
 /* "HTTP 403 AccessDenied: Access Denied", without what repeats one of the secrets. */
-const char *ag_s3_fault_text(const ag_s3_fault *fault, int status, const ag_str *secrets, size_t secret_count,
+const char *ag_s3_error_text(const ag_s3_error *fault, int status, const ag_str *secrets, size_t secret_count,
                              ag_arena *arena);
 
 /* Both leave the origin as it is. The first reads STS's answer, the second a container's or an instance's. */

@@ -133,7 +133,7 @@ static bool prepare(void *context, ag_try *try, ag_error *err)
     return true;
 }
 
-static cause cause_of(const ag_s3_fault *fault)
+static cause cause_of(const ag_s3_error *fault)
 {
     for (size_t i = 0; i < AG_COUNT(causes); i++)
         if (!strcmp(fault->code, causes[i].code))
@@ -143,11 +143,11 @@ static cause cause_of(const ag_s3_fault *fault)
 
 static bool is_retryable(void *context, const ag_client_response *response)
 {
-    ag_s3_fault fault = ag_s3_fault_parse(ag_buf_str(&response->body), &((operation *)context)->arena);
-    return ag_s3_fault_is_passing(&fault, response->status);
+    ag_s3_error fault = ag_s3_error_parse(ag_buf_str(&response->body), &((operation *)context)->arena);
+    return ag_s3_error_is_retryable(&fault, response->status);
 }
 
-static bool learn_region(operation *op, const ag_client_response *response, const ag_s3_fault *fault)
+static bool learn_region(operation *op, const ag_client_response *response, const ag_s3_error *fault)
 {
     ag_str region = ag_str_or(ag_client_header(response, "x-amz-bucket-region"), ag_str_of(fault->region));
     bool is_misplaced = response->status == 301 || response->status == 307 || response->status == 400;
@@ -159,10 +159,10 @@ static bool learn_region(operation *op, const ag_client_response *response, cons
     return true;
 }
 
-static bool is_worth_a_round(operation *op, const ag_client_response *response, const ag_s3_fault *fault)
+static bool is_worth_a_round(operation *op, const ag_client_response *response, const ag_s3_error *fault)
 {
     if (response->status == 200) /* the client has not tried that again */
-        return ag_s3_fault_is_passing(fault, response->status);
+        return ag_s3_error_is_retryable(fault, response->status);
     cause found = cause_of(fault);
     bool blames_keys = found == KEY_ID || found == SECRET || found == TOKEN || found == DENIED;
     return learn_region(op, response, fault) || (blames_keys && ag_keyring_replace(op->bucket->keyring, &op->keys));
@@ -210,7 +210,7 @@ static ag_str explain(operation *op, const ag_client_response *response, cause f
     }
 }
 
-static bool fail(operation *op, const ag_client_response *response, const ag_s3_fault *fault, ag_error *err)
+static bool fail(operation *op, const ag_client_response *response, const ag_s3_error *fault, ag_error *err)
 {
     ag_str secrets[] = {ag_str_of(op->keys.id), ag_str_of(op->keys.secret), ag_str_of(op->keys.token)};
     cause found = cause_of(fault);
@@ -218,7 +218,7 @@ static bool fail(operation *op, const ag_client_response *response, const ag_s3_
     ag_code code = found == NO_OBJECT && *op->object->key ? AG_NOT_FOUND : AG_IO;
     return ag_fail(err, response->status == 412 ? AG_CONFLICT : code, "%s: %.*s (%s)", op->object->subject,
                    AG_FMT(explain(op, response, found)),
-                   ag_s3_fault_text(fault, response->status, secrets, AG_COUNT(secrets), &op->arena));
+                   ag_s3_error_text(fault, response->status, secrets, AG_COUNT(secrets), &op->arena));
 }
 
 /* Google unpacks an object that was stored with "Content-Encoding: gzip", and ignores the range, unless the reader
@@ -245,14 +245,14 @@ static bool send_in_rounds(operation *op, ag_client_response *response, ag_error
                                  .context = op,
                                  .offset = op->call->offset,
                                  .count = op->call->count,
-                                 .most_tries = settings->most_tries,
+                                 .max_tries = settings->max_tries,
                                  .stall_millis = settings->stall_millis,
                                  .ca_file = settings->ca_file};
     for (int round = 1; send_for_stored_bytes(op, &request, response, err); round++) {
         bool is_good = response->status / 100 == 2;
         if (is_good && !ag_str_is(ag_str_of(request.method), "POST")) /* which can fail after its status has gone */
             return true;
-        ag_s3_fault fault = ag_s3_fault_parse(ag_buf_str(&response->body), &op->arena);
+        ag_s3_error fault = ag_s3_error_parse(ag_buf_str(&response->body), &op->arena);
         if (is_good && !*fault.code)
             return true;
         if (round == MAX_ROUNDS || !is_worth_a_round(op, response, &fault))

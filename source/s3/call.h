@@ -1,7 +1,7 @@
 /* One operation on a bucket: signed, sent, and worded if it fails. */
 #pragma once
 
-#include "source/backend.h"
+#include "source/core/backend.h"
 #include "source/s3/settings.h"
 
 typedef struct ag_bucket ag_bucket;

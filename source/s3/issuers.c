@@ -5,7 +5,7 @@
 
 #include "base/files.h"
 #include "base/url.h"
-#include "source/backend.h"
+#include "source/core/backend.h"
 #include "source/s3/answers.h"
 
 enum { DEFAULT_TRIES = 4, NEARBY_STALL = 2000 };
@@ -32,8 +32,8 @@ static bool is_retryable(void *context, const ag_client_response *response)
 {
     (void)context;
     ag_arena arena = {0};
-    ag_s3_fault fault = ag_s3_fault_parse(ag_buf_str(&response->body), &arena);
-    bool may_pass = ag_s3_fault_is_passing(&fault, response->status);
+    ag_s3_error fault = ag_s3_error_parse(ag_buf_str(&response->body), &arena);
+    bool may_pass = ag_s3_error_is_retryable(&fault, response->status);
     ag_arena_free(&arena);
     return may_pass;
 }
@@ -47,7 +47,7 @@ static bool ask(const ag_key_order *order, question q, ag_str *body, ag_error *e
                                  .prepare = prepare,
                                  .is_retryable = is_retryable,
                                  .context = &q,
-                                 .most_tries = order->is_brief ? 1 : DEFAULT_TRIES,
+                                 .max_tries = order->is_brief ? 1 : DEFAULT_TRIES,
                                  .stall_millis = q.is_nearby || order->is_brief ? NEARBY_STALL : 0,
                                  .avoids_proxy = q.is_nearby,
                                  .ca_file = order->settings->ca_file};
@@ -57,9 +57,9 @@ static bool ask(const ag_key_order *order, question q, ag_str *body, ag_error *e
     ag_client_response_free(&response);
     if (!is_answered || response.status == 200)
         return is_answered;
-    ag_s3_fault fault = ag_s3_fault_parse(*body, order->arena);
+    ag_s3_error fault = ag_s3_error_parse(*body, order->arena);
     return ag_fail(err, AG_IO, "%s: %s", request.subject,
-                   ag_s3_fault_text(&fault, response.status, &q.secret, 1, order->arena));
+                   ag_s3_error_text(&fault, response.status, &q.secret, 1, order->arena));
 }
 
 /* It is read anew each time, because its issuer replaces it. */
@@ -79,8 +79,8 @@ static bool refuse_answer(const char *origin, ag_error *err)
 
 static const char *sts_url(const ag_key_order *order)
 {
-    const char *url = ag_variable("AWS_ENDPOINT_URL_STS"), *region = order->settings->region;
-    url = url ? url : ag_variable("AWS_ENDPOINT_URL");
+    const char *url = ag_getenv("AWS_ENDPOINT_URL_STS"), *region = order->settings->region;
+    url = url ? url : ag_getenv("AWS_ENDPOINT_URL");
     return url ? url : ag_arena_printf(order->arena, "https://sts.%s.%s/", region, ag_amazon_domain(region)).ptr;
 }
 
@@ -142,9 +142,9 @@ bool ag_keys_from_container(const ag_key_order *order, const char *url, ag_s3_ke
             err, AG_IO,
             "AWS_CONTAINER_CREDENTIALS_FULL_URI must be https, on loopback, or that of ECS's or EKS's agent");
     question q = {"the container endpoint", .url = url, .header = "Authorization",
-                  .secret = ag_str_of(ag_variable("AWS_CONTAINER_AUTHORIZATION_TOKEN")),
+                  .secret = ag_str_of(ag_getenv("AWS_CONTAINER_AUTHORIZATION_TOKEN")),
                   .is_nearby = !ag_str_starts(ag_str_of(url), "https://")};
-    const char *token_file = ag_variable("AWS_CONTAINER_AUTHORIZATION_TOKEN_FILE");
+    const char *token_file = ag_getenv("AWS_CONTAINER_AUTHORIZATION_TOKEN_FILE");
     if (token_file && !read_token(token_file, order->arena, &q.secret, err))
         return false;
     q.value = q.secret.ptr;
@@ -155,7 +155,7 @@ bool ag_keys_from_container(const ag_key_order *order, const char *url, ag_s3_ke
 bool ag_keys_from_instance(const ag_key_order *order, ag_s3_keys *keys, ag_error *err)
 {
     ag_str base =
-        ag_str_or(ag_str_of(ag_variable("AWS_EC2_METADATA_SERVICE_ENDPOINT")), AG_STR("http://169.254.169.254"));
+        ag_str_or(ag_str_of(ag_getenv("AWS_EC2_METADATA_SERVICE_ENDPOINT")), AG_STR("http://169.254.169.254"));
     base.len -= ag_str_ends(base, "/");
     question q = {.origin = "the instance metadata service",
                   .method = "PUT",

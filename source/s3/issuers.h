@@ -1,7 +1,8 @@
 /* The services that issue temporary keys. */
 #pragma once
 
-#include "source/s3/keys.h"
+#include "source/s3/answers.h"
+#include "source/s3/settings.h"
 
 typedef struct {
     const ag_s3_settings *settings;

@@ -1,6 +1,6 @@
 #include "source/s3/keys.h"
 
-#include "source/backend.h"
+#include "source/core/backend.h"
 #include "source/s3/issuers.h"
 #include "source/s3/profile.h"
 
@@ -45,15 +45,15 @@ static bool in_settings(const search *s, ag_s3_keys *keys, ag_error *err)
 static bool in_environment(const search *s, ag_s3_keys *keys, ag_error *err)
 {
     (void)s;
-    ag_s3_keys found = {ag_variable("AWS_ACCESS_KEY_ID"), ag_variable("AWS_SECRET_ACCESS_KEY"),
-                        ag_variable("AWS_SESSION_TOKEN"), "the environment (AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY)"};
+    ag_s3_keys found = {ag_getenv("AWS_ACCESS_KEY_ID"), ag_getenv("AWS_SECRET_ACCESS_KEY"),
+                        ag_getenv("AWS_SESSION_TOKEN"), "the environment (AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY)"};
     return take_pair(found, keys, err);
 }
 
 static bool by_web_identity(const search *s, ag_s3_keys *keys, ag_error *err)
 {
-    ag_web_identity identity = {ag_variable("AWS_WEB_IDENTITY_TOKEN_FILE"), ag_variable("AWS_ROLE_ARN"),
-                                ag_variable("AWS_ROLE_SESSION_NAME")};
+    ag_web_identity identity = {ag_getenv("AWS_WEB_IDENTITY_TOKEN_FILE"), ag_getenv("AWS_ROLE_ARN"),
+                                ag_getenv("AWS_ROLE_SESSION_NAME")};
     return !identity.token_file || ag_keys_from_sts(&s->order, &identity, keys, err);
 }
 
@@ -62,7 +62,7 @@ static bool in_profile(const search *s, ag_s3_keys *keys, ag_error *err)
     static const char *const unsupported[] = {"role_arn", "credential_process", "sso_session", "sso_start_url"};
     ag_arena *arena = s->order.arena;
     const ag_profile *profile = &s->profile;
-    if (ag_variable("AWS_PROFILE") && !ag_profile_exists(profile))
+    if (ag_getenv("AWS_PROFILE") && !ag_profile_exists(profile))
         return ag_fail(err, AG_IO, "AWS_PROFILE names \"%s\", which is in neither the credentials nor the config file",
                        profile->name);
     ag_web_identity identity = {ag_profile_value(profile, "web_identity_token_file", arena),
@@ -82,15 +82,15 @@ static bool in_profile(const search *s, ag_s3_keys *keys, ag_error *err)
 
 static bool from_container(const search *s, ag_s3_keys *keys, ag_error *err)
 {
-    const char *relative = ag_variable("AWS_CONTAINER_CREDENTIALS_RELATIVE_URI");
+    const char *relative = ag_getenv("AWS_CONTAINER_CREDENTIALS_RELATIVE_URI");
     const char *url = relative ? ag_arena_printf(s->order.arena, "http://169.254.170.2%s", relative).ptr
-                               : ag_variable("AWS_CONTAINER_CREDENTIALS_FULL_URI");
+                               : ag_getenv("AWS_CONTAINER_CREDENTIALS_FULL_URI");
     return !url || ag_keys_from_container(&s->order, url, keys, err);
 }
 
 static bool from_instance(const search *s, ag_s3_keys *keys, ag_error *err)
 {
-    const char *disabled = ag_variable("AWS_EC2_METADATA_DISABLED");
+    const char *disabled = ag_getenv("AWS_EC2_METADATA_DISABLED");
     bool is_on = disabled ? ag_str_is_nocase(ag_str_of(disabled), "false")
                           : names_provider(s, "IAMInstanceCredentialsProvider") ||
                                 names_provider(s, "InstanceProfileCredentialsProvider");
@@ -133,7 +133,7 @@ static bool find_google_keys(const ag_s3_settings *settings, ag_s3_keys *keys, a
     const ag_s3_keys places[] = {
         {ag_s3_setting(settings, "access.key"), ag_s3_setting(settings, "secret.key"),
          .origin = "the settings (fs.gs.access.key, fs.gs.secret.key)"},
-        {ag_variable("GS_ACCESS_KEY_ID"), ag_variable("GS_SECRET_ACCESS_KEY"),
+        {ag_getenv("GS_ACCESS_KEY_ID"), ag_getenv("GS_SECRET_ACCESS_KEY"),
          .origin = "the environment (GS_ACCESS_KEY_ID, GS_SECRET_ACCESS_KEY)"},
     };
     for (size_t i = 0; i < AG_COUNT(places) && !keys->origin; i++)

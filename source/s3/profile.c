@@ -3,12 +3,12 @@
 #include <unistd.h>
 
 #include "base/files.h"
-#include "source/backend.h"
+#include "source/core/backend.h"
 
 static bool load_file(const char *variable, const char *name, ag_arena *arena, const char **path, ag_str *content,
                       ag_error *err)
 {
-    const char *given = ag_variable(variable), *home = ag_variable("HOME");
+    const char *given = ag_getenv(variable), *home = ag_getenv("HOME");
     *path = given || !home ? given : ag_arena_printf(arena, "%s/.aws/%s", home, name).ptr;
     if (!*path || access(*path, F_OK)) /* a service's HOME is often one that it may not enter */
         return true;
@@ -22,7 +22,7 @@ static bool load_file(const char *variable, const char *name, ag_arena *arena, c
 
 bool ag_profile_load(ag_profile *profile, ag_arena *arena, ag_error *err)
 {
-    *profile = (ag_profile){ag_variable("AWS_PROFILE") ? ag_variable("AWS_PROFILE") : "default"};
+    *profile = (ag_profile){ag_getenv("AWS_PROFILE") ? ag_getenv("AWS_PROFILE") : "default"};
     return load_file("AWS_SHARED_CREDENTIALS_FILE", "credentials", arena, &profile->credentials_file,
                      &profile->credentials, err) &&
            load_file("AWS_CONFIG_FILE", "config", arena, &profile->config_file, &profile->config, err);

@@ -1,7 +1,7 @@
 /* A large object goes up in parts, which S3 joins in one step. */
 
+#include "source/core/xml.h"
 #include "source/s3/call.h"
-#include "source/xml.h"
 
 enum { MAX_PARTS = 10000 };
 

@@ -1,4 +1,5 @@
-#include "source/s3/s3.h"
+/* Amazon S3, and services that speak its protocol. */
+#include "source/core/backend.h"
 
 #include "base/clock.h"
 #include "base/map.h"

@@ -1,6 +1,6 @@
 #include "source/s3/settings.h"
 
-#include "source/backend.h"
+#include "source/core/backend.h"
 #include "source/s3/profile.h"
 
 enum { DEFAULT_PART_SIZE = 64 << 20, MIN_PART = 5 << 20, MAX_PART = 1 << 30, MAX_RETRIES = 1000 };
@@ -131,14 +131,14 @@ static bool read_s3_location(ag_arena *arena, ag_s3_settings *settings, ag_error
     ag_profile profile;
     if (!ag_profile_load(&profile, arena, err))
         return false;
-    settings->ca_file = FIRST_OF(ag_variable("AWS_CA_BUNDLE"), ag_profile_value(&profile, "ca_bundle", arena));
+    settings->ca_file = FIRST_OF(ag_getenv("AWS_CA_BUNDLE"), ag_profile_value(&profile, "ca_bundle", arena));
     settings->region =
-        FIRST_OF(ag_s3_setting(settings, "endpoint.region"), ag_variable("AWS_REGION"),
-                 ag_variable("AWS_DEFAULT_REGION"), ag_profile_value(&profile, "region", arena), "us-east-1");
+        FIRST_OF(ag_s3_setting(settings, "endpoint.region"), ag_getenv("AWS_REGION"), ag_getenv("AWS_DEFAULT_REGION"),
+                 ag_profile_value(&profile, "region", arena), "us-east-1");
     if (!ag_is_region_name(ag_str_of(settings->region)))
         return ag_fail(err, AG_BAD_REQUEST, "\"%s\" is not the name of a region", settings->region);
-    const char *endpoint = FIRST_OF(ag_s3_setting(settings, "endpoint"), ag_variable("AWS_ENDPOINT_URL_S3"),
-                                    ag_variable("AWS_ENDPOINT_URL"), ag_profile_value(&profile, "endpoint_url", arena));
+    const char *endpoint = FIRST_OF(ag_s3_setting(settings, "endpoint"), ag_getenv("AWS_ENDPOINT_URL_S3"),
+                                    ag_getenv("AWS_ENDPOINT_URL"), ag_profile_value(&profile, "endpoint_url", arena));
     if (!read_flag(settings, "connection.ssl.enabled", &settings->is_secure, err) ||
         !read_flag(settings, "requester.pays.enabled", &settings->pays_for_requests, err) ||
         (endpoint && !parse_endpoint(endpoint, arena, settings, err)))
@@ -153,7 +153,7 @@ static bool read_google_location(ag_arena *arena, ag_s3_settings *settings, ag_e
     settings->region = "auto";
     settings->is_path_style = true;
     const char *endpoint =
-        FIRST_OF(ag_s3_setting(settings, "storage.root.url"), ag_variable("GS_ENDPOINT_URL"), "storage.googleapis.com");
+        FIRST_OF(ag_s3_setting(settings, "storage.root.url"), ag_getenv("GS_ENDPOINT_URL"), "storage.googleapis.com");
     return parse_endpoint(endpoint, arena, settings, err);
 }
 
@@ -176,7 +176,7 @@ bool ag_s3_settings_read(const char *scheme, const char *bucket, ag_arena *arena
         !read_amount(settings, "connection.timeout", time_units, &settings->stall_millis, err) ||
         !read_amount(settings, "multipart.size", size_units, &settings->part_size, err))
         return false;
-    settings->most_tries = (int)AG_MIN(retries, MAX_RETRIES) + 1;
+    settings->max_tries = (int)AG_MIN(retries, MAX_RETRIES) + 1;
     settings->stall_millis = AG_MIN(settings->stall_millis, INT32_MAX);
     settings->part_size = AG_MIN(AG_MAX(settings->part_size, MIN_PART), MAX_PART);
     return true;

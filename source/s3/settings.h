@@ -17,7 +17,7 @@ typedef struct {
     bool is_path_style;
     bool pays_for_requests;
     const char *ca_file;
-    int most_tries; /* these two as in ag_client_request */
+    int max_tries; /* these two as in ag_client_request */
     int64_t stall_millis;
     int64_t part_size;
 } ag_s3_settings;

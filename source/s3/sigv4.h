@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/sha256.h"
-#include "source/client.h"
+#include "source/core/client.h"
 
 enum { AG_AMZ_DATE_SIZE = 17 };
 

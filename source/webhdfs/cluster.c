@@ -40,7 +40,7 @@ static bool find_nodes(ag_hdfs_cluster *cluster, const char *authority, ag_error
 
 static const char *find_user(ag_arena *arena)
 {
-    const char *name = ag_variable("HADOOP_USER_NAME");
+    const char *name = ag_getenv("HADOOP_USER_NAME");
     struct passwd entry, *found = NULL;
     char texts[4096];
     if (!name && !getpwuid_r(getuid(), &entry, texts, sizeof texts, &found) && found)
@@ -66,12 +66,12 @@ bool ag_hdfs_has_thrown(const ag_client_response *response, const char *text)
     return response->status >= 400 && ag_str_find(ag_buf_str(&response->body), ag_str_of(text));
 }
 
-bool ag_hdfs_is_passing(void *context, const ag_client_response *response)
+bool ag_hdfs_is_retryable(void *context, const ag_client_response *response)
 {
     (void)context;
     static const char *const passing[] = {"StandbyException", "RetriableException", "SafeModeException",
                                           "ObserverRetryOnActiveException"};
-    bool is_retryable = ag_status_is_passing(response->status);
+    bool is_retryable = ag_status_is_retryable(response->status);
     for (size_t i = 0; i < AG_COUNT(passing); i++)
         is_retryable |= ag_hdfs_has_thrown(response, passing[i]);
     return is_retryable;
@@ -114,7 +114,7 @@ static bool send_round(const ag_hdfs_request *request, const char *token, bool n
     ag_client_request sent = {.method = request->method,
                               .subject = request->object->subject,
                               .prepare = prepare,
-                              .is_retryable = ag_hdfs_is_passing,
+                              .is_retryable = ag_hdfs_is_retryable,
                               .context = &c,
                               .offset = request->offset,
                               .count = request->count,
@@ -123,7 +123,7 @@ static bool send_round(const ag_hdfs_request *request, const char *token, bool n
     bool is_answered, is_active;
     do {
         is_answered = ag_client_send(&sent, response, err);
-        is_active = is_answered && !ag_hdfs_is_passing(NULL, response);
+        is_active = is_answered && !ag_hdfs_is_retryable(NULL, response);
     } while (!is_active && c.tries < cluster->nodes.count);
     if (is_active)
         cluster->active = (c.first_node + c.tries - 1) % cluster->nodes.count;
@@ -224,7 +224,7 @@ bool ag_hdfs_fail(const ag_object *object, const ag_client_response *response, a
         ag_fail(err, AG_IO, "%s: the name node refuses the user: set HADOOP_USER_NAME (401)", subject);
     else
         ag_fail(err, AG_IO, "%s: the status is %d%s", subject, response->status,
-                ag_status_is_passing(response->status) ? "" : ", and the answer is not that of WebHDFS");
+                ag_status_is_retryable(response->status) ? "" : ", and the answer is not that of WebHDFS");
     ag_arena_free(&arena);
     return false;
 }

@@ -7,7 +7,7 @@
 
 #include "base/arena.h"
 #include "base/map.h"
-#include "source/backend.h"
+#include "source/core/backend.h"
 
 typedef struct {
     struct {
@@ -46,7 +46,7 @@ typedef struct {
 bool ag_hdfs_ask(const ag_hdfs_request *request, ag_client_response *response, ag_error *err);
 
 /* For ag_client_request: a standby or starting name node answers 403. */
-bool ag_hdfs_is_passing(void *context, const ag_client_response *response);
+bool ag_hdfs_is_retryable(void *context, const ag_client_response *response);
 
 /* Whether the answer is a refusal that has this in its exception's name or message. */
 bool ag_hdfs_has_thrown(const ag_client_response *response, const char *text);

@@ -127,7 +127,7 @@ static bool run(visit *v, const ag_payload *content, ag_client_response *respons
                               .subject = file->subject,
                               .payload = content ? *content : (ag_payload){0},
                               .prepare = prepare,
-                              .is_retryable = ag_hdfs_is_passing,
+                              .is_retryable = ag_hdfs_is_retryable,
                               .context = v,
                               .offset = v->request.offset,
                               .count = v->request.count,

@@ -1,7 +1,7 @@
 /* A file's bytes, which a name node has a data node send or take. Any thread may call these. */
 #pragma once
 
-#include "source/backend.h"
+#include "source/core/backend.h"
 
 /* As ag_backend's `read`. It also reaches the bytes of an open file that the name node has not heard of. */
 bool ag_hdfs_read(const ag_object *file, int64_t offset, int64_t count, ag_buf *bytes, ag_error *err);

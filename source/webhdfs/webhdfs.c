@@ -1,4 +1,5 @@
-#include "source/webhdfs/webhdfs.h"
+/* HDFS, through WebHDFS. */
+#include "source/core/backend.h"
 
 #include <inttypes.h>
 

@@ -44,7 +44,7 @@ void fuzz(ag_str input, ag_arena *arena)
     ag_error err;
     ag_network network;
     AG_ASSERT(!ag_network_parse(input, &network) || ag_network_contains(&network, &network));
-    ag_base64_decode_any(input, arena);
+    ag_base64_decode(input, arena);
     if (input.len)
         ag_json_body_parse(input, arena, &(ag_str_map){0}, &err);
 

@@ -49,8 +49,8 @@ void fuzz(ag_str input, ag_arena *arena)
     ag_s3_page page;
     if (ag_s3_page_parse(input, arena, &page, &err))
         ag_list_as_tree(&(ag_backend){.list = list_page}, &(ag_object){&page}, "", check_entry, NULL, &err);
-    ag_s3_fault fault = ag_s3_fault_parse(input, arena);
-    AG_ASSERT(!strstr(ag_s3_fault_text(&fault, 403, &AG_STR("secret"), 1, arena), "secret"));
+    ag_s3_error fault = ag_s3_error_parse(input, arena);
+    AG_ASSERT(!strstr(ag_s3_error_text(&fault, 403, &AG_STR("secret"), 1, arena), "secret"));
     ag_keys_parse_xml(input, arena, &(ag_s3_keys){0});
     ag_keys_parse_json(input, arena, &(ag_s3_keys){0});
     ag_profile profile = {"default", .credentials = input};

@@ -45,7 +45,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     static bool is_quiet;
     if (!is_quiet)
-        ag_log_threshold(AG_ERROR + 1);
+        ag_log_set_level(AG_ERROR + 1);
     is_quiet = true;
     ag_arena arena = {0};
     fuzz((ag_str){size ? (const char *)bytes : "", size}, &arena);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "replay/codec/decoder.h"
+#include "replay/log.h"
 #include "tests/unit/support.h"
 
 typedef struct {

@@ -293,12 +293,12 @@ enum { TURNS = 6 };
 
 static void wait_twice_aside(void *argument)
 {
-    ag_pool_step_aside();
-    ag_pool_step_aside();
+    ag_pool_block_begin();
+    ag_pool_block_begin();
     for (int i = 0; i < TURNS; i++)
         sem_wait(&((turns *)argument)->done);
-    ag_pool_step_back();
-    ag_pool_step_back();
+    ag_pool_block_end();
+    ag_pool_block_end();
 }
 
 static void a_job_that_steps_aside_twice_frees_one_place(void **state)

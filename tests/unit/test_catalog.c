@@ -74,7 +74,7 @@ static void tamper(ag_table table, ag_key key, int64_t number)
 static int build_store(void **state)
 {
     (void)state;
-    ag_log_threshold(AG_ERROR);
+    ag_log_set_level(AG_ERROR);
     ag_remove_tree(store_directory());
     return reopen_and_find_trace();
 }

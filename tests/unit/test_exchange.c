@@ -192,7 +192,7 @@ static int close_catalog(void **state)
 
 int main(void)
 {
-    ag_log_threshold(AG_ERROR);
+    ag_log_set_level(AG_ERROR);
     sem_init(&seen.woken, 0, 0);
     const struct CMUnitTest tests[] = {
         TEST(a_cold_application_parks_the_request_and_a_warm_one_does_not),

@@ -135,7 +135,7 @@ static void a_durable_journal_survives_any_cut_and_refuses_any_flipped_byte(void
 
 int main(void)
 {
-    ag_log_threshold(AG_ERROR);
+    ag_log_set_level(AG_ERROR);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_listing_does_not_depend_on_its_history_and_its_views_never_change),
         cmocka_unit_test(a_durable_journal_survives_any_cut_and_refuses_any_flipped_byte),

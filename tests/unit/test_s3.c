@@ -1,11 +1,11 @@
 /* The parts of S3 that need no server. Nothing here sends a request. */
+#include "source/core/xml.h"
 #include "source/remote.h"
 #include "source/s3/answers.h"
 #include "source/s3/issuers.h"
 #include "source/s3/keyring.h"
 #include "source/s3/profile.h"
 #include "source/s3/sigv4.h"
-#include "source/xml.h"
 #include "tests/unit/support.h"
 
 /* The example of a listing in Amazon's description of the signature. */

@@ -6,6 +6,7 @@
 #include "replay/codec/decoder.h"
 #include "replay/event/scanner.h"
 #include "replay/event/tree.h"
+#include "replay/log.h"
 #include "tests/unit/support.h"
 #include "tests/unit/values.h"
 

@@ -35,7 +35,7 @@ static ag_str wanted_user(ag_request *request, ag_subject subject)
     ag_str given = ag_param_text(request, "userId");
     if (!given.ptr || has_user(request, subject, given))
         return given;
-    ag_str decoded = ag_base64_decode_any(given, &request->arena);
+    ag_str decoded = ag_base64_decode(given, &request->arena);
     return decoded.len ? decoded : given;
 }
 

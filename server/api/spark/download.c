@@ -21,10 +21,10 @@ static ag_rest_step write_more(void *state)
 {
     download *self = state;
     if (self->is_remote)
-        ag_pool_step_aside();
+        ag_pool_block_begin();
     bool is_well = ag_log_zip_step(self->zip, &self->request->err);
     if (self->is_remote)
-        ag_pool_step_back();
+        ag_pool_block_end();
     return !is_well ? AG_REST_FAILED : ag_log_zip_is_done(self->zip) ? AG_REST_DONE : AG_REST_MORE;
 }
 
@@ -57,9 +57,9 @@ static bool answer_logs(ag_request *request)
 {
     if (!ag_has_remote_logs(ag_listing_options(ag_catalog_listing(request->catalog))))
         return begin_download(request, false);
-    ag_pool_step_aside();
+    ag_pool_block_begin();
     bool has_begun = begin_download(request, true);
-    ag_pool_step_back();
+    ag_pool_block_end();
     return has_begun;
 }
 

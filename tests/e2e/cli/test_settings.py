@@ -93,8 +93,6 @@ SAVED = {
     "CR": PLAIN.replace("\n", "\r").encode(),
     "BOM": PLAIN.encode("utf-8-sig"),
     "BOM before a key": PLAIN.split("\n", 1)[1].encode("utf-8-sig"),
-    "UTF-16": PLAIN.replace("\n", "\r\n").encode("utf-16"),
-    "UTF-16BE": ("\ufeff" + PLAIN).encode("utf-16-be"),
     "equals": PLAIN.replace(" ", "=").encode(),
     "colon": PLAIN.replace(" ", ":").encode(),
     "spaced equals": PLAIN.replace(" ", " \t= ").encode(),
@@ -117,8 +115,16 @@ def test_a_file_reads_the_same_however_it_was_saved(conf, how):
     assert values() == plain
 
 
-def test_windows_text_and_surrogate_pairs_are_read(conf):
-    conf.write_bytes("spark.history.fs.logDirectory /é€\\ud83d\\ude00\\\\".encode("cp1252"))
+@pytest.mark.parametrize(("encoding", "line"), [("cp1252", 2), ("utf-16", 1), ("utf-16-be", 1)])
+def test_a_file_that_is_not_utf8_is_refused_with_its_line_and_the_remedy(conf, encoding, line):
+    conf.write_bytes(f"{PORT} 7\nspark.ssl.keyStorePassword caf\u00e9\n".encode(encoding))
+    result = run("config")
+    assert result.returncode == 2
+    assert f"conf:{line}: the line is not UTF-8 text: convert the file, as with iconv" in result.stderr
+
+
+def test_surrogate_pairs_are_read(conf):
+    conf.write_bytes("spark.history.fs.logDirectory /é€\\ud83d\\ude00\\\\".encode())
     assert values()["DIR"] == "/é€😀\\"
 
 
@@ -159,7 +165,7 @@ def test_the_quota_setting_is_in_bytes_or_sparks_units(store, size, is_kept):
         ("\n\npath C:\\users", "conf:3: \\u needs the four hex digits"),
         ("a ${b}\nb ${a}${a}", "conf:1: the ${...} in a go round in a circle"),
         ("spark.redaction.regex (", "the redaction pattern (: missing closing parenthesis"),
-        ("a\0b", "conf is not a text file"),
+        ("a\0b", "conf:1: the line is not UTF-8 text"),
         ("#" * (1 << 21), "conf is no settings file: it is larger than 1 MiB"),
     ],
     ids=range(10),

@@ -1,5 +1,4 @@
-/* The HTTP client of the remote sources: one request with its retries. Any thread may call it, and waits there.
- * It follows no redirect, so credentials go only to the URL that the caller gives. */
+/* HTTP requests and responses, as the remote sources build and read them. */
 #pragma once
 
 #include "base/buf.h"
@@ -45,7 +44,7 @@ typedef struct {
     bool (*prepare)(void *context, ag_try *try, ag_error *err);
     const char *url;
 
-    /* Whether an answer of 300 or above is worth another try. NULL is ag_status_is_passing. */
+    /* Whether an answer of 300 or above is worth another try. NULL is ag_status_is_retryable. */
     bool (*is_retryable)(void *context, const ag_client_response *response);
     void *context;
 
@@ -53,7 +52,7 @@ typedef struct {
      * kept and the next try asks for the rest. The body is shorter than `count` only at the object's end. */
     int64_t offset, count;
 
-    int most_tries;       /* 0: the usual. A try that brings new bytes of a range does not count */
+    int max_tries;        /* 0: the usual. A try that brings new bytes of a range does not count */
     int64_t stall_millis; /* how long a connection may be silent; 0: the usual */
     bool wants_no_body;   /* the headers of a 2xx answer are enough */
     bool negotiates;      /* SPNEGO, with the process's Kerberos ticket */
@@ -61,11 +60,7 @@ typedef struct {
     const char *ca_file;  /* NULL: SSL_CERT_FILE, or else the system's authorities */
 } ag_client_request;
 
-bool ag_status_is_passing(int status); /* 408, 429, and 5xx but for 501 and 505 */
-
-/* True if an answer came, whatever its status: after the last try that may still be a 503. False, with AG_IO or the
- * error of `prepare`, if none did. The response starts zeroed, and is to be freed either way. */
-bool ag_client_send(const ag_client_request *request, ag_client_response *response, ag_error *err);
+bool ag_status_is_retryable(int status); /* 408, 429, and 5xx but for 501 and 505 */
 
 /* Reads "Sun, 06 Nov 1994 08:49:37 GMT" as milliseconds since 1970. */
 bool ag_header_date_parse(ag_str text, int64_t *time);

@@ -1,14 +1,14 @@
-#include "source/client.h"
+#include "source/core/client.h"
 
 #include <stdatomic.h>
 
 #include "base/clock.h"
 #include "base/map.h"
 #include "base/url.h"
-#include "source/connections.h"
-#include "source/remote.h"
-#include "source/spares.h"
-#include "source/transfer.h"
+#include "source/core/connections.h"
+
+#include "source/core/buffer_pool.h"
+#include "source/core/transfer.h"
 
 enum {
     DEFAULT_TRIES = 8,
@@ -30,14 +30,9 @@ static _Atomic uint64_t silent_hosts[HOST_SLOTS];
 
 static _Thread_local bool is_thread_brief;
 
-void ag_remote_be_brief(bool is_brief)
+void ag_remote_set_fail_fast(bool is_brief)
 {
     is_thread_brief = is_brief;
-}
-
-bool ag_status_is_passing(int status)
-{
-    return status == 408 || status == 429 || (status / 100 == 5 && status != 501 && status != 505);
 }
 
 static bool is_retryable(const ag_client_request *request, const ag_client_response *response)
@@ -45,7 +40,7 @@ static bool is_retryable(const ag_client_request *request, const ag_client_respo
     if (response->status < 300)
         return false;
     return request->is_retryable ? request->is_retryable(request->context, response)
-                                 : ag_status_is_passing(response->status);
+                                 : ag_status_is_retryable(response->status);
 }
 
 /* Half of it is random, so that the requests which were throttled together do not come back together. */
@@ -81,7 +76,7 @@ static bool try_until_done(const ag_client_request *request, ag_try *try, ag_cli
             return false;
         ag_error cause;
         ag_transfer_result result = ag_transfer(request, try, response, range, &cause);
-        if (ag_connections_are_interrupted())
+        if (ag_remote_is_interrupted())
             return ag_fail(err, AG_IO, "%s: afterglow is stopping", request->subject);
         counted.requests++;
         uint64_t host = ag_stable_hash(ag_url_authority(ag_buf_str(&try->url)), 1), silent = host;
@@ -92,7 +87,7 @@ static bool try_until_done(const ag_client_request *request, ag_try *try, ag_cli
             last_progress = ag_monotonic();
             tries = 0;
         }
-        bool is_spent = tries >= (request->most_tries ? request->most_tries : DEFAULT_TRIES) ||
+        bool is_spent = tries >= (request->max_tries ? request->max_tries : DEFAULT_TRIES) ||
                         ag_monotonic() - last_progress > PATIENCE;
         if (may_pass && is_spent && tries > BRIEF_TRIES)
             *slot = host;
@@ -109,11 +104,11 @@ static bool try_until_done(const ag_client_request *request, ag_try *try, ag_cli
 bool ag_client_send(const ag_client_request *request, ag_client_response *response, ag_error *err)
 {
     ag_client_request brief = *request;
-    brief.most_tries = BRIEF_TRIES;
+    brief.max_tries = BRIEF_TRIES;
     brief.stall_millis = BRIEF_STALL;
     request = is_thread_brief ? &brief : request;
     ag_try try = {0};
-    ag_buf range = request->count ? ag_spare_take((size_t)request->count) : (ag_buf){0};
+    ag_buf range = request->count ? ag_buffer_take((size_t)request->count) : (ag_buf){0};
     bool is_answered = try_until_done(request, &try, response, &range, err);
     if (is_answered && request->count && response->status / 100 == 2) {
         ag_buf_free(&response->body);
@@ -129,5 +124,5 @@ bool ag_client_send(const ag_client_request *request, ag_client_response *respon
 ag_remote_counters ag_remote_count(void)
 {
     return (ag_remote_counters){counted.requests, counted.retries,       counted.failures,
-                                counted.bytes,    ag_connections_busy(), ag_connections_most()};
+                                counted.bytes,    ag_connections_busy(), ag_connections_max()};
 }

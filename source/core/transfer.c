@@ -1,10 +1,10 @@
-#include "source/transfer.h"
+#include "source/core/transfer.h"
 
 #include <inttypes.h>
 #include <unistd.h>
 
 #include "base/url.h"
-#include "source/connections.h"
+#include "source/core/connections.h"
 
 enum {
     DEFAULT_STALL = 20 * 1000,

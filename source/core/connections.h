@@ -8,8 +8,8 @@
 
 enum { AG_DEFAULT_CONNECTIONS = 100 };
 
-void ag_connections_limit(int64_t most); /* before the first transfer */
-int64_t ag_connections_most(void);
+void ag_connections_set_max(int64_t most); /* before the first transfer */
+int64_t ag_connections_max(void);
 int64_t ag_connections_busy(void);
 
 /* Starts the pool's thread if that is still to do. NULL on failure, and the next call tries again. */
@@ -19,7 +19,7 @@ CURL *ag_transfer_new(ag_error *err);
 CURLcode ag_transfer_run(CURL *transfer);
 
 /* Ends every transfer and pause, present or future. */
-void ag_connections_interrupt(void);
-bool ag_connections_are_interrupted(void);
+void ag_remote_interrupt(void);
+bool ag_remote_is_interrupted(void);
 
 void ag_connections_pause(int64_t millis);

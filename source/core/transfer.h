@@ -1,7 +1,7 @@
 /* One try of a request, through libcurl. */
 #pragma once
 
-#include "source/client.h"
+#include "source/core/message.h"
 
 typedef enum {
     AG_TRANSFER_ANSWERED,

@@ -1,4 +1,4 @@
-#include "source/connections.h"
+#include "source/core/connections.h"
 
 #include <signal.h>
 
@@ -118,12 +118,12 @@ CURLcode ag_transfer_run(CURL *transfer)
     return mine.result;
 }
 
-void ag_connections_limit(int64_t most)
+void ag_connections_set_max(int64_t most)
 {
     pool.most = most > 0 ? most : AG_DEFAULT_CONNECTIONS;
 }
 
-int64_t ag_connections_most(void)
+int64_t ag_connections_max(void)
 {
     return pool.most;
 }
@@ -136,7 +136,7 @@ int64_t ag_connections_busy(void)
     return busy;
 }
 
-void ag_connections_interrupt(void)
+void ag_remote_interrupt(void)
 {
     pthread_mutex_lock(&pool.lock);
     pool.is_interrupted = true;
@@ -146,7 +146,7 @@ void ag_connections_interrupt(void)
     pthread_mutex_unlock(&pool.lock);
 }
 
-bool ag_connections_are_interrupted(void)
+bool ag_remote_is_interrupted(void)
 {
     pthread_mutex_lock(&pool.lock);
     bool is_interrupted = pool.is_interrupted;

@@ -4,5 +4,5 @@
 
 #include "base/buf.h"
 
-ag_buf ag_spare_take(size_t size); /* empty, with room for `size` bytes */
-void ag_spare_give(ag_buf *buf);   /* in place of ag_buf_free */
+ag_buf ag_buffer_take(size_t size);  /* empty, with room for `size` bytes */
+void ag_buffer_release(ag_buf *buf); /* in place of ag_buf_free */

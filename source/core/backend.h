@@ -5,8 +5,8 @@
  * Every other failure is AG_IO, a missing bucket or a refused key included. Messages begin with `subject`. */
 #pragma once
 
-#include "source/client.h"
-#include "source/source.h"
+#include "source/core/client.h"
+#include "source/core/entry.h"
 
 typedef struct {
     void *service; /* from `connect` */
@@ -47,13 +47,11 @@ typedef struct {
  * or empty. It lasts as long as the process. */
 const char *ag_hadoop_setting(const char *format, ...) AG_PRINTF(1);
 
-const char *ag_variable(const char *name); /* of the environment; NULL if it is not set, or empty */
+void ag_hadoop_settings_init(const char *(*find)(const char *name));
+const char *ag_getenv(const char *name); /* of the environment; NULL if it is not set, or empty */
 
 /* Whether a name is not empty, and has only letters, digits and that punctuation. */
 bool ag_name_has_only(ag_str name, const char *punctuation);
 
 /* Takes an ETag with or without its quotes, or an absent one. False if it is too long or not printable. */
 bool ag_entry_set_etag(ag_source_entry *entry, ag_str etag);
-
-/* Finds the backend of a remote path, and fills in the service and key. NULL on failure. backends.c lists them all. */
-const ag_backend *ag_backend_of(const char *path, ag_object *object, ag_error *err);

@@ -1,10 +1,10 @@
-/* The parts of the client that only read and write text: headers and dates. */
+
 #include <ctype.h>
 #include <curl/curl.h>
 #include <inttypes.h>
 #include <time.h>
 
-#include "source/client.h"
+#include "source/core/message.h"
 
 bool ag_try_header(ag_try *try, const char *name, const char *format, ...)
 {
@@ -52,4 +52,9 @@ void ag_header_date_format(char out[AG_HEADER_DATE_SIZE], int64_t time)
     struct tm fields;
     gmtime_r(&(time_t){time / 1000}, &fields);
     strftime(out, AG_HEADER_DATE_SIZE, "%a, %d %b %Y %H:%M:%S GMT", &fields);
+}
+
+bool ag_status_is_retryable(int status)
+{
+    return status == 408 || status == 429 || (status / 100 == 5 && status != 501 && status != 505);
 }

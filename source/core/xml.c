@@ -1,4 +1,4 @@
-#include "source/xml.h"
+#include "source/core/xml.h"
 
 #include <expat.h>
 
