@@ -1,7 +1,7 @@
 #include "catalog/listing/examine.h"
 
 #include "base/clock.h"
-#include "catalog/listing/outcome.h"
+#include "catalog/listing/liveness.h"
 #include "catalog/savepoint/savepoint.h"
 #include "replay/head.h"
 #include "replay/probe.h"

@@ -4,23 +4,6 @@
 
 #include "base/clock.h"
 
-int64_t ag_abandoned_before(const ag_listing *listing)
-{
-    return ag_now() - ag_listing_options(listing)->abandon_after;
-}
-
-bool ag_log_is_growing(const ag_listed_log *log, int64_t abandoned_before)
-{
-    /* Not every writer marks a running log by its name. */
-    return !ag_log_is_complete(log) && log->modified >= abandoned_before && (log->in_progress || log->has_grown) &&
-           !ag_log_is_saved(log);
-}
-
-bool ag_clocks_run(const ag_listed_log *log, int64_t abandoned_before)
-{
-    return ag_log_is_growing(log, abandoned_before) && (log->has_grown || ag_run_last_time(log) >= abandoned_before);
-}
-
 static bool has_exit_failure(const ag_run_summary *summary)
 {
     return ag_or(summary->exit_code, 0) != 0;
@@ -32,7 +15,7 @@ ag_outcome ag_outcome_of(const ag_listed_log *log, int64_t abandoned_before)
     if (summary->end_time == AG_NONE) {
         if (ag_log_is_growing(log, abandoned_before))
             return AG_OUTCOME_RUNNING;
-        bool is_over = log->modified < abandoned_before && log->evidence != AG_NO_EVIDENCE;
+        bool is_over = ag_liveness_of(log, abandoned_before) == AG_LOG_ABANDONED && log->evidence != AG_NO_EVIDENCE;
         return is_over ? AG_OUTCOME_ABANDONED : AG_OUTCOME_UNKNOWN;
     }
     if (has_exit_failure(summary) || summary->ends_in_failure)
@@ -40,11 +23,6 @@ ag_outcome ag_outcome_of(const ag_listed_log *log, int64_t abandoned_before)
     if (summary->failed_jobs)
         return AG_OUTCOME_WITH_FAILED_JOBS;
     return summary->ended_jobs || log->is_whole ? AG_OUTCOME_SUCCEEDED : AG_OUTCOME_UNKNOWN;
-}
-
-int64_t ag_run_last_time(const ag_listed_log *log)
-{
-    return ag_or(log->summary.end_time, AG_MAX(log->summary.last_event_time, log->head.start_time));
 }
 
 static ag_str failure_cause(const ag_run_summary *summary, ag_arena *arena)

@@ -1,7 +1,7 @@
 #include "catalog/listing/walk.h"
 
 #include "base/clock.h"
-#include "catalog/listing/outcome.h"
+#include "catalog/listing/liveness.h"
 #include "catalog/listing/walk_remote.h"
 #include "catalog/savepoint/directory.h"
 #include "replay/log.h"

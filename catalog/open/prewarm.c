@@ -4,7 +4,7 @@
 #include "base/log.h"
 #include "base/map.h"
 #include "base/thread.h"
-#include "catalog/listing/outcome.h"
+#include "catalog/listing/liveness.h"
 #include "catalog/open/index.h"
 
 enum { LOWEST_PRIORITY = 19, IDLE_INTERVAL = 500, RETRY_INTERVAL = 10 * 60 * 1000, ROUND_MILLIS = 1000 };

@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "catalog/listing/examine.h"
-#include "catalog/listing/outcome.h"
+#include "catalog/listing/liveness.h"
 #include "catalog/open/usage.h"
 #include "replay/head.h"
 

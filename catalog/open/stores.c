@@ -1,5 +1,5 @@
 #include "base/clock.h"
-#include "catalog/listing/outcome.h"
+#include "catalog/listing/liveness.h"
 #include "catalog/open/slot.h"
 #include "replay/head.h"
 

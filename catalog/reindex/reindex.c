@@ -7,7 +7,7 @@
 #include "catalog/cache/evict.h"
 #include "catalog/cache/shared.h"
 #include "catalog/core/offset.h"
-#include "catalog/listing/outcome.h"
+#include "catalog/listing/liveness.h"
 #include "catalog/listing/scanner.h"
 #include "catalog/reindex/ensure_store.h"
 #include "catalog/reindex/paths.h"
