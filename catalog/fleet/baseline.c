@@ -3,7 +3,7 @@
 #include "catalog/listing/outcome.h"
 #include "redact/records.h"
 
-static bool may_be_baseline(const ag_listed_log *log, const ag_log_head *later)
+static bool may_be_baseline(const ag_listed_log *log, const ag_run *later)
 {
     return log->head.start_time < later->start_time && log->summary.end_time != AG_NONE &&
            ag_str_eq(log->head.name, later->name) && ag_outcome_of(log, 0) != AG_OUTCOME_FAILED;
@@ -16,15 +16,24 @@ static int compare_starts(const void *left, const void *right)
     return order ? order : ag_compare_log_ages(right, left);
 }
 
-ag_baselines ag_find_baselines(const ag_view *view, const ag_log_head *later, ag_arena *arena)
+bool ag_find_baseline(const ag_view *view, const ag_run *later, ag_candidate_opener *open, void *context, ag_error *err)
 {
-    ag_baselines found = {0};
+    AG_VEC(const ag_listed_log *) candidates = {0};
     AG_EACH (app, *view)
         for (size_t i = 0; i < (*app)->attempt_count; i++)
             if (may_be_baseline((*app)->logs[i], later))
-                AG_APPEND(arena, found, (*app)->logs[i]);
-    AG_SORT(found, compare_starts);
-    return found;
+                AG_PUSH(candidates, (*app)->logs[i]);
+    AG_SORT(candidates, compare_starts);
+    AG_EACH (log, candidates) {
+        const ag_run *run = open(context, *log);
+        if (!run || ag_outcome_is_good(run->outcome)) {
+            free(candidates.items);
+            return run;
+        }
+    }
+    free(candidates.items);
+    return ag_fail(err, AG_NOT_FOUND, "no run named \"%.*s\" succeeded before %.*s", AG_FMT(later->name),
+                   AG_FMT(later->app_id));
 }
 
 ag_run ag_stored_run_of(const ag_listed_log *log, const ag_store *store, int64_t abandoned_before, ag_arena *arena)
@@ -38,10 +47,4 @@ ag_run ag_stored_run_of(const ag_listed_log *log, const ag_store *store, int64_t
     ag_value_own(&ag_run_type, &run, arena);
     ag_mask_record(NULL, &ag_run_type, &run, arena);
     return run;
-}
-
-bool ag_fail_for_no_baseline(const ag_log_head *later, ag_error *err)
-{
-    return ag_fail(err, AG_NOT_FOUND, "no run named \"%.*s\" succeeded before %.*s", AG_FMT(later->name),
-                   AG_FMT(later->app_id));
 }

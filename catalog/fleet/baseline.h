@@ -4,16 +4,13 @@
 #include "catalog/listing/listing.h"
 #include "store/store.h"
 
-typedef struct {
-    const ag_listed_log **items;
-    size_t count;
-} ag_baselines;
+/* Opens the store of a candidate, and returns the run that it shows. NULL ends the search. */
+typedef const ag_run *ag_candidate_opener(void *context, const ag_listed_log *log);
 
-/* The finished attempts of that name that began earlier and are not known to have failed, newest first. A log's tail
- * may not tell, so the caller takes the first whose store shows a good run. */
-ag_baselines ag_find_baselines(const ag_view *view, const ag_log_head *later, ag_arena *arena);
+/* A log's tail may hide a failure, so candidates are opened in turn, newest first. On success the last one opened is
+ * the baseline. If there is none, it sets the error. */
+bool ag_find_baseline(const ag_view *view, const ag_run *later, ag_candidate_opener *open, void *context,
+                      ag_error *err);
 
-/* As ag_run_of, by the store, which may know more than the listing yet does. */
+/* Works like ag_run_of, but from the store, which may know more than the listing does yet. */
 ag_run ag_stored_run_of(const ag_listed_log *log, const ag_store *store, int64_t abandoned_before, ag_arena *arena);
-
-bool ag_fail_for_no_baseline(const ag_log_head *later, ag_error *err);

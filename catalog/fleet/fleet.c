@@ -10,10 +10,10 @@ enum { MILLIS_PER_HOUR = 3600 * 1000, MILLIS_PER_DAY = 24 * MILLIS_PER_HOUR, FIN
 typedef struct {
     const ag_fleet_query *query;
     ag_arena *arena, scratch;
-    ag_map users, names, days; /* each from a key to its group */
+    ag_map users, names, days; /* Each maps a key to its group. */
     AG_VEC(ag_trend_run) runs;
     ag_fleet fleet;
-} survey;
+} aggregation;
 
 static double hours(int64_t millis)
 {
@@ -45,9 +45,8 @@ static void add_attempt(ag_fleet_group *app, const ag_usage *usage, ag_outcome o
     }
 }
 
-/* Makes a group of this application alone, and gives its newest attempt. False unless every attempt has been indexed.
- */
-static bool summarise(survey *all, const ag_listed_app *listed, ag_fleet_group *app, ag_trend_run *newest)
+/* Fills a group with this application alone. Returns false unless every attempt has been indexed. */
+static bool summarise(aggregation *all, const ag_listed_app *listed, ag_fleet_group *app, ag_trend_run *newest)
 {
     *app = (ag_fleet_group){.applications = 1};
     ag_arena_reset(&all->scratch);
@@ -95,7 +94,7 @@ static void add_group(ag_fleet_group *sum, const ag_fleet_group *more, ag_arena 
     }
 }
 
-static ag_fleet_group *group_named(survey *all, ag_map *groups, ag_str key)
+static ag_fleet_group *group_named(aggregation *all, ag_map *groups, ag_str key)
 {
     ag_map_entry *entry = ag_map_put(groups, ag_str_or(key, AG_STR("")));
     if (!entry->value) {
@@ -105,7 +104,7 @@ static ag_fleet_group *group_named(survey *all, ag_map *groups, ag_str key)
     return entry->value;
 }
 
-static ag_fleet_group *group_of_day(survey *all, int64_t time)
+static ag_fleet_group *group_of_day(aggregation *all, int64_t time)
 {
     ag_map_entry *entry = ag_map_put_id(&all->days, time / MILLIS_PER_DAY - (time % MILLIS_PER_DAY < 0));
     if (!entry->value) {
@@ -125,7 +124,7 @@ static bool is_selected(const ag_fleet_query *query, const ag_log_head *head)
            (!query->name.ptr || ag_str_eq(query->name, head->name));
 }
 
-static void add_application(survey *all, const ag_listed_app *listed)
+static void add_application(aggregation *all, const ag_listed_app *listed)
 {
     const ag_log_head *head = &listed->logs[0]->head;
     ag_fleet_group app;
@@ -179,22 +178,22 @@ static double weight_of(const ag_fleet_group *group, ag_fleet_sort sort)
 typedef struct {
     double weight;
     ag_fleet_group *group;
-} weighed;
+} ranked_group;
 
 static int compare_weights(const void *left, const void *right)
 {
-    const weighed *a = left, *b = right;
+    const ranked_group *a = left, *b = right;
     int order = AG_COMPARE(b->weight, a->weight);
     return order ? order : ag_str_compare(a->group->key, b->group->key);
 }
 
-/* The heaviest first, or of days the latest. Frees the map. */
-static ag_fleet_groups take_top(survey *all, ag_map *groups)
+/* Returns the largest groups, or the latest days, and frees the map. */
+static ag_fleet_groups take_top(aggregation *all, ag_map *groups)
 {
-    AG_VEC(weighed) order = {0};
+    AG_VEC(ranked_group) order = {0};
     AG_MAP_EACH (entry, groups) {
         double weight = groups == &all->days ? (double)entry->id : weight_of(entry->value, all->query->sort);
-        AG_PUSH(order, (weighed){weight, entry->value});
+        AG_PUSH(order, (ranked_group){weight, entry->value});
     }
     AG_SORT(order, compare_weights);
     ag_fleet_groups top = {(int64_t)order.count};
@@ -210,7 +209,7 @@ static ag_fleet_groups take_top(survey *all, ag_map *groups)
 
 ag_fleet ag_aggregate_fleet(const ag_view *view, const ag_fleet_query *query, ag_arena *arena)
 {
-    survey all = {query, arena, .fleet.is_partial = view->is_partial};
+    aggregation all = {query, arena, .fleet.is_partial = view->is_partial};
     AG_EACH (app, *view)
         add_application(&all, *app);
     keep_top_findings(&all.fleet.totals, AG_FINDING_KINDS);

@@ -1,4 +1,4 @@
-#include "server/api/extra/compare.h"
+#include "insight/compare/compare.h"
 
 #include "base/log.h"
 #include "catalog/fleet/baseline.h"
@@ -30,15 +30,17 @@ static const ag_option rows[] = {
 /* One side of the comparison, with its store. It stays in place while it is open. */
 typedef struct {
     ag_catalog *catalog;
+    bool owns_catalog;
     ag_lease lease;
     ag_reader reader;
-    ag_opened_run opened;
+    ag_compared_side opened;
 } side;
 
 static bool open_side(side *run, ag_catalog *catalog, ag_str app_id, ag_str attempt_id, ag_error *err)
 {
     run->catalog = catalog;
-    run->lease = (ag_lease){app_id, attempt_id, true};
+    ag_arena *arena = run->reader.arena;
+    run->lease = (ag_lease){ag_arena_str(arena, app_id), ag_arena_str(arena, attempt_id), true};
     if (!ag_catalog_acquire_waiting(catalog, &run->lease)) {
         *err = run->lease.err;
         return false;
@@ -46,10 +48,9 @@ static bool open_side(side *run, ag_catalog *catalog, ag_str app_id, ag_str atte
     ag_listing *listing = ag_catalog_listing(catalog);
     const ag_view *view = ag_listing_view(listing);
     const ag_listed_log *log = ag_listing_attempt(listing, app_id, attempt_id);
-    ag_arena *arena = run->reader.arena;
     run->reader.store = run->lease.store;
-    run->opened = (ag_opened_run){&run->reader, run->lease.clock,
-                                  ag_stored_run_of(log, run->lease.store, ag_abandoned_before(listing), arena)};
+    run->opened = (ag_compared_side){{&run->reader, run->lease.clock},
+                                     ag_stored_run_of(log, run->lease.store, ag_abandoned_before(listing), arena)};
     ag_listing_release(listing, view);
     return true;
 }
@@ -58,6 +59,8 @@ static void close_side(side *run)
 {
     if (run->catalog)
         ag_catalog_release(run->catalog, &run->lease, false);
+    if (run->owns_catalog)
+        ag_catalog_close(run->catalog);
 }
 
 static bool open_log(side *run, const ag_single_log *log, ag_error *err)
@@ -70,7 +73,7 @@ static bool open_log(side *run, const ag_single_log *log, ag_error *err)
 static bool print_comparison(const settings *options, side *before, side *after, ag_error *err)
 {
     ag_compare_options how = {(size_t)options->limit, options->unchanged};
-    ag_comparison comparison = ag_compare_opened(&before->opened, &after->opened, how);
+    ag_comparison comparison = ag_compare_runs(&before->opened, &after->opened, how);
     const ag_error *failure = before->reader.err.code ? &before->reader.err : &after->reader.err;
     if (failure->code) {
         *err = *failure;
@@ -83,7 +86,7 @@ static bool print_comparison(const settings *options, side *before, side *after,
     return true;
 }
 
-/* The listing is only read, if a server has left one. */
+/* If a server has left a listing, it is read but not written. */
 static ag_listing *list_neighbours(const settings *options, const ag_catalog_options *log, ag_arena *arena,
                                    ag_error *err)
 {
@@ -91,59 +94,53 @@ static ag_listing *list_neighbours(const settings *options, const ag_catalog_opt
     const char *path = log->log_directories.items[0], *slash = strrchr(path, '/');
     if (!directories.count)
         AG_APPEND(arena, directories, ag_arena_printf(arena, "%.*s", (int)AG_MAX(slash - path, 1), path).ptr);
-    ag_log_set_level(AG_ERROR); /* what else is in the directory is beside the point */
+    ag_log_set_level(AG_ERROR); /* Other files in the directory are not worth a warning. */
     ag_listing *listing =
         ag_scan_once(&(ag_catalog_options){directories, .recursive = options->recursive, .dry_run = true}, arena, err);
     ag_log_set_level(AG_WARNING);
     return listing;
 }
 
-/* Returns whether the matter is settled, if only by an error. The candidate's store is as temporary as the log's. */
-static bool try_baseline(const settings *options, const ag_listed_log *candidate, const ag_single_log *log, side *after,
-                         ag_error *err)
+typedef struct {
+    const char *store_directory;
+    side *before;
+    ag_error *err;
+} baseline_search;
+
+/* Each candidate takes the place of the one before it, and has a temporary store. */
+static const ag_run *open_candidate(void *context, const ag_listed_log *log)
 {
-    const char *scratch = ag_listing_options(ag_catalog_listing(log->api.catalog))->store_directory;
-    ag_catalog *catalog =
-        ag_catalog_open(&(ag_catalog_options){.single_log = candidate->path.ptr, .store_directory = scratch}, err);
-    side before = {.reader.arena = after->reader.arena};
-    bool is_good = catalog && open_side(&before, catalog, candidate->head.app_id, candidate->head.attempt_id, err) &&
-                   ag_outcome_is_good(before.opened.run.outcome);
-    if (is_good)
-        print_comparison(options, &before, after, err);
-    close_side(&before);
-    ag_catalog_close(catalog);
-    return is_good || err->code;
+    baseline_search *search = context;
+    side *run = search->before;
+    close_side(run);
+    *run = (side){.owns_catalog = true, .reader.arena = run->reader.arena};
+    ag_catalog_options options = {.single_log = log->path.ptr, .store_directory = search->store_directory};
+    ag_catalog *catalog = ag_catalog_open(&options, search->err);
+    bool is_open = catalog && open_side(run, catalog, log->head.app_id, log->head.attempt_id, search->err);
+    return is_open ? &run->opened.run : NULL;
 }
 
-static bool compare_with_baseline(const settings *options, const ag_single_log *log, side *after, ag_error *err)
+static bool open_baseline(const settings *options, side *before, const side *after, ag_error *err)
 {
-    ag_arena *arena = after->reader.arena;
-    ag_listing *listing = list_neighbours(options, ag_listing_options(ag_catalog_listing(after->catalog)), arena, err);
+    const ag_catalog_options *where = ag_listing_options(ag_catalog_listing(after->catalog));
+    ag_listing *listing = list_neighbours(options, where, after->reader.arena, err);
     if (!listing)
         return false;
     const ag_view *view = ag_listing_view(listing);
-    const ag_run *run = &after->opened.run;
-    ag_log_head later = {run->app_id, .name = run->name, .start_time = run->start_time};
-    ag_baselines baselines = ag_find_baselines(view, &later, arena);
-    bool is_settled = false;
-    for (size_t i = 0; i < baselines.count && !is_settled; i++)
-        is_settled = try_baseline(options, baselines.items[i], log, after, err);
+    baseline_search search = {where->store_directory, before, err};
+    bool is_found = ag_find_baseline(view, &after->opened.run, open_candidate, &search, err);
     ag_listing_release(listing, view);
     ag_listing_free(listing);
-    return is_settled ? !err->code : ag_fail_for_no_baseline(&later, err);
+    return is_found;
 }
 
 static bool compare_logs(const settings *options, const ag_single_log *logs, size_t count, ag_error *err)
 {
     ag_arena arena = {0};
     side before = {.reader.arena = &arena}, after = before;
-    const ag_single_log *last = &logs[count - 1];
-    bool is_compared;
-    if (count == 1)
-        is_compared = open_log(&after, last, err) && compare_with_baseline(options, last, &after, err);
-    else
-        is_compared = open_log(&before, logs, err) && open_log(&after, last, err) &&
-                      print_comparison(options, &before, &after, err);
+    bool are_open = count == 1 ? open_log(&after, logs, err) && open_baseline(options, &before, &after, err)
+                               : open_log(&before, logs, err) && open_log(&after, &logs[1], err);
+    bool is_compared = are_open && print_comparison(options, &before, &after, err);
     close_side(&before);
     close_side(&after);
     ag_arena_free(&arena);

@@ -59,7 +59,7 @@ static void print_totals(ag_change_list totals, ag_arena *arena)
     ag_table_print(&table);
 }
 
-/* Of two long lists of options, leaves only the stretch from the first word that differs to the last. */
+/* Shortens two long values to the words from their first difference to their last. */
 static void drop_common_ends(ag_str *a, ag_str *b, ag_arena *arena)
 {
     size_t shorter = AG_MIN(a->len, b->len), head = 0, tail = 0;

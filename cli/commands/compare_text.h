@@ -3,8 +3,8 @@
 
 #include "schemas/comparison.h"
 
-/* The limit of the comparison's lists here also applies to jars and to settings other than Spark's. */
+/* The limit applies to jars, and to settings other than Spark's. */
 void ag_print_comparison(const ag_comparison *comparison, size_t limit, ag_arena *arena);
 
-/* Such as "+156 ms, +46%". */
+/* Returns a text such as "+156 ms, +46%". */
 const char *ag_change_text(const ag_change *change, ag_arena *arena);

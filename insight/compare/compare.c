@@ -12,10 +12,10 @@ typedef struct {
     const ag_app_reader *before, *after;
     ag_arena *arena;
     ag_compare_options options;
-    int64_t totals[AG_QUANTITIES]; /* the larger of the two runs' */
+    int64_t totals[AG_QUANTITIES]; /* Each is the larger of the two runs' totals. */
 } comparer;
 
-/* Parts rank by time, and where that says nothing by a share of their run. */
+/* Parts are ranked by their change in time, and then by their largest change as a share of the run. */
 typedef struct {
     const ag_part *part;
     double time, share;
@@ -54,33 +54,33 @@ static ag_compared_part show_part(const ag_app_reader *app, const ag_item_kind *
 static ag_unmatched_parts list_unmatched(const comparer *both, const ag_app_reader *app, const ag_item_kind *kind,
                                          ag_parts parts)
 {
-    ranking single = {0};
+    ranking alone = {0};
     AG_EACH (part, parts)
-        if (!part->partner)
-            AG_PUSH(single, (ranked){part, (double)part->amounts[AG_QUANTITY_DURATION]});
-    ag_unmatched_parts unmatched = {(int64_t)single.count};
-    keep_first(&single, both->options.limit);
-    AG_EACH (each, single)
+        if (!part->match)
+            AG_PUSH(alone, (ranked){part, (double)part->amounts[AG_QUANTITY_DURATION]});
+    ag_unmatched_parts unmatched = {(int64_t)alone.count};
+    keep_first(&alone, both->options.limit);
+    AG_EACH (each, alone)
         AG_APPEND(both->arena, unmatched.items, show_part(app, kind, each->part));
-    free(single.items);
+    free(alone.items);
     return unmatched;
 }
 
 static ag_change change_of(const comparer *both, const ag_part *part, ag_quantity quantity)
 {
-    return ag_judge_part(quantity, part->amounts[quantity], part->partner->amounts[quantity], both->totals[quantity]);
+    return ag_judge_part(quantity, part->amounts[quantity], part->match->amounts[quantity], both->totals[quantity]);
 }
 
 static bool has_other_plan(const ag_item_kind *kind, const ag_part *part)
 {
-    uint64_t ours = part->traits[AG_TRAIT_SHAPE], theirs = part->partner->traits[AG_TRAIT_SHAPE];
+    uint64_t ours = part->traits[AG_TRAIT_SHAPE], theirs = part->match->traits[AG_TRAIT_SHAPE];
     return kind == &ag_sql_items && ours && theirs && ours != theirs;
 }
 
-/* The share is 0 only if nothing has changed. Another plan counts as all, and another status outranks any time. */
+/* The share is 0 only if nothing has changed. A changed plan has a share of 1, and a changed status ranks first. */
 static ranked rank_pair(const comparer *both, const ag_item_kind *kind, const ag_part *part)
 {
-    if (strcmp(part->status, part->partner->status) != 0)
+    if (strcmp(part->status, part->match->status) != 0)
         return (ranked){part, INFINITY, 1};
     ranked rank = {part, .share = has_other_plan(kind, part)};
     for (ag_quantity quantity = 0; quantity < (ag_quantity)AG_QUANTITIES; quantity++) {
@@ -96,10 +96,10 @@ static ranked rank_pair(const comparer *both, const ag_item_kind *kind, const ag
 
 static ag_plan_change *describe_plan_change(const comparer *both, const ag_part *query)
 {
-    ag_arena plans = {0}; /* they may be large */
+    ag_arena plans = {0}; /* Plans may be large, so they are freed at once. */
     ag_plan_graph before = {0}, after = {0};
     ag_read_into(both->before->reader, AG_PLAN_GRAPHS, AG_KEY(query->id), &before, &plans);
-    ag_read_into(both->after->reader, AG_PLAN_GRAPHS, AG_KEY(query->partner->id), &after, &plans);
+    ag_read_into(both->after->reader, AG_PLAN_GRAPHS, AG_KEY(query->match->id), &after, &plans);
     ag_plan_change *change = AG_ARENA_NEW(both->arena, ag_plan_change, 1);
     if (!both->before->reader->err.code && !both->after->reader->err.code)
         *change = ag_compare_plans(before, after, &plans);
@@ -110,8 +110,11 @@ static ag_plan_change *describe_plan_change(const comparer *both, const ag_part 
 
 static ag_compared_pair show_pair(const comparer *both, const ag_item_kind *kind, const ag_part *part)
 {
-    ag_compared_pair pair = {show_part(both->before, kind, part), show_part(both->after, kind, part->partner),
-                             ag_likeness_of(part)};
+    ag_compared_pair pair = {show_part(both->before, kind, part), show_part(both->after, kind, part->match),
+                             AG_SAME_CALL_SITE};
+    const uint64_t *ours = part->traits, *theirs = part->match->traits;
+    if (ours[AG_TRAIT_SITE] != theirs[AG_TRAIT_SITE])
+        pair.likeness = ours[AG_TRAIT_TITLE] == theirs[AG_TRAIT_TITLE] ? AG_SIMILAR_CALL_SITE : AG_SAME_SHAPE;
     for (ag_quantity quantity = 0; quantity < (ag_quantity)AG_QUANTITIES; quantity++) {
         ag_change change = change_of(both, part, quantity);
         if (change.is_above_noise)
@@ -128,7 +131,7 @@ static ag_compared_parts compare_parts(const comparer *both, const ag_item_kind 
                                   .only_after = list_unmatched(both, both->after, kind, after)};
     ranking pairs = {0};
     AG_EACH (part, before) {
-        if (!part->partner)
+        if (!part->match)
             continue;
         ranked rank = rank_pair(both, kind, part);
         compared.matched++;
@@ -176,7 +179,7 @@ ag_comparison ag_compare_runs(const ag_compared_side *before, const ag_compared_
         both.totals[quantity] = AG_MAX(was, is);
         AG_APPEND(both.arena, comparison.totals, ag_judge_total(quantity, was, is));
     }
-    ag_compare_settings(before, after, earlier.queries, &comparison);
+    ag_compare_settings(before->app.reader, after->app.reader, earlier.queries, &comparison);
     AG_EACH (setting, comparison.settings)
         mask_difference(&both, setting);
     AG_EACH (version, comparison.versions)

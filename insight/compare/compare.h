@@ -10,10 +10,10 @@ typedef struct {
 } ag_compared_side;
 
 typedef struct {
-    size_t limit; /* of each list of queries or stages */
+    size_t limit; /* It applies to each list of queries or stages. */
     bool lists_unchanged;
 } ag_compare_options;
 
-/* The two readers share an arena, which gets the answer. */
+/* The two readers share an arena, which holds the result. */
 ag_comparison ag_compare_runs(const ag_compared_side *before, const ag_compared_side *after,
                               ag_compare_options options);

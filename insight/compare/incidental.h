@@ -3,12 +3,12 @@
 
 #include "schemas/comparison.h"
 
-/* What is peculiar to one run, and turns up in the values of its settings. */
+/* The ids, host names and start time of one run, which turn up in the values of its settings. */
 typedef struct {
     ag_str texts[5];
     int64_t start_time;
-} ag_run_marks;
+} ag_run_ids;
 
-ag_run_marks ag_run_marks_of(const ag_run *run, ag_text_map spark_settings);
+ag_run_ids ag_run_ids_of(const ag_run *run, ag_text_map spark_settings);
 
-bool ag_is_incidental(const ag_difference *difference, const ag_run_marks *before, const ag_run_marks *after);
+bool ag_is_incidental(const ag_difference *difference, const ag_run_ids *before, const ag_run_ids *after);

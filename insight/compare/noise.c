@@ -2,16 +2,16 @@
 
 #include <math.h>
 
-/* The least change, as a share of the larger side. Single stages vary more than their sum does. */
-static const double least_of_run = 0.05, least_of_part = 0.1;
-static const double least_of_total = 0.001; /* a part's change, as a share of the whole run */
+/* A change must be this share of the larger value. Single stages vary more than their sum does. */
+static const double min_run_change = 0.05, min_part_change = 0.1;
+static const double min_share_of_total = 0.001; /* A part's change must also be this share of the run's total. */
 
 enum { KIB = 1 << 10 };
 
 static const struct {
     const char *label;
     ag_figure_unit unit;
-    int64_t least;
+    int64_t min_change;
 } quantities[AG_QUANTITIES] = {
     [AG_QUANTITY_DURATION] = {"duration", AG_UNIT_MILLIS, 100},
     [AG_QUANTITY_TASK_TIME] = {"task time", AG_UNIT_MILLIS, 500},
@@ -33,20 +33,20 @@ double ag_change_size(const ag_change *change)
     return fabs((double)change->after - (double)change->before);
 }
 
-static ag_change judge(ag_quantity quantity, int64_t before, int64_t after, double least_share, double least)
+static ag_change judge(ag_quantity quantity, int64_t before, int64_t after, double min_share, double min_change)
 {
     ag_change change = {quantity, ag_str_of(quantities[quantity].label), quantities[quantity].unit, before, after};
-    least = fmax(least, (double)quantities[quantity].least);
-    change.is_above_noise = ag_change_size(&change) >= fmax(least, least_share * (double)AG_MAX(before, after));
+    min_change = fmax(min_change, (double)quantities[quantity].min_change);
+    change.is_above_noise = ag_change_size(&change) >= fmax(min_change, min_share * (double)AG_MAX(before, after));
     return change;
 }
 
 ag_change ag_judge_total(ag_quantity quantity, int64_t before, int64_t after)
 {
-    return judge(quantity, before, after, least_of_run, 0);
+    return judge(quantity, before, after, min_run_change, 0);
 }
 
 ag_change ag_judge_part(ag_quantity quantity, int64_t before, int64_t after, int64_t total)
 {
-    return judge(quantity, before, after, least_of_part, least_of_total * (double)total);
+    return judge(quantity, before, after, min_part_change, min_share_of_total * (double)total);
 }

@@ -1,8 +1,9 @@
-/* Each rule in turn groups the parts that are still single by some of their traits, and pairs each group in order. */
+/* Each rule in turn groups the parts that are still unmatched by some of their traits, and pairs each group in order.
+ */
 #include "insight/compare/pairing.h"
 
 #include "base/map.h"
-#include "insight/compare/drift.h"
+#include "insight/compare/text_hash.h"
 
 enum {
     SITE = 1 << AG_TRAIT_SITE,
@@ -15,8 +16,8 @@ enum {
 };
 
 typedef enum {
-    EVEN,      /* only a group that is as large in both runs, where order can be trusted */
-    NEIGHBOUR, /* only parts that follow the same pair */
+    SAME_COUNT,       /* The group is as large in both runs, so its order can be trusted. */
+    SAME_PREDECESSOR, /* The parts follow the same matched pair. */
     ANY,
 } condition;
 
@@ -25,28 +26,28 @@ typedef struct {
     condition condition;
 } rule;
 
-/* The surest come first. One call site often stands for many queries, such as every write of a Python program, so it
- * decides alone only among those that nothing else has told apart. */
+/* The most reliable rules come first. One call site often stands for many queries, such as every write of a Python
+ * program, so it decides alone only among those that nothing else has told apart. */
 static const rule rules[] = {
-    {SITE | SHAPE | DETAIL, EVEN},
-    {SITE | SHAPE | SOURCES, EVEN},
-    {TITLE | SHAPE | DETAIL, EVEN}, /* an edit has moved it, perhaps to another's line */
-    {SITE | SOURCES, EVEN},
-    {SITE | SHAPE, EVEN},
-    {SITE, EVEN},
-    {SITE | SHAPE | DETAIL, NEIGHBOUR},
+    {SITE | SHAPE | DETAIL, SAME_COUNT},
+    {SITE | SHAPE | SOURCES, SAME_COUNT},
+    {TITLE | SHAPE | DETAIL, SAME_COUNT}, /* An edit has moved the code to another line. */
+    {SITE | SOURCES, SAME_COUNT},
+    {SITE | SHAPE, SAME_COUNT},
+    {SITE, SAME_COUNT},
+    {SITE | SHAPE | DETAIL, SAME_PREDECESSOR},
     {SITE | SHAPE | DETAIL, ANY},
-    {SITE | SHAPE, NEIGHBOUR},
+    {SITE | SHAPE, SAME_PREDECESSOR},
     {SITE | SHAPE, ANY},
     {TITLE | SHAPE | SOURCES, ANY},
-    {TITLE | SOURCES, EVEN},
+    {TITLE | SOURCES, SAME_COUNT},
     {TITLE | SHAPE, ANY},
     {SHAPE | DETAIL, ANY},
-    {SHAPE | SOURCES, EVEN},
-    {SHAPE, EVEN},
-    {LAST, EVEN},
-    {FIRST, EVEN},
-    {SITE, NEIGHBOUR},
+    {SHAPE | SOURCES, SAME_COUNT},
+    {SHAPE, SAME_COUNT},
+    {LAST, SAME_COUNT},
+    {FIRST, SAME_COUNT},
+    {SITE, SAME_PREDECESSOR},
     {SITE, ANY},
 };
 
@@ -62,18 +63,18 @@ typedef struct {
     member *first, *last;
 } group;
 
-/* For each part, the key of its group, or 0 if it takes no part. */
+/* Returns the key of each part's group, or 0 where the rule does not apply. */
 static uint64_t *keys_for(const rule *by, ag_parts parts, bool is_before, ag_arena *arena)
 {
     uint64_t *keys = AG_ARENA_NEW(arena, uint64_t, parts.count);
-    int64_t neighbour = AG_NONE; /* the latest pair, by its id in the earlier run */
+    int64_t predecessor = AG_NONE; /* This is the earlier run's id of the latest matched pair. */
     for (size_t i = 0; i < parts.count; i++) {
         const ag_part *part = &parts.items[i];
-        if (part->partner) {
-            neighbour = is_before ? part->id : part->partner->id;
+        if (part->match) {
+            predecessor = is_before ? part->id : part->match->id;
             continue;
         }
-        uint64_t key = ag_hash_number(by->condition == NEIGHBOUR ? (uint64_t)neighbour : 0, part->scope);
+        uint64_t key = ag_hash_number(by->condition == SAME_PREDECESSOR ? (uint64_t)predecessor : 0, part->scope);
         for (int trait = 0; trait < AG_TRAITS && key; trait++)
             if (by->traits >> trait & 1)
                 key = part->traits[trait] ? ag_hash_number(part->traits[trait], key) : 0;
@@ -87,12 +88,12 @@ static void enqueue(ag_map *groups, uint64_t key, ag_part *part, ag_arena *arena
     ag_map_entry *entry = ag_map_put_id(groups, (int64_t)key);
     if (!entry->value)
         entry->value = AG_ARENA_NEW(arena, group, 1);
-    group *alike = entry->value;
+    group *bucket = entry->value;
     member *added = AG_ARENA_NEW(arena, member, 1);
     added->part = part;
-    *(alike->last ? &alike->last->next : &alike->first) = added;
-    alike->last = added;
-    alike->after_count++;
+    *(bucket->last ? &bucket->last->next : &bucket->first) = added;
+    bucket->last = added;
+    bucket->after_count++;
 }
 
 static void apply(const rule *by, ag_parts before, ag_parts after)
@@ -104,49 +105,37 @@ static void apply(const rule *by, ag_parts before, ag_parts after)
         if (after_keys[i])
             enqueue(&groups, after_keys[i], &after.items[i], &arena);
     for (size_t i = 0; i < before.count; i++) {
-        group *alike = ag_map_get_id(&groups, (int64_t)before_keys[i]);
-        if (alike)
-            alike->before_count++;
+        group *bucket = ag_map_get_id(&groups, (int64_t)before_keys[i]);
+        if (bucket)
+            bucket->before_count++;
     }
     for (size_t i = 0; i < before.count; i++) {
-        group *alike = ag_map_get_id(&groups, (int64_t)before_keys[i]);
-        if (!alike || !alike->first || (by->condition == EVEN && alike->before_count != alike->after_count))
+        group *bucket = ag_map_get_id(&groups, (int64_t)before_keys[i]);
+        if (!bucket || !bucket->first || (by->condition == SAME_COUNT && bucket->before_count != bucket->after_count))
             continue;
-        before.items[i].partner = alike->first->part;
-        alike->first->part->partner = &before.items[i];
-        alike->first = alike->first->next;
+        before.items[i].match = bucket->first->part;
+        bucket->first->part->match = &before.items[i];
+        bucket->first = bucket->first->next;
     }
     ag_map_free(&groups);
     ag_arena_free(&arena);
 }
 
-static void pair(ag_parts before, ag_parts after)
-{
-    for (size_t i = 0; i < AG_COUNT(rules); i++)
-        apply(&rules[i], before, after);
-}
-
-/* The scope of a query's stages is the address of the query, or of its partner in the earlier run. */
+/* The scope of a query's stages is the address of the query, or of its match in the earlier run. */
 static void set_scopes(ag_run_parts *run, bool is_before)
 {
     AG_EACH (stage, run->stages) {
         const ag_part *query = ag_find_part(run->queries, stage->sql_id);
-        stage->scope = (uintptr_t)(query && query->partner && !is_before ? query->partner : query);
+        stage->scope = (uintptr_t)(query && query->match && !is_before ? query->match : query);
     }
 }
 
 void ag_pair_parts(ag_run_parts *before, ag_run_parts *after)
 {
-    pair(before->queries, after->queries);
+    for (size_t i = 0; i < AG_COUNT(rules); i++)
+        apply(&rules[i], before->queries, after->queries);
     set_scopes(before, true);
     set_scopes(after, false);
-    pair(before->stages, after->stages);
-}
-
-ag_likeness ag_likeness_of(const ag_part *part)
-{
-    const uint64_t *ours = part->traits, *theirs = part->partner->traits;
-    if (ours[AG_TRAIT_SITE] == theirs[AG_TRAIT_SITE])
-        return AG_SAME_CALL_SITE;
-    return ours[AG_TRAIT_TITLE] == theirs[AG_TRAIT_TITLE] ? AG_SIMILAR_CALL_SITE : AG_SAME_SHAPE;
+    for (size_t i = 0; i < AG_COUNT(rules); i++)
+        apply(&rules[i], before->stages, after->stages);
 }

@@ -1,8 +1,8 @@
 #include "insight/compare/parts.h"
 
 #include "base/map.h"
-#include "insight/compare/drift.h"
 #include "insight/compare/plans.h"
+#include "insight/compare/text_hash.h"
 #include "insight/core/executions.h"
 #include "insight/core/items.h"
 #include "insight/core/overview.h"
@@ -15,7 +15,7 @@ typedef struct {
     ag_arena *arena;
     ag_map query_of_stage, stacks;
     ag_run_parts parts;
-} reading;
+} run_reader;
 
 ag_part *ag_find_part(ag_parts parts, int64_t id)
 {
@@ -37,7 +37,7 @@ static void add_work(int64_t *amounts, const ag_work *work)
 }
 
 /* Stacks are long, and many parts have the same. */
-static uint64_t hash_stack(reading *run, ag_str stack)
+static uint64_t hash_stack(run_reader *run, ag_str stack)
 {
     ag_map_entry *known = ag_map_put_id(&run->stacks, (int64_t)ag_stable_hash(stack, 0));
     if (!known->number)
@@ -45,7 +45,7 @@ static uint64_t hash_stack(reading *run, ag_str stack)
     return (uint64_t)known->number;
 }
 
-static void set_call_site(reading *run, ag_part *part, ag_str name, ag_str description, ag_str stack)
+static void set_call_site(run_reader *run, ag_part *part, ag_str name, ag_str description, ag_str stack)
 {
     part->traits[AG_TRAIT_SITE] = ag_hash_without_ids(description, ag_hash_without_ids(name, hash_stack(run, stack)));
     part->traits[AG_TRAIT_TITLE] = ag_hash_without_numbers(description, ag_hash_without_numbers(name, 0));
@@ -54,7 +54,7 @@ static void set_call_site(reading *run, ag_part *part, ag_str name, ag_str descr
 /* A stage belongs to the first job that lists it: later ones only use its output. */
 static void read_job(const ag_item_record *record, const ag_item *item, void *context)
 {
-    reading *run = context;
+    run_reader *run = context;
     const ag_job *job = &record->job;
     if (job->status == AG_JOB_FAILED && run->parts.failed_job_ids.count < MAX_FAILED_JOB_IDS)
         AG_APPEND(run->arena, run->parts.failed_job_ids, item->id);
@@ -83,7 +83,7 @@ static void set_stage_shape(const ag_app_reader *app, const ag_stage *stage, ag_
 
 static void read_stage(const ag_item_record *record, const ag_item *item, void *context)
 {
-    reading *run = context;
+    run_reader *run = context;
     const ag_stage *stage = &record->stage;
     ag_parts *stages = &run->parts.stages;
     if (!ag_stage_has_run(stage))
@@ -102,7 +102,7 @@ static void read_stage(const ag_item_record *record, const ag_item *item, void *
     add_work(part->amounts, &item->work);
 }
 
-/* Sums, because the order of a join's sides is no part of either trait. */
+/* The hashes are added up, so that the order of a join's sides does not matter. */
 static void add_operator(ag_part *part, uint64_t detail, uint64_t source)
 {
     part->traits[AG_TRAIT_DETAIL] += detail;
@@ -122,7 +122,7 @@ static ag_i64_list stages_of(const ag_measured_plan *plan, const ag_plan_node *n
     return ids;
 }
 
-static void read_plan(reading *run, ag_part *query)
+static void read_plan(run_reader *run, ag_part *query)
 {
     ag_arena *arena = run->app.reader->arena;
     ag_measured_plan plan = ag_read_plan(run->app.reader, query->id);
@@ -131,7 +131,7 @@ static void read_plan(reading *run, ag_part *query)
         if ((uint64_t)edge->to < plan.graph.nodes.count)
             has_input[edge->to] = true;
     AG_EACH (node, plan.graph.nodes) {
-        if (!ag_is_telling_operator(node))
+        if (ag_is_wrapper_operator(node))
             continue;
         uint64_t detail = ag_hash_without_ids(node->description, 0);
         uint64_t source = has_input[node - plan.graph.nodes.items] ? 0 : ag_hash_without_numbers(node->description, 0);
@@ -148,7 +148,7 @@ static void read_plan(reading *run, ag_part *query)
 
 static void read_query(const ag_item_record *record, const ag_item *item, void *context)
 {
-    reading *run = context;
+    run_reader *run = context;
     const ag_execution *execution = &record->execution;
     ag_part query = {item->id, AG_NONE, AG_NONE, ag_sql_status_type.names[item->status]};
     query.amounts[AG_QUANTITY_DURATION] = ag_or(item->span.duration, 0);
@@ -180,7 +180,7 @@ static void read_totals(const ag_app_reader *app, int64_t *totals)
 
 ag_run_parts ag_read_parts(const ag_app_reader *app)
 {
-    reading run = {*app, app->reader->arena};
+    run_reader run = {*app, app->reader->arena};
     ag_items_visit(&run.app, &ag_job_items, AG_NUMBERS_ONLY, read_job, &run);
     ag_items_visit(&run.app, &ag_stage_items, AG_NUMBERS_ONLY, read_stage, &run);
     ag_map_free(&run.query_of_stage);

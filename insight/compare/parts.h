@@ -4,7 +4,7 @@
 #include "insight/core/app_reader.h"
 #include "schemas/comparison.h"
 
-/* Each is a hash, or 0 if the part has no such thing. */
+/* Parts are matched by these hashes. A hash is 0 if the part lacks what it covers. */
 typedef enum {
     AG_TRAIT_SITE,    /* its name, description and stack */
     AG_TRAIT_TITLE,   /* its name and description, without numbers */
@@ -19,21 +19,20 @@ typedef enum {
 typedef struct ag_part ag_part;
 struct ag_part {
     int64_t id;
-    int64_t attempt, sql_id; /* of a stage; either may be AG_NONE */
+    int64_t attempt, sql_id; /* Only a stage has these. Either may be AG_NONE. */
     const char *status;
     uint64_t traits[AG_TRAITS];
-    uint64_t settings; /* a hash of a query's own */
+    uint64_t settings; /* This is a hash of a query's session settings. */
     int64_t amounts[AG_QUANTITIES];
 
-    /* For pairing. */
-    uint64_t scope; /* only parts with the same can be partners */
-    const ag_part *partner;
+    uint64_t scope; /* Only parts with the same scope can match. */
+    const ag_part *match;
 };
 
-typedef AG_VEC(ag_part) ag_parts; /* by id */
+typedef AG_VEC(ag_part) ag_parts; /* They are sorted by id. */
 
 typedef struct {
-    ag_parts queries, stages; /* the stages that ran */
+    ag_parts queries, stages; /* Skipped stages are left out. */
     ag_i64_list failed_job_ids;
     int64_t totals[AG_QUANTITIES];
 } ag_run_parts;
@@ -41,4 +40,4 @@ typedef struct {
 ag_run_parts ag_read_parts(const ag_app_reader *app);
 void ag_run_parts_free(ag_run_parts *parts);
 
-ag_part *ag_find_part(ag_parts parts, int64_t id); /* NULL if there is none */
+ag_part *ag_find_part(ag_parts parts, int64_t id); /* Returns NULL if there is none. */

@@ -3,19 +3,19 @@
 #include <inttypes.h>
 
 #include "base/map.h"
-#include "insight/compare/drift.h"
+#include "insight/compare/text_hash.h"
 #include "insight/core/app_reader.h"
 
-enum { MAX_NAMED = 4 }; /* on each side of a summary */
+enum { MAX_NAMED = 4 }; /* A summary names at most so many operators on each side. */
 
-bool ag_is_telling_operator(const ag_plan_node *node)
+bool ag_is_wrapper_operator(const ag_plan_node *node)
 {
     static const char *const wrappers[] = {"WholeStageCodegen", "AdaptiveSparkPlan", "AQEShuffleRead",
                                            "CustomShuffleReader"};
     for (size_t i = 0; i < AG_COUNT(wrappers); i++)
         if (ag_str_starts(node->name, wrappers[i]))
-            return false;
-    return true;
+            return true;
+    return false;
 }
 
 static bool is_join(const ag_operator_change *change)
@@ -32,7 +32,7 @@ static int compare_operators(const void *left, const void *right)
 static void count_operators(ag_plan_graph plan, bool is_before, ag_map *counts, ag_arena *arena)
 {
     AG_EACH (node, plan.nodes) {
-        if (!ag_is_telling_operator(node))
+        if (ag_is_wrapper_operator(node))
             continue;
         ag_map_entry *entry = ag_map_put_id(counts, (int64_t)ag_hash_without_numbers(node->name, 0));
         if (!entry->value)
@@ -43,7 +43,7 @@ static void count_operators(ag_plan_graph plan, bool is_before, ag_map *counts, 
     }
 }
 
-/* Such as "2 Exchange, Sort": those whose count moved in this direction. */
+/* Lists the operators whose count moved in this direction, as in "2 Exchange, Sort". */
 static ag_str list_moved(ag_operator_change_list changes, int direction, ag_arena *arena)
 {
     ag_buf text = {0};

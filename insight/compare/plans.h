@@ -4,8 +4,8 @@
 #include "schemas/comparison.h"
 #include "schemas/sql.h"
 
-/* False for those that only wrap others, and come and go with the size of the data. */
-bool ag_is_telling_operator(const ag_plan_node *node);
+/* A wrapper comes and goes with the size of the data, so comparisons ignore it. */
+bool ag_is_wrapper_operator(const ag_plan_node *node);
 
-/* Of two plans that are known to differ. */
+/* The caller knows that the plans differ. */
 ag_plan_change ag_compare_plans(ag_plan_graph before, ag_plan_graph after, ag_arena *arena);

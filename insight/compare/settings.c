@@ -3,14 +3,14 @@
 #include <ctype.h>
 
 #include "base/map.h"
-#include "insight/compare/drift.h"
 #include "insight/compare/incidental.h"
+#include "insight/compare/text_hash.h"
 #include "schemas/environment.h"
 
 typedef struct {
     ag_reader *reader;
     ag_settings settings;
-    ag_run_marks marks;
+    ag_run_ids ids;
 } side;
 
 typedef struct {
@@ -24,7 +24,7 @@ static bool is_same(ag_str a, ag_str b)
     return !a.ptr == !b.ptr && ag_str_eq(a, b);
 }
 
-/* Every key of either map that has not the same value in both, in order. Sorts the maps. */
+/* Sorts both maps, and lists the keys whose values differ. */
 static ag_difference_list differences(ag_setting_section section, ag_text_map before, ag_text_map after,
                                       ag_arena *arena)
 {
@@ -44,7 +44,7 @@ static ag_difference_list differences(ag_setting_section section, ag_text_map be
     return found;
 }
 
-/* Absent if the run has none. Spark's own settings are compared first, which sorts them. */
+/* The search relies on Spark's own settings being compared first, which sorts them. */
 static ag_str spark_setting(const side *run, ag_str name)
 {
     ag_text_map all = run->settings.spark;
@@ -64,7 +64,7 @@ static bool is_copy(const comparer *both, const ag_difference *difference)
 
 static void add_setting(const comparer *both, const ag_difference *difference)
 {
-    if (ag_is_incidental(difference, &both->before.marks, &both->after.marks))
+    if (ag_is_incidental(difference, &both->before.ids, &both->after.ids))
         AG_APPEND(both->arena, both->comparison->ignored_settings, difference->name);
     else
         AG_APPEND(both->arena, both->comparison->settings, *difference);
@@ -91,7 +91,7 @@ static void compare_query_settings(const comparer *both, const ag_part *query, a
 {
     ag_arena scratch = {0};
     ag_difference_list found = differences(AG_SECTION_SESSION, settings_of_query(&both->before, query, &scratch),
-                                           settings_of_query(&both->after, query->partner, &scratch), &scratch);
+                                           settings_of_query(&both->after, query->match, &scratch), &scratch);
     AG_EACH (difference, found) {
         difference->before = ag_str_or(difference->before, spark_setting(&both->before, difference->name));
         difference->after = ag_str_or(difference->after, spark_setting(&both->after, difference->name));
@@ -109,9 +109,9 @@ static void compare_sessions(const comparer *both, ag_parts queries)
 {
     ag_map listed = {0}, compared = {0};
     AG_EACH (query, queries) {
-        if (!query->partner || query->settings == query->partner->settings)
+        if (!query->match || query->settings == query->match->settings)
             continue;
-        if (!ag_map_put_id(&compared, (int64_t)ag_hash_number(query->settings, query->partner->settings))->number++)
+        if (!ag_map_put_id(&compared, (int64_t)ag_hash_number(query->settings, query->match->settings))->number++)
             compare_query_settings(both, query, &listed);
     }
     ag_map_free(&listed);
@@ -120,7 +120,7 @@ static void compare_sessions(const comparer *both, ag_parts queries)
 
 /* ---- versions ---- */
 
-/* From .../hadoop-aws-3.4.1.jar to hadoop-aws and 3.4.1. False if the entry is no jar with a version. */
+/* Splits .../hadoop-aws-3.4.1.jar into hadoop-aws and 3.4.1. Returns false unless the entry is a jar with a version. */
 static bool parse_jar(ag_str entry, ag_text_entry *jar)
 {
     if (!ag_str_ends(entry, ".jar"))
@@ -145,7 +145,7 @@ static int compare_jars(const void *left, const void *right)
     return order ? order : ag_str_compare(a->value, b->value);
 }
 
-/* A jar that is there in several versions gets them all, up to a length. */
+/* If a jar is there in several versions, its value lists them. */
 static ag_text_map jar_versions(ag_text_map classpath, ag_arena *arena)
 {
     ag_text_map jars = {0}, merged = {0};
@@ -185,19 +185,19 @@ static void compare_versions(const comparer *both)
         AG_APPEND(both->arena, comparison->versions, *jar);
 }
 
-static side read_side(const ag_compared_side *comparand)
+static side read_side(ag_reader *reader, const ag_run *run)
 {
-    side run = {comparand->app.reader};
-    if (!ag_read_unmasked(run.reader, AG_SETTINGS, AG_KEY(0), &run.settings, run.reader->arena))
-        run.settings = (ag_settings){0};
-    run.marks = ag_run_marks_of(&comparand->run, run.settings.spark);
-    return run;
+    side read = {reader};
+    if (!ag_read_unmasked(reader, AG_SETTINGS, AG_KEY(0), &read.settings, reader->arena))
+        read.settings = (ag_settings){0};
+    read.ids = ag_run_ids_of(run, read.settings.spark);
+    return read;
 }
 
-void ag_compare_settings(const ag_compared_side *before, const ag_compared_side *after, ag_parts queries,
-                         ag_comparison *comparison)
+void ag_compare_settings(ag_reader *before, ag_reader *after, ag_parts queries, ag_comparison *comparison)
 {
-    comparer both = {read_side(before), read_side(after), after->app.reader->arena, comparison};
+    comparer both = {read_side(before, &comparison->before.run), read_side(after, &comparison->after.run), after->arena,
+                     comparison};
     const ag_settings *was = &both.before.settings, *is = &both.after.settings;
     compare_versions(&both);
     compare_section(&both, AG_SECTION_SPARK, was->spark, is->spark);

@@ -5,16 +5,16 @@
 
 /* A run is judged by its neighbours, so that a job which grows steadily has no outliers. */
 enum { NEIGHBOURS = 14, MIN_NEIGHBOURS = 4 };
-enum { MIN_FOR_DRIFT = 9 }; /* so that one outlier does not decide the median of a third */
+enum { MIN_FOR_DRIFT = 9 }; /* With fewer runs, one outlier could decide the median of a third. */
 
 /* An outlier is this many median absolute deviations from the median, which is 3.5 standard deviations of a normal
  * distribution; and the larger of the two is at least this multiple of the smaller. */
-static const double least_deviations = 5.2, least_ratio = 1.25;
+static const double min_deviations = 5.2, min_ratio = 1.25;
 
 static const struct {
     ag_quantity quantity;
     size_t offset;
-} watched[] = {
+} metrics[] = {
     {AG_QUANTITY_DURATION, offsetof(ag_trend_run, duration)},
     {AG_QUANTITY_CORE_TIME, offsetof(ag_trend_run, core_time)},
     {AG_QUANTITY_INPUT, offsetof(ag_trend_run, input_bytes)},
@@ -32,7 +32,7 @@ static int64_t value_of(const ag_trend_run *run, size_t offset)
     return AG_MAX(*(const int64_t *)((const char *)run + offset), 0);
 }
 
-/* The median of the runs' distances from `centre`, which for 0 is that of their values. */
+/* Returns the median distance of the values from `centre`. With a centre of 0, that is their median. */
 static int64_t median_distance(run_refs runs, size_t offset, int64_t centre)
 {
     int64_t *distances = ag_alloc(runs.count * sizeof *distances), median;
@@ -45,22 +45,22 @@ static int64_t median_distance(run_refs runs, size_t offset, int64_t centre)
 
 static void mark_outliers(ag_trend_run *run, run_refs neighbours, ag_arena *arena)
 {
-    for (size_t i = 0; i < AG_COUNT(watched) && neighbours.count >= MIN_NEIGHBOURS; i++) {
-        int64_t value = value_of(run, watched[i].offset), usual = median_distance(neighbours, watched[i].offset, 0);
-        double spread = (double)median_distance(neighbours, watched[i].offset, usual);
-        ag_change change = ag_judge_total(watched[i].quantity, usual, value);
-        if (change.is_above_noise && ag_change_size(&change) > least_deviations * spread &&
-            (double)AG_MAX(value, usual) >= least_ratio * (double)AG_MIN(value, usual))
+    for (size_t i = 0; i < AG_COUNT(metrics) && neighbours.count >= MIN_NEIGHBOURS; i++) {
+        int64_t value = value_of(run, metrics[i].offset), usual = median_distance(neighbours, metrics[i].offset, 0);
+        double spread = (double)median_distance(neighbours, metrics[i].offset, usual);
+        ag_change change = ag_judge_total(metrics[i].quantity, usual, value);
+        if (change.is_above_noise && ag_change_size(&change) > min_deviations * spread &&
+            (double)AG_MAX(value, usual) >= min_ratio * (double)AG_MIN(value, usual))
             AG_APPEND(arena, run->outliers, (ag_outlier){change.quantity, change.label, change.unit, value, usual});
     }
 }
 
-/* The good runs around one, without itself. `place` counts those before it. */
-static run_refs neighbours_of(const ag_trend_run *run, run_refs good, size_t place, const ag_trend_run **room)
+/* Returns the good runs around a run, which comes after `place` of them. */
+static run_refs neighbours_of(const ag_trend_run *run, run_refs good, size_t place, const ag_trend_run **buffer)
 {
     size_t first = place - AG_MIN(place, (size_t)NEIGHBOURS / 2);
     first = AG_MIN(first, good.count - AG_MIN(good.count, (size_t)NEIGHBOURS + 1));
-    run_refs neighbours = {room, 0};
+    run_refs neighbours = {buffer, 0};
     for (size_t i = first; i < good.count && neighbours.count < NEIGHBOURS; i++)
         if (good.items[i] != run)
             neighbours.items[neighbours.count++] = good.items[i];
@@ -74,10 +74,10 @@ static ag_change_list measure_drift(run_refs good, ag_arena *arena)
         return drift;
     size_t third = good.count / 3;
     run_refs early = {good.items, third}, late = {good.items + good.count - third, third};
-    for (size_t i = 0; i < AG_COUNT(watched); i++)
+    for (size_t i = 0; i < AG_COUNT(metrics); i++)
         AG_APPEND(arena, drift,
-                  ag_judge_total(watched[i].quantity, median_distance(early, watched[i].offset, 0),
-                                 median_distance(late, watched[i].offset, 0)));
+                  ag_judge_total(metrics[i].quantity, median_distance(early, metrics[i].offset, 0),
+                                 median_distance(late, metrics[i].offset, 0)));
     return drift;
 }
 
@@ -96,18 +96,18 @@ ag_trend ag_compute_trend(ag_trend_run_list runs, size_t count, ag_arena *arena)
         if (ag_outcome_is_good(run->outcome))
             good.items[good.count++] = run;
     ag_trend trend = {0};
-    size_t place = 0, good_unshown = 0;
+    size_t place = 0, first_shown = 0;
     for (size_t i = 0; i < runs.count; i++) {
         ag_trend_run *run = &runs.items[i];
         if (runs.count - i <= count) {
-            const ag_trend_run *room[NEIGHBOURS];
-            mark_outliers(run, neighbours_of(run, good, place, room), arena);
+            const ag_trend_run *buffer[NEIGHBOURS];
+            mark_outliers(run, neighbours_of(run, good, place, buffer), arena);
             AG_APPEND(arena, trend.runs, *run);
         }
         place += ag_outcome_is_good(run->outcome);
         if (!trend.runs.count)
-            good_unshown = place;
+            first_shown = place;
     }
-    trend.drift = measure_drift((run_refs){good.items + good_unshown, good.count - good_unshown}, arena);
+    trend.drift = measure_drift((run_refs){good.items + first_shown, good.count - first_shown}, arena);
     return trend;
 }

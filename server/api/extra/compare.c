@@ -1,17 +1,11 @@
 /* Two runs side by side. The resource runs again whenever a loan has taken time, and so checks access afresh. */
-#include "server/api/extra/compare.h"
+#include "insight/compare/compare.h"
 
 #include "catalog/fleet/baseline.h"
+#include "catalog/listing/outcome.h"
 #include "server/api/common.h"
 #include "server/core/access.h"
 #include "server/core/leases.h"
-
-ag_comparison ag_compare_opened(const ag_opened_run *before, const ag_opened_run *after, ag_compare_options options)
-{
-    ag_compared_side earlier = {{before->reader, before->clock}, before->run};
-    ag_compared_side later = {{after->reader, after->clock}, after->run};
-    return ag_compare_runs(&earlier, &later, options);
-}
 
 /* These return NULL or false if the request is refused, and also if it has to wait. */
 
@@ -38,30 +32,33 @@ static const ag_listed_log *find_log(ag_request *request, ag_str app_id, ag_str 
     return log;
 }
 
-static bool open_run(ag_request *request, const ag_listed_log *log, ag_opened_run *opened)
+static bool open_run(ag_request *request, const ag_listed_log *log, ag_compared_side *opened)
 {
     ag_loan *loan = borrow(request, log->head.app_id, log->head.attempt_id, true);
     if (!loan)
         return false;
     ag_run run = ag_stored_run_of(log, loan->lease.store, ag_access_abandoned_before(request), &request->arena);
-    *opened = (ag_opened_run){&loan->reader, loan->lease.clock, run};
+    *opened = (ag_compared_side){{&loan->reader, loan->lease.clock}, run};
     return true;
 }
 
-static bool open_baseline(ag_request *request, const ag_log_head *later, ag_opened_run *opened)
+typedef struct {
+    ag_request *request;
+    ag_compared_side *side;
+} baseline_search;
+
+static const ag_run *open_candidate(void *context, const ag_listed_log *log)
+{
+    baseline_search *search = context;
+    return open_run(search->request, log, search->side) ? &search->side->run : NULL;
+}
+
+static bool open_baseline(ag_request *request, const ag_listed_log *log, ag_compared_side *side)
 {
     const ag_view *view = ag_access_view(request);
-    if (!ag_await_first_scan(request, view))
-        return false;
-    ag_baselines baselines = ag_find_baselines(view, later, &request->arena);
-    AG_EACH (log, baselines) {
-        if (!open_run(request, *log, opened))
-            return false;
-        if (ag_outcome_is_good(opened->run.outcome))
-            return true;
-    }
-    ag_fail_for_no_baseline(later, &request->err);
-    return false;
+    ag_run later = ag_run_of(log, 0, &request->arena);
+    return ag_await_first_scan(request, view) &&
+           ag_find_baseline(view, &later, open_candidate, &(baseline_search){request, side}, &request->err);
 }
 
 static ag_str given(const ag_request *request, const char *name)
@@ -70,30 +67,30 @@ static ag_str given(const ag_request *request, const char *name)
     return text.len ? text : AG_NO_STR;
 }
 
-static bool open_both(ag_request *request, ag_opened_run *before, ag_opened_run *after)
+static bool open_both(ag_request *request, ag_compared_side *before, ag_compared_side *after)
 {
     ag_str before_id = given(request, "before"), before_attempt = given(request, "beforeAttempt");
     const ag_listed_log *later = find_log(request, ag_param_text(request, "after"), given(request, "afterAttempt"));
     const ag_listed_log *earlier = later && before_id.ptr ? find_log(request, before_id, before_attempt) : NULL;
     if (!later || (before_id.ptr && !earlier))
         return false;
-    bool has_after = open_run(request, later, after); /* if it has to wait, the other is replayed meanwhile */
+    bool has_after = open_run(request, later, after); /* If this has to wait, both are replayed at once. */
     if (request->err.code)
         return false;
-    bool has_before = earlier ? open_run(request, earlier, before) : open_baseline(request, &later->head, before);
+    bool has_before = earlier ? open_run(request, earlier, before) : open_baseline(request, later, before);
     return has_before && has_after;
 }
 
 static bool compare(ag_request *request)
 {
     int64_t limit;
-    ag_opened_run before, after;
+    ag_compared_side before, after;
     if (given(request, "beforeAttempt").ptr && !given(request, "before").ptr)
         return ag_fail(&request->err, AG_BAD_REQUEST, "The parameter \"beforeAttempt\" needs \"before\".");
     if (!ag_param_within(request, "limit", 0, AG_MAX_PAGE_LENGTH, &limit) || !open_both(request, &before, &after))
         return false;
     ag_compare_options options = {(size_t)limit, ag_param_flag(request, "unchanged")};
-    ag_comparison comparison = ag_compare_opened(&before, &after, options);
+    ag_comparison comparison = ag_compare_runs(&before, &after, options);
     return ag_reply_with(request, &comparison);
 }
 

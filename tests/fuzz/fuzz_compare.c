@@ -1,6 +1,6 @@
 /* What a comparison reads into call sites and settings. The lines are a setting's name, a run's id, and two values. */
-#include "insight/compare/drift.h"
 #include "insight/compare/incidental.h"
+#include "insight/compare/text_hash.h"
 #include "tests/fuzz/support.h"
 
 void fuzz(ag_str input, ag_arena *arena)
@@ -9,7 +9,7 @@ void fuzz(ag_str input, ag_arena *arena)
     ag_hash_without_numbers(input, 0);
     ag_str name = fuzz_take_line(&input, arena), id = fuzz_take_line(&input, arena);
     ag_str before = fuzz_take_line(&input, arena);
-    ag_run_marks marks = ag_run_marks_of(&(ag_run){id, .start_time = 1700000000000}, (ag_text_map){0});
-    ag_is_incidental(&(ag_difference){name, AG_SECTION_SPARK, before, input}, &marks, &marks);
-    AG_ASSERT(ag_is_incidental(&(ag_difference){name, AG_SECTION_SPARK, before, before}, &marks, &marks));
+    ag_run_ids ids = ag_run_ids_of(&(ag_run){id, .start_time = 1700000000000}, (ag_text_map){0});
+    ag_is_incidental(&(ag_difference){name, AG_SECTION_SPARK, before, input}, &ids, &ids);
+    AG_ASSERT(ag_is_incidental(&(ag_difference){name, AG_SECTION_SPARK, before, before}, &ids, &ids));
 }

@@ -1,4 +1,4 @@
-/* Hashes of texts, without what drifts from run to run. Each continues from `previous`. */
+/* Hashes of texts that ignore the parts which change from run to run. Each hash continues from `previous`. */
 #pragma once
 
 #include "base/str.h"
@@ -11,4 +11,5 @@ uint64_t ag_hash_without_numbers(ag_str text, uint64_t previous);
 
 uint64_t ag_hash_number(uint64_t number, uint64_t previous);
 
-size_t ag_uuid_length(ag_str text); /* of the one that the text starts with, or 0 */
+/* Returns the length of the UUID that the text starts with, or 0. */
+size_t ag_uuid_length(ag_str text);

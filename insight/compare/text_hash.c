@@ -1,4 +1,4 @@
-#include "insight/compare/drift.h"
+#include "insight/compare/text_hash.h"
 
 #include <ctype.h>
 
@@ -16,8 +16,8 @@ size_t ag_uuid_length(ag_str text)
     return length;
 }
 
-/* As in amount#12, Encoder@5e2c3d18, $$Lambda$1234/0x00007f3a and [plan_id=87]. */
-static bool announces_id(ag_str text, size_t at)
+/* Ids follow a prefix, as in amount#12, Encoder@5e2c3d18, $$Lambda$1234/0x00007f3a and [plan_id=87]. */
+static bool follows_id_prefix(ag_str text, size_t at)
 {
     switch (at ? text.ptr[at - 1] : '\0') {
     case '#':
@@ -33,22 +33,22 @@ static bool announces_id(ag_str text, size_t at)
     }
 }
 
-/* How many bytes are to be left out from this place on. */
-static size_t drift_at(ag_str text, size_t at, bool drops_digits)
+/* Returns how many bytes the hash skips at this position. */
+static size_t skipped_length(ag_str text, size_t at, bool drops_digits)
 {
     size_t length = ag_uuid_length(ag_str_from(text, at));
-    if (!length && announces_id(text, at))
+    if (!length && follows_id_prefix(text, at))
         while (at + length < text.len && isxdigit((unsigned char)text.ptr[at + length]))
             length++;
     return length ? length : drops_digits && isdigit((unsigned char)text.ptr[at]);
 }
 
-static uint64_t hash_steady_bytes(ag_str text, bool drops_digits, uint64_t hash)
+static uint64_t hash_without(ag_str text, bool drops_digits, uint64_t hash)
 {
     char kept[256];
     size_t count = 0;
     for (size_t at = 0; at < text.len;) {
-        size_t dropped = drift_at(text, at, drops_digits);
+        size_t dropped = skipped_length(text, at, drops_digits);
         if (!dropped)
             kept[count++] = text.ptr[at++];
         at += dropped;
@@ -62,12 +62,12 @@ static uint64_t hash_steady_bytes(ag_str text, bool drops_digits, uint64_t hash)
 
 uint64_t ag_hash_without_ids(ag_str text, uint64_t previous)
 {
-    return hash_steady_bytes(text, false, previous);
+    return hash_without(text, false, previous);
 }
 
 uint64_t ag_hash_without_numbers(ag_str text, uint64_t previous)
 {
-    return hash_steady_bytes(text, true, previous);
+    return hash_without(text, true, previous);
 }
 
 uint64_t ag_hash_number(uint64_t number, uint64_t previous)
