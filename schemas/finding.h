@@ -60,7 +60,7 @@ AG_DECLARE(figure, AG_FIGURE_FIELDS);
     X(run_id, "runId", str, AG_OPTIONAL)
 AG_DECLARE(finding_link, AG_FINDING_LINK_FIELDS);
 
-/* Estimates of what mending the fault would save, over all its `occurrences`. `share` is the rank: the larger of
+/* Estimates of what mending the finding would save, over all its `occurrences`. `share` is the rank: the larger of
  * `wallTime` over the application's duration and `coreTime` over the core time held. */
 #define AG_FINDING_COST_FIELDS(X)         \
     X(kind, "kind", finding_kind, 0)      \
@@ -70,8 +70,8 @@ AG_DECLARE(finding_link, AG_FINDING_LINK_FIELDS);
     X(share, "share", f64, 0)
 AG_DECLARE(finding_cost, AG_FINDING_COST_FIELDS);
 
-/* One fault at one place in the program, or at all its minor places. The statement, figures and links are those of a
- * costliest occurrence. */
+/* A finding covers one place in the program, or all its kind's minor places. The statement, figures and links are those
+ * of a costliest occurrence. */
 #define AG_FINDING_FIELDS(X)                \
     X(cost, "cost", finding_cost, AG_FLAT)  \
     X(title, "title", str, 0)               \

@@ -135,9 +135,8 @@ ag_diagnosis ag_diagnose(const ag_app_reader *app, ag_outcome outcome)
                               .end_time = summary->end_time,
                               .duration = range.to - range.from,
                               .exit_code = summary->exit_code,
-                              .outcome = outcome,
-                              .findings = ag_find_faults(app->reader, app->clock),
-                              .critical_path = ag_trace_critical_path(app)};
+                              .outcome = outcome};
+    diagnosis.findings = ag_read_findings(app, &diagnosis.critical_path);
     add_errors(app, &diagnosis);
     return diagnosis;
 }

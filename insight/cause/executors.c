@@ -50,7 +50,7 @@ static int compare_loss_times(const void *left, const void *right)
 void ag_gather_losses(ag_run_errors *errors)
 {
     int64_t end = ag_or(errors->meta->summary.end_time, INT64_MAX);
-    ag_executor_lives lives = ag_read_lives(errors->app->reader);
+    ag_executor_table lives = ag_read_executors(errors->app->reader);
     AG_EACH (life, lives) {
         ag_known_executor *executor = ag_find_executor(errors, life->id, life->host);
         if (life->removed == AG_NONE || life->removed > end)

@@ -61,7 +61,7 @@ static double seconds_in(ag_str setting)
     while (!ag_str_ends(setting, units[unit].suffix) && unit + 1 < AG_COUNT(units))
         unit++;
     setting.len -= strlen(units[unit].suffix);
-    return (double)ag_or(ag_id_in(setting), 0) * units[unit].seconds;
+    return (double)ag_or(ag_parse_id(setting), 0) * units[unit].seconds;
 }
 
 /* Before Spark 3.4, a query's own error is not logged. The job starts a little after the timer does. */

@@ -1,6 +1,6 @@
 #include "insight/cause/memory_hint.h"
 
-#include "insight/findings/memory.h"
+#include "insight/core/executors.h"
 #include "insight/text/figures.h"
 #include "insight/text/phrases.h"
 

@@ -20,7 +20,7 @@ typedef struct {
 
 static ag_known_executor *executor_of(task_reader *g, size_t row)
 {
-    void **note = ag_walk_note(g->walk, AG_TEXT_COLUMN(executor), row);
+    void **note = ag_walk_cache(g->walk, AG_TEXT_COLUMN(executor), row);
     if (!*note)
         *note = ag_find_executor(g->errors, ag_walk_text(g->walk, AG_TEXT_COLUMN(executor), row),
                                  ag_walk_text(g->walk, AG_TEXT_COLUMN(host), row));
@@ -29,7 +29,7 @@ static ag_known_executor *executor_of(task_reader *g, size_t row)
 
 static const parsed_error *read_error(task_reader *g, size_t row, ag_occurrence seen)
 {
-    void **note = ag_walk_note(g->walk, AG_TEXT_COLUMN(error), row);
+    void **note = ag_walk_cache(g->walk, AG_TEXT_COLUMN(error), row);
     if (*note)
         return *note;
     ag_error_text error = ag_read_error(ag_walk_text(g->walk, AG_TEXT_COLUMN(error), row));

@@ -21,7 +21,7 @@ ag_str ag_without_digits(ag_str line, char room[AG_MAX_EXCERPT])
     return (ag_str){room, length};
 }
 
-int64_t ag_id_in(ag_str text)
+int64_t ag_parse_id(ag_str text)
 {
     int64_t id;
     return ag_str_to_i64(text, &id) ? id : AG_NONE;
@@ -33,7 +33,7 @@ int ag_compare_executor_ids(const void *left, const void *right)
     return a->len != b->len ? AG_COMPARE(a->len, b->len) : ag_str_compare(*a, *b);
 }
 
-ag_i64_map ag_counts_by(const ag_type *choices, ag_arena *arena)
+ag_i64_map ag_zero_counts(const ag_type *choices, ag_arena *arena)
 {
     ag_i64_map counts = {AG_ARENA_NEW(arena, ag_i64_entry, choices->count), choices->count};
     for (size_t i = 0; i < counts.count; i++)

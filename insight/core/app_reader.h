@@ -1,4 +1,5 @@
-/* What everything in this folder looks through. Answers go into the reader's arena, and failures into its error. */
+/* A store's reader with a clock, and helpers that all of insight/ shares. Results go into the reader's arena, and
+ * failures into its error. */
 #pragma once
 
 #include "schemas/summary.h"
@@ -6,10 +7,10 @@
 
 typedef struct {
     ag_reader *reader;
-    int64_t clock; /* where unfinished work stops */
+    int64_t clock; /* Unfinished work is measured up to this time. */
 } ag_app_reader;
 
-/* Milliseconds since 1970, or of a duration. Either end may be AG_NONE, which leaves it open. */
+/* A range of times or of durations, in milliseconds. Either end may be AG_NONE, which leaves it open. */
 typedef struct {
     int64_t from, to;
 } ag_range;
@@ -19,30 +20,29 @@ static inline bool ag_range_is_open(ag_range range)
     return range.from == AG_NONE && range.to == AG_NONE;
 }
 
-static inline bool ag_range_meets(ag_range range, int64_t start, int64_t end)
+static inline bool ag_range_overlaps(ag_range range, int64_t start, int64_t end)
 {
     return end >= range.from && start <= ag_or(range.to, INT64_MAX);
 }
 
-/* Whether a set of an enum's values lets one through. An empty set lets all. */
-static inline bool ag_set_admits(uint32_t set, unsigned value)
+/* The set has a bit for each of an enum's values. An empty set allows every value. */
+static inline bool ag_set_allows(uint32_t set, unsigned value)
 {
     return !set || (set >> value & 1);
 }
 
-enum { AG_MAX_EXCERPT = 500 }; /* bytes of a text that is shown among many */
+enum { AG_MAX_EXCERPT = 500 }; /* A text in a list is cut to this many bytes. */
 
-ag_str ag_headline(ag_str text); /* its first line, cut to that length */
+ag_str ag_headline(ag_str text);    /* Gives the first line, cut to AG_MAX_EXCERPT. */
+ag_str ag_error_line(ag_str error); /* Does the same, but gives a Python traceback's exception. */
 
-ag_str ag_error_line(ag_str error); /* its headline, or its Python exception's */
-
-/* Of as much of the line as fits. Errors that differ only in ids, ports or sizes are then alike. */
+/* Removes digits, so that errors that differ only in ids, ports or sizes compare equal. */
 ag_str ag_without_digits(ag_str line, char room[AG_MAX_EXCERPT]);
 
-int64_t ag_id_in(ag_str text); /* AG_NONE unless all of it is a number */
+int64_t ag_parse_id(ag_str text); /* Gives AG_NONE unless the whole text is a number. */
 
-/* For qsort, on structs that begin with an executor's id: 9 comes before 10. */
+/* Compares structs that begin with an executor's id, so that 9 sorts before 10. */
 int ag_compare_executor_ids(const void *left, const void *right);
 
-/* A zero for each of an enum's names, in its order. */
-ag_i64_map ag_counts_by(const ag_type *choices, ag_arena *arena);
+/* Makes a map with a zero for each of an enum's names, indexed by the enum's values. */
+ag_i64_map ag_zero_counts(const ag_type *choices, ag_arena *arena);

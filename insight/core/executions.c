@@ -29,7 +29,7 @@ ag_sql_status ag_execution_status(const ag_execution *execution)
         return execution->error.len ? AG_SQL_FAILED : AG_SQL_COMPLETED;
     if (execution->completion_time == AG_NONE)
         return AG_SQL_RUNNING;
-    AG_EACH (job, execution->jobs) /* before Spark 3.4 the end event does not say */
+    AG_EACH (job, execution->jobs) /* Before Spark 3.4 the end event has no error. */
         if (job->status == AG_JOB_FAILED)
             return AG_SQL_FAILED;
     return AG_SQL_COMPLETED;
@@ -39,7 +39,7 @@ ag_str ag_execution_error(ag_reader *reader, const ag_execution *execution)
 {
     if (execution->error.len || ag_execution_status(execution) != AG_SQL_FAILED)
         return execution->error.len ? execution->error : AG_NO_STR;
-    AG_EACH (job, execution->jobs) { /* old logs have the error only there */
+    AG_EACH (job, execution->jobs) { /* Old logs have the error only in the job. */
         ag_job failed;
         if (job->status == AG_JOB_FAILED && ag_read(reader, AG_JOBS, AG_KEY(job->id), &failed) && failed.failure.ptr)
             return failed.failure;

@@ -1,35 +1,40 @@
 #include "insight/core/executors.h"
 
+#include <ctype.h>
+#include <math.h>
+
 static ag_str host_of(ag_str host_port)
 {
     const char *colon = host_port.len ? memrchr(host_port.ptr, ':', host_port.len) : NULL;
     return colon ? ag_str_head(host_port, (size_t)(colon - host_port.ptr)) : host_port;
 }
 
-ag_executor_lives ag_read_lives(ag_reader *reader)
+ag_executor_table ag_read_executors(ag_reader *reader)
 {
     ag_arena *arena = reader->arena;
-    ag_executor_lives lives = {0};
+    ag_executor_table executors = {0};
     ag_scan *scan = ag_scan_begin(reader, AG_EXECUTORS, AG_NO_KEY, AG_ASCENDING);
     for (ag_executor one, earlier; ag_scan_next(scan, &one);) {
-        if (ag_str_is(one.id, "fallback")) /* only a name for remote shuffle storage */
+        if (ag_str_is(one.id, "fallback")) /* This stands for remote shuffle storage. */
             continue;
         if (!one.total_cores && ag_read(reader, AG_OVERWRITTEN_EXECUTORS, AG_TEXT_KEY(one.id), &earlier))
             one = earlier;
-        AG_APPEND(arena, lives,
-                  (ag_executor_life){ag_arena_str(arena, one.id), ag_arena_str(arena, host_of(one.host_port)),
+        AG_APPEND(arena, executors,
+                  (ag_executor_info){ag_arena_str(arena, one.id), ag_arena_str(arena, host_of(one.host_port)),
                                      ag_arena_str(arena, one.remove_reason), one.add_time, one.remove_time,
                                      one.total_cores, one.max_tasks > 0 ? one.total_cores / one.max_tasks : 1});
-        lives.have_cores |= one.total_cores > 0;
+        executors.have_cores |= one.total_cores > 0;
     }
     ag_scan_end(scan);
-    AG_SORT(lives, ag_compare_executor_ids);
-    return lives;
+    AG_SORT(executors, ag_compare_executor_ids);
+    return executors;
 }
 
-ag_executor_life *ag_find_life(ag_executor_lives lives, ag_str id)
+ag_executor_info *ag_executor_by_id(ag_executor_table executors, ag_str id)
 {
-    return lives.count ? bsearch(&id, lives.items, lives.count, sizeof *lives.items, ag_compare_executor_ids) : NULL;
+    return executors.count
+               ? bsearch(&id, executors.items, executors.count, sizeof *executors.items, ag_compare_executor_ids)
+               : NULL;
 }
 
 ag_range ag_application_range(const ag_app_reader *app)
@@ -37,6 +42,22 @@ ag_range ag_application_range(const ag_app_reader *app)
     const ag_store_meta *meta = ag_store_meta_of(app->reader->store);
     int64_t end = ag_or(meta->summary.end_time, app->clock);
     return (ag_range){meta->start_time, AG_MAX(end, meta->start_time)};
+}
+
+double ag_heap_bytes(ag_str setting)
+{
+    static const char suffixes[] = "bkmgtp";
+    if (!setting.ptr)
+        return 1 << 30;
+    ag_str text = ag_str_trim(setting);
+    size_t digits = 0;
+    while (digits < text.len && isdigit((unsigned char)text.ptr[digits]))
+        digits++;
+    const char *suffix = strchr(suffixes, digits < text.len ? tolower((unsigned char)text.ptr[digits]) : 'm');
+    int64_t number;
+    if (!suffix || !*suffix || !ag_str_to_i64(ag_str_head(text, digits), &number))
+        return 0;
+    return ldexp((double)number, 10 * (int)(suffix - suffixes));
 }
 
 static int compare_events(const void *left, const void *right)
@@ -52,16 +73,16 @@ ag_executor_event_list ag_executor_events(const ag_app_reader *app, uint32_t cha
 {
     ag_arena *arena = app->reader->arena;
     ag_executor_event_list events = {0};
-    ag_executor_lives lives = ag_read_lives(app->reader);
-    AG_EACH (life, lives) {
-        ag_executor_event event = {life->added, AG_EXECUTOR_ADDED, life->id, life->host,
-                                   AG_NO_STR,   AG_NONE,           AG_NONE,  AG_NONE};
-        if (life->added > 0) /* the oldest logs do not say */
+    ag_executor_table executors = ag_read_executors(app->reader);
+    AG_EACH (executor, executors) {
+        ag_executor_event event = {executor->added, AG_EXECUTOR_ADDED, executor->id, executor->host,
+                                   AG_NO_STR,       AG_NONE,           AG_NONE,      AG_NONE};
+        if (executor->added > 0) /* The oldest logs lack the time. */
             AG_APPEND(arena, events, event);
-        event.time = life->removed;
+        event.time = executor->removed;
         event.change = AG_EXECUTOR_REMOVED;
-        event.reason = life->reason;
-        if (life->removed != AG_NONE)
+        event.reason = executor->reason;
+        if (executor->removed != AG_NONE)
             AG_APPEND(arena, events, event);
     }
     ag_scan *scan = ag_scan_begin(app->reader, AG_EXCLUSIONS, AG_NO_KEY, AG_ASCENDING);
@@ -73,7 +94,7 @@ ag_executor_event_list ag_executor_events(const ag_app_reader *app, uint32_t cha
 
     size_t kept = 0;
     AG_EACH (event, events)
-        if (ag_set_admits(changes, event->change) && ag_range_meets(window, event->time, event->time))
+        if (ag_set_allows(changes, event->change) && ag_range_overlaps(window, event->time, event->time))
             events.items[kept++] = *event;
     events.count = kept;
     AG_SORT(events, compare_events);

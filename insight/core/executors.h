@@ -1,4 +1,4 @@
-/* The lives of executors. */
+/* Reads when each executor ran, where, and with how many cores. */
 #pragma once
 
 #include "insight/core/app_reader.h"
@@ -6,32 +6,35 @@
 
 typedef struct {
     ag_str id, host, reason;
-    int64_t added, removed; /* AG_NONE if it stayed */
+    int64_t added, removed; /* `removed` is AG_NONE if it was never removed. */
     int64_t cores, task_cores;
-} ag_executor_life;
+} ag_executor_info;
 
 typedef struct {
-    ag_executor_life *items;
+    ag_executor_info *items;
     size_t count;
-    bool have_cores; /* the oldest logs do not tell of them */
-} ag_executor_lives;
+    bool have_cores; /* The oldest logs do not record cores. */
+} ag_executor_table;
 
-ag_executor_lives ag_read_lives(ag_reader *reader); /* by id; the driver is one of them */
+/* The table is sorted by id, and includes the driver. */
+ag_executor_table ag_read_executors(ag_reader *reader);
+ag_executor_info *ag_executor_by_id(ag_executor_table executors, ag_str id); /* May return NULL. */
 
-ag_executor_life *ag_find_life(ag_executor_lives lives, ag_str id); /* NULL if the log has none */
-
-/* How many cores a task takes there. */
-static inline int64_t ag_task_cores(const ag_executor_life *life)
+static inline int64_t ag_task_cores(const ag_executor_info *executor)
 {
-    return life ? life->task_cores : 1;
+    return executor ? executor->task_cores : 1;
 }
 
-/* Makes cores or core time held and used agree. The driver notes a task's end after it has launched the next, so tasks
- * may seem to use more than there was. Without cores in the log, what they used stands for what was held. */
-#define AG_RECONCILE_CORES(lives, held, used) ((lives).have_cores ? ((used) = AG_MIN(used, held)) : ((held) = (used)))
+/* Makes cores or core time held and used agree. The driver records a task's end after it has launched the next, so
+ * tasks may seem to use more than there was. Without cores in the log, what they used stands for what was held. */
+#define AG_RECONCILE_CORES(executors, held, used) \
+    ((executors).have_cores ? ((used) = AG_MIN(used, held)) : ((held) = (used)))
 
-/* From the application's start to its end, or to the clock. */
+/* Parses a heap size as Spark does, in MiB unless it has a suffix. Gives Spark's default if unset, and 0 if invalid. */
+double ag_heap_bytes(ag_str setting);
+
+/* The range ends at the clock if the application has no end. */
 ag_range ag_application_range(const ag_app_reader *app);
 
-ag_executor_event_list ag_executor_events(const ag_app_reader *app, uint32_t changes,
-                                          ag_range window); /* oldest first */
+/* Lists the oldest first. */
+ag_executor_event_list ag_executor_events(const ag_app_reader *app, uint32_t changes, ag_range window);

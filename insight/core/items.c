@@ -18,7 +18,7 @@ static ag_span span_of(const ag_app_reader *app, int64_t start, int64_t end, boo
             (record)->failed_tasks - (record)->resubmitted_tasks, (record)->killed_tasks, (record)->resubmitted_tasks \
     }
 
-static ag_text_map keep_texts(const ag_app_reader *app, const ag_text_entry *texts, size_t count)
+static ag_text_map non_empty_texts(const ag_app_reader *app, const ag_text_entry *texts, size_t count)
 {
     ag_text_map kept = {0};
     for (size_t i = 0; i < count; i++)
@@ -27,11 +27,11 @@ static ag_text_map keep_texts(const ag_app_reader *app, const ag_text_entry *tex
     return kept;
 }
 
-static ag_initiator cause_of(const ag_app_reader *app, const ag_origin *origin, size_t longest)
+static ag_initiator initiator_of(const ag_app_reader *app, const ag_origin *origin, size_t max_length)
 {
-    ag_initiator cause = ag_initiator_of(app->reader, origin);
-    cause.sql_text = ag_str_cut(cause.sql_text, longest);
-    return cause;
+    ag_initiator initiator = ag_initiator_of(app->reader, origin);
+    initiator.sql_text = ag_str_cut(initiator.sql_text, max_length);
+    return initiator;
 }
 
 static ag_item job_item(const ag_app_reader *app, const void *record)
@@ -48,17 +48,17 @@ static ag_item job_item(const ag_app_reader *app, const void *record)
 static ag_text_map job_texts(const ag_app_reader *app, const void *record)
 {
     const ag_job *job = record;
-    ag_initiator cause = cause_of(app, &job->origin, SIZE_MAX);
-    ag_text_entry texts[] = {{AG_STR("error"), job->failure}, {AG_STR("sqlText"), cause.sql_text},
-                             {AG_STR("user"), cause.user},    {AG_STR("description"), job->description},
-                             {AG_STR("name"), job->name},     {AG_STR("jobGroup"), job->group}};
-    ag_text_map kept = keep_texts(app, texts, AG_COUNT(texts));
+    ag_initiator initiator = initiator_of(app, &job->origin, SIZE_MAX);
+    ag_text_entry texts[] = {{AG_STR("error"), job->failure},  {AG_STR("sqlText"), initiator.sql_text},
+                             {AG_STR("user"), initiator.user}, {AG_STR("description"), job->description},
+                             {AG_STR("name"), job->name},      {AG_STR("jobGroup"), job->group}};
+    ag_text_map kept = non_empty_texts(app, texts, AG_COUNT(texts));
     AG_EACH (tag, job->tags)
         AG_APPEND(app->reader->arena, kept, (ag_text_entry){AG_STR("jobTag"), *tag});
     return kept;
 }
 
-static void summarise_job(const ag_app_reader *app, const void *record, size_t longest, void *summary)
+static void summarise_job(const ag_app_reader *app, const void *record, size_t max_length, void *summary)
 {
     const ag_job *job = record;
     ag_item item = job_item(app, job);
@@ -66,8 +66,8 @@ static void summarise_job(const ag_app_reader *app, const void *record, size_t l
     *(ag_job_summary *)summary = (ag_job_summary){
         .id = job->id,
         .status = job->status,
-        .name = ag_str_cut(job->name, longest),
-        .description = ag_str_cut(job->description, longest),
+        .name = ag_str_cut(job->name, max_length),
+        .description = ag_str_cut(job->description, max_length),
         .group = job->group,
         .tags = job->tags,
         .span = item.span,
@@ -81,7 +81,7 @@ static void summarise_job(const ag_app_reader *app, const void *record, size_t l
         .tasks = item.work.tasks,
         .error = ag_error_line(job->failure),
         .sql_id = job->sql_id,
-        .initiator = cause_of(app, &job->origin, longest),
+        .initiator = initiator_of(app, &job->origin, max_length),
     };
 }
 
@@ -109,10 +109,10 @@ static ag_text_map stage_texts(const ag_app_reader *app, const void *record)
                              {AG_STR("description"), stage->description},
                              {AG_STR("name"), stage->name},
                              {AG_STR("callSite"), stage->details}};
-    return keep_texts(app, texts, AG_COUNT(texts));
+    return non_empty_texts(app, texts, AG_COUNT(texts));
 }
 
-static void summarise_stage(const ag_app_reader *app, const void *record, size_t longest, void *summary)
+static void summarise_stage(const ag_app_reader *app, const void *record, size_t max_length, void *summary)
 {
     const ag_stage *stage = record;
     ag_item item = stage_item(app, stage);
@@ -121,8 +121,8 @@ static void summarise_stage(const ag_app_reader *app, const void *record, size_t
         .id = stage->id,
         .attempt = stage->attempt,
         .status = stage->status,
-        .name = ag_str_cut(stage->name, longest),
-        .description = ag_str_cut(stage->description, longest),
+        .name = ag_str_cut(stage->name, max_length),
+        .description = ag_str_cut(stage->description, max_length),
         .pool = stage->pool,
         .span = item.span,
         .partitions = stage->tasks,
@@ -145,16 +145,16 @@ static ag_item sql_item(const ag_app_reader *app, const void *record)
 static ag_text_map sql_texts(const ag_app_reader *app, const void *record)
 {
     const ag_execution *execution = record;
-    ag_initiator cause = cause_of(app, &execution->origin, SIZE_MAX);
+    ag_initiator initiator = initiator_of(app, &execution->origin, SIZE_MAX);
     ag_text_entry texts[] = {{AG_STR("error"), ag_execution_error(app->reader, execution)},
-                             {AG_STR("sqlText"), cause.sql_text},
-                             {AG_STR("user"), cause.user},
+                             {AG_STR("sqlText"), initiator.sql_text},
+                             {AG_STR("user"), initiator.user},
                              {AG_STR("description"), execution->description},
                              {AG_STR("callSite"), execution->call_site}};
-    return keep_texts(app, texts, AG_COUNT(texts));
+    return non_empty_texts(app, texts, AG_COUNT(texts));
 }
 
-static void summarise_sql(const ag_app_reader *app, const void *record, size_t longest, void *summary)
+static void summarise_sql(const ag_app_reader *app, const void *record, size_t max_length, void *summary)
 {
     const ag_execution *execution = record;
     ag_item item = sql_item(app, execution);
@@ -162,7 +162,7 @@ static void summarise_sql(const ag_app_reader *app, const void *record, size_t l
     *(ag_sql_summary *)summary = (ag_sql_summary){
         .id = execution->id,
         .status = item.status,
-        .description = ag_str_cut(execution->description, longest),
+        .description = ag_str_cut(execution->description, max_length),
         .span = item.span,
         .root_id = execution->root_id,
         .child_ids = ag_link_targets(app->reader, (ag_link){AG_SUBJECT_SQL, execution->id}, 0).executions,
@@ -170,7 +170,7 @@ static void summarise_sql(const ag_app_reader *app, const void *record, size_t l
         .succeeded_jobs = jobs.succeeded,
         .failed_jobs = jobs.failed,
         .error = ag_error_line(ag_execution_error(app->reader, execution)),
-        .initiator = cause_of(app, &execution->origin, longest),
+        .initiator = initiator_of(app, &execution->origin, max_length),
     };
 }
 
@@ -180,7 +180,7 @@ const ag_item_kind ag_stage_items = {AG_STAGES,  AG_MATCH_STAGE, &ag_stage_summa
 const ag_item_kind ag_sql_items = {AG_EXECUTIONS, AG_MATCH_SQL, &ag_sql_summary_type,
                                    sql_item,      sql_texts,    summarise_sql};
 
-static bool restore(ag_reader *reader, const ag_item_kind *kind, ag_item_record *record)
+static bool undo_overwrite(ag_reader *reader, const ag_item_kind *kind, ag_item_record *record)
 {
     return kind != &ag_stage_items || !record->stage.hides_run ||
            ag_read(reader, AG_OVERWRITTEN_STAGES, AG_KEY(record->stage.id, record->stage.attempt), record) ||
@@ -191,29 +191,29 @@ bool ag_item_read(const ag_app_reader *app, const ag_item_kind *kind, int64_t id
                   ag_item_record *record)
 {
     ag_key key = kind == &ag_stage_items ? AG_KEY(id, attempt) : AG_KEY(id);
-    return ag_read(app->reader, kind->table, key, record) && restore(app->reader, kind, record);
+    return ag_read(app->reader, kind->table, key, record) && undo_overwrite(app->reader, kind, record);
 }
 
 void ag_items_visit(const ag_app_reader *app, const ag_item_kind *kind, ag_visit_need need, ag_item_visitor *visit,
                     void *context)
 {
     ag_reader *reader = app->reader;
-    ag_arena for_visit = {0}, *usual = reader->arena;
+    ag_arena for_visit = {0}, *saved = reader->arena;
     reader->arena = &for_visit;
     ag_scan *scan = ag_scan_begin(reader, kind->table, AG_NO_KEY, AG_ASCENDING);
     if (need == AG_NUMBERS_ONLY)
         ag_scan_unmask(scan);
-    for (ag_item_record record; ag_scan_next(scan, &record) && restore(reader, kind, &record);) {
+    for (ag_item_record record; ag_scan_next(scan, &record) && undo_overwrite(reader, kind, &record);) {
         ag_item item = kind->item_of(app, &record);
         visit(&record, &item, context);
         ag_arena_reset(&for_visit);
     }
     ag_scan_end(scan);
-    reader->arena = usual;
+    reader->arena = saved;
     ag_arena_free(&for_visit);
 }
 
-const ag_text_entry *ag_text_holder(ag_text_map texts, ag_str text)
+const ag_text_entry *ag_find_text(ag_text_map texts, ag_str text)
 {
     AG_EACH (entry, texts)
         if (ag_str_contains_nocase(entry->value, text))

@@ -1,4 +1,5 @@
-/* Jobs, stage attempts and SQL executions, seen alike, so that one piece of code lists, counts or searches any. */
+/* Gives jobs, stage attempts and SQL executions one interface, so that one piece of code lists, counts or searches any.
+ */
 #pragma once
 
 #include "insight/core/app_reader.h"
@@ -9,7 +10,7 @@ typedef struct {
     unsigned status;
     ag_str title;
     ag_span span;
-    ag_work work; /* a job has only the counts, and an execution nothing */
+    ag_work work; /* A job has only the task counts, and an execution has none of it. */
 } ag_item;
 
 typedef struct {
@@ -17,10 +18,8 @@ typedef struct {
     ag_match_kind match;
     const ag_type *summary;
     ag_item (*item_of)(const ag_app_reader *app, const void *record);
-    ag_text_map (*texts_of)(const ag_app_reader *app, const void *record); /* what a search reads, by field */
-
-    /* Cuts long texts at `longest` bytes. */
-    void (*summarise)(const ag_app_reader *app, const void *record, size_t longest, void *summary);
+    ag_text_map (*texts_of)(const ag_app_reader *app, const void *record); /* Gives the searchable fields. */
+    void (*summarise)(const ag_app_reader *app, const void *record, size_t max_length, void *summary);
 } ag_item_kind;
 
 extern const ag_item_kind ag_job_items, ag_stage_items, ag_sql_items;
@@ -35,12 +34,12 @@ typedef union {
 bool ag_item_read(const ag_app_reader *app, const ag_item_kind *kind, int64_t id, int64_t attempt,
                   ag_item_record *record);
 
-/* In key order. The record, and what the visitor puts into the reader's arena, last only for the visit.
- * Masking takes time, so a visitor that only counts or hashes goes without. */
+/* Visits in key order. The record, and whatever the visitor puts into the reader's arena, last only for the call.
+ * Masking takes time, so a visitor that only counts or hashes should ask for AG_NUMBERS_ONLY. */
 typedef enum { AG_NUMBERS_ONLY, AG_MASKED_TEXTS } ag_visit_need;
 typedef void ag_item_visitor(const ag_item_record *record, const ag_item *item, void *context);
 void ag_items_visit(const ag_app_reader *app, const ag_item_kind *kind, ag_visit_need need, ag_item_visitor *visit,
                     void *context);
 
-/* The first of a record's texts that has this one, in any case. NULL if none has. */
-const ag_text_entry *ag_text_holder(ag_text_map texts, ag_str text);
+/* Finds the first field that contains the text, ignoring case. Returns NULL if none does. */
+const ag_text_entry *ag_find_text(ag_text_map texts, ag_str text);

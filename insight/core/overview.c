@@ -1,18 +1,18 @@
 #include "insight/core/overview.h"
 
-#include "insight/core/digest.h"
 #include "insight/core/executors.h"
 #include "insight/core/items.h"
+#include "insight/core/task_totals.h"
 
 typedef struct {
     ag_overview overview;
     int64_t job_count, highest_job;
     AG_VEC(ag_range) job_runs;
-} survey;
+} counter;
 
 static void count_job(const ag_item_record *record, const ag_item *item, void *context)
 {
-    survey *all = context;
+    counter *all = context;
     const ag_job *job = &record->job;
     all->overview.jobs.items[item->status].value++;
     all->job_count++;
@@ -28,7 +28,7 @@ static void count_stage(const ag_item_record *record, const ag_item *item, void 
     ag_overview *overview = context;
     const ag_stage *stage = &record->stage;
     overview->stages.items[item->status].value++;
-    if (stage->status == AG_STAGE_COMPLETE && !stage->attempt) /* a retry may be finished by tasks of the one before */
+    if (stage->status == AG_STAGE_COMPLETE && !stage->attempt) /* An earlier attempt may finish a retry. */
         overview->gaps.never_ended += AG_MAX(stage->tasks - stage->completed_indices, 0);
 }
 
@@ -38,7 +38,7 @@ static void count_execution(const ag_item_record *record, const ag_item *item, v
     ((ag_overview *)overview)->executions.items[item->status].value++;
 }
 
-static void survey_jobs(const ag_app_reader *app, survey *all)
+static void add_jobs(const ag_app_reader *app, counter *all)
 {
     ag_items_visit(app, &ag_job_items, AG_NUMBERS_ONLY, count_job, all);
     all->overview.gaps.missing_jobs = AG_MAX(all->highest_job + 1 - all->job_count, 0);
@@ -52,23 +52,23 @@ static void survey_jobs(const ag_app_reader *app, survey *all)
     free(all->job_runs.items);
 }
 
-static void survey_work(const ag_app_reader *app, ag_range range, ag_overview *overview)
+static void add_tasks_and_executors(const ag_app_reader *app, ag_range range, ag_overview *overview)
 {
-    ag_task_digest digest = ag_digest_tasks(app, AG_NO_KEY);
-    overview->work = digest.work;
-    overview->time = digest.time;
-    overview->errors = digest.errors;
-    overview->gaps.missing_tasks = AG_MAX(digest.highest_id + 1 - digest.count, 0);
-    ag_executor_lives lives = ag_read_lives(app->reader);
-    AG_EACH (executor, digest.executors)
-        overview->used_core_time += executor->work.task_time * ag_task_cores(ag_find_life(lives, executor->id));
-    AG_EACH (life, lives) {
-        int64_t held = AG_MIN(ag_or(life->removed, range.to), range.to) - AG_MAX(life->added, range.from);
-        overview->core_time += AG_MAX(held, 0) * life->cores;
-        overview->executors += life->cores || !ag_str_is(life->id, "driver");
-        overview->removed_executors += life->removed != AG_NONE;
+    ag_task_totals totals = ag_sum_tasks(app, AG_NO_KEY);
+    overview->work = totals.work;
+    overview->time = totals.time;
+    overview->errors = totals.errors;
+    overview->gaps.missing_tasks = AG_MAX(totals.highest_id + 1 - totals.count, 0);
+    ag_executor_table executors = ag_read_executors(app->reader);
+    AG_EACH (used, totals.executors)
+        overview->used_core_time += used->work.task_time * ag_task_cores(ag_executor_by_id(executors, used->id));
+    AG_EACH (executor, executors) {
+        int64_t held = AG_MIN(ag_or(executor->removed, range.to), range.to) - AG_MAX(executor->added, range.from);
+        overview->core_time += AG_MAX(held, 0) * executor->cores;
+        overview->executors += executor->cores || !ag_str_is(executor->id, "driver");
+        overview->removed_executors += executor->removed != AG_NONE;
     }
-    AG_RECONCILE_CORES(lives, overview->core_time, overview->used_core_time);
+    AG_RECONCILE_CORES(executors, overview->core_time, overview->used_core_time);
 }
 
 ag_overview ag_read_overview(const ag_app_reader *app)
@@ -76,7 +76,7 @@ ag_overview ag_read_overview(const ag_app_reader *app)
     ag_arena *arena = app->reader->arena;
     const ag_store_meta *meta = ag_store_meta_of(app->reader->store);
     ag_range range = ag_application_range(app);
-    survey all = {
+    counter all = {
         .overview =
             {
                 .start_time = range.from,
@@ -86,18 +86,18 @@ ag_overview ag_read_overview(const ag_app_reader *app)
                 .exit_code = meta->summary.exit_code,
                 .ends_in_failure = meta->summary.ends_in_failure,
                 .cause = ag_arena_str(arena, meta->summary.cause),
-                .jobs = ag_counts_by(&ag_job_status_type, arena),
-                .stages = ag_counts_by(&ag_stage_status_type, arena),
-                .executions = ag_counts_by(&ag_sql_status_type, arena),
+                .jobs = ag_zero_counts(&ag_job_status_type, arena),
+                .stages = ag_zero_counts(&ag_stage_status_type, arena),
+                .executions = ag_zero_counts(&ag_sql_status_type, arena),
                 .gaps = {meta->report.lines_skipped, meta->report.problem_count,
                          .ends_without_start = meta->counts.ends_without_start},
             },
         .highest_job = -1,
     };
-    survey_jobs(app, &all);
+    add_jobs(app, &all);
     ag_items_visit(app, &ag_stage_items, AG_NUMBERS_ONLY, count_stage, &all.overview);
     ag_items_visit(app, &ag_sql_items, AG_NUMBERS_ONLY, count_execution, &all.overview);
-    survey_work(app, range, &all.overview);
+    add_tasks_and_executors(app, range, &all.overview);
     all.overview.work.tasks.resubmitted = meta->counts.resubmissions;
     return all.overview;
 }

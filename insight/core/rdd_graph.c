@@ -4,7 +4,7 @@
 
 enum { MAX_SCOPES = 32 };
 
-/* Reads {"id":"3","name":"map","parent":{...}}, and appends the parents first. NULL for anything else. */
+/* Reads {"id":"3","name":"map","parent":{...}}, and appends the parents first. Returns NULL if it is malformed. */
 static const char *scan_scope(const char *at, ag_rdd_scope_list *scopes, ag_arena *arena, int depth)
 {
     ag_rdd_scope scope = {0};
@@ -34,7 +34,7 @@ static ag_rdd_scope_list scopes_in(ag_str json, ag_arena *arena)
     if (!json.len)
         return scopes;
     char *line = memcpy(ag_arena_alloc(arena, json.len + 1 + AG_PADDING), json.ptr, json.len);
-    line[json.len] = '\n'; /* where the scanner stops */
+    line[json.len] = '\n'; /* The scanner stops at a line feed. */
     return scan_scope(ag_scan_space(line), &scopes, arena, 0) ? scopes : (ag_rdd_scope_list){0};
 }
 

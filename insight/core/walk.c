@@ -7,7 +7,7 @@ _Static_assert(AG_WALK_COLUMNS <= 64, "a bit for each column");
 
 ag_walk *ag_walk_begin(const ag_app_reader *app, ag_key stage)
 {
-    ag_walk *walk = ag_realloc(NULL, sizeof *walk); /* the large arrays are set as far as they are used */
+    ag_walk *walk = ag_realloc(NULL, sizeof *walk); /* The large arrays are initialised only as they are used. */
     memset(walk, 0, offsetof(ag_walk, values));
     walk->block.reader = app->reader;
     walk->clock = app->clock;
@@ -67,7 +67,7 @@ ag_str ag_read_task_error(const ag_app_reader *app, ag_key stage, int64_t task)
     return error;
 }
 
-/* Codes and statuses index arrays. */
+/* Text codes and statuses index arrays, so a damaged store must not put them out of range. */
 static void check_below(ag_walk *walk, int64_t *values, uint64_t limit)
 {
     for (size_t row = 0; row < walk->block.rows; row++)
@@ -93,12 +93,12 @@ void ag_walk_decode(ag_walk *walk, int column)
             check_below(walk, values, AG_TASK_UNKNOWN);
         if (column >= AG_NUMBER_COLUMNS) {
             check_below(walk, values, rows + 1);
-            memset(walk->notes[column - AG_NUMBER_COLUMNS], 0, (rows + 1) * sizeof(void *));
+            memset(walk->cache[column - AG_NUMBER_COLUMNS], 0, (rows + 1) * sizeof(void *));
         }
     }
 }
 
-/* The driver times a task and the executor its phases, so these may not fit. */
+/* The driver times a task and the executor its phases, so the phases may add up to more than the task. */
 static int64_t take(int64_t *left, int64_t wanted)
 {
     int64_t taken = AG_MAX(AG_MIN(wanted, *left), 0);

@@ -1,4 +1,4 @@
-/* A walk over task rows, one block at a time. A column is decoded when it is first asked for. */
+/* Walks over task rows, one block at a time. A column is decoded when it is first asked for. */
 #pragma once
 
 #include "insight/core/app_reader.h"
@@ -13,18 +13,18 @@ typedef struct {
     ag_scan *stages;
     ag_task_block_info_list directory;
     size_t next;
-    uint64_t decoded; /* a bit for each column */
+    uint64_t decoded; /* This has a bit for each column in `values` that is valid. */
     int64_t values[AG_WALK_COLUMNS][AG_BLOCK_ROWS];
-    void *notes[AG_TEXT_COLUMNS][AG_BLOCK_ROWS + 1];
+    void *cache[AG_TEXT_COLUMNS][AG_BLOCK_ROWS + 1];
 } ag_walk;
 
-/* Over the stage attempt with that key, or with AG_NO_KEY over all. */
+/* Walks one stage attempt, or the whole application for AG_NO_KEY. */
 ag_walk *ag_walk_begin(const ag_app_reader *app, ag_key stage);
 bool ag_walk_next(ag_walk *walk);
-bool ag_walk_to_task(ag_walk *walk, int64_t id, size_t *row); /* reads only the blocks that may have it */
+bool ag_walk_to_task(ag_walk *walk, int64_t id, size_t *row); /* Reads only the blocks that may have it. */
 void ag_walk_end(ag_walk *walk);
 
-ag_str ag_read_task_error(const ag_app_reader *app, ag_key stage, int64_t task); /* absent if it has none */
+ag_str ag_read_task_error(const ag_app_reader *app, ag_key stage, int64_t task);
 
 void ag_walk_decode(ag_walk *walk, int column);
 
@@ -37,21 +37,22 @@ static inline int64_t ag_walk_number(ag_walk *walk, int column, size_t row)
 
 #define AG_CELL(walk, member, row) ag_walk_number(walk, AG_NUMBER_COLUMN(member), row)
 
-/* Lasts until the next block. */
+/* The text is valid until the next block. */
 static inline ag_str ag_walk_text(ag_walk *walk, int column, size_t row)
 {
     return ag_task_block_text(&walk->block, column, ag_walk_number(walk, column, row));
 }
 
-/* A place, at first NULL, for what the caller has made of this row's text. The block's rows with that text share it. */
-static inline void **ag_walk_note(ag_walk *walk, int column, size_t row)
+/* Gives a slot, at first NULL, to cache what the caller derives from a text. A block's rows with equal text share it.
+ */
+static inline void **ag_walk_cache(ag_walk *walk, int column, size_t row)
 {
-    return &walk->notes[column - AG_NUMBER_COLUMNS][ag_walk_number(walk, column, row)];
+    return &walk->cache[column - AG_NUMBER_COLUMNS][ag_walk_number(walk, column, row)];
 }
 
 static inline bool ag_walk_is_within(ag_walk *walk, size_t row, ag_range window)
 {
-    return ag_range_meets(window, AG_CELL(walk, launch_time, row), ag_walk_number(walk, AG_END_TIME, row));
+    return ag_range_overlaps(window, AG_CELL(walk, launch_time, row), ag_walk_number(walk, AG_END_TIME, row));
 }
 
 void ag_walk_add_time(ag_walk *walk, size_t row, ag_time_split *split);

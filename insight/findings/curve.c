@@ -8,7 +8,7 @@ void ag_curve_add(ag_curve *curve, ag_range span, double height)
     AG_PUSH(*curve, (ag_curve_point){span.to, -height});
 }
 
-double ag_curve_seal(ag_curve *curve, double ceiling)
+double ag_curve_finish(ag_curve *curve, double ceiling)
 {
     AG_SORT(*curve, ag_compare_i64s);
     ag_curve_point last = {0};

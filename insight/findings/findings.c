@@ -1,46 +1,47 @@
 #include "insight/findings/findings.h"
 
-#include "insight/findings/path.h"
+#include "insight/findings/critical_path.h"
 #include "insight/findings/rules.h"
 
-/* Only for the faults that are listed, since it reads plans. */
-static void link_surroundings(const ag_report *report, ag_fault *fault)
+/* This reads plans, so it runs only for the findings that are listed. */
+static void add_context_links(const ag_report *report, ag_draft *draft)
 {
-    const ag_stage_outline *stage = fault->stage;
+    const ag_stage_stats *stage = draft->stage;
     if (!stage)
         return;
-    ag_finding_kind kind = fault->finding.cost.kind;
+    ag_finding_kind kind = draft->finding.cost.kind;
     bool has_operator = kind == AG_FINDING_SPILL || kind == AG_FINDING_DATA_SKEW;
     if (stage->sql_id == AG_NONE && stage->job != AG_NONE)
-        ag_link_job(fault, stage->job);
-    if (stage->sql_id != AG_NONE && !(has_operator && ag_link_busiest_operator(report, fault)))
-        ag_link_query(fault, stage->sql_id);
+        ag_link_job(draft, stage->job);
+    if (stage->sql_id != AG_NONE && !(has_operator && ag_link_busiest_operator(report, draft)))
+        ag_link_query(draft, stage->sql_id);
     for (size_t i = 0; i < AG_REPEATS_LINKED; i++)
-        if (fault->repeats[i] && fault->repeats[i] != stage)
-            ag_link_stage(fault, fault->repeats[i], AG_NONE);
+        if (draft->repeats[i] && draft->repeats[i] != stage)
+            ag_link_stage(draft, draft->repeats[i], AG_NONE);
 }
 
-ag_findings ag_find_faults(ag_reader *reader, int64_t clock)
+ag_findings ag_read_findings(const ag_app_reader *app, ag_critical_path *path)
 {
-    ag_app_reader app = {reader, clock};
-    ag_outline outline = ag_outline_read(&app);
-    ag_mark_critical_path(&outline);
-    ag_report report = {&outline};
+    ag_run_stats stats = ag_run_stats_read(app);
+    ag_mark_critical_path(&stats);
+    if (path)
+        *path = ag_critical_path_of(&stats);
+    ag_report report = {&stats};
     ag_find_waste(&report);
     ag_find_skew(&report);
     ag_find_bad_partitioning(&report);
-    ag_find_plan_faults(&report);
-    ag_find_memory_faults(&report);
+    ag_find_plan_problems(&report);
+    ag_find_memory_problems(&report);
     ag_find_lagging_streams(&report);
     ag_find_idleness(&report);
 
     ag_findings findings = {.totals = ag_report_rank(&report), .cores = report.cores};
-    AG_EACH (fault, report.faults) {
-        link_surroundings(&report, *fault);
-        AG_APPEND(&report.arena, findings.items, (*fault)->finding);
+    AG_EACH (draft, report.drafts) {
+        add_context_links(&report, *draft);
+        AG_APPEND(&report.arena, findings.items, (*draft)->finding);
     }
-    ag_value_own(&ag_findings_type, &findings, reader->arena);
+    ag_value_own(&ag_findings_type, &findings, app->reader->arena);
     ag_report_free(&report);
-    ag_outline_free(&outline);
+    ag_run_stats_free(&stats);
     return findings;
 }

@@ -1,11 +1,8 @@
-/* Where an application's time went. Answers go into the reader's arena, and failures into its error. */
+/* Finds where an application's time went. */
 #pragma once
 
 #include "insight/core/app_reader.h"
 #include "schemas/finding.h"
 
-/* Unfinished work stops at `clock`. Of the log's texts, findings quote only the names of hosts, executors, streaming
- * runs and plan operators, so they need no redaction. */
-ag_findings ag_find_faults(ag_reader *reader, int64_t clock);
-
-ag_critical_path ag_trace_critical_path(const ag_app_reader *app);
+/* Also traces the critical path, unless `path` is NULL. */
+ag_findings ag_read_findings(const ag_app_reader *app, ag_critical_path *path);

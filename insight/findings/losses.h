@@ -1,4 +1,4 @@
-/* Work that was lost for lack of memory, or with an executor. */
+/* Reports work that was lost for lack of memory, or with an executor. */
 #pragma once
 
 #include "insight/errors/classify.h"
@@ -14,20 +14,20 @@ typedef struct {
 
 typedef struct {
     ag_attempts tasks;
-    const ag_stage_outline *stage; /* of the longest, or NULL */
+    const ag_stage_stats *stage; /* The longest attempt ran in this stage, if there was any. */
     ag_cost cost;
 } ag_loss;
 
 typedef struct {
     ag_loss memory;
-    ag_loss executors;                /* with failed fetches, and the cost of the repeats */
-    double repeats;                   /* tasks that made lost output again */
-    const ag_stage_outline *repeated; /* the first stage with any, or NULL */
-    ag_map died_at_work;              /* a set of places in the outline's lives */
+    ag_loss executors;              /* This includes failed fetches and the repeats. */
+    double repeats;                 /* This many tasks ran again to replace lost output. */
+    const ag_stage_stats *repeated; /* The first of them ran in this stage. */
+    ag_map lost_with_tasks;         /* This is a set of indexes in `stats->executors`. */
     ag_map kinds;
 } ag_losses;
 
-/* Remembers its answers, since a failure tends to repeat with other numbers. */
+/* Caches its answers, since a failure tends to repeat with other numbers. */
 ag_error_kind ag_losses_classify(ag_losses *losses, const ag_error_text *error);
 
 void ag_report_losses(ag_report *report, ag_losses *losses);

@@ -1,45 +1,43 @@
 #include "insight/findings/report.h"
 
-#include "insight/findings/wording.h"
-
-enum { MAX_SITES = 1000 }; /* of one kind; any further ones count as one */
+enum { MAX_SITES = 1000 }; /* Further sites of one kind count as one. */
 
 static double share_of(const ag_report *report, ag_cost cost)
 {
-    double duration = ag_length(report->outline->span), held = (double)report->cores.held;
+    double duration = ag_length(report->stats->span), held = (double)report->cores.held;
     return fmax(duration > 0 ? cost.wall / duration : 0, held > 0 ? cost.core / held : 0);
 }
 
-ag_fault *ag_report_add(ag_report *report, ag_finding_kind kind, uint64_t site, ag_cost cost)
+ag_draft *ag_report_add(ag_report *report, ag_finding_kind kind, uint64_t site, ag_cost cost)
 {
     ag_map *sites = &report->sites[kind];
     bool has_place = sites->count < MAX_SITES || ag_map_find_id(sites, (int64_t)site);
     ag_map_entry *entry = ag_map_put_id(sites, has_place ? (int64_t)site : 0);
     if (!entry->value) {
-        ag_fault *first = entry->value = AG_ARENA_NEW(&report->arena, ag_fault, 1);
+        ag_draft *first = entry->value = AG_ARENA_NEW(&report->arena, ag_draft, 1);
         *first =
-            (ag_fault){{.cost.kind = kind, .title = ag_str_of(ag_finding_title(kind))}, &report->arena, .worst = -1};
-        AG_PUSH(report->faults, first);
+            (ag_draft){{.cost.kind = kind, .title = ag_str_of(ag_finding_title(kind))}, &report->arena, .worst = -1};
+        AG_PUSH(report->drafts, first);
     }
-    ag_fault *fault = entry->value;
+    ag_draft *draft = entry->value;
     cost = (ag_cost){fmax(cost.wall, 0), fmax(cost.core, 0)};
-    fault->finding.cost.occurrences++;
-    fault->sum = ag_cost_sum(fault->sum, cost);
+    draft->finding.cost.occurrences++;
+    draft->sum = ag_cost_sum(draft->sum, cost);
     double share = share_of(report, cost);
-    if (share <= fault->worst)
+    if (share <= draft->worst)
         return NULL;
-    fault->worst = share;
-    fault->stage = NULL;
-    fault->finding = (ag_finding){fault->finding.cost, fault->finding.title};
-    return fault;
+    draft->worst = share;
+    draft->stage = NULL;
+    draft->finding = (ag_finding){draft->finding.cost, draft->finding.title};
+    return draft;
 }
 
-ag_fault *ag_report_stage(ag_report *report, ag_finding_kind kind, const ag_stage_outline *stage, ag_cost cost)
+ag_draft *ag_report_stage(ag_report *report, ag_finding_kind kind, const ag_stage_stats *stage, ag_cost cost)
 {
-    ag_fault *worst = ag_report_add(report, kind, stage->site, cost);
-    ag_fault *fault = ag_map_get_id(&report->sites[kind], (int64_t)stage->site);
-    if (fault && fault->finding.cost.occurrences <= AG_REPEATS_LINKED)
-        fault->repeats[fault->finding.cost.occurrences - 1] = stage;
+    ag_draft *worst = ag_report_add(report, kind, stage->site, cost);
+    ag_draft *draft = ag_map_get_id(&report->sites[kind], (int64_t)stage->site);
+    if (draft && draft->finding.cost.occurrences <= AG_REPEATS_LINKED)
+        draft->repeats[draft->finding.cost.occurrences - 1] = stage;
     if (worst) {
         worst->stage = stage;
         ag_link_stage(worst, stage, AG_NONE);
@@ -47,10 +45,10 @@ ag_fault *ag_report_stage(ag_report *report, ag_finding_kind kind, const ag_stag
     return worst;
 }
 
-static ag_finding_cost priced(const ag_report *report, ag_finding_kind kind, int64_t occurrences, ag_cost sum)
+static ag_finding_cost rounded_cost(const ag_report *report, ag_finding_kind kind, int64_t occurrences, ag_cost sum)
 {
-    const double largest = 0x1p62; /* of what fits the record */
-    sum.wall = fmin(sum.wall, fmin(ag_length(report->outline->span), largest));
+    const double largest = 0x1p62; /* The record holds 64-bit integers. */
+    sum.wall = fmin(sum.wall, fmin(ag_length(report->stats->span), largest));
     sum.core = fmin(sum.core, fmin((double)report->cores.held, largest));
     return (ag_finding_cost){kind, occurrences, llround(sum.wall), llround(sum.core),
                              round(share_of(report, sum) * 1e4) / 1e4};
@@ -60,14 +58,14 @@ static bool is_worth_reporting(const ag_report *report, ag_finding_kind kind, ag
 {
     double share = share_of(report, cost);
     switch (kind) {
-    case AG_FINDING_OUT_OF_MEMORY: /* these matter beyond the time that they take */
+    case AG_FINDING_OUT_OF_MEMORY: /* These matter beyond the time that they take. */
     case AG_FINDING_LOST_EXECUTORS:
     case AG_FINDING_UNUSED_MEMORY:
     case AG_FINDING_STREAM_BEHIND:
         return true;
-    case AG_FINDING_GC_PRESSURE: /* every young JVM has some of these, on each of its cores */
+    case AG_FINDING_GC_PRESSURE: /* Every new JVM has some of these, on each of its cores. */
     case AG_FINDING_TOO_MANY_PARTITIONS:
-        if (share * ag_length(report->outline->span) < ag_threshold.least_overhead)
+        if (share * ag_length(report->stats->span) < ag_threshold.least_overhead)
             return false;
         break;
     default:
@@ -80,12 +78,13 @@ ag_finding_cost ag_report_total(const ag_report *report, ag_finding_kind kind)
 {
     ag_cost sum = {0};
     int64_t occurrences = 0;
-    AG_EACH (fault, report->faults)
-        if ((*fault)->finding.cost.kind == kind) {
-            sum = ag_cost_sum(sum, (*fault)->sum);
-            occurrences += (*fault)->finding.cost.occurrences;
+    AG_EACH (draft, report->drafts)
+        if ((*draft)->finding.cost.kind == kind) {
+            sum = ag_cost_sum(sum, (*draft)->sum);
+            occurrences += (*draft)->finding.cost.occurrences;
         }
-    return is_worth_reporting(report, kind, sum) ? priced(report, kind, occurrences, sum) : (ag_finding_cost){kind};
+    return is_worth_reporting(report, kind, sum) ? rounded_cost(report, kind, occurrences, sum)
+                                                 : (ag_finding_cost){kind};
 }
 
 static int compare_costs(const void *left, const void *right)
@@ -96,44 +95,44 @@ static int compare_costs(const void *left, const void *right)
     return a->core_time != b->core_time ? AG_COMPARE(b->core_time, a->core_time) : AG_COMPARE(a->kind, b->kind);
 }
 
-static int compare_faults(const void *left, const void *right)
+static int compare_drafts(const void *left, const void *right)
 {
-    const ag_finding *a = &(*(ag_fault *const *)left)->finding, *b = &(*(ag_fault *const *)right)->finding;
+    const ag_finding *a = &(*(ag_draft *const *)left)->finding, *b = &(*(ag_draft *const *)right)->finding;
     int order = compare_costs(&a->cost, &b->cost);
     return order ? order : ag_str_compare(a->statement, b->statement);
 }
 
-static void sort_faults(ag_report *report)
+static void sort_drafts(ag_report *report)
 {
-    AG_EACH (fault, report->faults) {
-        ag_finding_cost *cost = &(*fault)->finding.cost;
-        *cost = priced(report, cost->kind, cost->occurrences, (*fault)->sum);
+    AG_EACH (draft, report->drafts) {
+        ag_finding_cost *cost = &(*draft)->finding.cost;
+        *cost = rounded_cost(report, cost->kind, cost->occurrences, (*draft)->sum);
     }
-    AG_SORT(report->faults, compare_faults);
+    AG_SORT(report->drafts, compare_drafts);
 }
 
-/* The sites that are not listed apart become one fault, since a cost may be spread thinly over many. */
-static void merge_minor_faults(ag_report *report)
+/* The sites that are not listed apart become one finding, since a cost may be spread thinly over many. */
+static void merge_minor_drafts(ag_report *report)
 {
-    ag_fault *rest[AG_FINDING_KINDS] = {0};
+    ag_draft *rest[AG_FINDING_KINDS] = {0};
     int listed[AG_FINDING_KINDS] = {0};
     size_t kept = 0;
-    AG_EACH (place, report->faults) {
-        ag_fault *fault = *place;
-        ag_finding_kind kind = fault->finding.cost.kind;
-        if (is_worth_reporting(report, kind, fault->sum) && listed[kind]++ < ag_threshold.findings_per_kind) {
-            report->faults.items[kept++] = fault;
+    AG_EACH (place, report->drafts) {
+        ag_draft *draft = *place;
+        ag_finding_kind kind = draft->finding.cost.kind;
+        if (is_worth_reporting(report, kind, draft->sum) && listed[kind]++ < ag_threshold.findings_per_kind) {
+            report->drafts.items[kept++] = draft;
         } else if (!rest[kind]) {
-            rest[kind] = fault;
+            rest[kind] = draft;
         } else {
-            rest[kind]->sum = ag_cost_sum(rest[kind]->sum, fault->sum);
-            rest[kind]->finding.cost.occurrences += fault->finding.cost.occurrences;
+            rest[kind]->sum = ag_cost_sum(rest[kind]->sum, draft->sum);
+            rest[kind]->finding.cost.occurrences += draft->finding.cost.occurrences;
         }
     }
     for (ag_finding_kind kind = 0; kind < (ag_finding_kind)AG_FINDING_KINDS; kind++)
         if (rest[kind] && is_worth_reporting(report, kind, rest[kind]->sum))
-            report->faults.items[kept++] = rest[kind];
-    report->faults.count = kept;
+            report->drafts.items[kept++] = rest[kind];
+    report->drafts.count = kept;
 }
 
 ag_finding_cost_list ag_report_rank(ag_report *report)
@@ -145,9 +144,9 @@ ag_finding_cost_list ag_report_rank(ag_report *report)
             AG_APPEND(&report->arena, totals, total);
     }
     AG_SORT(totals, compare_costs);
-    sort_faults(report);
-    merge_minor_faults(report);
-    sort_faults(report);
+    sort_drafts(report);
+    merge_minor_drafts(report);
+    sort_drafts(report);
     return totals;
 }
 
@@ -156,21 +155,33 @@ void ag_report_free(ag_report *report)
     for (size_t kind = 0; kind < AG_FINDING_KINDS; kind++)
         ag_map_free(&report->sites[kind]);
     ag_map_free(&report->skewed);
-    free(report->faults.items);
+    free(report->drafts.items);
     ag_arena_free(&report->arena);
 }
 
-ag_cost ag_cost_of_work(const ag_outline *outline, const ag_stage_outline *stage, double task_time)
+ag_cost ag_cost_of_work(const ag_run_stats *stats, const ag_stage_stats *stage, double task_time)
 {
     double part = stage->task_time ? fmin(task_time / (double)stage->task_time, 1) : 0;
     double waiting = (double)(stage->first_launch - stage->span.from);
-    return (ag_cost){part * fmax((double)stage->path_time - waiting, 0), task_time * (double)outline->task_cores};
+    return (ag_cost){part * fmax((double)stage->path_time - waiting, 0), task_time * (double)stats->task_cores};
 }
 
-ag_cost ag_cost_of_delay(const ag_outline *outline, const ag_stage_outline *stage, double delay)
+ag_cost ag_cost_of_delay(const ag_run_stats *stats, const ag_stage_stats *stage, double delay)
 {
     double off_path = ag_length(stage->span) - (double)stage->path_time;
     double wall = fmin(fmax(delay - off_path, 0), (double)stage->path_time);
     int64_t end = stage->span.from + stage->path_time;
-    return (ag_cost){wall, ag_curve_area(&outline->held, (ag_range){end - llround(wall), end})};
+    return (ag_cost){wall, ag_curve_area(&stats->held, (ag_range){end - llround(wall), end})};
+}
+
+static int compare_candidates(const void *left, const void *right)
+{
+    const ag_candidate *a = left, *b = right;
+    return a->duration != b->duration ? AG_COMPARE(b->duration, a->duration) : AG_COMPARE(a->item, b->item);
+}
+
+void ag_keep_longest(ag_candidates *candidates)
+{
+    AG_SORT(*candidates, compare_candidates);
+    candidates->count = AG_MIN(candidates->count, (size_t)ag_threshold.inspected);
 }

@@ -1,33 +1,33 @@
-/* Tasks that are much slower than the rest of their stage: for their data, for their host, or for neither. */
-#include "insight/findings/candidates.h"
+/* Finds tasks that are much slower than the rest of their stage, because of their data, their host, or neither. */
 #include "insight/findings/rules.h"
 #include "insight/findings/task_sample.h"
 
 typedef struct {
-    int64_t tasks, slow_tasks; /* without the heavy ones */
+    int64_t tasks, slow_tasks; /* Heavy tasks are not counted. */
     double slow_time;
     int64_t slowest_task, slowest_time;
 } executor_tally;
 
-/* The tasks at the stage's end that the others did not need to wait for. */
+/* A tail is the slow tasks that kept a stage running after the others had ended. */
 typedef struct {
     int64_t count;
-    ag_sampled_task last; /* if there are any */
+    ag_sampled_task last; /* It is valid only if `count` is not 0. */
     int64_t others_end;
 } tail;
 
 typedef struct {
     ag_report *report;
-    const ag_stage_outline *stage;
-    executor_tally *executors; /* by the place that a task gives */
+    const ag_stage_stats *stage;
+    executor_tally *executors; /* It is indexed by a task's `executor`. */
     ag_sampled_task median;
     int64_t tasks;
     double work;
     tail slow;
-} inspection;
+} check;
 
-/* The first load in which the task stands out, or AG_LOADS. What it wrote counts only if it multiplied its rows. */
-static ag_load_kind heavy_load(const inspection *in, const ag_sampled_task *task)
+/* Gives the first load in which the task stands out, or AG_LOADS. What it wrote counts only if it multiplied its rows.
+ */
+static ag_load_kind heavy_load(const check *in, const ag_sampled_task *task)
 {
     for (ag_load_kind load = 0; load < AG_LOADS; load++)
         if ((double)task->loads[load] >= ag_threshold.heavy_task * fmax((double)in->median.loads[load], 1) &&
@@ -36,7 +36,7 @@ static ag_load_kind heavy_load(const inspection *in, const ag_sampled_task *task
     return AG_LOADS;
 }
 
-static bool is_slower_by(const inspection *in, const ag_sampled_task *task, double ratio)
+static bool is_slower_by(const check *in, const ag_sampled_task *task, double ratio)
 {
     double allowance = task->is_cold && heavy_load(in, task) == AG_LOADS ? ag_threshold.warm_up : 0;
     return (double)task->time - allowance >= ratio * fmax((double)in->median.time, 1);
@@ -48,33 +48,33 @@ static bool is_slow_executor(const executor_tally *tally)
            fmax(ag_threshold.slow_host_tasks, ag_threshold.slow_host_share * (double)tally->tasks);
 }
 
-static double delay_by_tail(const inspection *in)
+static double delay_by_tail(const check *in)
 {
-    const ag_outline *outline = in->report->outline;
+    const ag_run_stats *stats = in->report->stats;
     const ag_sampled_task *last = &in->slow.last;
     if (!in->slow.count)
         return 0;
     /* More data is work that must be done somewhere. A task that is only slow would vanish. */
-    double slots = fmax(ag_curve_mean(&outline->held, ag_working_span(in->stage)) / (double)outline->task_cores, 1);
+    double slots = fmax(ag_curve_mean(&stats->held, ag_working_span(in->stage)) / (double)stats->task_cores, 1);
     double even_end = heavy_load(in, last) < AG_LOADS ? (double)in->stage->first_launch + in->work / slots : 0;
     return fmin((double)last->end - fmax((double)in->slow.others_end, even_end),
                 (double)(last->time - in->median.time));
 }
 
-static const char *state_times(ag_fault *fault, const inspection *in, const tail *slow)
+static const char *describe_times(ag_draft *draft, const check *in, const tail *slow)
 {
-    const char *time = ag_figure_of(fault, "slow task", (double)slow->last.time, AG_UNIT_MILLIS);
-    const char *median = ag_figure_of(fault, "median task", (double)in->median.time, AG_UNIT_MILLIS);
-    ag_figure_of(fault, "slow tasks", (double)slow->count, AG_UNIT_COUNT);
-    ag_figure_of(fault, "tasks", (double)in->tasks, AG_UNIT_COUNT);
-    ag_link_stage(fault, in->stage, slow->last.id);
-    return ag_arena_printf(fault->arena, "In %s, task %" PRId64 " %s %s against a median of %s",
-                           ag_stage_label(fault, in->stage), slow->last.id,
+    const char *time = ag_add_figure(draft, "slow task", (double)slow->last.time, AG_UNIT_MILLIS);
+    const char *median = ag_add_figure(draft, "median task", (double)in->median.time, AG_UNIT_MILLIS);
+    ag_add_figure(draft, "slow tasks", (double)slow->count, AG_UNIT_COUNT);
+    ag_add_figure(draft, "tasks", (double)in->tasks, AG_UNIT_COUNT);
+    ag_link_stage(draft, in->stage, slow->last.id);
+    return ag_arena_printf(draft->arena, "In %s, task %" PRId64 " %s %s against a median of %s",
+                           ag_stage_label(draft, in->stage), slow->last.id,
                            slow->last.is_running ? "has run for" : "took", time, median)
         .ptr;
 }
 
-static void word_data_skew(ag_fault *fault, const inspection *in, const tail *slow)
+static void describe_data_skew(ag_draft *draft, const check *in, const tail *slow)
 {
     static const struct {
         const char *verb, *noun, *own_name, *median_name;
@@ -85,80 +85,81 @@ static void word_data_skew(ag_fault *fault, const inspection *in, const tail *sl
         {"wrote", " records", "its records written", "median records written", AG_UNIT_COUNT},
     };
     ag_load_kind load = AG_MIN(heavy_load(in, &slow->last), AG_RECORDS_WRITTEN);
-    const char *times = state_times(fault, in, slow);
-    const char *own = ag_figure_of(fault, words[load].own_name, (double)slow->last.loads[load], words[load].unit);
-    const char *median = ag_figure_of(fault, words[load].median_name, (double)in->median.loads[load], words[load].unit);
-    AG_STATE(fault, "%s, and %s %s%s against %s.", times, words[load].verb, own, words[load].noun, median);
+    const char *times = describe_times(draft, in, slow);
+    const char *own = ag_add_figure(draft, words[load].own_name, (double)slow->last.loads[load], words[load].unit);
+    const char *median =
+        ag_add_figure(draft, words[load].median_name, (double)in->median.loads[load], words[load].unit);
+    AG_DESCRIBE(draft, "%s, and %s %s%s against %s.", times, words[load].verb, own, words[load].noun, median);
     if (load == AG_RECORDS_WRITTEN)
-        AG_ADVISE(fault, "A few input rows make most of the output. Find the key that a join or an explode multiplies, "
+        AG_ADVISE(draft, "A few input rows make most of the output. Find the key that a join or an explode multiplies, "
                          "and filter it out or repartition before that step.");
     else if (in->stage->shuffle_bytes < in->stage->input_bytes)
-        AG_ADVISE(fault, "The input is split unevenly. Rewrite the largest files smaller or in a splittable format "
+        AG_ADVISE(draft, "The input is split unevenly. Rewrite the largest files smaller or in a splittable format "
                          "(gzip is not), or repartition straight after reading.");
     else if (in->stage->sql_id == AG_NONE)
-        AG_ADVISE(fault, "Count the rows by key to find the hot ones. Salt them, or combine before the shuffle with "
+        AG_ADVISE(draft, "Count the rows by key to find the hot ones. Salt them, or combine before the shuffle with "
                          "reduceByKey or aggregateByKey.");
-    else if (ag_setting_is(in->report->outline, "spark.sql.adaptive.enabled", "false"))
-        AG_ADVISE(fault,
+    else if (ag_setting_is(in->report->stats, "spark.sql.adaptive.enabled", "false"))
+        AG_ADVISE(draft,
                   "Set spark.sql.adaptive.enabled, which splits the skewed partitions of a join. Otherwise count "
                   "the rows by key, and salt or filter the hot ones.");
     else
-        AG_ADVISE(fault, "Count the rows by key, and salt or filter the hot ones, such as null. For a join, broadcast "
+        AG_ADVISE(draft, "Count the rows by key, and salt or filter the hot ones, such as null. For a join, broadcast "
                          "the smaller side or lower spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes.");
 }
 
-static void word_stragglers(ag_fault *fault, const inspection *in, const tail *slow)
+static void describe_stragglers(ag_draft *draft, const check *in, const tail *slow)
 {
-    AG_STATE(fault, "%s, and neither its data nor its host explains that.", state_times(fault, in, slow));
-    AG_ADVISE(fault,
+    AG_DESCRIBE(draft, "%s, and neither its data nor its host explains that.", describe_times(draft, in, slow));
+    AG_ADVISE(draft,
               "Look in the executor's log for what task %" PRId64 " waited on, such as a remote call or a costly "
               "record. If it is another task in each run, set spark.speculation.",
               slow->last.id);
-    const ag_executor_lives *lives = &in->report->outline->lives;
-    if ((size_t)slow->last.executor < lives->count)
-        ag_link_executor(fault, lives->items[slow->last.executor].id);
+    const ag_executor_table *executors = &in->report->stats->executors;
+    if ((size_t)slow->last.executor < executors->count)
+        ag_link_executor(draft, executors->items[slow->last.executor].id);
 }
 
 /* The host is to blame if no executor there kept up. */
-static const char *culprit(ag_fault *fault, const inspection *in, const ag_executor_life *slow)
+static const char *slow_host_name(ag_draft *draft, const check *in, const ag_executor_info *slow)
 {
-    const ag_executor_lives *lives = &in->report->outline->lives;
-    const char *host = ag_quoted_name(fault, slow->host);
-    for (size_t place = 0; place < lives->count; place++)
-        if (in->executors[place].tasks && !is_slow_executor(&in->executors[place]) &&
-            ag_str_eq(lives->items[place].host, slow->host))
-            return ag_arena_printf(fault->arena, "executor %s on %s", ag_quoted_name(fault, slow->id), host).ptr;
-    return ag_arena_printf(fault->arena, "host %s", host).ptr;
+    const ag_executor_table *executors = &in->report->stats->executors;
+    const char *host = ag_short_name(draft, slow->host);
+    for (size_t index = 0; index < executors->count; index++)
+        if (in->executors[index].tasks && !is_slow_executor(&in->executors[index]) &&
+            ag_str_eq(executors->items[index].host, slow->host))
+            return ag_arena_printf(draft->arena, "executor %s on %s", ag_short_name(draft, slow->id), host).ptr;
+    return ag_arena_printf(draft->arena, "host %s", host).ptr;
 }
 
-static void report_slow_executor(const inspection *in, size_t place, double delay)
+static void report_slow_executor(const check *in, size_t index, double delay)
 {
-    const ag_outline *outline = in->report->outline;
-    const ag_executor_life *life = &outline->lives.items[place];
-    const executor_tally *tally = &in->executors[place];
+    const ag_run_stats *stats = in->report->stats;
+    const ag_executor_info *executor = &stats->executors.items[index];
+    const executor_tally *tally = &in->executors[index];
     double median = (double)in->median.time;
-    ag_cost cost = ag_cost_of_work(outline, in->stage, tally->slow_time - median * (double)tally->slow_tasks);
-    cost.wall = fmax(cost.wall, ag_cost_of_delay(outline, in->stage, delay).wall);
-    ag_fault *fault = ag_report_add(in->report, AG_FINDING_SLOW_HOST, ag_stable_hash(life->host, 0), cost);
-    if (!fault)
+    ag_cost cost = ag_cost_of_work(stats, in->stage, tally->slow_time - median * (double)tally->slow_tasks);
+    cost.wall = fmax(cost.wall, ag_cost_of_delay(stats, in->stage, delay).wall);
+    ag_draft *draft = ag_report_add(in->report, AG_FINDING_SLOW_HOST, ag_stable_hash(executor->host, 0), cost);
+    if (!draft)
         return;
-    fault->stage = in->stage;
-    const char *name = culprit(fault, in, life);
-    const char *count = ag_count_of(fault, "slow tasks there", (double)tally->slow_tasks, "task");
-    const char *mean = ag_figure_of(fault, "their mean", tally->slow_time / (double)tally->slow_tasks, AG_UNIT_MILLIS);
-    AG_STATE(fault, "In %s, %s took %s for each of %s against a median of %s, on no more data than the others.",
-             ag_stage_label(fault, in->stage), name, mean, count,
-             ag_figure_of(fault, "median task", median, AG_UNIT_MILLIS));
-    AG_ADVISE(fault,
+    draft->stage = in->stage;
+    const char *name = slow_host_name(draft, in, executor);
+    const char *count = ag_add_count(draft, "slow tasks there", (double)tally->slow_tasks, "task");
+    const char *mean = ag_add_figure(draft, "their mean", tally->slow_time / (double)tally->slow_tasks, AG_UNIT_MILLIS);
+    AG_DESCRIBE(draft, "In %s, %s took %s for each of %s against a median of %s, on no more data than the others.",
+                ag_stage_label(draft, in->stage), name, mean, count,
+                ag_add_figure(draft, "median task", median, AG_UNIT_MILLIS));
+    AG_ADVISE(draft,
               "Check the disks, network and other load of %s, or take it out of the cluster. Meanwhile "
               "spark.speculation runs its slow tasks elsewhere.",
               name);
-    ag_link_stage(fault, in->stage, AG_NONE);
-    ag_link_stage(fault, in->stage, tally->slowest_task);
-    ag_link_executor(fault, life->id);
+    ag_link_stage(draft, in->stage, AG_NONE);
+    ag_link_stage(draft, in->stage, tally->slowest_task);
+    ag_link_executor(draft, executor->id);
 }
 
-static void tally_executor(inspection *in, const ag_sampled_task *task)
+static void tally_executor(check *in, const ag_sampled_task *task)
 {
     executor_tally *tally = &in->executors[task->executor];
     bool is_slow = is_slower_by(in, task, ag_threshold.slow_host);
@@ -177,7 +178,7 @@ static void tally_executor(inspection *in, const ag_sampled_task *task)
 
 static void tally_task(void *context, const ag_sampled_task *task)
 {
-    inspection *in = context;
+    check *in = context;
     in->tasks++;
     in->work += (double)task->time;
     tally_executor(in, task);
@@ -188,58 +189,58 @@ static void tally_task(void *context, const ag_sampled_task *task)
 }
 
 /* Where slow tasks are common, some executor has mostly those by chance. */
-static bool are_slow_tasks_confined(const inspection *in)
+static bool are_slow_tasks_confined(const check *in)
 {
     double tasks = 0, slow_tasks = 0;
-    for (size_t place = 0; place <= in->report->outline->lives.count; place++)
-        if (!is_slow_executor(&in->executors[place])) {
-            tasks += (double)in->executors[place].tasks;
-            slow_tasks += (double)in->executors[place].slow_tasks;
+    for (size_t index = 0; index <= in->report->stats->executors.count; index++)
+        if (!is_slow_executor(&in->executors[index])) {
+            tasks += (double)in->executors[index].tasks;
+            slow_tasks += (double)in->executors[index].slow_tasks;
         }
     return slow_tasks <= ag_threshold.slow_elsewhere * tasks;
 }
 
-static void inspect(inspection *in)
+static void run_check(check *in)
 {
-    const ag_outline *outline = in->report->outline;
-    memset(in->executors, 0, (outline->lives.count + 1) * sizeof *in->executors);
-    ag_sample_tasks(outline, in->stage, tally_task, in);
+    const ag_run_stats *stats = in->report->stats;
+    memset(in->executors, 0, (stats->executors.count + 1) * sizeof *in->executors);
+    ag_sample_tasks(stats, in->stage, tally_task, in);
     const tail *slow = &in->slow;
     double delay = delay_by_tail(in);
     bool is_heavy = slow->count && heavy_load(in, &slow->last) < AG_LOADS;
     bool are_confined = are_slow_tasks_confined(in);
-    for (size_t place = 0; are_confined && place < outline->lives.count; place++) {
-        if (!is_slow_executor(&in->executors[place]))
+    for (size_t index = 0; are_confined && index < stats->executors.count; index++) {
+        if (!is_slow_executor(&in->executors[index]))
             continue;
-        bool has_tail = slow->count && !is_heavy && (size_t)slow->last.executor == place;
-        report_slow_executor(in, place, has_tail ? delay : 0);
+        bool has_tail = slow->count && !is_heavy && (size_t)slow->last.executor == index;
+        report_slow_executor(in, index, has_tail ? delay : 0);
         delay = has_tail ? 0 : delay;
     }
-    ag_cost cost = ag_cost_of_delay(outline, in->stage, delay);
+    ag_cost cost = ag_cost_of_delay(stats, in->stage, delay);
     if (!slow->count || cost.wall < ag_threshold.least_delay)
         return;
     if (is_heavy)
-        ag_bitset_add(&in->report->skewed, in->stage - outline->stages.items);
-    ag_fault *fault =
+        ag_bitset_add(&in->report->skewed, in->stage - stats->stages.items);
+    ag_draft *draft =
         ag_report_stage(in->report, is_heavy ? AG_FINDING_DATA_SKEW : AG_FINDING_STRAGGLERS, in->stage, cost);
-    if (fault)
-        (is_heavy ? word_data_skew : word_stragglers)(fault, in, slow);
+    if (draft)
+        (is_heavy ? describe_data_skew : describe_stragglers)(draft, in, slow);
 }
 
 void ag_find_skew(ag_report *report)
 {
-    const ag_outline *outline = report->outline;
+    const ag_run_stats *stats = report->stats;
     ag_candidates stages = {0};
-    AG_EACH (stage, outline->stages)
+    AG_EACH (stage, stats->stages)
         if (stage->succeeded + stage->running > 1 && ag_length(ag_working_span(stage)) >= ag_threshold.least_delay)
             AG_PUSH(stages, (ag_candidate){stage->span.to - stage->first_launch, stage});
     ag_keep_longest(&stages);
-    executor_tally *executors = ag_alloc((outline->lives.count + 1) * sizeof *executors);
+    executor_tally *executors = ag_alloc((stats->executors.count + 1) * sizeof *executors);
     AG_EACH (candidate, stages) {
-        const ag_stage_outline *stage = candidate->item;
-        inspection in = {report, stage, executors, .slow.others_end = stage->first_launch};
-        if (ag_median_task(outline, stage, &in.median))
-            inspect(&in);
+        const ag_stage_stats *stage = candidate->item;
+        check in = {report, stage, executors, .slow.others_end = stage->first_launch};
+        if (ag_median_task(stats, stage, &in.median))
+            run_check(&in);
     }
     free(executors);
     free(stages.items);

@@ -1,4 +1,5 @@
-/* Streaming runs that never pause, and whose batches or backlog keep growing, or whose batches have become slow. */
+/* Finds streaming runs that never pause, and whose batches or backlog keep growing or whose batches have become slow.
+ */
 #include "base/clock.h"
 #include "base/select.h"
 #include "insight/findings/rules.h"
@@ -9,8 +10,8 @@ enum { EARLY, MIDDLE, LATE, THIRDS };
 
 typedef struct {
     int64_t id, start, duration;
-    int64_t period; /* since the start of the report before */
-    int64_t pause;  /* since the end of that */
+    int64_t period; /* It started this long after the previous batch started. */
+    int64_t pause;  /* It started this long after the previous batch ended. */
     int64_t rows;
     double backlog, input_rate, processed_rate;
 } batch;
@@ -29,14 +30,15 @@ typedef struct {
     int64_t number;
     const ag_stream_run *run;
     ag_arena arena;
-} inspection;
+} check;
 
 static double number_in(ag_str text)
 {
-    return (double)ag_or(ag_id_in(text), 0);
+    return (double)ag_or(ag_parse_id(text), 0);
 }
 
-/* In the source's own unit: Kafka's offsets, Delta's and Auto Loader's bytes, or plain numeric offsets. */
+/* The backlog is in the source's own unit: Kafka's offsets, Delta's and Auto Loader's bytes, or plain numeric offsets.
+ */
 static double backlog_of(const ag_stream_source *source)
 {
     double backlog = number_in(ag_map_value(source->metrics, "maxOffsetsBehindLatest")) +
@@ -51,15 +53,15 @@ static double finite_or_zero(double rate)
     return isfinite(rate) ? rate : 0;
 }
 
-static bool read_report(inspection *in, int64_t number, ag_progress *report, int64_t *start)
+static bool read_report(check *in, int64_t number, ag_progress *report, int64_t *start)
 {
-    return ag_read_into(in->report->outline->app->reader, AG_RUN_PROGRESS, AG_KEY(in->number, number), report,
+    return ag_read_into(in->report->stats->app->reader, AG_RUN_PROGRESS, AG_KEY(in->number, number), report,
                         &in->arena) &&
            ag_date_parse(report->core.timestamp, start);
 }
 
 /* Spark's input rate cannot tell a pause: it counts from the last poll for data, which may be 10 ms ago. */
-static bool read_batch(inspection *in, int64_t number, batch *out)
+static bool read_batch(check *in, int64_t number, batch *out)
 {
     ag_progress report, previous;
     int64_t start, previous_start;
@@ -80,8 +82,8 @@ static bool read_batch(inspection *in, int64_t number, batch *out)
     return true;
 }
 
-/* Evenly, from the report `first` to the run's last. Empty if one cannot be read. */
-static batch_list sample_from(inspection *in, int64_t first)
+/* Samples evenly from the report `first` to the last. Gives an empty list if one cannot be read. */
+static batch_list sample_from(check *in, int64_t first)
 {
     int64_t reports = in->run->progress_count - first;
     int64_t count = AG_MIN(reports, (int64_t)ag_threshold.stream_window) / THIRDS * THIRDS;
@@ -116,54 +118,55 @@ static bool is_busy(const means *mean)
     return mean->processed_rate > 0 && mean->duration >= ag_threshold.stream_busy * (mean->duration + mean->pause);
 }
 
-/* Costs the time from `since` to the end of the last batch. Returns a fault that has its links, or NULL. */
-static ag_fault *report_run(const inspection *in, int64_t since, batch_list late)
+/* Prices the time from `since` to the end of the last batch. Returns a draft that has its links, or NULL. */
+static ag_draft *report_run(const check *in, int64_t since, batch_list late)
 {
     const batch *last = &late.items[late.count - 1];
-    ag_fault *fault = ag_report_add(in->report, AG_FINDING_STREAM_BEHIND, ag_stable_hash(in->run->query_id, 0),
+    ag_draft *draft = ag_report_add(in->report, AG_FINDING_STREAM_BEHIND, ag_stable_hash(in->run->query_id, 0),
                                     (ag_cost){ag_length((ag_range){since, last->start + last->duration}), 0});
-    if (!fault)
+    if (!draft)
         return NULL;
-    ag_link_run(fault, in->run->run_id);
+    ag_link_run(draft, in->run->run_id);
     ag_targets targets =
-        ag_link_targets(in->report->outline->app->reader, (ag_link){AG_SUBJECT_RUN, in->number}, last->id);
+        ag_link_targets(in->report->stats->app->reader, (ag_link){AG_SUBJECT_RUN, in->number}, last->id);
     if (targets.executions.count)
-        ag_link_query(fault, targets.executions.items[0]);
-    return fault;
+        ag_link_query(draft, targets.executions.items[0]);
+    return draft;
 }
 
-static void state_change(ag_fault *fault, const inspection *in, const means *late, ag_str change)
+static void describe_change(ag_draft *draft, const check *in, const means *late, ag_str change)
 {
-    const char *query = ag_quoted_name(fault, ag_str_or(in->run->name, in->run->query_id));
-    const char *input = ag_figure_of(fault, "rows in a second", late->input_rate, AG_UNIT_COUNT);
-    const char *processed = ag_figure_of(fault, "rows done a second", late->processed_rate, AG_UNIT_COUNT);
-    AG_STATE(fault, "The query \"%s\" runs without a pause, taking in %s rows a second and processing %s, and its %s.",
-             query, input, processed, change.ptr);
+    const char *query = ag_short_name(draft, ag_str_or(in->run->name, in->run->query_id));
+    const char *input = ag_add_figure(draft, "rows in a second", late->input_rate, AG_UNIT_COUNT);
+    const char *processed = ag_add_figure(draft, "rows done a second", late->processed_rate, AG_UNIT_COUNT);
+    AG_DESCRIBE(draft,
+                "The query \"%s\" runs without a pause, taking in %s rows a second and processing %s, and its %s.",
+                query, input, processed, change.ptr);
 }
 
 /* `interval` is that of a trigger which the batches no longer meet, or 0. */
-static void word_slow_batches(ag_fault *fault, const inspection *in, double before, batch_list late, double interval)
+static void describe_slow_batches(ag_draft *draft, const check *in, double before, batch_list late, double interval)
 {
     means now = means_of(late);
-    const char *from = ag_figure_of(fault, "early batches", before, AG_UNIT_MILLIS);
-    const char *to = ag_figure_of(fault, "late batches", now.duration, AG_UNIT_MILLIS);
-    ag_str change = ag_arena_printf(fault->arena, "batches grew from %s to %s", from, to);
+    const char *from = ag_add_figure(draft, "early batches", before, AG_UNIT_MILLIS);
+    const char *to = ag_add_figure(draft, "late batches", now.duration, AG_UNIT_MILLIS);
+    ag_str change = ag_arena_printf(draft->arena, "batches grew from %s to %s", from, to);
     if (interval)
-        change = ag_arena_printf(fault->arena, "%s, past the interval of %s at which they used to start", change.ptr,
-                                 ag_figure_of(fault, "early interval", interval, AG_UNIT_MILLIS));
-    state_change(fault, in, &now, change);
-    AG_ADVISE(fault,
+        change = ag_arena_printf(draft->arena, "%s, past the interval of %s at which they used to start", change.ptr,
+                                 ag_add_figure(draft, "early interval", interval, AG_UNIT_MILLIS));
+    describe_change(draft, in, &now, change);
+    AG_ADVISE(draft,
               "Add cores and source partitions, or speed up the longest stage of batch %" PRId64 ". If its state "
               "grows, bound it with a watermark.",
               late.items[late.count - 1].id);
 }
 
-static void word_backlog(ag_fault *fault, const inspection *in, const means *early, const means *late)
+static void describe_backlog(ag_draft *draft, const check *in, const means *early, const means *late)
 {
-    const char *from = ag_figure_of(fault, "early backlog", early->backlog, AG_UNIT_COUNT);
-    const char *to = ag_figure_of(fault, "late backlog", late->backlog, AG_UNIT_COUNT);
-    state_change(fault, in, late, ag_arena_printf(fault->arena, "source's backlog grew from %s to %s", from, to));
-    AG_ADVISE(fault, "Raise the limit on a batch, such as maxOffsetsPerTrigger, and add cores and source partitions.");
+    const char *from = ag_add_figure(draft, "early backlog", early->backlog, AG_UNIT_COUNT);
+    const char *to = ag_add_figure(draft, "late backlog", late->backlog, AG_UNIT_COUNT);
+    describe_change(draft, in, late, ag_arena_printf(draft->arena, "source's backlog grew from %s to %s", from, to));
+    AG_ADVISE(draft, "Raise the limit on a batch, such as maxOffsetsPerTrigger, and add cores and source partitions.");
 }
 
 static bool keeps_growing(double early, double middle, double late)
@@ -171,23 +174,23 @@ static bool keeps_growing(double early, double middle, double late)
     return early < middle && middle < late && late >= ag_threshold.stream_growth * early;
 }
 
-static bool check_trend(const inspection *in, batch_list sample)
+static bool check_trend(const check *in, batch_list sample)
 {
     means early = means_of(third_of(sample, EARLY)), middle = means_of(third_of(sample, MIDDLE)),
           late = means_of(third_of(sample, LATE));
     bool is_slowing = keeps_growing(early.duration, middle.duration, late.duration);
     if (!is_busy(&late) || !(is_slowing || keeps_growing(early.backlog, middle.backlog, late.backlog)))
         return false;
-    ag_fault *fault = report_run(in, third_of(sample, MIDDLE).items[0].start, third_of(sample, LATE));
-    if (fault && is_slowing)
-        word_slow_batches(fault, in, early.duration, third_of(sample, LATE), 0);
-    else if (fault)
-        word_backlog(fault, in, &early, &late);
+    ag_draft *draft = report_run(in, third_of(sample, MIDDLE).items[0].start, third_of(sample, LATE));
+    if (draft && is_slowing)
+        describe_slow_batches(draft, in, early.duration, third_of(sample, LATE), 0);
+    else if (draft)
+        describe_backlog(draft, in, &early, &late);
     return true;
 }
 
-/* Of one member, over the batches that had rows. 0 unless most had. */
-static double median_of(inspection *in, batch_list batches, size_t offset)
+/* Takes the median of one member over the batches that had rows. Gives 0 unless most had. */
+static double median_of(check *in, batch_list batches, size_t offset)
 {
     int64_t *values = AG_ARENA_NEW(&in->arena, int64_t, batches.count), median = 0;
     size_t count = 0;
@@ -199,8 +202,8 @@ static double median_of(inspection *in, batch_list batches, size_t offset)
     return (double)median;
 }
 
-/* A trigger is not logged, but shows where most batches waited, and then started at one pace. 0 if none shows. */
-static double trigger_interval(inspection *in, batch_list batches)
+/* A trigger is not logged, but shows where most batches waited, and then started at one pace. Gives 0 otherwise. */
+static double trigger_interval(check *in, batch_list batches)
 {
     double interval = median_of(in, batches, offsetof(batch, period));
     size_t punctual = 0;
@@ -210,8 +213,8 @@ static double trigger_interval(inspection *in, batch_list batches)
     return punctual > batches.count / 2 && interval >= ag_threshold.stream_delay ? interval : 0;
 }
 
-/* Batches that became slow and stayed so make no trend. */
-static void check_level(inspection *in, batch_list whole, batch_list latest)
+/* Finds batches that became slow and stayed so, which check_trend does not see. */
+static void check_level(check *in, batch_list whole, batch_list latest)
 {
     batch_list early = third_of(whole, EARLY);
     double usual = median_of(in, early, offsetof(batch, duration)), interval = trigger_interval(in, early);
@@ -225,14 +228,14 @@ static void check_level(inspection *in, batch_list whole, batch_list latest)
     int64_t since = latest.items[0].start;
     for (size_t i = whole.count; i && (double)whole.items[i - 1].duration >= limit; i--)
         since = AG_MIN(since, whole.items[i - 1].start);
-    ag_fault *fault = report_run(in, since, latest);
-    if (fault)
-        word_slow_batches(fault, in, usual, latest, interval);
+    ag_draft *draft = report_run(in, since, latest);
+    if (draft)
+        describe_slow_batches(draft, in, usual, latest, interval);
 }
 
-static void inspect(inspection *in)
+static void run_check(check *in)
 {
-    int64_t first = 1; /* the first batch warms up, and reads all that was waiting */
+    int64_t first = 1; /* Batch 0 warms up, and reads all that was waiting. */
     int64_t first_recent = in->run->progress_count - (int64_t)ag_threshold.stream_window;
     if ((double)(in->run->progress_count - first) < ag_threshold.stream_batches)
         return;
@@ -246,10 +249,10 @@ static void inspect(inspection *in)
 
 void ag_find_lagging_streams(ag_report *report)
 {
-    ag_scan *scan = ag_scan_begin(report->outline->app->reader, AG_RUNS, AG_NO_KEY, AG_ASCENDING);
+    ag_scan *scan = ag_scan_begin(report->stats->app->reader, AG_RUNS, AG_NO_KEY, AG_ASCENDING);
     for (ag_stream_run run; ag_scan_next(scan, &run);) {
-        inspection in = {report, ag_scan_number(scan, 0), &run};
-        inspect(&in);
+        check in = {report, ag_scan_number(scan, 0), &run};
+        run_check(&in);
         ag_arena_free(&in.arena);
     }
     ag_scan_end(scan);

@@ -6,24 +6,25 @@
 #include "store/task_measure.h"
 
 typedef struct {
-    int32_t place;
+    int32_t index;
     int64_t cold_tasks_left;
 } worker;
 
-static worker *worker_of(ag_walk *walk, size_t row, const ag_outline *outline, ag_map *workers, ag_arena *arena)
+static worker *worker_of(ag_walk *walk, size_t row, const ag_run_stats *stats, ag_map *workers, ag_arena *arena)
 {
-    void **note = ag_walk_note(walk, AG_TEXT_COLUMN(executor), row);
-    if (*note)
-        return *note;
-    const ag_executor_life *life = ag_find_life(outline->lives, ag_walk_text(walk, AG_TEXT_COLUMN(executor), row));
-    int32_t place = (int32_t)(life ? (size_t)(life - outline->lives.items) : outline->lives.count);
-    ag_map_entry *entry = ag_map_put_id(workers, place);
+    void **cached = ag_walk_cache(walk, AG_TEXT_COLUMN(executor), row);
+    if (*cached)
+        return *cached;
+    const ag_executor_info *executor =
+        ag_executor_by_id(stats->executors, ag_walk_text(walk, AG_TEXT_COLUMN(executor), row));
+    int32_t index = (int32_t)(executor ? (size_t)(executor - stats->executors.items) : stats->executors.count);
+    ag_map_entry *entry = ag_map_put_id(workers, index);
     if (!entry->value) {
         entry->value = AG_ARENA_NEW(arena, worker, 1);
         *(worker *)entry->value =
-            (worker){place, life && life->cores > 0 ? life->cores / outline->task_cores : INT64_MAX};
+            (worker){index, executor && executor->cores > 0 ? executor->cores / stats->task_cores : INT64_MAX};
     }
-    return *note = entry->value;
+    return *cached = entry->value;
 }
 
 static int64_t run_time_of(ag_walk *walk, size_t row)
@@ -48,7 +49,7 @@ static ag_sampled_task task_in(ag_walk *walk, size_t row, worker *own)
         .id = AG_CELL(walk, id, row),
         .end = ag_walk_number(walk, AG_END_TIME, row),
         .time = is_running ? ag_walk_number(walk, AG_TIME_TAKEN, row) : run_time_of(walk, row),
-        .executor = own->place,
+        .executor = own->index,
         .is_running = is_running,
         .is_cold = own->cold_tasks_left-- > 0,
     };
@@ -57,11 +58,11 @@ static ag_sampled_task task_in(ag_walk *walk, size_t row, worker *own)
     return task;
 }
 
-/* Of a load, or of the time for AG_LOADS. It is the lower one, so that of two tasks the slower can stand out. */
-static bool find_median(const ag_outline *outline, const ag_stage_outline *stage, ag_load_kind load, int64_t *median)
+/* AG_LOADS stands for the time. This is the lower median, so that the slower of two tasks can stand out. */
+static bool find_median(const ag_run_stats *stats, const ag_stage_stats *stage, ag_load_kind load, int64_t *median)
 {
     AG_VEC(int64_t) values = {0};
-    ag_walk *walk = ag_walk_begin(outline->app, AG_KEY(stage->id, stage->attempt));
+    ag_walk *walk = ag_walk_begin(stats->app, AG_KEY(stage->id, stage->attempt));
     while (ag_walk_next(walk))
         for (size_t row = 0; row < walk->block.rows; row++)
             if (AG_CELL(walk, status, row) == AG_TASK_SUCCESS)
@@ -73,25 +74,25 @@ static bool find_median(const ag_outline *outline, const ag_stage_outline *stage
     return values.count;
 }
 
-bool ag_median_task(const ag_outline *outline, const ag_stage_outline *stage, ag_sampled_task *median)
+bool ag_median_task(const ag_run_stats *stats, const ag_stage_stats *stage, ag_sampled_task *median)
 {
-    bool is_found = find_median(outline, stage, AG_LOADS, &median->time);
+    bool is_found = find_median(stats, stage, AG_LOADS, &median->time);
     for (ag_load_kind load = 0; is_found && load < AG_LOADS; load++)
-        is_found = find_median(outline, stage, load, &median->loads[load]);
+        is_found = find_median(stats, stage, load, &median->loads[load]);
     return is_found;
 }
 
-void ag_sample_tasks(const ag_outline *outline, const ag_stage_outline *stage, ag_task_visit *visit, void *context)
+void ag_sample_tasks(const ag_run_stats *stats, const ag_stage_stats *stage, ag_task_visit *visit, void *context)
 {
     ag_map workers = {0};
     ag_arena arena = {0};
-    ag_walk *walk = ag_walk_begin(outline->app, AG_KEY(stage->id, stage->attempt));
+    ag_walk *walk = ag_walk_begin(stats->app, AG_KEY(stage->id, stage->attempt));
     while (ag_walk_next(walk))
         for (size_t row = 0; row < walk->block.rows; row++) {
             int64_t status = AG_CELL(walk, status, row);
             if (status != AG_TASK_SUCCESS && (!stage->is_active || ag_task_is_finished(status)))
                 continue;
-            ag_sampled_task task = task_in(walk, row, worker_of(walk, row, outline, &workers, &arena));
+            ag_sampled_task task = task_in(walk, row, worker_of(walk, row, stats, &workers, &arena));
             visit(context, &task);
         }
     ag_walk_end(walk);

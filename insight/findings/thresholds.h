@@ -1,4 +1,4 @@
-/* Every number by which a finding is made or costed. docs/findings.md has the same table, and a test compares them. */
+/* These numbers decide and price every finding. The manual has the same table, and a test compares them. */
 #pragma once
 
 #include "schemas/finding.h"

@@ -1,4 +1,4 @@
-/* Core time held and used, and the attempts that wasted it. */
+/* Sums the core time held and used, and finds the attempts that wasted it. */
 #include "insight/core/walk.h"
 #include "insight/findings/losses.h"
 #include "insight/findings/rules.h"
@@ -9,7 +9,7 @@ typedef struct {
     ag_report *report;
     double used, wasted;
     ag_losses losses;
-} ledger;
+} waste;
 
 static void add_attempts(ag_attempts *sum, const ag_attempts *more)
 {
@@ -22,24 +22,23 @@ static void add_attempts(ag_attempts *sum, const ag_attempts *more)
     sum->time += more->time;
 }
 
-/* What the rows of a block that have one error text share. */
 typedef struct {
     ag_error_shape shape;
     ag_error_kind kind;
-} verdict;
+} failure_class;
 
-static const verdict *verdict_on(ledger *l, ag_walk *walk, size_t row, ag_arena *arena)
+static const failure_class *classify_row(waste *all, ag_walk *walk, size_t row, ag_arena *arena)
 {
-    void **note = ag_walk_note(walk, AG_TEXT_COLUMN(error), row);
-    if (!*note) {
+    void **cached = ag_walk_cache(walk, AG_TEXT_COLUMN(error), row);
+    if (!*cached) {
         ag_error_text error = ag_read_error(ag_walk_text(walk, AG_TEXT_COLUMN(error), row));
-        *note = AG_ARENA_NEW(arena, verdict, 1);
-        *(verdict *)*note = (verdict){error.shape, ag_losses_classify(&l->losses, &error)};
+        *cached = AG_ARENA_NEW(arena, failure_class, 1);
+        *(failure_class *)*cached = (failure_class){error.shape, ag_losses_classify(&all->losses, &error)};
     }
-    return *note;
+    return *cached;
 }
 
-static cause cause_of(const verdict *failure)
+static cause cause_of(const failure_class *failure)
 {
     /* A fetch failure quotes the trouble of another executor, and is only a symptom of it. */
     if (failure->shape == AG_SHAPE_FETCH)
@@ -50,92 +49,92 @@ static cause cause_of(const verdict *failure)
 }
 
 /* Returns the core time of all the stage's attempts. */
-static double read_attempts(ledger *l, const ag_stage_outline *stage, ag_attempts ended[CAUSES])
+static double read_attempts(waste *all, const ag_stage_stats *stage, ag_attempts ended[CAUSES])
 {
-    const ag_outline *outline = l->report->outline;
+    const ag_run_stats *stats = all->report->stats;
     double used = 0;
-    ag_arena verdicts = {0};
-    ag_walk *walk = ag_walk_begin(outline->app, AG_KEY(stage->id, stage->attempt));
+    ag_arena classes = {0};
+    ag_walk *walk = ag_walk_begin(stats->app, AG_KEY(stage->id, stage->attempt));
     while (ag_walk_next(walk))
         for (size_t row = 0; row < walk->block.rows; row++) {
-            void **note = ag_walk_note(walk, AG_TEXT_COLUMN(executor), row);
-            if (!*note)
-                *note = ag_find_life(outline->lives, ag_walk_text(walk, AG_TEXT_COLUMN(executor), row));
-            const ag_executor_life *life = *note;
+            void **cached = ag_walk_cache(walk, AG_TEXT_COLUMN(executor), row);
+            if (!*cached)
+                *cached = ag_executor_by_id(stats->executors, ag_walk_text(walk, AG_TEXT_COLUMN(executor), row));
+            const ag_executor_info *executor = *cached;
             int64_t status = AG_CELL(walk, status, row), time = ag_walk_number(walk, AG_TIME_TAKEN, row);
-            double core_time = (double)time * (double)ag_task_cores(life);
+            double core_time = (double)time * (double)ag_task_cores(executor);
             used += core_time;
             if (status != AG_TASK_FAILED && status != AG_TASK_KILLED)
                 continue;
-            l->wasted += core_time;
+            all->wasted += core_time;
             ag_attempts attempt = {1, (double)time, time, AG_CELL(walk, id, row)};
             if (status == AG_TASK_KILLED) {
                 add_attempts(&ended[KILLED], &attempt);
                 continue;
             }
-            const verdict *failure = verdict_on(l, walk, row, &verdicts);
+            const failure_class *failure = classify_row(all, walk, row, &classes);
             attempt.longest_error = failure->kind;
             add_attempts(&ended[cause_of(failure)], &attempt);
-            if (life && failure->shape == AG_SHAPE_LOSS)
-                ag_bitset_add(&l->losses.died_at_work, life - outline->lives.items);
+            if (executor && failure->shape == AG_SHAPE_LOSS)
+                ag_bitset_add(&all->losses.lost_with_tasks, executor - stats->executors.items);
         }
     ag_walk_end(walk);
-    ag_arena_free(&verdicts);
+    ag_arena_free(&classes);
     return used;
 }
 
-static void add_loss(const ag_outline *outline, ag_loss *sum, const ag_stage_outline *stage, const ag_attempts *lost)
+static void add_loss(const ag_run_stats *stats, ag_loss *sum, const ag_stage_stats *stage, const ag_attempts *lost)
 {
     if (lost->count && (!sum->stage || lost->longest_time > sum->tasks.longest_time))
         sum->stage = stage;
     add_attempts(&sum->tasks, lost);
-    sum->cost = ag_cost_sum(sum->cost, ag_cost_of_work(outline, stage, lost->time));
+    sum->cost = ag_cost_sum(sum->cost, ag_cost_of_work(stats, stage, lost->time));
 }
 
-static void report_retries(ag_report *report, const ag_stage_outline *stage, const ag_attempts ended[CAUSES])
+static void report_retries(ag_report *report, const ag_stage_stats *stage, const ag_attempts ended[CAUSES])
 {
     ag_attempts all = ended[FAILED];
-    if (!stage->is_cancelled) /* a cancel is no fault */
+    if (!stage->is_cancelled) /* A cancel was wanted, so it wasted nothing. */
         add_attempts(&all, &ended[KILLED]);
     if (!all.count)
         return;
-    ag_fault *fault =
-        ag_report_stage(report, AG_FINDING_WASTED_WORK, stage, ag_cost_of_work(report->outline, stage, all.time));
-    if (!fault)
+    ag_draft *draft =
+        ag_report_stage(report, AG_FINDING_WASTED_WORK, stage, ag_cost_of_work(report->stats, stage, all.time));
+    if (!draft)
         return;
     int64_t killed = all.count - ended[FAILED].count;
-    const char *count = ag_count_of(fault, "attempts", (double)all.count, "task attempt");
+    const char *count = ag_add_count(draft, "attempts", (double)all.count, "task attempt");
     const char *fate = !killed ? "failed" : killed == all.count ? "were killed" : "failed or were killed";
-    const char *time = ag_figure_of(fault, "their task time", all.time, AG_UNIT_MILLIS);
+    const char *time = ag_add_figure(draft, "their task time", all.time, AG_UNIT_MILLIS);
     const char *share =
-        ag_figure_of(fault, "of the stage's", fmin(all.time / fmax((double)stage->task_time, 1), 1), AG_UNIT_SHARE);
-    AG_STATE(fault, "In %s, %s that %s took %s, which is %s of its task time.", ag_stage_label(fault, stage), count,
-             all.count == 1 && killed ? "was killed" : fate, time, share);
+        ag_add_figure(draft, "of the stage's", fmin(all.time / fmax((double)stage->task_time, 1), 1), AG_UNIT_SHARE);
+    AG_DESCRIBE(draft, "In %s, %s that %s took %s, which is %s of its task time.", ag_stage_label(draft, stage), count,
+                all.count == 1 && killed ? "was killed" : fate, time, share);
     if (ended[FAILED].count)
-        AG_ADVISE(fault,
+        AG_ADVISE(draft,
                   "Read the error of task %" PRId64 " and mend its cause. If it is transient, retry the failing call "
                   "inside the task, so that the task's other work is kept.",
                   ended[FAILED].longest_task);
     else
-        AG_ADVISE(fault,
+        AG_ADVISE(draft,
                   "Read why task %" PRId64 " was killed. If speculation killed it, raise "
                   "spark.speculation.multiplier or spark.speculation.quantile, so that fewer copies start.",
                   all.longest_task);
-    ag_link_stage(fault, stage, ended[FAILED].count ? ended[FAILED].longest_task : all.longest_task);
+    ag_link_stage(draft, stage, ended[FAILED].count ? ended[FAILED].longest_task : all.longest_task);
 }
 
 /* Successes beyond the stage's partitions made output again that had been lost. */
-static void add_repeats(ledger *l, const ag_stage_outline *stage, int64_t repeats, const ag_attempts ended[CAUSES])
+static void add_repeats(waste *all, const ag_stage_stats *stage, int64_t repeats, const ag_attempts ended[CAUSES])
 {
     double time = (double)stage->task_time;
     for (cause c = 0; c < CAUSES; c++)
         time -= ended[c].time;
     ag_cost cost =
-        ag_cost_of_work(l->report->outline, stage, fmax(time, 0) * (double)repeats / (double)stage->succeeded);
-    l->losses.repeats += (double)repeats;
-    l->losses.repeated = l->losses.repeated ? l->losses.repeated : stage;
-    l->wasted += cost.core;
-    l->losses.executors.cost = ag_cost_sum(l->losses.executors.cost, cost);
+        ag_cost_of_work(all->report->stats, stage, fmax(time, 0) * (double)repeats / (double)stage->succeeded);
+    all->losses.repeats += (double)repeats;
+    all->losses.repeated = all->losses.repeated ? all->losses.repeated : stage;
+    all->wasted += cost.core;
+    all->losses.executors.cost = ag_cost_sum(all->losses.executors.cost, cost);
 }
 
 static int64_t whole_millis(double time)
@@ -145,30 +144,30 @@ static int64_t whole_millis(double time)
 
 void ag_find_waste(ag_report *report)
 {
-    const ag_outline *outline = report->outline;
-    ledger l = {report};
+    const ag_run_stats *stats = report->stats;
+    waste all = {report};
     ag_core_account *cores = &report->cores;
-    cores->held = whole_millis(ag_curve_area(&outline->held, outline->span));
+    cores->held = whole_millis(ag_curve_area(&stats->held, stats->span));
     int64_t partitions_left = 0;
-    AG_EACH (stage, outline->stages) {
+    AG_EACH (stage, stats->stages) {
         ag_attempts ended[CAUSES] = {0};
-        if (stage->unsuccessful || stage->running || !outline->are_tasks_alike)
-            l.used += read_attempts(&l, stage, ended);
+        if (stage->unsuccessful || stage->running || !stats->has_uniform_task_cores)
+            all.used += read_attempts(&all, stage, ended);
         else
-            l.used += (double)stage->task_time * (double)outline->task_cores;
-        add_loss(outline, &l.losses.memory, stage, &ended[OUT_OF_MEMORY]);
-        add_loss(outline, &l.losses.executors, stage, &ended[EXECUTOR_LOST]);
+            all.used += (double)stage->task_time * (double)stats->task_cores;
+        add_loss(stats, &all.losses.memory, stage, &ended[OUT_OF_MEMORY]);
+        add_loss(stats, &all.losses.executors, stage, &ended[EXECUTOR_LOST]);
         report_retries(report, stage, ended);
-        if (stage == outline->stages.items || stage[-1].id != stage->id)
+        if (stage == stats->stages.items || stage[-1].id != stage->id)
             partitions_left = AG_MAX(stage->tasks, 0);
         if (stage->succeeded > partitions_left)
-            add_repeats(&l, stage, stage->succeeded - partitions_left, ended);
+            add_repeats(&all, stage, stage->succeeded - partitions_left, ended);
         partitions_left = AG_MAX(partitions_left - stage->succeeded, 0);
     }
-    cores->used = whole_millis(l.used);
-    AG_RECONCILE_CORES(outline->lives, cores->held, cores->used);
+    cores->used = whole_millis(all.used);
+    AG_RECONCILE_CORES(stats->executors, cores->held, cores->used);
     cores->idle = cores->held - cores->used;
-    cores->wasted = AG_MIN(whole_millis(l.wasted), cores->used);
-    ag_report_losses(report, &l.losses);
-    ag_losses_free(&l.losses);
+    cores->wasted = AG_MIN(whole_millis(all.wasted), cores->used);
+    ag_report_losses(report, &all.losses);
+    ag_losses_free(&all.losses);
 }

@@ -25,7 +25,7 @@ static const char *grouped(ag_arena *arena, double value)
     return text;
 }
 
-/* A decimal only where it tells something. */
+/* Shows one decimal below 100, unless it is zero. */
 static const char *rounded(ag_arena *arena, double value)
 {
     double tenths = round(value * 10);

@@ -1,7 +1,6 @@
-/* Numbers in words. */
 #pragma once
 
 #include "schemas/finding.h"
 
-/* Such as "1,204", "3.5 GiB", "4.2 min", "12x" and "35%". */
+/* Formats a number for people, such as "1,204", "3.5 GiB", "4.2 min", "12x" and "35%". */
 const char *ag_figure_text(ag_arena *arena, double value, ag_figure_unit unit);

@@ -3,22 +3,22 @@
 
 #include "insight/views/stages.h"
 
-enum { SORTED_BYTES = 100 }; /* of a name */
+enum { MAX_SORTED_NAME = 100 };
 
 typedef struct {
     int64_t number, id, attempt;
     ag_str name;
-    const ag_stage *held; /* if it is not as stored */
+    const ag_stage *stage; /* A job's view of a stage differs from the stored record. */
 } hit;
 
 typedef struct {
     const ag_app_reader *app;
     const ag_list_query *query;
     int64_t wanted_id;
-    const ag_stage *held;
+    const ag_stage *stage;
     AG_VEC(hit) hits;
     ag_arena names;
-} gathering;
+} list_scan;
 
 static int64_t sort_number(const ag_list_query *query, const ag_item *item)
 {
@@ -42,31 +42,31 @@ static int64_t sort_number(const ag_list_query *query, const ag_item *item)
 static bool is_within(ag_span span, ag_range window)
 {
     return ag_range_is_open(window) ||
-           (span.start != AG_NONE && ag_range_meets(window, span.start, span.start + ag_or(span.duration, 0)));
+           (span.start != AG_NONE && ag_range_overlaps(window, span.start, span.start + ag_or(span.duration, 0)));
 }
 
-static void gather(const ag_item_record *record, const ag_item *item, void *context)
+static void add_hit(const ag_item_record *record, const ag_item *item, void *context)
 {
-    gathering *all = context;
+    list_scan *all = context;
     const ag_list_query *query = all->query;
-    if (!ag_set_admits(query->statuses, item->status) || !is_within(item->span, query->window) ||
+    if (!ag_set_allows(query->statuses, item->status) || !is_within(item->span, query->window) ||
         !query->passes(record, query->context))
         return;
     if (query->text.len && item->id != all->wanted_id &&
-        !ag_text_holder(query->kind->texts_of(all->app, record), query->text))
+        !ag_find_text(query->kind->texts_of(all->app, record), query->text))
         return;
-    ag_str name = query->sort == AG_SORT_NAME ? ag_str_head(item->title, SORTED_BYTES) : AG_NO_STR;
+    ag_str name = query->sort == AG_SORT_NAME ? ag_str_head(item->title, MAX_SORTED_NAME) : AG_NO_STR;
     AG_PUSH(all->hits,
-            (hit){sort_number(query, item), item->id, item->attempt, ag_arena_str(&all->names, name), all->held});
+            (hit){sort_number(query, item), item->id, item->attempt, ag_arena_str(&all->names, name), all->stage});
 }
 
-static void gather_of_job(gathering *all)
+static void add_job_stages(list_scan *all)
 {
     ag_stage_list attempts = ag_job_attempts(all->app, all->query->job);
     AG_EACH (stage, attempts) {
         ag_item item = ag_stage_items.item_of(all->app, stage);
-        all->held = stage;
-        gather(&(ag_item_record){.stage = *stage}, &item, all);
+        all->stage = stage;
+        add_hit(&(ag_item_record){.stage = *stage}, &item, all);
     }
 }
 
@@ -80,12 +80,12 @@ static int compare_hits(const void *left, const void *right)
 ag_item_page ag_list_items(const ag_app_reader *app, const ag_list_query *query)
 {
     const ag_item_kind *kind = query->kind;
-    gathering all = {app, query, ag_id_in(query->text)};
+    list_scan all = {app, query, ag_parse_id(query->text)};
     if (query->job)
-        gather_of_job(&all);
+        add_job_stages(&all);
     else
         ag_items_visit(app, kind, query->text.len || query->sort == AG_SORT_NAME ? AG_MASKED_TEXTS : AG_NUMBERS_ONLY,
-                       gather, &all);
+                       add_hit, &all);
     if (query->sort != AG_SORT_ID)
         AG_SORT(all.hits, compare_hits);
 
@@ -94,8 +94,8 @@ ag_item_page ag_list_items(const ag_app_reader *app, const ag_list_query *query)
     for (int64_t place = query->offset; place < query->offset + count; place++) {
         const hit *found = &all.hits.items[query->direction == AG_DESCENDING ? total - 1 - place : place];
         ag_item_record record;
-        if (found->held)
-            record.stage = *found->held;
+        if (found->stage)
+            record.stage = *found->stage;
         else if (!ag_item_read(app, kind, found->id, found->attempt, &record))
             break;
         kind->summarise(app, &record, AG_MAX_EXCERPT,

@@ -1,4 +1,4 @@
-/* A sorted, filtered page of jobs, stage attempts or SQL executions. */
+/* Makes a sorted, filtered page of jobs, stage attempts or SQL executions. */
 #pragma once
 
 #include "insight/core/items.h"
@@ -28,19 +28,18 @@ typedef struct {
     const ag_item_kind *kind;
     uint32_t statuses;
     ag_range window;
-    ag_str text; /* an id, or part of any text */
+    ag_str text; /* This matches an id, or part of any text. */
 
-    /* The kind's own filters. */
-    bool (*passes)(const ag_item_record *record, void *context);
+    bool (*passes)(const ag_item_record *record, void *context); /* Applies the kind's own filters. */
     void *context;
-    const ag_job *job; /* for stages: only those of ag_job_attempts */
+    const ag_job *job; /* If set, only this job's stage attempts are listed. */
 
-    ag_item_sort sort; /* ids break ties */
+    ag_item_sort sort; /* Ids break ties. */
     ag_direction direction;
     int64_t offset, length;
 } ag_list_query;
 
-/* Has the layout of ag_job_page, ag_stage_page and ag_sql_page. */
+/* This has the layout of ag_job_page, ag_stage_page and ag_sql_page. */
 typedef struct {
     int64_t total;
     ag_any_list summaries;

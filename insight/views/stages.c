@@ -1,9 +1,9 @@
 #include "insight/views/stages.h"
 
 #include "base/map.h"
-#include "insight/core/digest.h"
 #include "insight/core/items.h"
 #include "insight/core/rdd_graph.h"
+#include "insight/core/task_totals.h"
 
 static ag_i64_list attempt_ids_of(ag_reader *reader, int64_t stage)
 {
@@ -16,17 +16,17 @@ static ag_i64_list attempt_ids_of(ag_reader *reader, int64_t stage)
 }
 
 /* An executor may have been excluded from a stage without running any of its tasks. */
-static void add_shares(ag_executor_work_list *executors, ag_stage_executor_map shares, ag_arena *arena)
+static void add_executor_summaries(ag_executor_work_list *executors, ag_stage_executor_map summaries, ag_arena *arena)
 {
     size_t sorted = executors->count;
-    AG_EACH (share, shares) {
+    AG_EACH (summary, summaries) {
         ag_executor_work *executor =
-            sorted ? bsearch(&share->key, executors->items, sorted, sizeof *executor, ag_compare_executor_ids) : NULL;
+            sorted ? bsearch(&summary->key, executors->items, sorted, sizeof *executor, ag_compare_executor_ids) : NULL;
         if (executor) {
-            executor->peaks = share->value.peaks;
-            executor->is_excluded = share->value.is_excluded;
-        } else if (share->value.is_excluded)
-            AG_APPEND(arena, *executors, (ag_executor_work){share->key, .is_excluded = true});
+            executor->peaks = summary->value.peaks;
+            executor->is_excluded = summary->value.is_excluded;
+        } else if (summary->value.is_excluded)
+            AG_APPEND(arena, *executors, (ag_executor_work){summary->key, .is_excluded = true});
     }
     AG_SORT(*executors, ag_compare_executor_ids);
 }
@@ -35,11 +35,11 @@ ag_stage_profile ag_profile_stage(const ag_app_reader *app, const ag_stage *stag
 {
     ag_reader *reader = app->reader;
     ag_key key = AG_KEY(stage->id, stage->attempt);
-    ag_task_digest digest = ag_digest_tasks(app, key);
+    ag_task_totals totals = ag_sum_tasks(app, key);
     ag_stage_details details;
     if (!ag_read(reader, AG_STAGE_DETAILS, key, &details))
         details = (ag_stage_details){0};
-    add_shares(&digest.executors, details.executors, reader->arena);
+    add_executor_summaries(&totals.executors, details.executors, reader->arena);
     ag_stage_profile profile = {
         .attempt_ids = attempt_ids_of(reader, stage->id),
         .failure_reason = stage->failure_reason,
@@ -48,14 +48,14 @@ ag_stage_profile ag_profile_stage(const ag_app_reader *app, const ag_stage *stag
         .accumulators = stage->accumulators,
         .kill_reasons = stage->kill_reasons,
         .speculation = details.speculation,
-        .localities = digest.localities,
-        .time = digest.time,
-        .errors = digest.errors,
-        .executors = digest.executors,
+        .localities = totals.localities,
+        .time = totals.time,
+        .errors = totals.errors,
+        .executors = totals.executors,
         .graph = ag_read_stage_graph(app, stage),
     };
     ag_stage_items.summarise(app, stage, SIZE_MAX, &profile.summary);
-    profile.summary.work = digest.work;
+    profile.summary.work = totals.work;
     profile.summary.work.tasks.resubmitted = stage->resubmitted_tasks;
     return profile;
 }
@@ -115,20 +115,20 @@ ag_job_stage_list ag_job_graph(const ag_app_reader *app, const ag_job *job)
 
 typedef struct {
     ag_arena *arena;
-    ag_map places; /* in the list, from 1 */
+    ag_map indexes; /* This maps a pool's name to its index plus one. */
     ag_scheduler_pool_list pools;
-} pooling;
+} pool_totals;
 
 static void add_to_pool(const ag_item_record *record, const ag_item *item, void *context)
 {
-    pooling *all = context;
+    pool_totals *all = context;
     if (!ag_stage_has_run(&record->stage))
         return;
-    ag_map_entry *entry = ag_map_put(&all->places, record->stage.pool);
+    ag_map_entry *entry = ag_map_put(&all->indexes, record->stage.pool);
     if (!entry->number) {
         entry->text = ag_arena_str(all->arena, entry->text);
         AG_APPEND(all->arena, all->pools,
-                  (ag_scheduler_pool){entry->text, ag_counts_by(&ag_stage_status_type, all->arena)});
+                  (ag_scheduler_pool){entry->text, ag_zero_counts(&ag_stage_status_type, all->arena)});
         entry->number = (int64_t)all->pools.count;
     }
     ag_scheduler_pool *pool = &all->pools.items[entry->number - 1];
@@ -138,9 +138,9 @@ static void add_to_pool(const ag_item_record *record, const ag_item *item, void 
 
 ag_scheduler_pool_list ag_list_pools(const ag_app_reader *app)
 {
-    pooling all = {app->reader->arena};
+    pool_totals all = {app->reader->arena};
     ag_items_visit(app, &ag_stage_items, AG_MASKED_TEXTS, add_to_pool, &all);
-    ag_map_free(&all.places);
+    ag_map_free(&all.indexes);
     AG_SORT(all.pools, ag_compare_strs);
     return all.pools;
 }

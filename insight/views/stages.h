@@ -1,4 +1,4 @@
-/* Stages: one in depth, those of a job, and those of each scheduler pool. */
+/* Shows one stage in depth, the stages of a job, and those of each scheduler pool. */
 #pragma once
 
 #include "insight/core/app_reader.h"
@@ -6,8 +6,8 @@
 
 ag_stage_profile ag_profile_stage(const ag_app_reader *app, const ag_stage *stage);
 
-/* In key order, the attempts that ran for the job. A stage with none stands there once, as skipped or pending. */
+/* Lists the attempts that ran for the job, in key order. A stage with none is listed once, as skipped or pending. */
 ag_stage_list ag_job_attempts(const ag_app_reader *app, const ag_job *job);
 ag_job_stage_list ag_job_graph(const ag_app_reader *app, const ag_job *job);
 
-ag_scheduler_pool_list ag_list_pools(const ag_app_reader *app); /* by name */
+ag_scheduler_pool_list ag_list_pools(const ag_app_reader *app); /* They are sorted by name. */

@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "schemas/streaming.h"
 
-enum { MAX_NAMES = 64 }; /* of durations, or of custom metrics; Spark has about 40 */
+enum { MAX_NAMES = 64 }; /* Spark has about 40 names of durations and custom metrics. */
 
 static void add_named(ag_f64_map *sums, ag_i64_map values, ag_arena *arena)
 {
@@ -27,7 +27,7 @@ static void add_report(ag_stream_point *point, const ag_progress *report, ag_are
     int64_t time;
     if (ag_date_parse(core->timestamp, &time))
         point->time = time;
-    /* Spark reports the epoch until there is one. */
+    /* Spark reports 1970 until there is a watermark. */
     point->watermark = ag_date_parse(ag_map_value(core->event_time, "watermark"), &time) && time ? time : AG_NONE;
     point->batch_id = core->batch_id;
     point->reports++;

@@ -9,22 +9,22 @@
 typedef struct {
     ag_str id, host;
     int64_t busy_time;
-    ag_load load; /* without bins unless it is shown */
+    ag_load load; /* Only a lane that is shown has bins. */
 } lane;
 
 typedef struct {
     const ag_app_reader *app;
     ag_key stage;
     const ag_timeline_query *query;
-    ag_map lanes; /* by executor */
+    ag_map lanes; /* This maps an executor's id to its lane. */
     ag_task_timeline timeline;
-} drawing;
+} builder;
 
-static lane *lane_of(drawing *d, ag_walk *walk, size_t row)
+static lane *lane_of(builder *d, ag_walk *walk, size_t row)
 {
-    void **note = ag_walk_note(walk, AG_TEXT_COLUMN(executor), row);
-    if (*note)
-        return *note;
+    void **cached = ag_walk_cache(walk, AG_TEXT_COLUMN(executor), row);
+    if (*cached)
+        return *cached;
     ag_arena *arena = d->app->reader->arena;
     ag_str id = ag_str_or(ag_walk_text(walk, AG_TEXT_COLUMN(executor), row), AG_STR(""));
     lane *found = ag_map_get(&d->lanes, id);
@@ -33,11 +33,11 @@ static lane *lane_of(drawing *d, ag_walk *walk, size_t row)
         *found = (lane){ag_arena_str(arena, id), ag_arena_str(arena, ag_walk_text(walk, AG_TEXT_COLUMN(host), row))};
         ag_map_put(&d->lanes, found->id)->value = found;
     }
-    return *note = found;
+    return *cached = found;
 }
 
-/* Counts the window's tasks and finds their lanes. Returns from when to when they ran. */
-static ag_range measure(drawing *d)
+/* Counts the window's tasks and finds their lanes. Returns the range in which they ran. */
+static ag_range measure(builder *d)
 {
     ag_range whole = {INT64_MAX, 0};
     ag_walk *walk = ag_walk_begin(d->app, d->stage);
@@ -59,7 +59,7 @@ static int compare_busyness(const void *left, const void *right)
     return a->busy_time != b->busy_time ? AG_COMPARE(b->busy_time, a->busy_time) : ag_compare_executor_ids(a, b);
 }
 
-static void open_busiest_lanes(drawing *d, const ag_bins *bins)
+static void select_busiest_lanes(builder *d, const ag_bins *bins)
 {
     AG_VEC(lane *) lanes = {0};
     AG_MAP_EACH (entry, &d->lanes)
@@ -83,7 +83,7 @@ static ag_task_bar bar_of(ag_walk *walk, size_t row, const lane *own)
     return bar;
 }
 
-static void draw(drawing *d, const ag_bins *bins)
+static void fill_timeline(builder *d, const ag_bins *bins)
 {
     ag_arena *arena = d->app->reader->arena;
     ag_task_bar_list *bars = &d->timeline.tasks;
@@ -114,11 +114,11 @@ static void draw(drawing *d, const ag_bins *bins)
 
 ag_task_timeline ag_stage_timeline(const ag_app_reader *app, ag_key stage, const ag_timeline_query *query)
 {
-    drawing d = {app, stage, query};
+    builder d = {app, stage, query};
     ag_task_timeline *timeline = &d.timeline;
     ag_bins bins = ag_bins_over(query->window, measure(&d), query->bins);
-    open_busiest_lanes(&d, &bins);
-    draw(&d, &bins);
+    select_busiest_lanes(&d, &bins);
+    fill_timeline(&d, &bins);
     AG_MAP_EACH (entry, &d.lanes) {
         lane *one = entry->value;
         if (one->load.bins)
@@ -146,7 +146,7 @@ static ag_range range_of_times(const ag_app_reader *app, ag_key stage)
     return range;
 }
 
-/* The first of 1, 2, 5, 10, 20 and so on that needs no more bins, each of which starts at a multiple of it. */
+/* Picks the smallest width of 1, 2, 5, 10, 20... that fits the range into `bins` bins aligned to that width. */
 static int64_t round_width(ag_range range, int64_t bins)
 {
     for (int64_t power = 1; power <= INT64_MAX / 10; power *= 10)
@@ -174,32 +174,32 @@ ag_histogram ag_stage_histogram(const ag_app_reader *app, ag_key stage, int64_t 
                                : ag_task_is_finished(status) ? histogram.unsuccessful
                                                              : histogram.unfinished;
             size_t bin = (size_t)(ag_walk_number(walk, AG_TIME_TAKEN, row) / width - first);
-            list.items[AG_MIN(bin, count - 1)]++; /* a read that fails gives other numbers than before */
+            list.items[AG_MIN(bin, count - 1)]++; /* After a failed read, the bin may be out of range. */
         }
     ag_walk_end(walk);
     return histogram;
 }
 
-ag_core_use ag_cores_over_time(const ag_app_reader *app, ag_range window, int64_t most_bins)
+ag_core_use ag_cores_over_time(const ag_app_reader *app, ag_range window, int64_t max_bins)
 {
     ag_range whole = ag_application_range(app);
-    ag_bins bins = ag_bins_over(window, whole, most_bins);
+    ag_bins bins = ag_bins_over(window, whole, max_bins);
     ag_load held = ag_load_new(&bins, app->reader->arena), used = ag_load_new(&bins, app->reader->arena);
-    ag_executor_lives lives = ag_read_lives(app->reader);
-    AG_EACH (life, lives)
-        ag_load_add(&held, life->added, ag_or(life->removed, whole.to), life->cores);
+    ag_executor_table executors = ag_read_executors(app->reader);
+    AG_EACH (executor, executors)
+        ag_load_add(&held, executor->added, ag_or(executor->removed, whole.to), executor->cores);
     ag_walk *walk = ag_walk_begin(app, AG_NO_KEY);
     while (ag_walk_next(walk))
         for (size_t row = 0; row < walk->block.rows; row++) {
-            void **life = ag_walk_note(walk, AG_TEXT_COLUMN(executor), row);
-            if (!*life)
-                *life = ag_find_life(lives, ag_walk_text(walk, AG_TEXT_COLUMN(executor), row));
+            void **executor = ag_walk_cache(walk, AG_TEXT_COLUMN(executor), row);
+            if (!*executor)
+                *executor = ag_executor_by_id(executors, ag_walk_text(walk, AG_TEXT_COLUMN(executor), row));
             ag_load_add(&used, AG_CELL(walk, launch_time, row), ag_walk_number(walk, AG_END_TIME, row),
-                        ag_task_cores(*life));
+                        ag_task_cores(*executor));
         }
     ag_walk_end(walk);
     ag_core_use use = {bins.start, bins.width, ag_load_means(&held), ag_load_means(&used)};
     for (size_t bin = 0; bin < bins.count; bin++)
-        AG_RECONCILE_CORES(lives, use.held.items[bin], use.used.items[bin]);
+        AG_RECONCILE_CORES(executors, use.held.items[bin], use.used.items[bin]);
     return use;
 }

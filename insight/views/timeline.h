@@ -1,4 +1,4 @@
-/* Tasks over time, and by how long they took. `bins` is from 1. */
+/* Plots tasks over time, and by how long they took. `bins` must be at least 1. */
 #pragma once
 
 #include "insight/core/app_reader.h"
@@ -6,7 +6,7 @@
 
 typedef struct {
     ag_range window;
-    int64_t bins, lanes, bars; /* how many at most */
+    int64_t bins, lanes, bars; /* These are upper limits. */
 } ag_timeline_query;
 
 ag_task_timeline ag_stage_timeline(const ag_app_reader *app, ag_key stage, const ag_timeline_query *query);

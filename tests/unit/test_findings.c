@@ -98,7 +98,7 @@ static void a_curve_has_the_area_of_its_spans(void **state)
             highest = fmax(highest, level);
             area += window.from <= time && time < window.to ? level : 0;
         }
-        assert_int_equal((int)ag_curve_seal(&curve, ceiling), (int)highest);
+        assert_int_equal((int)ag_curve_finish(&curve, ceiling), (int)highest);
         assert_int_equal((int)ag_curve_area(&curve, window), (int)area);
         free(curve.items);
     }

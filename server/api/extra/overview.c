@@ -1,8 +1,8 @@
 /* An application as a whole. */
 #include "insight/core/overview.h"
 
-#include "insight/core/digest.h"
-#include "insight/views/matches.h"
+#include "insight/core/task_totals.h"
+#include "insight/views/search.h"
 #include "insight/views/stages.h"
 #include "server/api/common.h"
 
@@ -30,7 +30,7 @@ static bool list_pools(ag_request *request)
 static bool list_work(ag_request *request)
 {
     ag_app_reader app = ag_app_reader_of(request);
-    ag_task_digest digest = ag_digest_tasks(&app, AG_NO_KEY);
+    ag_task_totals digest = ag_sum_tasks(&app, AG_NO_KEY);
     return ag_reply_with(request, &digest.executors);
 }
 
@@ -40,7 +40,7 @@ static bool search(ag_request *request)
     if (!ag_param_within(request, "limit", 0, AG_MAX_PAGE_LENGTH, &limit))
         return false;
     ag_app_reader app = ag_app_reader_of(request);
-    ag_matches matches = ag_find_matches(&app, ag_param_text(request, "text"), limit);
+    ag_matches matches = ag_search_app(&app, ag_param_text(request, "text"), limit);
     return ag_reply_with(request, &matches);
 }
 

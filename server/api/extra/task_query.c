@@ -99,7 +99,7 @@ static size_t print_run(task_stream *stream, ag_task_block *block, size_t first)
     ag_arena_reset(&stream->arena);
     while (used < available && stream->left && text < MAX_TEXT) {
         const ag_task_row *row = &stream->rows[used++];
-        if (!ag_set_admits(stream->statuses, (unsigned)row->status) || stream->to_skip-- > 0)
+        if (!ag_set_allows(stream->statuses, (unsigned)row->status) || stream->to_skip-- > 0)
             continue;
         stream->tasks[count++] =
             (ag_placed_task){block->stage, block->attempt, ag_task_of(stream->request, row, &stream->arena)};

@@ -3,7 +3,7 @@
 
 static void print_if_wanted(ag_request *request, void *record, void *statuses)
 {
-    if (ag_set_admits(*(const uint32_t *)statuses, ((const ag_job *)record)->status))
+    if (ag_set_allows(*(const uint32_t *)statuses, ((const ag_job *)record)->status))
         ag_value_print(&ag_job_type, record, &request->json);
 }
 

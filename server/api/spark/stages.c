@@ -96,18 +96,18 @@ static bool has_tasks_in(const ag_stage *stage, uint32_t statuses)
 {
     int64_t others =
         stage->tasks - stage->failed_tasks - stage->killed_tasks - stage->active_tasks - stage->completed_tasks;
-    return !statuses || (ag_set_admits(statuses, AG_TASK_FAILED) && stage->failed_tasks > 0) ||
-           (ag_set_admits(statuses, AG_TASK_KILLED) && stage->killed_tasks > 0) ||
-           (ag_set_admits(statuses, AG_TASK_RUNNING) && stage->active_tasks > 0) ||
-           (ag_set_admits(statuses, AG_TASK_SUCCESS) && stage->completed_tasks > 0) ||
-           (ag_set_admits(statuses, AG_TASK_UNKNOWN) && others > 0);
+    return !statuses || (ag_set_allows(statuses, AG_TASK_FAILED) && stage->failed_tasks > 0) ||
+           (ag_set_allows(statuses, AG_TASK_KILLED) && stage->killed_tasks > 0) ||
+           (ag_set_allows(statuses, AG_TASK_RUNNING) && stage->active_tasks > 0) ||
+           (ag_set_allows(statuses, AG_TASK_SUCCESS) && stage->completed_tasks > 0) ||
+           (ag_set_allows(statuses, AG_TASK_UNKNOWN) && others > 0);
 }
 
 static void print_if_wanted(ag_request *request, void *record, void *context)
 {
     const stage_view *view = context;
     const ag_stage *stage = record;
-    if (ag_set_admits(view->stage_statuses, stage->status) &&
+    if (ag_set_allows(view->stage_statuses, stage->status) &&
         (!view->has_details || has_tasks_in(stage, view->task_statuses)))
         print_stage(request, record, context);
 }
@@ -119,7 +119,7 @@ static void check_row_sizes(ag_request *request, ag_key key, const stage_view *v
         return;
     ag_scan *scan = ag_scan_begin(&request->reader, AG_STAGES, key, AG_ASCENDING);
     for (ag_stage stage; ag_scan_next(scan, &stage);)
-        if (ag_set_admits(view->stage_statuses, stage.status) &&
+        if (ag_set_allows(view->stage_statuses, stage.status) &&
             stage.active_tasks + stage.completed_tasks + stage.failed_tasks + stage.killed_tasks > AG_MAX_TASKS_IN_ROW)
             ag_refuse_tasks_in_row(request, stage.id);
     ag_scan_end(scan);

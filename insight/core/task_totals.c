@@ -1,4 +1,4 @@
-#include "insight/core/digest.h"
+#include "insight/core/task_totals.h"
 
 #include "base/clock.h"
 #include "base/map.h"
@@ -9,7 +9,7 @@ enum { MAX_ERRORS_SHOWN = 10, MAX_ERRORS_COUNTED = 1000 };
 typedef struct {
     ag_walk *walk;
     ag_arena *arena;
-    ag_map executors, localities, errors; /* each from a text to its record */
+    ag_map executors, localities, errors; /* Each maps a text to its record. */
 } groups;
 
 void ag_add_work(ag_work *sum, const ag_work *more)
@@ -18,34 +18,34 @@ void ag_add_work(ag_work *sum, const ag_work *more)
         ((int64_t *)sum)[i] += ((const int64_t *)more)[i];
 }
 
-/* The record begins with its text. */
+/* Finds or adds the record for the row's text. The record's first member is that text. */
 static void *group_of(groups *all, ag_map *map, int column, size_t row, size_t size)
 {
-    void **note = ag_walk_note(all->walk, column, row);
-    if (*note)
-        return *note;
+    void **cached = ag_walk_cache(all->walk, column, row);
+    if (*cached)
+        return *cached;
     ag_map_entry *entry = ag_map_put(map, ag_str_or(ag_walk_text(all->walk, column, row), AG_STR("")));
     if (!entry->value) {
         entry->value = ag_arena_alloc(all->arena, size);
         *(ag_str *)entry->value = entry->text = ag_arena_str(all->arena, entry->text);
     }
-    return *note = entry->value;
+    return *cached = entry->value;
 }
 
-/* NULL for a new one, once there are too many. */
+/* Returns NULL for a new error once MAX_ERRORS_COUNTED are known. */
 static ag_task_error *error_of(groups *all, size_t row)
 {
-    void **note = ag_walk_note(all->walk, AG_TEXT_COLUMN(error), row);
-    if (*note)
-        return *note;
+    void **cached = ag_walk_cache(all->walk, AG_TEXT_COLUMN(error), row);
+    if (*cached)
+        return *cached;
     char room[AG_MAX_EXCERPT];
     ag_str line = ag_str_telling_line(ag_walk_text(all->walk, AG_TEXT_COLUMN(error), row));
     ag_str pattern = ag_without_digits(ag_headline(line), room);
-    *note = ag_map_get(&all->errors, pattern);
-    if (!*note && all->errors.count < MAX_ERRORS_COUNTED)
-        *note = ag_map_put(&all->errors, ag_arena_str(all->arena, pattern))->value =
+    *cached = ag_map_get(&all->errors, pattern);
+    if (!*cached && all->errors.count < MAX_ERRORS_COUNTED)
+        *cached = ag_map_put(&all->errors, ag_arena_str(all->arena, pattern))->value =
             AG_ARENA_NEW(all->arena, ag_task_error, 1);
-    return *note;
+    return *cached;
 }
 
 static void count_error(groups *all, size_t row)
@@ -80,7 +80,7 @@ static void add_row(ag_walk *walk, size_t row, ag_work *work)
     work->disk_spilled += AG_CELL(walk, metrics.disk_spilled, row);
 }
 
-static void add_block(groups *all, ag_task_digest *digest)
+static void add_block(groups *all, ag_task_totals *totals)
 {
     ag_walk *walk = all->walk;
     for (size_t row = 0; row < walk->block.rows; row++) {
@@ -90,12 +90,12 @@ static void add_block(groups *all, ag_task_digest *digest)
         add_row(walk, row, &executor->work);
         ag_i64_entry *locality = group_of(all, &all->localities, AG_TEXT_COLUMN(locality), row, sizeof *locality);
         locality->value++;
-        ag_walk_add_time(walk, row, &digest->time);
+        ag_walk_add_time(walk, row, &totals->time);
         if (AG_CELL(walk, status, row) == AG_TASK_FAILED)
             count_error(all, row);
     }
-    digest->count += (int64_t)walk->block.rows;
-    digest->highest_id = AG_MAX(digest->highest_id, walk->directory.items[walk->block.number].last_id);
+    totals->count += (int64_t)walk->block.rows;
+    totals->highest_id = AG_MAX(totals->highest_id, walk->directory.items[walk->block.number].last_id);
 }
 
 static int compare_errors(const void *left, const void *right)
@@ -104,34 +104,34 @@ static int compare_errors(const void *left, const void *right)
     return a->count != b->count ? AG_COMPARE(b->count, a->count) : AG_COMPARE(a->first.task, b->first.task);
 }
 
-ag_task_digest ag_digest_tasks(const ag_app_reader *app, ag_key stage)
+ag_task_totals ag_sum_tasks(const ag_app_reader *app, ag_key stage)
 {
-    ag_task_digest digest = {.highest_id = -1};
+    ag_task_totals totals = {.highest_id = -1};
     groups all = {ag_walk_begin(app, stage), app->reader->arena};
     while (ag_walk_next(all.walk))
-        add_block(&all, &digest);
+        add_block(&all, &totals);
     ag_walk_end(all.walk);
 
     AG_MAP_EACH (entry, &all.executors) {
         ag_executor_work *executor = entry->value;
-        ag_add_work(&digest.work, &executor->work);
+        ag_add_work(&totals.work, &executor->work);
         executor->work.cpu_time /= AG_NANOS_PER_MILLI;
-        AG_APPEND(all.arena, digest.executors, *executor);
+        AG_APPEND(all.arena, totals.executors, *executor);
     }
-    digest.work.cpu_time /= AG_NANOS_PER_MILLI;
+    totals.work.cpu_time /= AG_NANOS_PER_MILLI;
     AG_MAP_EACH (entry, &all.localities)
-        AG_APPEND(all.arena, digest.localities, *(const ag_i64_entry *)entry->value);
+        AG_APPEND(all.arena, totals.localities, *(const ag_i64_entry *)entry->value);
     AG_MAP_EACH (entry, &all.errors)
-        AG_APPEND(all.arena, digest.errors, *(const ag_task_error *)entry->value);
-    AG_SORT(digest.executors, ag_compare_executor_ids);
-    AG_SORT(digest.localities, ag_compare_strs);
-    AG_SORT(digest.errors, compare_errors);
-    digest.errors.count = AG_MIN(digest.errors.count, (size_t)MAX_ERRORS_SHOWN);
-    AG_EACH (error, digest.errors)
+        AG_APPEND(all.arena, totals.errors, *(const ag_task_error *)entry->value);
+    AG_SORT(totals.executors, ag_compare_executor_ids);
+    AG_SORT(totals.localities, ag_compare_strs);
+    AG_SORT(totals.errors, compare_errors);
+    totals.errors.count = AG_MIN(totals.errors.count, (size_t)MAX_ERRORS_SHOWN);
+    AG_EACH (error, totals.errors)
         error->message =
             ag_error_line(ag_read_task_error(app, AG_KEY(error->first.stage, error->first.attempt), error->first.task));
     ag_map_free(&all.executors);
     ag_map_free(&all.localities);
     ag_map_free(&all.errors);
-    return digest;
+    return totals;
 }

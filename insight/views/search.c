@@ -1,4 +1,4 @@
-#include "insight/views/matches.h"
+#include "insight/views/search.h"
 
 #include <ctype.h>
 
@@ -6,7 +6,7 @@
 #include "insight/core/items.h"
 #include "insight/views/task_filter.h"
 
-enum { LEAD_IN = 80 }; /* bytes of an excerpt before the text */
+enum { LEAD_IN = 80 }; /* An excerpt starts at most this many bytes before the match. */
 
 typedef struct {
     const ag_app_reader *app;
@@ -24,23 +24,23 @@ static ag_str excerpt_of(ag_str whole, ag_str text)
     size_t place = found ? (size_t)(found - whole.ptr) : 0, start = place;
     while (start && place - start < LEAD_IN && whole.ptr[start - 1] != '\n')
         start--;
-    while (start && start < place && !isspace((unsigned char)whole.ptr[start - 1])) /* not inside a word */
+    while (start && start < place && !isspace((unsigned char)whole.ptr[start - 1])) /* Skip a cut word. */
         start++;
     return ag_headline(ag_str_from(whole, start));
 }
 
-/* Returns the match, for the caller to say whose it is, unless enough of its kind are shown. */
-static ag_match *add_match(search *s, ag_match_kind kind, ag_text_entry holder)
+/* Counts a match. Returns it for the caller to fill in its ids, or NULL if its kind has reached the limit. */
+static ag_match *add_match(search *s, ag_match_kind kind, ag_text_entry field)
 {
-    bool is_by_id = ag_str_is(holder.key, "id");
+    bool is_by_id = ag_str_is(field.key, "id");
     if (s->totals.items[kind].value++ >= s->limit && !is_by_id)
         return NULL;
     ag_match_list *list = is_by_id ? &s->by_id : &s->by_text;
     ag_match match;
     ag_record_init(&ag_match_type, &match);
     match.kind = kind;
-    match.field = holder.key;
-    match.excerpt = ag_arena_str(s->arena, is_by_id ? ag_headline(holder.value) : excerpt_of(holder.value, s->text));
+    match.field = field.key;
+    match.excerpt = ag_arena_str(s->arena, is_by_id ? ag_headline(field.value) : excerpt_of(field.value, s->text));
     AG_APPEND(s->arena, *list, match);
     return &list->items[list->count - 1];
 }
@@ -49,9 +49,8 @@ static void search_item(const ag_item_record *record, const ag_item *item, void 
 {
     search *s = context;
     const ag_text_entry named = {AG_STR("id"), item->title},
-                        *holder =
-                            item->id == s->id ? &named : ag_text_holder(s->kind->texts_of(s->app, record), s->text);
-    ag_match *match = holder ? add_match(s, s->kind->match, *holder) : NULL;
+                        *field = item->id == s->id ? &named : ag_find_text(s->kind->texts_of(s->app, record), s->text);
+    ag_match *match = field ? add_match(s, s->kind->match, *field) : NULL;
     if (!match)
         return;
     *(match->kind == AG_MATCH_JOB   ? &match->job
@@ -89,7 +88,7 @@ static void search_task_texts(search *s)
                                                    [AG_TEXT_COLUMN(locality)] = "locality",
                                                    [AG_TEXT_COLUMN(error)] = "error"};
     ag_match *match = NULL;
-    bool has_match = false; /* in this stage attempt, shown or not */
+    bool has_match = false; /* One match stands for all the tasks of a stage attempt. */
     ag_walk *walk = ag_walk_begin(s->app, AG_NO_KEY);
     while (ag_walk_next(walk)) {
         has_match &= walk->block.number > 0;
@@ -107,23 +106,23 @@ static void search_task_texts(search *s)
 
 static void search_executors(search *s)
 {
-    ag_executor_lives lives = ag_read_lives(s->app->reader);
-    AG_EACH (life, lives) {
-        ag_text_entry named = {AG_STR("id"), life->host},
-                      texts[] = {{AG_STR("host"), life->host}, {AG_STR("removeReason"), life->reason}};
-        const ag_text_entry *holder =
-            ag_str_eq(life->id, s->text) ? &named : ag_text_holder((ag_text_map){texts, AG_COUNT(texts)}, s->text);
-        ag_match *match = holder ? add_match(s, AG_MATCH_EXECUTOR, *holder) : NULL;
+    ag_executor_table executors = ag_read_executors(s->app->reader);
+    AG_EACH (executor, executors) {
+        ag_text_entry named = {AG_STR("id"), executor->host},
+                      texts[] = {{AG_STR("host"), executor->host}, {AG_STR("removeReason"), executor->reason}};
+        const ag_text_entry *field =
+            ag_str_eq(executor->id, s->text) ? &named : ag_find_text((ag_text_map){texts, AG_COUNT(texts)}, s->text);
+        ag_match *match = field ? add_match(s, AG_MATCH_EXECUTOR, *field) : NULL;
         if (match)
-            match->executor = life->id;
+            match->executor = executor->id;
     }
 }
 
-ag_matches ag_find_matches(const ag_app_reader *app, ag_str text, int64_t limit)
+ag_matches ag_search_app(const ag_app_reader *app, ag_str text, int64_t limit)
 {
     static const ag_item_kind *const kinds[] = {&ag_stage_items, &ag_job_items, &ag_sql_items};
     ag_arena *arena = app->reader->arena;
-    search s = {app, arena, text, ag_id_in(text), limit, .totals = ag_counts_by(&ag_match_kind_type, arena)};
+    search s = {app, arena, text, ag_parse_id(text), limit, .totals = ag_zero_counts(&ag_match_kind_type, arena)};
     if (s.id != AG_NONE)
         search_task_id(&s);
     search_task_texts(&s);

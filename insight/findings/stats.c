@@ -1,4 +1,4 @@
-#include "insight/findings/outline.h"
+#include "insight/findings/stats.h"
 
 #include <math.h>
 
@@ -7,9 +7,9 @@
 #include "schemas/cancels.h"
 #include "schemas/environment.h"
 
-bool ag_setting_is(const ag_outline *outline, const char *name, const char *value)
+bool ag_setting_is(const ag_run_stats *stats, const char *name, const char *value)
 {
-    return ag_str_is_nocase(ag_str_trim(ag_map_value(outline->settings, name)), value);
+    return ag_str_is_nocase(ag_str_trim(ag_map_value(stats->settings, name)), value);
 }
 
 static int64_t within(ag_range span, int64_t time)
@@ -35,7 +35,7 @@ static bool reads_splits(const ag_stage *stage, ag_arena *arena)
         return false;
     bool has_splits = false;
     AG_EACH (rdd, graph.rdds) {
-        if (rdd->is_cached) /* reading a cache counts as input too */
+        if (rdd->is_cached) /* Reading a cache counts as input too. */
             return false;
         bool is_named_by_path = ag_str_find(rdd->name, AG_STR("/"));
         has_splits |= !rdd->parent_ids.count && (is_named_by_path || ag_str_ends(rdd->name, "HadoopRDD"));
@@ -54,29 +54,29 @@ static int64_t end_of(const ag_app_reader *app, const ag_stage *stage)
 }
 
 typedef struct {
-    ag_outline *outline;
-    ag_map queries; /* by stage */
+    ag_run_stats *stats;
+    ag_map queries; /* This maps a stage's id to its query's. */
     int64_t stage_ids, highest_stage;
-} reading;
+} loader;
 
-static void take_query(const ag_item_record *record, const ag_item *item, void *context)
+static void add_query(const ag_item_record *record, const ag_item *item, void *context)
 {
-    reading *r = context;
+    loader *r = context;
     const ag_execution *execution = &record->execution;
     if (item->span.start != AG_NONE)
-        AG_PUSH(r->outline->queries,
-                (ag_query_outline){item->id, span_within(r->outline->span, item->span.start, item->span.end),
-                                   site_of(&execution->origin, execution->description, execution->call_site.len),
-                                   item->status == AG_SQL_FAILED});
+        AG_PUSH(r->stats->queries,
+                (ag_query_stats){item->id, span_within(r->stats->span, item->span.start, item->span.end),
+                                 site_of(&execution->origin, execution->description, execution->call_site.len),
+                                 item->status == AG_SQL_FAILED});
     AG_EACH (stage, execution->stage_ids)
         if (!ag_map_find_id(&r->queries, *stage))
             ag_map_put_id(&r->queries, *stage)->number = item->id;
 }
 
-static void take_stage(const ag_item_record *record, const ag_item *item, void *context)
+static void add_stage(const ag_item_record *record, const ag_item *item, void *context)
 {
-    reading *r = context;
-    const ag_app_reader *app = r->outline->app;
+    loader *r = context;
+    const ag_app_reader *app = r->stats->app;
     const ag_stage *stage = &record->stage;
     const ag_work *work = &item->work;
     r->stage_ids += stage->id != r->highest_stage;
@@ -84,11 +84,11 @@ static void take_stage(const ag_item_record *record, const ag_item *item, void *
     if (item->span.start == AG_NONE)
         return;
     int64_t end = end_of(app, stage);
-    ag_range span = span_within(r->outline->span, item->span.start, end);
+    ag_range span = span_within(r->stats->span, item->span.start, end);
     ag_str failure = ag_headline(stage->failure_reason);
     const ag_map_entry *query = ag_map_find_id(&r->queries, stage->id);
-    AG_PUSH(r->outline->stages,
-            (ag_stage_outline){
+    AG_PUSH(r->stats->stages,
+            (ag_stage_stats){
                 .id = stage->id,
                 .attempt = stage->attempt,
                 .job = stage->job_ids.count ? stage->job_ids.items[0] : AG_NONE,
@@ -114,64 +114,64 @@ static void take_stage(const ag_item_record *record, const ag_item *item, void *
             });
 }
 
-static void take_executors(ag_outline *outline)
+static void add_executors(ag_run_stats *stats)
 {
-    outline->lives = ag_read_lives(outline->app->reader);
-    int64_t fewest = INT64_MAX, most = 1;
-    AG_EACH (life, outline->lives) {
-        if (life->cores <= 0)
+    stats->executors = ag_read_executors(stats->app->reader);
+    int64_t min_cores = INT64_MAX, max_cores = 1;
+    AG_EACH (executor, stats->executors) {
+        if (executor->cores <= 0)
             continue;
-        ag_curve_add(&outline->held, span_within(outline->span, life->added, ag_or(life->removed, INT64_MAX)),
-                     (double)life->cores);
-        fewest = AG_MIN(fewest, AG_MAX(life->task_cores, 1));
-        most = AG_MAX(most, life->task_cores);
-        outline->is_local |= ag_str_is(life->id, "driver") || ag_str_is(life->id, "<driver>");
+        ag_curve_add(&stats->held, span_within(stats->span, executor->added, ag_or(executor->removed, INT64_MAX)),
+                     (double)executor->cores);
+        min_cores = AG_MIN(min_cores, AG_MAX(executor->task_cores, 1));
+        max_cores = AG_MAX(max_cores, executor->task_cores);
+        stats->is_local |= ag_str_is(executor->id, "driver") || ag_str_is(executor->id, "<driver>");
     }
-    outline->task_cores = AG_MIN(fewest, most);
-    outline->are_tasks_alike = outline->task_cores == most;
-    outline->most_cores = ag_curve_seal(&outline->held, INFINITY);
+    stats->task_cores = AG_MIN(min_cores, max_cores);
+    stats->has_uniform_task_cores = stats->task_cores == max_cores;
+    stats->max_cores = ag_curve_finish(&stats->held, INFINITY);
 }
 
-/* For a log that lacks the application's start. */
-static int64_t first_sign_of_life(const ag_outline *outline)
+/* This stands in for the application's start where the log lacks it. */
+static int64_t first_activity(const ag_run_stats *stats)
 {
-    int64_t first = outline->span.to;
-    AG_EACH (life, outline->lives)
-        first = life->added > 0 ? AG_MIN(first, life->added) : first;
-    AG_EACH (stage, outline->stages)
+    int64_t first = stats->span.to;
+    AG_EACH (executor, stats->executors)
+        first = executor->added > 0 ? AG_MIN(first, executor->added) : first;
+    AG_EACH (stage, stats->stages)
         first = AG_MIN(first, stage->span.from);
     return first;
 }
 
-ag_outline ag_outline_read(const ag_app_reader *app)
+ag_run_stats ag_run_stats_read(const ag_app_reader *app)
 {
-    ag_outline outline = {app, ag_application_range(app)};
-    reading r = {&outline, .highest_stage = -1};
-    ag_items_visit(app, &ag_sql_items, AG_MASKED_TEXTS, take_query, &r);
-    ag_items_visit(app, &ag_stage_items, AG_MASKED_TEXTS, take_stage, &r);
+    ag_run_stats stats = {app, ag_application_range(app)};
+    loader r = {&stats, .highest_stage = -1};
+    ag_items_visit(app, &ag_sql_items, AG_MASKED_TEXTS, add_query, &r);
+    ag_items_visit(app, &ag_stage_items, AG_MASKED_TEXTS, add_stage, &r);
     ag_map_free(&r.queries);
     if (r.highest_stage > 0)
-        outline.missing_stages = 1 - (double)r.stage_ids / ((double)r.highest_stage + 1);
-    take_executors(&outline);
-    if (outline.span.from <= 0)
-        outline.span.from = first_sign_of_life(&outline);
+        stats.missing_stages = 1 - (double)r.stage_ids / ((double)r.highest_stage + 1);
+    add_executors(&stats);
+    if (stats.span.from <= 0)
+        stats.span.from = first_activity(&stats);
     ag_settings settings;
     if (ag_read(app->reader, AG_SETTINGS, AG_KEY(0), &settings))
-        outline.settings = settings.spark;
-    return outline;
+        stats.settings = settings.spark;
+    return stats;
 }
 
-void ag_outline_free(ag_outline *outline)
+void ag_run_stats_free(ag_run_stats *stats)
 {
-    free(outline->stages.items);
-    free(outline->queries.items);
-    free(outline->held.items);
+    free(stats->stages.items);
+    free(stats->queries.items);
+    free(stats->held.items);
 }
 
-const ag_stage_outline *ag_outline_stage(const ag_outline *outline, int64_t id)
+const ag_stage_stats *ag_find_stage_stats(const ag_run_stats *stats, int64_t id)
 {
-    const ag_stage_outline *all = outline->stages.items;
-    const ag_stage_outline *found = all ? bsearch(&id, all, outline->stages.count, sizeof *all, ag_compare_i64s) : NULL;
+    const ag_stage_stats *all = stats->stages.items;
+    const ag_stage_stats *found = all ? bsearch(&id, all, stats->stages.count, sizeof *all, ag_compare_i64s) : NULL;
     while (found && found > all && found[-1].id == id)
         found--;
     return found;

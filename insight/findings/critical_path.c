@@ -1,18 +1,17 @@
-#include "insight/findings/path.h"
+#include "insight/findings/critical_path.h"
 
 #include "base/map.h"
 #include "insight/core/items.h"
-#include "insight/findings/findings.h"
 
 enum {
     MAX_STEPS = 20,
-    HANDOVER_MILLIS = 1000, /* a stage that starts this soon after another's end is taken to have waited for it */
+    HANDOVER_MILLIS = 1000, /* A stage that starts this soon after another's end is taken to have waited for it. */
 };
 
 typedef struct node {
     int64_t end;
-    ag_stage_outline *stage;
-    const struct node *earlier; /* the one that ended before it in its query, or else in its job */
+    ag_stage_stats *stage;
+    const struct node *earlier; /* This stage ended before it in its query, or else in its job. */
 } node;
 
 typedef AG_VEC(node) node_list;
@@ -23,16 +22,16 @@ static int compare_nodes(const void *left, const void *right)
     return a->end != b->end ? AG_COMPARE(a->end, b->end) : AG_COMPARE(a->stage, b->stage);
 }
 
-static node_list nodes_by_end(const ag_outline *outline)
+static node_list nodes_by_end(const ag_run_stats *stats)
 {
     node_list nodes = {0};
-    AG_EACH (stage, outline->stages)
+    AG_EACH (stage, stats->stages)
         if (stage->span.to > stage->span.from)
             AG_PUSH(nodes, (node){stage->span.to, stage});
     AG_SORT(nodes, compare_nodes);
     ag_map latest = {0};
     AG_EACH (one, nodes) {
-        const ag_stage_outline *stage = one->stage;
+        const ag_stage_stats *stage = one->stage;
         if (stage->sql_id == AG_NONE && stage->job == AG_NONE)
             continue;
         ag_map_entry *entry = ag_map_put_id(&latest, stage->sql_id != AG_NONE ? ~stage->sql_id : stage->job);
@@ -52,13 +51,13 @@ static const node *last_parent(const node *child)
     return parent && child->stage->span.from - parent->end <= HANDOVER_MILLIS ? parent : NULL;
 }
 
-void ag_mark_critical_path(ag_outline *outline)
+void ag_mark_critical_path(ag_run_stats *stats)
 {
-    node_list nodes = nodes_by_end(outline);
-    size_t ended = nodes.count;       /* so many had ended by `time` */
-    const node *first_started = NULL; /* of the others */
+    node_list nodes = nodes_by_end(stats);
+    size_t ended = nodes.count;       /* This many stages had ended by `time`. */
+    const node *first_started = NULL; /* Of the others, this one started first. */
     const node *step = NULL;
-    for (int64_t time = outline->span.to;; time = step->stage->span.from) {
+    for (int64_t time = stats->span.to;; time = step->stage->span.from) {
         for (; ended && nodes.items[ended - 1].end > time; ended--)
             if (!first_started || nodes.items[ended - 1].stage->span.from < first_started->stage->span.from)
                 first_started = &nodes.items[ended - 1];
@@ -83,22 +82,22 @@ static void add_driver_step(step_list *steps, int64_t from, int64_t to, const ch
         AG_PUSH(*steps, (ag_path_step){from, to - from, ag_str_of(name), AG_NONE, AG_NONE, AG_NONE, AG_NONE});
 }
 
-static step_list all_steps(const ag_outline *outline)
+static step_list all_steps(const ag_run_stats *stats)
 {
     step_list steps = {0};
-    AG_EACH (stage, outline->stages)
+    AG_EACH (stage, stats->stages)
         if (stage->path_time)
             AG_PUSH(steps, (ag_path_step){stage->span.from, stage->path_time, AG_STR(""), stage->job, stage->id,
                                           stage->attempt, stage->sql_id});
     AG_SORT(steps, ag_compare_i64s);
     size_t stages = steps.count;
-    int64_t time = outline->span.from;
+    int64_t time = stats->span.from;
     for (size_t i = 0; i < stages; i++) {
         ag_path_step step = steps.items[i];
         add_driver_step(&steps, time, step.start, i ? "driver, between stages" : "driver, before the first stage");
         time = step.start + step.duration;
     }
-    add_driver_step(&steps, time, outline->span.to, stages ? "driver, after the last stage" : "driver");
+    add_driver_step(&steps, time, stats->span.to, stages ? "driver, after the last stage" : "driver");
     return steps;
 }
 
@@ -108,12 +107,11 @@ static int compare_durations(const void *left, const void *right)
     return a->duration != b->duration ? AG_COMPARE(b->duration, a->duration) : AG_COMPARE(a->start, b->start);
 }
 
-ag_critical_path ag_trace_critical_path(const ag_app_reader *app)
+ag_critical_path ag_critical_path_of(const ag_run_stats *stats)
 {
-    ag_outline outline = ag_outline_read(app);
-    ag_mark_critical_path(&outline);
-    step_list steps = all_steps(&outline);
-    ag_critical_path path = {.duration = outline.span.to - outline.span.from, .step_count = (int64_t)steps.count};
+    const ag_app_reader *app = stats->app;
+    step_list steps = all_steps(stats);
+    ag_critical_path path = {.duration = stats->span.to - stats->span.from, .step_count = (int64_t)steps.count};
     AG_SORT(steps, compare_durations);
     AG_EACH (step, steps) {
         *(step->stage == AG_NONE ? &path.driver_time : &path.stage_time) += step->duration;
@@ -126,6 +124,5 @@ ag_critical_path ag_trace_critical_path(const ag_app_reader *app)
     }
     AG_SORT(path.steps, ag_compare_i64s);
     free(steps.items);
-    ag_outline_free(&outline);
     return path;
 }

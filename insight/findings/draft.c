@@ -1,0 +1,83 @@
+#include "insight/findings/draft.h"
+
+#include "insight/text/figures.h"
+
+enum { MAX_NAME = 80 };
+
+const char *ag_add_figure(ag_draft *draft, const char *name, double value, ag_figure_unit unit)
+{
+    const char *text = ag_figure_text(draft->arena, value, unit);
+    double precision = unit == AG_UNIT_BYTES ? 1 : 1000;
+    AG_APPEND(draft->arena, draft->finding.figures,
+              (ag_figure){ag_str_of(name), round(value * precision) / precision, unit, ag_str_of(text)});
+    return text;
+}
+
+const char *ag_add_count(ag_draft *draft, const char *name, double count, const char *noun)
+{
+    const char *number = ag_add_figure(draft, name, round(count), AG_UNIT_COUNT);
+    return ag_arena_printf(draft->arena, "%s %s%s", number, noun, round(count) == 1 ? "" : "s").ptr;
+}
+
+const char *ag_stage_label(ag_draft *draft, const ag_stage_stats *stage)
+{
+    if (stage->attempt)
+        return ag_arena_printf(draft->arena, "stage %" PRId64 ".%" PRId64, stage->id, stage->attempt).ptr;
+    return ag_arena_printf(draft->arena, "stage %" PRId64, stage->id).ptr;
+}
+
+const char *ag_short_name(ag_draft *draft, ag_str name)
+{
+    return ag_arena_printf(draft->arena, "%.*s", AG_FMT(ag_str_cut(ag_str_first_line(name), MAX_NAME))).ptr;
+}
+
+static ag_finding_link *add_link(ag_draft *draft, ag_str label)
+{
+    ag_finding_link_list *links = &draft->finding.links;
+    ag_finding_link link;
+    ag_record_init(&ag_finding_link_type, &link);
+    link.label = label;
+    AG_APPEND(draft->arena, *links, link);
+    return &links->items[links->count - 1];
+}
+
+void ag_link_stage(ag_draft *draft, const ag_stage_stats *stage, int64_t task)
+{
+    ag_str label = ag_str_of(ag_stage_label(draft, stage));
+    if (task != AG_NONE)
+        label = ag_arena_printf(draft->arena, "task %" PRId64 " of %s", task, label.ptr);
+    ag_finding_link *link = add_link(draft, label);
+    link->stage = stage->id;
+    link->attempt = stage->attempt;
+    link->task = task;
+}
+
+void ag_link_query(ag_draft *draft, int64_t sql_id)
+{
+    add_link(draft, ag_arena_printf(draft->arena, "query %" PRId64, sql_id))->sql_id = sql_id;
+}
+
+void ag_link_node(ag_draft *draft, int64_t sql_id, int64_t node, ag_str name)
+{
+    ag_finding_link *link = add_link(draft, ag_arena_printf(draft->arena, "%s (node %" PRId64 ") of query %" PRId64,
+                                                            ag_short_name(draft, ag_str_trim(name)), node, sql_id));
+    link->sql_id = sql_id;
+    link->node = node;
+}
+
+void ag_link_job(ag_draft *draft, int64_t job)
+{
+    add_link(draft, ag_arena_printf(draft->arena, "job %" PRId64, job))->job = job;
+}
+
+void ag_link_executor(ag_draft *draft, ag_str id)
+{
+    ag_str label = ag_arena_printf(draft->arena, "executor %s", ag_short_name(draft, id));
+    add_link(draft, label)->executor = ag_arena_str(draft->arena, id);
+}
+
+void ag_link_run(ag_draft *draft, ag_str run_id)
+{
+    ag_str label = ag_arena_printf(draft->arena, "streaming run %s", ag_short_name(draft, run_id));
+    add_link(draft, label)->run_id = ag_arena_str(draft->arena, run_id);
+}

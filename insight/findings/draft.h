@@ -1,0 +1,46 @@
+/* Builds a finding's sentences, figures and links. All texts go into the draft's arena. */
+#pragma once
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "insight/findings/stats.h"
+#include "schemas/finding.h"
+
+typedef struct {
+    double wall, core;
+} ag_cost;
+
+static inline ag_cost ag_cost_sum(ag_cost a, ag_cost b)
+{
+    return (ag_cost){a.wall + b.wall, a.core + b.core};
+}
+
+enum { AG_REPEATS_LINKED = 4 };
+
+/* A draft sums all occurrences of one kind of finding at one call site, and describes the costliest. */
+typedef struct {
+    ag_finding finding;
+    ag_arena *arena;
+    ag_cost sum;
+    double worst;                /* The costliest occurrence has this share. */
+    const ag_stage_stats *stage; /* It happened in this stage, if in any. */
+    const ag_stage_stats *repeats[AG_REPEATS_LINKED];
+} ag_draft;
+
+#define AG_DESCRIBE(draft, ...) ((draft)->finding.statement = ag_arena_printf((draft)->arena, __VA_ARGS__))
+#define AG_ADVISE(draft, ...) ((draft)->finding.next_step = ag_arena_printf((draft)->arena, __VA_ARGS__))
+
+/* Each lists a figure under `name`, and returns it as text for the statement, such as "4.2 min" or "1,200 tasks". */
+const char *ag_add_figure(ag_draft *draft, const char *name, double value, ag_figure_unit unit);
+const char *ag_add_count(ag_draft *draft, const char *name, double count, const char *noun);
+
+const char *ag_stage_label(ag_draft *draft, const ag_stage_stats *stage); /* Gives "stage 4", or "stage 4.1". */
+const char *ag_short_name(ag_draft *draft, ag_str name); /* Cuts a name from the log to fit a sentence. */
+
+void ag_link_stage(ag_draft *draft, const ag_stage_stats *stage, int64_t task); /* `task` may be AG_NONE. */
+void ag_link_query(ag_draft *draft, int64_t sql_id);
+void ag_link_node(ag_draft *draft, int64_t sql_id, int64_t node, ag_str name);
+void ag_link_job(ag_draft *draft, int64_t job);
+void ag_link_executor(ag_draft *draft, ag_str id);
+void ag_link_run(ag_draft *draft, ag_str run_id);

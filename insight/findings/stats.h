@@ -1,0 +1,62 @@
+/* The numbers that the rules share, read once from an application's stage, query and executor records. */
+#pragma once
+
+#include "insight/core/executors.h"
+#include "insight/findings/curve.h"
+
+/* A stage attempt that ran. */
+typedef struct {
+    int64_t id, attempt;
+    int64_t job, sql_id; /* Either may be AG_NONE. */
+    uint64_t site;       /* This hash is equal wherever the same code ran again. */
+    ag_range span;       /* It is clamped to the application's span. */
+    int64_t first_launch;
+    int64_t path_time; /* This much of the span, from its start, is on the critical path. */
+    int64_t tasks, succeeded, unsuccessful, running;
+    int64_t task_time, run_time, gc_time;
+    int64_t input_bytes, shuffle_bytes, memory_spilled, disk_spilled;
+    bool is_active, is_cancelled, is_streaming;
+    bool reads_splits; /* It reads files through a Hadoop input format, which no plan counts. */
+} ag_stage_stats;
+
+typedef struct {
+    int64_t id;
+    ag_range span; /* It is empty if the query never ended. */
+    uint64_t site;
+    bool has_failed;
+} ag_query_stats;
+
+typedef struct {
+    const ag_app_reader *app;
+    ag_range span;
+    AG_VEC(ag_stage_stats) stages; /* They are sorted by id, then attempt. */
+    AG_VEC(ag_query_stats) queries;
+    double missing_stages; /* The log lacks this share of the stage ids. */
+    ag_executor_table executors;
+    ag_curve held; /* The executors held this many cores over time. */
+    double max_cores;
+    int64_t task_cores; /* No task takes fewer cores. */
+    bool has_uniform_task_cores;
+    bool is_local;
+    ag_text_map settings;
+} ag_run_stats;
+
+/* Leaves `path_time` to ag_mark_critical_path. */
+ag_run_stats ag_run_stats_read(const ag_app_reader *app);
+void ag_run_stats_free(ag_run_stats *stats);
+
+const ag_stage_stats *ag_find_stage_stats(const ag_run_stats *stats,
+                                          int64_t id); /* Gives its first attempt, or NULL. */
+
+static inline double ag_length(ag_range span)
+{
+    return (double)(span.to - span.from);
+}
+
+/* Leaves out the time before the first task, in which the stage waited for cores. */
+static inline ag_range ag_working_span(const ag_stage_stats *stage)
+{
+    return (ag_range){stage->first_launch, stage->span.to};
+}
+
+bool ag_setting_is(const ag_run_stats *stats, const char *name, const char *value);
