@@ -12,12 +12,13 @@ import pytest
 
 from tests.harness.events import App, Log, Replay
 from tests.harness.failing import Diagnose, diagnosis_of, grow_old
-from tests.harness.minio import Minio, is_ambient, running_minio
+from tests.harness.launcher import is_ambient
+from tests.harness.minio import Minio, running_minio
 from tests.harness.object_store import Bucket
 from tests.harness.proxy import Proxy
 from tests.harness.services import find_minio
+from tests.harness.spark_install import Spark, find_spark
 from tests.harness.support import SAMPLE_IDS, SAMPLES, WIDE_TASKS, Serve, Server, log_bytes, write_log, write_wide_log
-from tools.spark_install import Spark, find_spark
 
 
 @pytest.fixture(autouse=True)
@@ -52,9 +53,8 @@ def serve(tmp_path: Path, store: Path) -> Iterator[Serve]:
     with contextlib.ExitStack() as servers:
 
         def start(*words: object, **popen: Any) -> Server:
-            server = Server(["--store", store, *words], tmp_path / f"server-{next(numbers)}.log", **popen)
-            servers.callback(server.stop)
-            return server
+            output = tmp_path / f"server-{next(numbers)}.log"
+            return servers.enter_context(Server(["--store", store, *words], output, **popen))
 
         yield start
 
@@ -80,11 +80,8 @@ def diagnose(logs: Path) -> Diagnose:
 def samples(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
     """One server on samples/, for all tests that only read."""
     home = tmp_path_factory.mktemp("samples")
-    server = Server([SAMPLES, "--store", home / "store", "--data", home / "data"], home / "server.log")
-    try:
+    with Server([SAMPLES, "--store", home / "store", "--data", home / "data"], home / "server.log") as server:
         yield server.wait_until_listed(*SAMPLE_IDS)
-    finally:
-        server.stop()
 
 
 @pytest.fixture(scope="session")

@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
-from tests.harness.daemons import call, daemon
+from tests.harness.daemons import call
+from tests.harness.launcher import Process
 from tests.harness.services import find_azurite, reserve_port
 from tests.harness.support import PATIENCE_SECONDS
 
@@ -69,8 +70,8 @@ def azurite(home: Path) -> Iterator[int]:
     port = reserve_port()
     command = ["node", find_azurite(), "--blobHost", "127.0.0.1", "--blobPort", port]
     command += ["--inMemoryPersistence", "--disableTelemetry", "--silent"]
-    with daemon(
+    with Process(
         command, home / "azurite.log", cwd=home, env={**os.environ, "AZURITE_ACCOUNTS": f"{ACCOUNT}:{KEY}"}
     ) as started:
-        started.wait_for("successfully listens")
+        started.wait_for_output("successfully listens")
         yield port

@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-from tests.harness.daemons import call, daemon
+from tests.harness.daemons import call
+from tests.harness.launcher import Process
 from tests.harness.services import find_hdfs, reserve_port
 from tests.harness.support import PATIENCE_SECONDS, Reply
 
@@ -119,11 +120,11 @@ def _nodes(home: Path, scheme: str, settings: Mapping[str, object]) -> Iterator[
     ]
     java += [f"--add-exports=java.security.jgss/sun.security.{package}=ALL-UNNAMED" for package in ("krb5", "jgss")]
     name_node, data_node = (f"org.apache.hadoop.hdfs.server.{node.lower()}.{node}" for node in ("NameNode", "DataNode"))
-    with daemon([*java, data_node], home / "data-node.log") as data:
+    with Process([*java, data_node], home / "data-node.log") as data:
         _run(*java, name_node, "-format")
-        with daemon([*java, name_node], home / "name-node.log") as name:
-            name.wait_for("NameNode RPC up")
-            data.wait_for("Successfully sent block report")
+        with Process([*java, name_node], home / "name-node.log") as name:
+            name.wait_for_output("NameNode RPC up")
+            data.wait_for_output("Successfully sent block report")
             yield web
 
 
@@ -164,8 +165,8 @@ kdc = STDERR
     keytabs = {"hdfs/localhost": "nodes", "HTTP/localhost": "nodes", OWNER: "owner"}
     script = "".join(f"addprinc -randkey {who}\nktadd -k {home}/{file}.keytab {who}\n" for who, file in keytabs.items())
     _run("/usr/sbin/kadmin.local", input=script, env=environment)
-    with daemon(["/usr/sbin/krb5kdc", "-n"], home / "kdc.log", env=environment) as centre:
-        centre.wait_for("commencing operation")
+    with Process(["/usr/sbin/krb5kdc", "-n"], home / "kdc.log", env=environment) as centre:
+        centre.wait_for_output("commencing operation")
         _run("kinit", "-k", "-t", home / "owner.keytab", OWNER, env=environment)
         yield variables
 

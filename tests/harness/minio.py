@@ -7,7 +7,6 @@ import hashlib
 import hmac
 import http.client
 import os
-import subprocess
 import time
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -15,15 +14,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
+from tests.harness.launcher import PATIENCE_SECONDS, Process, clean_environment, wait_until
 from tests.harness.services import reserve_port
 
 REGION = "us-east-1"
-PATIENCE_SECONDS = 60
-
-
-def is_ambient(variable: str) -> bool:
-    """Whether an environment variable could lead a client to somebody's real account, or through a proxy."""
-    return variable.startswith(("AWS_", "GS_", "MINIO_")) or variable.lower().endswith("_proxy")
 
 
 @dataclass(frozen=True)
@@ -92,21 +86,20 @@ class Minio:
         return {**headers, "authorization": f"AWS4-HMAC-SHA256 {signature}"}
 
 
-def _wait_until_ready(minio: Minio, process: subprocess.Popen[bytes], log: Path) -> None:
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while process.poll() is None and time.monotonic() < deadline:
-        with contextlib.suppress(OSError, RuntimeError, http.client.HTTPException):
-            minio.request("GET", "")
-            return
-        time.sleep(0.05)
-    raise RuntimeError(f"MinIO did not start:\n{log.read_text()}")
+def _is_ready(minio: Minio, process: Process) -> bool:
+    process.check_alive()
+    try:
+        minio.request("GET", "")
+    except (OSError, RuntimeError, http.client.HTTPException):
+        return False
+    return True
 
 
 @contextlib.contextmanager
 def running_minio(program: Path, home: Path) -> Iterator[Minio]:
     """It has no console, and calls nobody. BUCKET.localhost names a bucket too."""
     minio = Minio(reserve_port())
-    environment = {name: value for name, value in os.environ.items() if not is_ambient(name)} | {
+    environment = clean_environment() | {
         "MINIO_ROOT_USER": minio.access_key,
         "MINIO_ROOT_PASSWORD": minio.secret_key,
         "MINIO_SITE_REGION": REGION,
@@ -120,14 +113,7 @@ def running_minio(program: Path, home: Path) -> Iterator[Minio]:
         "HOME": str(home),
     }
     (home / "data").mkdir(parents=True)
-    log = home / "minio.log"
-    with log.open("wb") as output:
-        command = [str(program), "server", "--quiet", "--address", f"127.0.0.1:{minio.port}", str(home / "data")]
-        process = subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
-    minio = Minio(minio.port, process.pid)
-    try:
-        _wait_until_ready(minio, process, log)
-        yield minio
-    finally:
-        process.kill()
-        process.wait()
+    command = [program, "server", "--quiet", "--address", f"127.0.0.1:{minio.port}", home / "data"]
+    with Process(command, home / "minio.log", env=environment) as process:
+        wait_until(lambda: _is_ready(minio, process), f"MinIO to start, which writes to {process.output}")
+        yield Minio(minio.port, process.process.pid)

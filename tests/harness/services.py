@@ -1,4 +1,4 @@
-"""Finds the servers that the tests and the benchmark run against. `python3 -m tests.harness.services` installs them all.
+"""Finds the servers that the tests and the benchmark run against. `tools/setup services` installs them all.
 
 They go into the user's cache directory, beside Spark.
 """
@@ -16,7 +16,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from tools.spark_install import UnavailableError, cached, create_environment
+from tests.harness.spark_install import UnavailableError, cached, create_environment
 
 MINIO = "2025.01.20.14.49.07"
 AZURITE_PINS = Path(__file__).resolve().parent / "azurite"
@@ -47,7 +47,7 @@ def reserve_port() -> int:
 def _find(name: str, version: str, fill: Callable[[Path], None], install: bool) -> Path:
     if prefix := cached(name, version, fill if install else None):
         return prefix
-    raise UnavailableError(f"{name} is not installed: run python3 -m tests.harness.services")
+    raise UnavailableError(f"{name} is not installed: run tools/setup services")
 
 
 def find_minio(*, install: bool = False) -> Path:

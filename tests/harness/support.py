@@ -2,38 +2,27 @@
 
 from __future__ import annotations
 
-import contextlib
-import http.client
 import json
 import os
-import re
 import signal
 import ssl
 import subprocess
-import time
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-ROOT = Path(__file__).resolve().parents[2]
+from tests.harness.launcher import AFTERGLOW as AFTERGLOW
+from tests.harness.launcher import DEFAULT_FLAGS, HttpServer, serve_command
+from tests.harness.launcher import PATIENCE_SECONDS as PATIENCE_SECONDS
+from tests.harness.launcher import ROOT as ROOT
+from tests.harness.launcher import Reply as Reply
+from tests.harness.launcher import wait_until as wait_until
+
 SAMPLES = ROOT / "samples"
 SAMPLE_IDS = ("app-connect", "app-etl", "app-failures", "app-streaming", "app-thrift", "app-tiny")
-AFTERGLOW = Path(os.environ.get("AFTERGLOW", ROOT / "build/afterglow")).resolve()
 WIDE_TASKS = 10_000
-PATIENCE_SECONDS = 60  # only a failing test waits this long
 
 Event = dict[str, Any]
-T = TypeVar("T")
-
-
-def wait_until(probe: Callable[[], T | None], what: str = "a condition") -> T:
-    """The probe's first true result."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not (found := probe()):
-        assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.01)
-    return found
 
 
 def run(*words: object, env: Mapping[str, str] | None = None) -> subprocess.CompletedProcess[str]:
@@ -49,55 +38,24 @@ def run(*words: object, env: Mapping[str, str] | None = None) -> subprocess.Comp
     )
 
 
-@dataclass
-class Reply:
-    status: int
-    headers: http.client.HTTPMessage
-    body: bytes
+class Server(HttpServer):
+    """`afterglow serve` on a free port. Leaving a `with` block stops it, and fails unless it ends cleanly."""
 
-    @property
-    def text(self) -> str:
-        return self.body.decode()
+    def __init__(
+        self,
+        words: Iterable[object],
+        output: Path,
+        tls: ssl.SSLContext | None = None,
+        defaults: Iterable[str] = DEFAULT_FLAGS,
+        program: Path = AFTERGLOW,
+        **popen: Any,
+    ) -> None:
+        super().__init__(serve_command(words, 0, defaults, program), output, 0, **popen)
+        address = self.wait_for_output(r"listening on https?://\[?([^\s\]]+)\]?:(\d+)/")
+        self.host, self.port, self.tls = address[1], int(address[2]), tls
 
-    def json(self) -> Any:
-        return json.loads(self.body)
-
-
-class Server:
-    """`afterglow serve` on a free port. A route is relative to /api/v1, unless it starts with a slash."""
-
-    def __init__(self, words: Iterable[object], output: Path, tls: ssl.SSLContext | None = None, **popen: Any) -> None:
-        self._output, self.tls = output, tls
-        with output.open("wb") as file:
-            command = [str(AFTERGLOW), "serve", "--port", "0", *map(str, words)]
-            self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=file, stderr=file, **popen)
-        address = wait_until(self._address, "the server to listen")
-        self.host, self.port = address[1], int(address[2])
-
-    def _address(self) -> re.Match[str] | None:
-        assert self.process.poll() is None, f"the server ended:\n{self.log()}"
-        return re.search(r"listening on https?://\[?([^\s\]]+)\]?:(\d+)/", self.log())
-
-    def log(self) -> str:
-        return self._output.read_text(errors="replace")
-
-    def connect(self) -> http.client.HTTPConnection:
-        if self.tls:
-            return http.client.HTTPSConnection(self.host, self.port, timeout=PATIENCE_SECONDS, context=self.tls)
-        return http.client.HTTPConnection(self.host, self.port, timeout=PATIENCE_SECONDS)
-
-    def get(
-        self, route: str, headers: Mapping[str, str] | None = None, method: str = "GET", body: bytes | None = None
-    ) -> Reply:
-        with contextlib.closing(self.connect()) as connection:
-            connection.request(method, route if route.startswith("/") else f"/api/v1/{route}", body, headers or {})
-            response = connection.getresponse()
-            return Reply(response.status, response.headers, response.read())
-
-    def json(self, route: str) -> Any:
-        reply = self.get(route)
-        assert reply.status == 200, f"{route} answered {reply.status}: {reply.body[:500]!r}"
-        return reply.json()
+    def __exit__(self, *_: object) -> None:
+        self.stop()
 
     def listed(self) -> list[str]:
         return [application["id"] for application in self.json("applications")]
@@ -114,21 +72,6 @@ class Server:
         before = self.log().count("reloaded")
         self.process.send_signal(signal.SIGHUP)
         wait_until(lambda: self.log().count("reloaded") > before, "the reload")
-
-    def stop(self, how: signal.Signals = signal.SIGTERM) -> None:
-        """Fails unless the server ends cleanly, so every test also sees what the sanitizers find."""
-        if self.process.returncode is not None:
-            return
-        self.process.send_signal(how)
-        try:
-            status = self.process.wait(PATIENCE_SECONDS)
-        finally:
-            self.kill()
-        assert status == 0, f"the server ended with {status}:\n{self.log()[-6000:]}"
-
-    def kill(self) -> None:
-        self.process.kill()
-        self.process.wait()
 
 
 Serve = Callable[..., Server]

@@ -21,14 +21,15 @@ afterglow is $AFTERGLOW, or build/afterglow. The exit status is 1 if the servers
 from __future__ import annotations
 
 import argparse
-import functools
 import json
 import os
 import shutil
 import sys
 from pathlib import Path
 
+from tests.harness import launcher
 from tests.harness.native import NativeError
+from tests.harness.spark_install import UnavailableError, find_spark
 from tools.benchmark import plot, report, servers
 from tools.benchmark.corpus import Corpus
 from tools.benchmark.export import export
@@ -37,7 +38,6 @@ from tools.benchmark.results import AFTERGLOW, SPARK_MEMORY, SPARK_ROCKSDB, Tabl
 from tools.benchmark.scaling import listing_costs, shared_store
 from tools.benchmark.trials import Launcher
 from tools.benchmark.workloads import Benchmark
-from tools.spark_install import UnavailableError, find_spark
 
 WORKLOADS = {
     "tasks": Benchmark.tasks,
@@ -117,10 +117,9 @@ def spark_launchers(options: argparse.Namespace) -> dict[str, Launcher]:
 def launchers(options: argparse.Namespace) -> dict[str, Launcher]:
     found: dict[str, Launcher] = {}
     if not options.skip_afterglow:
-        program = servers.afterglow_program()
-        if not os.access(program, os.X_OK):
-            sys.exit(f"{program} is not there: build it, or set AFTERGLOW")
-        found[AFTERGLOW] = functools.partial(servers.afterglow, program)
+        if not os.access(launcher.AFTERGLOW, os.X_OK):
+            sys.exit(f"{launcher.AFTERGLOW} is not there: build it, or set AFTERGLOW")
+        found[AFTERGLOW] = servers.afterglow
     if not options.skip_spark and set(options.workloads) - set(AFTERGLOW_ONLY):
         found |= spark_launchers(options)
     return found
@@ -153,7 +152,7 @@ def main() -> None:
                 print(report.as_text(table), flush=True)
                 tables.append(table)
                 save(options, tables)  # After each, so that a late failure loses little.
-    except (servers.ServerError, NativeError, UnavailableError) as error:
+    except (launcher.ServerError, NativeError, UnavailableError) as error:
         sys.exit(str(error))
     sys.exit(any(table.disagreements for table in tables))
 

@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from tests.harness import encoders
+from tests.harness.spark_install import cache_directory
 from tools.benchmark import pattern
 from tools.benchmark.generator import FIRST_START, Generator, Shape
 from tools.samples.flushing import flushes_after
-from tools.spark_install import cache_directory
 
 LARGE, SMALL = "app-large", "app-small"
 REVISION = 1  # Raise it when the generator's output changes, so that cached logs are not used.

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import contextlib
-import http.client
 import statistics
 import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from tests.harness.launcher import ServerError
+from tests.harness.spark_install import cache_directory
 from tools.benchmark.corpus import LARGE
 from tools.benchmark.results import AFTERGLOW, Figure, Figures, Table
-from tools.benchmark.servers import PATIENCE_SECONDS, Server, ServerError
+from tools.benchmark.servers import Server
 from tools.benchmark.workloads import Benchmark
-from tools.spark_install import cache_directory
 
 FORMATS = ("arrow", "ndjson", "csv")
 
@@ -49,7 +49,7 @@ def _download(server: Server, format_name: str) -> tuple[float, int]:
 def _pieces(server: Server, format_name: str) -> Iterator[memoryview]:
     """Each lasts until the next."""
     buffer = memoryview(bytearray(1 << 18))
-    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", server.port, PATIENCE_SECONDS)) as connection:
+    with contextlib.closing(server.connect()) as connection:
         connection.request("GET", f"/api/v1/applications/{LARGE}/tasks?format={format_name}")
         response = connection.getresponse()
         if response.status != 200:

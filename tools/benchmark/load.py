@@ -8,7 +8,8 @@ import subprocess
 import time
 from collections.abc import Callable
 
-from tools.benchmark.servers import PATIENCE_SECONDS, ServerError
+from tests.harness.launcher import ServerError
+from tools.benchmark.servers import PATIENCE_SECONDS
 
 CONNECTIONS = 64
 SECONDS_PER_UNIT = {"us": 1e-6, "ms": 1e-3, "s": 1.0, "m": 60.0}

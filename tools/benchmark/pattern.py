@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from tests.harness.spark_install import find_spark
 from tools.samples.runs import Application, event_log, python_job
 from tools.samples.scrub import KEPT_PROPERTIES
-from tools.spark_install import find_spark
 
 Event = dict[str, Any]
 

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.harness.launcher import clean_environment
 from tests.harness.minio import Minio, running_minio
 from tests.harness.proxy import Proxy
 from tests.harness.services import find_minio
@@ -48,7 +49,7 @@ class Bucket:
                     os.sched_setaffinity(int(thread.name), cores)
 
     def environment(self) -> dict[str, str]:
-        return servers.afterglow_environment() | self.minio.environment(self.proxy.port)
+        return clean_environment() | self.minio.environment(self.proxy.port)
 
     def upload(self, logs: Path) -> str:
         print(f"uploading {logs.name}", file=sys.stderr, flush=True)
@@ -59,8 +60,7 @@ class Bucket:
         """One server, from an empty store."""
         self.proxy.requests.clear()
         busy_before = self._processor_seconds()
-        program, environment = servers.afterglow_program(), self.environment()
-        with trials.empty_store() as store, servers.afterglow(program, logs, store, options, environment) as server:
+        with trials.empty_store() as store, servers.afterglow(logs, store, options, self.environment()) as server:
             trial = measure(server)
             trial.figures[Figure.PEAK_MB] = server.peak_megabytes()
         if self.proxy.requests:

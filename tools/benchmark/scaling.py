@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from tests.harness.launcher import AFTERGLOW, ServerError, clean_environment
 from tools.benchmark import servers, trials
 from tools.benchmark.corpus import LARGE, log_files
 from tools.benchmark.remote import DELAY, LOGS, Bucket, delayed_bucket
@@ -22,9 +23,7 @@ def _reindex(bucket: Bucket, count: int, *words: object, lines: str = "") -> Fig
     environment = bucket.environment()
     bucket.proxy.requests.clear()
     with trials.empty_store() as store:
-        command = [
-            str(word) for word in (servers.afterglow_program(), "reindex", "--store", store, "--data", store, *words)
-        ]
+        command = [str(word) for word in (AFTERGLOW, "reindex", "--store", store, "--data", store, *words)]
         before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
         subprocess.run(command, input=lines, text=True, env=environment, stdout=subprocess.DEVNULL, check=True)
         seconds, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -43,8 +42,8 @@ def _first_answer(bucket: Bucket, log: str, app: str, runs: int, *options: str) 
     def measure(server: servers.Server) -> Trial:
         server.wait_for_listing(1)
         seconds, executors = server.timed(f"applications/{app}/allexecutors")
-        if options and b"afterglow_replays_total 0" not in server.request("/metrics")[1]:
-            raise servers.ServerError(f"{log} was replayed, though its store is published")
+        if options and b"afterglow_replays_total 0" not in server.get("/metrics").body:
+            raise ServerError(f"{log} was replayed, though its store is published")
         return Trial({Figure.COLD_S: seconds}, {"the executors": executors})
 
     return median_trial([bucket.turn(log, measure, *options) for _ in range(runs)])
@@ -78,11 +77,10 @@ def shared_store(benchmark: Benchmark) -> Iterator[Table]:
 
 def _indexed_listing(logs: Path, count: int) -> Figures:
     """What a server holds once every application has been indexed. The quota leaves it no store."""
-    program = servers.afterglow_program()
     with trials.empty_store() as store:
-        command = [str(word) for word in (program, "reindex", logs, "--store", store, "--data", store, "--quota", 1)]
-        subprocess.run(command, env=servers.afterglow_environment(), stdout=subprocess.DEVNULL, check=True)
-        with servers.afterglow(program, logs, store) as server:
+        command = [str(word) for word in (AFTERGLOW, "reindex", logs, "--store", store, "--data", store, "--quota", 1)]
+        subprocess.run(command, env=clean_environment(), stdout=subprocess.DEVNULL, check=True)
+        with servers.afterglow(logs, store) as server:
             server.wait_for("applications?limit=1")
             while server.json("search?limit=0")["total"] < count:
                 time.sleep(0.01)

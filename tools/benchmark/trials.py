@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import contextlib
-import json
 import statistics
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from tests.harness.spark_install import cache_directory
 from tools.benchmark import load
 from tools.benchmark.corpus import LARGE, SMALL
 from tools.benchmark.results import Figure, Trial
 from tools.benchmark.servers import Server
-from tools.spark_install import cache_directory
 
 # Given the logs and a store directory.
 Launcher = Callable[[Path, Path], contextlib.AbstractContextManager[Server]]
@@ -77,7 +76,7 @@ def _ask_everything(server: Server, application: str, trial: Trial) -> str:
 
     # Every repeat of the pattern has the same stages, so the largest is among the first few.
     stages = [server.get(f"{base}/stages/{number}/0?details=false") for number in range(10)]
-    sizes = [json.loads(body)["numCompleteTasks"] if status == 200 else 0 for status, body in stages]
+    sizes = [reply.json()["numCompleteTasks"] if reply.status == 200 else 0 for reply in stages]
     stage = f"{base}/stages/{sizes.index(max(sizes))}/0"
 
     figures[Figure.SORTED_PAGE_S], page = server.timed(f"{stage}/taskList?sortBy=-runtime&length=100")

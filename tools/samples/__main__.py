@@ -8,8 +8,8 @@ from __future__ import annotations
 import argparse
 import sys
 
+from tests.harness.spark_install import UnavailableError, find_spark
 from tools.samples import answers, logs, thrift_tab
-from tools.spark_install import UnavailableError, find_spark
 
 SAMPLES = logs.ROOT / "samples"
 FIXTURES = logs.ROOT / "tests/fixtures/spark"

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
 
+from tests.harness.spark_install import Spark
 from tools.benchmark import servers
-from tools.spark_install import Spark
 
 LISTING_ROUTES = (
     "version",
@@ -90,12 +90,12 @@ def record(server: servers.Server, target: Path) -> int:
     routes = list(dict.fromkeys(_routes(server)))
     with lzma.open(target, "wt", encoding="utf-8", preset=9) as lines:
         for route in routes:
-            status, raw = server.get(route)
+            reply = server.get(route)
             try:
-                body = json.loads(raw)
+                body = reply.json()
             except ValueError:
-                body = raw.decode()
-            answer = {"route": route, "status": status, "body": body}
+                body = reply.text
+            answer = {"route": route, "status": reply.status, "body": body}
             print(json.dumps(answer, separators=(",", ":"), ensure_ascii=False), file=lines)
     return len(routes)
 

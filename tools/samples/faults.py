@@ -11,9 +11,9 @@ import re
 import sys
 
 from tests.harness.encoders import Zstd
+from tests.harness.spark_install import Spark, UnavailableError, find_spark
 from tools.samples.logs import JOBS, ROOT
 from tools.samples.runs import Application, compiled_job, event_logs
-from tools.spark_install import Spark, UnavailableError, find_spark
 
 FIXTURES = ROOT / "tests/fixtures/faults"
 SOURCE = JOBS / "faults.scala"

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tests.harness.services import reserve_port
+from tests.harness.spark_install import Spark
 from tools.samples.runs import Application, event_log, python_job, scala_job, thrift_server
-from tools.spark_install import Spark
 
 ROOT = Path(__file__).resolve().parents[2]
 JOBS = Path(__file__).resolve().with_name("jobs")

@@ -12,8 +12,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tests.harness.services import reserve_port
+from tests.harness.spark_install import Spark
 from tools.samples.scrub import KEPT_PROPERTIES, scrub
-from tools.spark_install import Spark
 
 PATIENCE_SECONDS = 600
 BEELINE_SESSIONS = {

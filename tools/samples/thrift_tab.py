@@ -7,17 +7,14 @@ import json
 import re
 from pathlib import Path
 
+from tests.harness.spark_install import Spark
 from tools.benchmark.servers import Server
 from tools.samples.logs import call_jvm
-from tools.spark_install import Spark
 
 
 def record(spark: Spark, server: Server, logs: Path, application: str, target: Path) -> None:
     """`tab` holds the cells as shown, and `store` the records that Spark draws them from."""
-    status, body = server.request(f"/history/{application}/sqlserver/")
-    if status != 200:
-        raise RuntimeError(f"the JDBC/ODBC tab answered with status {status}")
-    page = body.decode()
+    page = server.get_ok(f"/history/{application}/sqlserver/").text
     values = {
         "tab": {"sessions": _table(page, "sessionstat"), "statements": _table(page, "sqlstat")},
         "store": json.loads(call_jvm(spark, "thrift-store", str(logs), application)),

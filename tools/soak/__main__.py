@@ -23,12 +23,11 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from tools.benchmark.servers import afterglow_environment
+from tests.harness.launcher import AFTERGLOW, ServerError, clean_environment
 from tools.soak import logs as corpus
 from tools.soak.load import Load
-from tools.soak.server import Server, SoakError, Usage, wait_until
+from tools.soak.server import Server, Usage, wait_until
 
-PROGRAM = Path(os.environ.get("AFTERGLOW", corpus.SAMPLES.parent / "build/afterglow")).resolve()
 TICK_SECONDS = 0.1
 SPARE_SHARE, SPARE_MEGABYTES, SPARE_DESCRIPTORS = 0.1, 8, 8  # A flat line may rise by a share and an amount.
 WARM_SECONDS = 80  # In a shorter run the caches are still filling, and memory gets more to spare in proportion.
@@ -45,12 +44,9 @@ KINDS = (
 
 @contextlib.contextmanager
 def serving(logs: Path, home: Path, *options: str) -> Iterator[Server]:
-    server = Server(PROGRAM, logs, home, options)
-    try:
+    with Server(logs, home, options) as server:
         yield server
         server.stop()
-    finally:
-        server.kill()
 
 
 def bytes_of_stores(server: Server) -> int:
@@ -88,7 +84,7 @@ def check_flat(what: str, values: list[float], spare: float) -> None:
     tenths = (values[len(values) * tenth // 10 : len(values) * (tenth + 1) // 10] for tenth in range(10))
     print(f"{what}, by tenths of the last life:", *(f"{statistics.median(tenth):.0f}" for tenth in tenths))
     if last > middle * (1 + SPARE_SHARE) + spare:
-        raise SoakError(f"{what} are not flat")
+        raise ServerError(f"{what} are not flat")
 
 
 def check_at_rest(server: Server, quota: int, sockets: int) -> None:
@@ -96,8 +92,8 @@ def check_at_rest(server: Server, quota: int, sockets: int) -> None:
     wait_until(lambda: bytes_of_stores(server) <= quota, "the quota to be met")
     wait_until(lambda: not any(server.data.glob("savepoints/drafts/*")), "unfinished savepoints to be removed")
     for command in ("store", "verify", "--store", server.store), ("savepoint", "verify", "--data", server.data):
-        if subprocess.call([PROGRAM, *command], env=afterglow_environment(), stdout=subprocess.DEVNULL):
-            raise SoakError(f"{command[0]} verify has failed")
+        if subprocess.call([AFTERGLOW, *command], env=clean_environment(), stdout=subprocess.DEVNULL):
+            raise ServerError(f"{command[0]} verify has failed")
 
 
 def soak(home: Path, seconds: float, seed: int) -> None:
@@ -118,7 +114,7 @@ def soak(home: Path, seconds: float, seed: int) -> None:
             usages = watch(server, load, seconds * 2 / 3)
         print(", ".join(f"{count:,} {kind}" for kind, count in sorted(load.counts.items())))
         if faults := load.faults or [f"there were no {kind}" for kind in KINDS if not load.counts[kind]]:
-            raise SoakError("\n".join(faults))
+            raise ServerError("\n".join(faults))
         spare = SPARE_MEGABYTES * max(1, WARM_SECONDS / seconds)
         check_flat("megabytes of memory", [usage.megabytes for usage in usages], spare)
         check_flat("descriptors", [usage.descriptors for usage in usages], SPARE_DESCRIPTORS)
@@ -134,12 +130,12 @@ def main() -> int:
     options = parser.parse_args()
     if options.seconds < 10:
         parser.error("--seconds must be at least 10")
-    if not PROGRAM.is_file():
-        parser.error(f"{PROGRAM} has not been built")
+    if not AFTERGLOW.is_file():
+        parser.error(f"{AFTERGLOW} has not been built")
     home = Path(tempfile.mkdtemp(prefix="afterglow-soak-"))
     try:
         soak(home, options.seconds, options.seed)
-    except SoakError as error:
+    except ServerError as error:
         print(f"{error}\nThe logs, the stores and the server's output are in {home}", file=sys.stderr)
         return 1
     shutil.rmtree(home)

@@ -13,8 +13,9 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from tests.harness.launcher import ServerError
 from tools.soak.logs import FINISHED_ROUTES, LONG_ROUTE, ROUTES, Answers, Story, digest
-from tools.soak.server import ADMIN, Client, Interrupted, Reply, Server, SoakError
+from tools.soak.server import ADMIN, Client, Interrupted, Reply, Server
 
 READERS = 4
 Turn = Callable[[Client, random.Random], None]
@@ -57,7 +58,7 @@ class Load:
                 except Interrupted:
                     time.sleep(0.02)
                 except Exception as error:  # It would otherwise end this thread unnoticed.
-                    self.faults.append(str(error) if isinstance(error, SoakError) else repr(error))
+                    self.faults.append(str(error) if isinstance(error, ServerError) else repr(error))
                     return
 
     def _read(self, client: Client, chance: random.Random) -> None:
@@ -76,7 +77,7 @@ class Load:
                 self.count("answers amid an append")  # The later ones show whether it has led the replay astray.
                 return
         if not is_right:
-            raise SoakError(f"{app_id}/{route} is not a fresh replay's answer: {reply.status} {reply.body[:300]!r}")
+            raise ServerError(f"{app_id}/{route} is not a fresh replay's answer: {reply.status} {reply.body[:300]!r}")
         self.count("answers checked")
 
     def _grow(self, story: Story) -> Turn:
@@ -109,7 +110,7 @@ class Load:
         def act(method: str, route: str) -> Reply:
             reply = client.ask(f"applications/{app_id}/{route}", method)
             if reply.status != 200:
-                raise SoakError(f"{method} {app_id}/{route} answered {reply.status}: {reply.body[:300]!r}")
+                raise ServerError(f"{method} {app_id}/{route} answered {reply.status}: {reply.body[:300]!r}")
             self.count("actions")
             time.sleep(chance.uniform(0, 0.2))
             return reply

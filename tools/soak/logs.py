@@ -12,10 +12,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from tests.harness.launcher import ROOT, ServerError
 from tools.benchmark.generator import Generator, Shape
-from tools.soak.server import Reply, Server, SoakError, wait_until
+from tools.soak.server import Reply, Server, wait_until
 
-SAMPLES = Path(__file__).resolve().parents[2] / "samples"
+SAMPLES = ROOT / "samples"
 GENERATED = {"app-tasks": Shape("join", width=100), "app-queries": Shape("star", repeats=10)}
 LONG_ROUTE = "tasks?length=-1"  # Its answer for app-tasks is streamed, and outgrows a socket's buffers.
 ROUTES = ("jobs", "stages", "allexecutors", "storage/rdd", "environment", "sql?length=1000")
@@ -60,7 +61,7 @@ def ids_in(logs: Path) -> list[str]:
 def finished_answers(fresh: Server, app_id: str) -> Answers:
     replies = {route: fresh.ask(f"applications/{app_id}/{route}") for route in FINISHED_ROUTES}
     if failed := [route for route in (*ROUTES, LONG_ROUTE) if replies[route].status != 200]:
-        raise SoakError(f"a fresh replay of {app_id} does not answer {failed}")
+        raise ServerError(f"a fresh replay of {app_id} does not answer {failed}")
     return {route: digest(reply) for route, reply in replies.items()}
 
 

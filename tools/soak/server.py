@@ -5,24 +5,17 @@ from __future__ import annotations
 import contextlib
 import gzip
 import http.client
-import os
-import re
-import subprocess
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.harness import launcher
+from tests.harness.launcher import HttpServer, ServerError, clean_environment, serve_command
 from tests.harness.services import reserve_port
-from tools.benchmark.servers import afterglow_environment
 
 PATIENCE_SECONDS = 120
 ADMIN = "operator"
 ACCESS = ("--user-header", "X-User", "--trusted-proxy", "127.0.0.1", "--admins", ADMIN, "--allow-actions")
-
-
-class SoakError(RuntimeError):
-    pass
 
 
 class Interrupted(Exception):
@@ -43,31 +36,27 @@ class Usage:
 
 
 def wait_until(is_so: Callable[[], object], what: str) -> None:
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while True:
+    def probe() -> object:
         with contextlib.suppress(Interrupted):
-            if is_so():
-                return
-        if time.monotonic() > deadline:
-            raise SoakError(f"gave up waiting for {what}")
-        time.sleep(0.02)
+            return is_so()
+        return None
+
+    launcher.wait_until(probe, what, PATIENCE_SECONDS)
 
 
-class Server:
-    def __init__(self, program: Path, logs: Path, home: Path, options: Sequence[str] = ()) -> None:
-        self.port = reserve_port()
-        self.store, self.data, self.output = home / "store", home / "data", home / "server.log"
+class Server(HttpServer):
+    patience = PATIENCE_SECONDS
+
+    def __init__(self, logs: Path, home: Path, options: Sequence[str] = ()) -> None:
+        self.store, self.data = home / "store", home / "data"
         self.life = 0  # Odd while it is up.
-        places = ["--store", str(self.store), "--data", str(self.data), "--port", str(self.port)]
-        self._command = [str(program), "serve", str(logs), "--scan-interval", "50ms", *places, *ACCESS, *options]
+        port = reserve_port()
+        words = [logs, "--scan-interval", "50ms", "--store", self.store, "--data", self.data, *ACCESS, *options]
         home.mkdir()
-        self.start()
+        super().__init__(serve_command(words, port), home / "server.log", port, env=clean_environment())
 
     def start(self) -> None:
-        with self.output.open("ab") as output:
-            self._process = subprocess.Popen(
-                self._command, env=afterglow_environment(), stdin=subprocess.DEVNULL, stdout=output, stderr=output
-            )
+        super().start()
         wait_until(self._answers, "the server to start")
         self.life += 1
 
@@ -75,22 +64,9 @@ class Server:
         self.check_alive()
         return self.ask("version").status == 200
 
-    def check_alive(self) -> None:
-        if self._process.poll() is not None:
-            raise SoakError(f"the server ended with status {self._process.returncode}")
-
     def kill(self) -> None:
         self.life += 1
-        self._process.kill()
-        self._process.wait()
-
-    def stop(self) -> None:
-        self._process.terminate()
-        if status := self._process.wait(PATIENCE_SECONDS):
-            raise SoakError(f"the server stopped with status {status}")
-
-    def connect(self) -> http.client.HTTPConnection:
-        return http.client.HTTPConnection("127.0.0.1", self.port, PATIENCE_SECONDS)
+        super().kill()
 
     def ask(self, route: str, method: str = "GET") -> Reply:
         with contextlib.closing(Client(self)) as client:
@@ -98,13 +74,7 @@ class Server:
 
     def usage(self) -> Usage:
         self.check_alive()
-        own = Path("/proc", str(self._process.pid))
-        (kibibytes,) = re.findall(r"RssAnon:\s*(\d+)", (own / "status").read_text())
-        targets = []
-        for descriptor in (own / "fd").iterdir():
-            with contextlib.suppress(FileNotFoundError):
-                targets.append(os.readlink(descriptor))
-        return Usage(int(kibibytes) * 1024 / 1e6, len(targets), sum(each.startswith("socket:") for each in targets))
+        return Usage(self.memory("RssAnon") / 1e6, len(self.descriptors()), self.sockets())
 
 
 class Client:
@@ -125,7 +95,7 @@ class Client:
         except (OSError, http.client.HTTPException) as error:
             self.close()
             if life % 2 and life == self._server.life:
-                raise SoakError(f"{method} {route} got no whole answer: {error!r}") from error
+                raise ServerError(f"{method} {route} got no whole answer: {error!r}") from error
             raise Interrupted from error
         return Reply(response.status, gzip.decompress(body) if response.getheader("Content-Encoding") else body)
 

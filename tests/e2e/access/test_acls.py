@@ -37,11 +37,8 @@ def guarded(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
     for app_id, acls in RUNS.items():
         write_run(home / "logs", app_id, "olga", acls)
     words = [home / "logs", "--store", home / "store", "--data", home / "data", *WITH_ACLS, "--allow-actions"]
-    server = Server(words, home / "server.log")
-    try:
+    with Server(words, home / "server.log") as server:
         yield server.wait_until_ready()
-    finally:
-        server.stop()
 
 
 def ids_in(server: Server, user: str, route: str = "applications", groups: str = "") -> list[str]:

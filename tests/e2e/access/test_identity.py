@@ -102,11 +102,10 @@ def store(home: Path) -> Path:
 @pytest.fixture(scope="module")
 def server(home: Path, store: Path) -> Iterator[Server]:
     keys = ["--jwt-secret-file", home / "secret", "--jwt-keys", home / "keys.pem"]
-    started = Server([home / "logs", "--store", store, "--data", home / "data", "--acls", *keys, *RULES], home / "log")
-    try:
+    with Server(
+        [home / "logs", "--store", store, "--data", home / "data", "--acls", *keys, *RULES], home / "log"
+    ) as started:
         yield started
-    finally:
-        started.stop()
 
 
 @pytest.mark.parametrize("algorithm", ["HS256", "HS384", "HS512", *SIGNERS])

@@ -78,11 +78,8 @@ def server(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
     write_run(home / "logs", "app-own", "stan", delay=3_600_000)
     (home / "logs/hidden-broken").write_text('{"Event":"SparkListenerLogStart","Spark Version":"4.1.2"}\n')
     words = [home / "logs", "--store", home / "store", "--data", home / "data", *WITH_ACLS, "--allow-actions"]
-    started = Server(words, home / "server.log")
-    try:
+    with Server(words, home / "server.log") as started:
         yield started.wait_until_ready()
-    finally:
-        started.stop()
 
 
 @pytest.fixture

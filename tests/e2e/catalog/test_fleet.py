@@ -57,11 +57,8 @@ def home(tmp_path_factory: pytest.TempPathFactory) -> Path:
 
 @pytest.fixture(scope="module")
 def server(home: Path) -> Iterator[Server]:
-    server = Server([home / "logs", "--store", home / "store", "--data", home / "data"], home / "server.log")
-    try:
+    with Server([home / "logs", "--store", home / "store", "--data", home / "data"], home / "server.log") as server:
         yield server.wait_until_ready()
-    finally:
-        server.stop()
 
 
 def test_it_sums_up_what_is_indexed_and_says_how_much_that_is(server: Server) -> None:

@@ -31,8 +31,8 @@ from tests.harness.runs import (
     state,
     stored,
 )
+from tests.harness.spark_install import Spark
 from tests.harness.support import SAMPLES, Serve, Server, log_bytes, wait_until
-from tools.spark_install import Spark
 
 ROUTES = ("jobs", "stages?details=true", "allexecutors", "storage/rdd", "environment", "sql?length=1000")
 CLOCKED = {"duration", "totalDuration", "gettingResultTime"}

@@ -187,11 +187,8 @@ def test_open_stores_and_descriptors_stay_bounded(serve: Serve, logs: Path, stor
     assert [job_count(server, app) for app in ids] == [1] * len(ids)
 
     def open_stores() -> set[str]:
-        names = set()
-        for link in Path(f"/proc/{server.process.pid}/fd").iterdir():
-            with contextlib.suppress(FileNotFoundError):
-                names |= {part.split(".")[0] for part in link.readlink().parts if part.startswith("app-")}
-        return names
+        parts = (part for target in server.descriptors() for part in Path(target).parts)
+        return {part.split(".")[0] for part in parts if part.startswith("app-")}
 
     wait_until(lambda: open_stores() == set(ids[-3:]))
 

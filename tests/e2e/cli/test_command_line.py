@@ -78,11 +78,8 @@ def test_a_missing_log_directory_is_named(tmp_path: Path) -> None:
 
 
 def test_the_default_store_is_in_the_users_cache(tmp_path: Path) -> None:
-    server = Server([SAMPLES], tmp_path / "server.log")
-    try:
+    with Server([SAMPLES], tmp_path / "server.log", defaults=()) as server:
         assert server.json("applications/app-tiny/jobs")
-    finally:
-        server.stop()
     assert list((tmp_path / "cache/afterglow").rglob("*.sst"))
 
 

@@ -49,11 +49,8 @@ def test_a_server_runs_from_a_settings_file_alone(conf, tmp_path):
         "spark.history.fs.cleaner.enabled false\nspark.history.fs.cleaner.enabled true\n"
         "spark.history.fs.logDirectroy /x\nspark.executor.memory 4g\n"
     )
-    server = Server([], tmp_path / "server.log")
-    try:
+    with Server([], tmp_path / "server.log") as server:
         assert server.json("applications/app-tiny/jobs")
-    finally:
-        server.stop()
     assert list((tmp_path / "stores").rglob("*.sst"))
     assert re.findall(r"conf:(\d+: .*)", server.log()) == [
         "5: spark.history.fs.cleaner.enabled has no effect: afterglow never deletes logs",

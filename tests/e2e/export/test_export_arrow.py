@@ -15,8 +15,8 @@ import pytest
 from tests.harness import exports
 from tests.harness.events import Log, Replay
 from tests.harness.runs import put
+from tests.harness.spark_install import Spark
 from tests.harness.support import Serve, Server
-from tools.spark_install import Spark
 
 pytestmark = pytest.mark.spark
 

@@ -40,11 +40,8 @@ EXPECTED: dict[str, tuple[dict[str, tuple[float, float]], str]] = {
 @pytest.fixture(scope="module")
 def faults(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
     home = tmp_path_factory.mktemp("faults")
-    server = Server([FAULTS, "--store", home / "store", "--data", home / "data"], home / "server.log")
-    try:
+    with Server([FAULTS, "--store", home / "store", "--data", home / "data"], home / "server.log") as server:
         yield server.wait_until_listed(*KINDS, *(f"{kind}-healthy" for kind in KINDS))
-    finally:
-        server.stop()
 
 
 def follow(app: App, link: dict[str, Any]) -> Any:

@@ -63,11 +63,8 @@ def app(tmp_path_factory: pytest.TempPathFactory) -> Iterator[App]:
     log.end()
     home = tmp_path_factory.mktemp("tasks")
     logs = write_log(home / "logs/app-made", log.events).parent
-    server = Server([logs, "--store", home / "store", "--data", home / "data"], home / "server.log")
-    try:
+    with Server([logs, "--store", home / "store", "--data", home / "data"], home / "server.log") as server:
         yield App(server, "app-made")
-    finally:
-        server.stop()
 
 
 def means(tasks: Iterable[Task], start: int, end: int, width: int) -> Any:

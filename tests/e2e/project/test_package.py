@@ -10,7 +10,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.harness import support
 from tests.harness.support import AFTERGLOW, SAMPLES, Server, run
 
 
@@ -60,23 +59,21 @@ def test_bash_completes_commands_options_and_actions(prefix, typed, offered):
 
 
 @pytest.mark.package
-def test_the_installed_package_serves_logs_with_its_ui_as_its_unit_would(tmp_path, monkeypatch):
+def test_the_installed_package_serves_logs_with_its_ui_as_its_unit_would(tmp_path):
     unit = Path("/usr/lib/systemd/system/afterglow.service").read_text()
     start, reload = (re.findall(f"^Exec{verb}=(.*)", unit, re.MULTILINE)[0] for verb in ("Start", "Reload"))
     program, options = start.replace("/var", str(tmp_path)).removesuffix(" $AFTERGLOW_ARGUMENTS").split(" serve ")
     launcher = tmp_path / "launcher"
     launcher.write_text(f'#!/bin/sh\nPATH=/usr/bin exec {program} "$@"\n')
     launcher.chmod(0o700)
-    monkeypatch.setattr(support, "AFTERGLOW", launcher)
     logs = shutil.copytree(SAMPLES, tmp_path / "logs")
-    server = Server([*shlex.split(options), logs], tmp_path / "server.log", cwd="/")
-    try:
+    with Server(
+        [*shlex.split(options), logs], tmp_path / "server.log", defaults=(), program=launcher, cwd="/"
+    ) as server:
         output(*shlex.split(reload), env={"MAINPID": str(server.process.pid)})
         assert server.json("applications/app-tiny/jobs")[0]["status"] == "SUCCEEDED"
         (script,) = re.findall(r'<script[^>]* src="([^"]+)"', server.get("/").text)
         assert len(server.get("/" + script.lstrip("./")).body) > 50_000
-    finally:
-        server.stop()
 
 
 @pytest.mark.package

@@ -10,8 +10,8 @@ from typing import Any
 import pytest
 
 from tests.harness.events import App, Log, Replay, column, pick, sample_events
+from tests.harness.spark_install import Spark
 from tests.harness.support import Event, Server, events_named
-from tools.spark_install import Spark
 
 STREAM = "org.apache.spark.sql.streaming.StreamingQueryListener$"
 RUN = "streaming-queries/run"

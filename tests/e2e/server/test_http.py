@@ -18,7 +18,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.harness.support import PATIENCE_SECONDS, SAMPLES, WIDE_TASKS, Reply, Serve, Server, T, run, wait_until
+from tests.harness.launcher import T
+from tests.harness.support import PATIENCE_SECONDS, SAMPLES, WIDE_TASKS, Reply, Serve, Server, run, wait_until
 
 ALL_TASKS = "applications/app-wide/stages/0/0/taskList?length=2147483647"
 MORE_THAN_THE_WORKERS = max(len(os.sched_getaffinity(0)), 4) + 4
@@ -68,18 +69,6 @@ def stalled_readers(server: Server, count: int) -> Iterator[list[http.client.HTT
     with contextlib.ExitStack() as stack:
         clients = [stack.enter_context(send(server, request(ALL_TASKS))) for _ in range(count)]
         yield [stack.enter_context(begin_reply(client)) for client in clients]
-
-
-def sockets_of(server: Server) -> int:
-    count = 0
-    for link in Path(f"/proc/{server.process.pid}/fd").iterdir():
-        with contextlib.suppress(FileNotFoundError):
-            count += os.readlink(link).startswith("socket:")
-    return count
-
-
-def peak_bytes(server: Server) -> int:
-    return int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())[0]) * 1024
 
 
 def task_ids(body: bytes) -> list[int]:
@@ -257,13 +246,13 @@ def test_a_full_server_turns_newcomers_away_but_tells_its_health(serve: Serve, w
 
 def test_idle_clients_give_way_to_a_newcomer_and_cannot_pile_up(serve: Serve, logs: Path) -> None:
     server = serve(logs, "--max-clients", 2)
-    idle = sockets_of(server)
+    idle = server.sockets()
     with contextlib.ExitStack() as stack:
         first, *_ = (stack.enter_context(send(server, b"GET /")) for _ in range(400))
         assert is_dropped(first)
         assert server.get("/healthz").status == 200
-        assert sockets_of(server) - idle <= 2 + 256
-    wait_until(lambda: sockets_of(server) == idle, "the connections to be closed")
+        assert server.sockets() - idle <= 2 + 256
+    wait_until(lambda: server.sockets() == idle, "the connections to be closed")
     with send(server) as oldest, send(server):
         wait_until(lambda: server.get("version").status == 200, "a seat")
         assert oldest.recv(1) == b""
@@ -303,14 +292,14 @@ def until_in_time(attempt: Callable[[], T]) -> T:
 
 def test_stalled_readers_cost_little_memory_and_are_dropped(serve: Serve, wide_logs: Path) -> None:
     server = serve(wide_logs, "--client-timeout", "1s")
-    idle = sockets_of(server)
+    idle = server.sockets()
     size = len(until_in_time(lambda: server.get(ALL_TASKS).body))
-    before = peak_bytes(server)
+    before = server.memory("VmHWM")
     with contextlib.ExitStack() as stack:
         readers = until_in_time(lambda: stack.enter_context(stalled_readers(server, 12)))
-        wait_until(lambda: sockets_of(server) == idle, "the readers to be dropped")
+        wait_until(lambda: server.sockets() == idle, "the readers to be dropped")
         if "libtsan" not in Path(f"/proc/{server.process.pid}/maps").read_text():  # it takes 25 MB for each thread
-            assert peak_bytes(server) - before < size * len(readers) / 2
+            assert server.memory("VmHWM") - before < size * len(readers) / 2
         with pytest.raises(http.client.IncompleteRead):
             readers[0].read()
 
@@ -335,7 +324,7 @@ def test_the_timeout_spares_a_steady_reader_but_not_an_idle_client(serve: Serve,
 
 @pytest.mark.parametrize("route", ["version", ALL_TASKS])
 def test_vanishing_clients_leave_nothing_behind(wide: Server, route: str) -> None:
-    idle = sockets_of(wide)
+    idle = wide.sockets()
     for number in range(24):
         with send(wide, request(route)) as client:
             if number % 2:
@@ -343,7 +332,7 @@ def test_vanishing_clients_leave_nothing_behind(wide: Server, route: str) -> Non
             if number % 3:
                 client.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
     assert wide.get(route).status == 200
-    wait_until(lambda: sockets_of(wide) == idle, "the connections to be closed")
+    wait_until(lambda: wide.sockets() == idle, "the connections to be closed")
     assert "error" not in wide.log()
 
 

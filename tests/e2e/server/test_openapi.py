@@ -40,11 +40,8 @@ def attempts(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
     home = tmp_path_factory.mktemp("attempts")
     for app_id in SAMPLE_IDS:
         write_as_attempt(home / "logs", app_id)
-    server = Server([home / "logs", "--store", home / "store", "--data", home / "data"], home / "server.log")
-    try:
+    with Server([home / "logs", "--store", home / "store", "--data", home / "data"], home / "server.log") as server:
         yield server.wait_until_listed(*SAMPLE_IDS)
-    finally:
-        server.stop()
 
 
 @functools.cache

@@ -20,6 +20,7 @@ from tests.e2e.replay.test_limits import HAS_SANITIZER, MIB, write_around, zstd
 from tests.e2e.server.test_http import ALL_TASKS
 from tests.e2e.server.test_tls import FILES, trusting
 from tests.harness.acting import admin_of, directory_of, unzipped
+from tests.harness.launcher import ServerError
 from tests.harness.support import (
     AFTERGLOW,
     SAMPLES,
@@ -176,7 +177,7 @@ def test_a_server_starts_or_says_why_with_any_number_of_threads(serve, logs, sca
         scarcity.allow_threads(count)
         try:
             server = Server(words, tmp_path / "log", env=scarcity.env)
-        except AssertionError as ended:
+        except ServerError as ended:
             assert "afterglow: cannot start the thread" in str(ended)
         else:
             break

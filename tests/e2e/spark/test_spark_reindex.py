@@ -9,8 +9,8 @@ import pytest
 
 from tests.harness.object_store import Bucket
 from tests.harness.runs import job_count, json_lines, put, replays, run_events
+from tests.harness.spark_install import Spark
 from tests.harness.support import AFTERGLOW, ROOT, SAMPLE_IDS, SAMPLES, Serve, Server, log_bytes
-from tools.spark_install import Spark
 
 pytestmark = pytest.mark.spark
 

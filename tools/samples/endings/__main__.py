@@ -13,11 +13,11 @@ import time
 from dataclasses import dataclass
 
 from tests.harness.encoders import Zstd
+from tests.harness.spark_install import Spark, UnavailableError, find_spark
 from tools.samples.endings import manifest
 from tools.samples.endings.cases import CASES, JOBS, Case
 from tools.samples.runs import PATIENCE_SECONDS, Application, Run, event_log
 from tools.samples.scrub import KEPT_PROPERTIES
-from tools.spark_install import Spark, UnavailableError, find_spark
 
 JAVA_OPTIONS = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 SETTINGS = {

@@ -1,12 +1,10 @@
-#!/usr/bin/env python3
-"""Finds Spark for the benchmark, the sample maker and the tests, and prints the Python that goes with it.
+"""Finds Spark for the benchmark, the sample maker and the tests. `tools/setup spark` installs it.
 
 Spark is $SPARK_HOME if that is set, and otherwise a conda-forge environment in the user's cache directory.
 """
 
 from __future__ import annotations
 
-import argparse
 import os
 import shutil
 import subprocess
@@ -81,7 +79,7 @@ def find_spark(*, install: bool = False) -> Spark:
             raise UnavailableError(f"SPARK_HOME is {given}, which has no bin/spark-class")
         return Spark(home, _python_for(home))
     if not (prefix := cached("spark", VERSION, _install if install else None)):
-        raise UnavailableError("Spark is not installed: set SPARK_HOME, or run tools/spark_install.py")
+        raise UnavailableError("Spark is not installed: set SPARK_HOME, or run tools/setup spark")
     return Spark(prefix / f"lib/python{PYTHON}/site-packages/pyspark", prefix / "bin/python")
 
 
@@ -105,17 +103,8 @@ def _install(prefix: Path) -> None:
         raise UnavailableError(f"{error}; or set SPARK_HOME to a Spark 4.1") from None
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--home", action="store_true", help="print SPARK_HOME instead")
-    parser.add_argument("--no-install", action="store_true", help="fail instead of installing Spark")
-    options = parser.parse_args()
+if __name__ == "__main__":
     try:
-        spark = find_spark(install=not options.no_install)
+        print(f"Spark is in {find_spark(install=True).home}", file=sys.stderr)
     except UnavailableError as error:
         sys.exit(str(error))
-    print(spark.home if options.home else spark.python)
-
-
-if __name__ == "__main__":
-    main()
