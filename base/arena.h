@@ -8,7 +8,7 @@ typedef struct ag_arena_block ag_arena_block;
 typedef struct {
     ag_arena_block *blocks;
     char *next, *end; /* The free room of the newest block lies between these. */
-    size_t held;      /* bytes in all blocks */
+    size_t held;      /* This is the size of all blocks together. */
 } ag_arena;
 
 void ag_arena_grow(ag_arena *arena, size_t size);

@@ -7,7 +7,7 @@
 
 bool ag_fail(ag_error *err, ag_code code, const char *format, ...)
 {
-    char message[sizeof err->message]; /* an argument may be err->message itself */
+    char message[sizeof err->message]; /* An argument may be err->message itself. */
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);

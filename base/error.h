@@ -16,9 +16,9 @@ typedef enum {
 
 typedef struct {
     ag_code code;
-    char message[1020]; /* names the file, line or parameter at fault */
+    char message[1020]; /* It names the file, line or parameter at fault. */
 } ag_error;
 
 /* Both fill *err and return false, so that a caller can write: return ag_fail(err, ...); */
 bool ag_fail(ag_error *err, ag_code code, const char *format, ...) AG_PRINTF(3);
-bool ag_fail_errno(ag_error *err, const char *format, ...) AG_PRINTF(2); /* appends errno's text */
+bool ag_fail_errno(ag_error *err, const char *format, ...) AG_PRINTF(2); /* It appends errno's text. */

@@ -12,7 +12,7 @@
 #define AG_AT(at, literal)                                                 \
     (sizeof(literal) - 1 <= 12 ? !memcmp(at, literal, sizeof(literal) - 1) \
                                : ag_same_bytes(at, literal AG_ZEROS, sizeof(literal) - 1))
-#define AG_ZEROS "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0" /* to fill a last vector */
+#define AG_ZEROS "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"
 
 AG_INLINE const char *ag_scan_space(const char *at)
 {

@@ -100,7 +100,7 @@ static inline char *put_colon(const ag_json *json, char *out)
 static inline char *put_quoted_key(ag_json *json, const char *quoted, size_t length)
 {
     char *out = begin_key(json);
-    memcpy(out, quoted, AG_JSON_KEY_SIZE); /* a fixed size is a few vector moves */
+    memcpy(out, quoted, AG_JSON_KEY_SIZE); /* A fixed size is a few vector moves. */
     return put_colon(json, out + length);
 }
 

@@ -6,7 +6,7 @@
 
 typedef struct {
     ag_buf out;
-    bool compact; /* no white space */
+    bool compact;
     bool first, after_key;
     int objects, containers; /* These count the open brackets. */
     void *tap;               /* Exports use this to take rows before they become text. See ag_tap. */
@@ -24,7 +24,7 @@ enum { AG_JSON_KEY_SIZE = 64 };
 void ag_json_quoted_key(ag_json *json, const char *quoted, size_t length);
 void ag_json_integer_member(ag_json *json, const char *quoted, size_t length, int64_t value);
 
-void ag_json_string(ag_json *json, ag_str text); /* ill-formed UTF-8 becomes U+FFFD */
+void ag_json_string(ag_json *json, ag_str text); /* Ill-formed UTF-8 becomes U+FFFD. */
 void ag_json_integer(ag_json *json, int64_t value);
 void ag_json_double(ag_json *json, double value); /* NaN and the infinities are strings */
 void ag_json_bool(ag_json *json, bool value);

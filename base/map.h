@@ -7,10 +7,10 @@
 typedef struct {
     uint64_t hash; /* 0: a free slot */
     union {
-        ag_str text; /* borrowed: it must outlive the entry */
+        ag_str text; /* The key is borrowed, and must outlive the entry. */
         int64_t id;
     };
-    union { /* zero in a new entry */
+    union { /* A new entry's value is zero. */
         void *value;
         int64_t number;
     };
@@ -53,7 +53,7 @@ ag_map_entry *ag_map_next(const ag_map *map, const ag_map_entry *after);
 
 /* A sparse set of integers, 64 to an entry. Returns whether the member is new. */
 bool ag_bitset_add(ag_map *set, int64_t member);
-bool ag_bitset_remove(ag_map *set, int64_t member); /* returns whether it was there */
+bool ag_bitset_remove(ag_map *set, int64_t member); /* It returns whether the member was there. */
 bool ag_bitset_has(const ag_map *set, int64_t member);
 
 /* This hash is the same in every run, so it can be stored. */

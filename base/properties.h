@@ -7,7 +7,7 @@
 /* All three are UTF-8, and end with a NUL. */
 typedef struct {
     const char *key, *value;
-    const char *origin; /* for messages: "conf/spark-defaults.conf:12", or a variable's name */
+    const char *origin; /* Messages show it: "conf/spark-defaults.conf:12", or a variable's name. */
 } ag_property;
 
 /* The properties are in the order in which they were read, repeats included. */

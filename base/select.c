@@ -53,7 +53,7 @@ static void select_from(int64_t *values, size_t count, size_t base, const size_t
             wanted[wanted_count++] = (wanted_bucket){bucket, below, sizes[bucket], first_rank, rank - first_rank};
     }
 
-    if (!shift) { /* a bucket is one value */
+    if (!shift) { /* A bucket is one value. */
         for (const wanted_bucket *w = wanted; w < wanted + wanted_count; w++)
             for (size_t i = 0; i < w->rank_count; i++)
                 found[w->first_rank + i] = low + (int64_t)w->bucket;

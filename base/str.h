@@ -77,7 +77,7 @@ bool ag_str_is_nocase(ag_str text, const char *other);
 const char *ag_str_find(ag_str text, ag_str part); /* NULL if it is not there */
 const char *ag_str_find_nocase(ag_str text, ag_str part);
 bool ag_str_contains_nocase(ag_str text, ag_str part);
-ag_str ag_str_cut(ag_str text, size_t count); /* like ag_str_head, but never inside a character */
+ag_str ag_str_cut(ag_str text, size_t count); /* Unlike ag_str_head, it never splits a character. */
 ag_str ag_str_trim(ag_str text);
 ag_str ag_str_first_line(ag_str text);
 

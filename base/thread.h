@@ -59,7 +59,7 @@ typedef struct {
 ag_pool *ag_pool_new(ag_pool_options options, ag_error *err);
 void ag_pool_submit(ag_pool *pool, void (*run)(void *), void *argument);
 void ag_pool_wait(ag_pool *pool); /* It returns when no job is queued or running. */
-void ag_pool_free(ag_pool *pool); /* waits first; accepts NULL */
+void ag_pool_free(ag_pool *pool); /* It waits for the jobs first, and accepts NULL. */
 
 /* A job calls these around a long wait, so that it does not count against its pool's limit meanwhile. They may nest,
  * and do nothing on a thread of no pool. */

@@ -5,7 +5,7 @@
 #include "replay/event/event.h"
 
 typedef struct {
-    ag_arena *arena; /* for the head's texts */
+    ag_arena *arena; /* It holds the head's texts. */
     ag_log_head head;
     int64_t events, events_at_start;
     bool has_environment;

@@ -2,18 +2,13 @@
 
 #include <inttypes.h>
 
-enum { TELLING_START = 4096, MAX_BATCH = 2 * (AG_MAX_LIST_MIB << 20) };
+enum { KEPT_START = 4096, MAX_BATCH = 2 * (AG_MAX_LIST_MIB << 20) };
 
 enum { MAX_LINE = AG_MAX_LINE_MIB << 20, ALWAYS_KEPT = 1 << 20 };
 
 ag_parser ag_parser_new(ag_event_filter *filter)
 {
     return (ag_parser){ag_best_scanner(), filter};
-}
-
-void ag_parser_free(ag_parser *parser)
-{
-    ag_tree_parser_free(&parser->tree);
 }
 
 /* Returns the line's line break. */
@@ -69,9 +64,9 @@ static void extend(ag_joiner *joiner, ag_str text)
 {
     /* A long line that is blank so far, or that is no object, is not worth its memory: its start says as much. */
     ag_str content = ag_str_from(ag_buf_str(&joiner->partial), leading_blanks(ag_buf_str(&joiner->partial)));
-    if (joiner->partial.len > TELLING_START && !content.len)
-        joiner->partial.len = TELLING_START;
-    else if (content.len > TELLING_START && !memchr(content.ptr, '{', TELLING_START))
+    if (joiner->partial.len > KEPT_START && !content.len)
+        joiner->partial.len = KEPT_START;
+    else if (content.len > KEPT_START && !memchr(content.ptr, '{', KEPT_START))
         return;
     size_t length = joiner->dropped + joiner->partial.len + text.len;
     if (joiner->dropped || length > MAX_LINE || (length > ALWAYS_KEPT && length > ag_max_input_size())) {
@@ -155,7 +150,7 @@ bool ag_joiner_check(const ag_joiner *joiner, const char *file, int64_t offset, 
 bool ag_joiner_pause(ag_joiner *joiner)
 {
     ag_event event = parse_partial(joiner);
-    if (event.kind == AG_EVENT_UNUSED || event.kind == AG_EVENT_UNKNOWN) /* the scanner read only its name */
+    if (event.kind == AG_EVENT_UNUSED || event.kind == AG_EVENT_UNKNOWN) /* The scanner read only its name. */
         ag_tree_parse(&joiner->parser.tree, ag_buf_str(&joiner->partial), joiner->parser.filter, &joiner->arena,
                       &event);
     if (event.kind == AG_EVENT_BAD)
@@ -174,7 +169,7 @@ void ag_joiner_restart(ag_joiner *joiner)
 
 void ag_joiner_free(ag_joiner *joiner)
 {
-    ag_parser_free(&joiner->parser);
+    ag_tree_parser_free(&joiner->parser.tree);
     ag_buf_free(&joiner->partial);
     ag_arena_free(&joiner->arena);
 }

@@ -14,19 +14,18 @@ typedef struct {
 } ag_parser;
 
 ag_parser ag_parser_new(ag_event_filter *filter);
-void ag_parser_free(ag_parser *parser);
 
 /* Zeroed is ready. */
 typedef struct {
     ag_str head, tail; /* the text before the first line break, and after the last; no tail without a line break */
     AG_VEC(ag_event) events; /* one for each line between */
     size_t text_size;
-    bool is_overfull; /* the piece held more than any log's does, and not all of it was parsed */
+    bool is_overfull; /* The piece held more than any log's does, and not all of it was parsed. */
     ag_str damage;
     ag_arena arena;
 } ag_batch;
 
-void ag_batch_parse(ag_batch *batch, ag_piece *piece, ag_parser *parser); /* replaces what it held */
+void ag_batch_parse(ag_batch *batch, ag_piece *piece, ag_parser *parser); /* It replaces what it held. */
 void ag_batch_free(ag_batch *batch);
 
 /* Set the first three members, and zero the rest. An event lasts for the call. */
@@ -51,5 +50,5 @@ bool ag_joiner_check(const ag_joiner *joiner, const char *file, int64_t offset, 
  * kept, in case the rest comes, and makes this return false. */
 bool ag_joiner_pause(ag_joiner *joiner);
 
-void ag_joiner_restart(ag_joiner *joiner); /* for another file */
+void ag_joiner_restart(ag_joiner *joiner); /* Call it before the next file. */
 void ag_joiner_free(ag_joiner *joiner);

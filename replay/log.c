@@ -5,7 +5,7 @@
 
 enum { MAX_ZIP_MEMBERS = 1000 * 1000, MAX_ZIP_LOGS = 256 };
 
-enum { EXPECTED_BYTES = 20 << 20, EXPECTED_OF_ONE = 8 << 20, EXPECTED_FILES = 16 };
+enum { PREFETCH_BYTES = 20 << 20, PREFETCH_PER_FILE = 8 << 20, PREFETCH_FILES = 16 };
 
 static const char IN_PROGRESS[] = ".inprogress";
 
@@ -85,11 +85,11 @@ static ag_log_file file_of(const char *path, const ag_source_entry *entry)
 
 void ag_log_files_prefetch(const ag_log_file *files, size_t count)
 {
-    int64_t left = EXPECTED_BYTES;
-    for (size_t i = 0; i < AG_MIN(count, (size_t)EXPECTED_FILES) && left > 0 && files[i].member < 0; i++) {
+    int64_t left = PREFETCH_BYTES;
+    for (size_t i = 0; i < AG_MIN(count, (size_t)PREFETCH_FILES) && left > 0 && files[i].member < 0; i++) {
         ag_source_version version = ag_log_file_version(&files[i]);
-        ag_source_prefetch(&version, 0, AG_MIN(left, EXPECTED_OF_ONE));
-        left -= AG_MIN(version.size, EXPECTED_OF_ONE);
+        ag_source_prefetch(&version, 0, AG_MIN(left, PREFETCH_PER_FILE));
+        left -= AG_MIN(version.size, PREFETCH_PER_FILE);
     }
 }
 
@@ -171,7 +171,7 @@ static void choose_rolled_parts(directory *dir, ag_log *log)
 
 static void choose_databricks_parts(directory *dir, ag_log *log)
 {
-    AG_SORT(dir->databricks, compare_files); /* the dates in the names sort as text */
+    AG_SORT(dir->databricks, compare_files); /* The dates in the names sort as text. */
     log->all = dir->databricks;
     const char *previous = NULL;
     AG_EACH (file, dir->databricks) {
@@ -239,7 +239,7 @@ static bool member_is_ignored(ag_arena *arena, const char *name)
 static int64_t measure_member(ag_unzip *zip)
 {
     char bytes[16 << 10];
-    ag_error ignored; /* whoever decodes the member reports it */
+    ag_error ignored; /* Whoever decodes the member reports it. */
     int64_t size = 0;
     for (int64_t got; (got = ag_unzip_read(zip, bytes, sizeof bytes, &ignored)) > 0;)
         size += got;
@@ -268,7 +268,7 @@ static bool list_members(ag_log_file file, ag_arena *arena, ag_log_files *member
         listed->member_count = file.member;
     if (file.member > MAX_ZIP_MEMBERS)
         return ag_fail(err, AG_CORRUPT, "%s has more than %d members: unzip it first", file.path, MAX_ZIP_MEMBERS);
-    return !err->code || (err->code == AG_CORRUPT && members->count); /* what lies before a fault still counts */
+    return !err->code || (err->code == AG_CORRUPT && members->count); /* What lies before a fault still counts. */
 }
 
 static ag_str folder_of(const ag_log_file *member)

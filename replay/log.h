@@ -15,11 +15,11 @@ typedef struct {
 typedef struct {
     const char *path;        /* the file or directory */
     const char *inner;       /* which log of a zip this is; "" otherwise */
-    bool in_progress;        /* by its name, or its marker's */
+    bool in_progress;        /* The name of the file, or of its marker, says so. */
     ag_log_files parts;      /* what a replay reads, in order */
     ag_log_files all;        /* what a download holds: also the marker, and parts that compaction has replaced */
-    int64_t size, modified;  /* of all parts, and of the newest */
-    uint64_t identity;       /* changes when a part's name, size, or ETag or else time does, or in_progress */
+    int64_t size, modified;  /* These are the sum of the parts' sizes, and the newest part's time. */
+    uint64_t identity;       /* It hashes in_progress and each part's name, size, and ETag or else time. */
     const ag_log_head *head; /* If set, access was granted on it, and a download fails at a log with another. */
 } ag_log;
 
@@ -47,9 +47,9 @@ bool ag_log_name_is_rolling(const char *name);
 bool ag_logs_at(const char *path, ag_arena *arena, ag_logs *logs, ag_error *err);
 
 typedef struct {
-    bool is_log;      /* any file may be; a directory is if it has a log's name or files, and else may hold logs */
-    uint64_t value;   /* the same for as long as ag_logs_at would give the same */
-    int64_t modified; /* of the newest file */
+    bool is_log;      /* It is false only for a directory with neither a log's name nor a log's files. */
+    uint64_t value;   /* It changes whenever the result of ag_logs_at would. */
+    int64_t modified; /* This is the time of the newest file. */
 } ag_log_stamp;
 
 /* A cheap look at a path whose entry is known: it opens no file, and lists a directory unless the entry has its

@@ -16,11 +16,11 @@ struct ag_log_zip {
     void *context;
     ag_buf chunk;
     ag_arena arena;
-    ag_map names; /* of the top-level entries so far */
+    ag_map names; /* It counts the uses of each top-level name. */
 
     ag_logs logs;
     size_t next_log;
-    const char *prefix; /* of the current log's names */
+    const char *prefix; /* The current log's names start with it. */
     ag_log_files files; /* what is left of the current log, beginning with the one that is open */
     ag_input input;
     bool is_open, is_done;
@@ -52,7 +52,7 @@ static bool add_entry(ag_log_zip *zip, ag_str name, int64_t size, int64_t modifi
     ag_buf_add_utf8(&safe, name);
     ag_buf_add_char(&safe, '\0');
     for (char *at = safe.data; (at = strchr(at, '\\'));)
-        *at = '_'; /* on Windows it would lead into another folder */
+        *at = '_'; /* On Windows it would lead into another folder. */
     locale_t before = ag_use_utf8_locale();
     archive_entry_set_pathname(entry, safe.data);
     archive_entry_set_mode(entry, ag_str_ends(name, "/") ? AE_IFDIR | 0755 : AE_IFREG | 0644);
@@ -166,7 +166,7 @@ void ag_log_zip_close(ag_log_zip *zip)
         return;
     if (zip->is_open)
         ag_input_close(&zip->input);
-    zip->sink = NULL; /* freeing would write an ending */
+    zip->sink = NULL; /* Freeing would write an ending. */
     archive_write_free(zip->archive);
     ag_buf_free(&zip->chunk);
     ag_arena_free(&zip->arena);
@@ -177,9 +177,9 @@ void ag_log_zip_close(ag_log_zip *zip)
 bool ag_logs_zip(const ag_logs *logs, ag_zip_sink *sink, void *context, ag_error *err)
 {
     ag_log_zip *zip = ag_log_zip_open(*logs, sink, context, err);
-    bool is_well = zip;
-    while (is_well && !zip->is_done)
-        is_well = ag_log_zip_step(zip, err);
+    bool is_ok = zip;
+    while (is_ok && !zip->is_done)
+        is_ok = ag_log_zip_step(zip, err);
     ag_log_zip_close(zip);
-    return is_well;
+    return is_ok;
 }

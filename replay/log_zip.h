@@ -15,7 +15,7 @@ typedef struct ag_log_zip ag_log_zip;
 ag_log_zip *ag_log_zip_open(ag_logs logs, ag_zip_sink *sink, void *context, ag_error *err); /* NULL on failure */
 bool ag_log_zip_step(ag_log_zip *zip, ag_error *err); /* writes one header, or up to 64 KiB of a file, or the ending */
 bool ag_log_zip_is_done(const ag_log_zip *zip);
-void ag_log_zip_close(ag_log_zip *zip); /* accepts NULL */
+void ag_log_zip_close(ag_log_zip *zip); /* It accepts NULL. */
 
 /* Takes all the steps at once. */
 bool ag_logs_zip(const ag_logs *logs, ag_zip_sink *sink, void *context, ag_error *err);

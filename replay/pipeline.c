@@ -14,14 +14,14 @@
 
 enum {
     PIECE_SIZE = 256 << 10,
-    MAX_BYTES_AHEAD = 6 << 20, /* in batches that wait to be folded */
-    MAX_UNPARSED = 12,         /* pieces: enough for a stream's owner to go on while the folder writes a block */
-    TURNS_BEFORE_SLEEP = 200,  /* the next piece comes sooner than a sleeper could be woken */
+    MAX_BYTES_AHEAD = 6 << 20, /* It bounds the batches that wait to be folded. */
+    MAX_UNPARSED = 12,         /* So many pieces let a stream's owner go on while the folder writes a block. */
+    SPINS_BEFORE_SLEEP = 200,  /* The next piece comes sooner than a sleeper could be woken. */
 };
 
 typedef struct slot {
     struct slot *next;
-    ag_piece *piece; /* until it is parsed */
+    ag_piece *piece; /* This is NULL once the piece is parsed. */
     int64_t offset;
     ag_batch batch;
 } slot;
@@ -34,7 +34,7 @@ typedef struct {
     int waiting;
     bool is_busy;
     const worker *owner;
-    ag_cut status;
+    ag_read_status status;
     ag_error *failure;
 } lane;
 
@@ -59,10 +59,10 @@ struct worker {
     int number;
     ag_thread thread;
     ag_parser parser;
-    ag_piece *piece; /* its own, which stays in its cache */
+    ag_piece *piece; /* Each worker reuses one piece, which stays in its core's cache. */
 };
 
-static void announce(run *r)
+static void notify(run *r)
 {
     atomic_fetch_add(&r->changes, 1);
     pthread_cond_broadcast(&r->changed);
@@ -72,7 +72,7 @@ static void await_change(run *r)
 {
     unsigned seen = atomic_load(&r->changes);
     pthread_mutex_unlock(&r->lock);
-    for (int turn = 0; turn < TURNS_BEFORE_SLEEP && atomic_load(&r->changes) == seen; turn++)
+    for (int spin = 0; spin < SPINS_BEFORE_SLEEP && atomic_load(&r->changes) == seen; spin++)
         sched_yield();
     pthread_mutex_lock(&r->lock);
     while (atomic_load(&r->changes) == seen)
@@ -99,13 +99,13 @@ static bool fold(const worker *self)
     run *r = self->run;
     lane *oldest = &r->lanes[r->folding_lane];
     slot *next = oldest->first;
-    if (r->folder != self->number || (next ? next->piece != NULL : oldest->is_busy || oldest->status == AG_CUT_PIECE))
+    if (r->folder != self->number || (next ? next->piece != NULL : oldest->is_busy || oldest->status == AG_READ_PIECE))
         return false;
     pthread_mutex_unlock(&r->lock);
-    bool is_well = next ? r->job->take_batch(r->job->context, r->folding_lane, &next->batch, next->offset, &r->err)
-                        : end_lane(r, oldest);
-    if (is_well && atomic_load(r->job->is_cancelled))
-        is_well = ag_fail(&r->err, AG_UNAVAILABLE, "the replay was cancelled");
+    bool is_ok = next ? r->job->take_batch(r->job->context, r->folding_lane, &next->batch, next->offset, &r->err)
+                      : end_lane(r, oldest);
+    if (is_ok && atomic_load(r->job->is_cancelled))
+        is_ok = ag_fail(&r->err, AG_UNAVAILABLE, "the replay was cancelled");
     pthread_mutex_lock(&r->lock);
     if (next) {
         oldest->first = next->next;
@@ -115,8 +115,8 @@ static bool fold(const worker *self)
         r->spare_slots = next;
     } else
         r->folding_lane++;
-    r->has_failed = !is_well;
-    announce(r);
+    r->has_failed = !is_ok;
+    notify(r);
     return true;
 }
 
@@ -131,7 +131,7 @@ static void parse(worker *self, slot *filled)
         AG_PUSH(r->spare_pieces, filled->piece);
     filled->piece = NULL;
     r->bytes_ahead += filled->batch.arena.held;
-    announce(r);
+    notify(r);
 }
 
 static bool parse_waiting(worker *self)
@@ -151,7 +151,7 @@ static lane *lane_to_read(run *r, const worker *owner)
     for (size_t i = r->folding_lane; i < end; i++) {
         lane *candidate = &r->lanes[i];
         bool is_awaited = i == r->folding_lane && candidate->waiting < 2 * (MAX_UNPARSED + r->threads);
-        if (candidate->owner == owner && !candidate->is_busy && candidate->status == AG_CUT_PIECE &&
+        if (candidate->owner == owner && !candidate->is_busy && candidate->status == AG_READ_PIECE &&
             (is_awaited || r->bytes_ahead < MAX_BYTES_AHEAD))
             return candidate;
     }
@@ -185,7 +185,7 @@ static void hand_over(worker *self, slot *filled)
     filled->piece->packed.len = 0;
     pthread_mutex_lock(&r->lock);
     AG_PUSH(r->unparsed, filled);
-    announce(r);
+    notify(r);
 }
 
 static bool read_piece(worker *self, lane *from)
@@ -202,14 +202,15 @@ static bool read_piece(worker *self, lane *from)
         from->decoder = ag_decoder_open(&r->job->files[file], &err);
     }
     int64_t offset = from->decoder ? ag_decoder_offset(from->decoder) : 0;
-    ag_cut status = from->decoder ? ag_decoder_cut(from->decoder, self->piece, PIECE_SIZE, &err) : AG_CUT_FAILED;
+    ag_read_status status =
+        from->decoder ? ag_decoder_read(from->decoder, self->piece, PIECE_SIZE, &err) : AG_READ_FAILED;
     pthread_mutex_lock(&r->lock);
     from->is_busy = false;
     from->status = status;
-    announce(r);
-    if (status == AG_CUT_FAILED)
+    notify(r);
+    if (status == AG_READ_FAILED)
         *(from->failure = AG_NEW(ag_error)) = err;
-    if (status != AG_CUT_PIECE)
+    if (status != AG_READ_PIECE)
         return true;
 
     bool was_streamed = r->threads > 1 && !self->piece->packed.len &&
@@ -225,20 +226,14 @@ static bool read_piece(worker *self, lane *from)
     return true;
 }
 
-static bool take_turn(worker *self)
-{
-    run *r = self->run;
-    return fold(self) || read_piece(self, lane_to_read(r, self)) || parse_waiting(self) ||
-           read_piece(self, lane_to_read(r, NULL));
-}
-
 static void *work(void *argument)
 {
     worker *self = argument;
     run *r = self->run;
     pthread_mutex_lock(&r->lock);
     while (!r->has_failed && r->folding_lane < r->job->file_count)
-        if (!take_turn(self))
+        if (!fold(self) && !read_piece(self, lane_to_read(r, self)) && !parse_waiting(self) &&
+            !read_piece(self, lane_to_read(r, NULL)))
             await_change(r);
     pthread_mutex_unlock(&r->lock);
     return NULL;
@@ -288,13 +283,13 @@ bool ag_pipeline_run(ag_pipeline *pipeline, ag_error *err)
     pthread_mutex_lock(&r.lock);
     r.folder = 0;
     r.has_failed = !is_prepared;
-    announce(&r);
+    notify(&r);
     pthread_mutex_unlock(&r.lock);
     if (!workers[0].thread.is_started)
         work(&workers[0]);
     for (int i = 0; i < pipeline->threads; i++) {
         ag_thread_join(&workers[i].thread);
-        ag_parser_free(&workers[i].parser);
+        ag_tree_parser_free(&workers[i].parser.tree);
         free_piece(workers[i].piece);
     }
 

@@ -12,13 +12,14 @@ typedef struct {
     size_t file_count;
     /* In: the first file's decoder, to go on with, or NULL. Out: that of the last file given to end_file, or NULL. */
     ag_decoder *decoder;
-    int threads; /* at most: it goes on with fewer, or on the caller's, which must have a deep stack */
+    int threads; /* It may get fewer, or run on the caller's thread, which must have a deep stack. */
     const atomic_bool *is_cancelled;
 
     void *context;
-    bool (*prepare)(void *context, ag_error *err); /* first of all, while the threads already read ahead */
+    bool (*prepare)(void *context, ag_error *err); /* It runs first, while the threads already read ahead. */
     bool (*take_batch)(void *context, size_t file, const ag_batch *batch, int64_t offset, ag_error *err);
-    bool (*end_file)(void *context, size_t file, ag_cut how, ag_error *err); /* *err comes with AG_CUT_FAILED's cause */
+    bool (*end_file)(void *context, size_t file, ag_read_status how,
+                     ag_error *err); /* *err comes with AG_READ_FAILED's cause */
 } ag_pipeline;
 
 bool ag_pipeline_run(ag_pipeline *pipeline, ag_error *err);

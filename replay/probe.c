@@ -10,7 +10,7 @@
 enum {
     PIECE_SIZE = 16 << 10,
     TAIL_REACH = 8 << 10,
-    MAX_BEFORE_ANY_EVENT = 4 << 20, /* of text, like the next */
+    MAX_BEFORE_ANY_EVENT = 4 << 20, /* These two are bytes of text. */
     MAX_BEFORE_START = 256 << 20,
 };
 
@@ -19,7 +19,7 @@ typedef struct {
     bool is_done, looks_damaged;
     size_t text_size;
     int64_t events;
-    ag_error problem; /* the first */
+    ag_error problem; /* Only the first problem is kept. */
 
     ag_head_reader *head;
     ag_secrets secrets;
@@ -40,9 +40,9 @@ static bool read_file(probe *p, const ag_log_file *file, ag_decoder *decoder, ag
 {
     ag_piece piece = {0};
     ag_batch batch = {0};
-    ag_cut status = decoder ? AG_CUT_PIECE : AG_CUT_FAILED;
+    ag_read_status status = decoder ? AG_READ_PIECE : AG_READ_FAILED;
     for (size_t size = PIECE_SIZE;
-         decoder && !p->is_done && (status = ag_decoder_cut(decoder, &piece, size, err)) == AG_CUT_PIECE;) {
+         decoder && !p->is_done && (status = ag_decoder_read(decoder, &piece, size, err)) == AG_READ_PIECE;) {
         ag_piece_unpack(&piece);
         ag_batch_parse(&batch, &piece, &joiner->parser);
         if (batch.damage.ptr) {
@@ -51,7 +51,7 @@ static bool read_file(probe *p, const ag_log_file *file, ag_decoder *decoder, ag
         }
         ag_joiner_take(joiner, &batch);
         if (!p->is_done && !ag_joiner_check(joiner, file->name, ag_decoder_offset(decoder), err)) {
-            status = AG_CUT_FAILED;
+            status = AG_READ_FAILED;
             break;
         }
         p->text_size += piece.text.len;
@@ -63,7 +63,7 @@ static bool read_file(probe *p, const ag_log_file *file, ag_decoder *decoder, ag
         p->looks_damaged |= ag_str_starts(ag_buf_str(&joiner->partial), "{\"Event\"");
         note_problem(p, joiner->lines + 1, AG_STR("the last line is cut short, or is no event"));
     }
-    if (status == AG_CUT_SHORT) {
+    if (status == AG_READ_TRUNCATED) {
         p->looks_damaged = true;
         note_problem(p, 0, AG_STR("the file is cut short within a compressed block"));
     }
@@ -71,9 +71,9 @@ static bool read_file(probe *p, const ag_log_file *file, ag_decoder *decoder, ag
     ag_batch_free(&batch);
     ag_piece_free(&piece);
     ag_decoder_close(decoder);
-    if (status == AG_CUT_FAILED && err->code == AG_NOT_FOUND)
+    if (status == AG_READ_FAILED && err->code == AG_NOT_FOUND)
         err->code = AG_CONFLICT;
-    return status != AG_CUT_FAILED;
+    return status != AG_READ_FAILED;
 }
 
 static const ag_type *head_events(ag_event_kind kind)
@@ -125,7 +125,7 @@ static bool read_head(const ag_log *log, ag_arena *arena, ag_log_head *head, ag_
     ag_mask_record(masker, &ag_log_head_type, head, arena);
     ag_masker_free(masker);
     ag_secrets_free(&p.secrets);
-    if (head->app_id.len && (is_read || err->code == AG_CORRUPT)) /* or else its ACLs may be unread */
+    if (head->app_id.len && (is_read || err->code == AG_CORRUPT)) /* After another failure, its ACLs may be unread. */
         return check_head(head, err);
     if (!is_read)
         return false;

@@ -25,8 +25,8 @@ struct ag_replay {
     uint64_t log_identity;
     AG_VEC(ag_log_file) files; /* those begun, as they were at the last advance; `path` is not kept */
     size_t first_file, file;   /* where this advance began, and where it is */
-    int64_t bytes_before;      /* in the files before `file` */
-    ag_decoder *decoder;       /* of `file` */
+    int64_t bytes_before;      /* This is the size of the files before `file`. */
+    ag_decoder *decoder;       /* It reads `file`. */
     bool ends_in_block, ends_in_line;
     bool can_retry;
 
@@ -34,18 +34,14 @@ struct ag_replay {
     ag_replay_report progress;
 };
 
-static void read_head(ag_head_reader *reader, const ag_event *event)
-{
-    bool is_environment = event->kind == AG_EVENT_ENVIRONMENT;
-    ag_head_reader_take(reader, event, is_environment ? ((const ag_settings *)event->body)->spark : (ag_text_map){0});
-}
-
 static void apply(void *context, const ag_event *event, int64_t line)
 {
     ag_replay *replay = context;
     ag_report_event(&replay->reporter, event, replay->files.items[replay->file].name, line);
     if (!replay->head.is_done)
-        read_head(&replay->head, event);
+        ag_head_reader_take(&replay->head, event,
+                            event->kind == AG_EVENT_ENVIRONMENT ? ((const ag_settings *)event->body)->spark
+                                                                : (ag_text_map){0});
     if (event->body)
         ag_state_apply(replay->state, event);
 }
@@ -127,7 +123,7 @@ static bool take_batch(void *context, size_t file, const ag_batch *batch, int64_
     return ag_joiner_check(&replay->joiner, current->name, offset, err) && ag_writer_ok(replay->writer, err);
 }
 
-static void report_cut(const ag_replay *replay, ag_reporter *reporter)
+static void report_truncation(const ag_replay *replay, ag_reporter *reporter)
 {
     if (!replay->ends_in_block && !replay->ends_in_line)
         return;
@@ -150,20 +146,20 @@ static void report_gap(ag_replay *replay, int64_t expected)
     free(cause);
 }
 
-static bool end_file(void *context, size_t file, ag_cut how, ag_error *err)
+static bool end_file(void *context, size_t file, ag_read_status how, ag_error *err)
 {
     ag_replay *replay = context;
     const ag_log_file *ended = &replay->files.items[replay->first_file + file];
-    replay->can_retry = how == AG_CUT_FAILED && err->code == AG_IO;
-    if (how == AG_CUT_FAILED && (err->code == AG_IO || err->code == AG_NOT_FOUND))
-        return false; /* it may be readable next time, so a store without it would be wrong */
-    if (how == AG_CUT_FAILED)
+    replay->can_retry = how == AG_READ_FAILED && err->code == AG_IO;
+    if (how == AG_READ_FAILED && (err->code == AG_IO || err->code == AG_NOT_FOUND))
+        return false; /* It may be readable next time, so a store without it would be wrong. */
+    if (how == AG_READ_FAILED)
         ag_report_problem(&replay->reporter, ended->name, AG_NONE, ag_str_of(err->message));
     replay->ends_in_line = !ag_joiner_pause(&replay->joiner);
-    replay->ends_in_block = how == AG_CUT_SHORT;
+    replay->ends_in_block = how == AG_READ_TRUNCATED;
     replay->reporter.report.bytes_read = replay->bytes_before + ended->size;
     if (replay->file + 1 < replay->files.count) {
-        report_cut(replay, &replay->reporter);
+        report_truncation(replay, &replay->reporter);
         ag_joiner_restart(&replay->joiner);
         replay->bytes_before += ended->size;
         replay->file++;
@@ -235,9 +231,9 @@ bool ag_replay_advance(ag_replay *replay, const ag_log *log, ag_error *err)
 }
 
 /* Writes what is still live. The meta points into the reporter, which the caller frees. */
-static ag_store_meta close_up(const ag_replay *replay, ag_reporter *reporter)
+static ag_store_meta write_live_records(const ag_replay *replay, ag_reporter *reporter)
 {
-    report_cut(replay, reporter);
+    report_truncation(replay, reporter);
     ag_store_meta meta = {(int64_t)replay->log_identity, .report = reporter->report, .head = replay->head.head};
     ag_state_flush(replay->state, &meta);
     return meta;
@@ -246,9 +242,9 @@ static ag_store_meta close_up(const ag_replay *replay, ag_reporter *reporter)
 ag_store *ag_replay_snapshot(ag_replay *replay, ag_error *err)
 {
     ag_reporter reporter = ag_reporter_copy(&replay->reporter);
-    reporter.log_path = NULL; /* a growing file is cut short as a matter of course */
+    reporter.log_path = NULL; /* A growing file is cut short as a matter of course. */
     ag_writer_begin_overlay(replay->writer);
-    ag_store_meta meta = close_up(replay, &reporter);
+    ag_store_meta meta = write_live_records(replay, &reporter);
     ag_store *snapshot = ag_writer_snapshot(replay->writer, &meta, err);
     ag_reporter_free(&reporter);
     return snapshot;
@@ -256,6 +252,6 @@ ag_store *ag_replay_snapshot(ag_replay *replay, ag_error *err)
 
 bool ag_replay_finish(ag_replay *replay, ag_error *err)
 {
-    ag_store_meta meta = close_up(replay, &replay->reporter);
+    ag_store_meta meta = write_live_records(replay, &replay->reporter);
     return ag_writer_finish(replay->writer, &meta, err);
 }

@@ -7,8 +7,8 @@
 
 enum { MAX_LOGGED = 20, MAX_NAME = 300 };
 
-static void say(const ag_reporter *reporter, ag_level level, const char *file, int64_t line, const char *prefix,
-                ag_str text)
+static void log_problem(const ag_reporter *reporter, ag_level level, const char *file, int64_t line, const char *prefix,
+                        ag_str text)
 {
     const char *path = reporter->log_path;
     if (!path)
@@ -25,10 +25,10 @@ void ag_report_problem(ag_reporter *reporter, const char *file, int64_t line, ag
 {
     ag_replay_report *report = &reporter->report;
     if (++report->problem_count <= MAX_LOGGED)
-        say(reporter, AG_WARNING, file, line, "", cause);
+        log_problem(reporter, AG_WARNING, file, line, "", cause);
     else if (report->problem_count == MAX_LOGGED + 1)
-        say(reporter, AG_WARNING, file, line, "",
-            AG_STR("further problems are listed only by the application's replay route"));
+        log_problem(reporter, AG_WARNING, file, line, "",
+                    AG_STR("further problems are listed only by the application's replay route"));
     if (report->problems.count < AG_MAX_PROBLEMS)
         AG_APPEND(
             &reporter->arena, report->problems,
@@ -43,7 +43,7 @@ static void count_unknown(ag_reporter *reporter, ag_str name, const char *file, 
         if (known->count == AG_MAX_PROBLEMS)
             return;
         if (known->count < MAX_LOGGED)
-            say(reporter, AG_INFO, file, line, "passing over unknown events named ", name);
+            log_problem(reporter, AG_INFO, file, line, "passing over unknown events named ", name);
         name = ag_arena_str(&reporter->arena, name);
         entry = ag_map_put(&reporter->unknown_places, name);
         entry->number = (int64_t)known->count;

@@ -22,7 +22,7 @@ static void encode_struct(const ag_type *type, const char *record, ag_buf *out)
         const void *member = record + field->offset;
         if (AG_UNLIKELY(field->flags & AG_DERIVED))
             continue;
-        if (field->type == &ag_i64_type) /* nearly all fields are of these two types: spare them the call */
+        if (field->type == &ag_i64_type) /* Nearly all fields are of these two types: spare them the call. */
             ag_buf_add_varint(out, ag_zigzag(*(const int64_t *)member) + 1);
         else if (field->type == &ag_str_type)
             encode_text(member, out);

@@ -10,7 +10,7 @@ static void refer_to(ag_openapi *document, const ag_type *type)
     ag_buf_printf(&document->yaml->out, "{$ref: \"#/components/schemas/%s\"}", type->name);
     AG_EACH (known, document->named)
         if (!strcmp((*known)->name, type->name)) {
-            AG_ASSERT(*known == type); /* or two types have one title */
+            AG_ASSERT(*known == type); /* Two types must not share a title. */
             return;
         }
     AG_PUSH(document->named, type);
@@ -119,7 +119,7 @@ void ag_openapi_finish(ag_openapi *document)
                   "      pattern: '^-?\\d+-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d\\.\\d{3}GMT$'\n"
                   "    Double:\n"
                   "      anyOf: [{type: number, format: double}, {type: string, enum: [NaN, Infinity, -Infinity]}]\n");
-    for (size_t i = 0; i < document->named.count; i++) { /* a definition may add to the list */
+    for (size_t i = 0; i < document->named.count; i++) { /* A definition may add to the list. */
         const ag_type *type = document->named.items[i];
         ag_buf_printf(&document->yaml->out, "    %s:", type->name);
         if (type->kind == AG_KIND_STRUCT) {

@@ -4,7 +4,7 @@
 #include "schemas/schema.h"
 
 typedef struct {
-    ag_json *yaml;                 /* a JSON string is a YAML one too; the rest goes straight into yaml->out */
+    ag_json *yaml;                 /* A JSON string is a YAML one too; the rest goes straight into yaml->out. */
     AG_VEC(const ag_type *) named; /* the structs and enums referred to so far */
 } ag_openapi;
 

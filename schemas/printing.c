@@ -24,7 +24,7 @@ void ag_record_print_fields(const ag_type *type, const void *record, ag_json *js
             ag_record_print_fields(field->type, member, json);
             continue;
         }
-        if (field->type->kind == AG_KIND_I64) { /* most of what is printed */
+        if (field->type->kind == AG_KIND_I64) { /* Most of what is printed. */
             ag_json_integer_member(json, field->quoted, field->name_length + 2U, *(const int64_t *)member);
             continue;
         }

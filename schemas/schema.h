@@ -40,7 +40,7 @@ enum {
     AG_OPTIONAL = 1, /* left out of JSON when absent: AG_NONE, a NULL text or a NULL ref */
     AG_HIDDEN = 2,   /* stored, but never printed */
     AG_DERIVED = 4,  /* printed, but not stored: the resource fills it in, and it is absent until then */
-    AG_REQUIRED = 8, /* an event without it is skipped */
+    AG_REQUIRED = 8, /* An event without it is skipped. */
     AG_FLAT = 16,    /* a struct whose fields are printed as its parent's */
 
     /* Every text is masked, as redact/records.h does it, unless one of these says otherwise. */
@@ -67,11 +67,11 @@ typedef struct {
 struct ag_type {
     ag_kind kind;
     size_t size;
-    const char *name; /* of a struct or enum, in OpenAPI */
+    const char *name; /* OpenAPI calls a struct or enum by this name. */
     const ag_field *(*fields)(void);
-    size_t count;             /* of fields, or of an enum's names */
-    const ag_type *item;      /* of a ref, list or map */
-    const char *const *names; /* of an enum's values */
+    size_t count;             /* It counts a struct's fields or an enum's names. */
+    const ag_type *item;      /* A ref, list or map holds values of this type. */
+    const char *const *names; /* Only an enum has names. */
 };
 
 static inline ag_str ag_field_name(const ag_field *field)
@@ -158,7 +158,7 @@ static inline size_t ag_item_size(const ag_type *type)
                                    .names = T##_names}
 
 typedef int64_t ag_i64, ag_date;
-typedef double ag_f64, ag_number; /* a number is printed without a fraction if it has none */
+typedef double ag_f64, ag_number; /* A number is printed without a fraction if it has none. */
 typedef bool ag_flag;
 typedef ag_str ag_text, ag_raw;
 extern const ag_type ag_date_type, ag_flag_type, ag_number_type;

@@ -19,8 +19,8 @@ struct ag_block {
     enum { WANTED, FETCHING, DONE } state;
     pthread_cond_t done;
     int holders;
-    bool is_queued; /* a fetcher has it, or will */
-    bool is_shared; /* it is in the map; and if nobody holds it, among the kept */
+    bool is_queued; /* A fetcher has it, or will. */
+    bool is_shared; /* The block is in `by_key`, and also in `kept` while nobody holds it. */
     TAILQ_ENTRY(ag_block) by_age;
 
     ag_buf bytes;
@@ -32,7 +32,7 @@ static struct {
     ag_map by_key;
     TAILQ_HEAD(, ag_block) kept;
     int64_t kept_bytes;
-    _Atomic int64_t bytes; /* of all */
+    _Atomic int64_t bytes;
     ag_pool *fetchers;
 } blocks = {PTHREAD_MUTEX_INITIALIZER, .kept = TAILQ_HEAD_INITIALIZER(blocks.kept)};
 
@@ -172,10 +172,10 @@ static void keep(ag_block *block)
     }
 }
 
-void ag_block_release(ag_block *block, ag_block_fate fate)
+void ag_block_release(ag_block *block, ag_block_use use)
 {
     pthread_mutex_lock(&blocks.lock);
-    if (!--block->holders && block->is_shared && fate == AG_BLOCK_REUSABLE)
+    if (!--block->holders && block->is_shared && use == AG_BLOCK_CACHE)
         keep(block);
     else if (!block->holders) {
         stop_sharing(block);

@@ -13,13 +13,13 @@ ag_block *ag_block_hold(const ag_source_version *version, int64_t start, int64_t
 ag_str ag_block_bytes(ag_block *block, ag_error *err);
 
 typedef enum {
-    AG_BLOCK_SPENT,    /* freed, and not fetched if that has not begun, unless another holds it */
-    AG_BLOCK_REUSABLE, /* kept while there is room */
-} ag_block_fate;
+    AG_BLOCK_DISCARD, /* The last holder frees the block, or cancels its fetch. */
+    AG_BLOCK_CACHE,   /* The block stays in the cache while there is room. */
+} ag_block_use;
 
-void ag_block_release(ag_block *block, ag_block_fate fate);
+void ag_block_release(ag_block *block, ag_block_use use);
 
 /* False while the blocks of all files take so much memory that none is to be fetched ahead. */
 bool ag_blocks_have_room(void);
 
-void ag_blocks_wait(void); /* until none is being fetched ahead */
+void ag_blocks_wait(void); /* It returns when no prefetch is running. */

@@ -13,7 +13,7 @@ enum {
     TAIL = 512 << 10,
     HEAD = 1 << 20,
     MIDDLE_BLOCK = 2 << 20,
-    MIN_RUN = 512 << 10, /* of bytes read in order, before any are fetched ahead */
+    MIN_RUN = 512 << 10, /* Prefetching starts after this many bytes have been read in order. */
     AHEAD_PER_BYTE_READ = 8,
     MAX_AHEAD = 32 << 20,
     MAX_HELD = MAX_AHEAD / MIDDLE_BLOCK + 8,
@@ -26,7 +26,7 @@ typedef struct {
 
 struct ag_remote_file {
     ag_source_version version;
-    span held[MAX_HELD]; /* one after another, from that which was read last */
+    span held[MAX_HELD]; /* The first is the block last read, and the others follow it in the file. */
     int held_count;
     int64_t run_start, run_end;
 };
@@ -58,9 +58,9 @@ ag_remote_file *ag_remote_file_open(const ag_source_version *version)
     return file;
 }
 
-static void drop_first(ag_remote_file *file, bool is_spent)
+static void drop_first(ag_remote_file *file, bool discard)
 {
-    ag_block_release(file->held[0].block, is_spent ? AG_BLOCK_SPENT : AG_BLOCK_REUSABLE);
+    ag_block_release(file->held[0].block, discard ? AG_BLOCK_DISCARD : AG_BLOCK_CACHE);
     memmove(file->held, file->held + 1, (size_t)--file->held_count * sizeof(span));
 }
 
@@ -91,7 +91,7 @@ static span span_from(const ag_remote_file *file, int64_t offset)
     span found = span_at(file->version.size, offset);
     if (found.end - found.start <= 2 * (int64_t)END_BLOCK || offset == found.start)
         return found;
-    bool has_jumped = offset == file->run_start; /* perhaps only for a header in a zip */
+    bool has_jumped = offset == file->run_start; /* A seek may be only for a zip's header. */
     return (span){offset, has_jumped ? AG_MIN(offset + END_BLOCK, found.end) : found.end};
 }
 
@@ -133,7 +133,7 @@ int64_t ag_remote_file_read(ag_remote_file *file, int64_t offset, void *bytes, s
         done += part.len;
         file->run_end = offset += (int64_t)part.len;
     }
-    if (offset >= file->version.size) /* the replay of a running application keeps its file open */
+    if (offset >= file->version.size) /* The replay of a running application keeps its file open. */
         drop_all(file, true);
     return (int64_t)done;
 }
@@ -142,7 +142,7 @@ void ag_remote_file_prefetch(const ag_source_version *version, int64_t offset, i
 {
     for (int64_t at = offset; at < version->size && at - offset < count && ag_blocks_have_room();) {
         span next = span_at(version->size, at);
-        ag_block_release(ag_block_hold(version, next.start, next.end, true), AG_BLOCK_REUSABLE);
+        ag_block_release(ag_block_hold(version, next.start, next.end, true), AG_BLOCK_CACHE);
         at = next.end;
     }
 }

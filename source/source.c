@@ -11,7 +11,7 @@
 #include "source/tree.h"
 
 struct ag_source_file {
-    ag_remote_file *remote; /* or else these two: */
+    ag_remote_file *remote; /* This is NULL for a local file. */
     int fd;
     char *path;
 };
@@ -30,7 +30,7 @@ char *ag_source_resolve(const char *location, ag_error *err)
 {
     if (!ag_source_is_remote(location))
         return ag_local_resolve(location, err);
-    if (strstr(location, "?sig=") || strstr(location, "&sig=")) { /* paths are shown in messages and answers */
+    if (strstr(location, "?sig=") || strstr(location, "&sig=")) { /* Paths are shown in messages and answers. */
         ag_fail(err, AG_BAD_REQUEST, "a SAS token does not go in a location: set AZURE_STORAGE_SAS_TOKEN to it");
         return NULL;
     }

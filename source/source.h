@@ -25,7 +25,7 @@ typedef struct ag_source_file ag_source_file; /* for one thread at a time */
  * and a read fails with AG_NOT_FOUND once that version has gone. */
 ag_source_file *ag_source_open(const char *path, ag_error *err);
 ag_source_file *ag_source_open_version(const ag_source_version *version, ag_error *err);
-void ag_source_close(ag_source_file *file); /* accepts NULL */
+void ag_source_close(ag_source_file *file); /* It accepts NULL. */
 
 /* Returns how many bytes it read, which is short only at the file's present end, or -1. Reading a remote file in order
  * makes it fetch further ranges ahead, in parallel. */

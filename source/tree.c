@@ -8,7 +8,7 @@ typedef struct {
     void *context;
     bool has_deep_directories;
     ag_arena arena;
-    ag_source_entry open; /* the subdirectory whose keys are coming in; no name: none */
+    ag_source_entry open; /* Keys of this subdirectory are coming in, unless it has no name. */
 } lister;
 
 static void visit_shallow(const ag_source_entry *entry, void *context)
@@ -45,10 +45,10 @@ static void visit_key(const ag_source_entry *file, void *context)
     lister *l = context;
     ag_str rest = ag_str_of(file->name), name;
     if (file->is_directory || !rest.len || *rest.ptr == '/' || ag_str_ends(rest, "/") || strstr(rest.ptr, "//"))
-        return; /* no path leads to a name that is empty */
+        return; /* No path leads to a name that is empty. */
     ag_str_split(&rest, '/', &name);
     if (!rest.ptr) {
-        if (!*l->prefix) /* or else the shallow listing has had it */
+        if (!*l->prefix) /* With a prefix, the shallow listing has visited it. */
             l->visit(file, l->context);
         return;
     }
@@ -69,7 +69,7 @@ bool ag_list_as_tree(const ag_backend *backend, const ag_object *directory, cons
     lister l = {prefix, visit, context, .has_deep_directories = !*prefix};
     bool is_listed = (!*prefix || backend->list(directory, NULL, visit_shallow, &l, err)) &&
                      (!l.has_deep_directories || backend->list(directory, prefix, visit_key, &l, err));
-    if (is_listed) /* or else the last directory may lack files */
+    if (is_listed) /* After a failure, the last directory may lack files. */
         close_directory(&l);
     ag_arena_free(&l.arena);
     return is_listed;

@@ -6,28 +6,21 @@
 
 #include "source/backends.h"
 
-static bool upload(const char *path, const ag_payload *content, ag_error *err)
+bool ag_upload_file(const char *path, const char *local_path, ag_error *err)
 {
     ag_object file;
     const ag_backend *backend = ag_backend_of(path, &file, err);
     if (!backend)
         return false;
-    if (!backend->put)
-        return ag_fail(err, AG_BAD_REQUEST, "cannot write %s: this kind of storage is only read", path);
+    struct stat status;
     char *subject = ag_format("cannot write %s", path);
     file.subject = subject;
-    bool is_written = backend->put(&file, content, err);
-    free(subject);
-    return is_written;
-}
-
-bool ag_upload_file(const char *path, const char *local_path, ag_error *err)
-{
-    struct stat status;
     int fd = open(local_path, O_RDONLY | O_CLOEXEC);
-    bool is_written = fd >= 0 && !fstat(fd, &status) ? upload(path, &(ag_payload){NULL, fd, 0, status.st_size}, err)
-                                                     : ag_fail_errno(err, "cannot read %s", local_path);
+    bool is_written = fd >= 0 && !fstat(fd, &status)
+                          ? backend->put(&file, &(ag_payload){NULL, fd, 0, status.st_size}, err)
+                          : ag_fail_errno(err, "cannot read %s", local_path);
     if (fd >= 0)
         close(fd);
+    free(subject);
     return is_written;
 }

@@ -6,7 +6,7 @@ enum {
     BLOCK_CACHE_SIZE = 12 << 20, /* for all stores together; the kernel's page cache is behind it */
     BLOCK_SIZE = 64 << 10, /* neighbouring records repeat each other's long texts, which a large block folds away */
     WRITE_BUFFER_SIZE = 4 << 20,
-    RUNS_BEFORE_MERGING = 24, /* most stores are finished before that, and so are written exactly once */
+    RUNS_BEFORE_MERGING = 24, /* Most stores are finished before that, and so are written exactly once. */
     QUIETEST_LOG = 5,
 };
 

@@ -24,7 +24,7 @@ struct ag_store {
     bool is_masked; /* Only a writer's own handle is not, since it reads back what it will write again. */
     ag_masker *masker;
     uint64_t hash_seed;
-    pthread_mutex_t lock; /* for the rest, once the handle is shared */
+    pthread_mutex_t lock; /* It guards the members below. */
     ag_map executor_logs;
     ag_arena arena;
 };

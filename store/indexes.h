@@ -13,7 +13,8 @@ ag_i64_list ag_name_numbers(ag_reader *reader, ag_subject subject, ag_str name);
 
 #define AG_NO_ORIGIN ((ag_origin){.operation = AG_NONE, .run = AG_NONE})
 
-void ag_link_write(ag_writer *writer, ag_link from, int64_t batch, ag_link to); /* batch is 0 but for a run */
+void ag_link_write(ag_writer *writer, ag_link from, int64_t batch,
+                   ag_link to); /* Only a run has a batch other than 0. */
 void ag_link_origin(ag_writer *writer, const ag_origin *origin, ag_link to);
 
 typedef struct {

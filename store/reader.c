@@ -2,7 +2,22 @@
 
 #include "redact/records.h"
 #include "store/database.h"
-#include "store/keys.h"
+
+/* A key is its table's byte, then each number as 8 big-endian bytes with the sign bit flipped, then its text.
+ * The table's byte alone is the table's marker: a store without it lacks the table. */
+void ag_key_encode(ag_table table, ag_key key, ag_buf *out)
+{
+    out->len = 0;
+    ag_buf_add_char(out, (char)(table + 1));
+    for (size_t i = 0; i < key.count; i++) {
+        uint64_t ordered = __builtin_bswap64((uint64_t)key.numbers[i] ^ (1ULL << 63));
+        ag_buf_add(out, &ordered, sizeof ordered);
+    }
+    if (key.text.ptr) { /* The prefix keeps an empty text apart from the marker. */
+        ag_buf_add_char(out, '"');
+        ag_buf_add_str(out, key.text);
+    }
+}
 
 bool ag_reader_damaged(ag_reader *reader, ag_table table)
 {
@@ -101,7 +116,7 @@ struct ag_scan {
     ag_direction direction;
     rocksdb_iterator_t *iterator;
     ag_buf prefix;
-    bool is_placed, is_used; /* the iterator is at a record; that record has been handed out */
+    bool is_placed, is_used; /* The iterator is at a record; that record has been handed out. */
     bool is_unmasked;
     ag_arena arena;
 };
@@ -124,7 +139,7 @@ void ag_scan_seek(ag_scan *scan, ag_key first)
 {
     ag_buf encoded = {0};
     ag_key_encode(scan->table, first, &encoded);
-    if (encoded.len == 1) /* past the marker */
+    if (encoded.len == 1) /* Skip the table's marker. */
         ag_buf_add_char(&encoded, '\0');
     rocksdb_iter_seek(scan->iterator, encoded.data, encoded.len);
     ag_buf_free(&encoded);
@@ -187,7 +202,8 @@ int64_t ag_scan_number(const ag_scan *scan, size_t place)
 {
     ag_str key;
     key.ptr = rocksdb_iter_key(scan->iterator, &key.len);
-    return ag_key_number(key, place);
+    key = ag_str_from(key, 1 + place * sizeof(int64_t));
+    return key.len < sizeof(int64_t) ? AG_NONE : (int64_t)__builtin_bswap64(ag_load64(key.ptr)) ^ INT64_MIN;
 }
 
 void ag_scan_end(ag_scan *scan)

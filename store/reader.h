@@ -12,7 +12,7 @@ typedef struct ag_log_links ag_log_links;
 
 typedef struct {
     ag_store *store;
-    ag_arena *arena;               /* holds what ag_read returns */
+    ag_arena *arena;               /* It holds what ag_read returns. */
     ag_error err;                  /* AG_CORRUPT: the store must be rebuilt */
     const ag_log_links *log_links; /* may be NULL */
 } ag_reader;
@@ -27,6 +27,8 @@ typedef struct {
 #define AG_KEY(...) ((ag_key){{__VA_ARGS__}, sizeof((int64_t[]){__VA_ARGS__}) / sizeof(int64_t)})
 #define AG_TEXT_KEY(key_text) ((ag_key){.text = (key_text)})
 #define AG_NO_KEY ((ag_key){.count = 0})
+
+void ag_key_encode(ag_table table, ag_key key, ag_buf *out); /* It replaces what `out` held. */
 
 /* `record` has the table's type. False if there is none. */
 bool ag_read(ag_reader *reader, ag_table table, ag_key key, void *record);
@@ -45,12 +47,12 @@ typedef struct ag_scan ag_scan;
 typedef enum { AG_ASCENDING, AG_DESCENDING } ag_direction;
 
 ag_scan *ag_scan_begin(ag_reader *reader, ag_table table, ag_key prefix, ag_direction direction);
-void ag_scan_unmask(ag_scan *scan);               /* This saves time for a caller that only counts or hashes. */
-void ag_scan_seek(ag_scan *scan, ag_key first);   /* of an ascending scan */
-void ag_scan_skip(ag_scan *scan, int64_t count);  /* without decoding */
-bool ag_scan_next(ag_scan *scan, void *record);   /* the record lasts until the next call */
-const ag_type *ag_scan_type(const ag_scan *scan); /* of its records */
-int64_t ag_scan_number(const ag_scan *scan, size_t place); /* one of the numbers in that record's key */
+void ag_scan_unmask(ag_scan *scan);              /* This saves time for a caller that only counts or hashes. */
+void ag_scan_seek(ag_scan *scan, ag_key first);  /* The scan must be ascending. */
+void ag_scan_skip(ag_scan *scan, int64_t count); /* It decodes nothing. */
+bool ag_scan_next(ag_scan *scan, void *record);  /* The record lasts until the next call. */
+const ag_type *ag_scan_type(const ag_scan *scan);
+int64_t ag_scan_number(const ag_scan *scan, size_t place); /* It reads the last record's key. */
 void ag_scan_end(ag_scan *scan);
 
 /* A value as it is stored, without a copy. It lasts until ag_unpin, which accepts a zeroed pin. */

@@ -13,9 +13,9 @@ bool ag_store_start_threads(ag_error *err);
 
 /* NULL on failure. AG_CORRUPT means that it must be rebuilt: it is of another version, lacks a table, or is damaged. */
 ag_store *ag_store_open(const char *directory, ag_error *err);
-void ag_store_close(ag_store *store); /* accepts NULL */
+void ag_store_close(ag_store *store); /* It accepts NULL. */
 
-const ag_store_meta *ag_store_meta_of(const ag_store *store); /* lasts as long as the handle */
+const ag_store_meta *ag_store_meta_of(const ag_store *store); /* It lasts as long as the handle. */
 
 /* Reads every record, and fails with AG_CORRUPT at the first that is damaged. */
 bool ag_store_verify(ag_store *store, ag_error *err);

@@ -13,7 +13,7 @@ typedef struct {
 } sort_key;
 
 struct ag_task_cursor {
-    ag_task_query query; /* offset and length count down */
+    ag_task_query query; /* Offset and length count down. */
     ag_task_block block;
     ag_task_block_info_list directory;
     ag_arena arena;
@@ -22,7 +22,7 @@ struct ag_task_cursor {
     AG_VEC(sort_key) keys;
     size_t next_key;
     bool has_floor, has_ceiling, is_last_round;
-    sort_key floor, ceiling; /* a round wants the keys between them */
+    sort_key floor, ceiling; /* A round wants the keys between them. */
 
     AG_VEC(ag_task_row) rows;
     size_t next_row;

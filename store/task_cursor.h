@@ -6,9 +6,9 @@
 
 typedef struct {
     int64_t stage, attempt;
-    ag_measure order; /* zeroed: by task id, which also breaks ties */
+    ag_measure order; /* Zero sorts by task id, which also breaks ties. */
     ag_direction direction;
-    uint32_t statuses; /* a bit for each ag_task_status to keep; 0 keeps all */
+    uint32_t statuses; /* A bit for each ag_task_status to keep; 0 keeps all. */
     int64_t offset, length;
     int64_t clock;
     const uint8_t *kept; /* a bit for each row of each block, AG_BLOCK_ROWS to a block; NULL keeps all */

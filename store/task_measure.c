@@ -36,7 +36,7 @@ static void measure_metric(ag_task_block *block, int column, int64_t *values)
     int64_t statuses[AG_BLOCK_ROWS], has_metrics[AG_BLOCK_ROWS];
     ag_task_block_column(block, AG_NUMBER_COLUMN(status), statuses);
     ag_task_block_column(block, AG_NUMBER_COLUMN(has_metrics), has_metrics);
-    for (size_t row = 0; row < block->rows; row++) /* no metrics means zeros, which come to -1 */
+    for (size_t row = 0; row < block->rows; row++) /* No metrics means zeros, which come to -1. */
         values[row] = statuses[row] == AG_TASK_SUCCESS && has_metrics[row] ? values[row] : ~values[row];
 }
 

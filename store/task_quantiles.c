@@ -57,7 +57,7 @@ static const struct {
 };
 
 /* Lifts an unfinished task's duration above every finished one's, where Spark's running clock would put it. */
-static const int64_t UNFINISHED = 1LL << 52; /* the sum is still exact as a double */
+static const int64_t UNFINISHED = 1LL << 52; /* The sum is still exact as a double. */
 
 typedef struct {
     ag_task_block block;
@@ -66,9 +66,9 @@ typedef struct {
     bool only_successes;
     int64_t *values; /* those above zero; most metrics of most stages have none */
     size_t count, capacity, zeros;
-} gathering;
+} metric_values;
 
-static void gather(gathering *all, ag_measure measure)
+static void gather(metric_values *all, ag_measure measure)
 {
     int64_t values[AG_BLOCK_ROWS], statuses[AG_BLOCK_ROWS];
     size_t count = 0, zeros = 0;
@@ -98,7 +98,7 @@ static void gather(gathering *all, ag_measure measure)
     all->zeros = zeros;
 }
 
-static void pick(gathering *all, ag_f64_list quantiles, size_t successes, double *picked)
+static void pick(metric_values *all, ag_f64_list quantiles, size_t successes, double *picked)
 {
     size_t *ranks = ag_alloc(quantiles.count * sizeof *ranks), first = 0, count = 0;
     int64_t *found = ag_alloc(quantiles.count * sizeof *found);
@@ -117,7 +117,7 @@ static void pick(gathering *all, ag_f64_list quantiles, size_t successes, double
     free(found);
 }
 
-static bool spread_out(gathering all, ag_f64_list quantiles, ag_task_spread *spread)
+static bool compute_quantiles(metric_values all, ag_f64_list quantiles, ag_task_spread *spread)
 {
     ag_reader *reader = all.block.reader;
     ag_task_block_info_list directory;
@@ -148,11 +148,11 @@ static bool spread_out(gathering all, ag_f64_list quantiles, ag_task_spread *spr
 bool ag_task_quantiles(ag_reader *reader, int64_t stage, int64_t attempt, int64_t clock, ag_f64_list quantiles,
                        ag_task_spread *spread)
 {
-    return spread_out((gathering){{reader, stage, attempt}, .clock = clock}, quantiles, spread);
+    return compute_quantiles((metric_values){{reader, stage, attempt}, .clock = clock}, quantiles, spread);
 }
 
 bool ag_success_quantiles(ag_reader *reader, int64_t stage, int64_t attempt, ag_f64_list quantiles,
                           ag_task_spread *spread)
 {
-    return spread_out((gathering){{reader, stage, attempt}, .only_successes = true}, quantiles, spread);
+    return compute_quantiles((metric_values){{reader, stage, attempt}, .only_successes = true}, quantiles, spread);
 }

@@ -8,7 +8,7 @@ enum { MAX_TEXT_IN_BLOCK = 1 << 20 };
 typedef struct {
     ag_map codes;
     AG_VEC(ag_str) texts;
-    int64_t latest; /* the next row often repeats it */
+    int64_t latest; /* The next row often repeats it. */
 } dictionary;
 
 struct ag_task_writer {
@@ -52,7 +52,7 @@ _Static_assert(AG_COLUMNS < 64, "`varied` is one word");
 
 static int64_t *cells_of(int64_t *cells, size_t capacity, int column)
 {
-    return cells + (capacity + 8) * (size_t)column; /* the gap keeps the columns out of each other's cache sets */
+    return cells + (capacity + 8) * (size_t)column; /* The gap keeps the columns out of each other's cache sets. */
 }
 
 typedef struct {
@@ -65,15 +65,15 @@ static void order_by_id(const ag_task_writer *tasks, ordered_row *order)
 {
     const int64_t *ids = cells_of(tasks->cells, tasks->capacity, AG_NUMBER_COLUMN(id));
     bool ids_vary = tasks->varied >> AG_NUMBER_COLUMN(id) & 1;
-    size_t moves = 0, most_moves = 16 * tasks->rows;
+    size_t moves = 0, max_moves = 16 * tasks->rows;
     for (size_t row = 0; row < tasks->rows; row++) {
         ordered_row next = {ids_vary ? ids[row] : tasks->first_row[AG_NUMBER_COLUMN(id)], row};
         size_t place = row;
-        for (; place && moves < most_moves && order[place - 1].id > next.id; place--, moves++)
+        for (; place && moves < max_moves && order[place - 1].id > next.id; place--, moves++)
             order[place] = order[place - 1];
         order[place] = next;
     }
-    if (moves == most_moves)
+    if (moves == max_moves)
         qsort(order, tasks->rows, sizeof *order, ag_compare_i64s);
 }
 

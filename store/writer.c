@@ -1,7 +1,6 @@
 #include "store/writer.h"
 
 #include "store/database.h"
-#include "store/keys.h"
 
 enum { BATCH_SIZE = 64 << 10 };
 
@@ -10,9 +9,9 @@ typedef struct {
 } undo_step;
 
 struct ag_writer {
-    ag_reader reader; /* its error is the writer's */
+    ag_reader reader; /* Its error is the writer's. */
     rocksdb_writeoptions_t *options;
-    rocksdb_writebatch_t *batch; /* a write costs RocksDB far more than a record in one does */
+    rocksdb_writebatch_t *batch; /* A write costs RocksDB far more than a record in one does. */
     size_t batch_size;
     ag_buf key, value;
     bool in_overlay;

@@ -8,7 +8,7 @@
 typedef struct ag_writer ag_writer;
 
 ag_writer *ag_writer_create(const char *directory, ag_error *err); /* NULL on failure */
-void ag_writer_free(ag_writer *writer);                            /* accepts NULL */
+void ag_writer_free(ag_writer *writer);                            /* It accepts NULL. */
 bool ag_writer_ok(const ag_writer *writer, ag_error *err);
 void ag_writer_fail(ag_writer *writer, const ag_error *cause);
 

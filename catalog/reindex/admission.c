@@ -14,7 +14,7 @@ static int64_t count_lines(const ag_log_file *file, int64_t most)
     ag_decoder *decoder = ag_decoder_open(file, &err);
     int64_t count = 0;
     bool is_in_line = false;
-    while (decoder && count <= most && ag_decoder_cut(decoder, &piece, PIECE_SIZE, &err) == AG_CUT_PIECE) {
+    while (decoder && count <= most && ag_decoder_read(decoder, &piece, PIECE_SIZE, &err) == AG_READ_PIECE) {
         ag_piece_unpack(&piece);
         const char *end = ag_buf_str(&piece.text).ptr + piece.text.len;
         for (const char *at = end - piece.text.len; at < end;) {

@@ -37,18 +37,18 @@ typedef struct {
 
 typedef enum {
     AG_STEP_MORE,
-    AG_STEP_HUNGRY, /* cannot go on without more input */
-    AG_STEP_DONE,   /* the unit has ended */
+    AG_STEP_NEEDS_INPUT, /* cannot go on without more input */
+    AG_STEP_DONE,        /* The unit has ended. */
     AG_STEP_BAD,
 } ag_step;
 
 typedef struct {
     void *state;
-    ag_str input; /* a step takes what it has used off the front */
+    ag_str input; /* A step takes what it has used off the front. */
     ag_buf *text;
     size_t room;       /* how much text is wanted; a step may add a block more */
     const char *cause; /* of AG_STEP_BAD */
-} ag_flow;
+} ag_stream_io;
 
 struct ag_codec {
     const char *name;
@@ -63,7 +63,7 @@ struct ag_codec {
 
     /* Streams one unit. A codec without state has only `step`. */
     void *(*open)(void);
-    ag_step (*step)(ag_flow *flow);
+    ag_step (*step)(ag_stream_io *io);
     void (*close)(void *state);
 };
 

@@ -4,7 +4,7 @@
 
 enum { MAX_LAYERS = 4, FIRST_READ = 4096 };
 
-/* Layers multiply their ratios, so that a small file could keep one cut busy for hours on bytes that make no text. */
+/* Layers multiply their ratios, so that a small file could keep one read busy for hours on bytes that make no text. */
 enum { FREE_EXPANSION = 64 << 20, MAX_EXPANSION = 1024 };
 
 typedef struct {
@@ -18,18 +18,18 @@ struct ag_decoder {
     ag_input input;
     level levels[MAX_LAYERS];
     int depth;
-    bool is_settled;  /* the top is known to give text */
-    ag_buf undecided; /* the top's first bytes, while they are too few to tell */
-    bool is_short;    /* a lower layer has ended within a block, in the present cut */
-    bool is_spent;    /* a zip member is damaged, and has no more to give */
-    ag_error damage;  /* from below the top, waiting for a piece */
+    bool gives_text;     /* The top is known to give text. */
+    ag_buf undecided;    /* the top's first bytes, while they are too few to tell */
+    bool is_short;       /* A lower layer has ended within a block, in the current read. */
+    bool is_zip_damaged; /* A zip member is damaged, and has no more to give. */
+    ag_error damage;     /* from below the top, waiting for a piece */
     ag_error failure;
 };
 
 typedef struct {
-    bool is_unsure;          /* the bytes are too few */
+    bool is_unsure;          /* The bytes are too few. */
     const ag_codec *codec;   /* both NULL for text */
-    const char *unsupported; /* the name of a format that we know and do not read */
+    const char *unsupported; /* The name of a format that we know and do not read. */
 } file_type;
 
 static const struct {
@@ -57,7 +57,7 @@ static const struct {
     {MAGIC("\xFF\x06\0\0sNaPpY"), NULL, "framed snappy"},
     {MAGIC("7z\xBC\xAF\x27\x1C"), NULL, "7z"},
     {MAGIC("Rar!\x1A\x07"), NULL, "rar"},
-    {MAGIC("PK\3\4"), NULL, "nested zip"}, /* the outermost is opened before it comes to this */
+    {MAGIC("PK\3\4"), NULL, "nested zip"}, /* The outermost is opened before it comes to this. */
 #undef MAGIC
 };
 
@@ -81,27 +81,27 @@ static void keep_damage(ag_decoder *decoder, const ag_error *damage)
 
 static bool read_input(ag_decoder *decoder, ag_buf *into, size_t count)
 {
-    if (decoder->is_spent || decoder->failure.code)
+    if (decoder->is_zip_damaged || decoder->failure.code)
         return false;
     ag_error err;
     int64_t got = ag_input_read(&decoder->input, into, count, &err);
     if (got < 0 && err.code == AG_CORRUPT && decoder->input.offset) {
         keep_damage(decoder, &err);
-        decoder->is_spent = true;
+        decoder->is_zip_damaged = true;
     } else if (got < 0)
         decoder->failure = err;
     return got > 0;
 }
 
-/* Cuts what the lowest `depth` layers make of the input. */
-static ag_cut cut_at(ag_decoder *decoder, int depth, ag_piece *piece, size_t size)
+/* Reads what the lowest `depth` layers make of the input. */
+static ag_read_status read_at(ag_decoder *decoder, int depth, ag_piece *piece, size_t size)
 {
     piece->text.len = piece->packed.len = 0;
     piece->damage.code = AG_OK;
     ag_buf_reserve(&piece->text, 0); /* so that even an empty text has its padding */
     if (depth)
-        return ag_layer_cut(&decoder->levels[depth - 1].layer, piece, size);
-    return read_input(decoder, &piece->text, size) ? AG_CUT_PIECE : AG_CUT_END;
+        return ag_layer_read(&decoder->levels[depth - 1].layer, piece, size);
+    return read_input(decoder, &piece->text, size) ? AG_READ_PIECE : AG_READ_END;
 }
 
 static bool pull(ag_layer *layer, size_t count)
@@ -114,12 +114,12 @@ static bool pull(ag_layer *layer, size_t count)
     if (layer->offset > FREE_EXPANSION + decoder->input.offset * MAX_EXPANSION)
         return ag_fail(&decoder->failure, AG_CORRUPT, "%s expands more than %d times before its last layer",
                        decoder->name, MAX_EXPANSION);
-    ag_cut result = cut_at(decoder, below, &self->pulled, count);
-    decoder->is_short |= result == AG_CUT_SHORT;
+    ag_read_status result = read_at(decoder, below, &self->pulled, count);
+    decoder->is_short |= result == AG_READ_TRUNCATED;
     ag_piece_unpack(&self->pulled);
     keep_damage(decoder, &self->pulled.damage);
     ag_buf_add_str(&layer->window, ag_buf_str(&self->pulled.text));
-    return result == AG_CUT_PIECE;
+    return result == AG_READ_PIECE;
 }
 
 static void add_layer(ag_decoder *decoder, const ag_codec *codec)
@@ -147,32 +147,33 @@ static void examine(ag_decoder *decoder, ag_piece *piece)
     else if (!type.is_unsure) {
         ag_buf_add_str(&piece->text, ag_buf_str(&decoder->undecided));
         ag_buf_free(&decoder->undecided);
-        decoder->is_settled = true;
+        decoder->gives_text = true;
     }
 }
 
-ag_cut ag_decoder_cut(ag_decoder *decoder, ag_piece *piece, size_t size, ag_error *err)
+ag_read_status ag_decoder_read(ag_decoder *decoder, ag_piece *piece, size_t size, ag_error *err)
 {
     decoder->is_short = false;
-    bool is_first_read = !decoder->is_settled && !decoder->depth;
-    ag_cut result = cut_at(decoder, decoder->depth, piece, is_first_read ? FIRST_READ : AG_MAX(size, (size_t)1));
+    bool is_first_read = !decoder->gives_text && !decoder->depth;
+    ag_read_status result =
+        read_at(decoder, decoder->depth, piece, is_first_read ? FIRST_READ : AG_MAX(size, (size_t)1));
     /* To the layers, a failed read is the file's present end. What came before it is handed out first, so that
      * nothing is lost if the decoder is resumed. */
-    bool defers_failure = decoder->failure.code == AG_IO && result == AG_CUT_PIECE;
-    if (result == AG_CUT_PIECE && !decoder->is_settled && (!decoder->failure.code || defers_failure))
+    bool defers_failure = decoder->failure.code == AG_IO && result == AG_READ_PIECE;
+    if (result == AG_READ_PIECE && !decoder->gives_text && (!decoder->failure.code || defers_failure))
         examine(decoder, piece);
     if (decoder->failure.code && !defers_failure) {
         *err = decoder->failure;
-        return AG_CUT_FAILED;
+        return AG_READ_FAILED;
     }
-    if (decoder->damage.code) { /* a lower layer's is the cause of any that the top has found */
+    if (decoder->damage.code) { /* A lower layer's is the cause of any that the top has found. */
         piece->damage = decoder->damage;
         decoder->damage.code = AG_OK;
-        if (result != AG_CUT_PIECE)
+        if (result != AG_READ_PIECE)
             ag_buf_add_char(&piece->text, '\n');
-        return AG_CUT_PIECE;
+        return AG_READ_PIECE;
     }
-    return result == AG_CUT_END && (decoder->is_short || decoder->undecided.len) ? AG_CUT_SHORT : result;
+    return result == AG_READ_END && (decoder->is_short || decoder->undecided.len) ? AG_READ_TRUNCATED : result;
 }
 
 ag_decoder *ag_decoder_open(const ag_log_file *file, ag_error *err)
@@ -189,11 +190,12 @@ ag_decoder *ag_decoder_open(const ag_log_file *file, ag_error *err)
 static bool can_start_anywhere(ag_decoder *decoder)
 {
     ag_piece piece = {0};
-    ag_error ignored; /* whoever reads from the start meets it again */
-    while (!decoder->is_settled && decoder->depth <= 1 && ag_decoder_cut(decoder, &piece, 1, &ignored) == AG_CUT_PIECE)
+    ag_error ignored; /* Whoever reads from the start meets it again. */
+    while (!decoder->gives_text && decoder->depth <= 1 &&
+           ag_decoder_read(decoder, &piece, 1, &ignored) == AG_READ_PIECE)
         continue;
     ag_piece_free(&piece);
-    return decoder->is_settled && (!decoder->depth || decoder->levels[0].layer.codec->decode);
+    return decoder->gives_text && (!decoder->depth || decoder->levels[0].layer.codec->decode);
 }
 
 static bool move_to_tail(ag_decoder *decoder, int64_t size, int64_t reach)

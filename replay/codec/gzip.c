@@ -19,25 +19,25 @@ static void *open_member(void)
     return stream;
 }
 
-static ag_step step(ag_flow *flow)
+static ag_step step(ag_stream_io *io)
 {
-    z_stream *stream = flow->state;
-    stream->next_in = (const Bytef *)flow->input.ptr;
-    stream->avail_in = (uInt)AG_MIN(flow->input.len, (size_t)MAX_AT_ONCE);
-    stream->avail_out = (uInt)AG_MIN(flow->room, (size_t)MAX_AT_ONCE);
-    stream->next_out = (Bytef *)ag_buf_reserve(flow->text, stream->avail_out);
+    z_stream *stream = io->state;
+    stream->next_in = (const Bytef *)io->input.ptr;
+    stream->avail_in = (uInt)AG_MIN(io->input.len, (size_t)MAX_AT_ONCE);
+    stream->avail_out = (uInt)AG_MIN(io->room, (size_t)MAX_AT_ONCE);
+    stream->next_out = (Bytef *)ag_buf_reserve(io->text, stream->avail_out);
     int result = inflate(stream, Z_NO_FLUSH);
-    flow->input = ag_str_from(flow->input, (size_t)((const char *)stream->next_in - flow->input.ptr));
-    flow->text->len = (size_t)((char *)stream->next_out - flow->text->data);
+    io->input = ag_str_from(io->input, (size_t)((const char *)stream->next_in - io->input.ptr));
+    io->text->len = (size_t)((char *)stream->next_out - io->text->data);
     switch (result) {
     case Z_OK:
         return AG_STEP_MORE;
     case Z_BUF_ERROR:
-        return AG_STEP_HUNGRY;
+        return AG_STEP_NEEDS_INPUT;
     case Z_STREAM_END:
         return AG_STEP_DONE;
     default:
-        flow->cause = stream->msg ? stream->msg : zError(result);
+        io->cause = stream->msg ? stream->msg : zError(result);
         return AG_STEP_BAD;
     }
 }

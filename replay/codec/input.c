@@ -94,7 +94,7 @@ static bool holds(ag_source_file *file, int64_t offset, const ag_input_sample *s
 
 bool ag_input_resume(ag_input *input, const ag_log_file *file, ag_error *err)
 {
-    if (input->zip || file->member >= 0) /* zips do not grow */
+    if (input->zip || file->member >= 0) /* Zips do not grow. */
         return input->zip && file->member >= 0 && file->size == input->size && file->modified == input->modified;
     ag_source_version version = ag_log_file_version(file);
     ag_source_file *opened = ag_source_open_version(&version, err);

@@ -22,14 +22,14 @@ static void consume(ag_layer *layer, size_t count)
 /* Whether `count` unused bytes can be had. Moves the window. */
 static bool fill(ag_layer *layer, size_t count)
 {
-    while (unused(layer).len < count && !layer->is_dry) {
+    while (unused(layer).len < count && !layer->is_exhausted) {
         ag_str rest = unused(layer);
         if (layer->used > rest.len) {
             memcpy(layer->window.data, rest.ptr, rest.len);
             layer->window.len = rest.len;
             layer->used = 0;
         }
-        layer->is_dry = !layer->pull(layer, AG_MAX(count - rest.len, MIN_READ + layer->size / 8));
+        layer->is_exhausted = !layer->pull(layer, AG_MAX(count - rest.len, MIN_READ + layer->size / 8));
     }
     return unused(layer).len >= count;
 }
@@ -40,7 +40,7 @@ static ag_unit look(ag_layer *layer, size_t at)
     for (;;) {
         ag_str bytes = ag_str_from(unused(layer), at);
         ag_unit unit = layer->codec->measure(bytes, layer->size);
-        if (unit.kind != AG_UNIT_SHORT || layer->is_dry)
+        if (unit.kind != AG_UNIT_SHORT || layer->is_exhausted)
             return unit;
         fill(layer, at + unit.packed);
     }
@@ -62,29 +62,29 @@ static void end_stream(ag_layer *layer)
 }
 
 /* Reports damage at the present place, and gives up the unit there. */
-static ag_cut lose(ag_layer *layer, ag_piece *piece, const char *cause)
+static ag_read_status begin_resync(ag_layer *layer, ag_piece *piece, const char *cause)
 {
     note_damage(piece, layer->codec, layer->offset, cause);
     if (!layer->is_streaming || layer->offset == layer->stream_offset)
         consume(layer, 1);
     end_stream(layer);
-    layer->is_lost = true;
-    return AG_CUT_PIECE;
+    layer->is_resyncing = true;
+    return AG_READ_PIECE;
 }
 
-static bool stream_starts_well(const ag_codec *codec, ag_str bytes, ag_buf *text)
+static bool stream_starts_valid(const ag_codec *codec, ag_str bytes, ag_buf *text)
 {
-    ag_flow flow = {codec->open(), ag_str_head(bytes, 2 * STREAM_TRIAL), text, MIN_READ};
+    ag_stream_io io = {codec->open(), ag_str_head(bytes, 2 * STREAM_TRIAL), text, MIN_READ};
     ag_step step;
     do
-        step = codec->step(&flow);
+        step = codec->step(&io);
     while (step == AG_STEP_MORE && !text->len);
-    codec->close(flow.state);
+    codec->close(io.state);
     return step != AG_STEP_BAD;
 }
 
 /* Magics are short, so a candidate has to decode, and a block has to be followed by what may be another. */
-static bool is_sound(ag_layer *layer, size_t at, ag_unit unit)
+static bool is_valid_unit(ag_layer *layer, size_t at, ag_unit unit)
 {
     bool is_block = unit.kind == AG_UNIT_BLOCK;
     if (layer->wasted > FREE_WASTE + (layer->offset + (int64_t)at) * WASTE_PER_BYTE ||
@@ -93,7 +93,7 @@ static bool is_sound(ag_layer *layer, size_t at, ag_unit unit)
     ag_piece trial = {0};
     ag_str bytes = ag_str_from(unused(layer), at);
     bool decodes = is_block ? !layer->codec->decode(bytes.ptr, unit, &trial)
-                            : stream_starts_well(layer->codec, bytes, &trial.text);
+                            : stream_starts_valid(layer->codec, bytes, &trial.text);
     ag_piece_free(&trial);
     if (!decodes)
         layer->wasted += (int64_t)(unit.packed + unit.text) + STREAM_TRIAL;
@@ -113,7 +113,7 @@ static bool search(ag_layer *layer, size_t *at, size_t end)
         ag_unit unit = look(layer, next);
         if (unit.kind == AG_UNIT_SHORT)
             first_short = AG_MIN(first_short, next);
-        else if (unit.kind != AG_UNIT_BAD && is_sound(layer, next, unit)) {
+        else if (unit.kind != AG_UNIT_BAD && is_valid_unit(layer, next, unit)) {
             *at = next;
             return true;
         }
@@ -127,45 +127,47 @@ static bool skip_damage(ag_layer *layer)
 {
     size_t at = 0;
     fill(layer, 1);
-    layer->is_lost = !search(layer, &at, layer->is_dry ? unused(layer).len : AG_MIN(unused(layer).len, SEARCH_STRIDE));
-    if (layer->is_lost && !at && unused(layer).len > SEARCH_STRIDE) /* a short candidate must not hide what follows */
-        layer->is_lost = !search(layer, &at, unused(layer).len);
+    layer->is_resyncing =
+        !search(layer, &at, layer->is_exhausted ? unused(layer).len : AG_MIN(unused(layer).len, SEARCH_STRIDE));
+    if (layer->is_resyncing && !at &&
+        unused(layer).len > SEARCH_STRIDE) /* A short candidate must not hide what follows. */
+        layer->is_resyncing = !search(layer, &at, unused(layer).len);
     consume(layer, at);
-    return at || !layer->is_lost;
+    return at || !layer->is_resyncing;
 }
 
 /* The input ends within a unit. Either that is still being written, or its length is wrong and sound ones follow. */
-static ag_cut end_short(ag_layer *layer, ag_piece *piece)
+static ag_read_status end_short(ag_layer *layer, ag_piece *piece)
 {
     size_t at = layer->is_streaming && layer->offset > layer->stream_offset ? 0 : 1;
     if (layer->codec->decode && search(layer, &at, unused(layer).len))
-        return lose(layer, piece, "the block is cut off");
-    return AG_CUT_SHORT;
+        return begin_resync(layer, piece, "the block is cut off");
+    return AG_READ_TRUNCATED;
 }
 
-static ag_cut stream(ag_layer *layer, ag_piece *piece)
+static ag_read_status stream(ag_layer *layer, ag_piece *piece)
 {
-    int64_t limit = layer->offset + (int64_t)layer->size + SEARCH_STRIDE; /* input need not make text */
+    int64_t limit = layer->offset + (int64_t)layer->size + SEARCH_STRIDE; /* Input need not make text. */
     while (piece->text.len < layer->size && layer->offset < limit) {
         ag_str input = unused(layer);
-        ag_flow flow = {layer->stream, input, &piece->text, layer->size - piece->text.len};
-        ag_step step = layer->codec->step(&flow);
-        consume(layer, input.len - flow.input.len);
+        ag_stream_io io = {layer->stream, input, &piece->text, layer->size - piece->text.len};
+        ag_step step = layer->codec->step(&io);
+        consume(layer, input.len - io.input.len);
         if (step == AG_STEP_BAD) {
             layer->wasted += STREAM_TRIAL;
-            return lose(layer, piece, flow.cause);
+            return begin_resync(layer, piece, io.cause);
         }
         if (step == AG_STEP_DONE) {
             end_stream(layer);
             break;
         }
-        if (step == AG_STEP_HUNGRY && !fill(layer, flow.input.len + 1))
-            return piece->text.len ? AG_CUT_PIECE : end_short(layer, piece);
+        if (step == AG_STEP_NEEDS_INPUT && !fill(layer, io.input.len + 1))
+            return piece->text.len ? AG_READ_PIECE : end_short(layer, piece);
     }
-    return AG_CUT_PIECE;
+    return AG_READ_PIECE;
 }
 
-static ag_cut begin_stream(ag_layer *layer, ag_piece *piece)
+static ag_read_status begin_stream(ag_layer *layer, ag_piece *piece)
 {
     layer->stream = layer->codec->open ? layer->codec->open() : NULL;
     layer->stream_offset = layer->offset;
@@ -194,40 +196,40 @@ static bool gather(ag_layer *layer, ag_piece *piece, ag_unit unit)
     return true;
 }
 
-static ag_cut cut_blocks(ag_layer *layer, ag_piece *piece, ag_unit first)
+static ag_read_status read_blocks(ag_layer *layer, ag_piece *piece, ag_unit first)
 {
     if (gather(layer, piece, first))
-        return AG_CUT_PIECE;
+        return AG_READ_PIECE;
     const char *cause = layer->codec->decode(unused(layer).ptr, first, piece);
     if (cause)
-        return lose(layer, piece, cause);
+        return begin_resync(layer, piece, cause);
     consume(layer, first.packed);
-    return AG_CUT_PIECE;
+    return AG_READ_PIECE;
 }
 
-ag_cut ag_layer_cut(ag_layer *layer, ag_piece *piece, size_t size)
+ag_read_status ag_layer_read(ag_layer *layer, ag_piece *piece, size_t size)
 {
     layer->size = size;
-    layer->is_dry = false;
-    if (layer->is_lost)
-        return skip_damage(layer) ? AG_CUT_PIECE : AG_CUT_END;
+    layer->is_exhausted = false;
+    if (layer->is_resyncing)
+        return skip_damage(layer) ? AG_READ_PIECE : AG_READ_END;
     if (layer->is_streaming)
         return stream(layer, piece);
     ag_unit unit = look(layer, 0);
     switch (unit.kind) {
     case AG_UNIT_BLOCK:
-        return cut_blocks(layer, piece, unit);
+        return read_blocks(layer, piece, unit);
     case AG_UNIT_STREAM:
         return begin_stream(layer, piece);
     case AG_UNIT_SHORT:
         if (!unused(layer).len)
-            return AG_CUT_END;
+            return AG_READ_END;
         /* An open frame may have whole blocks already. Only one that holds text can be streamed. */
         if (layer->codec->step && unused(layer).ptr[0] == layer->codec->lead && unused(layer).len > MAX_MAGIC)
             return begin_stream(layer, piece);
         return end_short(layer, piece);
     default:
-        return lose(layer, piece, "no block begins here");
+        return begin_resync(layer, piece, "no block begins here");
     }
 }
 
@@ -237,11 +239,11 @@ bool ag_layer_find_unit(ag_layer *layer, int64_t offset, int64_t limit)
     layer->window.len = layer->used = 0;
     layer->offset = offset;
     layer->size = 0;
-    layer->is_dry = false;
-    layer->is_lost = true;
-    while (layer->is_lost && layer->offset < limit && skip_damage(layer))
+    layer->is_exhausted = false;
+    layer->is_resyncing = true;
+    while (layer->is_resyncing && layer->offset < limit && skip_damage(layer))
         continue;
-    return !layer->is_lost;
+    return !layer->is_resyncing;
 }
 
 void ag_layer_free(ag_layer *layer)

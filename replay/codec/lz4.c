@@ -61,19 +61,19 @@ static void *open_frame(void)
     return context;
 }
 
-static ag_step step_frame(ag_flow *flow)
+static ag_step step_frame(ag_stream_io *io)
 {
     /* A call that fails does not tell what it wrote, so each gets too little input to finish a block and fail on the
      * next, unless blocks are tiny. */
-    size_t used = AG_MIN(flow->input.len, (size_t)512), made = flow->room;
-    size_t result = LZ4F_decompress(flow->state, ag_buf_reserve(flow->text, made), &made, flow->input.ptr, &used, NULL);
+    size_t used = AG_MIN(io->input.len, (size_t)512), made = io->room;
+    size_t result = LZ4F_decompress(io->state, ag_buf_reserve(io->text, made), &made, io->input.ptr, &used, NULL);
     if (LZ4F_isError(result)) {
-        flow->cause = LZ4F_getErrorName(result);
+        io->cause = LZ4F_getErrorName(result);
         return AG_STEP_BAD;
     }
-    flow->input = ag_str_from(flow->input, used);
-    flow->text->len += made;
-    return !result ? AG_STEP_DONE : used || made ? AG_STEP_MORE : AG_STEP_HUNGRY;
+    io->input = ag_str_from(io->input, used);
+    io->text->len += made;
+    return !result ? AG_STEP_DONE : used || made ? AG_STEP_MORE : AG_STEP_NEEDS_INPUT;
 }
 
 static void close_frame(void *state)

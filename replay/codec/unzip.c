@@ -27,7 +27,7 @@ locale_t ag_use_utf8_locale(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, make_utf8_locale);
-    return uselocale(utf8_locale); /* changes nothing if there is no such locale */
+    return uselocale(utf8_locale); /* It changes nothing if there is no such locale. */
 }
 
 static la_ssize_t on_read(struct archive *archive, void *context, const void **bytes)

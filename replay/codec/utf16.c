@@ -12,36 +12,36 @@ static uint32_t code_unit(const char *at, int high_byte)
     return (uint32_t)(uint8_t)at[high_byte] << 8 | (uint8_t)at[!high_byte];
 }
 
-static ag_step convert(ag_flow *flow, int high_byte)
+static ag_step convert(ag_stream_io *io, int high_byte)
 {
-    size_t before = flow->text->len;
-    while (flow->input.len >= 2 && flow->text->len - before < flow->room) {
-        uint32_t point = code_unit(flow->input.ptr, high_byte);
+    size_t before = io->text->len;
+    while (io->input.len >= 2 && io->text->len - before < io->room) {
+        uint32_t point = code_unit(io->input.ptr, high_byte);
         size_t used = 2;
         if ((point & 0xFC00) == 0xD800) {
-            if (flow->input.len < 4)
+            if (io->input.len < 4)
                 break;
-            uint32_t low = code_unit(flow->input.ptr + 2, high_byte);
+            uint32_t low = code_unit(io->input.ptr + 2, high_byte);
             if ((low & 0xFC00) == 0xDC00) {
                 point = 0x10000 + ((point & 0x3FF) << 10 | (low & 0x3FF));
                 used = 4;
             }
         }
         bool is_lone_surrogate = point >= 0xD800 && point < 0xE000;
-        flow->text->len += ag_utf8_encode(ag_buf_reserve(flow->text, 4), is_lone_surrogate ? 0xFFFD : point);
-        flow->input = ag_str_from(flow->input, used);
+        io->text->len += ag_utf8_encode(ag_buf_reserve(io->text, 4), is_lone_surrogate ? 0xFFFD : point);
+        io->input = ag_str_from(io->input, used);
     }
-    return flow->text->len > before ? AG_STEP_DONE : AG_STEP_HUNGRY;
+    return io->text->len > before ? AG_STEP_DONE : AG_STEP_NEEDS_INPUT;
 }
 
-static ag_step step_le(ag_flow *flow)
+static ag_step step_le(ag_stream_io *io)
 {
-    return convert(flow, 1);
+    return convert(io, 1);
 }
 
-static ag_step step_be(ag_flow *flow)
+static ag_step step_be(ag_stream_io *io)
 {
-    return convert(flow, 0);
+    return convert(io, 0);
 }
 
 const ag_codec ag_utf16_le = {"UTF-16", .measure = measure, .step = step_le};

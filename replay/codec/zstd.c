@@ -51,7 +51,7 @@ static size_t frame_header_length(const char *frame)
 }
 
 typedef struct {
-    size_t length; /* with its header; 0 if that is impossible */
+    size_t length; /* It includes the header, and is 0 if the header is invalid. */
     bool is_last;
 } block;
 
@@ -90,7 +90,7 @@ static ag_unit measure(ag_str bytes, size_t size)
         if (bytes.len < at + BLOCK_HEADER)
             return ag_short_unit(at + BLOCK_HEADER);
         block next = block_at(bytes.ptr + at);
-        if (!next.length) /* streaming saves the blocks before it */
+        if (!next.length) /* Streaming saves the blocks before it. */
             return text ? (ag_unit){AG_UNIT_STREAM} : AG_BAD_UNIT;
         at += next.length;
         if (next.is_last)
@@ -121,31 +121,31 @@ static void close_frame(void *state)
 
 /* The library gets one whole part of the frame at a time. A call that fails then loses no earlier text, and leaves the
  * input at the faulty part, where the search for the next frame has to begin. */
-static ag_step step(ag_flow *flow)
+static ag_step step(ag_stream_io *io)
 {
-    frame *current = flow->state;
+    frame *current = io->state;
     block part = {CHECKSUM};
-    if (flow->input.len < (current->place == AT_HEADER ? MAGIC + 1 : BLOCK_HEADER))
-        return AG_STEP_HUNGRY;
+    if (io->input.len < (current->place == AT_HEADER ? MAGIC + 1 : BLOCK_HEADER))
+        return AG_STEP_NEEDS_INPUT;
     if (current->place == AT_HEADER)
-        part.length = frame_header_length(flow->input.ptr);
+        part.length = frame_header_length(io->input.ptr);
     else if (current->place == AT_BLOCK)
-        part = block_at(flow->input.ptr);
+        part = block_at(io->input.ptr);
     if (!part.length) {
-        flow->cause = "the block's header is impossible";
+        io->cause = "the block's header is impossible";
         return AG_STEP_BAD;
     }
-    if (flow->input.len < part.length)
-        return AG_STEP_HUNGRY;
-    ZSTD_inBuffer input = {flow->input.ptr, part.length, 0};
-    ZSTD_outBuffer output = {ag_buf_reserve(flow->text, FULL_BLOCK), FULL_BLOCK, 0};
+    if (io->input.len < part.length)
+        return AG_STEP_NEEDS_INPUT;
+    ZSTD_inBuffer input = {io->input.ptr, part.length, 0};
+    ZSTD_outBuffer output = {ag_buf_reserve(io->text, FULL_BLOCK), FULL_BLOCK, 0};
     size_t result = ZSTD_decompressStream(current->context, &output, &input);
     if (ZSTD_isError(result)) {
-        flow->cause = ZSTD_getErrorName(result);
+        io->cause = ZSTD_getErrorName(result);
         return AG_STEP_BAD;
     }
-    flow->input = ag_str_from(flow->input, part.length);
-    flow->text->len += output.pos;
+    io->input = ag_str_from(io->input, part.length);
+    io->text->len += output.pos;
     current->place = part.is_last ? AT_CHECKSUM : AT_BLOCK;
     return result ? AG_STEP_MORE : AG_STEP_DONE;
 }
@@ -156,13 +156,13 @@ static const char *decode(const char *bytes, ag_unit unit, ag_piece *piece)
         return NULL;
     if (!piece->zstd)
         piece->zstd = take_context();
-    size_t room = unit.text + FULL_BLOCK; /* only the last block's length was a guess */
+    size_t room = unit.text + FULL_BLOCK; /* Only the last block's length was a guess. */
     size_t result = ZSTD_decompressDCtx(piece->zstd, ag_buf_reserve(&piece->text, room), room, bytes, unit.packed);
     if (!ZSTD_isError(result)) {
         piece->text.len += result;
         return NULL;
     }
-    ag_flow salvage = {open_frame(), {bytes, unit.packed}, &piece->text};
+    ag_stream_io salvage = {open_frame(), {bytes, unit.packed}, &piece->text};
     while (step(&salvage) == AG_STEP_MORE)
         continue;
     close_frame(salvage.state);

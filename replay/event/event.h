@@ -70,14 +70,14 @@ typedef enum {
     AG_EVENTS(AG_AS_EVENT_KIND)
     /* These have no body. */
     AG_EVENT_UNUSED,  /* an event that nothing needs */
-    AG_EVENT_UNKNOWN, /* an event of some other name */
+    AG_EVENT_UNKNOWN, /* An event of some other name. */
     AG_EVENT_BAD,     /* a line that is no event */
     AG_EVENT_BLANK,
 } ag_event_kind;
 
 typedef struct {
     ag_event_kind kind;
-    bool is_scanned; /* by the fast path */
+    bool is_scanned; /* The scanner read it, not json-c. */
     const void *body;
     ag_str note; /* what is wrong with the line, even if it was read; or an unknown event's name */
 } ag_event;

@@ -3,9 +3,9 @@
 #include "base/json_scan.h"
 #include "replay/event/scanner.h"
 
-enum { MAX_MAP_ENTRIES = 512 }; /* the check for repeated keys is quadratic */
+enum { MAX_MAP_ENTRIES = 512 }; /* The check for repeated keys is quadratic. */
 
-#define NO_INLINE __attribute__((noinline)) /* keeps scan_value a bare jump table */
+#define NO_INLINE __attribute__((noinline)) /* It keeps scan_value a bare jump table. */
 
 typedef struct {
     ag_arena *arena;
@@ -63,7 +63,7 @@ AG_INLINE const char *scan_integer_run(const char *at, const ag_field **next, co
          field++) {
         const char *after = at + field->name_length + 3;
         int64_t value;
-        if (AG_AT(after, "0,")) /* the record began as zeros */
+        if (AG_AT(after, "0,")) /* The record began as zeros. */
             at = after + 2;
         else if ((after = ag_scan_integer(after, &value)) && *after == ',') {
             *(int64_t *)(record + field->offset) = value;
@@ -159,7 +159,7 @@ static NO_INLINE const char *scan_map(scan *s, const char *at, const ag_type *ty
 {
     size_t size = ag_item_size(type);
     bool is_done;
-    map->items = ag_arena_take(s->arena, 0); /* empty is not absent */
+    map->items = ag_arena_take(s->arena, 0); /* Empty is not absent. */
     for (at = first_item(at, '}', &is_done); at && !is_done; at = next_item(at, '}', &is_done)) {
         ag_str key;
         if (map->count == MAX_MAP_ENTRIES || !(at = scan_key(at, s->arena, &key)))

@@ -5,8 +5,8 @@
 
 typedef struct {
     ag_arena *arena;
-    ag_str complaint;
-} reading;
+    ag_str error;
+} tree_reader;
 
 static ag_str text_of(json_object *node)
 {
@@ -46,9 +46,9 @@ static void print_tree(json_object *node, ag_json *json)
     }
 }
 
-static bool read_value(reading *r, json_object *node, const ag_type *type, void *value, ag_str key);
+static bool read_value(tree_reader *r, json_object *node, const ag_type *type, void *value, ag_str key);
 
-static bool read_struct(reading *r, json_object *node, const ag_type *type, char *record)
+static bool read_struct(tree_reader *r, json_object *node, const ag_type *type, char *record)
 {
     const ag_field *fields = type->fields();
     uint64_t present = 0;
@@ -61,11 +61,11 @@ static bool read_struct(reading *r, json_object *node, const ag_type *type, char
     }
     const ag_field *missing = ag_fill_absent(type, record, present);
     if (missing)
-        r->complaint = ag_arena_printf(r->arena, "\"%.*s\" is missing", AG_FMT(ag_field_name(missing)));
+        r->error = ag_arena_printf(r->arena, "\"%.*s\" is missing", AG_FMT(ag_field_name(missing)));
     return !missing;
 }
 
-static bool read_list(reading *r, json_object *node, const ag_type *type, ag_any_list *list, ag_str key)
+static bool read_list(tree_reader *r, json_object *node, const ag_type *type, ag_any_list *list, ag_str key)
 {
     list->count = json_object_array_length(node);
     list->items = list->count ? ag_arena_alloc(r->arena, list->count * type->item->size) : NULL;
@@ -75,7 +75,7 @@ static bool read_list(reading *r, json_object *node, const ag_type *type, ag_any
     return true;
 }
 
-static bool read_map(reading *r, json_object *node, const ag_type *type, ag_any_list *map)
+static bool read_map(tree_reader *r, json_object *node, const ag_type *type, ag_any_list *map)
 {
     size_t size = ag_item_size(type);
     map->items = ag_arena_alloc(r->arena, (size_t)json_object_object_length(node) * size);
@@ -90,7 +90,7 @@ static bool read_map(reading *r, json_object *node, const ag_type *type, ag_any_
     return true;
 }
 
-static bool read_accumulables(reading *r, json_object *node, ag_accumulables *all, ag_str key)
+static bool read_accumulables(tree_reader *r, json_object *node, ag_accumulables *all, ag_str key)
 {
     ag_accumulable_list list;
     if (!read_list(r, node, &ag_accumulable_list_type, (ag_any_list *)&list, key))
@@ -108,12 +108,12 @@ static bool is_named_double(json_object *node)
 }
 
 /* NULL if the node fits the kind, or else what would. */
-static const char *misfit(json_object *node, ag_kind kind)
+static const char *type_mismatch(json_object *node, ag_kind kind)
 {
     json_type found = json_object_get_type(node);
     bool is_number = found == json_type_int || found == json_type_double;
     switch (kind) {
-    case AG_KIND_I64: /* another tool may have rewritten 1000000 as 1e6 */
+    case AG_KIND_I64: /* Another tool may have rewritten 1000000 as 1e6. */
         return is_number && isfinite(json_object_get_double(node)) ? NULL : "a number";
     case AG_KIND_F64:
         return is_number || is_named_double(node) ? NULL : "a number";
@@ -133,12 +133,12 @@ static const char *misfit(json_object *node, ag_kind kind)
     }
 }
 
-static bool read_value(reading *r, json_object *node, const ag_type *type, void *value, ag_str key)
+static bool read_value(tree_reader *r, json_object *node, const ag_type *type, void *value, ag_str key)
 {
-    const char *due = misfit(node, type->kind == AG_KIND_REF ? type->item->kind : type->kind);
-    if (due) {
-        r->complaint = ag_arena_printf(r->arena, "\"%.*s\" has %s where %s is due", AG_FMT(ag_str_head(key, 200)),
-                                       json_type_to_name(json_object_get_type(node)), due);
+    const char *expected = type_mismatch(node, type->kind == AG_KIND_REF ? type->item->kind : type->kind);
+    if (expected) {
+        r->error = ag_arena_printf(r->arena, "\"%.*s\" has %s where %s is due", AG_FMT(ag_str_head(key, 200)),
+                                   json_type_to_name(json_object_get_type(node)), expected);
         return false;
     }
     switch (type->kind) {
@@ -194,15 +194,15 @@ static void read_event(json_object *root, ag_event_filter *filter, ag_arena *are
                             .note = ag_arena_str(arena, is_unknown ? text_of(name) : AG_NO_STR)};
         return;
     }
-    reading r = {arena};
+    tree_reader r = {arena};
     void *body = ag_arena_alloc(arena, type->size);
     event->body = body;
     if (!read_struct(&r, root, type, body))
         *event = (ag_event){AG_EVENT_BAD,
-                            .note = ag_arena_printf(arena, "%s: %s", json_object_get_string(name), r.complaint.ptr)};
+                            .note = ag_arena_printf(arena, "%s: %s", json_object_get_string(name), r.error.ptr)};
 }
 
-static ag_str syntax_complaint(json_tokener *tokener, size_t length, int max_depth, ag_arena *arena)
+static ag_str syntax_error(json_tokener *tokener, size_t length, int max_depth, ag_arena *arena)
 {
     enum json_tokener_error error = json_tokener_get_error(tokener);
     size_t place = json_tokener_get_parse_end(tokener);
@@ -259,7 +259,7 @@ void ag_tree_parse(ag_tree_parser *parser, ag_str line, ag_event_filter *filter,
     json_tokener_reset(parser->tokener);
     json_object *root = json_tokener_parse_ex(parser->tokener, text->data, (int)AG_MIN(text->len, (size_t)INT32_MAX));
     if (!root) {
-        *event = (ag_event){AG_EVENT_BAD, .note = syntax_complaint(parser->tokener, text->len, AG_MAX_DEPTH, arena)};
+        *event = (ag_event){AG_EVENT_BAD, .note = syntax_error(parser->tokener, text->len, AG_MAX_DEPTH, arena)};
         return;
     }
     if (json_tokener_get_parse_end(parser->tokener) < text->len)
@@ -283,13 +283,13 @@ ag_str ag_tree_read(ag_str text, const ag_type *type, void *value, ag_arena *are
     AG_ASSERT(tokener);
     json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
     json_object *root = json_tokener_parse_ex(tokener, text.ptr, (int)AG_MIN(text.len, (size_t)INT32_MAX));
-    reading r = {arena};
+    tree_reader r = {arena};
     memset(value, 0, type->size);
     if (root)
         read_value(&r, root, type, value, ag_str_of(type->name));
     else
-        r.complaint = syntax_complaint(tokener, text.len, MAX_DEPTH, arena);
+        r.error = syntax_error(tokener, text.len, MAX_DEPTH, arena);
     json_object_put(root);
     json_tokener_free(tokener);
-    return r.complaint;
+    return r.error;
 }

@@ -40,8 +40,8 @@ void ag_on_exclusion(ag_state *state, const ag_exclusion *event, bool is_exclude
 
 static void exclude_from(ag_live_stage *stage, ag_str executor)
 {
-    ag_live_share *share = ag_stage_share(stage, executor);
-    share->is_counted = share->now.totals.is_excluded = share->now.totals.is_blacklisted = true;
+    ag_live_stage_executor *on_executor = ag_stage_executor_for(stage, executor);
+    on_executor->is_counted = on_executor->now.totals.is_excluded = on_executor->now.totals.is_blacklisted = true;
 }
 
 void ag_on_stage_exclusion(ag_state *state, const ag_exclusion *event)
@@ -57,15 +57,5 @@ void ag_on_stage_exclusion(ag_state *state, const ag_exclusion *event)
         ag_map_put_id(&executor->excluded_stages, event->stage);
         if (stage && executor->host.ptr)
             exclude_from(stage, entry->text);
-    }
-}
-
-void ag_exclusion_end_stage(ag_state *state, const ag_live_stage *stage)
-{
-    AG_MAP_EACH (entry, &stage->shares) {
-        bool is_excluded = ((const ag_live_share *)entry->value)->now.totals.is_excluded;
-        ag_live_executor *executor = is_excluded ? ag_map_get(&state->executors, entry->text) : NULL;
-        if (executor)
-            ag_map_remove(&executor->excluded_stages, ag_map_find_id(&executor->excluded_stages, stage->record.id));
     }
 }

@@ -99,7 +99,8 @@ void ag_on_executor_removed(ag_state *state, const ag_executor_removed *event)
     ag_storage_drop_executor(state, event->id);
     /* A stage that it worked for may yet report its peaks. */
     if (ag_stages_earliest_submission(state, event->time) < event->time) {
-        state->first_death = state->dead_executors.count ? AG_MIN(state->first_death, event->time) : event->time;
+        state->earliest_removal =
+            state->dead_executors.count ? AG_MIN(state->earliest_removal, event->time) : event->time;
         free_executor(ag_map_remove(&state->dead_executors, ag_map_find(&state->dead_executors, event->id)));
         ag_map_put(&state->dead_executors, executor->record.id)->value = executor;
     } else
@@ -110,17 +111,17 @@ void ag_executors_forget_dead(ag_state *state)
 {
     if (!state->dead_executors.count)
         return;
-    int64_t earliest = ag_stages_earliest_submission(state, state->first_death);
-    if (earliest < state->first_death)
+    int64_t earliest = ag_stages_earliest_submission(state, state->earliest_removal);
+    if (earliest < state->earliest_removal)
         return;
     ag_str_list gone = {0};
-    state->first_death = INT64_MAX;
+    state->earliest_removal = INT64_MAX;
     AG_MAP_EACH (entry, &state->dead_executors) {
-        int64_t death = ((const ag_live_executor *)entry->value)->record.remove_time;
-        if (death <= earliest)
+        int64_t removal = ((const ag_live_executor *)entry->value)->record.remove_time;
+        if (removal <= earliest)
             AG_APPEND(state->scratch, gone, entry->text);
         else
-            state->first_death = AG_MIN(state->first_death, death);
+            state->earliest_removal = AG_MIN(state->earliest_removal, removal);
     }
     AG_EACH (id, gone)
         free_executor(ag_map_remove(&state->dead_executors, ag_map_find(&state->dead_executors, *id)));
@@ -133,8 +134,8 @@ void ag_on_metrics_update(ag_state *state, const ag_metrics_update *event)
     ag_live_executor *executor = ag_map_get(&state->executors, event->executor);
     AG_EACH (seen, event->stages) {
         if (executor)
-            ag_raise_peaks(&executor->peaks, &seen->peaks);
-        ag_stage_raise_peaks(state, seen, event->executor);
+            ag_update_peaks(&executor->peaks, &seen->peaks);
+        ag_stage_update_peaks(state, seen, event->executor);
     }
 }
 
@@ -144,11 +145,11 @@ void ag_on_stage_peaks(ag_state *state, const ag_stage_peaks *event)
         return;
     ag_live_executor *executor = ag_map_get(&state->executors, event->executor);
     if (executor)
-        ag_raise_peaks(&executor->peaks, &event->peaks);
+        ag_update_peaks(&executor->peaks, &event->peaks);
     else if ((executor = ag_map_get(&state->dead_executors, event->executor)) &&
-             ag_raise_peaks(&executor->peaks, &event->peaks))
+             ag_update_peaks(&executor->peaks, &event->peaks))
         write_executor(state, executor);
-    ag_stage_raise_peaks(state, event, event->executor);
+    ag_stage_update_peaks(state, event, event->executor);
 }
 
 void ag_on_process_added(ag_state *state, const ag_process_added *event)

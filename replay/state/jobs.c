@@ -1,24 +1,5 @@
 #include "replay/state/live.h"
 
-void ag_job_release(ag_live_job *job)
-{
-    if (--job->users)
-        return;
-    ag_map_free(&job->completed_stages);
-    ag_map_free(&job->skipped_stages);
-    ag_map_free(&job->completed_indices);
-    ag_map_free(&job->kill_reasons);
-    ag_arena_free(&job->arena);
-    free(job);
-}
-
-void ag_job_write(const ag_state *state, const ag_live_job *job)
-{
-    ag_job record = job->record;
-    record.kill_reasons = ag_tally_sorted(&job->kill_reasons, state->scratch);
-    ag_write(state->writer, AG_JOBS, AG_KEY(record.id), &record);
-}
-
 static ag_str_list distinct_tags(ag_str joined, ag_arena *arena)
 {
     ag_str_list all = {0}, distinct = {0};
@@ -56,11 +37,12 @@ static void stop_running(ag_state *state, ag_live_job *job)
 
 void ag_on_job_start(ag_state *state, const ag_job_start *event)
 {
-    ag_live_job *twin = ag_map_get_id(&state->jobs, event->id);
-    int64_t listed_in = twin ? twin->record.sql_id : AG_NONE; /* a repeated start is still one job of its query */
-    if (twin) {
-        stop_running(state, twin);
-        ag_job_release(twin);
+    ag_live_job *duplicate = ag_map_get_id(&state->jobs, event->id);
+    int64_t listed_in =
+        duplicate ? duplicate->record.sql_id : AG_NONE; /* A repeated start is still one job of its query. */
+    if (duplicate) {
+        stop_running(state, duplicate);
+        ag_job_release(duplicate);
     }
 
     ag_live_job *job = AG_NEW(ag_live_job);
@@ -75,7 +57,7 @@ void ag_on_job_start(ag_state *state, const ag_job_start *event)
         .sql_id = AG_NONE,
         .origin = AG_NO_ORIGIN,
     };
-    job->users = 1;
+    job->refcount = 1;
     int64_t highest = INT64_MIN;
     ag_stage_info_list stages = stages_of(event, state->scratch);
     AG_EACH (info, stages) {

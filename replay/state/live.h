@@ -6,11 +6,12 @@
 
 #include "base/map.h"
 #include "redact/secrets.h"
-#include "replay/state/state.h"
 #include "replay/state/summary.h"
 #include "schemas/job.h"
 #include "schemas/stage.h"
 #include "store/indexes.h"
+
+typedef struct ag_state ag_state;
 
 typedef struct {
     ag_peaks values;
@@ -19,7 +20,7 @@ typedef struct {
 
 typedef struct {
     ag_job record;
-    int users; /* the state while the job runs, and each live stage that counts towards it */
+    int refcount; /* The state holds a running job, and so does each live stage that counts towards it. */
     ag_map completed_stages, skipped_stages, completed_indices; /* bit sets */
     ag_map kill_reasons;
     ag_arena arena;
@@ -29,13 +30,13 @@ typedef struct {
 typedef struct {
     ag_stage_executor totals;
     ag_live_peaks peaks;
-} ag_share;
+} ag_executor_totals;
 
 typedef struct {
-    ag_share now, copied;
+    ag_executor_totals now, copied;
     bool is_counted, is_copied; /* `now` has been touched; `copied` has been made */
     int64_t active_tasks;
-} ag_live_share;
+} ag_live_stage_executor;
 
 typedef struct {
     ag_stage record;
@@ -43,9 +44,9 @@ typedef struct {
     ag_speculation speculation;
     bool has_speculation;
     AG_VEC(ag_live_job *) jobs;
-    ag_map shares; /* by executor id */
+    ag_map executors; /* by executor id */
     ag_map completed_indices, kill_reasons;
-    ag_arena info_arena, arena; /* the first holds what each new stage info replaces */
+    ag_arena info_arena, arena; /* The first holds what each new stage info replaces. */
 } ag_live_stage;
 
 /* Everything live under one stage id. */
@@ -61,13 +62,13 @@ typedef struct {
     bool has_memory;
     ag_live_peaks peaks;
     ag_map excluded_stages;
-    int64_t memory_left, on_heap_left, off_heap_left; /* as of its latest block of a cached RDD */
+    int64_t memory_left, on_heap_left, off_heap_left; /* Only a cached RDD's block updates these. */
     ag_arena arena;
 } ag_live_executor;
 
 struct ag_state {
     ag_writer *writer;
-    ag_arena *scratch; /* for the event or flush at hand */
+    ag_arena *scratch; /* It is reset after each event and flush. */
     ag_summariser summariser;
     int64_t start_time;
     ag_secrets secrets;
@@ -76,8 +77,8 @@ struct ag_state {
     ag_map open_tasks, task_groups;
     size_t groups_kept;
     ag_map executors, dead_executors;
-    int64_t first_death; /* no dead executor was removed before it */
-    ag_map task_cpus;    /* by resource profile */
+    int64_t earliest_removal; /* No dead executor was removed before it. */
+    ag_map task_cpus;         /* by resource profile */
     int64_t default_task_cpus;
     ag_map rdds;
     ag_map written_stages, retired_groups; /* bit sets */
@@ -85,8 +86,8 @@ struct ag_state {
     int64_t exclusions;
 
     struct ag_sql_state *sql;
-    ag_start_order orders[AG_SUBJECT_PROGRESS]; /* by subject, of sessions, operations and runs */
-    ag_map names;                               /* their numbers */
+    ag_start_order orders[AG_SUBJECT_PROGRESS]; /* Sessions, operations and runs have one each. */
+    ag_map names;                               /* It maps the hash of a name to its latest number. */
 };
 
 /* Two 32-bit numbers as one key. */
@@ -95,36 +96,37 @@ static inline int64_t ag_pair(int64_t high, int64_t low)
     return (int64_t)((uint64_t)high << 32 ^ (uint32_t)low);
 }
 
-/* counting.c */
-bool ag_raise_peaks(ag_live_peaks *peaks, const ag_peaks *seen); /* returns whether any rose */
+/* live.c */
+bool ag_update_peaks(ag_live_peaks *peaks, const ag_peaks *seen); /* It returns whether any rose. */
 void ag_add_metrics(ag_task_metrics *sums, const ag_task_metrics *metrics, int64_t sign);
-void ag_tally(ag_map *tally, ag_str key, ag_arena *arena);
-ag_i64_map ag_tally_sorted(const ag_map *tally, ag_arena *arena);
+void ag_count_key(ag_map *counts, ag_str key, ag_arena *arena);
+ag_i64_map ag_sorted_counts(const ag_map *counts, ag_arena *arena);
+void ag_job_write(const ag_state *state, const ag_live_job *job);
+void ag_job_release(ag_live_job *job);
+ag_live_stage *ag_stage_find(const ag_state *state, int64_t id, int64_t attempt);
+/* A name leads to the latest session, operation or run that has it within `scope`, or to AG_NONE. */
+void ag_name_add(ag_state *state, ag_subject subject, ag_str name, ag_str scope, int64_t number);
+int64_t ag_name_find(const ag_state *state, ag_subject subject, ag_str name, ag_str scope);
 
 /* jobs.c */
 void ag_on_job_start(ag_state *state, const ag_job_start *event);
 void ag_on_job_end(ag_state *state, const ag_job_end *event);
-void ag_job_write(const ag_state *state, const ag_live_job *job);
-void ag_job_release(ag_live_job *job);
 
 /* stages.c */
-ag_live_stage *ag_stage_find(const ag_state *state, int64_t id, int64_t attempt);
+
 void ag_stage_list_in_job(ag_state *state, const ag_stage_info *info, ag_live_job *job);
 void ag_stage_unlist_job(ag_state *state, int64_t id, ag_live_job *job);
 void ag_on_stage_submitted(ag_state *state, const ag_stage_event *event);
 void ag_on_stage_completed(ag_state *state, const ag_stage_event *event);
-ag_live_share *ag_stage_share(ag_live_stage *stage, ag_str executor);
-void ag_share_add_metrics(ag_live_share *share, const ag_task_metrics *metrics);
-void ag_share_copy(ag_live_share *share);
-void ag_stage_raise_peaks(ag_state *state, const ag_stage_peaks *seen, ag_str executor);
-void ag_stage_retire(ag_state *state, ag_live_stage *stage); /* writes and frees it */
+ag_live_stage_executor *ag_stage_executor_for(ag_live_stage *stage, ag_str executor);
+void ag_stage_executor_add(ag_live_stage_executor *on_executor, const ag_task_metrics *metrics);
+void ag_stage_executor_copy(ag_live_stage_executor *on_executor);
+void ag_stage_update_peaks(ag_state *state, const ag_stage_peaks *seen, ag_str executor);
+void ag_stage_retire(ag_state *state, ag_live_stage *stage); /* It writes and frees it. */
 /* It stops looking at the first before `early_enough`. */
 int64_t ag_stages_earliest_submission(const ag_state *state, int64_t early_enough);
 void ag_stages_flush(const ag_state *state);
 void ag_stages_free(ag_state *state);
-
-/* stage_graph.c */
-ag_str ag_stage_graph_encode(const ag_stage_info *info, ag_arena *arena);
 
 /* tasks.c */
 void ag_on_task_start(ag_state *state, const ag_task_start *event);
@@ -156,7 +158,6 @@ void ag_executors_free(ag_state *state);
 /* exclusion.c */
 void ag_on_exclusion(ag_state *state, const ag_exclusion *event, bool is_excluded);
 void ag_on_stage_exclusion(ag_state *state, const ag_exclusion *event);
-void ag_exclusion_end_stage(ag_state *state, const ag_live_stage *stage);
 
 /* storage.c */
 void ag_storage_track(ag_state *state, const ag_rdd_info *info);
@@ -175,10 +176,6 @@ void ag_sql_begin_attempt(ag_state *state, int64_t stage, int64_t attempt);
 void ag_sql_take_updates(ag_state *state, int64_t stage, int64_t attempt, const ag_task_info *task);
 void ag_sql_flush(const ag_state *state);
 void ag_sql_free(struct ag_sql_state *sql);
-
-/* names.c: the latest session, operation or run to bear a name. Within a `scope`, if that is not absent. */
-void ag_name_give(ag_state *state, ag_subject subject, ag_str name, ag_str scope, int64_t number);
-int64_t ag_name_bearer(const ag_state *state, ag_subject subject, ag_str name, ag_str scope); /* or AG_NONE */
 
 /* sessions.c */
 void ag_on_session_event(ag_state *state, const ag_event *event);

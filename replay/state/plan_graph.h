@@ -7,4 +7,4 @@
 /* Lists go into the arena; texts point into the plan. */
 ag_plan_graph ag_plan_graph_of(const ag_plan_info *plan, ag_arena *arena);
 
-ag_metric_kind ag_metric_kind_of(ag_str type); /* an unknown type is a sum */
+ag_metric_kind ag_metric_kind_of(ag_str type); /* An unknown type is a sum. */

@@ -12,12 +12,12 @@ static ag_str session_scope(ag_subject subject, ag_str user)
 static bool find_session(ag_state *state, ag_subject subject, ag_str id, ag_str user, ag_session *session,
                          int64_t *number)
 {
-    *number = ag_name_bearer(state, subject, id, session_scope(subject, user));
+    *number = ag_name_find(state, subject, id, session_scope(subject, user));
     return *number != AG_NONE &&
            ag_writer_read(state->writer, AG_SESSIONS, AG_KEY(subject, *number), session, state->scratch);
 }
 
-static int64_t enrol(ag_state *state, ag_subject subject, int64_t start, ag_str user, ag_str session)
+static int64_t add_to_start_order(ag_state *state, ag_subject subject, int64_t start, ag_str user, ag_str session)
 {
     AG_PUSH(state->orders[subject], (ag_start_entry){start, {ag_filter_term(user), ag_filter_term(session)}});
     return (int64_t)state->orders[subject].count - 1;
@@ -35,8 +35,8 @@ void ag_on_session_event(ag_state *state, const ag_event *event)
         if (!is_start)
             return;
         session = (ag_session){change->id, ag_str_or(change->user, AG_STR("")), change->ip, change->time};
-        number = enrol(state, subject, change->time, session.user, session.id);
-        ag_name_give(state, subject, session.id, session_scope(subject, session.user), number);
+        number = add_to_start_order(state, subject, change->time, session.user, session.id);
+        ag_name_add(state, subject, session.id, session_scope(subject, session.user), number);
     }
     session.finish = is_start ? 0 : change->time;
     ag_write(state->writer, AG_SESSIONS, AG_KEY(subject, number), &session);
@@ -63,12 +63,12 @@ static void start_operation(ag_state *state, ag_subject subject, const ag_connec
         .rows = AG_NONE,
     };
     AG_SORT(operation.tags, ag_compare_strs);
-    int64_t number = enrol(state, subject, operation.start, operation.user, operation.session);
+    int64_t number = add_to_start_order(state, subject, operation.start, operation.user, operation.session);
     write_operation(state, subject, number, &operation);
-    ag_name_give(state, subject, event->key, AG_NO_STR, number);
+    ag_name_add(state, subject, event->key, AG_NO_STR, number);
     if (operation.group.ptr)
-        ag_name_give(state, subject, operation.group, AG_NO_STR, number);
-    if (is_connect) /* only requests go by its id */
+        ag_name_add(state, subject, operation.group, AG_NO_STR, number);
+    if (is_connect) /* Only requests go by its id. */
         ag_name_write(state->writer, subject, operation.id, number);
 
     ag_session session;
@@ -114,7 +114,7 @@ void ag_on_operation_event(ag_state *state, const ag_event *event)
         return;
     }
     ag_operation operation;
-    int64_t number = ag_name_bearer(state, subject, change->key, AG_NO_STR);
+    int64_t number = ag_name_find(state, subject, change->key, AG_NO_STR);
     if (number == AG_NONE ||
         !ag_writer_read(state->writer, AG_OPERATIONS, AG_KEY(subject, number), &operation, state->scratch) ||
         operation.state == AG_OPERATION_CLOSED)
@@ -136,8 +136,8 @@ void ag_find_operation(ag_state *state, ag_str_list tags, ag_str group, ag_origi
 {
     origin->operation_subject = AG_SUBJECT_CONNECT_OPERATION;
     AG_EACH (tag, tags)
-        if ((origin->operation = ag_name_bearer(state, AG_SUBJECT_CONNECT_OPERATION, *tag, AG_NO_STR)) != AG_NONE)
+        if ((origin->operation = ag_name_find(state, AG_SUBJECT_CONNECT_OPERATION, *tag, AG_NO_STR)) != AG_NONE)
             return;
     origin->operation_subject = AG_SUBJECT_THRIFT_OPERATION;
-    origin->operation = ag_name_bearer(state, AG_SUBJECT_THRIFT_OPERATION, group, AG_NO_STR);
+    origin->operation = ag_name_find(state, AG_SUBJECT_THRIFT_OPERATION, group, AG_NO_STR);
 }

@@ -2,7 +2,6 @@
  * end event. A later job or plan revives it from the store. */
 #include "replay/state/live.h"
 #include "replay/state/plan_graph.h"
-#include "replay/state/scala_order.h"
 #include "replay/state/sql_metrics.h"
 
 typedef struct {
@@ -16,8 +15,8 @@ typedef struct {
 } execution;
 
 typedef struct {
-    int listers;              /* live executions with this stage */
-    ag_stage_metrics metrics; /* in use if it has `known` */
+    int refcount;             /* live executions with this stage */
+    ag_stage_metrics metrics; /* They are in use only if `known` is set. */
 } sql_stage;
 
 struct ag_sql_state {
@@ -45,7 +44,7 @@ static void free_execution(struct ag_sql_state *sql, execution *live)
     AG_EACH (id, live->record.stage_ids) {
         ag_map_entry *entry = ag_map_find_id(&sql->stages, *id);
         sql_stage *stage = entry->value;
-        if (--stage->listers)
+        if (--stage->refcount)
             continue;
         drop_metrics(sql, stage);
         free(ag_map_remove(&sql->stages, entry));
@@ -75,7 +74,7 @@ static sql_stage *list_stage(struct ag_sql_state *sql, execution *live, int64_t 
     sql_stage *stage = entry->value ? entry->value : (entry->value = AG_NEW(sql_stage));
     if (ag_bitset_add(&live->stages, id)) {
         AG_APPEND(&live->arena, live->record.stage_ids, id);
-        stage->listers++;
+        stage->refcount++;
     }
     return stage;
 }
@@ -85,7 +84,7 @@ static execution *new_execution(ag_state *state, int64_t id)
     execution *live = ag_map_put_id(&state->sql->executions, id)->value = AG_NEW(execution);
     live->record = (ag_execution){id, id, .submission_time = -1, .completion_time = AG_NONE, .origin = AG_NO_ORIGIN};
     live->known = AG_NEW(ag_known_metrics);
-    live->known->users = 1;
+    live->known->refcount = 1;
     return live;
 }
 
@@ -112,11 +111,52 @@ static execution *execution_for(ag_state *state, int64_t id, bool *is_revived)
     return live;
 }
 
+static unsigned bucket_of(int64_t id, unsigned shift)
+{
+    uint32_t hash = (uint32_t)id;
+    hash += ~(hash << 9);
+    hash ^= hash >> 14;
+    hash += hash << 4;
+    hash ^= hash >> 10;
+    return hash >> shift & 31;
+}
+
+static void sort_level(int64_t *ids, int64_t *spare, size_t count, unsigned shift)
+{
+    size_t sizes[32] = {0}, ends[32], place = 0;
+    for (size_t i = 0; i < count; i++)
+        sizes[bucket_of(ids[i], shift)]++;
+    for (int is_branch = 0; is_branch < 2; is_branch++)
+        for (int bucket = 0; bucket < 32; bucket++)
+            if ((sizes[bucket] > 1) == is_branch) {
+                ends[bucket] = place;
+                place += sizes[bucket];
+            }
+    for (size_t i = 0; i < count; i++)
+        spare[ends[bucket_of(ids[i], shift)]++] = ids[i];
+    memcpy(ids, spare, count * sizeof *ids);
+    for (int bucket = 0; bucket < 32 && shift < 30; bucket++)
+        if (sizes[bucket] > 1)
+            sort_level(ids + ends[bucket] - sizes[bucket], spare, sizes[bucket], shift + 5);
+}
+
+/* Puts distinct 32-bit ids in the order of Scala's immutable set, which decides the task that Spark names for a maximum
+ * that two stages share. Up to four members keep their order. More go into a trie on five bits of their hash at a
+ * time, in which each level yields its lone members first and then its branches. */
+static void sort_as_scala_set(ag_i64_list ids)
+{
+    if (ids.count <= 4)
+        return;
+    int64_t *spare = ag_alloc(ids.count * sizeof *spare);
+    sort_level(ids.items, spare, ids.count, 0);
+    free(spare);
+}
+
 static void write_values(const ag_state *state, const execution *live)
 {
     ag_i64_list ids = live->record.stage_ids;
     ag_value_own(&ag_i64_list_type, &ids, state->scratch);
-    ag_sort_as_scala_set(ids);
+    sort_as_scala_set(ids);
     const ag_stage_metrics **stages = AG_ARENA_NEW(state->scratch, const ag_stage_metrics *, ids.count);
     for (size_t i = 0; i < ids.count; i++)
         stages[i] = &((const sql_stage *)ag_map_get_id(&state->sql->stages, ids.items[i]))->metrics;
@@ -237,7 +277,7 @@ static void on_end(ag_state *state, const ag_sql_end *event)
     live->record.error = ag_arena_str(&live->arena, event->error);
     AG_EACH (id, live->record.stage_ids) {
         sql_stage *stage = ag_map_get_id(&state->sql->stages, *id);
-        if (stage->listers == 1)
+        if (stage->refcount == 1)
             drop_metrics(state->sql, stage);
     }
     retire_if_done(state, live);
@@ -281,7 +321,7 @@ void ag_sql_add_job(ag_state *state, const ag_job *job, ag_stage_info_list stage
         sql_stage *stage = list_stage(state->sql, live, info->id);
         if (!live->known->kinds.count)
             continue;
-        live->known->users++;
+        live->known->refcount++;
         drop_metrics(state->sql, stage);
         stage->metrics = (ag_stage_metrics){info->id, 0, info->tasks, live->known};
     }
@@ -304,7 +344,7 @@ void ag_sql_end_job(ag_state *state, const ag_job *job)
 void ag_sql_begin_attempt(ag_state *state, int64_t stage, int64_t attempt)
 {
     sql_stage *found = ag_map_get_id(&state->sql->stages, stage);
-    if (found && found->metrics.attempt != attempt) { /* a retried stage counts once: only its latest attempt */
+    if (found && found->metrics.attempt != attempt) { /* A retried stage counts once: only its latest attempt. */
         ag_stage_metrics_clear(&found->metrics, &state->sql->spill);
         found->metrics.attempt = attempt;
     }

@@ -4,14 +4,14 @@
 
 typedef struct ag_metric_column {
     int64_t accumulator;
-    struct ag_metric_column *successor; /* in the last task's list, which the next task's will repeat */
+    struct ag_metric_column *successor; /* It came next in the last task's list, and probably will again. */
     int64_t max, max_task;              /* the largest ever written, even if it was overwritten later */
     ag_number_list values;
 } column;
 
 void ag_known_metrics_release(ag_known_metrics *known)
 {
-    if (!known || --known->users)
+    if (!known || --known->refcount)
         return;
     ag_map_free(&known->kinds);
     free(known);

@@ -11,7 +11,7 @@
 
 /* The accumulators of an execution's plans, with their ag_metric_kind. Its stages share it, and see it grow. */
 typedef struct {
-    int users;
+    int refcount;
     ag_map kinds;
 } ag_known_metrics;
 
@@ -29,7 +29,7 @@ typedef struct {
 } ag_stage_metrics;
 
 void ag_stage_metrics_take(ag_stage_metrics *stage, const ag_task_info *task, ag_spill *spill);
-void ag_stage_metrics_clear(ag_stage_metrics *stage, ag_spill *spill); /* all but the first four members */
+void ag_stage_metrics_clear(ag_stage_metrics *stage, ag_spill *spill); /* It keeps the first four members. */
 
 /* Of equal maxima, that of the earliest stage in the list is named. The result is in the arena, by accumulator. */
 ag_metric_value_list ag_aggregate_metrics(const ag_known_metrics *known, const ag_stage_metrics *const *stages,

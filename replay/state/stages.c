@@ -1,17 +1,5 @@
 #include "replay/state/live.h"
-
-static ag_live_stage *find_in(const ag_stage_slot *slot, int64_t attempt)
-{
-    for (size_t i = slot ? slot->attempts.count : 0; i > 0; i--)
-        if (slot->attempts.items[i - 1]->record.attempt == attempt)
-            return slot->attempts.items[i - 1];
-    return NULL;
-}
-
-ag_live_stage *ag_stage_find(const ag_state *state, int64_t id, int64_t attempt)
-{
-    return find_in(ag_map_get_id(&state->stage_slots, id), attempt);
-}
+#include "schemas/graph.h"
 
 static ag_stage_slot *slot_for(ag_state *state, int64_t id)
 {
@@ -34,6 +22,26 @@ static void drop_slot_if_empty(ag_state *state, int64_t id)
         free_slot(ag_map_remove(&state->stage_slots, entry));
 }
 
+static ag_str encode_graph(const ag_stage_info *info, ag_arena *arena)
+{
+    ag_stored_graph graph = {info->parent_ids, {ag_alloc(info->rdds.count * sizeof(ag_stored_rdd))}};
+    AG_EACH (rdd, info->rdds) {
+        bool repeats = graph.rdds.count && ag_str_eq(rdd->call_site, rdd[-1].call_site);
+        graph.rdds.items[graph.rdds.count++] =
+            (ag_stored_rdd){rdd->id,         rdd->name,
+                            rdd->scope,      repeats ? AG_NO_STR : ag_str_or(rdd->call_site, AG_STR("")),
+                            rdd->parent_ids, rdd->level.memory || rdd->level.disk,
+                            rdd->is_barrier, ag_str_is(rdd->determinism, "INDETERMINATE")};
+    }
+    ag_buf bytes = {0};
+    ag_buf_reserve(&bytes, 1000);
+    ag_value_encode(&ag_stored_graph_type, &graph, &bytes);
+    ag_str encoded = ag_arena_str(arena, ag_buf_str(&bytes));
+    ag_buf_free(&bytes);
+    free(graph.rdds.items);
+    return encoded;
+}
+
 static void take_info(ag_live_stage *stage, const ag_stage_info *info)
 {
     ag_arena *arena = &stage->info_arena;
@@ -51,16 +59,16 @@ static void take_info(ag_live_stage *stage, const ag_stage_info *info)
     record->rdd_ids = (ag_i64_list){0};
     AG_EACH (rdd, info->rdds)
         AG_APPEND(arena, record->rdd_ids, rdd->id);
-    if (!record->graph.ptr && info->rdds.count) /* every later event repeats it */
-        record->graph = ag_stage_graph_encode(info, &stage->arena);
+    if (!record->graph.ptr && info->rdds.count) /* Every later event repeats it. */
+        record->graph = encode_graph(info, &stage->arena);
     record->accumulators = info->accumulables.shown;
     ag_value_own(&ag_accumulator_list_type, &record->accumulators, arena);
     AG_SORT(record->accumulators, ag_compare_i64s);
 }
 
-static ag_live_stage *stage_for(ag_stage_slot *slot, const ag_stage_info *info)
+static ag_live_stage *stage_for(const ag_state *state, ag_stage_slot *slot, const ag_stage_info *info)
 {
-    ag_live_stage *stage = find_in(slot, info->attempt);
+    ag_live_stage *stage = ag_stage_find(state, info->id, info->attempt);
     if (!stage) {
         stage = AG_NEW(ag_live_stage);
         stage->record = (ag_stage){AG_STAGE_PENDING, info->id, info->attempt, .first_launch_time = AG_NONE,
@@ -74,7 +82,7 @@ static ag_live_stage *stage_for(ag_stage_slot *slot, const ag_stage_info *info)
 static void count_towards(ag_live_stage *stage, ag_live_job *job)
 {
     AG_PUSH(stage->jobs, job);
-    job->users++;
+    job->refcount++;
 }
 
 static void release_jobs(ag_live_stage *stage)
@@ -88,7 +96,7 @@ static void free_stage(ag_live_stage *stage)
 {
     release_jobs(stage);
     free(stage->jobs.items);
-    ag_map_free(&stage->shares);
+    ag_map_free(&stage->executors);
     ag_map_free(&stage->completed_indices);
     ag_map_free(&stage->kill_reasons);
     ag_arena_free(&stage->info_arena);
@@ -111,12 +119,12 @@ static void keep_earlier(const ag_state *state, ag_stage *record)
         ag_write(state->writer, AG_OVERWRITTEN_STAGES, key, &earlier);
 }
 
-static void write_stage(const ag_state *state, ag_live_stage *stage, bool copy_shares)
+static void write_stage(const ag_state *state, ag_live_stage *stage, bool is_final)
 {
     ag_key key = AG_KEY(stage->record.id, stage->record.attempt);
     ag_stage record = stage->record;
     record.shuffle_read_bytes = record.sums.read.local_bytes + record.sums.read.remote_bytes;
-    record.kill_reasons = ag_tally_sorted(&stage->kill_reasons, state->scratch);
+    record.kill_reasons = ag_sorted_counts(&stage->kill_reasons, state->scratch);
     record.peaks = stage->peaks.is_set ? &stage->peaks.values : NULL;
     record.origin = stage->jobs.count ? stage->jobs.items[0]->record.origin : AG_NO_ORIGIN;
     keep_earlier(state, &record);
@@ -125,13 +133,13 @@ static void write_stage(const ag_state *state, ag_live_stage *stage, bool copy_s
     ag_write(state->writer, AG_STAGES, key, &record);
 
     ag_stage_details details = {.speculation = stage->has_speculation ? &stage->speculation : NULL};
-    AG_MAP_EACH (entry, &stage->shares) {
-        ag_live_share *live = entry->value;
-        if (!(copy_shares ? live->is_counted : live->is_copied))
+    AG_MAP_EACH (entry, &stage->executors) {
+        ag_live_stage_executor *live = entry->value;
+        if (!(is_final ? live->is_counted : live->is_copied))
             continue;
-        ag_share *share = copy_shares ? &live->now : &live->copied;
-        ag_stage_executor totals = share->totals;
-        totals.peaks = share->peaks.is_set ? &share->peaks.values : NULL;
+        ag_executor_totals *on_executor = is_final ? &live->now : &live->copied;
+        ag_stage_executor totals = on_executor->totals;
+        totals.peaks = on_executor->peaks.is_set ? &on_executor->peaks.values : NULL;
         AG_APPEND(state->scratch, details.executors, (ag_stage_executor_entry){entry->text, totals});
     }
     AG_SORT(details.executors, ag_compare_strs);
@@ -156,7 +164,7 @@ void ag_stage_retire(ag_state *state, ag_live_stage *stage)
 void ag_stage_list_in_job(ag_state *state, const ag_stage_info *info, ag_live_job *job)
 {
     ag_stage_slot *slot = slot_for(state, info->id);
-    count_towards(stage_for(slot, info), job);
+    count_towards(stage_for(state, slot, info), job);
     if (!slot->jobs.count || slot->jobs.items[slot->jobs.count - 1] != job)
         AG_PUSH(slot->jobs, job);
 }
@@ -173,7 +181,7 @@ void ag_stage_unlist_job(ag_state *state, int64_t id, ag_live_job *job)
     size_t place = 0;
     while (slot && place < slot->jobs.count && slot->jobs.items[place] != job)
         place++;
-    if (!slot || place == slot->jobs.count) /* the job lists this id twice */
+    if (!slot || place == slot->jobs.count) /* The job lists this id twice. */
         return;
     /* The job is still in the slot, which keeps the slot alive while attempts retire. */
     for (size_t i = slot->attempts.count; i > 0; i--) {
@@ -191,7 +199,7 @@ void ag_stage_unlist_job(ag_state *state, int64_t id, ag_live_job *job)
 void ag_on_stage_submitted(ag_state *state, const ag_stage_event *event)
 {
     ag_stage_slot *slot = slot_for(state, event->info.id);
-    ag_live_stage *stage = stage_for(slot, &event->info);
+    ag_live_stage *stage = stage_for(state, slot, &event->info);
     stage->record.status = AG_STAGE_ACTIVE;
     stage->record.pool = ag_str_or(ag_arena_str(&stage->arena, event->properties.pool), AG_STR("default"));
     stage->record.description = ag_arena_str(&stage->arena, event->properties.description);
@@ -206,6 +214,16 @@ void ag_on_stage_submitted(ag_state *state, const ag_stage_event *event)
     ag_sql_begin_attempt(state, event->info.id, event->info.attempt);
 }
 
+static void end_exclusions(ag_state *state, const ag_live_stage *stage)
+{
+    AG_MAP_EACH (entry, &stage->executors) {
+        bool is_excluded = ((const ag_live_stage_executor *)entry->value)->now.totals.is_excluded;
+        ag_live_executor *executor = is_excluded ? ag_map_get(&state->executors, entry->text) : NULL;
+        if (executor)
+            ag_map_remove(&executor->excluded_stages, ag_map_find_id(&executor->excluded_stages, stage->record.id));
+    }
+}
+
 void ag_on_stage_completed(ag_state *state, const ag_stage_event *event)
 {
     const ag_stage_info *info = &event->info;
@@ -213,8 +231,8 @@ void ag_on_stage_completed(ag_state *state, const ag_stage_event *event)
     if (stage) {
         ag_stage *record = &stage->record;
         take_info(stage, info);
-        AG_MAP_EACH (entry, &stage->shares)
-            ag_share_copy(entry->value);
+        AG_MAP_EACH (entry, &stage->executors)
+            ag_stage_executor_copy(entry->value);
         record->status = info->failure_reason.ptr           ? AG_STAGE_FAILED
                          : info->submission_time != AG_NONE ? AG_STAGE_COMPLETE
                                                             : AG_STAGE_SKIPPED;
@@ -228,26 +246,25 @@ void ag_on_stage_completed(ag_state *state, const ag_stage_event *event)
                 job->record.failed_stages++;
             job->record.active_stages--;
         }
-        ag_exclusion_end_stage(state, stage);
+        end_exclusions(state, stage);
         if (!record->active_tasks)
             ag_stage_retire(state, stage);
     }
-    ag_executors_forget_dead(state);
 }
 
-ag_live_share *ag_stage_share(ag_live_stage *stage, ag_str executor)
+ag_live_stage_executor *ag_stage_executor_for(ag_live_stage *stage, ag_str executor)
 {
-    ag_map_entry *entry = ag_map_put(&stage->shares, executor);
+    ag_map_entry *entry = ag_map_put(&stage->executors, executor);
     if (!entry->value) {
         entry->text = ag_arena_str(&stage->arena, executor);
-        entry->value = AG_ARENA_NEW(&stage->arena, ag_live_share, 1);
+        entry->value = AG_ARENA_NEW(&stage->arena, ag_live_stage_executor, 1);
     }
     return entry->value;
 }
 
-void ag_share_add_metrics(ag_live_share *share, const ag_task_metrics *metrics)
+void ag_stage_executor_add(ag_live_stage_executor *on_executor, const ag_task_metrics *metrics)
 {
-    ag_stage_executor *totals = &share->now.totals;
+    ag_stage_executor *totals = &on_executor->now.totals;
     totals->input_bytes += metrics->input.bytes;
     totals->input_records += metrics->input.records;
     totals->output_bytes += metrics->output.bytes;
@@ -258,25 +275,25 @@ void ag_share_add_metrics(ag_live_share *share, const ag_task_metrics *metrics)
     totals->shuffle_write_records += metrics->write.records;
     totals->memory_bytes_spilled += metrics->memory_spilled;
     totals->disk_bytes_spilled += metrics->disk_spilled;
-    share->is_counted = true;
+    on_executor->is_counted = true;
 }
 
-void ag_share_copy(ag_live_share *share)
+void ag_stage_executor_copy(ag_live_stage_executor *on_executor)
 {
-    share->copied = share->now;
-    share->is_copied = share->is_counted;
+    on_executor->copied = on_executor->now;
+    on_executor->is_copied = on_executor->is_counted;
 }
 
-void ag_stage_raise_peaks(ag_state *state, const ag_stage_peaks *seen, ag_str executor)
+void ag_stage_update_peaks(ag_state *state, const ag_stage_peaks *seen, ag_str executor)
 {
     ag_live_stage *stage = ag_stage_find(state, seen->stage, seen->attempt);
     if (!stage)
         return;
-    ag_raise_peaks(&stage->peaks, &seen->peaks);
-    ag_live_share *share = ag_stage_share(stage, executor);
-    share->is_counted = true;
-    if (ag_raise_peaks(&share->now.peaks, &seen->peaks))
-        ag_share_copy(share);
+    ag_update_peaks(&stage->peaks, &seen->peaks);
+    ag_live_stage_executor *on_executor = ag_stage_executor_for(stage, executor);
+    on_executor->is_counted = true;
+    if (ag_update_peaks(&on_executor->now.peaks, &seen->peaks))
+        ag_stage_executor_copy(on_executor);
 }
 
 int64_t ag_stages_earliest_submission(const ag_state *state, int64_t early_enough)

@@ -1,3 +1,5 @@
+#include "replay/state/state.h"
+
 #include "redact/names.h"
 #include "replay/state/live.h"
 
@@ -98,6 +100,7 @@ void ag_state_apply(ag_state *state, const ag_event *event)
         break;
     case AG_EVENT_STAGE_COMPLETED:
         ag_on_stage_completed(state, body);
+        ag_executors_forget_dead(state);
         break;
     case AG_EVENT_EXECUTOR_ADDED:
         ag_on_executor_added(state, body);

@@ -9,9 +9,9 @@ typedef struct ag_state ag_state;
 
 /* Anything that outgrows memory is spilled to a nameless file in `directory`. */
 ag_state *ag_state_new(ag_writer *writer, const char *directory);
-void ag_state_free(ag_state *state); /* accepts NULL */
+void ag_state_free(ag_state *state); /* It accepts NULL. */
 
-void ag_state_apply(ag_state *state, const ag_event *event); /* one that has a body */
+void ag_state_apply(ag_state *state, const ag_event *event); /* The event must have a body. */
 
 /* Writes the records that are still live, and fills in the meta's times and summary. More events may follow. */
 void ag_state_flush(const ag_state *state, ag_store_meta *meta);

@@ -6,7 +6,7 @@
 #include "replay/state/live.h"
 
 typedef struct {
-    int64_t sequence; /* partitions are listed in order of first appearance */
+    int64_t sequence; /* Partitions are listed in order of first appearance. */
     int64_t index, memory_used, disk_used;
     AG_VEC(ag_str) executors;
 } partition;
@@ -235,7 +235,7 @@ static ag_rdd_holder_list list_holders(const ag_state *state, const live_rdd *rd
     ag_rdd_holder_list list = {0};
     AG_EACH (id, ids) {
         const holder *held = ag_map_get(&rdd->holders, *id);
-        const ag_live_executor *executor = ag_map_get(&state->executors, *id); /* a removed one is not shown */
+        const ag_live_executor *executor = ag_map_get(&state->executors, *id); /* A removed one is not shown. */
         ag_rdd_holder shown = {ag_str_or(executor->record.host_port, executor->host),
                                held->memory_used,
                                executor->memory_left,

@@ -7,7 +7,7 @@
 /* By its run id, or the latest of a query by the query's id. */
 static bool find_run(ag_state *state, ag_str name, ag_numbered_run *run)
 {
-    run->number = ag_name_bearer(state, AG_SUBJECT_RUN, name, AG_NO_STR);
+    run->number = ag_name_find(state, AG_SUBJECT_RUN, name, AG_NO_STR);
     return run->number != AG_NONE &&
            ag_writer_read(state->writer, AG_RUNS, AG_KEY(run->number), &run->record, state->scratch);
 }
@@ -26,8 +26,8 @@ static ag_numbered_run run_for(ag_state *state, ag_str query_id, ag_str run_id, 
     if (!ag_date_parse(timestamp, &run.record.start_time)) /* Spark 2 logged none */
         run.record.start_time = state->summariser.summary.last_event_time;
     AG_PUSH(state->orders[AG_SUBJECT_RUN], (ag_start_entry){run.record.start_time});
-    ag_name_give(state, AG_SUBJECT_RUN, run_id, AG_NO_STR, run.number);
-    ag_name_give(state, AG_SUBJECT_RUN, query_id, AG_NO_STR, run.number);
+    ag_name_add(state, AG_SUBJECT_RUN, run_id, AG_NO_STR, run.number);
+    ag_name_add(state, AG_SUBJECT_RUN, query_id, AG_NO_STR, run.number);
     return run;
 }
 
@@ -105,7 +105,7 @@ void ag_on_stream_event(ag_state *state, const ag_event *event)
         stored.kind = AG_STREAM_QUERY_TERMINATED_EVENT;
         record->is_terminated = true;
         record->status = change->exception.ptr ? AG_RUN_FAILED : AG_RUN_STOPPED;
-        record->end_time = state->summariser.summary.last_event_time; /* the event has no time of its own */
+        record->end_time = state->summariser.summary.last_event_time; /* The event has no time of its own. */
         record->exception = change->exception;
         record->error_class = change->error_class;
     }

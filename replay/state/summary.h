@@ -6,7 +6,7 @@
 typedef struct {
     ag_run_summary summary;
     bool serves_clients; /* through Connect or Thrift: a client's failure is then not the run's */
-    ag_arena arena;      /* holds the cause */
+    ag_arena arena;      /* It holds the cause. */
 } ag_summariser;
 
 void ag_summariser_init(ag_summariser *summariser);

@@ -63,20 +63,20 @@ void ag_rows_retire(ag_state *state, int64_t stage, int64_t attempt)
 }
 
 /* Tasks that outlive their stage leave groups behind. Waiting for several keeps their blocks from being tiny. */
-static void retire_strays(ag_state *state)
+static void retire_orphans(ag_state *state)
 {
     enum { SLACK = 32 };
     if (state->task_groups.count < 2 * state->groups_kept + SLACK)
         return;
-    AG_VEC(group) strays = {0};
+    AG_VEC(group) orphans = {0};
     AG_MAP_EACH (entry, &state->task_groups) {
         const group *rows = entry->value;
         if (!ag_stage_find(state, rows->stage, rows->attempt))
-            AG_PUSH(strays, *rows);
+            AG_PUSH(orphans, *rows);
     }
-    AG_EACH (stray, strays)
-        ag_rows_retire(state, stray->stage, stray->attempt);
-    free(strays.items);
+    AG_EACH (orphan, orphans)
+        ag_rows_retire(state, orphan->stage, orphan->attempt);
+    free(orphans.items);
     state->groups_kept = state->task_groups.count;
 }
 
@@ -102,7 +102,7 @@ static void discard(open_row *open)
 
 void ag_row_open(ag_state *state, const ag_task_start *event)
 {
-    retire_strays(state);
+    retire_orphans(state);
     ag_task_row row = {0};
     describe(&row, &event->info, state->scratch);
     ag_str *texts[] = {&row.executor, &row.host, &row.locality, &row.accumulators};

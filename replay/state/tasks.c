@@ -10,7 +10,7 @@ void ag_on_task_start(ag_state *state, const ag_task_start *event)
     if (stage) {
         stage->record.active_tasks++;
         stage->record.first_launch_time = AG_MIN(ag_or(stage->record.first_launch_time, INT64_MAX), info->launch_time);
-        ag_stage_share(stage, info->executor)->active_tasks++;
+        ag_stage_executor_for(stage, info->executor)->active_tasks++;
         AG_EACH (job, stage->jobs)
             (*job)->record.active_tasks++;
         if (info->speculative) {
@@ -41,19 +41,19 @@ typedef struct {
         (counters).killed_tasks += (end)->killed;       \
     } while (0)
 
-static void count_in_share(ag_live_share *share, const ag_task_end *event, const ending *end,
-                           const ag_task_metrics *growth)
+static void count_in_stage_executor(ag_live_stage_executor *on_executor, const ag_task_end *event, const ending *end,
+                                    const ag_task_metrics *growth)
 {
-    ag_stage_executor *totals = &share->now.totals;
+    ag_stage_executor *totals = &on_executor->now.totals;
     totals->task_time += end->duration;
     totals->succeeded_tasks += end->completed;
     totals->failed_tasks += end->failed;
     totals->killed_tasks += end->killed;
-    ag_share_add_metrics(share, growth);
-    ag_raise_peaks(&share->now.peaks, &event->peaks);
-    share->active_tasks -= end->stopped;
-    if (!share->active_tasks)
-        ag_share_copy(share);
+    ag_stage_executor_add(on_executor, growth);
+    ag_update_peaks(&on_executor->now.peaks, &event->peaks);
+    on_executor->active_tasks -= end->stopped;
+    if (!on_executor->active_tasks)
+        ag_stage_executor_copy(on_executor);
 }
 
 static void count_in_stage(ag_state *state, ag_live_stage *stage, const ag_task_end *event, const ending *end,
@@ -64,12 +64,12 @@ static void count_in_stage(ag_state *state, ag_live_stage *stage, const ag_task_
     record->resubmitted_tasks += !end->stopped;
     record->task_time += end->stopped ? end->duration : 0;
     ag_add_metrics(&record->sums, growth, 1);
-    ag_raise_peaks(&stage->peaks, &event->peaks);
+    ag_update_peaks(&stage->peaks, &event->peaks);
     if (end->completed)
         record->completed_indices += ag_bitset_add(&stage->completed_indices, event->info.index);
     if (end->killed)
-        ag_tally(&stage->kill_reasons, end->error, &stage->arena);
-    count_in_share(ag_stage_share(stage, event->info.executor), event, end, growth);
+        ag_count_key(&stage->kill_reasons, end->error, &stage->arena);
+    count_in_stage_executor(ag_stage_executor_for(stage, event->info.executor), event, end, growth);
     if (event->info.speculative) {
         stage->has_speculation = true;
         COUNT_ENDING(stage->speculation, end);
@@ -85,7 +85,7 @@ static void count_in_stage(ag_state *state, ag_live_stage *stage, const ag_task_
             job->record.completed_indices +=
                 ag_bitset_add(&job->completed_indices, ag_pair(event->stage, event->info.index));
         if (end->killed)
-            ag_tally(&job->kill_reasons, end->error, &job->arena);
+            ag_count_key(&job->kill_reasons, end->error, &job->arena);
         if (is_drained)
             ag_job_write(state, job);
     }
@@ -100,7 +100,7 @@ static void count_in_executor(ag_live_executor *executor, const ag_task_end *eve
     record->completed_tasks += end->completed;
     record->failed_tasks += end->failed;
     record->total_duration += end->duration;
-    ag_raise_peaks(&executor->peaks, &event->peaks);
+    ag_update_peaks(&executor->peaks, &event->peaks);
     if (!end->stopped)
         return;
     record->total_gc_time += event->metrics.gc_time;
@@ -153,7 +153,7 @@ void ag_on_task_progress(ag_state *state, const ag_task_progress *progress, ag_s
     ag_live_stage *stage = ag_stage_find(state, progress->stage, progress->attempt);
     if (ag_row_update(state, progress->task, &metrics, &growth) && stage) {
         ag_add_metrics(&stage->record.sums, &growth, 1);
-        ag_share_add_metrics(ag_stage_share(stage, executor), &growth);
+        ag_stage_executor_add(ag_stage_executor_for(stage, executor), &growth);
     }
     ag_task_info running = {progress->task, ag_row_index(state, progress->task)};
     AG_EACH (update, progress->updates)

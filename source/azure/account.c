@@ -9,10 +9,10 @@
 
 typedef struct {
     ag_azure_container *container;
-    const char *hosts[2]; /* the account's two names, the one in the URL first: a setting may have either */
+    const char *hosts[2]; /* A setting may use the account's dfs or blob name. The URL's comes first. */
     const char *blob_host;
-    const char *connection; /* the connection string, unless it is another account's */
-    bool has_own_variables; /* the other variables name this account, or none */
+    const char *connection; /* This is NULL if the connection string is another account's. */
+    bool has_own_variables; /* The other variables name this account, or none. */
 } search;
 
 static ag_str connection_part(const char *connection, const char *name)
@@ -146,7 +146,7 @@ static bool set_sas(ag_azure_container *container, ag_str text, ag_error *err)
     if (!ag_str_starts(text, "sig=") && !ag_str_find(text, AG_STR("&sig=")))
         return ag_fail(err, AG_BAD_REQUEST, "%s is no SAS token: it has no sig=", container->source);
     ag_buf query = {0};
-    ag_url_encode(&query, text, "%&=:/,"); /* a bare "+" in a signature would be read as a space */
+    ag_url_encode(&query, text, "%&=:/,"); /* A bare "+" in a signature would be read as a space. */
     container->sas = ag_arena_str(&container->arena, ag_buf_str(&query)).ptr;
     ag_buf_free(&query);
     return true;

@@ -7,7 +7,7 @@
 typedef struct {
     const char *account, *container;
     const char *origin; /* scheme and host of the Blob service */
-    const char *path;   /* of the container there, encoded */
+    const char *path;   /* This is the container's percent-encoded path. */
     ag_str key;         /* decoded; absent without one */
     const char *sas;    /* a query, without its "?"; NULL without one */
     const char *source; /* the setting or variable that gave either; NULL if neither is given */

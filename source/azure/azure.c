@@ -9,7 +9,7 @@ static const int64_t MAX_PUT = (int64_t)5000 << 20;
 
 static void *connect_container(const char *scheme, const char *authority, ag_error *err)
 {
-    (void)scheme; /* each of them is read over TLS, unless an endpoint says otherwise */
+    (void)scheme; /* Each of them is read over TLS, unless an endpoint says otherwise. */
     return ag_azure_container_new(authority, err);
 }
 
@@ -60,7 +60,7 @@ static bool get_page(const listing *l, const char *start, const char *marker, ag
     return is_got;
 }
 
-static bool go_through_pages(listing *l, ag_error *err)
+static bool list_pages(listing *l, ag_error *err)
 {
     char *start = ag_format("%s%s", l->directory->key, *l->directory->key ? "/" : ""), *marker = NULL;
     ag_arena arena = {0};
@@ -83,7 +83,7 @@ static bool go_through_pages(listing *l, ag_error *err)
 static bool list(const ag_object *directory, const char *deep_prefix, ag_source_visit *visit, void *context,
                  ag_error *err)
 {
-    return go_through_pages(&(listing){directory, deep_prefix, visit, context}, err);
+    return list_pages(&(listing){directory, deep_prefix, visit, context}, err);
 }
 
 static bool describe(const ag_client_response *response, ag_source_entry *entry)
@@ -112,7 +112,7 @@ static bool stat_any(const ag_object *object, ag_source_entry *entry, ag_error *
     if (!is_root && stat_blob(object, entry, &missing))
         return true;
     listing below = {object};
-    if ((is_root || missing.code == AG_NOT_FOUND) && !go_through_pages(&below, err))
+    if ((is_root || missing.code == AG_NOT_FOUND) && !list_pages(&below, err))
         return false;
     entry->is_directory = is_root || below.has_entry;
     if (!entry->is_directory)

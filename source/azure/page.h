@@ -7,7 +7,7 @@
 typedef struct {
     ag_source_entry *items; /* named by their whole keys; a directory's name ends with a slash unless it is a blob */
     size_t count;
-    const char *marker; /* of the next page; NULL after the last. A page with one may be empty */
+    const char *marker; /* It leads to the next page, or is NULL on the last. Any page may be empty. */
 } ag_azure_page;
 
 /* Into the arena. It does no I/O, and fails with AG_IO. */

@@ -10,7 +10,7 @@
 #include "source/azure/account.h"
 #include "source/core/xml.h"
 
-#define VERSION "2021-08-06" /* it lists any name, tells directories, and takes 5,000 MiB at once */
+#define VERSION "2021-08-06" /* It lists any name, tells directories, and takes 5,000 MiB at once. */
 
 enum { MINUTE = 60 * 1000, MAX_SKEW = 15 * MINUTE, MAX_CODE = 64 };
 

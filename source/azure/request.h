@@ -4,7 +4,7 @@
 #include "source/core/backend.h"
 
 typedef struct {
-    const char *name, *value; /* one with no value is left out */
+    const char *name, *value; /* One with no value is left out. */
 } ag_azure_parameter;
 
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
     ag_azure_parameter query[7]; /* in the order of their names; with any, the request is about the container */
     const char *etag;            /* without its quotes, or NULL */
     int64_t offset, count;
-    const ag_payload *content; /* of a new blob */
+    const ag_payload *content;
 } ag_azure_request;
 
 /* Fails unless the status is 2xx, or 416 for a range past the end. The response is to be freed either way. */

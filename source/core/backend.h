@@ -9,13 +9,13 @@
 #include "source/core/entry.h"
 
 typedef struct {
-    void *service; /* from `connect` */
+    void *service; /* This is what `connect` returned. */
     const char *key;
     const char *subject; /* "cannot read s3://logs/app-1" */
 } ag_object;
 
 typedef struct {
-    const char *schemes[5]; /* ends with NULL */
+    const char *schemes[5]; /* It ends with NULL. */
 
     /* Directories are only the beginnings of keys: they have no times, and `list` can go deep. */
     bool is_flat;
@@ -39,7 +39,7 @@ typedef struct {
      * quotes and may be NULL, it fails with AG_CONFLICT if the file has another by now. */
     bool (*read)(const ag_object *file, const char *etag, int64_t offset, int64_t count, ag_buf *bytes, ag_error *err);
 
-    /* Makes or replaces a file, which nobody sees until it is whole. Only upload.c calls it. May be NULL. */
+    /* Makes or replaces a file, which nobody sees until it is whole. Only upload.c calls it. */
     bool (*put)(const ag_object *file, const ag_payload *content, ag_error *err);
 } ag_backend;
 
@@ -48,7 +48,7 @@ typedef struct {
 const char *ag_hadoop_setting(const char *format, ...) AG_PRINTF(1);
 
 void ag_hadoop_settings_init(const char *(*find)(const char *name));
-const char *ag_getenv(const char *name); /* of the environment; NULL if it is not set, or empty */
+const char *ag_getenv(const char *name); /* Unlike getenv, it returns NULL for an empty value. */
 
 /* Whether a name is not empty, and has only letters, digits and that punctuation. */
 bool ag_name_has_only(ag_str name, const char *punctuation);

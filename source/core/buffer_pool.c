@@ -2,10 +2,10 @@
 
 #include <pthread.h>
 
-enum { MIN_SIZE = 1 << 20, MAX_SPARES = 4 };
+enum { MIN_SIZE = 1 << 20, MAX_BUFFERS = 4 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static ag_buf spares[MAX_SPARES];
+static ag_buf buffers[MAX_BUFFERS];
 static int count;
 
 ag_buf ag_buffer_take(size_t size)
@@ -13,7 +13,7 @@ ag_buf ag_buffer_take(size_t size)
     ag_buf buf = {0};
     pthread_mutex_lock(&lock);
     if (size >= MIN_SIZE && count)
-        buf = spares[--count];
+        buf = buffers[--count];
     pthread_mutex_unlock(&lock);
     buf.len = 0;
     ag_buf_reserve(&buf, size);
@@ -23,8 +23,8 @@ ag_buf ag_buffer_take(size_t size)
 void ag_buffer_release(ag_buf *buf)
 {
     pthread_mutex_lock(&lock);
-    if (buf->len >= MIN_SIZE && count < MAX_SPARES) {
-        spares[count++] = *buf;
+    if (buf->len >= MIN_SIZE && count < MAX_BUFFERS) {
+        buffers[count++] = *buf;
         *buf = (ag_buf){0};
     }
     pthread_mutex_unlock(&lock);

@@ -4,5 +4,5 @@
 
 #include "base/buf.h"
 
-ag_buf ag_buffer_take(size_t size);  /* empty, with room for `size` bytes */
-void ag_buffer_release(ag_buf *buf); /* in place of ag_buf_free */
+ag_buf ag_buffer_take(size_t size);  /* The buffer is empty, with room for `size` bytes. */
+void ag_buffer_release(ag_buf *buf); /* Call it instead of ag_buf_free. */

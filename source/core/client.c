@@ -12,27 +12,27 @@
 
 enum {
     DEFAULT_TRIES = 8,
-    FIRST_PAUSE = 50, /* milliseconds, like the next two; it doubles with each try */
+    FIRST_PAUSE = 50, /* Times are milliseconds. The pause doubles with each try. */
     MAX_PAUSE = 10 * 1000,
-    PATIENCE = 45 * 1000, /* no try begins this long after the last progress */
-    BRIEF_TRIES = 2,
-    BRIEF_STALL = 2000,
+    MAX_MILLIS_WITHOUT_PROGRESS = 45 * 1000, /* No try begins this long after the last progress. */
+    FAIL_FAST_TRIES = 2,
+    FAIL_FAST_STALL = 2000,
     HOST_SLOTS = 64,
 };
 
 static struct {
     _Atomic int64_t requests, retries, failures, bytes;
-} counted;
+} counters;
 
 /* The hashes of hosts that used up a request's tries and have not answered since. Each request tries them only once,
  * so that an outage does not hold every caller for the whole back-off. */
 static _Atomic uint64_t silent_hosts[HOST_SLOTS];
 
-static _Thread_local bool is_thread_brief;
+static _Thread_local bool thread_fails_fast;
 
-void ag_remote_set_fail_fast(bool is_brief)
+void ag_remote_set_fail_fast(bool fails_fast)
 {
-    is_thread_brief = is_brief;
+    thread_fails_fast = fails_fast;
 }
 
 static bool is_retryable(const ag_client_request *request, const ag_client_response *response)
@@ -78,24 +78,25 @@ static bool try_until_done(const ag_client_request *request, ag_try *try, ag_cli
         ag_transfer_result result = ag_transfer(request, try, response, range, &cause);
         if (ag_remote_is_interrupted())
             return ag_fail(err, AG_IO, "%s: afterglow is stopping", request->subject);
-        counted.requests++;
+        counters.requests++;
         uint64_t host = ag_stable_hash(ag_url_authority(ag_buf_str(&try->url)), 1), silent = host;
         _Atomic uint64_t *slot = &silent_hosts[host % HOST_SLOTS];
-        bool may_pass = result == AG_TRANSFER_ANSWERED ? is_retryable(request, response) : result == AG_TRANSFER_BROKEN;
-        if (!may_pass || range->len > had) {
+        bool may_retry =
+            result == AG_TRANSFER_ANSWERED ? is_retryable(request, response) : result == AG_TRANSFER_BROKEN;
+        if (!may_retry || range->len > had) {
             atomic_compare_exchange_strong(slot, &silent, 0);
             last_progress = ag_monotonic();
             tries = 0;
         }
-        bool is_spent = tries >= (request->max_tries ? request->max_tries : DEFAULT_TRIES) ||
-                        ag_monotonic() - last_progress > PATIENCE;
-        if (may_pass && is_spent && tries > BRIEF_TRIES)
+        bool is_exhausted = tries >= (request->max_tries ? request->max_tries : DEFAULT_TRIES) ||
+                            ag_monotonic() - last_progress > MAX_MILLIS_WITHOUT_PROGRESS;
+        if (may_retry && is_exhausted && tries > FAIL_FAST_TRIES)
             *slot = host;
-        if (!may_pass || is_spent || *slot == host) {
-            counted.failures += may_pass || result == AG_TRANSFER_REFUSED;
+        if (!may_retry || is_exhausted || *slot == host) {
+            counters.failures += may_retry || result == AG_TRANSFER_REFUSED;
             return result == AG_TRANSFER_ANSWERED || ag_fail(err, AG_IO, "%s: %s", request->subject, cause.message);
         }
-        counted.retries++;
+        counters.retries++;
         if (tries)
             ag_connections_pause(pause_after(tries, response));
     }
@@ -103,10 +104,10 @@ static bool try_until_done(const ag_client_request *request, ag_try *try, ag_cli
 
 bool ag_client_send(const ag_client_request *request, ag_client_response *response, ag_error *err)
 {
-    ag_client_request brief = *request;
-    brief.max_tries = BRIEF_TRIES;
-    brief.stall_millis = BRIEF_STALL;
-    request = is_thread_brief ? &brief : request;
+    ag_client_request fast = *request;
+    fast.max_tries = FAIL_FAST_TRIES;
+    fast.stall_millis = FAIL_FAST_STALL;
+    request = thread_fails_fast ? &fast : request;
     ag_try try = {0};
     ag_buf range = request->count ? ag_buffer_take((size_t)request->count) : (ag_buf){0};
     bool is_answered = try_until_done(request, &try, response, &range, err);
@@ -115,7 +116,7 @@ bool ag_client_send(const ag_client_request *request, ag_client_response *respon
         response->body = range;
     } else
         ag_buf_free(&range);
-    counted.bytes += (int64_t)response->body.len;
+    counters.bytes += (int64_t)response->body.len;
     ag_buf_free(&try.url);
     ag_buf_free(&try.headers);
     return is_answered;
@@ -123,6 +124,6 @@ bool ag_client_send(const ag_client_request *request, ag_client_response *respon
 
 ag_remote_counters ag_remote_count(void)
 {
-    return (ag_remote_counters){counted.requests, counted.retries,       counted.failures,
-                                counted.bytes,    ag_connections_busy(), ag_connections_max()};
+    return (ag_remote_counters){counters.requests, counters.retries,      counters.failures,
+                                counters.bytes,    ag_connections_busy(), ag_connections_max()};
 }

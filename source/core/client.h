@@ -9,13 +9,13 @@
 bool ag_client_send(const ag_client_request *request, ag_client_response *response, ag_error *err);
 
 /* Makes the calling thread's requests give up within seconds, for a caller that can do without their answers. */
-void ag_remote_set_fail_fast(bool is_brief);
+void ag_remote_set_fail_fast(bool fails_fast);
 
 typedef struct {
-    int64_t requests; /* each try counts */
+    int64_t requests; /* Each try counts. */
     int64_t retries;
     int64_t failures; /* requests that were given up */
-    int64_t bytes;    /* received */
+    int64_t bytes;
     int64_t busy_connections, max_connections;
 } ag_remote_counters;
 

@@ -7,29 +7,29 @@
 
 enum { MAX_POLL = 60 * 1000 };
 
-typedef struct turn {
-    struct turn *next;
+typedef struct job {
+    struct job *next;
     CURL *transfer;
     pthread_cond_t ended;
     bool has_ended;
     CURLcode result;
-} turn;
+} job;
 
 static struct {
     pthread_mutex_t lock;
     pthread_cond_t interruption;
-    int64_t most;
+    int64_t max;
     bool is_interrupted;
     CURLM *multi;
     ag_thread thread;
-    turn *first, *last; /* that wait: libcurl's own queue would count the wait against their time limits */
-    AG_VEC(turn *) running;
+    job *first, *last; /* We queue them, because libcurl would count the wait against their time limits. */
+    AG_VEC(job *) running;
 } pool = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, AG_DEFAULT_CONNECTIONS};
 
-static void end_turn(CURL *transfer, CURLcode result)
+static void end_transfer(CURL *transfer, CURLcode result)
 {
     AG_EACH (running, pool.running) {
-        turn *ended = *running;
+        job *ended = *running;
         if (ended->transfer != transfer)
             continue;
         *running = pool.running.items[--pool.running.count];
@@ -41,20 +41,20 @@ static void end_turn(CURL *transfer, CURLcode result)
     }
 }
 
-static void change_turns(void)
+static void update_transfers(void)
 {
     int left;
     for (CURLMsg *message; (message = curl_multi_info_read(pool.multi, &left));)
-        end_turn(message->easy_handle, message->data.result);
-    while (pool.first && ((int64_t)pool.running.count < pool.most || pool.is_interrupted)) {
-        turn *next = pool.first;
+        end_transfer(message->easy_handle, message->data.result);
+    while (pool.first && ((int64_t)pool.running.count < pool.max || pool.is_interrupted)) {
+        job *next = pool.first;
         pool.first = next->next;
         AG_PUSH(pool.running, next);
         if (curl_multi_add_handle(pool.multi, next->transfer))
-            end_turn(next->transfer, CURLE_FAILED_INIT);
+            end_transfer(next->transfer, CURLE_FAILED_INIT);
     }
     while (pool.is_interrupted && pool.running.count)
-        end_turn(pool.running.items[0]->transfer, CURLE_ABORTED_BY_CALLBACK);
+        end_transfer(pool.running.items[0]->transfer, CURLE_ABORTED_BY_CALLBACK);
 }
 
 /* Runs for as long as the process does. */
@@ -66,7 +66,7 @@ static void *drive(void *unused)
     for (int running;;) {
         curl_multi_perform(pool.multi, &running);
         pthread_mutex_lock(&pool.lock);
-        change_turns();
+        update_transfers();
         pthread_mutex_unlock(&pool.lock);
         curl_multi_poll(pool.multi, NULL, 0, MAX_POLL, NULL);
     }
@@ -81,9 +81,9 @@ static CURLM *new_multi(void)
         curl_multi_cleanup(multi);
         return NULL;
     }
-    long most = (long)AG_MIN(pool.most, INT32_MAX);
-    curl_multi_setopt(multi, CURLMOPT_MAX_TOTAL_CONNECTIONS, most); /* idle ones count too */
-    curl_multi_setopt(multi, CURLMOPT_MAXCONNECTS, most);
+    long max = (long)AG_MIN(pool.max, INT32_MAX);
+    curl_multi_setopt(multi, CURLMOPT_MAX_TOTAL_CONNECTIONS, max); /* Idle ones count too. */
+    curl_multi_setopt(multi, CURLMOPT_MAXCONNECTS, max);
     return multi;
 }
 
@@ -107,7 +107,7 @@ CURL *ag_transfer_new(ag_error *err)
 
 CURLcode ag_transfer_run(CURL *transfer)
 {
-    turn mine = {NULL, transfer, PTHREAD_COND_INITIALIZER};
+    job mine = {NULL, transfer, PTHREAD_COND_INITIALIZER};
     pthread_mutex_lock(&pool.lock);
     *(pool.first ? &pool.last->next : &pool.first) = &mine;
     pool.last = &mine;
@@ -118,14 +118,14 @@ CURLcode ag_transfer_run(CURL *transfer)
     return mine.result;
 }
 
-void ag_connections_set_max(int64_t most)
+void ag_connections_set_max(int64_t max)
 {
-    pool.most = most > 0 ? most : AG_DEFAULT_CONNECTIONS;
+    pool.max = max > 0 ? max : AG_DEFAULT_CONNECTIONS;
 }
 
 int64_t ag_connections_max(void)
 {
-    return pool.most;
+    return pool.max;
 }
 
 int64_t ag_connections_busy(void)

@@ -8,7 +8,7 @@
 
 enum { AG_DEFAULT_CONNECTIONS = 100 };
 
-void ag_connections_set_max(int64_t most); /* before the first transfer */
+void ag_connections_set_max(int64_t max); /* Call it before the first transfer. */
 int64_t ag_connections_max(void);
 int64_t ag_connections_busy(void);
 

@@ -7,8 +7,8 @@
 /* One try of a request, for `prepare` to fill in. */
 typedef struct {
     ag_buf url;
-    ag_buf headers;        /* through ag_try_header */
-    int64_t offset, count; /* of a ranged request: what is still missing */
+    ag_buf headers;        /* Add to them with ag_try_header. */
+    int64_t offset, count; /* This is the part of a range that is still missing. */
     bool has_range_header;
 } ag_try;
 
@@ -52,11 +52,11 @@ typedef struct {
      * kept and the next try asks for the rest. The body is shorter than `count` only at the object's end. */
     int64_t offset, count;
 
-    int max_tries;        /* 0: the usual. A try that brings new bytes of a range does not count */
-    int64_t stall_millis; /* how long a connection may be silent; 0: the usual */
-    bool wants_no_body;   /* the headers of a 2xx answer are enough */
+    int max_tries;        /* 0 means the default. A try that brings new bytes of a range does not count. */
+    int64_t stall_millis; /* A connection may be silent this long. 0 means the default. */
+    bool wants_no_body;   /* The headers of a 2xx answer are enough. */
     bool negotiates;      /* SPNEGO, with the process's Kerberos ticket */
-    bool avoids_proxy;    /* whatever the environment says */
+    bool avoids_proxy;    /* It overrides the proxy variables. */
     const char *ca_file;  /* NULL: SSL_CERT_FILE, or else the system's authorities */
 } ag_client_request;
 

@@ -10,7 +10,7 @@ enum {
     DEFAULT_STALL = 20 * 1000,
     MAX_CONNECT = 5 * 1000,
     MAX_HEADER_BYTES = 256 << 10,
-    MAX_BODY_BYTES = 64 << 20, /* of anything but a range: a page of a listing is the largest */
+    MAX_BODY_BYTES = 64 << 20, /* Ranges are exempt. A page of a listing is the largest other body. */
     RECEIVE_BUFFER = 128 << 10,
 };
 
@@ -19,16 +19,16 @@ typedef struct {
     const ag_try *try;
     ag_client_response *response;
     ag_buf *range;
-    int64_t sent, received; /* of the payload, and of the range */
+    int64_t sent, received;
     bool has_enough;
     ag_error *refusal;
-} exchange;
+} transfer_state;
 
 static size_t on_header(char *bytes, size_t size, size_t count, void *context)
 {
-    exchange *x = context;
+    transfer_state *x = context;
     ag_str line = {bytes, size * count}, version, digits;
-    if (ag_str_starts(line, "HTTP/")) { /* each answer on the way begins anew */
+    if (ag_str_starts(line, "HTTP/")) { /* An interim response, such as 100 or 401, is discarded. */
         int64_t status = 0;
         ag_str rest = ag_str_trim(line);
         if (ag_str_split(&rest, ' ', &version) && ag_str_split(&rest, ' ', &digits))
@@ -43,7 +43,7 @@ static size_t on_header(char *bytes, size_t size, size_t count, void *context)
 }
 
 /* A server may ignore Range, and send the object from its start. */
-static bool is_at_offset(const exchange *x)
+static bool is_at_offset(const transfer_state *x)
 {
     if (!x->try->has_range_header)
         return true;
@@ -54,7 +54,7 @@ static bool is_at_offset(const exchange *x)
     return ag_str_starts(ag_client_header(x->response, "Content-Range"), expected);
 }
 
-static size_t take_range(exchange *x, ag_str bytes)
+static size_t take_range(transfer_state *x, ag_str bytes)
 {
     if (!x->received && !is_at_offset(x))
         return ag_fail(x->refusal, AG_IO, "the server does not send the range that is asked for");
@@ -62,12 +62,12 @@ static size_t take_range(exchange *x, ag_str bytes)
     ag_buf_add_str(x->range, bytes);
     x->received += (int64_t)bytes.len;
     x->has_enough = x->received == x->try->count;
-    return bytes.len; /* fewer than came ends the transfer */
+    return bytes.len; /* Taking fewer bytes than arrived ends the transfer. */
 }
 
 static size_t on_body(char *bytes, size_t size, size_t count, void *context)
 {
-    exchange *x = context;
+    transfer_state *x = context;
     ag_str more = {bytes, size * count};
     bool is_good = x->response->status / 100 == 2;
     if ((x->has_enough = is_good && x->request->wants_no_body))
@@ -82,7 +82,7 @@ static size_t on_body(char *bytes, size_t size, size_t count, void *context)
 
 static size_t on_send(char *bytes, size_t size, size_t count, void *context)
 {
-    exchange *x = context;
+    transfer_state *x = context;
     const ag_payload *payload = &x->request->payload;
     ssize_t got = (ssize_t)AG_MIN((int64_t)(size * count), payload->size - x->sent);
     if (got && payload->bytes)
@@ -97,11 +97,11 @@ static size_t on_send(char *bytes, size_t size, size_t count, void *context)
 
 static int on_rewind(void *context, curl_off_t offset, int origin)
 {
-    ((exchange *)context)->sent = offset;
+    ((transfer_state *)context)->sent = offset;
     return origin == SEEK_SET ? CURL_SEEKFUNC_OK : CURL_SEEKFUNC_CANTSEEK;
 }
 
-static void set_method(CURL *curl, exchange *x)
+static void set_method(CURL *curl, transfer_state *x)
 {
     ag_str method = ag_str_of(x->request->method);
     if (ag_str_is(method, "HEAD"))
@@ -125,10 +125,10 @@ static void set_connection(CURL *curl, const ag_client_request *request, const c
     curl_easy_setopt(curl, CURLOPT_URL, url);
     curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L); /* ".." is a name like any other in a key */
     curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
-    curl_easy_setopt(curl, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1); /* ranges gain from separate sockets */
+    curl_easy_setopt(curl, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1); /* Ranges gain from separate sockets. */
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "afterglow");
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(curl, CURLOPT_QUICK_EXIT, 1L); /* or ending a transfer would wait for its name lookup */
+    curl_easy_setopt(curl, CURLOPT_QUICK_EXIT, 1L); /* Otherwise, ending a transfer waits for its name lookup. */
     curl_easy_setopt(curl, CURLOPT_TCP_KEEPALIVE, 1L);
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, AG_MIN(stall, (long)MAX_CONNECT));
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
@@ -147,13 +147,13 @@ static void set_connection(CURL *curl, const ag_client_request *request, const c
 
 static struct curl_slist *header_list(const ag_try *try)
 {
-    struct curl_slist *list = curl_slist_append(NULL, "Expect:"); /* a round trip less for each upload */
+    struct curl_slist *list = curl_slist_append(NULL, "Expect:"); /* This saves a round trip for each upload. */
     for (size_t at = 0; at < try->headers.len; at += strlen(try->headers.data + at) + 1)
         list = curl_slist_append(list, try->headers.data + at);
     return list;
 }
 
-static bool is_lasting(CURLcode code)
+static bool is_permanent(CURLcode code)
 {
     switch (code) {
     case CURLE_UNSUPPORTED_PROTOCOL:
@@ -180,7 +180,7 @@ ag_transfer_result ag_transfer(const ag_client_request *request, const ag_try *t
                                ag_buf *range, ag_error *cause)
 {
     char detail[CURL_ERROR_SIZE] = "";
-    exchange x = {request, try, response, range, .refusal = cause};
+    transfer_state x = {request, try, response, range, .refusal = cause};
     cause->code = AG_OK;
     response->status = 0;
     CURL *curl = ag_transfer_new(cause);
@@ -209,5 +209,5 @@ ag_transfer_result ag_transfer(const ag_client_request *request, const ag_try *t
     }
     bool may_show_url = strstr(detail, "://") || strchr(detail, '?');
     ag_fail(cause, AG_IO, "%s", *detail && !may_show_url ? detail : curl_easy_strerror(code));
-    return is_lasting(code) ? AG_TRANSFER_REFUSED : AG_TRANSFER_BROKEN;
+    return is_permanent(code) ? AG_TRANSFER_REFUSED : AG_TRANSFER_BROKEN;
 }

@@ -5,8 +5,8 @@
 
 typedef enum {
     AG_TRANSFER_ANSWERED,
-    AG_TRANSFER_BROKEN,  /* another try may do */
-    AG_TRANSFER_REFUSED, /* it would end the same way */
+    AG_TRANSFER_BROKEN,  /* Another try may succeed. */
+    AG_TRANSFER_REFUSED, /* Another try would end the same way. */
 } ag_transfer_result;
 
 /* Replaces the response. The body of a 2xx answer to a ranged request is appended to `range` instead, also if it

@@ -12,7 +12,7 @@ typedef struct {
         ag_xml *element, *last_child;
     } open[MAX_DEPTH + 1];
     int depth;
-    ag_buf text; /* since the last tag */
+    ag_buf text; /* It holds the text since the last tag. */
     bool is_leaf;
     const char *refusal;
 } builder;
@@ -79,7 +79,7 @@ const ag_xml *ag_xml_parse(ag_str text, ag_arena *arena, ag_error *err)
     XML_SetElementHandler(b.parser, on_start, on_end);
     XML_SetCharacterDataHandler(b.parser, on_text);
     XML_SetStartDoctypeDeclHandler(b.parser, on_doctype);
-    text = ag_str_head(ag_str_trim(text), INT32_MAX); /* a slow answer may begin with spaces that kept it alive */
+    text = ag_str_head(ag_str_trim(text), INT32_MAX); /* A slow answer may begin with spaces that kept it alive. */
     bool is_parsed = XML_Parse(b.parser, text.ptr, (int)text.len, XML_TRUE) == XML_STATUS_OK;
     if (!is_parsed)
         ag_fail(err, AG_IO, "the answer is not the XML that is due: %s",

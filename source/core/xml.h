@@ -6,7 +6,7 @@
 
 typedef struct ag_xml ag_xml;
 struct ag_xml {
-    const char *name;     /* an attribute is a child, with '@' before its name */
+    const char *name;     /* An attribute is a child, with '@' before its name. */
     const char *text;     /* "" if it holds other elements */
     ag_xml *child, *next; /* its first child, and its next sibling */
 };

@@ -9,7 +9,7 @@
 enum {
     MAX_CODE = 64,
     MAX_MESSAGE = 300,
-    TELLING_LENGTH = 16, /* of a secret: a message may hold only its beginning */
+    SECRET_PREFIX = 16, /* A message may quote only the start of a secret. */
     MAX_KEYS = 1 << 20,
 };
 
@@ -72,36 +72,36 @@ static const char *text_or_empty(const ag_xml *parent, const char *name)
 
 ag_s3_error ag_s3_error_parse(ag_str body, ag_arena *arena)
 {
-    const ag_xml *error = ag_xml_parse(body, arena, &(ag_error){0});
-    if (error && strcmp(error->name, "Error") != 0) /* STS wraps it */
-        error = ag_xml_child(error, "Error");
-    return (ag_s3_error){text_or_empty(error, "Code"), text_or_empty(error, "Message"), text_or_empty(error, "Region")};
+    const ag_xml *root = ag_xml_parse(body, arena, &(ag_error){0});
+    if (root && strcmp(root->name, "Error") != 0) /* STS wraps it */
+        root = ag_xml_child(root, "Error");
+    return (ag_s3_error){text_or_empty(root, "Code"), text_or_empty(root, "Message"), text_or_empty(root, "Region")};
 }
 
-bool ag_s3_error_is_retryable(const ag_s3_error *fault, int status)
+bool ag_s3_error_is_retryable(const ag_s3_error *error, int status)
 {
     static const char *const codes[] = {"RequestTimeout",       "IncompleteBody", "OperationAborted",
                                         "InternalError",        "SlowDown",       "RequestLimitExceeded",
                                         "IDPCommunicationError"};
-    bool is_retryable = ag_status_is_retryable(status) || strstr(fault->code, "Throttl");
+    bool is_retryable = ag_status_is_retryable(status) || strstr(error->code, "Throttl");
     for (size_t i = 0; i < AG_COUNT(codes); i++)
-        is_retryable |= !strcmp(fault->code, codes[i]);
+        is_retryable |= !strcmp(error->code, codes[i]);
     return is_retryable;
 }
 
-static ag_str unless_secret(const char *text, size_t most, const ag_str *secrets, size_t secret_count)
+static ag_str unless_secret(const char *text, size_t max_length, const ag_str *secrets, size_t secret_count)
 {
     for (size_t i = 0; i < secret_count; i++)
-        if (secrets[i].len && ag_str_find(ag_str_of(text), ag_str_head(secrets[i], TELLING_LENGTH)))
+        if (secrets[i].len && ag_str_find(ag_str_of(text), ag_str_head(secrets[i], SECRET_PREFIX)))
             return AG_NO_STR;
-    return ag_str_cut(ag_str_first_line(ag_str_of(text)), most);
+    return ag_str_cut(ag_str_first_line(ag_str_of(text)), max_length);
 }
 
-const char *ag_s3_error_text(const ag_s3_error *fault, int status, const ag_str *secrets, size_t secret_count,
+const char *ag_s3_error_text(const ag_s3_error *error, int status, const ag_str *secrets, size_t secret_count,
                              ag_arena *arena)
 {
-    ag_str code = unless_secret(fault->code, MAX_CODE, secrets, secret_count);
-    ag_str message = unless_secret(fault->message, MAX_MESSAGE, secrets, secret_count);
+    ag_str code = unless_secret(error->code, MAX_CODE, secrets, secret_count);
+    ag_str message = unless_secret(error->message, MAX_MESSAGE, secrets, secret_count);
     return ag_arena_printf(arena, "HTTP %d%s%.*s%s%.*s", status, code.len ? " " : "", AG_FMT(code),
                            message.len ? ": " : "", AG_FMT(message))
         .ptr;

@@ -8,7 +8,7 @@ typedef struct {
     const char *id; /* NULL: there are none, and requests go unsigned */
     const char *secret, *token;
     const char *origin; /* for messages: "the environment" */
-    int64_t expires;    /* 0: not known to */
+    int64_t expires;    /* 0 means that no expiry is known. */
 } ag_s3_keys;
 
 typedef struct {
@@ -28,10 +28,10 @@ ag_s3_error ag_s3_error_parse(ag_str body, ag_arena *arena);
 
 /* Whether another try may do. Several such faults come with 400, as when STS or the service of an object's key
  * throttles. */
-bool ag_s3_error_is_retryable(const ag_s3_error *fault, int status);
+bool ag_s3_error_is_retryable(const ag_s3_error *error, int status);
 
 /* "HTTP 403 AccessDenied: Access Denied", without what repeats one of the secrets. */
-const char *ag_s3_error_text(const ag_s3_error *fault, int status, const ag_str *secrets, size_t secret_count,
+const char *ag_s3_error_text(const ag_s3_error *error, int status, const ag_str *secrets, size_t secret_count,
                              ag_arena *arena);
 
 /* Both leave the origin as it is. The first reads STS's answer, the second a container's or an instance's. */

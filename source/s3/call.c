@@ -17,7 +17,7 @@ struct ag_bucket {
     ag_s3_settings settings;
     ag_keyring *keyring;
     pthread_mutex_t lock;
-    char region[AG_REGION_SIZE]; /* the service may correct that of the settings */
+    char region[AG_REGION_SIZE]; /* The service may correct that of the settings. */
 };
 
 typedef struct {
@@ -46,7 +46,7 @@ static const struct {
     {"InvalidTokenId", TOKEN},         {"TokenRefreshRequired", TOKEN}, {"AccessDenied", DENIED},
 };
 
-ag_bucket *ag_bucket_new(const char *scheme, const char *name, ag_error *err)
+void *ag_bucket_new(const char *scheme, const char *name, ag_error *err)
 {
     ag_bucket *bucket = AG_NEW(ag_bucket);
     if (!ag_s3_settings_read(scheme, name, &bucket->arena, &bucket->settings, err)) {
@@ -133,23 +133,23 @@ static bool prepare(void *context, ag_try *try, ag_error *err)
     return true;
 }
 
-static cause cause_of(const ag_s3_error *fault)
+static cause cause_of(const ag_s3_error *error)
 {
     for (size_t i = 0; i < AG_COUNT(causes); i++)
-        if (!strcmp(fault->code, causes[i].code))
+        if (!strcmp(error->code, causes[i].code))
             return causes[i].cause;
     return OTHER;
 }
 
 static bool is_retryable(void *context, const ag_client_response *response)
 {
-    ag_s3_error fault = ag_s3_error_parse(ag_buf_str(&response->body), &((operation *)context)->arena);
-    return ag_s3_error_is_retryable(&fault, response->status);
+    ag_s3_error error = ag_s3_error_parse(ag_buf_str(&response->body), &((operation *)context)->arena);
+    return ag_s3_error_is_retryable(&error, response->status);
 }
 
-static bool learn_region(operation *op, const ag_client_response *response, const ag_s3_error *fault)
+static bool learn_region(operation *op, const ag_client_response *response, const ag_s3_error *error)
 {
-    ag_str region = ag_str_or(ag_client_header(response, "x-amz-bucket-region"), ag_str_of(fault->region));
+    ag_str region = ag_str_or(ag_client_header(response, "x-amz-bucket-region"), ag_str_of(error->region));
     bool is_misplaced = response->status == 301 || response->status == 307 || response->status == 400;
     if (!is_misplaced || !ag_is_region_name(region) || ag_str_is(region, op->region))
         return false;
@@ -159,13 +159,13 @@ static bool learn_region(operation *op, const ag_client_response *response, cons
     return true;
 }
 
-static bool is_worth_a_round(operation *op, const ag_client_response *response, const ag_s3_error *fault)
+static bool should_retry(operation *op, const ag_client_response *response, const ag_s3_error *error)
 {
-    if (response->status == 200) /* the client has not tried that again */
-        return ag_s3_error_is_retryable(fault, response->status);
-    cause found = cause_of(fault);
+    if (response->status == 200) /* The client does not retry an error that comes with 200. */
+        return ag_s3_error_is_retryable(error, response->status);
+    cause found = cause_of(error);
     bool blames_keys = found == KEY_ID || found == SECRET || found == TOKEN || found == DENIED;
-    return learn_region(op, response, fault) || (blames_keys && ag_keyring_replace(op->bucket->keyring, &op->keys));
+    return learn_region(op, response, error) || (blames_keys && ag_keyring_replace(op->bucket->keyring, &op->keys));
 }
 
 static ag_str explain_clock(const ag_client_response *response, ag_arena *arena)
@@ -210,15 +210,15 @@ static ag_str explain(operation *op, const ag_client_response *response, cause f
     }
 }
 
-static bool fail(operation *op, const ag_client_response *response, const ag_s3_error *fault, ag_error *err)
+static bool fail(operation *op, const ag_client_response *response, const ag_s3_error *error, ag_error *err)
 {
     ag_str secrets[] = {ag_str_of(op->keys.id), ag_str_of(op->keys.secret), ag_str_of(op->keys.token)};
-    cause found = cause_of(fault);
+    cause found = cause_of(error);
     /* A bare 404 may be a gateway's, while the storage behind it is away. */
     ag_code code = found == NO_OBJECT && *op->object->key ? AG_NOT_FOUND : AG_IO;
     return ag_fail(err, response->status == 412 ? AG_CONFLICT : code, "%s: %.*s (%s)", op->object->subject,
                    AG_FMT(explain(op, response, found)),
-                   ag_s3_error_text(fault, response->status, secrets, AG_COUNT(secrets), &op->arena));
+                   ag_s3_error_text(error, response->status, secrets, AG_COUNT(secrets), &op->arena));
 }
 
 /* Google unpacks an object that was stored with "Content-Encoding: gzip", and ignores the range, unless the reader
@@ -250,13 +250,14 @@ static bool send_in_rounds(operation *op, ag_client_response *response, ag_error
                                  .ca_file = settings->ca_file};
     for (int round = 1; send_for_stored_bytes(op, &request, response, err); round++) {
         bool is_good = response->status / 100 == 2;
-        if (is_good && !ag_str_is(ag_str_of(request.method), "POST")) /* which can fail after its status has gone */
+        if (is_good &&
+            !ag_str_is(ag_str_of(request.method), "POST")) /* A POST can still fail after its status was sent. */
             return true;
-        ag_s3_error fault = ag_s3_error_parse(ag_buf_str(&response->body), &op->arena);
-        if (is_good && !*fault.code)
+        ag_s3_error error = ag_s3_error_parse(ag_buf_str(&response->body), &op->arena);
+        if (is_good && !*error.code)
             return true;
-        if (round == MAX_ROUNDS || !is_worth_a_round(op, response, &fault))
-            return fail(op, response, &fault, err);
+        if (round == MAX_ROUNDS || !should_retry(op, response, &error))
+            return fail(op, response, &error, err);
     }
     return false;
 }

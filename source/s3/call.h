@@ -6,13 +6,13 @@
 
 typedef struct ag_bucket ag_bucket;
 
-ag_bucket *ag_bucket_new(const char *scheme, const char *name, ag_error *err); /* it lasts as long as the process */
+void *ag_bucket_new(const char *scheme, const char *name, ag_error *err); /* It lasts as long as the process. */
 const ag_s3_settings *ag_bucket_settings(const ag_bucket *bucket);
 
 typedef struct {
     const char *method; /* NULL is GET */
     ag_str query;       /* as in ag_signable */
-    const char *etag;   /* that the object must have */
+    const char *etag;   /* If it is set, the object must have this ETag. */
     int64_t offset, count;
     ag_payload payload;
 } ag_s3_call;

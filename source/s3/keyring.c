@@ -6,8 +6,8 @@
 #include "base/log.h"
 
 enum {
-    MARGIN = 5 * 60 * 1000,      /* keys are renewed this long before their end, or half way if they last less */
-    REREAD_INTERVAL = 60 * 1000, /* of keys with no stated end: their file may be replaced */
+    MARGIN = 5 * 60 * 1000,      /* Keys are renewed this long before their end, or half way if they last less. */
+    REREAD_INTERVAL = 60 * 1000, /* Keys without an expiry are reread, as their file may be replaced. */
     RETRY_INTERVAL = 10 * 1000,
     MIN_INTERVAL = 500,
 };
@@ -19,7 +19,7 @@ struct ag_keyring {
     bool is_renewing, has_keys;
     ag_arena arena;
     ag_s3_keys keys;
-    ag_error failure; /* of the last renewal */
+    ag_error failure; /* This is set if the last renewal failed. */
     int64_t last_renewal, next_renewal;
 };
 

@@ -5,7 +5,7 @@
 
 typedef struct ag_keyring ag_keyring;
 
-ag_keyring *ag_keyring_new(const ag_s3_settings *settings); /* both last as long as the process */
+ag_keyring *ag_keyring_new(const ag_s3_settings *settings); /* Both last as long as the process. */
 
 /* Copies the keys into the arena. The caller that finds them due renews them, and others go on with the old ones. */
 bool ag_keyring_keys(ag_keyring *ring, ag_arena *arena, ag_s3_keys *keys, ag_error *err);

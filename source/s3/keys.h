@@ -4,5 +4,5 @@
 #include "source/s3/answers.h"
 #include "source/s3/settings.h"
 
-/* In the arena. With `is_brief`, a service is asked only once. */
-bool ag_s3_keys_find(const ag_s3_settings *settings, bool is_brief, ag_arena *arena, ag_s3_keys *keys, ag_error *err);
+/* In the arena. With `fails_fast`, a service is asked only once. */
+bool ag_s3_keys_find(const ag_s3_settings *settings, bool fails_fast, ag_arena *arena, ag_s3_keys *keys, ag_error *err);

@@ -10,7 +10,7 @@ static bool load_file(const char *variable, const char *name, ag_arena *arena, c
 {
     const char *given = ag_getenv(variable), *home = ag_getenv("HOME");
     *path = given || !home ? given : ag_arena_printf(arena, "%s/.aws/%s", home, name).ptr;
-    if (!*path || access(*path, F_OK)) /* a service's HOME is often one that it may not enter */
+    if (!*path || access(*path, F_OK)) /* A service's HOME is often one that it may not enter. */
         return true;
     ag_buf bytes = {0};
     bool is_read = ag_read_file(*path, &bytes, err);
@@ -53,7 +53,7 @@ static bool opens_profile(ag_str line, const char *name)
 static ag_str find(ag_str content, const char *profile, const char *key)
 {
     ag_str found = AG_NO_STR, whole, name;
-    bool is_inside = false, is_in_block = false; /* indented lines under "s3 =" are that key's own */
+    bool is_inside = false, is_in_block = false; /* Indented lines under "s3 =" are that key's own. */
     while (ag_str_split(&content, '\n', &whole)) {
         ag_str line = ag_str_trim(without_comment(whole));
         if (!line.len || (is_in_block && line.ptr != whole.ptr))

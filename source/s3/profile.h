@@ -6,8 +6,8 @@
 
 typedef struct {
     const char *name;
-    const char *credentials_file, *config_file; /* their paths */
-    ag_str credentials, config;                 /* their content; absent for a file that is not there */
+    const char *credentials_file, *config_file;
+    ag_str credentials, config; /* The content is absent if the file does not exist. */
 } ag_profile;
 
 /* The one that AWS_PROFILE names, or "default", in the arena. Files that do not exist are no failure. */

@@ -10,25 +10,20 @@ typedef struct {
     ag_str prefix;
     bool is_shallow, wants_one;
     const char *token;
-} page_order;
+} page_query;
 
-static void *connect_bucket(const char *scheme, const char *authority, ag_error *err)
-{
-    return ag_bucket_new(scheme, authority, err);
-}
-
-static bool get_page(const ag_object *directory, page_order order, ag_arena *arena, ag_s3_page *page, ag_error *err)
+static bool get_page(const ag_object *directory, page_query wanted, ag_arena *arena, ag_s3_page *page, ag_error *err)
 {
     ag_buf query = {0};
-    if (order.token)
-        ag_s3_add_parameter(&query, "continuation-token", ag_str_of(order.token));
-    if (order.is_shallow)
+    if (wanted.token)
+        ag_s3_add_parameter(&query, "continuation-token", ag_str_of(wanted.token));
+    if (wanted.is_shallow)
         ag_s3_add_parameter(&query, "delimiter", AG_STR("/"));
-    ag_s3_add_parameter(&query, "encoding-type", AG_STR("url")); /* a key may hold what XML cannot */
+    ag_s3_add_parameter(&query, "encoding-type", AG_STR("url")); /* A key may hold what XML cannot. */
     ag_s3_add_parameter(&query, "list-type", AG_STR("2"));
-    if (order.wants_one)
+    if (wanted.wants_one)
         ag_s3_add_parameter(&query, "max-keys", AG_STR("1"));
-    ag_s3_add_parameter(&query, "prefix", order.prefix);
+    ag_s3_add_parameter(&query, "prefix", wanted.prefix);
     ag_object bucket = {directory->service, "", directory->subject};
     ag_client_response response = {0};
     bool is_read = ag_s3_send(&bucket, &(ag_s3_call){.query = ag_buf_str(&query)}, &response, err) &&
@@ -60,17 +55,17 @@ static bool list(const ag_object *directory, const char *deep_prefix, ag_source_
                  ag_error *err)
 {
     ag_arena lasting = {0}, arena = {0};
-    ag_map tokens = {0}; /* a faulty server could lead in circles */
+    ag_map tokens = {0}; /* A faulty server could lead in circles. */
     ag_str base = inside(directory, &lasting);
-    page_order order = {ag_arena_printf(&lasting, "%s%s", base.ptr, deep_prefix ? deep_prefix : ""), !deep_prefix};
+    page_query wanted = {ag_arena_printf(&lasting, "%s%s", base.ptr, deep_prefix ? deep_prefix : ""), !deep_prefix};
     bool is_listed;
-    for (ag_s3_page page; (is_listed = get_page(directory, order, &arena, &page, err)); ag_arena_reset(&arena)) {
+    for (ag_s3_page page; (is_listed = get_page(directory, wanted, &arena, &page, err)); ag_arena_reset(&arena)) {
         AG_EACH (entry, page)
-            if (shorten_name(entry, base, order.is_shallow, &arena))
+            if (shorten_name(entry, base, wanted.is_shallow, &arena))
                 visit(entry, context);
-        if (!(order.token = ag_arena_str(&lasting, ag_str_of(page.next)).ptr))
+        if (!(wanted.token = ag_arena_str(&lasting, ag_str_of(page.next)).ptr))
             break;
-        if (ag_map_put(&tokens, ag_str_of(order.token))->number++) {
+        if (ag_map_put(&tokens, ag_str_of(wanted.token))->number++) {
             is_listed = ag_fail(err, AG_IO, "%s: the server repeats a page", directory->subject);
             break;
         }
@@ -102,14 +97,14 @@ static bool stat_file(const ag_object *file, ag_source_entry *entry, int *status
                      ag_fail(err, AG_IO, "%s: the answer has no usable size, time or ETag", file->subject));
     *status = response.status;
     ag_client_response_free(&response);
-    return is_found || *status == 416; /* it is empty */
+    return is_found || *status == 416; /* It is empty. */
 }
 
 static bool look_inside(const ag_object *object, bool *has_keys, ag_error *err)
 {
     ag_arena arena = {0};
     ag_s3_page page;
-    bool is_listed = get_page(object, (page_order){inside(object, &arena), .wants_one = true}, &arena, &page, err);
+    bool is_listed = get_page(object, (page_query){inside(object, &arena), .wants_one = true}, &arena, &page, err);
     *has_keys = is_listed && (page.count || page.next);
     ag_arena_free(&arena);
     return is_listed;
@@ -139,7 +134,7 @@ static bool read_range(const ag_object *file, const char *etag, int64_t offset, 
     ag_source_entry sent = {0};
     bool is_read = ag_s3_send(file, &(ag_s3_call){.etag = etag, .offset = offset, .count = count}, &response, err);
     if (is_read && etag && ag_entry_set_etag(&sent, ag_client_header(&response, "ETag")) && *sent.etag &&
-        strcmp(sent.etag, etag) != 0) /* not every server heeds If-Match */
+        strcmp(sent.etag, etag) != 0) /* Not every server heeds If-Match. */
         is_read = ag_fail(err, AG_CONFLICT, "%s: it has another ETag by now", file->subject);
     if (is_read) {
         *bytes = response.body;
@@ -152,7 +147,7 @@ static bool read_range(const ag_object *file, const char *etag, int64_t offset, 
 const ag_backend ag_s3_backend = {
     .schemes = {"s3", "s3a", "s3n", "gs"},
     .is_flat = true,
-    .connect = connect_bucket,
+    .connect = ag_bucket_new,
     .list = list,
     .stat = stat_object,
     .read = read_range,

@@ -12,12 +12,12 @@ typedef struct {
     bool is_google; /* named by gs:// */
     const char *region;
     bool is_secure;
-    const char *host; /* with its port; NULL: Amazon's, in the bucket's region */
+    const char *host; /* It includes the port. NULL means Amazon's host in the bucket's region. */
     const char *base; /* the endpoint's path, without a slash at its end */
     bool is_path_style;
     bool pays_for_requests;
     const char *ca_file;
-    int max_tries; /* these two as in ag_client_request */
+    int max_tries; /* These two are as in ag_client_request. */
     int64_t stall_millis;
     int64_t part_size;
 } ag_s3_settings;
@@ -27,8 +27,8 @@ bool ag_s3_settings_read(const char *scheme, const char *bucket, ag_arena *arena
 
 /* fs.s3a.bucket.BUCKET.NAME, or else fs.s3a.NAME, or else NULL. For Google, the same with fs.gs. */
 const char *ag_s3_setting(const ag_s3_settings *settings, const char *name);
-const char *ag_s3_bucket_setting(const ag_s3_settings *settings, const char *name); /* only the first of those */
+const char *ag_s3_bucket_setting(const ag_s3_settings *settings, const char *name); /* It has no fallback. */
 
-bool ag_is_googles_host(const char *host); /* accepts NULL */
+bool ag_is_googles_host(const char *host); /* It accepts NULL. */
 bool ag_is_region_name(ag_str text);
 const char *ag_amazon_domain(const char *region);

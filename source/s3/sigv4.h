@@ -7,7 +7,7 @@
 enum { AG_AMZ_DATE_SIZE = 17 };
 
 typedef struct {
-    const char *name, *value; /* the name in lower case */
+    const char *name, *value; /* The name in lower case. */
 } ag_signed_header;
 
 typedef struct {

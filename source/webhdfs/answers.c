@@ -2,7 +2,7 @@
 
 #include "base/json_tree.h"
 
-static const int64_t LATEST_TIME = INT64_MAX / 1000000; /* that fits as nanoseconds */
+static const int64_t LATEST_TIME = INT64_MAX / 1000000; /* A later time overflows as nanoseconds. */
 
 /* NULL if it is missing or of another type. The parent may be NULL. */
 static json_object *member(const json_object *parent, const char *name, json_type type)

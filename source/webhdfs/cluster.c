@@ -61,7 +61,7 @@ ag_hdfs_cluster *ag_hdfs_cluster_new(bool is_secure, const char *authority, ag_e
     return NULL;
 }
 
-bool ag_hdfs_has_thrown(const ag_client_response *response, const char *text)
+bool ag_hdfs_has_exception(const ag_client_response *response, const char *text)
 {
     return response->status >= 400 && ag_str_find(ag_buf_str(&response->body), ag_str_of(text));
 }
@@ -69,11 +69,11 @@ bool ag_hdfs_has_thrown(const ag_client_response *response, const char *text)
 bool ag_hdfs_is_retryable(void *context, const ag_client_response *response)
 {
     (void)context;
-    static const char *const passing[] = {"StandbyException", "RetriableException", "SafeModeException",
-                                          "ObserverRetryOnActiveException"};
+    static const char *const retryable[] = {"StandbyException", "RetriableException", "SafeModeException",
+                                            "ObserverRetryOnActiveException"};
     bool is_retryable = ag_status_is_retryable(response->status);
-    for (size_t i = 0; i < AG_COUNT(passing); i++)
-        is_retryable |= ag_hdfs_has_thrown(response, passing[i]);
+    for (size_t i = 0; i < AG_COUNT(retryable); i++)
+        is_retryable |= ag_hdfs_has_exception(response, retryable[i]);
     return is_retryable;
 }
 
@@ -152,16 +152,16 @@ static char *get_token(const ag_object *object)
 }
 
 /* A copy of the token, or NULL. If it is still that of *turn, and `renews`, a new one is asked for first. */
-static char *current_token(const ag_object *object, uint64_t *turn, bool renews)
+static char *current_token(const ag_object *object, uint64_t *generation, bool renews)
 {
     ag_hdfs_cluster *cluster = object->service;
     pthread_mutex_lock(&cluster->token_lock);
-    if (renews && cluster->token_turn == *turn) {
+    if (renews && cluster->token_generation == *generation) {
         free(cluster->token);
         cluster->token = get_token(object);
-        cluster->token_turn++;
+        cluster->token_generation++;
     }
-    *turn = cluster->token_turn;
+    *generation = cluster->token_generation;
     char *token = cluster->token ? ag_strdup(cluster->token) : NULL;
     pthread_mutex_unlock(&cluster->token_lock);
     return token;
@@ -169,20 +169,20 @@ static char *current_token(const ag_object *object, uint64_t *turn, bool renews)
 
 /* Kerberos is used to get a delegation token, as Hadoop's own client does: without one, the name node would issue and
  * journal a token for every range that is read. */
-bool ag_hdfs_ask(const ag_hdfs_request *request, ag_client_response *response, ag_error *err)
+bool ag_hdfs_send(const ag_hdfs_request *request, ag_client_response *response, ag_error *err)
 {
     ag_hdfs_cluster *cluster = request->object->service;
-    uint64_t turn = 0;
-    char *token = current_token(request->object, &turn, false);
+    uint64_t generation = 0;
+    char *token = current_token(request->object, &generation, false);
     bool is_answered = send_round(request, token, cluster->wants_kerberos && !token, response, err);
-    if (is_answered && (asks_for_kerberos(response) || (token && ag_hdfs_has_thrown(response, "InvalidToken")))) {
+    if (is_answered && (asks_for_kerberos(response) || (token && ag_hdfs_has_exception(response, "InvalidToken")))) {
         cluster->wants_kerberos = true;
         free(token);
-        token = current_token(request->object, &turn, true);
+        token = current_token(request->object, &generation, true);
         is_answered = send_round(request, token, true, response, err);
         cluster->awaits_ticket = !token && (!is_answered || response->status >= 400);
     } else if (is_answered && response->status < 400 && atomic_exchange(&cluster->awaits_ticket, false))
-        free(current_token(request->object, &turn, true));
+        free(current_token(request->object, &generation, true));
     free(token);
     return is_answered;
 }
@@ -212,7 +212,7 @@ bool ag_hdfs_fail(const ag_object *object, const ag_client_response *response, a
     else if (thrown.name.len)
         ag_fail(err, AG_IO, "%s: %.*s: %.*s (%d)", subject, AG_FMT(shown_part(thrown.name)),
                 AG_FMT(shown_part(thrown.message)), response->status);
-    else if (ag_hdfs_has_thrown(response, "Clock skew"))
+    else if (ag_hdfs_has_exception(response, "Clock skew"))
         ag_fail(err, AG_IO, "%s: this machine's clock differs from the name node's by more than Kerberos allows",
                 subject);
     else if (cluster->wants_kerberos && (response->status == 401 || response->status == 403))

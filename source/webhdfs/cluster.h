@@ -19,16 +19,16 @@ typedef struct {
     ag_arena arena;
 
     atomic_size_t active;
-    atomic_bool lacks_batches; /* it is older than Hadoop 2.8 */
+    atomic_bool lacks_batches; /* It is older than Hadoop 2.8. */
     atomic_bool wants_kerberos;
-    atomic_bool awaits_ticket; /* nothing was let in when a token was last asked for */
+    atomic_bool awaits_ticket; /* The last request for a token was refused. */
 
     pthread_mutex_t token_lock;
-    char *token;         /* a delegation token, encoded for a query */
-    uint64_t token_turn; /* rises whenever one is asked for */
+    char *token;               /* a delegation token, encoded for a query */
+    uint64_t token_generation; /* It counts the requests for a token. */
 
     pthread_mutex_t files_lock;
-    ag_map open_files; /* open_files.c's own */
+    ag_map open_files; /* Only open_files.c uses it. */
 } ag_hdfs_cluster;
 
 /* The authority is HOST[:PORT], or a name service of Hadoop's settings. NULL, with AG_BAD_REQUEST, on failure. */
@@ -43,13 +43,13 @@ typedef struct {
 } ag_hdfs_request;
 
 /* Asks the active name node, as ag_client_send does. It follows no redirect. */
-bool ag_hdfs_ask(const ag_hdfs_request *request, ag_client_response *response, ag_error *err);
+bool ag_hdfs_send(const ag_hdfs_request *request, ag_client_response *response, ag_error *err);
 
 /* For ag_client_request: a standby or starting name node answers 403. */
 bool ag_hdfs_is_retryable(void *context, const ag_client_response *response);
 
 /* Whether the answer is a refusal that has this in its exception's name or message. */
-bool ag_hdfs_has_thrown(const ag_client_response *response, const char *text);
+bool ag_hdfs_has_exception(const ag_client_response *response, const char *text);
 
 /* Words an answer that is not the one expected, and returns false. */
 bool ag_hdfs_fail(const ag_object *object, const ag_client_response *response, ag_error *err);

@@ -9,10 +9,10 @@
 typedef struct {
     ag_hdfs_request request; /* as the name node gets it */
     const char *operation;
-    int64_t start; /* of an OPEN without a count */
+    int64_t start; /* An OPEN without a count starts at this offset. */
     ag_buf location;
     int tries;
-} visit;
+} data_request;
 
 static bool is_redirect(const ag_client_response *response)
 {
@@ -34,7 +34,8 @@ static ag_str host_of(ag_str url)
 
 /* A name node refuses an offset past the length that it knows. Any data node can send any part, though, so the way to
  * the file's start will do. Where there is no such way, *is_past_end is set. */
-static bool ask_way(const visit *v, ag_str avoided_host, ag_client_response *response, bool *is_past_end, ag_error *err)
+static bool ask_for_data_node(const data_request *v, ag_str avoided_host, ag_client_response *response,
+                              bool *is_past_end, ag_error *err)
 {
     ag_buf query = {0};
     ag_buf_printf(&query, "%s%s", v->operation, avoided_host.len ? "&excludedatanodes=" : "");
@@ -45,18 +46,18 @@ static bool ask_way(const visit *v, ag_str avoided_host, ag_client_response *res
     ag_buf_add_char(&query, '\0');
     ag_hdfs_request request = v->request;
     request.query = query.data;
-    bool is_answered = ag_hdfs_ask(&request, response, err);
-    if ((*is_past_end = is_answered && ag_hdfs_has_thrown(response, "out of the range"))) {
+    bool is_answered = ag_hdfs_send(&request, response, err);
+    if ((*is_past_end = is_answered && ag_hdfs_has_exception(response, "out of the range"))) {
         query.data[without_offset] = '\0';
         request = (ag_hdfs_request){request.object, .query = query.data, .wants_no_body = true};
-        is_answered = ag_hdfs_ask(&request, response, err);
+        is_answered = ag_hdfs_send(&request, response, err);
         *is_past_end = response->status < 400 && !shows_range(ag_client_header(response, "Location"));
     }
     ag_buf_free(&query);
     return is_answered;
 }
 
-static bool take_location(visit *v, const ag_client_response *response, ag_error *err)
+static bool take_location(data_request *v, const ag_client_response *response, ag_error *err)
 {
     const ag_object *file = v->request.object;
     const ag_hdfs_cluster *cluster = file->service;
@@ -72,12 +73,13 @@ static bool take_location(visit *v, const ag_client_response *response, ag_error
 }
 
 /* Another data node is preferred, but there may be none. */
-static bool find_new_way(visit *v, ag_error *err)
+static bool find_other_data_node(data_request *v, ag_error *err)
 {
     ag_client_response response = {0};
-    bool is_past_end, is_answered = ask_way(v, host_of(ag_buf_str(&v->location)), &response, &is_past_end, err);
+    bool is_past_end,
+        is_answered = ask_for_data_node(v, host_of(ag_buf_str(&v->location)), &response, &is_past_end, err);
     if (is_answered && !is_redirect(&response))
-        is_answered = ask_way(v, AG_NO_STR, &response, &is_past_end, err);
+        is_answered = ask_for_data_node(v, AG_NO_STR, &response, &is_past_end, err);
     if (is_answered && is_past_end)
         is_answered = ag_fail(err, AG_IO, "%s: it has become shorter", v->request.object->subject);
     bool is_found = is_answered && take_location(v, &response, err);
@@ -104,12 +106,12 @@ static void add_range(ag_buf *url, ag_str location, int64_t offset, int64_t coun
 
 static bool prepare(void *context, ag_try *try, ag_error *err)
 {
-    visit *v = context;
+    data_request *v = context;
     if (v->request.count) {
         v->request.offset = try->offset;
         v->request.count = try->count;
     }
-    if (v->tries++ && !find_new_way(v, err))
+    if (v->tries++ && !find_other_data_node(v, err))
         return false;
     if (v->request.method) {
         ag_buf_add_str(&try->url, ag_buf_str(&v->location));
@@ -120,7 +122,7 @@ static bool prepare(void *context, ag_try *try, ag_error *err)
 }
 
 /* Leaves the last answer, or an empty one for an offset past the end. HttpFS sends a file's bytes itself. */
-static bool run(visit *v, const ag_payload *content, ag_client_response *response, ag_error *err)
+static bool run(data_request *v, const ag_payload *content, ag_client_response *response, ag_error *err)
 {
     const ag_object *file = v->request.object;
     ag_client_request sent = {.method = v->request.method,
@@ -132,10 +134,10 @@ static bool run(visit *v, const ag_payload *content, ag_client_response *respons
                               .offset = v->request.offset,
                               .count = v->request.count,
                               .wants_no_body = v->request.wants_no_body};
-    bool is_past_end, is_answered = ask_way(v, AG_NO_STR, response, &is_past_end, err);
+    bool is_past_end, is_answered = ask_for_data_node(v, AG_NO_STR, response, &is_past_end, err);
     if (is_answered && !is_past_end && (content || response->status / 100 != 2)) {
         is_answered = take_location(v, response, err) && ag_client_send(&sent, response, err);
-        is_past_end = is_answered && !content && ag_hdfs_has_thrown(response, "after EOF");
+        is_past_end = is_answered && !content && ag_hdfs_has_exception(response, "after EOF");
     }
     ag_buf_free(&v->location);
     if (is_answered && is_past_end) {
@@ -148,7 +150,7 @@ static bool run(visit *v, const ag_payload *content, ag_client_response *respons
 bool ag_hdfs_read(const ag_object *file, int64_t offset, int64_t count, ag_buf *bytes, ag_error *err)
 {
     ag_client_response response = {0};
-    bool is_read = run(&(visit){{file, .offset = offset, .count = count}, "op=OPEN"}, NULL, &response, err);
+    bool is_read = run(&(data_request){{file, .offset = offset, .count = count}, "op=OPEN"}, NULL, &response, err);
     if (is_read) {
         ag_buf_free(bytes);
         *bytes = response.body;
@@ -163,7 +165,7 @@ bool ag_hdfs_measure(const ag_object *file, int64_t least, int64_t *size, ag_err
 {
     ag_client_response response = {0};
     int64_t rest = 0;
-    bool is_measured = run(&(visit){{file, .wants_no_body = true}, "op=OPEN", least}, NULL, &response, err);
+    bool is_measured = run(&(data_request){{file, .wants_no_body = true}, "op=OPEN", least}, NULL, &response, err);
     if (!ag_str_to_i64(ag_client_header(&response, "Content-Length"), &rest) || rest < 0 || rest > INT64_MAX - least)
         rest = 0;
     *size = least + rest;
@@ -174,7 +176,8 @@ bool ag_hdfs_measure(const ag_object *file, int64_t least, int64_t *size, ag_err
 bool ag_hdfs_create(const ag_object *file, const ag_payload *content, ag_error *err)
 {
     ag_client_response response = {0};
-    bool is_made = run(&(visit){{file, "PUT"}, "op=CREATE&overwrite=true&permission=640"}, content, &response, err);
+    bool is_made =
+        run(&(data_request){{file, "PUT"}, "op=CREATE&overwrite=true&permission=640"}, content, &response, err);
     ag_client_response_free(&response);
     return is_made;
 }

@@ -12,7 +12,7 @@ void ag_hdfs_use_keytab(const char *path)
         return;
     }
     setenv("KRB5_CLIENT_KTNAME", path, true);
-    setenv("KRB5CCNAME", "MEMORY:afterglow", true); /* the user's own tickets are neither used nor replaced */
+    setenv("KRB5CCNAME", "MEMORY:afterglow", true); /* The user's own tickets are neither used nor replaced. */
 }
 
 bool ag_hdfs_check_keytab(ag_error *err)

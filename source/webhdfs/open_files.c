@@ -5,14 +5,14 @@
 #include "source/webhdfs/data.h"
 
 enum {
-    QUIET_SHARE = 16, /* a file is measured again after this share of the time for which it has not grown */
+    QUIET_SHARE = 16, /* A file is measured again after this share of the time for which it has not grown. */
     MAX_PAUSE = 5 * 60 * 1000,
-    MAX_FILES = 1 << 16, /* nothing says that a file has gone, so all are forgotten when there are this many */
+    MAX_FILES = 1 << 16, /* Nothing says that a file has gone, so all are forgotten when there are this many. */
 };
 
 /* Times are in milliseconds. */
 typedef struct {
-    int64_t reported_time; /* by the name node: another one means that the file was closed or replaced */
+    int64_t reported_time; /* If the name node reports another time, the file was closed or replaced. */
     int64_t size, modified;
     int64_t measured;
 } open_file;

@@ -103,12 +103,12 @@ static bool ask_for_batch(const ag_object *directory, const char *after, ag_clie
         ag_buf_printf(&query, "op=LISTSTATUS_BATCH%s", after ? "&startAfter=" : "");
         ag_url_encode(&query, ag_str_of(after), "");
         ag_buf_add_char(&query, '\0');
-        bool is_answered = ag_hdfs_ask(&(ag_hdfs_request){directory, .query = query.data}, response, err);
+        bool is_answered = ag_hdfs_send(&(ag_hdfs_request){directory, .query = query.data}, response, err);
         ag_buf_free(&query);
         if (!is_answered || after || response->status != 400)
             return is_answered;
     }
-    bool is_answered = ag_hdfs_ask(&(ag_hdfs_request){directory, .query = "op=LISTSTATUS"}, response, err);
+    bool is_answered = ag_hdfs_send(&(ag_hdfs_request){directory, .query = "op=LISTSTATUS"}, response, err);
     if (is_answered && response->status == 200)
         cluster->lacks_batches = true;
     return is_answered;
@@ -155,7 +155,7 @@ static bool stat_any(const ag_object *object, ag_source_entry *entry, ag_error *
     ag_client_response response = {0};
     ag_arena arena = {0};
     ag_hdfs_statuses found = {0};
-    bool is_found = ag_hdfs_ask(&(ag_hdfs_request){object, .query = "op=GETFILESTATUS"}, &response, err) &&
+    bool is_found = ag_hdfs_send(&(ag_hdfs_request){object, .query = "op=GETFILESTATUS"}, &response, err) &&
                     read_statuses(object, &response, &arena, &found, err);
     if (is_found && found.count == 1) {
         const char *slash = strrchr(object->key, '/'), *name = slash ? slash + 1 : object->key;
@@ -184,7 +184,7 @@ static bool rename_over(const ag_object *draft, const char *key, ag_error *err)
     ag_url_encode(&query, ag_str_of(key), "/");
     ag_buf_add_char(&query, '\0');
     ag_client_response response = {0};
-    bool is_renamed = ag_hdfs_ask(&(ag_hdfs_request){draft, "PUT", query.data}, &response, err) &&
+    bool is_renamed = ag_hdfs_send(&(ag_hdfs_request){draft, "PUT", query.data}, &response, err) &&
                       (response.status == 200 || ag_hdfs_fail(draft, &response, err));
     if (is_renamed && ag_str_find(ag_buf_str(&response.body), AG_STR("false")))
         is_renamed = ag_fail(err, AG_IO, "%s: the server does not replace the file that is there", draft->subject);
@@ -202,7 +202,7 @@ static bool put(const ag_object *file, const ag_payload *content, ag_error *err)
     bool is_put = ag_hdfs_create(&draft, content, err) && rename_over(&draft, file->key, err);
     if (!is_put) {
         ag_client_response response = {0};
-        ag_hdfs_ask(&(ag_hdfs_request){&draft, "DELETE", "op=DELETE"}, &response, &(ag_error){0});
+        ag_hdfs_send(&(ag_hdfs_request){&draft, "DELETE", "op=DELETE"}, &response, &(ag_error){0});
         ag_client_response_free(&response);
     }
     free(key);

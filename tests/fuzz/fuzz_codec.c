@@ -11,7 +11,7 @@ static bool drain(ag_decoder *decoder, size_t piece_size)
     ag_piece piece = {0};
     size_t text = 0;
     while (decoder && text < ENOUGH_TEXT &&
-           ag_decoder_cut(decoder, &piece, piece_size, &(ag_error){0}) == AG_CUT_PIECE) {
+           ag_decoder_read(decoder, &piece, piece_size, &(ag_error){0}) == AG_READ_PIECE) {
         ag_piece_unpack(&piece);
         text += piece.text.len;
     }

@@ -192,7 +192,7 @@ decoded drain(ag_decoder *decoder, size_t piece_size)
     decoded result = {0};
     ag_buf text = {0};
     ag_piece piece = {0};
-    while ((result.end = ag_decoder_cut(decoder, &piece, piece_size, &result.failure)) == AG_CUT_PIECE) {
+    while ((result.end = ag_decoder_read(decoder, &piece, piece_size, &result.failure)) == AG_READ_PIECE) {
         ag_piece_unpack(&piece);
         ag_buf_add_str(&text, ag_buf_str(&piece.text));
         result.largest_piece = AG_MAX(result.largest_piece, piece.text.len);

@@ -29,7 +29,7 @@ ag_log_file file_at(const char *path);
 
 typedef struct {
     ag_str text;
-    ag_cut end;
+    ag_read_status end;
     size_t damages, largest_piece;
     ag_error first_damage, failure;
 } decoded;

@@ -5,7 +5,7 @@
 #include "base/log.h"
 #include "catalog/catalog.h"
 #include "store/database.h"
-#include "store/keys.h"
+#include "store/reader.h"
 #include "tests/unit/support.h"
 
 static const char *store_directory(void)

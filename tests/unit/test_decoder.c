@@ -26,7 +26,7 @@ static ag_decoder *opened(const ag_log_file *file)
 static void assert_clean(decoded result, ag_str text)
 {
     assert_string_equal(result.first_damage.message, "");
-    assert_int_equal(result.end, AG_CUT_END);
+    assert_int_equal(result.end, AG_READ_END);
     assert_same(result.text, text);
 }
 
@@ -80,7 +80,7 @@ static void sparks_own_files_give_whole_logs(void **state)
                            "samples/app-thrift.zstd", "samples/app-tiny"};
     for (size_t i = 0; i < AG_COUNT(paths); i++) {
         decoded result = decode(read_whole(paths[i]));
-        assert_int_equal(result.end, AG_CUT_END);
+        assert_int_equal(result.end, AG_READ_END);
         assert_int_equal(result.damages, 0);
         assert_true(ag_str_starts(result.text, "{\"Event\":\"SparkListenerLogStart\""));
         assert_non_null(ag_str_find(result.text, AG_STR("SparkListenerApplicationEnd")));
@@ -101,7 +101,7 @@ static void blocks_are_left_for_other_threads_and_outlive_the_decoder(void **sta
         ag_piece pieces[30] = {0};
         ag_error err;
         size_t cut_eagerly = 0;
-        for (size_t i = 0; ag_decoder_cut(decoder, &pieces[i], 2 * UNIT, &err) == AG_CUT_PIECE; i++)
+        for (size_t i = 0; ag_decoder_read(decoder, &pieces[i], 2 * UNIT, &err) == AG_READ_PIECE; i++)
             cut_eagerly += pieces[i].text.len;
         assert_int_equal(ag_decoder_offset(decoder), file.size);
         ag_decoder_close(decoder);
@@ -157,7 +157,7 @@ static void what_cannot_be_unpacked_is_refused_by_name(void **state)
     };
     for (size_t i = 0; i < AG_COUNT(cases); i++) {
         decoded result = decode(cases[i].bytes);
-        assert_int_equal(result.end, AG_CUT_FAILED);
+        assert_int_equal(result.end, AG_READ_FAILED);
         assert_int_equal(result.failure.code, AG_CORRUPT);
         assert_says(result.failure, cases[i].cause);
     }
@@ -181,7 +181,7 @@ static void assert_follows(ag_str bytes, ag_str text, size_t stride)
         text = ag_str_from(text, step.text.len);
     }
     assert_int_equal(text.len, 0);
-    assert_int_equal(step.end, AG_CUT_END);
+    assert_int_equal(step.end, AG_READ_END);
     ag_decoder_close(decoder);
 }
 
@@ -207,9 +207,9 @@ static void a_cut_file_gives_its_whole_blocks_and_ends_short(void **state)
         const format *as = sparks[f];
         ag_str bytes = pack(as, text, UNIT);
         decoded cut = decode(ag_str_head(bytes, bytes.len - 1)), barely_begun = decode(ag_str_head(bytes, 2));
-        assert_int_equal(cut.end, AG_CUT_SHORT);
+        assert_int_equal(cut.end, AG_READ_TRUNCATED);
         assert_same(cut.text, ag_str_head(text, 2 * UNIT));
-        assert_int_equal(barely_begun.end, AG_CUT_SHORT);
+        assert_int_equal(barely_begun.end, AG_READ_TRUNCATED);
         assert_int_equal(barely_begun.text.len, 0);
     }
     text = some_text(9, ZSTD_BLOCK + UNIT);
@@ -320,7 +320,7 @@ static void random_damage_costs_only_the_blocks_near_it(void **state)
             uint64_t noise = random_next(&seed);
             size_t at = bytes.len / 4 + random_below(&seed, bytes.len / 4);
             decoded result = decode(overwritten(bytes, at, (ag_str){(char *)&noise, 1 + random_below(&seed, 8)}));
-            assert_int_not_equal(result.end, AG_CUT_FAILED);
+            assert_int_not_equal(result.end, AG_READ_FAILED);
             assert_same(ag_str_head(result.text, BLOCK), ag_str_head(text, BLOCK));
             if (as != &gzip && as != &lz4_frame) /* a stream may swallow what follows before it fails */
                 assert_true(ends_with(result.text, ag_str_from(text, (BLOCKS - 3) * BLOCK)));

@@ -73,7 +73,7 @@ static void add_file(const ag_log_file *file)
     ag_buf text = {0};
     ag_decoder *decoder = ag_decoder_open(file, &err);
     assert_non_null(decoder);
-    while (ag_decoder_cut(decoder, &piece, 1 << 20, &err) == AG_CUT_PIECE) {
+    while (ag_decoder_read(decoder, &piece, 1 << 20, &err) == AG_READ_PIECE) {
         ag_piece_unpack(&piece);
         ag_buf_add_str(&text, ag_buf_str(&piece.text));
     }
