@@ -4,10 +4,10 @@
 #include <stdio.h>
 
 #include "base/spelling.h"
-#include "cli/help.h"
 #include "cli/options/common.h"
-#include "cli/options/idle_settings.h"
+#include "cli/options/ignored_settings.h"
 #include "cli/options/spark_settings.h"
+#include "source/remote.h"
 
 enum { FIRST_OPTION = 256 }; /* getopt's codes for our rows, clear of all characters */
 
@@ -16,11 +16,12 @@ static void bind_group(ag_invocation *invocation, const ag_option *rows, char *g
     for (const ag_option *row = rows; row && (row->name || row->setting); row++) {
         ag_bound_option option = {row, group + row->offset};
         AG_APPEND(invocation->arena, invocation->options, option);
-        AG_ASSERT(!row->fallback || ag_option_set(&option, row->fallback, invocation->arena, &(ag_error){0}));
+        AG_ASSERT(!row->default_value || ag_option_set(&option, row->default_value, invocation->arena, &(ag_error){0}));
     }
 }
 
-ag_invocation ag_command_defaults(const ag_command *command, ag_arena *arena)
+/* Binds the command's own options, and then those of every command. */
+static ag_invocation bind_options(const ag_command *command, ag_arena *arena)
 {
     if (command->subject)
         command = command->subject;
@@ -85,10 +86,10 @@ static bool parse_flags(ag_invocation *invocation, int argc, char **argv, bool *
 /* Spark's own default counts only beside a settings file, so that a bare command says what it needs. */
 static void take_log_directory(ag_invocation *invocation)
 {
-    static const ag_property usual = {AG_LOG_DIRECTORY_SETTING, "file:/tmp/spark-events", "Spark's default"};
+    static const ag_property sparks_default = {AG_LOG_DIRECTORY_SETTING, "file:/tmp/spark-events", "Spark's default"};
     const ag_property *setting = ag_property_find(&ag_common.spark_settings, AG_LOG_DIRECTORY_SETTING);
     if (!setting || !*setting->value)
-        setting = ag_common.properties_file ? &usual : NULL;
+        setting = ag_common.properties_file ? &sparks_default : NULL;
     invocation->operand_setting = setting;
     if (setting)
         AG_APPEND(invocation->arena, invocation->operands, setting->value);
@@ -109,30 +110,47 @@ static bool take_spark_settings(const ag_command *command, ag_invocation *invoca
 
 static bool check_operands(const ag_command *command, ag_words operands, ag_error *err)
 {
-    if (operands.count < command->fewest_operands)
+    if (operands.count < command->min_operands)
         return ag_fail(err, AG_BAD_REQUEST, "%s needs %s%s", command->name, command->operands,
                        command->takes_log_directories && !command->leading_operands
                            ? " or the setting " AG_LOG_DIRECTORY_SETTING
                            : "");
-    return operands.count <= command->most_operands ||
-           ag_fail(err, AG_BAD_REQUEST, "unexpected argument \"%s\"", operands.items[command->most_operands]);
+    return operands.count <= command->max_operands ||
+           ag_fail(err, AG_BAD_REQUEST, "unexpected argument \"%s\"", operands.items[command->max_operands]);
+}
+
+static void print_help(const ag_command *command, const ag_invocation *defaults)
+{
+    enum { NAME_WIDTH = 29 };
+    printf("Usage: afterglow %s %s [OPTION]...\n\n%s\n\nOptions:\n", command->name, command->operands,
+           command->summary);
+    AG_EACH (option, defaults->options) {
+        const ag_option *row = option->row;
+        if (!row->name)
+            continue;
+        int width = printf("  --%s %s", row->name, row->value_name ? row->value_name : "");
+        printf("%*s  %s", AG_MAX(NAME_WIDTH - width, 0), "", row->help);
+        if (row->default_value)
+            printf(" (%s)", row->default_value);
+        printf("\n");
+    }
 }
 
 static bool parse_and_run(const ag_command *command, int argc, char **argv, ag_arena *arena, ag_error *err)
 {
-    ag_invocation invocation = ag_command_defaults(command, arena);
+    ag_invocation invocation = bind_options(command, arena);
     bool wants_help = false;
     if (!parse_flags(&invocation, argc, argv, &wants_help, err))
         return false;
     if (wants_help) {
-        ag_print_help(command, &invocation);
+        print_help(command, &invocation);
         return true;
     }
     if (!take_spark_settings(command, &invocation, err) || !check_operands(command, invocation.operands, err) ||
         !ag_common_options_apply(err))
         return false;
-    if (command->reports_idle_settings)
-        ag_report_idle_settings(&invocation);
+    if (command->reports_ignored_settings)
+        ag_report_ignored_settings(&invocation);
     if (command->inspect)
         return command->inspect(&invocation, err);
     return command->run(invocation.settings, invocation.operands, err);
@@ -142,7 +160,7 @@ bool ag_command_run(const ag_command *command, int argc, char **argv, ag_error *
 {
     ag_arena arena = {0};
     bool succeeded = parse_and_run(command, argc, argv, &arena, err);
-    ag_common_options_free();
+    ag_remote_end();
     ag_arena_free(&arena);
     return succeeded;
 }

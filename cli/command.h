@@ -5,25 +5,13 @@
 
 typedef struct ag_command ag_command;
 
-/* A command line, parsed, with Spark's settings where it was silent. */
-typedef struct {
-    struct {
-        ag_bound_option *items;
-        size_t count;
-    } options;
-    void *settings;
-    ag_words operands;
-    const ag_property *operand_setting; /* if the operand came from one */
-    ag_arena *arena;
-} ag_invocation;
-
 struct ag_command {
     const char *name;
     const char *operands; /* in --help: "DIR..." */
     const char *summary;
-    size_t fewest_operands, most_operands;
-    bool takes_log_directories; /* so without operands, it takes the one that Spark's settings name */
-    size_t leading_operands;    /* how many come before those directories */
+    size_t min_operands, max_operands;
+    bool takes_log_directories; /* Without any, it takes the directory that Spark's settings name. */
+    size_t leading_operands;    /* So many operands come before the directories. */
     size_t settings_size;
     ag_option_group groups[12];
 
@@ -37,17 +25,8 @@ struct ag_command {
     const ag_command *subject;
     bool (*inspect)(const ag_invocation *invocation, ag_error *err);
 
-    bool reports_idle_settings; /* says at its start which of Spark's settings have no effect */
+    bool reports_ignored_settings; /* It warns of each Spark setting that has no effect. */
 };
 
 /* Parses the words after the command's name, which is argv[0], and runs the command or prints its help. */
 bool ag_command_run(const ag_command *command, int argc, char **argv, ag_error *err);
-
-/* The command's options at their defaults: its own, and then those of every command. */
-ag_invocation ag_command_defaults(const ag_command *command, ag_arena *arena);
-
-/* The options of every command that scans log directories, of those that also build stores, and of a server alone. The
- * struct of each group is an ag_catalog_options. */
-extern const ag_option ag_catalog_option_rows[], ag_building_option_rows[], ag_serving_option_rows[];
-
-extern const ag_command *const ag_commands[]; /* ends with NULL */

@@ -5,14 +5,41 @@
 #include "base/log.h"
 #include "base/spelling.h"
 #include "base/thread.h"
-#include "cli/help.h"
+#include "cli/command.h"
 #include "redact/masker.h"
 
 enum { EXIT_USAGE = 2 };
 
+extern const ag_command ag_serve_command, ag_config_command, ag_get_command, ag_diagnose_command, ag_compare_command,
+    ag_fleet_command, ag_export_command, ag_reindex_command, ag_savepoint_command, ag_store_command;
+
+/* --help shows them in this order. */
+static const ag_command *const commands[] = {&ag_serve_command,
+                                             &ag_config_command,
+                                             &ag_get_command,
+                                             &ag_diagnose_command,
+                                             &ag_compare_command,
+                                             &ag_fleet_command,
+                                             &ag_export_command,
+                                             &ag_reindex_command,
+                                             &ag_savepoint_command,
+                                             &ag_store_command,
+                                             NULL};
+
+static void print_overview(FILE *out)
+{
+    fprintf(out, "Usage: afterglow COMMAND [ARGUMENT]...\n\nA history server for Apache Spark.\n\nCommands:\n");
+    for (const ag_command *const *command = commands; *command; command++) {
+        ag_str summary = ag_str_first_line(ag_str_of((*command)->summary));
+        fprintf(out, "  %-10s %.*s\n", (*command)->name, AG_FMT(summary));
+    }
+    fprintf(out,
+            "\n`afterglow COMMAND --help` lists a command's options, and `afterglow --version` gives the version.\n");
+}
+
 static const ag_command *command_named(const char *name)
 {
-    for (const ag_command *const *command = ag_commands; *command; command++)
+    for (const ag_command *const *command = commands; *command; command++)
         if (!strcmp((*command)->name, name))
             return *command;
     return NULL;
@@ -22,7 +49,7 @@ static bool refuse_command(const char *typed, ag_error *err)
 {
     ag_suggestion guess = {ag_str_of(typed)};
     ag_suggestion_offer(&guess, AG_STR("--version"));
-    for (const ag_command *const *command = ag_commands; *command; command++)
+    for (const ag_command *const *command = commands; *command; command++)
         ag_suggestion_offer(&guess, ag_str_of((*command)->name));
     ag_arena arena = {0};
     ag_fail(err, AG_BAD_REQUEST, "unknown command \"%s\"%s", typed, ag_suggestion_hint(&guess, "", &arena));
@@ -70,7 +97,7 @@ static bool run(int argc, char **argv, ag_error *err)
     if (ag_str_is(word, "--version"))
         printf("afterglow %s\n", AG_VERSION);
     else if (ag_str_is(word, "--help") || ag_str_is(word, "-h") || ag_str_is(word, "help"))
-        ag_print_overview(stdout);
+        print_overview(stdout);
     else
         return refuse_command(argv[0], err);
     return true;
@@ -79,7 +106,7 @@ static bool run(int argc, char **argv, ag_error *err)
 int main(int argc, char **argv)
 {
     if (argc < 2) {
-        ag_print_overview(stderr);
+        print_overview(stderr);
         return EXIT_USAGE;
     }
     raise_limit(RLIMIT_NOFILE, RLIM_INFINITY);               /* each connection and each open store holds some */

@@ -7,7 +7,7 @@
 
 #include "base/files.h"
 
-/* The child's end, and the signals that would end this process. */
+/* Returns SIGCHLD and the signals that would end this process. */
 static sigset_t signals_to_watch(void)
 {
     static const int fatal[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
@@ -44,7 +44,7 @@ char *ag_scratch_directory(ag_error *err)
     parent = parent && *parent ? parent : "/tmp";
     char *directory = ag_format("%s/afterglow-XXXXXX", parent);
     sigset_t signals = signals_to_watch(), before;
-    signal(SIGCHLD, SIG_DFL); /* were it ignored, there would be no status to wait for */
+    signal(SIGCHLD, SIG_DFL); /* If it were ignored, there would be no status to wait for. */
     sigprocmask(SIG_BLOCK, &signals, &before);
     bool is_made = mkdtemp(directory);
     pid_t child = is_made ? fork() : -1;

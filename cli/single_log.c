@@ -8,7 +8,6 @@
 #include "cli/options/common.h"
 #include "cli/scratch.h"
 #include "server/core/router.h"
-#include "server/core/url.h"
 #include "server/export/export.h"
 
 static bool open_log(ag_single_log *log, ag_str store, ag_error *err)
@@ -57,8 +56,8 @@ const ag_route *ag_single_log_route(const ag_single_log *log, const char *given,
         ag_buf_printf(target, "%s/%s", has_root ? "" : AG_API_ROOT, route);
     else if (!ag_single_log_target(log, route, target, err))
         return NULL;
-    ag_request request = {0};
-    ag_route_request(&request, ag_buf_str(target));
+    ag_request request = {&log->api, .target = ag_buf_str(target)};
+    ag_route_request(&request);
     ag_arena_free(&request.arena);
     /* Any unknown word would pass for an attempt. */
     if (request.route && (!is_relative || request.attempt_id.len == log->attempt_id.len))
@@ -72,7 +71,7 @@ const ag_route *ag_single_log_route(const ag_single_log *log, const char *given,
 }
 
 typedef struct {
-    ag_exchange exchange; /* first, so that its callbacks find the rest */
+    ag_request request; /* It comes first, so that the transport's callbacks can cast it to this struct. */
     sem_t woken;
     ag_error *err;
 } printer;
@@ -89,59 +88,61 @@ static void make_lines_printable(ag_buf *part)
     *part = printable;
 }
 
-static bool suit_terminal(const ag_reply_head *head, ag_buf *part, ag_error *err)
+static bool prepare_for_terminal(const ag_request *request, ag_buf *part, ag_error *err)
 {
-    if (head->download_name.ptr)
+    if (request->download_name.ptr)
         return ag_fail(err, AG_BAD_REQUEST, "the answer is a zip: redirect it to a file");
-    if (head->media_type == ag_writer_of(AG_AS_ARROW)->media_type)
+    if (request->media_type == ag_writer_of(AG_AS_ARROW)->media_type)
         return ag_fail(err, AG_BAD_REQUEST, "Arrow is binary: redirect it to a file, or ask for csv or ndjson");
-    if (head->media_type == ag_writer_of(AG_AS_CSV)->media_type)
+    if (request->media_type == ag_writer_of(AG_AS_CSV)->media_type)
         make_lines_printable(part);
     return true;
 }
 
-static bool print_part(ag_exchange *exchange, ag_buf *part)
+static bool print_part(ag_request *request, ag_buf *part)
 {
-    ag_error *err = ((printer *)exchange)->err;
-    if (isatty(STDOUT_FILENO) && !suit_terminal(&exchange->head, part, err))
+    ag_error *err = ((printer *)request)->err;
+    if (isatty(STDOUT_FILENO) && !prepare_for_terminal(request, part, err))
         return false;
-    if (!ag_write_all(exchange->head.status == 200 ? STDOUT_FILENO : STDERR_FILENO, ag_buf_str(part)))
+    if (!ag_write_all(request->status == 200 ? STDOUT_FILENO : STDERR_FILENO, ag_buf_str(part)))
         return ag_fail_errno(err, "cannot write the answer");
     part->len = 0;
     return true;
 }
 
-static void wake(ag_exchange *exchange)
+static void wake(ag_request *request)
 {
-    sem_post(&((printer *)exchange)->woken);
+    sem_post(&((printer *)request)->woken);
 }
 
-static bool print_exchange(printer *self, ag_str target)
+static bool print_reply(printer *self)
 {
-    ag_exchange *exchange = &self->exchange;
-    ag_exchange_begin(exchange, target);
-    while (ag_exchange_run(exchange) == AG_EXCHANGE_PARKED)
+    ag_request *request = &self->request;
+    while (ag_request_run(request) == AG_REQUEST_PARKED)
         while (sem_wait(&self->woken))
             continue;
-    if (exchange->is_unwanted)
+    if (request->is_unwanted)
         return false;
-    if (exchange->request.err.code) {
-        *self->err = exchange->request.err;
+    if (request->err.code) {
+        *self->err = request->err;
         return false;
     }
-    ag_buf *rest = &exchange->request.json.out;
-    if (exchange->request.route->reply && !exchange->request.export)
+    ag_buf *rest = &request->json.out;
+    if (request->route->reply && !request->export)
         ag_buf_add_char(rest, '\n');
-    return print_part(exchange, rest) &&
-           (exchange->head.status == 200 || ag_fail(self->err, AG_IO, "the status is %d", exchange->head.status));
+    return print_part(request, rest) &&
+           (request->status == 200 || ag_fail(self->err, AG_IO, "the status is %d", request->status));
 }
 
 bool ag_print_answer(const ag_api *api, ag_str target, ag_error *err)
 {
-    printer self = {{api, print_part, wake}, .err = err};
+    static const ag_transport transport = {print_part, wake};
+    printer self = {.err = err};
+    ag_request_begin(&self.request, api, &transport, AG_GET, target);
+    self.request.caller.is_local = true;
     sem_init(&self.woken, 0, 0);
-    bool printed = print_exchange(&self, target);
-    ag_exchange_free(&self.exchange);
+    bool printed = print_reply(&self);
+    ag_request_free(&self.request);
     sem_destroy(&self.woken);
     return printed;
 }

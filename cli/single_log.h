@@ -1,7 +1,7 @@
 /* Event logs that a command opens by their paths, with no server. Their stores are temporary. */
 #pragma once
 
-#include "server/core/exchange.h"
+#include "server/core/lifecycle.h"
 
 typedef struct {
     const char *path;

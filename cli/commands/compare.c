@@ -165,8 +165,8 @@ const ag_command ag_compare_command = {
     .operands = "[BEFORE] AFTER",
     .summary = "Says what changed from one event log to another: settings, versions, queries and stages.\n\n"
                "A single log is compared with the last good run of the same name.",
-    .fewest_operands = 1,
-    .most_operands = 2,
+    .min_operands = 1,
+    .max_operands = 2,
     .settings_size = sizeof(settings),
     .groups = {{rows}},
     .run = compare,

@@ -1,7 +1,7 @@
 #include "base/arena.h"
 #include "cli/command.h"
 #include "cli/options/common.h"
-#include "cli/options/idle_settings.h"
+#include "cli/options/ignored_settings.h"
 #include "cli/output.h"
 #include "redact/masker.h"
 
@@ -18,12 +18,12 @@ typedef struct {
 
 static void print_section(const char *title, lines section)
 {
-    enum { WIDEST_NAME = 48, WIDEST_VALUE = 32 }; /* what is wider sticks out */
+    enum { MAX_NAME_WIDTH = 48, MAX_VALUE_WIDTH = 32 }; /* A wider cell is not aligned. */
     size_t name_width = 0, value_width = 0;
     AG_EACH (item, section) {
         size_t name = strlen(item->name), value = strlen(item->value);
-        name_width = name > WIDEST_NAME ? name_width : AG_MAX(name_width, name);
-        value_width = value > WIDEST_VALUE ? value_width : AG_MAX(value_width, value);
+        name_width = name > MAX_NAME_WIDTH ? name_width : AG_MAX(name_width, name);
+        value_width = value > MAX_VALUE_WIDTH ? value_width : AG_MAX(value_width, value);
     }
     if (section.count)
         ag_print_line("%s:", title);
@@ -36,11 +36,11 @@ static const char *origin_of(const ag_property *setting, ag_arena *arena)
     return setting ? ag_arena_printf(arena, "%s from %s", setting->key, setting->origin).ptr : "command line";
 }
 
-/* A default that is worked out at the start is worded in the brackets that end the option's help. */
+/* A default that is computed at the start is described in the brackets that end the option's help. */
 static const char *default_of(const ag_option *row, ag_arena *arena)
 {
-    if (row->fallback || row->kind == AG_OPTION_FLAG)
-        return row->fallback ? row->fallback : "false";
+    if (row->default_value || row->kind == AG_OPTION_FLAG)
+        return row->default_value ? row->default_value : "false";
     const char *bracket = ag_str_ends(ag_str_of(row->help), ")") ? strrchr(row->help, '(') : NULL;
     return bracket ? ag_arena_str(arena, (ag_str){bracket + 1, strlen(bracket) - 2}).ptr : "none";
 }
@@ -52,9 +52,9 @@ static line option_line(const ag_bound_option *option, ag_arena *arena)
                                  : ag_arena_str(arena, (ag_str){row->setting, strcspn(row->setting, " ")}).ptr;
     if (option->text)
         return (line){name, row->is_secret ? AG_REDACTED : option->text, origin_of(option->setting, arena)};
-    const char *worked_out = row->kind == AG_OPTION_TEXT ? *(const char **)option->member : NULL;
-    bool is_found_file = worked_out && option->member == &ag_common.properties_file;
-    return (line){name, worked_out ? worked_out : default_of(row, arena),
+    const char *computed = row->kind == AG_OPTION_TEXT ? *(const char **)option->member : NULL;
+    bool is_found_file = computed && option->member == &ag_common.properties_file;
+    return (line){name, computed ? computed : default_of(row, arena),
                   is_found_file ? "$SPARK_CONF_DIR or $SPARK_HOME" : "default"};
 }
 
@@ -69,9 +69,9 @@ static bool print_config(const ag_invocation *invocation, ag_error *err)
 {
     ag_arena *arena = invocation->arena;
     (void)err;
-    lines directories = {0}, options = {0}, storage = {0}, idle = {0};
-    ag_error obstacle = {0};
-    bool would_start = ag_serve_command.check(invocation->settings, invocation->operands, arena, &obstacle);
+    lines directories = {0}, options = {0}, storage = {0}, ignored = {0};
+    ag_error problem = {0};
+    bool would_start = ag_serve_command.check(invocation->settings, invocation->operands, arena, &problem);
     AG_EACH (directory, invocation->operands)
         AG_APPEND(arena, directories, (line){"DIR", *directory, origin_of(invocation->operand_setting, arena)});
     AG_EACH (option, invocation->options)
@@ -82,9 +82,9 @@ static bool print_config(const ag_invocation *invocation, ag_error *err)
             continue;
         line item = {setting->key, ag_mask_setting(NULL, ag_str_of(setting->key), ag_str_of(setting->value), arena).ptr,
                      setting->origin};
-        const char *reason = ag_why_setting_is_idle(invocation, setting);
+        const char *reason = ag_why_setting_is_ignored(invocation, setting);
         if (reason)
-            AG_APPEND(arena, idle,
+            AG_APPEND(arena, ignored,
                       (line){item.name, item.value, ag_arena_printf(arena, "%s: %s", item.origin, reason).ptr});
         else if (is_for_storage(setting->key))
             AG_APPEND(arena, storage, item);
@@ -92,9 +92,9 @@ static bool print_config(const ag_invocation *invocation, ag_error *err)
     print_section("Log directories", directories);
     print_section("Options", options);
     print_section("Passed to storage", storage);
-    print_section("Settings with no effect", idle);
+    print_section("Settings with no effect", ignored);
     if (!would_start)
-        ag_print_line("serve would not start: %s", obstacle.message);
+        ag_print_line("serve would not start: %s", problem.message);
     return true;
 }
 
@@ -103,7 +103,7 @@ const ag_command ag_config_command = {
     .operands = "[DIR...]",
     .summary = "Prints the settings that serve would run with, and where each came from.\n\n"
                "It takes the arguments of serve, and starts nothing. Secrets are masked.",
-    .most_operands = SIZE_MAX,
+    .max_operands = SIZE_MAX,
     .takes_log_directories = true,
     .subject = &ag_serve_command,
     .inspect = print_config,

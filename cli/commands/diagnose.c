@@ -27,8 +27,8 @@ const ag_command ag_diagnose_command = {
     .operands = "LOG",
     .summary = "Says why an application failed or was slow, in text that can be pasted into a ticket.\n\n"
                "LOG is a file, a rolling directory or a zip. The status is 0 however the application ended.",
-    .fewest_operands = 1,
-    .most_operands = 1,
+    .min_operands = 1,
+    .max_operands = 1,
     .settings_size = sizeof(settings),
     .groups = {{rows, 0}},
     .run = diagnose,

@@ -50,7 +50,7 @@ static bool is_same_file(const char *path, const char *other)
     return !stat(path, &a) && !stat(other, &b) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
-/* Also a damaged one, or one part of one. */
+/* A damaged log counts too, and so does one part of a rolling log. */
 static bool is_event_log(const char *path)
 {
     struct stat file;
@@ -78,7 +78,7 @@ static bool open_output(const char *path, const char *log, ag_error *err)
     return is_open;
 }
 
-/* The beginning of a table would pass for a whole one. */
+/* A partial table must not pass for a whole one. */
 static void discard_output(const char *path)
 {
     struct stat file;
@@ -130,8 +130,8 @@ const ag_command ag_export_command = {
     .summary = "Writes a list of one event log as Arrow, NDJSON or CSV, with no server.\n\n"
                "RESOURCE is a route as `get` takes it, such as jobs, sql or 'tasks?status=failed'; without one, all\n"
                "tasks. A route that has pages gives every row, unless its query has a length.",
-    .fewest_operands = 1,
-    .most_operands = 2,
+    .min_operands = 1,
+    .max_operands = 2,
     .settings_size = sizeof(export_settings),
     .groups = {{option_rows}},
     .run = export,

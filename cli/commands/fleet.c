@@ -191,8 +191,8 @@ const ag_command ag_fleet_command = {
     .summary =
         "Sums up core-hours, waste, failures and findings by user, application name and day.\n\n"
         "It covers the applications that `reindex` or a server has indexed with the same directories and --store.",
-    .fewest_operands = 1,
-    .most_operands = SIZE_MAX,
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
     .takes_log_directories = true,
     .settings_size = sizeof(settings),
     .groups = {{rows}, {ag_catalog_option_rows, AT(where)}},

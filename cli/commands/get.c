@@ -21,7 +21,7 @@ const ag_command ag_get_command = {
         "Prints one resource of one event log, with no server.\n\n"
         "LOG is a file, a rolling directory or a zip. ROUTE is relative to the log's application, such as jobs or\n"
         "'stages/3/0/taskList?length=5', unless it begins with applications or " AG_API_ROOT "/.",
-    .fewest_operands = 2,
-    .most_operands = 2,
+    .min_operands = 2,
+    .max_operands = 2,
     .run = get,
 };

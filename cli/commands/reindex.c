@@ -248,7 +248,7 @@ const ag_command ag_reindex_command = {
     .summary = "Builds the stores of the event logs in the directories ahead of time.\n\n"
                "It works in batches from a stored offset, so an interrupted run goes on where it stopped. It shows a\n"
                "progress bar on a terminal and prints JSON lines elsewhere. The status is 1 if any log failed.",
-    .most_operands = SIZE_MAX,
+    .max_operands = SIZE_MAX,
     .takes_log_directories = true,
     .settings_size = sizeof(settings),
     .groups = {{rows, 0},

@@ -82,15 +82,15 @@ typedef struct {
     const char *name;
     bool (*run)(const settings *options, const ag_savepoints *savepoints, ag_savepoint_list *shown, ag_error *err);
     bool needs_app;
-    size_t fewest_ids, most_ids;
+    size_t min_ids, max_ids;
 } verb;
 
 static const verb verbs[] = {
     {"list", list},
     {"verify", verify},
     {"trigger", trigger, .needs_app = true},
-    {"restore", restore, .needs_app = true, .most_ids = 1},
-    {"dispose", dispose, .needs_app = true, .fewest_ids = 1, .most_ids = SIZE_MAX},
+    {"restore", restore, .needs_app = true, .max_ids = 1},
+    {"dispose", dispose, .needs_app = true, .min_ids = 1, .max_ids = SIZE_MAX},
 };
 
 static const verb *verb_named(const char *name, ag_error *err)
@@ -106,10 +106,10 @@ static bool check_options(const verb *chosen, const settings *options, ag_error 
 {
     if (chosen->needs_app && !options->app_id)
         return ag_fail(err, AG_BAD_REQUEST, "%s needs --app", chosen->name);
-    if (options->ids.count < chosen->fewest_ids)
+    if (options->ids.count < chosen->min_ids)
         return ag_fail(err, AG_BAD_REQUEST, "%s needs --id", chosen->name);
-    if (options->ids.count > chosen->most_ids)
-        return ag_fail(err, AG_BAD_REQUEST, "%s takes %s --id", chosen->name, chosen->most_ids ? "one" : "no");
+    if (options->ids.count > chosen->max_ids)
+        return ag_fail(err, AG_BAD_REQUEST, "%s takes %s --id", chosen->name, chosen->max_ids ? "one" : "no");
     if (options->note && chosen->run != trigger)
         return ag_fail(err, AG_BAD_REQUEST, "%s takes no --note", chosen->name);
     if (!options->where.data_directory)
@@ -168,7 +168,7 @@ static bool savepoint(void *given, ag_words operands, ag_error *err)
     const verb *chosen = verb_named(operands.items[0], err);
     if (!chosen)
         return false;
-    if (chosen->run == trigger || !options->where.data_directory) /* or else they need not even exist any more */
+    if (chosen->run == trigger || !options->where.data_directory) /* Otherwise the log directories need not exist. */
         options->where.log_directories = (ag_paths){operands.items + 1, operands.count - 1};
     ag_arena arena = {0};
     ag_catalog_options where;
@@ -187,8 +187,8 @@ const ag_command ag_savepoint_command = {
                "trigger copies an application's logs into the data directory, restore has the copy served, and\n"
                "dispose removes it. list shows the savepoints, newest first, and verify also checks every byte.\n"
                "Give the same directories and --data as the server has.",
-    .fewest_operands = 1,
-    .most_operands = SIZE_MAX,
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
     .takes_log_directories = true,
     .leading_operands = 1,
     .settings_size = sizeof(settings),

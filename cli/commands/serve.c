@@ -10,7 +10,7 @@
 #define AT(member) offsetof(ag_http_options, member)
 
 enum { DEFAULT_MAX_CLIENTS = 4096, MIN_HEADER_BYTES = 1 << 10, MAX_HEADER_BYTES = 16 << 20 };
-enum { MAX_STREAMS = 400 }; /* each may hold one of a pool's 512 threads */
+enum { MAX_STREAMS = 400 }; /* Each may hold one of a pool's 512 threads. */
 
 typedef struct {
     ag_http_options http;
@@ -25,14 +25,14 @@ static const ag_option http_rows[] = {
     {"bind", AG_OPTION_TEXT, AT(address), "ADDRESS", "127.0.0.1", "an IPv4 or IPv6 address; 0.0.0.0 or :: for all"},
     {"client-timeout", AG_OPTION_DURATION, AT(client_timeout), "DURATION", "60s",
      "drop a client that brings no whole request, or reads nothing, for this long"},
-    {"max-clients", AG_OPTION_NUMBER, AT(most_clients), "N", NULL,
-     "connections at once (4096, or half the descriptor limit)", .least = 1},
-    {"max-requests", AG_OPTION_NUMBER, AT(most_requests), "N", "2048",
-     "API requests queued, waiting or running at once", .least = 1},
-    {"max-streams", AG_OPTION_NUMBER, AT(most_streams), "N", "256", "replies of over 200 KiB at once", MAX_STREAMS,
-     .least = 1},
-    {"max-header-size", AG_OPTION_SIZE, AT(most_header_bytes), "SIZE", "64K",
-     "of a request's line and headers together", .setting = "spark.ui.requestHeaderSize"},
+    {"max-clients", AG_OPTION_NUMBER, AT(max_clients), "N", NULL,
+     "connections at once (4096, or half the descriptor limit)", .min = 1},
+    {"max-requests", AG_OPTION_NUMBER, AT(max_requests), "N", "2048", "API requests queued, waiting or running at once",
+     .min = 1},
+    {"max-streams", AG_OPTION_NUMBER, AT(max_streams), "N", "256", "replies of over 200 KiB at once", MAX_STREAMS,
+     .min = 1},
+    {"max-header-size", AG_OPTION_SIZE, AT(max_header_bytes), "SIZE", "64K", "of a request's line and headers together",
+     .setting = "spark.ui.requestHeaderSize"},
     {"stop-grace", AG_OPTION_DURATION, AT(stop_grace), "DURATION", "5s", "how long replies may go on after SIGTERM"},
     {"access-log", AG_OPTION_TEXT, AT(access_log), "FILE", NULL, "add a line for each request; - is standard error"},
     {0},
@@ -48,11 +48,11 @@ static bool resolve(settings *options, ag_arena *arena, ag_policy *policy, ag_er
 {
     ag_http_options *http = &options->http;
     http->version = AG_VERSION;
-    if (!http->most_clients) /* stores and logs need descriptors too */
-        http->most_clients = AG_MIN(DEFAULT_MAX_CLIENTS, sysconf(_SC_OPEN_MAX) / 2);
-    if (!http->client_timeout) /* none at all, as evhttp has it */
+    if (!http->max_clients) /* stores and logs need descriptors too */
+        http->max_clients = AG_MIN(DEFAULT_MAX_CLIENTS, sysconf(_SC_OPEN_MAX) / 2);
+    if (!http->client_timeout) /* As in evhttp, 0 means no timeout. */
         http->client_timeout = INT32_MAX;
-    if (http->most_header_bytes < MIN_HEADER_BYTES || http->most_header_bytes > MAX_HEADER_BYTES)
+    if (http->max_header_bytes < MIN_HEADER_BYTES || http->max_header_bytes > MAX_HEADER_BYTES)
         return ag_fail(err, AG_BAD_REQUEST, "--max-header-size and spark.ui.requestHeaderSize take from 1K to 16M");
     return ag_prefix_configured(options->proxy_base, &http->prefix, err) &&
            ag_security_options_resolve(&options->security, arena, http, policy, err);
@@ -88,10 +88,10 @@ const ag_command ag_serve_command = {
     .name = "serve",
     .operands = "DIR...",
     .summary = "Serves the event logs in the directories, with a web UI and the REST API of Spark's History Server.",
-    .fewest_operands = 1,
-    .most_operands = SIZE_MAX,
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
     .takes_log_directories = true,
-    .reports_idle_settings = true,
+    .reports_ignored_settings = true,
     .settings_size = sizeof(settings),
     .groups = {{http_rows, offsetof(settings, http)},
                {proxy_rows},

@@ -21,7 +21,7 @@ static const ag_option rows[] = {
 };
 
 typedef struct {
-    ag_store_dir shelf;
+    ag_store_dir dir;
     bool is_json;
     size_t count, unusable_count; /* of the stores that were printed */
     int64_t size;
@@ -54,9 +54,9 @@ static void print_total(const session *s, const char *verb)
 static bool show(session *s, bool reads_all, ag_error *err)
 {
     ag_arena arena = {0}, scratch = {0};
-    ag_survey survey = ag_store_dir_survey(&s->shelf, &arena);
+    ag_survey survey = ag_store_dir_survey(&s->dir, &arena);
     for (size_t i = survey.count; i--; ag_arena_reset(&scratch)) {
-        ag_store_info info = ag_inspect_store(&s->shelf, &survey.items[i], reads_all, &scratch);
+        ag_store_info info = ag_inspect_store(&s->dir, &survey.items[i], reads_all, &scratch);
         print_store(s, &info);
     }
     ag_arena_free(&arena);
@@ -76,18 +76,18 @@ static bool is_garbage(ag_store_state state)
 static void collect_garbage(session *s)
 {
     ag_arena arena = {0};
-    size_t drafts = ag_store_dir_sweep(&s->shelf);
-    ag_survey survey = ag_store_dir_survey(&s->shelf, &arena);
+    size_t drafts = ag_store_dir_sweep(&s->dir);
+    ag_survey survey = ag_store_dir_survey(&s->dir, &arena);
     ag_store_info_list kept = {0};
-    AG_EACH (shelved, survey) {
-        ag_store_info info = ag_inspect_store(&s->shelf, shelved, true, &arena);
-        if (is_garbage(info.state) && ag_store_dir_evict(&s->shelf, shelved->name))
+    AG_EACH (entry, survey) {
+        ag_store_info info = ag_inspect_store(&s->dir, entry, true, &arena);
+        if (is_garbage(info.state) && ag_store_dir_evict(&s->dir, entry->name))
             print_store(s, &info);
         else
             AG_APPEND(&arena, kept, info);
     }
     AG_EACH (info, kept)
-        if (s->shelf.quota && survey.size - s->size > s->shelf.quota && ag_store_dir_evict(&s->shelf, info->name.ptr))
+        if (s->dir.quota && survey.size - s->size > s->dir.quota && ag_store_dir_evict(&s->dir, info->name.ptr))
             print_store(s, info);
     ag_arena_free(&arena);
     print_total(s, "removed ");
@@ -116,9 +116,9 @@ static bool store(void *given, ag_words operands, ag_error *err)
                    (!options->where.store_directory || ag_source_stat(where.store_directory, &entry, err));
     if (is_done) {
         session s = {.is_json = options->json};
-        ag_store_dir_init(&s.shelf, where.store_directory, options->where.quota);
+        ag_store_dir_init(&s.dir, where.store_directory, options->where.quota);
         is_done = act(&s, ag_str_of(operands.items[0]), err);
-        ag_store_dir_free(&s.shelf);
+        ag_store_dir_free(&s.dir);
     }
     ag_arena_free(&arena);
     return is_done;
@@ -131,8 +131,8 @@ const ag_command ag_store_command = {
         "Shows and tidies the store directory. It is safe beside a running server.\n\n"
         "ls lists the stores, with the one used last first. verify also reads every record, and fails if a store\n"
         "is damaged. gc removes the stores that can no longer be served, and what crashes have left.",
-    .fewest_operands = 1,
-    .most_operands = 1,
+    .min_operands = 1,
+    .max_operands = 1,
     .settings_size = sizeof(settings),
     .groups = {{rows, 0}},
     .run = store,

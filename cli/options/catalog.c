@@ -1,9 +1,9 @@
 #include "catalog/catalog.h"
-#include "cli/command.h"
+#include "cli/options/option.h"
 
 #define AT(member) offsetof(ag_catalog_options, member)
 
-/* The catalog takes zero for each default, so the rows have no fallbacks. */
+/* The catalog takes zero for each default, so the rows state none. */
 const ag_option ag_catalog_option_rows[] = {
     {"store", AG_OPTION_TEXT, AT(store_directory), "DIR", NULL, "where stores are cached (~/.cache/afterglow)",
      .setting = "spark.history.store.path"},

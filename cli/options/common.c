@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "redact/masker.h"
+#include "server/api/common.h"
 #include "source/remote.h"
 #include "source/webhdfs/keytab.h"
 
@@ -20,10 +21,10 @@ const ag_option ag_common_option_rows[] = {
     {"executor-log-url", AG_OPTION_TEXT, AT(log_links.pattern), "PATTERN", NULL,
      "link to executors' logs here, with {{ATTRIBUTE}} and {{FILE_NAME}} filled in",
      .setting = "spark.history.custom.executor.log.url"},
-    {NULL, AG_OPTION_FLAG, AT(log_links.applies_to_incomplete), .fallback = "true",
+    {NULL, AG_OPTION_FLAG, AT(log_links.applies_to_incomplete), .default_value = "true",
      .setting = "spark.history.custom.executor.log.url.applyIncompleteApplication"},
     {"max-connections", AG_OPTION_NUMBER, AT(max_connections), "N", "100", "connections to remote storage at once",
-     .least = 1, .most = UINT32_MAX},
+     .min = 1, .max = UINT32_MAX},
     {NULL, AG_OPTION_FLAG, AT(uses_keytab), .setting = "spark.history.kerberos.enabled"},
     {NULL, AG_OPTION_TEXT, AT(keytab), .setting = "spark.history.kerberos.keytab"},
     {"log-format", AG_OPTION_TEXT, AT(log_format), "FORMAT", "text", "of afterglow's own log: text or json"},
@@ -44,11 +45,6 @@ bool ag_common_options_apply(ag_error *err)
         ag_log_set_json();
     else if (strcmp(ag_common.log_format, "text") != 0)
         return ag_fail(err, AG_BAD_REQUEST, "--log-format takes text or json, not \"%s\"", ag_common.log_format);
-    ag_common.api.log_links = &ag_common.log_links;
+    ag_common.api = (ag_api){ag_route_groups, .log_links = &ag_common.log_links};
     return ag_set_redaction_patterns(ag_common.redaction_pattern, ag_common.text_redaction_pattern, err);
-}
-
-void ag_common_options_free(void)
-{
-    ag_remote_end();
 }

@@ -1,8 +1,8 @@
-/* The options that every command has. They are the process's: set before a command runs, and unchanged afterwards. */
+/* The options that every command has. They are global: set before a command runs, and unchanged afterwards. */
 #pragma once
 
 #include "cli/options/option.h"
-#include "server/core/exchange.h"
+#include "server/core/request.h"
 #include "store/executor_logs.h"
 
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
     const char *keytab;
 
     ag_properties spark_settings;
-    ag_api api; /* a command copies it, and adds its catalog */
+    ag_api api; /* A command copies this, and adds its catalog. */
 } ag_common_options;
 
 extern ag_common_options ag_common;
@@ -23,4 +23,3 @@ extern const ag_option ag_common_option_rows[];
 
 /* Sets up what the options are for, once they all have their values. */
 bool ag_common_options_apply(ag_error *err);
-void ag_common_options_free(void);

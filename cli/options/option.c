@@ -87,10 +87,10 @@ static bool set_number(const ag_bound_option *option, const char *text, ag_arena
 {
     const ag_option *row = option->row;
     int64_t *number = option->member;
-    if (!ag_str_to_i64(ag_str_of(text), number) || *number < row->least)
-        return refuse(option, ag_arena_printf(arena, "a whole number from %" PRId64, row->least).ptr, text, err);
-    if (row->most && *number > row->most)
-        return refuse(option, ag_arena_printf(arena, "a number up to %" PRId64, row->most).ptr, text, err);
+    if (!ag_str_to_i64(ag_str_of(text), number) || *number < row->min)
+        return refuse(option, ag_arena_printf(arena, "a whole number from %" PRId64, row->min).ptr, text, err);
+    if (row->max && *number > row->max)
+        return refuse(option, ag_arena_printf(arena, "a number up to %" PRId64, row->max).ptr, text, err);
     return true;
 }
 

@@ -23,18 +23,18 @@ typedef enum {
 typedef struct {
     const char *name; /* without the dashes; NULL if only a setting gives it */
     ag_option_kind kind;
-    size_t offset;          /* of its member, in the group's struct */
-    const char *value_name; /* in --help: "DIR" */
-    const char *fallback;   /* as a user would type it; NULL leaves the member zero */
+    size_t offset;             /* The value's place in the group's struct. */
+    const char *value_name;    /* in --help: "DIR" */
+    const char *default_value; /* as a user would type it; NULL leaves the member zero */
     const char *help;
-    int64_t most, least; /* of a number; a `most` of 0 is no bound */
-    const char *setting; /* gives the value if the flag does not; of several, with spaces between, the first one set */
-    bool is_secret;      /* so its value is never shown */
+    int64_t max, min;    /* These bound a number. A `max` of 0 is no bound. */
+    const char *setting; /* Spark's settings for it, with spaces between. The first that is set counts. */
+    bool is_secret;      /* Its value is never shown. */
 } ag_option;
 
 typedef struct {
     const ag_option *rows; /* ends with a zeroed row */
-    size_t offset;         /* of the group's struct, in the command's settings */
+    size_t offset;         /* The place of the group's struct in the command's settings. */
 } ag_option_group;
 
 /* A row with its place in a command's settings, and what was put there. */
@@ -42,7 +42,7 @@ typedef struct {
     const ag_option *row;
     void *member;
     const char *text;           /* as it was given; NULL if it has its default */
-    const ag_property *setting; /* that gave it, unless the flag did */
+    const ag_property *setting; /* NULL unless a setting gave the value. */
 } ag_bound_option;
 
 /* The text is NULL for a flag. It must last as long as the settings. */
@@ -50,3 +50,19 @@ bool ag_option_set(ag_bound_option *option, const char *text, ag_arena *arena, a
 
 /* Does nothing if the flag was given, or none of the row's settings has a value. */
 bool ag_option_set_from(ag_bound_option *option, const ag_properties *settings, ag_arena *arena, ag_error *err);
+
+/* A parsed command line. Spark's settings fill in the options that it does not give. */
+typedef struct {
+    struct {
+        ag_bound_option *items;
+        size_t count;
+    } options;
+    void *settings;
+    ag_words operands;
+    const ag_property *operand_setting; /* NULL unless a setting gave the operand. */
+    ag_arena *arena;
+} ag_invocation;
+
+/* The options of every command that scans log directories, of those that also build stores, and of a server alone. The
+ * struct of each group is an ag_catalog_options. */
+extern const ag_option ag_catalog_option_rows[], ag_building_option_rows[], ag_serving_option_rows[];

@@ -68,9 +68,9 @@ const ag_option ag_security_option_rows[] = {
     {"allow-actions", AG_OPTION_FLAG, AT(policy.allows_actions), NULL, NULL,
      "let admins re-index, and make, restore and dispose of savepoints"},
 
-    {NULL, AG_OPTION_TEXT, AT(headers.xss_protection), .fallback = "1; mode=block",
+    {NULL, AG_OPTION_TEXT, AT(headers.xss_protection), .default_value = "1; mode=block",
      .setting = "spark.ui.xXssProtection"},
-    {NULL, AG_OPTION_FLAG, AT(headers.forbids_sniffing), .fallback = "true",
+    {NULL, AG_OPTION_FLAG, AT(headers.forbids_sniffing), .default_value = "true",
      .setting = "spark.ui.xContentTypeOptions.enabled"},
     {NULL, AG_OPTION_TEXT, AT(headers.strict_transport), .setting = "spark.ui.strictTransportSecurity"},
     {NULL, AG_OPTION_TEXT, AT(headers.framing_from), .setting = "spark.ui.allowFramingFrom"},

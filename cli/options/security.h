@@ -2,10 +2,10 @@
 #pragma once
 
 #include "cli/options/option.h"
-#include "server/core/access.h"
+#include "server/core/caller.h"
 #include "server/http/options.h"
 
-/* As they were given. */
+/* The options as they were given. */
 typedef struct {
     ag_policy policy;
     ag_identity_options identity;

@@ -7,7 +7,7 @@
 
 enum { MAX_FILE = 1 << 20, MAX_VALUE = 1 << 20, MAX_REFERENCES = 100 };
 
-static const char *usual_file(ag_arena *arena)
+static const char *default_file(ag_arena *arena)
 {
     const char *directory = getenv("SPARK_CONF_DIR"), *home = getenv("SPARK_HOME"), *path;
     if (directory && *directory)
@@ -65,7 +65,7 @@ bool ag_spark_settings_read(const char **file, ag_words assignments, ag_arena *a
 {
     const char *variable = "SPARK_HISTORY_OPTS";
     if (!*file)
-        *file = usual_file(arena);
+        *file = default_file(arena);
     if (*file && !read_file(*file, arena, settings, err))
         return false;
     if (!ag_properties_parse_options(ag_str_of(getenv(variable)), variable, arena, settings, err))

@@ -16,18 +16,18 @@ ag_range ag_param_window(const ag_request *request)
     return (ag_range){ag_param_number(request, "from"), ag_param_number(request, "to")};
 }
 
-bool ag_param_within(ag_request *request, const char *name, int64_t least, int64_t most, int64_t *value)
+bool ag_param_within(ag_request *request, const char *name, int64_t min, int64_t max, int64_t *value)
 {
     *value = ag_param_number(request, name);
     if (*value == -1 && request->export) { /* an export has no largest page */
         *value = INT64_MAX;
         return true;
     }
-    return (*value >= least && *value <= most) ||
+    return (*value >= min && *value <= max) ||
            ag_fail(&request->err, AG_BAD_REQUEST,
                    "Bad value for parameter \"%s\".  Expected an integer from %" PRId64 " to %" PRId64
                    ", got \"%" PRId64 "\"",
-                   name, least, most, *value);
+                   name, min, max, *value);
 }
 
 bool ag_read_path_item(ag_request *request, const ag_item_kind *kind, ag_item_record *record)

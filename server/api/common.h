@@ -20,10 +20,12 @@ enum { AG_MAX_BINS = 2000, AG_MAX_PAGE_LENGTH = 10000 };
         "length", AG_PARAM_LENGTH, "100", "How many to give, up to 10000; in an export, -1 for all" \
     }
 
+extern const ag_route *const ag_route_groups[]; /* The route table, from routes.c. */
+
 extern const ag_type ag_direction_type;
-#define AG_ORDER_PARAM(fallback)                                                            \
-    {                                                                                       \
-        "order", AG_PARAM_CHOICE, fallback, "The direction of the sort", &ag_direction_type \
+#define AG_ORDER_PARAM(default_value)                                                            \
+    {                                                                                            \
+        "order", AG_PARAM_CHOICE, default_value, "The direction of the sort", &ag_direction_type \
     }
 
 ag_app_reader ag_app_reader_of(ag_request *request);
@@ -31,7 +33,7 @@ ag_app_reader ag_app_reader_of(ag_request *request);
 ag_range ag_param_window(const ag_request *request);
 
 /* These two refuse the request when they return false. */
-bool ag_param_within(ag_request *request, const char *name, int64_t least, int64_t most, int64_t *value);
+bool ag_param_within(ag_request *request, const char *name, int64_t min, int64_t max, int64_t *value);
 bool ag_read_path_item(ag_request *request, const ag_item_kind *kind, ag_item_record *record);
 
 /* Prints a value of the route's reply type, and returns true. */

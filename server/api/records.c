@@ -11,13 +11,13 @@ bool ag_read_by_id(ag_request *request, ag_table table, void *record, const char
 /* `print_next` returns false when there is no more. What it reads for one item is dropped before the next. */
 static void print_array(ag_request *request, int64_t length, bool (*print_next)(ag_request *, void *), void *context)
 {
-    ag_arena for_item = {0}, *usual = request->reader.arena;
+    ag_arena for_item = {0}, *outer = request->reader.arena;
     request->reader.arena = &for_item;
     ag_json_begin_array(&request->json);
     for (int64_t count = 0; count != length && ag_reply_flush(request) && print_next(request, context); count++)
         ag_arena_reset(&for_item);
     ag_json_end_array(&request->json);
-    request->reader.arena = usual;
+    request->reader.arena = outer;
     ag_arena_free(&for_item);
 }
 

@@ -14,7 +14,7 @@
 /* Reads the record whose key is the route's first number, or refuses with `unknown` followed by that number. */
 bool ag_read_by_id(ag_request *request, ag_table table, void *record, const char *unknown);
 
-/* Prints a record, or declines to. */
+/* Prints a record, unless a filter leaves it out. */
 typedef void ag_record_printer(ag_request *request, void *record, void *context);
 
 /* Prints an array of up to `length` records of the scan (negative: all), and ends the scan. Without a printer, each is

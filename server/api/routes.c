@@ -1,5 +1,5 @@
 /* The route table: the rows of every resource's file, in the order in which the OpenAPI document shows them. */
-#include "server/core/route.h"
+#include "server/api/common.h"
 
 /* clang-format off */
 #define GROUPS(X) \

@@ -8,9 +8,9 @@
 #include "base/map.h"
 #include "base/thread.h"
 
-enum { KEPT_MILLIS = 60000, MAX_KEPT_BYTES = 4 << 20, MAX_NAME = 256, MAX_ENTRY = 64 << 20 };
+enum { CACHE_MILLIS = 60000, MAX_CACHE_BYTES = 4 << 20, MAX_NAME = 256, MAX_ENTRY = 64 << 20 };
 
-/* All of it is forgotten at once. A value is the names of the user's groups, with colons between. */
+/* The cache expires as a whole. A value is the names of the user's groups, with colons between. */
 static struct {
     pthread_mutex_t lock;
     ag_map by_user;
@@ -61,10 +61,10 @@ static ag_str ask_system(const char *user, ag_arena *arena)
     return joined;
 }
 
-static ag_str recall(ag_str user, ag_arena *arena)
+static ag_str find_cached(ag_str user, ag_arena *arena)
 {
     pthread_mutex_lock(&cache.lock);
-    if (ag_monotonic() - cache.since > KEPT_MILLIS || cache.arena.held > MAX_KEPT_BYTES) {
+    if (ag_monotonic() - cache.since > CACHE_MILLIS || cache.arena.held > MAX_CACHE_BYTES) {
         ag_map_free(&cache.by_user);
         ag_arena_free(&cache.arena);
         cache.since = ag_monotonic();
@@ -74,7 +74,7 @@ static ag_str recall(ag_str user, ag_arena *arena)
     return names;
 }
 
-static void remember(ag_str user, ag_str names)
+static void add_to_cache(ag_str user, ag_str names)
 {
     pthread_mutex_lock(&cache.lock);
     ag_map_put(&cache.by_user, ag_arena_str(&cache.arena, user))->value = (void *)ag_arena_str(&cache.arena, names).ptr;
@@ -86,10 +86,10 @@ ag_str_list ag_system_groups(ag_str user, ag_arena *arena)
     ag_str_list groups = {0};
     if (!user.len || user.len > MAX_NAME || memchr(user.ptr, '\0', user.len))
         return groups;
-    ag_str names = recall(user, arena);
+    ag_str names = find_cached(user, arena);
     if (!names.ptr) {
         names = ask_system(ag_arena_str(arena, user).ptr, arena);
-        remember(user, names);
+        add_to_cache(user, names);
     }
     for (ag_str name; ag_str_split(&names, ':', &name);)
         if (name.len)

@@ -4,8 +4,8 @@
 #include <event2/http.h>
 
 #include "base/url.h"
+#include "server/auth/headers.h"
 #include "server/auth/network.h"
-#include "server/http/headers.h"
 
 enum { MAX_HOST_LENGTH = 255 };
 

@@ -7,11 +7,11 @@
 #include "base/base64.h"
 #include "base/clock.h"
 #include "base/files.h"
-#include "server/http/headers.h"
+#include "server/auth/headers.h"
 
 struct ag_identity {
     const ag_identity_options *options;
-    pthread_rwlock_t lock; /* of the keys */
+    pthread_rwlock_t lock; /* Guards the keys. */
     ag_keys keys;
 };
 
@@ -99,7 +99,7 @@ static bool is_repeated(struct evhttp_request *request, const char *name, ag_are
     return true;
 }
 
-/* Returns whether the proxy's headers settle the matter. */
+/* Returns true if the proxy's headers name the user or must be refused, so that no token is looked for. */
 static bool read_proxy_headers(const ag_identity_options *options, struct evhttp_request *request, ag_arena *arena,
                                ag_caller *caller)
 {

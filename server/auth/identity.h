@@ -32,12 +32,12 @@ void ag_identity_free(ag_identity *identity); /* accepts NULL */
 /* Reads the keys again. After a failure the old ones go on. */
 bool ag_identity_reload(ag_identity *identity, ag_error *err);
 
-/* The quick part, for the event loop. It fills in the caller from a proxy's headers, or else returns the token that is
- * still to be verified, if there is one. The caller's address is set already. Texts go into the arena. */
+/* This is quick enough for the event loop. It fills in the caller from a proxy's headers, or else returns the token
+ * that is still to be verified, if there is one. The caller's address is set already. Texts go into the arena. */
 ag_str ag_identity_read(const ag_identity *identity, struct evhttp_request *request, ag_arena *arena,
                         ag_caller *caller);
 
-/* The slow part, for any thread. */
+/* This is slow, so a worker calls it. */
 void ag_identity_verify(ag_identity *identity, ag_str token, ag_arena *arena, ag_caller *caller);
 
 /* Adds the WWW-Authenticate headers of a 401. */

@@ -14,7 +14,7 @@ typedef struct {
     ag_str secret;
     EVP_PKEY *public_key;
     ag_str id, algorithm;  /* present if a key set states them */
-    bool allows_no_expiry; /* JWSFilter's secret does, as in Spark */
+    bool allows_no_expiry; /* As in Spark, tokens for JWSFilter's secret need not expire. */
 } ag_token_key;
 
 typedef struct {

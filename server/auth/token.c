@@ -142,7 +142,7 @@ static ag_str_list texts_of(json_object *claim, ag_arena *arena)
 static const char *check_audience(json_object *claims, const ag_token_rules *rules, ag_arena *arena)
 {
     ag_str_list audiences = texts_of(json_object_object_get(claims, "aud"), arena);
-    if (!rules->audience) /* or a token that the same issuer made for any other service would do here */
+    if (!rules->audience) /* A token that the same issuer made for another service must not pass here. */
         return audiences.count && !rules->is_lenient ? "The token has an audience, and the server no --jwt-audience."
                                                      : NULL;
     AG_EACH (audience, audiences)

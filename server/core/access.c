@@ -1,9 +1,7 @@
 #include "server/core/access.h"
 
 #include "base/log.h"
-#include "catalog/listing/examine.h"
 #include "catalog/listing/outcome.h"
-#include "server/core/leases.h"
 #include "server/core/router.h"
 
 enum { MAX_LOGGED_NAME = 256 };
@@ -30,19 +28,19 @@ static bool is_listed(const ag_caller *caller, ag_str users, ag_str groups)
 
 static bool is_admin(const ag_request *request)
 {
-    const ag_policy *policy = request->policy;
+    const ag_policy *policy = &request->api->policy;
     return request->caller.is_local ||
            is_listed(&request->caller, ag_str_of(policy->admins), ag_str_of(policy->admin_groups));
 }
 
 bool ag_access_sees_all(const ag_request *request)
 {
-    return !request->policy->has_acls || request->is_admin;
+    return !request->api->policy.has_acls || request->is_admin;
 }
 
 bool ag_access_may_change(const ag_request *request)
 {
-    return request->caller.is_local || (request->policy->allows_actions && request->is_admin);
+    return request->caller.is_local || (request->api->policy.allows_actions && request->is_admin);
 }
 
 static bool is_owner(const ag_caller *caller, const ag_log_head *head)
@@ -66,20 +64,15 @@ bool ag_access_deny(ag_request *request)
 static void find_groups(ag_request *request)
 {
     ag_caller *caller = &request->caller;
-    if (caller->user.ptr && !caller->has_own_groups && !caller->groups.count && request->policy->groups_of)
-        caller->groups = request->policy->groups_of(caller->user, &request->arena);
-}
-
-static bool downloads_all(const ag_request *request)
-{
-    return !request->policy->needs_identity || request->is_admin;
+    if (caller->user.ptr && !caller->has_own_groups && !caller->groups.count && request->api->policy.groups_of)
+        caller->groups = request->api->policy.groups_of(caller->user, &request->arena);
 }
 
 bool ag_access_may_download(ag_request *request, const ag_log_head *head)
 {
-    if (downloads_all(request) || is_owner(&request->caller, head))
+    if (!request->api->policy.needs_identity || request->is_admin || is_owner(&request->caller, head))
         return true;
-    if (head->acls.admin_groups.len) /* without ACLs, they have not been looked up yet */
+    if (head->acls.admin_groups.len) /* Without ACLs, the caller's groups have not been looked up yet. */
         find_groups(request);
     return is_listed(&request->caller, head->acls.admins, head->acls.admin_groups);
 }
@@ -91,9 +84,9 @@ static bool deny_download(ag_request *request)
                      AG_FMT(request->caller.user));
 }
 
-static void find_standing(ag_request *request)
+static void resolve_admin(ag_request *request)
 {
-    if (request->policy->has_acls || request->policy->admin_groups)
+    if (request->api->policy.has_acls || request->api->policy.admin_groups)
         find_groups(request);
     request->is_admin = is_admin(request);
 }
@@ -113,13 +106,13 @@ static bool apply_do_as(ag_request *request)
     caller->user = asked->value;
     caller->groups = (ag_str_list){0};
     caller->has_own_groups = false;
-    find_standing(request);
+    resolve_admin(request);
     return true;
 }
 
 static bool admit_change(ag_request *request)
 {
-    if (!request->policy->allows_actions)
+    if (!request->api->policy.allows_actions)
         return ag_refuse(request, 403, "This server is read-only: it was started without --allow-actions.");
     if (request->caller.is_cross_site)
         return ag_refuse(request, 403, "A change cannot be asked for from another site's page.");
@@ -133,10 +126,10 @@ bool ag_access_admit(ag_request *request)
     bool changes = route->method != AG_GET;
     if (route->access == AG_NOBODY)
         return ag_fail(&request->err, AG_IO, "the route %s states no access rule", route->path);
-    find_standing(request);
+    resolve_admin(request);
     if (caller->is_local || (route->access == AG_ANYONE && !changes))
         return true;
-    if (request->policy->has_acls ? !caller->user.len : request->policy->needs_identity && !caller->user.ptr)
+    if (request->api->policy.has_acls ? !caller->user.len : request->api->policy.needs_identity && !caller->user.ptr)
         return ag_refuse(request, 401, "%.*s",
                          AG_FMT(ag_str_or(caller->problem, AG_STR("The request names no user."))));
     if (!apply_do_as(request) || (changes && !admit_change(request)))
@@ -239,7 +232,7 @@ static bool is_in_path(const ag_request *request, const ag_listed_log *log)
     return !request->attempt_id.ptr || ag_same_attempt_id(request->attempt_id, log->head.attempt_id);
 }
 
-/* True if the path names no listed attempt, too: the resource words that 404. */
+/* Also true if the path names no listed attempt, since the resource has its own 404 for that. */
 static bool may_download_path(ag_request *request)
 {
     const ag_listed_app *app = ag_access_app(request, request->app_id);
@@ -264,14 +257,9 @@ bool ag_access_check_path(ag_request *request)
     return is_permitted;
 }
 
-bool ag_access_logs(ag_request *request, ag_logs *logs)
+const ag_listed_app *ag_access_downloadable(ag_request *request)
 {
-    const ag_listed_app *app = permitted_part(request, ag_access_app(request, request->app_id), ag_access_may_download);
-    if (ag_app_logs_on_disk(app, request->attempt_id, &request->arena, logs, &request->err))
-        return logs->count || ag_fail(&request->err, AG_NOT_FOUND, "no such app: %.*s", AG_FMT(request->app_id));
-    if (request->err.code == AG_NOT_FOUND) /* It may have been renamed or replaced since the last walk. */
-        ag_await_rescan(request, request->app_id);
-    return false;
+    return permitted_part(request, ag_access_app(request, request->app_id), ag_access_may_download);
 }
 
 ag_unreadable_log_list ag_access_unreadable(ag_request *request)
@@ -286,7 +274,7 @@ int64_t ag_access_abandoned_before(const ag_request *request)
     return ag_abandoned_before(ag_catalog_listing(request->catalog));
 }
 
-void ag_access_record(const ag_request *request, ag_str target, int status)
+void ag_access_log_change(const ag_request *request)
 {
     const ag_caller *caller = &request->caller;
     if (!request->route || request->route->method == AG_GET || request->method != request->route->method ||
@@ -299,7 +287,7 @@ void ag_access_record(const ag_request *request, ag_str target, int status)
     ag_log_message(AG_INFO, "action by %.*s%s%.*s from %.*s answered %d: %s %.*s%.*s", AG_FMT(real),
                    real.ptr ? " as " : "",
                    AG_FMT(ag_str_cut(caller->user.len ? caller->user : AG_STR("nobody"), MAX_LOGGED_NAME)),
-                   AG_FMT(caller->address), status, ag_method_name(request->route->method), AG_FMT(ag_path_of(target)),
-                   AG_FMT(ag_buf_str(&params)));
+                   AG_FMT(caller->address), request->status, ag_method_name(request->route->method),
+                   AG_FMT(ag_path_of(request->target)), AG_FMT(ag_buf_str(&params)));
     ag_buf_free(&params);
 }

@@ -1,24 +1,18 @@
 #include "server/core/export.h"
 
-#include "server/core/params.h"
 #include "server/core/router.h"
 #include "server/export/accept.h"
 
-const ag_param *const ag_export_params = AG_PARAMS(
-    {"format", AG_PARAM_CHOICE, NULL, "Gives the rows in this format, whatever Accept says", &ag_export_format_type},
-    {"list", AG_PARAM_TEXT, NULL, "In an export, the list whose items are the rows"},
-    {"schemaOnly", AG_PARAM_FLAG, "false", "An export without rows, for which the application need not exist"});
-
-struct ag_reply_export {
-    ag_tap tap; /* first, so that its function finds the rest */
+typedef struct ag_reply_export {
+    ag_tap tap; /* It comes first, so that its callback can cast it to this struct. */
     ag_request *request;
     ag_export_format format;
     const ag_type *row_type;
-    ag_shape reply;   /* a struct, which for a reply that is a list has that as its one member */
-    ag_str list;      /* the path to the rows in it */
-    bool is_streamed; /* the resource may print the rows one by one */
+    ag_shape reply;   /* Always a struct. A reply that is a list is its only member. */
+    ag_str list;      /* The dotted path to the rows in the reply. */
+    bool is_streamed; /* The resource may print the rows one by one. */
     ag_export export;
-};
+} ag_reply_export;
 
 /* ---- which rows a route has ---- */
 
@@ -134,19 +128,15 @@ static bool choose_list(ag_reply_export *plan, ag_str given)
     return refuse_list(request, lists, given);
 }
 
-static bool is_negotiated(const ag_request *request)
-{
-    return takes_export_params(request->route) && !ag_param_text(request, "format").ptr &&
-           (ag_export_row_type(request->route) || ag_param_text(request, "list").ptr);
-}
-
 bool ag_reply_export_plan(ag_request *request)
 {
     if (!takes_export_params(request->route))
         return true;
     if (!ag_params_check(request, ag_export_params))
         return false;
-    ag_export_format format = is_negotiated(request)
+    request->varies_by_accept = !ag_param_text(request, "format").ptr &&
+                                (ag_export_row_type(request->route) || ag_param_text(request, "list").ptr);
+    ag_export_format format = request->varies_by_accept
                                   ? ag_accepted_format(request->accept)
                                   : (ag_export_format)ag_or(ag_param_number(request, "format"), AG_AS_JSON);
     if (format == AG_AS_JSON)
@@ -162,7 +152,7 @@ bool ag_reply_export_plan(ag_request *request)
     return true;
 }
 
-bool ag_reply_export_is_empty(const ag_request *request)
+bool ag_wants_schema_only(const ag_request *request)
 {
     return request->export && ag_param_flag(request, "schemaOnly");
 }
@@ -170,7 +160,7 @@ bool ag_reply_export_is_empty(const ag_request *request)
 /* "/api/v1/applications/app-1/stages/3/0/taskList?format=csv" is "app-1-stages-3-0-taskList.csv". */
 static ag_str file_name(ag_request *request)
 {
-    ag_str path, target = request->exchange->target;
+    ag_str path, target = request->target;
     ag_str_split(&target, '?', &path);
     path = ag_str_from(path, request->app_id.ptr ? strlen(AG_API_ROOT "/applications/") : strlen(AG_API_ROOT "/"));
     ag_str list = ag_param_text(request, "list");
@@ -181,19 +171,9 @@ static ag_str file_name(ag_request *request)
     return name;
 }
 
-void ag_reply_export_describe(ag_request *request, ag_reply_head *head)
-{
-    head->varies_by_accept = is_negotiated(request);
-    if (!request->export || request->status != 200)
-        return;
-    head->media_type = ag_writer_of(request->export->format)->media_type;
-    if (!head->varies_by_accept)
-        head->suggested_name = file_name(request);
-}
-
 /* ---- the rows ---- */
 
-/* The failure is the reader's, since that stops every resource. */
+/* A failure is recorded in the reader, because that stops every resource. */
 static void add_rows(ag_reply_export *plan, const void *rows, size_t count)
 {
     ag_error *err = &plan->request->reader.err;
@@ -226,23 +206,25 @@ void ag_reply_export_begin(ag_request *request)
     ag_export_begin(&plan->export, plan->format, plan->row_type);
     plan->tap.take = take;
     request->json.tap = &plan->tap;
-}
-
-ag_buf *ag_reply_export_body(ag_request *request)
-{
-    if (request->status != 200)
-        return &request->json.out;
-    request->json.out.len = 0; /* the brackets and keys around the rows */
-    return &request->export->export.json.out;
+    request->rows = &plan->export.json.out;
+    request->media_type = ag_writer_of(plan->format)->media_type;
+    if (!request->varies_by_accept)
+        request->suggested_name = file_name(request);
 }
 
 void ag_reply_export_end(ag_request *request)
 {
     ag_export *export = &request->export->export;
     ag_export_end(export);
-    ag_buf *body = ag_reply_export_body(request), rest = *body;
-    *body = request->json.out;
-    request->json.out = rest;
+    if (request->status == 200) {
+        ag_buf rest = export->json.out;
+        export->json.out = request->json.out;
+        request->json.out = rest;
+    } else { /* Any other status comes with JSON. */
+        request->media_type = AG_JSON_MEDIA_TYPE;
+        request->suggested_name = AG_NO_STR;
+    }
+    request->rows = NULL;
     request->json.tap = NULL;
     ag_export_free(export);
 }

@@ -1,14 +1,14 @@
 #include "server/core/leases.h"
 
-#include "server/core/exchange.h"
+#include "server/core/access.h"
 
-/* Each awaited loan counts down once, and so does the end of the run. The last of them takes the count below zero. */
-static void count_down(ag_exchange *exchange)
+/* Each awaited lease counts down once, and so does the end of the run. The last of them takes the count below zero. */
+static void count_down(ag_request *request)
 {
-    if (--exchange->loans.unanswered >= 0)
+    if (--request->awaited_leases >= 0)
         return;
-    exchange->loans.unanswered = 0;
-    exchange->wake(exchange);
+    request->awaited_leases = 0;
+    request->transport->wake(request);
 }
 
 static void on_wake(ag_lease *lease)
@@ -16,74 +16,72 @@ static void on_wake(ag_lease *lease)
     count_down(lease->context);
 }
 
-static ag_loan *find_loan(const ag_loans *loans, ag_str app_id, ag_str attempt_id, bool needs_store)
+static ag_extra_lease *find_lease(const ag_request *request, ag_str app_id, ag_str attempt_id, bool needs_store)
 {
-    for (ag_loan *loan = loans->first; loan; loan = loan->next)
-        if (!loan->is_rescan && loan->lease.needs_store == needs_store && ag_str_eq(loan->lease.app_id, app_id) &&
-            ag_same_attempt_id(loan->lease.attempt_id, attempt_id))
-            return loan;
+    for (ag_extra_lease *extra = request->extra_leases; extra; extra = extra->next)
+        if (!extra->is_rescan && extra->lease.needs_store == needs_store && ag_str_eq(extra->lease.app_id, app_id) &&
+            ag_same_attempt_id(extra->lease.attempt_id, attempt_id))
+            return extra;
     return NULL;
 }
 
-static ag_loan *add_loan(ag_request *request, ag_str app_id, ag_str attempt_id, bool needs_store)
+static ag_extra_lease *add_lease(ag_request *request, ag_str app_id, ag_str attempt_id, bool needs_store)
 {
     ag_arena *arena = &request->arena;
-    ag_loans *loans = &request->exchange->loans;
-    ag_loan *loan = AG_ARENA_NEW(arena, ag_loan, 1);
-    loan->lease = (ag_lease){ag_arena_str(arena, app_id), ag_arena_str(arena, attempt_id), needs_store, on_wake,
-                             request->exchange};
-    loan->next = loans->first;
-    return loans->first = loan;
+    ag_extra_lease *extra = AG_ARENA_NEW(arena, ag_extra_lease, 1);
+    extra->lease =
+        (ag_lease){ag_arena_str(arena, app_id), ag_arena_str(arena, attempt_id), needs_store, on_wake, request};
+    extra->next = request->extra_leases;
+    return request->extra_leases = extra;
 }
 
-static void ask(ag_request *request, ag_loan *loan, bool (*ask_catalog)(ag_catalog *, ag_lease *))
+static void ask_for(ag_request *request, ag_extra_lease *extra, bool (*ask_catalog)(ag_catalog *, ag_lease *))
 {
-    ag_loans *loans = &request->exchange->loans;
-    loans->unanswered++;
-    loan->is_awaited = !ask_catalog(request->catalog, &loan->lease);
-    if (!loan->is_awaited)
-        loans->unanswered--;
+    request->awaited_leases++;
+    extra->is_awaited = !ask_catalog(request->catalog, &extra->lease);
+    if (!extra->is_awaited)
+        request->awaited_leases--;
 }
 
-static ag_loan *take_loan(ag_request *request, ag_str app_id, ag_str attempt_id, bool needs_store)
+static ag_extra_lease *acquire(ag_request *request, ag_str app_id, ag_str attempt_id, bool needs_store)
 {
-    ag_loan *loan = add_loan(request, app_id, attempt_id, needs_store);
+    ag_extra_lease *extra = add_lease(request, app_id, attempt_id, needs_store);
     if (needs_store && !ag_access_sees_all(request) && !ag_access_attempt(request, app_id, attempt_id)) {
-        ag_fail(&loan->lease.err, AG_NOT_FOUND, "no such app: %.*s", AG_FMT(app_id));
-        return loan;
+        ag_fail(&extra->lease.err, AG_NOT_FOUND, "no such app: %.*s", AG_FMT(app_id));
+        return extra;
     }
-    ask(request, loan, ag_catalog_acquire);
-    return loan;
+    ask_for(request, extra, ag_catalog_acquire);
+    return extra;
 }
 
-ag_loan *ag_borrow(ag_request *request, ag_str app_id, ag_str attempt_id, bool needs_store)
+ag_extra_lease *ag_take_lease(ag_request *request, ag_str app_id, ag_str attempt_id, bool needs_store)
 {
-    ag_loan *loan = find_loan(&request->exchange->loans, app_id, attempt_id, needs_store);
-    if (!loan)
-        loan = take_loan(request, app_id, attempt_id, needs_store);
-    if (loan->is_awaited)
+    ag_extra_lease *extra = find_lease(request, app_id, attempt_id, needs_store);
+    if (!extra)
+        extra = acquire(request, app_id, attempt_id, needs_store);
+    if (extra->is_awaited)
         return NULL;
-    if (loan->lease.store && !ag_access_may_view(request, &ag_store_meta_of(loan->lease.store)->head)) {
-        ag_catalog_release(request->catalog, &loan->lease, false); /* It is of another log than the listed one. */
-        ag_fail(&loan->lease.err, AG_NOT_FOUND, "no such app: %.*s", AG_FMT(app_id));
+    if (extra->lease.store && !ag_access_may_view(request, &ag_store_meta_of(extra->lease.store)->head)) {
+        ag_catalog_release(request->catalog, &extra->lease, false); /* It is of another log than the listed one. */
+        ag_fail(&extra->lease.err, AG_NOT_FOUND, "no such app: %.*s", AG_FMT(app_id));
     }
-    loan->reader.store = loan->lease.store;
-    loan->reader.arena = &request->arena;
-    loan->reader.log_links = request->reader.log_links;
-    return loan;
+    extra->reader.store = extra->lease.store;
+    extra->reader.arena = &request->arena;
+    extra->reader.log_links = request->reader.log_links;
+    return extra;
 }
 
 bool ag_await_rescan(ag_request *request, ag_str app_id)
 {
-    ag_loan *loan = request->exchange->loans.first;
-    while (loan && !loan->is_rescan)
-        loan = loan->next;
-    if (!loan) {
-        loan = add_loan(request, app_id, AG_NO_STR, false);
-        loan->is_rescan = true;
-        ask(request, loan, ag_catalog_begin_rescan);
+    ag_extra_lease *extra = request->extra_leases;
+    while (extra && !extra->is_rescan)
+        extra = extra->next;
+    if (!extra) {
+        extra = add_lease(request, app_id, AG_NO_STR, false);
+        extra->is_rescan = true;
+        ask_for(request, extra, ag_catalog_begin_rescan);
     }
-    return !loan->is_awaited;
+    return !extra->is_awaited;
 }
 
 bool ag_await_first_scan(ag_request *request, const ag_view *view)
@@ -91,29 +89,28 @@ bool ag_await_first_scan(ag_request *request, const ag_view *view)
     return !view->is_partial || ag_await_rescan(request, AG_NO_STR);
 }
 
-bool ag_loans_await(ag_exchange *exchange)
+bool ag_park_for_extra_leases(ag_request *request)
 {
     bool must_wait = false;
-    for (ag_loan *loan = exchange->loans.first; loan; loan = loan->next) {
-        must_wait |= loan->is_awaited;
-        loan->is_awaited = false; /* by the time of the next run */
+    for (ag_extra_lease *extra = request->extra_leases; extra; extra = extra->next) {
+        must_wait |= extra->is_awaited;
+        extra->is_awaited = false; /* It will have been granted by the next run. */
     }
     if (must_wait)
-        count_down(exchange);
+        count_down(request);
     return must_wait;
 }
 
-bool ag_loans_return(ag_exchange *exchange)
+bool ag_release_extra_leases(ag_request *request)
 {
-    ag_request *request = &exchange->request;
     bool are_sound = true;
-    for (ag_loan *loan = exchange->loans.first; loan; loan = loan->next) {
-        if (loan->reader.err.code) {
-            request->err = request->reader.err = loan->reader.err;
+    for (ag_extra_lease *extra = request->extra_leases; extra; extra = extra->next) {
+        if (extra->reader.err.code) {
+            request->err = request->reader.err = extra->reader.err;
             are_sound = false;
         }
-        ag_catalog_release(request->catalog, &loan->lease, loan->reader.err.code == AG_CORRUPT);
+        ag_catalog_release(request->catalog, &extra->lease, extra->reader.err.code == AG_CORRUPT);
     }
-    exchange->loans.first = NULL;
+    request->extra_leases = NULL;
     return are_sound;
 }

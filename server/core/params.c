@@ -1,9 +1,14 @@
-#include "server/core/params.h"
-
+/* Checks and reads the parameters of a request by its route's rows. */
 #include <math.h>
 
 #include "base/clock.h"
-#include "server/core/export.h"
+#include "server/core/route.h"
+#include "server/export/export.h"
+
+const ag_param *const ag_export_params = AG_PARAMS(
+    {"format", AG_PARAM_CHOICE, NULL, "Gives the rows in this format, whatever Accept says", &ag_export_format_type},
+    {"list", AG_PARAM_TEXT, NULL, "In an export, the list whose items are the rows"},
+    {"schemaOnly", AG_PARAM_FLAG, "false", "An export without rows, for which the application need not exist"});
 
 const ag_param *ag_param_row(const ag_param *rows, const char *name)
 {
@@ -21,7 +26,7 @@ static const ag_param *row_named(const ag_request *request, const char *name)
     return row;
 }
 
-/* An empty value is as good as none. */
+/* An empty value counts as no value. */
 static bool gives(const ag_str_entry *entry, const ag_param *row)
 {
     return entry->value.len && ag_str_is(entry->key, row->name);
@@ -32,7 +37,7 @@ static ag_str text_of(const ag_request *request, const ag_param *row)
     AG_EACH (entry, request->query)
         if (gives(entry, row))
             return entry->value;
-    return ag_str_of(row->fallback);
+    return ag_str_of(row->default_value);
 }
 
 static bool parse_choice(const ag_type *choices, ag_str text, int64_t *value)
@@ -60,7 +65,7 @@ static bool parse_number(const ag_param *row, ag_str text, int64_t *value)
     }
 }
 
-/* As Java reads a double, with spaces around it and perhaps a suffix, but only a finite one from 0. */
+/* Reads a double as Java does, with spaces around it and perhaps a suffix. It must be finite and not negative. */
 static bool parse_quantile(ag_arena *arena, ag_str text, double *value)
 {
     text = ag_str_trim(text);
@@ -113,7 +118,7 @@ static ag_str describe_expected(ag_arena *arena, const ag_param *row)
 
 static bool check_value(ag_request *request, const ag_param *row, ag_str text)
 {
-    if (row->kind == AG_PARAM_TEXT || row->kind == AG_PARAM_FLAG) /* to Spark, a flag is false unless it is true */
+    if (row->kind == AG_PARAM_TEXT || row->kind == AG_PARAM_FLAG) /* To Spark, any flag but true is false. */
         return true;
     int64_t number;
     if (row->kind == AG_PARAM_QUANTILES ? parse_quantiles(&request->arena, text, &(ag_f64_list){0}, &text)
@@ -175,7 +180,7 @@ uint32_t ag_param_set(const ag_request *request, const char *name)
     AG_EACH (entry, request->query)
         if (gives(entry, row))
             set |= bit_of(row, entry->value);
-    return set || !row->fallback ? set : bit_of(row, ag_str_of(row->fallback));
+    return set || !row->default_value ? set : bit_of(row, ag_str_of(row->default_value));
 }
 
 ag_f64_list ag_param_quantiles(ag_request *request, const char *name)

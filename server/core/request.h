@@ -1,72 +1,108 @@
-/* What a resource sees: a parsed request, a store, and a JSON writer. It never sees the network. */
+/* One request and its reply. A resource reads the request and a store, writes JSON, and never sees the network.
+ * lifecycle.h describes the steps that a request goes through. */
 #pragma once
 
+#include <stdatomic.h>
+
+#include "catalog/catalog.h"
 #include "server/core/caller.h"
 #include "store/reader.h"
 
-typedef struct ag_catalog ag_catalog;
-typedef struct ag_exchange ag_exchange;
-typedef struct ag_policy ag_policy;
-typedef struct ag_reply_export ag_reply_export;
+#define AG_JSON_MEDIA_TYPE "application/json"
+#define AG_TEXT_MEDIA_TYPE "text/plain;charset=utf-8"
+
+enum { AG_REPLY_PART_SIZE = 200 << 10 }; /* A reply below this size is sent whole, with its length. */
+
+typedef struct ag_request ag_request;
 typedef struct ag_route ag_route;
 
-typedef enum { AG_GET, AG_POST, AG_PUT, AG_OTHER_METHOD } ag_method; /* HEAD is a GET whose body is dropped */
-
-const char *ag_method_name(ag_method method);
-
-typedef enum { AG_REST_MORE, AG_REST_DONE, AG_REST_FAILED } ag_rest_step;
-
-/* A body that is written step by step after the resource has returned, so that it needs no thread while the client is
- * slow. Each step may run on another thread. By then the store and the listing's view have been given back. */
+/* What all requests share. */
 typedef struct {
-    ag_rest_step (*step)(void *state); /* adds a little to json.out, or sets the request's err */
-    void (*close)(void *state);        /* called once, however the reply ends */
-    void *state;
-} ag_reply_rest;
-
-typedef struct {
-    const ag_route *route;
+    const ag_route *const *routes; /* Each group ends with a zeroed row, and the list of groups with NULL. */
     ag_catalog *catalog;
-    ag_str app_id, attempt_id; /* attempt_id is absent if the path has none */
-    ag_str segments[2];        /* the route's {placeholders}, decoded */
-    int64_t ids[2];            /* the same, where they are numbers */
-    ag_str_map query;          /* decoded, in order, repeats included; then the body's parameters */
+    const ag_log_links *log_links; /* may be NULL */
+    ag_policy policy;
+} ag_api;
+
+/* How a reply reaches its client: through the HTTP server, or on a command's output. */
+typedef struct {
+    /* Takes a part of a long reply and leaves the buffer empty. It may wait. False if the client wants no more. */
+    bool (*send_part)(ag_request *request, ag_buf *part);
+
+    /* Has a parked request run again. Any thread may call it, even before the last run has returned. It must not block.
+     */
+    void (*wake)(ag_request *request);
+
+    /* If send_part would wait, this parks the request and returns true. May be NULL. */
+    bool (*park_if_sending)(ag_request *request);
+} ag_transport;
+
+typedef enum { AG_GET, AG_POST, AG_PUT, AG_OTHER_METHOD } ag_method; /* HEAD is a GET whose body is dropped. */
+
+typedef enum { AG_BODY_MORE, AG_BODY_DONE, AG_BODY_FAILED } ag_body_state;
+
+/* Writes a body in steps after the resource has returned, so that a slow client costs no thread. Each step may run on
+ * another thread. By then the store and the listing's view have been released. */
+typedef struct {
+    ag_body_state (*step)(void *context); /* Adds a little to json.out, or sets the request's err. */
+    void (*close)(void *context);         /* Is called once, however the reply ends. */
+    void *context;
+    ag_body_state state;
+} ag_body_writer;
+
+struct ag_request {
+    const ag_api *api;
+    const ag_transport *transport;
+    ag_catalog *catalog;
+    ag_arena arena; /* Lasts for the request. The reader uses it too. */
+
+    /* The request as it arrived. The texts after `target` may be absent. */
     ag_method method;
-    ag_str accept; /* the Accept header; may be absent */
+    ag_str target; /* "/path?query", still encoded */
+    ag_str accept, content_type, body;
+    ag_caller caller;
 
-    ag_reader reader; /* for routes that read a store */
-    int64_t clock;    /* when unfinished work stops: now if the log still grows, or else at its last event */
+    /* The request after routing. */
+    const ag_route *route;
+    ag_str app_id, attempt_id;      /* Each is absent if the path has none. */
+    ag_str segments[2];             /* The route's {placeholders}, decoded. */
+    int64_t ids[2];                 /* The same, where they are numbers. */
+    ag_str_map query;               /* The decoded parameters of the query and then of the body, repeats included. */
+    struct ag_reply_export *export; /* NULL unless the rows are wanted in another format than JSON. */
 
-    ag_arena arena;       /* lasts for the request; also the reader's */
-    ag_json json;         /* a reply that is not JSON goes straight into json.out */
-    ag_str download_name; /* set if the reply is a file to save, and compressed already */
-    ag_reply_rest rest;   /* set if the body is still to be written */
-    ag_str forward;       /* set if the reply is to be that to another target */
-    int status;           /* 200, unless a resource sends a JSON body with another */
-    ag_error err;         /* a resource that returns false has set it; the message is the body */
-    int refusal;          /* the status of an error whose code cannot tell it: see ag_refuse */
+    /* What a resource reads. */
+    ag_reader reader; /* It has a store if the route's scope is AG_SCOPE_STORE. */
+    int64_t clock;    /* Unfinished work is timed up to here: now if the log still grows, or else its last event. */
+
+    /* The reply. Its status, type and names do not change once a part has been sent. */
+    ag_json json; /* A reply that is not JSON goes straight into json.out. */
+    ag_buf *rows; /* During an export, this is the body, and the JSON around the rows is dropped. */
+    int status;
+    const char *media_type;
+    ag_str download_name;  /* Is present if the reply is a file to save that is compressed already. */
+    ag_str suggested_name; /* The same, for a file that is not compressed. */
+    bool varies_by_accept;
+    ag_body_writer writer; /* Is set if the body is still to be written. */
+    ag_str forward;        /* Is present if the reply is to be that of another target. */
+    ag_error err;          /* A resource that returns false has set it. The message becomes the body. */
+    int refusal;           /* The status that was given to ag_refuse. */
 
     /* For access.c. */
-    const ag_policy *policy;
-    ag_caller caller;
-    ag_str real_user; /* present if the caller is the user whom doAs named */
+    ag_str real_user; /* Is present if doAs has replaced the caller. */
     bool is_admin;
     const void *held_view;
 
-    ag_exchange *exchange;   /* where ag_reply_flush sends */
-    ag_reply_export *export; /* NULL unless the rows are wanted in another format than JSON: see export.h */
-} ag_request;
+    /* For lifecycle.c and leases.c. */
+    ag_lease lease; /* The lease on the application in the path. */
+    struct ag_extra_lease *extra_leases;
+    atomic_int awaited_leases;
+    bool has_awaited_listing, has_lease, has_retried, has_sent, is_unwanted;
+};
 
-/* The route's parameters were checked before the resource runs, so these cannot fail. They fall back on the row's
- * default; without one, on AG_NONE or an absent text. */
-int64_t ag_param_number(const ag_request *request, const char *name); /* also a date, or an enum's value */
-bool ag_param_flag(const ag_request *request, const char *name);
-ag_str ag_param_text(const ag_request *request, const char *name);
-uint32_t ag_param_set(const ag_request *request, const char *name);    /* bit n: the enum's value n was given */
-ag_f64_list ag_param_quantiles(ag_request *request, const char *name); /* sorted */
+const char *ag_method_name(ag_method method);
 
-/* Like ag_fail on request->err, for a refusal that only HTTP has a name for, such as 403 or 415. A 503 given
- * this way is for good, and gets no Retry-After. */
+/* Like ag_fail on request->err, for a refusal that only HTTP has a name for, such as 403 or 415. A 503 given this way
+ * is permanent, and gets no Retry-After. */
 bool ag_refuse(ag_request *request, int status, const char *format, ...) AG_PRINTF(3);
 
 /* A long reply calls this between its items: it sends what has piled up, and waits if the client is slow.

@@ -1,4 +1,4 @@
-/* A row of the route table. Dispatch, parameter checks and OpenAPI all follow from it. */
+/* A row of the route table, and its parameters. Routing, parameter checks and OpenAPI all follow from it. */
 #pragma once
 
 #include "server/core/request.h"
@@ -18,7 +18,7 @@ typedef enum {
 typedef struct {
     const char *name;
     ag_param_kind kind;
-    const char *fallback; /* NULL: none */
+    const char *default_value; /* may be NULL */
     const char *description;
     const ag_type *choices;
     bool is_required;
@@ -33,17 +33,17 @@ typedef enum {
 } ag_scope;
 
 typedef enum {
-    AG_NOBODY,  /* a row that states no rule */
-    AG_ANYONE,  /* shows nothing of any application */
-    AG_VIEWERS, /* shows applications, so only to those who may view each: see access.h */
-    AG_OWNERS,  /* gives a log unmasked, so with identities on only to its owner and admins, ACLs or not */
-    AG_ADMINS,  /* of the server */
+    AG_NOBODY,  /* A row that states no rule is refused. */
+    AG_ANYONE,  /* The route shows nothing of any application. */
+    AG_VIEWERS, /* It shows each application only to those who may view it: see access.h. */
+    AG_OWNERS,  /* It gives a log unmasked. With identities on, only the log's owner and admins get it. */
+    AG_ADMINS,  /* Only the server's admins may use it. */
 } ag_access;
 
 /* A placeholder takes one segment: any text, or digits if it is marked :number. One marked :rest takes all that are
  * left. Where several routes fit, a literal segment wins over a placeholder, from left to right.
  *
- * The two attempt scopes answer "no such app" themselves. A route that words its own 404 has the server's scope and
+ * The two attempt scopes answer "no such app" themselves. A route with a 404 of its own has the server's scope and
  * spells out "applications/{appId}" or "applications/{appId}/{attemptId}": those two placeholders go into app_id and
  * attempt_id, and the resource runs once the listing can tell whether they exist. */
 struct ag_route {
@@ -54,14 +54,26 @@ struct ag_route {
     const ag_type *reply; /* NULL if it is not JSON */
     const char *summary;
     const ag_param *params; /* ends with a zeroed row; may be NULL */
-    const char *media_type; /* of a reply that is not JSON. A route with neither this nor `reply` always refuses. */
+    const char *media_type; /* For a reply that is not JSON. Without this or `reply`, a route always refuses. */
 
     /* A path has one row. Any method but GET changes something, so whatever the rule says, it takes --allow-actions, an
      * admin and a request that no other site has made, and it is logged. Its parameters may come in the body. */
     ag_method method;
 
-    bool defaults_to_newest; /* a path without an attempt means the newest, where Spark's routes say "no such app" */
+    bool defaults_to_newest; /* A path without an attempt means the newest. Spark's routes say "no such app". */
 };
 
-/* Each resource's file has its rows, ending with a zeroed one. routes.c lists the files. */
-extern const ag_route *const ag_route_groups[]; /* ends with NULL */
+extern const ag_param *const ag_export_params; /* format, list and schemaOnly, then a zeroed row */
+
+const ag_param *ag_param_row(const ag_param *rows, const char *name); /* NULL if there is none */
+
+/* Fails with AG_BAD_REQUEST and a message that names the parameter. Unknown parameters are ignored. */
+bool ag_params_check(ag_request *request, const ag_param *rows);
+
+/* The parameters are checked before the resource runs, so these cannot fail. A parameter that was not given has its
+ * row's default, or else is AG_NONE or an absent text. */
+int64_t ag_param_number(const ag_request *request, const char *name); /* also a date, or an enum's value */
+bool ag_param_flag(const ag_request *request, const char *name);
+ag_str ag_param_text(const ag_request *request, const char *name);
+uint32_t ag_param_set(const ag_request *request, const char *name); /* Bit n says that the enum's value n was given. */
+ag_f64_list ag_param_quantiles(ag_request *request, const char *name); /* sorted */

@@ -1,28 +1,9 @@
 #include "server/core/router.h"
 
 #include <ctype.h>
-#include <stdarg.h>
-#include <stdio.h>
 
 #include "base/url.h"
 #include "server/core/body.h"
-
-const char *ag_method_name(ag_method method)
-{
-    static const char *const names[] = {"GET", "POST", "PUT", "OTHER"};
-    return names[method];
-}
-
-bool ag_refuse(ag_request *request, int status, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(request->err.message, sizeof request->err.message, format, arguments);
-    va_end(arguments);
-    request->err.code = AG_BAD_REQUEST;
-    request->refusal = status;
-    return false;
-}
 
 bool ag_step_next(ag_str *path, ag_step *step)
 {
@@ -91,14 +72,14 @@ static bool to_number(ag_str segment, int64_t *number)
     return isdigit((unsigned char)segment.ptr[0]) && ag_str_to_i64(segment, number);
 }
 
-/* One way to read a path: as `route`, whose own steps begin at segment `first`. */
+/* A route that fits a path. Its own steps begin at the segment `first`. */
 typedef struct {
     const ag_route *route;
     size_t first;
     uint64_t rank; /* a bit for each literal segment, the leftmost highest */
-} reading;
+} route_match;
 
-static void consider(reading *best, const ag_route *route, ag_str_list segments, size_t first)
+static void consider(route_match *best, const ag_route *route, ag_str_list segments, size_t first)
 {
     const uint64_t leftmost = UINT64_C(1) << 63;
     uint64_t rank = first ? leftmost : 0;
@@ -118,15 +99,15 @@ static void consider(reading *best, const ag_route *route, ag_str_list segments,
             at = segments.count - 1;
     }
     if (at == segments.count && rank > best->rank)
-        *best = (reading){route, first, rank};
+        *best = (route_match){route, first, rank};
 }
 
-static reading find_route(ag_str_list segments)
+static route_match find_route(const ag_api *api, ag_str_list segments)
 {
-    reading best = {0};
+    route_match best = {0};
     bool has_app = segments.count > 1 && ag_str_is(segments.items[0], "applications") && segments.items[1].len;
     bool has_attempt = has_app && segments.count > 2 && segments.items[2].len;
-    for (const ag_route *const *group = ag_route_groups; *group; group++)
+    for (const ag_route *const *group = api->routes; *group; group++)
         for (const ag_route *route = *group; route->path; route++) {
             if (route->scope == AG_SCOPE_SERVER) {
                 consider(&best, route, segments, 0);
@@ -140,7 +121,7 @@ static reading find_route(ag_str_list segments)
     return best;
 }
 
-static void bind_segments(ag_request *request, reading found, const ag_str *segments)
+static void bind_segments(ag_request *request, route_match found, const ag_str *segments)
 {
     AG_ASSERT(segments);
     request->route = found.route;
@@ -165,14 +146,14 @@ static void bind_segments(ag_request *request, reading found, const ag_str *segm
     }
 }
 
-bool ag_route_request(ag_request *request, ag_str target)
+bool ag_route_request(ag_request *request)
 {
-    ag_str path, query = target;
+    ag_str path, query = request->target;
     ag_str_list segments = {0};
     ag_str_split(&query, '?', &path);
     if (ag_str_starts(path, AG_API_ROOT "/") && !split_path(request, ag_str_from(path, sizeof AG_API_ROOT), &segments))
         return false;
-    reading found = find_route(segments);
+    route_match found = find_route(request->api, segments);
     if (found.route)
         bind_segments(request, found, segments.items);
     ag_method allowed = found.route ? found.route->method : AG_GET;
@@ -180,21 +161,21 @@ bool ag_route_request(ag_request *request, ag_str target)
         return ag_refuse(request, 405, "Only GET and HEAD are allowed.");
     if (request->method != allowed)
         return ag_refuse(request, 405, "Only %s is allowed.", ag_method_name(allowed));
-    if (!found.route) /* the path alone is Spark's text */
+    if (!found.route) /* Spark's message is the path alone. */
         return ag_fail(&request->err, AG_NOT_FOUND, "%.*s", AG_FMT(path));
     parse_query(request, query);
     return true;
 }
 
-bool ag_route_body(ag_request *request, ag_str content_type, ag_str body)
+bool ag_route_body(ag_request *request)
 {
-    ag_str media_type = AG_NO_STR;
+    ag_str content_type = request->content_type, body = request->body, media_type = AG_NO_STR;
     if (!body.len || request->method == AG_GET)
         return true;
     ag_str_split(&content_type, ';', &media_type);
     media_type = ag_str_trim(media_type);
     bool is_form = ag_str_is_nocase(media_type, "application/x-www-form-urlencoded");
-    bool looks_like_json = ag_str_starts(ag_str_trim(body), "{"); /* curl -d calls anything a form */
+    bool looks_like_json = ag_str_starts(ag_str_trim(body), "{"); /* curl -d calls any body a form. */
     if (ag_str_is_nocase(media_type, "application/json") || (is_form && looks_like_json))
         return ag_json_body_parse(body, &request->arena, &request->query, &request->err);
     if (!is_form)
@@ -234,4 +215,23 @@ void ag_describe_params(const ag_request *request, ag_buf *out)
 const char *ag_allowed_methods(const ag_request *request)
 {
     return request->route && request->route->method != AG_GET ? ag_method_name(request->route->method) : "GET, HEAD";
+}
+
+static void add_segment(ag_buf *url, ag_str segment)
+{
+    ag_buf_add_char(url, '/');
+    ag_url_encode(url, segment, "");
+}
+
+ag_str ag_application_url(ag_str app_id, ag_str attempt_id, const char *route, ag_arena *arena)
+{
+    ag_buf url = {0};
+    ag_buf_printf(&url, AG_API_ROOT "/applications");
+    add_segment(&url, app_id);
+    if (attempt_id.ptr)
+        add_segment(&url, attempt_id);
+    ag_buf_printf(&url, "/%s", route);
+    ag_str text = ag_arena_str(arena, ag_buf_str(&url));
+    ag_buf_free(&url);
+    return text;
 }

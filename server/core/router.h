@@ -14,12 +14,12 @@ typedef struct {
 /* Takes a step off the front of a route's path. False at its end. */
 bool ag_step_next(ag_str *path, ag_step *step);
 
-/* Fills in the request's route, ids, segments and query from "/path?query", and holds its method against the route's.
+/* Fills in the request's route, ids, segments and query from its target, and checks its method.
  * On false, request->err says why. */
-bool ag_route_request(ag_request *request, ag_str target);
+bool ag_route_request(ag_request *request);
 
 /* Adds the parameters in a form-encoded or JSON body to the query. */
-bool ag_route_body(ag_request *request, ag_str content_type, ag_str body);
+bool ag_route_body(ag_request *request);
 
 /* A target without its query. */
 ag_str ag_path_of(ag_str target);
@@ -30,3 +30,6 @@ void ag_describe_params(const ag_request *request, ag_buf *out);
 
 /* The value of the Allow header, for a request that has been routed or has found no route. */
 const char *ag_allowed_methods(const ag_request *request);
+
+/* "/api/v1/applications/ID[/ATTEMPT]/ROUTE", in the arena. The ids are percent-encoded; attempt_id may be absent. */
+ag_str ag_application_url(ag_str app_id, ag_str attempt_id, const char *route, ag_arena *arena);

@@ -2,7 +2,7 @@
 
 enum { FULL_WEIGHT = 1000 };
 
-/* In thousandths, from "charset=x; q=0.5". */
+/* Returns the weight in "charset=x; q=0.5" in thousandths. */
 static int weight_of(ag_str parameters)
 {
     for (ag_str value, name; ag_str_split(&parameters, ';', &value);) {
@@ -54,4 +54,18 @@ ag_export_format ag_accepted_format(ag_str header)
         }
     }
     return !names_json && wildcard_weight > best_weight ? AG_AS_JSON : best;
+}
+
+bool ag_gzip_is_accepted(ag_str header)
+{
+    bool by_wildcard = false;
+    for (ag_str item, coding; ag_str_split(&header, ',', &item);) {
+        ag_str_split(&item, ';', &coding);
+        coding = ag_str_trim(coding);
+        if (ag_str_is_nocase(coding, "gzip") || ag_str_is_nocase(coding, "x-gzip"))
+            return weight_of(item) > 0;
+        if (ag_str_is(coding, "*"))
+            by_wildcard = weight_of(item) > 0;
+    }
+    return by_wildcard;
 }

@@ -33,7 +33,7 @@ struct ag_export {
     const ag_type *row_type;
     ag_shape shape;
     ag_arena arena, for_run;
-    void *state; /* the writer's */
+    void *state; /* It belongs to the writer. */
 };
 
 /* An export that has begun must be ended, and then freed. */

@@ -3,35 +3,6 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-/* A weight refuses when it is all zeros: q=0, q=0.000. */
-static bool is_refused(ag_str parameters)
-{
-    for (ag_str value, name; ag_str_split(&parameters, ';', &value);) {
-        ag_str_split(&value, '=', &name);
-        if (!ag_str_is_nocase(ag_str_trim(name), "q"))
-            continue;
-        for (size_t i = 0; i < value.len; i++)
-            if (value.ptr[i] >= '1' && value.ptr[i] <= '9')
-                return false;
-        return true;
-    }
-    return false;
-}
-
-bool ag_gzip_is_accepted(ag_str header)
-{
-    bool by_wildcard = false;
-    for (ag_str item, coding; ag_str_split(&header, ',', &item);) {
-        ag_str_split(&item, ';', &coding);
-        coding = ag_str_trim(coding);
-        if (ag_str_is_nocase(coding, "gzip") || ag_str_is_nocase(coding, "x-gzip"))
-            return !is_refused(item);
-        if (ag_str_is(coding, "*"))
-            by_wildcard = !is_refused(item);
-    }
-    return by_wildcard;
-}
-
 struct ag_gzip {
     z_stream stream;
 };

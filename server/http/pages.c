@@ -4,11 +4,11 @@
 #include <event2/http.h>
 
 #include "server/assets/assets.h"
+#include "server/auth/headers.h"
 #include "server/core/router.h"
-#include "server/http/headers.h"
+#include "server/export/accept.h"
 #include "server/http/prefix.h"
 #include "server/http/reply.h"
-#include "server/http/state.h"
 
 #define ASSET_ROOT "/static/"
 #define PLACEHOLDER "{{BASE}}"
@@ -54,7 +54,7 @@ static void add_ui_headers(ag_connection *client, const char *media_type, const 
     ag_http_add_header(client, "Content-Type", media_type);
     ag_http_add_header(client, "Cache-Control", "no-cache");
     ag_http_add_header(client, "Vary", varying);
-    const char *framer = client->site->options->headers.framing_from; /* browsers ignore Spark's ALLOW-FROM */
+    const char *framer = client->state->options->headers.framing_from; /* browsers ignore Spark's ALLOW-FROM */
     char *policy = ag_format(POLICY "%s%s", framer ? " " : "", framer ? framer : "");
     ag_http_add_header(client, "Content-Security-Policy", policy);
     free(policy);
@@ -111,10 +111,10 @@ bool ag_http_send_ui(ag_connection *client, ag_str target)
     ag_str path = ag_path_of(target);
     const ag_asset *asset = ag_str_starts(path, ASSET_ROOT) ? find_asset(ag_str_from(path, strlen(ASSET_ROOT))) : NULL;
     if (asset || is_page(path))
-        client->visit.route = asset ? "/static" : "/";
+        client->log_entry.route = asset ? "/static" : "/";
     if (asset)
         send_asset(client, asset);
     else if (is_page(path))
-        send_page(client, client->site->options->prefix);
+        send_page(client, client->state->options->prefix);
     return asset || is_page(path);
 }

@@ -1,4 +1,4 @@
-/* The event loop, which never waits: it takes requests from evhttp, hands them to workers, and sends what they bring.
+/* The event loop, which never waits: it takes requests from evhttp, hands them to workers, and sends their replies.
  * evhttp takes no locks, so nothing but this thread touches it. */
 #include "server/http/server.h"
 
@@ -26,15 +26,15 @@ typedef struct {
     int socket; /* -1 if there is none, or once evhttp has it */
     bool is_secure;
     struct evhttp *http;
-} door;
+} http_listener;
 
 struct ag_server {
-    ag_server_state site;
+    ag_server_state state;
     SSL_CTX *tls; /* may be NULL */
-    door main, redirecting;
+    http_listener main, redirecting;
     int main_port;
     struct event_base *base;
-    struct event *bell, *interrupt, *terminate, *hangup;
+    struct event *wakeup, *interrupt, *terminate, *hangup;
 };
 
 static struct timeval timeval_of(int64_t millis)
@@ -44,46 +44,46 @@ static struct timeval timeval_of(int64_t millis)
 
 static void on_request(struct evhttp_request *request, void *context)
 {
-    door *entrance = context;
-    ag_server *self = entrance->server;
-    if (!ag_connection_of(&self->site, request)) /* Memory was short when it came. This reply closes it. */
+    http_listener *listener = context;
+    ag_server *self = listener->server;
+    if (!ag_connection_of(&self->state, request)) /* Memory was short when it came. This reply closes it. */
         evhttp_send_error(request, HTTP_SERVUNAVAIL, NULL);
-    else if (entrance == &self->main)
-        ag_dispatch(&self->site, request);
+    else if (listener == &self->main)
+        ag_dispatch(&self->state, request);
     else
-        ag_redirect_to_tls(&self->site, request, self->main_port);
+        ag_redirect_to_tls(&self->state, request, self->main_port);
 }
 
 static void deliver_all(ag_server *self)
 {
-    for (ag_call *call = ag_workers_collect(self->site.workers), *next; call; call = next) {
-        next = call->next;
-        ag_http_deliver(call);
+    for (ag_http_reply *reply = ag_workers_collect(self->state.workers), *next; reply; reply = next) {
+        next = reply->next;
+        ag_http_deliver(reply);
     }
 }
 
-static void on_bell(evutil_socket_t bell, short what, void *context)
+static void on_wakeup(evutil_socket_t wake_fd, short what, void *context)
 {
     (void)what;
-    eventfd_read(bell, &(eventfd_t){0});
+    eventfd_read(wake_fd, &(eventfd_t){0});
     deliver_all(context);
 }
 
 static struct bufferevent *on_connection(struct event_base *base, void *context)
 {
-    door *entrance = context;
+    http_listener *listener = context;
     /* Left to evhttp, the socket is closed while epoll still watches it, and another thread may get its number. */
     const int owns_socket = BEV_OPT_CLOSE_ON_FREE;
     struct bufferevent *socket = NULL;
-    SSL *tls = entrance->is_secure ? SSL_new(entrance->server->tls) : NULL;
+    SSL *tls = listener->is_secure ? SSL_new(listener->server->tls) : NULL;
     if (tls)
         socket = bufferevent_openssl_socket_new(base, -1, tls, BUFFEREVENT_SSL_ACCEPTING, owns_socket);
-    else if (!entrance->is_secure)
+    else if (!listener->is_secure)
         socket = bufferevent_socket_new(base, -1, owns_socket);
     if (!socket) /* evhttp then makes a plain one, whose requests on_request refuses. */
         return NULL;
-    bufferevent_set_max_single_write(socket, MAX_WRITE); /* it would write 16 KiB at a time */
-    ag_connection_accept(&entrance->server->site, socket, entrance->is_secure);
+    bufferevent_set_max_single_write(socket, MAX_WRITE); /* The default is 16 KiB. */
+    ag_connection_accept(&listener->server->state, socket, listener->is_secure);
     return socket;
 }
 
@@ -94,15 +94,15 @@ static void on_accept_pause_over(evutil_socket_t none, short what, void *listene
 }
 
 /* Out of descriptors, the socket stays readable, and the loop would spin. */
-static void on_accept_error(struct evconnlistener *listener, void *context)
+static void on_accept_error(struct evconnlistener *accepting, void *context)
 {
     (void)context;
     ag_error err;
     ag_fail_errno(&err, "cannot accept a connection");
     ag_log_message(AG_WARNING, "%s", err.message);
     struct timeval pause = timeval_of(ACCEPT_PAUSE_MILLIS);
-    evconnlistener_disable(listener);
-    event_base_once(evconnlistener_get_base(listener), -1, EV_TIMEOUT, on_accept_pause_over, listener, &pause);
+    evconnlistener_disable(accepting);
+    event_base_once(evconnlistener_get_base(accepting), -1, EV_TIMEOUT, on_accept_pause_over, accepting, &pause);
 }
 
 static void on_stop_signal(evutil_socket_t number, short what, void *context)
@@ -114,7 +114,7 @@ static void on_stop_signal(evutil_socket_t number, short what, void *context)
 /* Connections that are open keep the old context alive. */
 static bool load_certificates(ag_server *self, ag_error *err)
 {
-    const ag_tls_options *options = &self->site.options->tls;
+    const ag_tls_options *options = &self->state.options->tls;
     SSL_CTX *context = options->certificate ? ag_tls_context(options, err) : NULL;
     if (context) {
         SSL_CTX_free(self->tls);
@@ -130,9 +130,9 @@ static void on_hangup(evutil_socket_t number, short what, void *context)
     ag_error err;
     if (!load_certificates(self, &err))
         ag_log_message(AG_ERROR, "keeping the old certificate: %s", err.message);
-    if (!ag_identity_reload(self->site.identity, &err))
+    if (!ag_identity_reload(self->state.identity, &err))
         ag_log_message(AG_ERROR, "keeping the old keys for tokens: %s", err.message);
-    if (self->site.access_log && !ag_access_log_reopen(self->site.access_log, &err))
+    if (self->state.access_log && !ag_access_log_reopen(self->state.access_log, &err))
         ag_log_message(AG_ERROR, "keeping the old access log: %s", err.message);
     ag_log_message(AG_INFO, "reloaded");
 }
@@ -153,20 +153,20 @@ static struct event *watch(ag_server *self, evutil_socket_t source, short what, 
     return NULL;
 }
 
-static bool open_door(door *entrance, const char *announcement)
+static bool start_listener(http_listener *listener, const char *announcement)
 {
-    struct event_base *base = entrance->server->base;
-    const ag_http_options *options = entrance->server->site.options;
-    if (entrance->socket < 0)
+    struct event_base *base = listener->server->base;
+    const ag_http_options *options = listener->server->state.options;
+    if (listener->socket < 0)
         return true;
-    struct evhttp *http = entrance->http = evhttp_new(base);
+    struct evhttp *http = listener->http = evhttp_new(base);
     struct evconnlistener *accepting =
-        http ? evconnlistener_new(base, NULL, NULL, LEV_OPT_CLOSE_ON_FREE | LEV_OPT_CLOSE_ON_EXEC, 0, entrance->socket)
+        http ? evconnlistener_new(base, NULL, NULL, LEV_OPT_CLOSE_ON_FREE | LEV_OPT_CLOSE_ON_EXEC, 0, listener->socket)
              : NULL;
     if (!accepting)
         return false;
-    int socket = entrance->socket;
-    entrance->socket = -1;
+    int socket = listener->socket;
+    listener->socket = -1;
     evconnlistener_set_error_cb(accepting, on_accept_error);
     if (!evhttp_bind_listener(http, accepting)) {
         evconnlistener_free(accepting);
@@ -176,13 +176,13 @@ static bool open_door(door *entrance, const char *announcement)
         return false;
     struct timeval timeout = timeval_of(options->client_timeout);
     evhttp_set_timeout_tv(http, &timeout);
-    evhttp_set_allowed_methods(http, UINT16_MAX); /* so that the refusal is ours */
-    evhttp_set_max_headers_size(http, options->most_header_bytes);
+    evhttp_set_allowed_methods(http, UINT16_MAX); /* The router refuses a wrong method itself. */
+    evhttp_set_max_headers_size(http, options->max_header_bytes);
     evhttp_set_max_body_size(http, AG_MAX_BODY_BYTES);
-    evhttp_set_bevcb(http, on_connection, entrance);
-    evhttp_set_gencb(http, on_request, entrance);
+    evhttp_set_bevcb(http, on_connection, listener);
+    evhttp_set_gencb(http, on_request, listener);
 
-    char *url = ag_listener_url(socket, entrance->is_secure);
+    char *url = ag_listener_url(socket, listener->is_secure);
     ag_log_message(AG_INFO, "%s %s", announcement, url);
     free(url);
     return true;
@@ -194,19 +194,19 @@ static void let_replies_end(ag_server *self)
     ag_log_message(AG_INFO, "stopping");
     event_del(self->interrupt); /* a second signal ends the process at once */
     event_del(self->terminate);
-    self->site.is_stopping = true;
+    self->state.is_stopping = true;
     event_base_loop(self->base, EVLOOP_ONCE | EVLOOP_NONBLOCK);
-    struct timeval grace = timeval_of(self->site.options->stop_grace);
-    if (self->site.connections.busy && !event_base_loopexit(self->base, &grace))
+    struct timeval grace = timeval_of(self->state.options->stop_grace);
+    if (self->state.connections.busy && !event_base_loopexit(self->base, &grace))
         event_base_dispatch(self->base);
 }
 
 static void stop(ag_server *self)
 {
-    ag_workers_stop(self->site.workers);
+    ag_workers_stop(self->state.workers);
     deliver_all(self);
     event_base_loop(self->base, EVLOOP_ONCE | EVLOOP_NONBLOCK); /* sends what the sockets take without waiting */
-    struct event *events[] = {self->bell, self->interrupt, self->terminate, self->hangup};
+    struct event *events[] = {self->wakeup, self->interrupt, self->terminate, self->hangup};
     for (size_t i = 0; i < AG_COUNT(events); i++)
         if (events[i])
             event_free(events[i]);
@@ -214,58 +214,59 @@ static void stop(ag_server *self)
         evhttp_free(self->main.http);
     if (self->redirecting.http)
         evhttp_free(self->redirecting.http);
-    ag_connections_free(&self->site);
-    event_base_free(self->base); /* only now does it let go of the last calls' bytes */
-    ag_workers_free(self->site.workers);
+    ag_connections_free(&self->state);
+    event_base_free(self->base); /* Only this releases the bytes of the last replies. */
+    ag_workers_free(self->state.workers);
 }
 
-/* Without any, SIGHUP ends the server, as when its terminal closes. */
+/* With no files to reload, SIGHUP ends the server, as when its terminal closes. */
 static bool has_files_to_reload(const ag_http_options *options)
 {
     return options->tls.certificate || ag_takes_tokens(&options->identity) || options->access_log;
 }
 
-static bool start_watching(ag_server *self, int bell)
+static bool start_watching(ag_server *self, int wake_fd)
 {
-    return ag_connections_init(&self->site, self->base) && (self->bell = watch(self, bell, EV_READ, on_bell)) &&
+    return ag_connections_init(&self->state, self->base) && (self->wakeup = watch(self, wake_fd, EV_READ, on_wakeup)) &&
            (self->interrupt = watch(self, SIGINT, EV_SIGNAL, on_stop_signal)) &&
            (self->terminate = watch(self, SIGTERM, EV_SIGNAL, on_stop_signal)) &&
-           (!has_files_to_reload(self->site.options) || (self->hangup = watch(self, SIGHUP, EV_SIGNAL, on_hangup))) &&
-           open_door(&self->redirecting, "redirecting to HTTPS from") && open_door(&self->main, "listening on");
+           (!has_files_to_reload(self->state.options) || (self->hangup = watch(self, SIGHUP, EV_SIGNAL, on_hangup))) &&
+           start_listener(&self->redirecting, "redirecting to HTTPS from") &&
+           start_listener(&self->main, "listening on");
 }
 
 bool ag_server_run(ag_server *self, const ag_api *api, ag_error *err)
 {
     event_set_log_callback(on_library_message);
     signal(SIGPIPE, SIG_IGN);
-    ag_server_state *site = &self->site;
-    int bell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
-    self->base = bell < 0 ? NULL : event_base_new();
+    ag_server_state *state = &self->state;
+    int wake_fd = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
+    self->base = wake_fd < 0 ? NULL : event_base_new();
     if (!self->base) {
         ag_fail_errno(err, "cannot start the event loop");
-        close(bell);
+        close(wake_fd);
         return false;
     }
-    site->api = api;
-    site->workers = ag_workers_new(api, site->identity, bell, err);
-    if (!site->workers) {
+    state->api = api;
+    state->workers = ag_workers_new(api, state->identity, wake_fd, err);
+    if (!state->workers) {
         event_base_free(self->base);
-        close(bell);
+        close(wake_fd);
         return false;
     }
-    bool ran = start_watching(self, bell) || ag_fail_errno(err, "cannot start the event loop");
+    bool ran = start_watching(self, wake_fd) || ag_fail_errno(err, "cannot start the event loop");
     if (ran) {
         ran = event_base_dispatch(self->base) >= 0 || ag_fail_errno(err, "the event loop failed");
         let_replies_end(self);
     }
     stop(self);
-    close(bell);
+    close(wake_fd);
     return ran;
 }
 
 static bool start_listening(ag_server *self, ag_error *err)
 {
-    const ag_http_options *options = self->site.options;
+    const ag_http_options *options = self->state.options;
     bool redirects = options->tls_port >= 0;
     self->main.is_secure = self->tls;
     self->main.socket = ag_listen(options->address, (int)(redirects ? options->tls_port : options->port), err);
@@ -275,11 +276,13 @@ static bool start_listening(ag_server *self, ag_error *err)
     return !redirects || (self->redirecting.socket = ag_listen(options->address, (int)options->port, err)) >= 0;
 }
 
-static ag_server *with_keys(const ag_http_options *options, ag_error *err)
+static ag_server *new_with_keys(const ag_http_options *options, ag_error *err)
 {
     ag_server *self = AG_NEW(ag_server);
-    *self = (ag_server){{options, .traffic.start_time = ag_now()}, .main = {self, -1}, .redirecting = {self, -1}};
-    if (load_certificates(self, err) && (self->site.identity = ag_identity_new(&options->identity, err)))
+    *self = (ag_server){{options, .metrics = {options->version, ag_now(), options->max_clients}},
+                        .main = {self, -1},
+                        .redirecting = {self, -1}};
+    if (load_certificates(self, err) && (self->state.identity = ag_identity_new(&options->identity, err)))
         return self;
     ag_server_free(self);
     return NULL;
@@ -287,7 +290,7 @@ static ag_server *with_keys(const ag_http_options *options, ag_error *err)
 
 bool ag_server_check(const ag_http_options *options, ag_error *err)
 {
-    ag_server *self = with_keys(options, err);
+    ag_server *self = new_with_keys(options, err);
     bool are_usable = self;
     ag_server_free(self);
     return are_usable;
@@ -295,8 +298,8 @@ bool ag_server_check(const ag_http_options *options, ag_error *err)
 
 ag_server *ag_server_new(const ag_http_options *options, ag_error *err)
 {
-    ag_server *self = with_keys(options, err);
-    if (self && (!options->access_log || (self->site.access_log = ag_access_log_open(options->access_log, err))) &&
+    ag_server *self = new_with_keys(options, err);
+    if (self && (!options->access_log || (self->state.access_log = ag_access_log_open(options->access_log, err))) &&
         start_listening(self, err))
         return self;
     ag_server_free(self);
@@ -311,9 +314,9 @@ void ag_server_free(ag_server *self)
         close(self->main.socket);
     if (self->redirecting.socket >= 0)
         close(self->redirecting.socket);
-    ag_access_log_close(self->site.access_log);
-    ag_traffic_free(&self->site.traffic);
-    ag_identity_free(self->site.identity);
+    ag_access_log_close(self->state.access_log);
+    ag_http_metrics_free(&self->state.metrics);
+    ag_identity_free(self->state.identity);
     SSL_CTX_free(self->tls);
     free(self);
 }

@@ -1,7 +1,7 @@
 /* Serves the API and the web UI over HTTP. */
 #pragma once
 
-#include "server/core/exchange.h"
+#include "server/core/lifecycle.h"
 #include "server/http/options.h"
 
 typedef struct ag_server ag_server;

@@ -20,9 +20,9 @@ struct ag_access_log {
     const char *path;
     int fd;
     ag_pool *writer;
-    ag_json line;    /* the loop's */
-    ag_buf batch;    /* the writer's */
-    bool is_failing; /* likewise */
+    ag_json line; /* Only the loop uses this. */
+    ag_buf batch; /* Only the writer uses these two. */
+    bool is_failing;
     _Atomic int64_t lost;
 
     pthread_mutex_t lock;
@@ -59,7 +59,7 @@ bool ag_access_log_reopen(ag_access_log *log, ag_error *err)
     int fd = open_file(log->path, err);
     if (fd < 0)
         return false;
-    dup3(fd, log->fd, O_CLOEXEC); /* atomic, so the writer need not know */
+    dup3(fd, log->fd, O_CLOEXEC); /* This is atomic, so the writer need not know. */
     close(fd);
     return true;
 }
@@ -80,13 +80,13 @@ static bool write_batch(ag_access_log *log)
 {
     if (strcmp(log->path, "-") != 0)
         return ag_write_all(log->fd, ag_buf_str(&log->batch));
-    return fwrite(log->batch.data, 1, log->batch.len, stderr) == log->batch.len; /* whose lock keeps lines whole */
+    return fwrite(log->batch.data, 1, log->batch.len, stderr) == log->batch.len; /* Its lock keeps lines whole. */
 }
 
 static void write_pending(void *argument)
 {
     ag_access_log *log = argument;
-    usleep(GATHERING_MICROS); /* so that a busy server wakes this thread for many lines, not for each */
+    usleep(GATHERING_MICROS); /* A busy server then wakes this thread once for many lines. */
     pthread_mutex_lock(&log->lock);
     ag_buf taken = log->pending;
     int64_t lines = log->pending_lines;
@@ -120,17 +120,17 @@ static void add_field(ag_buf *line, ag_str text)
 }
 
 /* The Common Log Format, and then the seconds. */
-static void format_text(ag_buf *line, const ag_log_entry *visit, ag_str target)
+static void format_text(ag_buf *line, const ag_log_entry *entry, ag_str target)
 {
     char date[32];
     struct tm parts;
     strftime(date, sizeof date, "%d/%b/%Y:%H:%M:%S", gmtime_r(&(time_t){ag_now() / 1000}, &parts));
-    ag_buf_printf(line, "%s - ", visit->address);
-    add_field(line, ag_buf_str(&visit->user));
-    ag_buf_printf(line, " [%s +0000] \"%s ", date, visit->method);
+    ag_buf_printf(line, "%s - ", entry->address);
+    add_field(line, ag_buf_str(&entry->user));
+    ag_buf_printf(line, " [%s +0000] \"%s ", date, entry->method);
     add_field(line, target);
-    ag_buf_printf(line, " HTTP/1.1\" %d %" PRId64 " %.6f%s", visit->status, visit->bytes, (double)visit->micros / 1e6,
-                  visit->is_cut ? " cut" : "");
+    ag_buf_printf(line, " HTTP/1.1\" %d %" PRId64 " %.6f%s", entry->status, entry->bytes, (double)entry->micros / 1e6,
+                  entry->is_cut ? " cut" : "");
 }
 
 static void put_text(ag_json *line, const char *key, ag_str text)
@@ -145,34 +145,34 @@ static void put_integer(ag_json *line, const char *key, int64_t value)
     ag_json_integer(line, value);
 }
 
-static void format_json(ag_json *line, const ag_log_entry *visit, ag_str target)
+static void format_json(ag_json *line, const ag_log_entry *entry, ag_str target)
 {
     ag_log_begin_json(line, AG_INFO, AG_STR("request"));
-    put_text(line, "address", ag_str_of(visit->address));
-    if (visit->user.len)
-        put_text(line, "user", ag_buf_str(&visit->user));
-    put_text(line, "method", ag_str_of(visit->method));
+    put_text(line, "address", ag_str_of(entry->address));
+    if (entry->user.len)
+        put_text(line, "user", ag_buf_str(&entry->user));
+    put_text(line, "method", ag_str_of(entry->method));
     put_text(line, "target", target);
-    put_text(line, "route", ag_str_of(visit->route));
-    put_integer(line, "status", visit->status);
-    put_integer(line, "bytes", visit->bytes);
-    put_integer(line, "micros", visit->micros);
+    put_text(line, "route", ag_str_of(entry->route));
+    put_integer(line, "status", entry->status);
+    put_integer(line, "bytes", entry->bytes);
+    put_integer(line, "micros", entry->micros);
     ag_json_key(line, AG_STR("cut"));
-    ag_json_bool(line, visit->is_cut);
+    ag_json_bool(line, entry->is_cut);
     ag_json_end_object(line);
 }
 
-void ag_access_log_add(ag_access_log *log, const ag_log_entry *visit)
+void ag_access_log_add(ag_access_log *log, const ag_log_entry *entry)
 {
     log->line = (ag_json){log->line.out};
     ag_buf *line = &log->line.out;
     line->len = 0;
     ag_arena arena = {0};
-    ag_str target = ag_mask_message(ag_buf_str(&visit->target), &arena);
+    ag_str target = ag_mask_message(ag_buf_str(&entry->target), &arena);
     if (ag_log_is_json())
-        format_json(&log->line, visit, target);
+        format_json(&log->line, entry, target);
     else
-        format_text(line, visit, target);
+        format_text(line, entry, target);
     ag_arena_free(&arena);
     ag_buf_add_char(line, '\n');
 

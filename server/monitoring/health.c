@@ -1,6 +1,6 @@
 #include "server/monitoring/health.h"
 
-#include "server/http/state.h"
+#include "catalog/listing/listing.h"
 
 #define DIRECTORY_HEALTH_FIELDS(X)                       \
     X(path, "path", str, AG_OPTIONAL)                    \
@@ -18,19 +18,17 @@ AG_DEFINE(directory_health, NULL, DIRECTORY_HEALTH_FIELDS);
 AG_DECLARE(health_report, HEALTH_REPORT_FIELDS);
 AG_DEFINE(health_report, NULL, HEALTH_REPORT_FIELDS);
 
-ag_health ag_health_of(const ag_server_state *site, ag_arena *arena)
+ag_health ag_health_of(ag_catalog *catalog, bool is_stopping, ag_arena *arena)
 {
-    ag_listing *listing = ag_catalog_listing(site->api->catalog);
+    ag_listing *listing = ag_catalog_listing(catalog);
     const ag_view *view = ag_listing_view(listing);
-    ag_health health = {view->is_partial ? "starting" : NULL, (int64_t)view->count,
-                        ag_catalog_roots(site->api->catalog, arena)};
+    ag_health health = {view->is_partial ? "starting" : NULL, (int64_t)view->count, ag_catalog_roots(catalog, arena)};
     ag_listing_release(listing, view);
-    if (site->is_stopping)
+    if (is_stopping)
         health.why_not_ready = "stopping";
     return health;
 }
 
-/* Probes have no identity, so a server that asks for one keeps places and their errors for its log. */
 static ag_directory_health directory_health(const ag_root_state *root, bool is_public)
 {
     const char *problem = is_public ? root->problem : "It cannot be scanned; the server's log says why.";
@@ -40,18 +38,14 @@ static ag_directory_health directory_health(const ag_root_state *root, bool is_p
                                  root->problem ? ag_str_of(problem) : AG_NO_STR};
 }
 
-bool ag_health_print(const ag_server_state *site, ag_json *json)
+void ag_health_print(ag_health health, bool is_public, ag_arena *arena, ag_json *json)
 {
-    ag_arena arena = {0};
-    ag_health health = ag_health_of(site, &arena);
     ag_health_report report = {AG_STR("ok"), !health.why_not_ready};
     AG_EACH (root, health.directories) {
-        AG_APPEND(&arena, report.directories, directory_health(root, !site->api->policy.needs_identity));
+        AG_APPEND(arena, report.directories, directory_health(root, is_public));
         if (root->problem)
             report.status = AG_STR("degraded");
     }
     report.status = ag_str_or(ag_str_of(health.why_not_ready), report.status);
     ag_value_print(&ag_health_report_type, &report, json);
-    ag_arena_free(&arena);
-    return report.is_ready;
 }

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "base/json_writer.h"
-#include "catalog/listing/roots.h"
-
-typedef struct ag_server_state ag_server_state;
+#include "catalog/catalog.h"
 
 typedef struct {
     const char *why_not_ready; /* "starting" or "stopping"; NULL if it is ready */
@@ -12,7 +10,7 @@ typedef struct {
     ag_root_states directories;
 } ag_health;
 
-ag_health ag_health_of(const ag_server_state *site, ag_arena *arena);
+ag_health ag_health_of(ag_catalog *catalog, bool is_stopping, ag_arena *arena);
 
-/* Writes the body of /healthz and /readyz, and returns whether the server is ready. */
-bool ag_health_print(const ag_server_state *site, ag_json *json);
+/* Writes the body of /healthz and /readyz. Unless `is_public`, it leaves out the directories' paths and errors. */
+void ag_health_print(ag_health health, bool is_public, ag_arena *arena, ag_json *json);

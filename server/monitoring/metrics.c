@@ -7,8 +7,6 @@
 
 #include "base/files.h"
 #include "catalog/core/counters.h"
-#include "server/http/state.h"
-#include "server/monitoring/health.h"
 #include "source/remote.h"
 
 #define PREFIX "afterglow_"
@@ -18,29 +16,29 @@ static const int64_t bucket_micros[] = {1000, 5000, 25000, 100000, 500000, 25000
 typedef struct {
     ag_map by_status;
     int64_t count, micros;
-    int64_t buckets[AG_COUNT(bucket_micros)]; /* each counts all up to its bound */
+    int64_t buckets[AG_COUNT(bucket_micros)]; /* Each counts all requests up to its bound. */
 } route_traffic;
 
-void ag_traffic_note(ag_traffic *traffic, const ag_log_entry *visit)
+void ag_http_metrics_add(ag_http_metrics *http, const ag_log_entry *entry)
 {
-    ag_map_entry *entry = ag_map_put(&traffic->by_route, ag_str_of(visit->route));
-    route_traffic *route = entry->value = entry->value ? entry->value : AG_NEW(route_traffic);
-    ag_map_put_id(&route->by_status, visit->status)->number++;
+    ag_map_entry *slot = ag_map_put(&http->by_route, ag_str_of(entry->route));
+    route_traffic *route = slot->value = slot->value ? slot->value : AG_NEW(route_traffic);
+    ag_map_put_id(&route->by_status, entry->status)->number++;
     route->count++;
-    route->micros += visit->micros;
+    route->micros += entry->micros;
     for (size_t i = 0; i < AG_COUNT(bucket_micros); i++)
-        route->buckets[i] += visit->micros <= bucket_micros[i];
-    traffic->bytes += visit->bytes;
-    traffic->cut += visit->is_cut;
+        route->buckets[i] += entry->micros <= bucket_micros[i];
+    http->bytes += entry->bytes;
+    http->cut += entry->is_cut;
 }
 
-void ag_traffic_free(ag_traffic *traffic)
+void ag_http_metrics_free(ag_http_metrics *http)
 {
-    AG_MAP_EACH (entry, &traffic->by_route) {
+    AG_MAP_EACH (entry, &http->by_route) {
         ag_map_free(&((route_traffic *)entry->value)->by_status);
         free(entry->value);
     }
-    ag_map_free(&traffic->by_route);
+    ag_map_free(&http->by_route);
 }
 
 static void describe(ag_buf *out, const char *name, const char *type, const char *help)
@@ -70,33 +68,31 @@ static void put_durations(ag_buf *out, const char *name, ag_str label, const rou
     ag_buf_printf(out, "%s_count{route=\"%s\"} %" PRId64 "\n", name, label.ptr, route->count);
 }
 
-static void put_traffic(ag_buf *out, const ag_traffic *traffic)
+static void put_traffic(ag_buf *out, const ag_http_metrics *http)
 {
     const char *requests = PREFIX "http_requests_total", *durations = PREFIX "http_request_duration_seconds";
     describe(out, requests, "counter", "Requests that have ended, by route and status.");
-    AG_MAP_EACH (route, &traffic->by_route)
+    AG_MAP_EACH (route, &http->by_route)
         AG_MAP_EACH (status, &((route_traffic *)route->value)->by_status)
             ag_buf_printf(out, "%s{route=\"%s\",code=\"%" PRId64 "\"} %" PRId64 "\n", requests, route->text.ptr,
                           status->id, status->number);
     describe(out, durations, "histogram", "From a request's last byte to its reply's.");
-    AG_MAP_EACH (route, &traffic->by_route)
+    AG_MAP_EACH (route, &http->by_route)
         put_durations(out, durations, route->text, route->value);
-    put_count(out, PREFIX "http_response_bytes_total", traffic->bytes, "Bytes in the bodies of replies.");
-    put_count(out, PREFIX "http_responses_cut_total", traffic->cut, "Replies whose connection closed before the end.");
+    put_count(out, PREFIX "http_response_bytes_total", http->bytes, "Bytes in the bodies of replies.");
+    put_count(out, PREFIX "http_responses_cut_total", http->cut, "Replies whose connection closed before the end.");
 }
 
-static void put_load(ag_buf *out, const ag_server_state *site)
+static void put_load(ag_buf *out, const ag_http_metrics *http, const ag_access_log *log)
 {
-    const ag_connections *connections = &site->connections;
-    put_count(out, PREFIX "http_connections", (int64_t)connections->by_http.count, "Open connections.");
-    put_count(out, PREFIX "http_connections_max", site->options->most_clients, "The bound on connections.");
-    put_count(out, PREFIX "http_connections_timed_out_total", connections->timed_out,
+    put_count(out, PREFIX "http_connections", http->connections, "Open connections.");
+    put_count(out, PREFIX "http_connections_max", http->max_connections, "The bound on connections.");
+    put_count(out, PREFIX "http_connections_timed_out_total", http->timed_out,
               "Connections closed for bringing no request in time.");
-    put_count(out, PREFIX "http_connections_displaced_total", connections->displaced,
-              "Idle connections closed to make room.");
-    put_count(out, PREFIX "http_requests_in_flight", site->calls, "API requests queued, waiting or running.");
-    put_count(out, PREFIX "http_streams", site->streams, "Long replies under way.");
-    put_count(out, PREFIX "access_log_lost_lines_total", ag_access_log_lost(site->access_log),
+    put_count(out, PREFIX "http_connections_displaced_total", http->displaced, "Idle connections closed to make room.");
+    put_count(out, PREFIX "http_requests_in_flight", http->requests, "API requests queued, waiting or running.");
+    put_count(out, PREFIX "http_streams", http->streams, "Long replies under way.");
+    put_count(out, PREFIX "access_log_lost_lines_total", ag_access_log_lost(log),
               "Lines that the access log could not take.");
 }
 
@@ -121,10 +117,9 @@ static void put_directories(ag_buf *out, ag_root_states roots)
     }
 }
 
-static void put_catalog(ag_buf *out, const ag_server_state *site)
+static void put_catalog(ag_buf *out, ag_health health)
 {
     ag_arena arena = {0};
-    ag_health health = ag_health_of(site, &arena);
     put_count(out, PREFIX "ready", !health.why_not_ready, "Whether /readyz answers 200.");
     put_count(out, PREFIX "applications", health.applications, "Applications in the listing.");
     put_directories(out, health.directories);
@@ -161,7 +156,7 @@ static void put_descriptors(ag_buf *out)
     DIR *directory = opendir("/proc/self/fd");
     if (!directory)
         return;
-    int64_t count = -1; /* the directory's own */
+    int64_t count = -1; /* The directory's own descriptor does not count. */
     for (const struct dirent *entry; (entry = readdir(directory));)
         count += entry->d_name[0] != '.';
     closedir(directory);
@@ -169,8 +164,8 @@ static void put_descriptors(ag_buf *out)
     put_count(out, "process_max_fds", sysconf(_SC_OPEN_MAX), "The bound on open descriptors.");
 }
 
-/* Under the names that Prometheus's own clients use. */
-static void put_process(ag_buf *out, const ag_server_state *site)
+/* These have the names that Prometheus's own clients use. */
+static void put_process(ag_buf *out, const ag_http_metrics *http)
 {
     struct rusage usage = {0};
     getrusage(RUSAGE_SELF, &usage);
@@ -178,18 +173,18 @@ static void put_process(ag_buf *out, const ag_server_state *site)
         (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
             (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6,
         "User and system CPU time.");
-    put(out, "process_start_time_seconds", (double)site->traffic.start_time / 1000, "When the server started.");
+    put(out, "process_start_time_seconds", (double)http->start_time / 1000, "When the server started.");
     put_resident_memory(out);
     put_descriptors(out);
     describe(out, PREFIX "build_info", "gauge", "Always 1, with the version.");
-    ag_buf_printf(out, PREFIX "build_info{version=\"%s\"} 1\n", site->options->version);
+    ag_buf_printf(out, PREFIX "build_info{version=\"%s\"} 1\n", http->version);
 }
 
-void ag_metrics_print(const ag_server_state *site, ag_buf *out)
+void ag_metrics_print(const ag_http_metrics *http, const ag_access_log *log, ag_health health, ag_buf *out)
 {
-    put_traffic(out, &site->traffic);
-    put_load(out, site);
-    put_catalog(out, site);
+    put_traffic(out, http);
+    put_load(out, http, log);
+    put_catalog(out, health);
     put_storage(out);
-    put_process(out, site);
+    put_process(out, http);
 }

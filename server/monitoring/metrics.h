@@ -2,20 +2,23 @@
 #pragma once
 
 #include "base/map.h"
-#include "server/monitoring/log_entry.h"
-
-typedef struct ag_server_state ag_server_state;
-
-/* The requests that have ended. Zeroed is empty. */
-typedef struct {
-    ag_map by_route;
-    int64_t bytes, cut;
-    int64_t start_time;
-} ag_traffic;
-
-void ag_traffic_note(ag_traffic *traffic, const ag_log_entry *visit);
-void ag_traffic_free(ag_traffic *traffic);
+#include "server/monitoring/access_log.h"
+#include "server/monitoring/health.h"
 
 #define AG_METRICS_MEDIA_TYPE "text/plain; version=0.0.4; charset=utf-8"
 
-void ag_metrics_print(const ag_server_state *site, ag_buf *out);
+/* The event loop keeps these. */
+typedef struct {
+    const char *version;
+    int64_t start_time, max_connections;
+    int64_t connections, requests, streams; /* These are under way. A stream is a reply that is sent in parts. */
+    int64_t timed_out, displaced;           /* These count the connections that were closed for each reason. */
+    int64_t bytes, cut;
+    ag_map by_route;
+} ag_http_metrics;
+
+void ag_http_metrics_add(ag_http_metrics *http, const ag_log_entry *entry);
+void ag_http_metrics_free(ag_http_metrics *http);
+
+/* The access log may be NULL. */
+void ag_metrics_print(const ag_http_metrics *http, const ag_access_log *log, ag_health health, ag_buf *out);

@@ -3,33 +3,37 @@
 #include <semaphore.h>
 
 typedef struct {
-    ag_exchange exchange; /* first, so that its callbacks find the rest */
+    ag_request request; /* first, so that its callbacks find the rest */
     sem_t woken;
 } asker;
 
-static bool drop_part(ag_exchange *exchange, ag_buf *part)
+static bool drop_part(ag_request *request, ag_buf *part)
 {
-    (void)exchange;
+    (void)request;
     part->len = 0;
     return true;
 }
 
-static void wake(ag_exchange *exchange)
+static void wake(ag_request *request)
 {
-    sem_post(&((asker *)exchange)->woken);
+    sem_post(&((asker *)request)->woken);
 }
 
-int fuzz_ask(const ag_api *api, const ag_question *question)
+int fuzz_ask(const ag_api *api, const ag_request *given)
 {
-    asker self = {{api, drop_part, wake}};
+    static const ag_transport transport = {drop_part, wake};
+    asker self = {0};
     sem_init(&self.woken, 0, 0);
-    ag_exchange_ask(&self.exchange, question);
-    while (ag_exchange_run(&self.exchange) == AG_EXCHANGE_PARKED)
+    ag_request_begin(&self.request, api, &transport, given->method, given->target);
+    self.request.accept = given->accept;
+    self.request.content_type = given->content_type;
+    self.request.body = given->body;
+    while (ag_request_run(&self.request) == AG_REQUEST_PARKED)
         while (sem_wait(&self.woken)) /* libFuzzer's alarm interrupts it */
             continue;
-    AG_ASSERT(self.exchange.request.reader.err.code != AG_CORRUPT); /* replay wrote what cannot be read back */
-    int status = self.exchange.head.status;
-    ag_exchange_free(&self.exchange);
+    AG_ASSERT(self.request.reader.err.code != AG_CORRUPT); /* replay wrote what cannot be read back */
+    int status = self.request.status;
+    ag_request_free(&self.request);
     sem_destroy(&self.woken);
     return status;
 }

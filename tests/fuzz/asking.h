@@ -1,6 +1,7 @@
 #pragma once
 
-#include "server/core/exchange.h"
+#include "server/api/common.h"
+#include "server/core/lifecycle.h"
 
-/* Runs a request to its end, drops the reply, and returns its status. */
-int fuzz_ask(const ag_api *api, const ag_question *question);
+/* Runs a request with the given method and texts to its end, drops the reply, and returns its status. */
+int fuzz_ask(const ag_api *api, const ag_request *given);

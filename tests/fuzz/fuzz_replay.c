@@ -13,7 +13,7 @@ static void ask(const ag_api *api, const ag_route *route, const char *format)
     for (ag_str path = ag_str_of(route->path); ag_step_next(&path, &step);)
         ag_buf_printf(&target, "/%.*s", AG_FMT(step.kind == AG_STEP_LITERAL ? step.name : AG_STR("0")));
     ag_buf_printf(&target, "?details=true&withSummaries=true&q=a&format=%s", format);
-    fuzz_ask(api, &(ag_question){.target = ag_buf_str(&target)});
+    fuzz_ask(api, &(ag_request){.target = ag_buf_str(&target)});
     ag_buf_free(&target);
 }
 
@@ -21,7 +21,7 @@ void fuzz(ag_str input, ag_arena *arena)
 {
     static const char start[] = "{\"Event\":\"SparkListenerApplicationStart\",\"App ID\":\"app\",\"Timestamp\":1}\n";
     static const char *const formats[] = {"", "", "arrow", "csv"};
-    static ag_api api;
+    static ag_api api = {ag_route_groups};
     ag_error err = {0};
     ag_buf log = {0};
     ag_buf_add_str(&log, ag_str_of(start));
@@ -36,7 +36,7 @@ void fuzz(ag_str input, ag_arena *arena)
             if (route->scope == AG_SCOPE_STORE)
                 ask(&api, route, formats[input.len % AG_COUNT(formats)]);
     if (api.catalog)
-        fuzz_ask(&api, &(ag_question){.target = AG_STR(AG_API_ROOT "/compare?before=app&after=app")});
+        fuzz_ask(&api, &(ag_request){.target = AG_STR(AG_API_ROOT "/compare?before=app&after=app")});
     ag_catalog_close(api.catalog);
     ag_remove_tree(options.store_directory);
 }

@@ -4,52 +4,53 @@
 #include "server/api/extra/savepoints.h"
 #include "server/core/access.h"
 #include "server/core/export.h"
-#include "server/core/url.h"
+#include "server/core/router.h"
 
 /* What the actions are offered for. */
 typedef struct {
+    const ag_api *api;
     ag_arena *arena;
-    const ag_listed_log *log; /* of the path's attempt, or else the newest; NULL once the log has gone */
+    const ag_listed_log *log; /* The path's attempt, or else the newest. NULL once the log has gone. */
     ag_savepoint_list savepoints;
-    bool may_download; /* the log of that attempt, or else of any */
-} subject;
+    bool may_download; /* Without an attempt in the path, any attempt counts. */
+} action_target;
 
-/* Whose URL the action's path follows. */
-typedef enum { OF_APPLICATION, OF_PATH, OF_ATTEMPT } owner;
+/* Says which URL an action's path is appended to. */
+typedef enum { OF_APPLICATION, OF_PATH, OF_ATTEMPT } url_base;
 
 typedef struct {
     const char *id, *category, *name, *description;
     ag_method method;
-    owner owner;
+    url_base base;
     const char *path;
-    bool (*offer)(const subject *about, ag_action_input_list *inputs); /* false if it cannot be done now */
+    bool (*offer)(const action_target *target, ag_action_input_list *inputs); /* false if it cannot be done now */
 } action_row;
 
-static void add_input(const subject *about, ag_action_input_list *inputs, const char *name, ag_input_kind kind,
+static void add_input(const action_target *target, ag_action_input_list *inputs, const char *name, ag_input_kind kind,
                       ag_str_list options)
 {
-    AG_APPEND(about->arena, *inputs, (ag_action_input){ag_str_of(name), kind, options});
+    AG_APPEND(target->arena, *inputs, (ag_action_input){ag_str_of(name), kind, options});
 }
 
-static bool offer_always(const subject *about, ag_action_input_list *inputs)
+static bool offer_always(const action_target *target, ag_action_input_list *inputs)
 {
-    (void)about, (void)inputs;
+    (void)target, (void)inputs;
     return true;
 }
 
-static bool offer_for_log(const subject *about, ag_action_input_list *inputs)
+static bool offer_for_log(const action_target *target, ag_action_input_list *inputs)
 {
     (void)inputs;
-    return about->log;
+    return target->log;
 }
 
-static bool offer_download(const subject *about, ag_action_input_list *inputs)
+static bool offer_download(const action_target *target, ag_action_input_list *inputs)
 {
     (void)inputs;
-    return about->may_download;
+    return target->may_download;
 }
 
-/* A list of one attempt that takes nothing more to ask for. */
+/* Only a list that needs no id and no parameter is offered. */
 static bool is_offered_for_export(const ag_route *route)
 {
     for (const ag_param *row = route->params; row && row->name; row++)
@@ -63,52 +64,52 @@ typedef struct {
     size_t count;
 } route_list;
 
-static route_list routes_to_export(ag_arena *arena)
+static route_list routes_to_export(const ag_api *api, ag_arena *arena)
 {
     route_list routes = {0};
-    for (const ag_route *const *group = ag_route_groups; *group; group++)
+    for (const ag_route *const *group = api->routes; *group; group++)
         for (const ag_route *route = *group; route->path; route++)
             if (is_offered_for_export(route))
                 AG_APPEND(arena, routes, route);
     return routes;
 }
 
-static bool offer_export(const subject *about, ag_action_input_list *inputs)
+static bool offer_export(const action_target *target, ag_action_input_list *inputs)
 {
     ag_str_list resources = {0}, formats = {0};
-    route_list routes = routes_to_export(about->arena);
+    route_list routes = routes_to_export(target->api, target->arena);
     AG_EACH (route, routes)
-        AG_APPEND(about->arena, resources, ag_str_of((*route)->path));
+        AG_APPEND(target->arena, resources, ag_str_of((*route)->path));
     for (size_t format = ag_export_format_type.count - 1; format > AG_AS_JSON; format--) /* CSV first */
-        AG_APPEND(about->arena, formats, ag_str_of(ag_export_format_type.names[format]));
-    add_input(about, inputs, "resource", AG_SINGLE_SELECT, resources);
-    add_input(about, inputs, "format", AG_SINGLE_SELECT, formats);
-    return about->log;
+        AG_APPEND(target->arena, formats, ag_str_of(ag_export_format_type.names[format]));
+    add_input(target, inputs, "resource", AG_SINGLE_SELECT, resources);
+    add_input(target, inputs, "format", AG_SINGLE_SELECT, formats);
+    return target->log;
 }
 
-static bool offer_trigger(const subject *about, ag_action_input_list *inputs)
+static bool offer_trigger(const action_target *target, ag_action_input_list *inputs)
 {
-    add_input(about, inputs, "note", AG_FREE_TEXT, (ag_str_list){0});
-    return about->log;
+    add_input(target, inputs, "note", AG_FREE_TEXT, (ag_str_list){0});
+    return target->log;
 }
 
-static bool offer_restore(const subject *about, ag_action_input_list *inputs)
+static bool offer_restore(const action_target *target, ag_action_input_list *inputs)
 {
     ag_str_list ids = {0};
-    AG_EACH (savepoint, about->savepoints)
+    AG_EACH (savepoint, target->savepoints)
         if (!savepoint->problem.ptr)
-            AG_APPEND(about->arena, ids, savepoint->id);
-    add_input(about, inputs, "id", AG_SINGLE_SELECT, ids);
+            AG_APPEND(target->arena, ids, savepoint->id);
+    add_input(target, inputs, "id", AG_SINGLE_SELECT, ids);
     return ids.count;
 }
 
-static bool offer_dispose(const subject *about, ag_action_input_list *inputs)
+static bool offer_dispose(const action_target *target, ag_action_input_list *inputs)
 {
     ag_str_list ids = {0};
-    AG_EACH (savepoint, about->savepoints)
+    AG_EACH (savepoint, target->savepoints)
         if (savepoint->state != AG_SAVEPOINT_NEWER)
-            AG_APPEND(about->arena, ids, savepoint->id);
-    add_input(about, inputs, "id", AG_MULTI_SELECT, ids);
+            AG_APPEND(target->arena, ids, savepoint->id);
+    add_input(target, inputs, "id", AG_MULTI_SELECT, ids);
     return ids.count;
 }
 
@@ -133,11 +134,11 @@ static const action_row rows[] = {
      OF_APPLICATION, "savepoint/dispose", offer_dispose},
 };
 
-static ag_str url_of(ag_request *request, const action_row *row, const subject *about)
+static ag_str url_of(ag_request *request, const action_row *row, const action_target *target)
 {
-    ag_str attempt_id = row->owner == OF_PATH ? request->attempt_id : AG_NO_STR;
-    if (row->owner == OF_ATTEMPT)
-        attempt_id = about->log->head.attempt_id;
+    ag_str attempt_id = row->base == OF_PATH ? request->attempt_id : AG_NO_STR;
+    if (row->base == OF_ATTEMPT)
+        attempt_id = target->log->head.attempt_id;
     return ag_application_url(request->app_id, attempt_id, row->path, &request->arena);
 }
 
@@ -150,38 +151,38 @@ static bool is_saved(ag_savepoint_list savepoints, ag_str attempt_id)
     return false;
 }
 
-static bool find_subject(ag_request *request, subject *about)
+static bool find_target(ag_request *request, action_target *target)
 {
-    *about = (subject){&request->arena};
-    if (!ag_savepoints_of_path(request, &about->savepoints))
+    *target = (action_target){request->api, &request->arena};
+    if (!ag_savepoints_of_path(request, &target->savepoints))
         return false;
     if (!request->attempt_id.ptr) {
         const ag_listed_app *app = ag_access_app(request, request->app_id);
-        about->log = app ? app->logs[0] : NULL;
+        target->log = app ? app->logs[0] : NULL;
         for (size_t i = 0; app && i < app->attempt_count; i++)
-            about->may_download |= ag_access_may_download(request, &app->logs[i]->head);
+            target->may_download |= ag_access_may_download(request, &app->logs[i]->head);
         return true;
     }
-    about->log = ag_access_attempt(request, request->app_id, request->attempt_id);
-    about->may_download = about->log && ag_access_may_download(request, &about->log->head);
-    return about->log || is_saved(about->savepoints, request->attempt_id) ||
+    target->log = ag_access_attempt(request, request->app_id, request->attempt_id);
+    target->may_download = target->log && ag_access_may_download(request, &target->log->head);
+    return target->log || is_saved(target->savepoints, request->attempt_id) ||
            ag_fail(&request->err, AG_NOT_FOUND, "no such app: %.*s/%.*s", AG_FMT(request->app_id),
                    AG_FMT(request->attempt_id));
 }
 
 static bool answer_list(ag_request *request)
 {
-    subject about;
-    if (!find_subject(request, &about))
+    action_target target;
+    if (!find_target(request, &target))
         return false;
     ag_action_list actions = {0};
     bool may_change = ag_access_may_change(request) && !request->caller.is_local; /* `afterglow get` only reads */
     for (const action_row *row = rows; row < rows + AG_COUNT(rows); row++) {
         ag_action action = {ag_str_of(row->id), ag_str_of(row->category), ag_str_of(row->name),
                             ag_str_of(row->description), ag_str_of(ag_method_name(row->method))};
-        if ((row->method != AG_GET && !may_change) || !row->offer(&about, &action.inputs))
+        if ((row->method != AG_GET && !may_change) || !row->offer(&target, &action.inputs))
             continue;
-        action.url = url_of(request, row, &about);
+        action.url = url_of(request, row, &target);
         AG_APPEND(&request->arena, actions, action);
     }
     ag_value_print(&ag_action_list_type, &actions, &request->json);
@@ -192,7 +193,7 @@ static bool answer_export(ag_request *request)
 {
     ag_str resource = ag_param_text(request, "resource");
     const char *format = ag_export_format_type.names[ag_param_number(request, "format")];
-    route_list routes = routes_to_export(&request->arena);
+    route_list routes = routes_to_export(request->api, &request->arena);
     AG_EACH (route, routes) {
         if (!ag_str_is(resource, (*route)->path))
             continue;

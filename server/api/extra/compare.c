@@ -1,4 +1,4 @@
-/* Two runs side by side. The resource runs again whenever a loan has taken time, and so checks access afresh. */
+/* Two runs side by side. The resource runs again whenever a lease has taken time, and so checks access afresh. */
 #include "insight/compare/compare.h"
 
 #include "catalog/fleet/baseline.h"
@@ -9,18 +9,18 @@
 
 /* These return NULL or false if the request is refused, and also if it has to wait. */
 
-static ag_loan *borrow(ag_request *request, ag_str app_id, ag_str attempt_id, bool needs_store)
+static ag_extra_lease *take_lease(ag_request *request, ag_str app_id, ag_str attempt_id, bool needs_store)
 {
-    ag_loan *loan = ag_borrow(request, app_id, attempt_id, needs_store);
-    if (!loan || !loan->lease.err.code)
-        return loan;
-    request->err = loan->lease.err;
+    ag_extra_lease *extra = ag_take_lease(request, app_id, attempt_id, needs_store);
+    if (!extra || !extra->lease.err.code)
+        return extra;
+    request->err = extra->lease.err;
     return NULL;
 }
 
 static const ag_listed_log *find_log(ag_request *request, ag_str app_id, ag_str attempt_id)
 {
-    if (!borrow(request, app_id, attempt_id, false))
+    if (!take_lease(request, app_id, attempt_id, false))
         return NULL;
     const ag_listed_app *app = ag_access_app(request, app_id);
     const ag_listed_log *newest = app ? app->logs[0] : NULL;
@@ -34,11 +34,11 @@ static const ag_listed_log *find_log(ag_request *request, ag_str app_id, ag_str 
 
 static bool open_run(ag_request *request, const ag_listed_log *log, ag_compared_side *opened)
 {
-    ag_loan *loan = borrow(request, log->head.app_id, log->head.attempt_id, true);
-    if (!loan)
+    ag_extra_lease *extra = take_lease(request, log->head.app_id, log->head.attempt_id, true);
+    if (!extra)
         return false;
-    ag_run run = ag_stored_run_of(log, loan->lease.store, ag_access_abandoned_before(request), &request->arena);
-    *opened = (ag_compared_side){{&loan->reader, loan->lease.clock}, run};
+    ag_run run = ag_stored_run_of(log, extra->lease.store, ag_access_abandoned_before(request), &request->arena);
+    *opened = (ag_compared_side){{&extra->reader, extra->lease.clock}, run};
     return true;
 }
 

@@ -5,7 +5,6 @@
 #include "insight/text/diagnosis_text.h"
 #include "server/api/common.h"
 #include "server/core/access.h"
-#include "server/core/exchange.h"
 
 static bool diagnose(ag_request *request, ag_diagnosis *diagnosis)
 {

@@ -6,7 +6,7 @@
 
 enum { MAX_PAGE_LENGTH = 10000 };
 
-/* Once a log has gone, there are no ACLs to go by. */
+/* A log that has gone has no ACLs, so only a caller who may view everything sees its item. */
 static void add_viewable(ag_request *request, ag_feed_item_list items, ag_feed_page *page)
 {
     AG_EACH (item, items) {

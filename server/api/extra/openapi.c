@@ -54,12 +54,12 @@ static void put_param_schema(ag_openapi *document, const ag_param *row)
     if (row->choices)
         ag_openapi_choices(document, row->choices);
     PUT(document, "%s", repeats ? "}" : "");
-    if (row->fallback && row->kind <= AG_PARAM_FLAG)
-        PUT(document, ", default: %s", row->fallback);
-    else if (row->fallback && repeats)
-        PUT(document, ", default: [\"%s\"]", row->fallback);
-    else if (row->fallback)
-        put_string(document, ", default: ", row->fallback);
+    if (row->default_value && row->kind <= AG_PARAM_FLAG)
+        PUT(document, ", default: %s", row->default_value);
+    else if (row->default_value && repeats)
+        PUT(document, ", default: [\"%s\"]", row->default_value);
+    else if (row->default_value)
+        put_string(document, ", default: ", row->default_value);
     PUT(document, "}\n");
 }
 
@@ -167,7 +167,7 @@ static bool answer_openapi(ag_request *request)
                    "servers:\n"
                    "  - url: " AG_API_ROOT "\n"
                    "paths:\n");
-    for (const ag_route *const *group = ag_route_groups; *group; group++)
+    for (const ag_route *const *group = request->api->routes; *group; group++)
         for (const ag_route *route = *group; route->path; route++) {
             if (route->scope == AG_SCOPE_SERVER) {
                 put_operation(&document, &request->arena, route, "", "");

@@ -61,8 +61,8 @@ static bool answer_list(ag_request *request)
     return true;
 }
 
-/* The line of the action itself says who asked, but not for which savepoint. */
-static void record(const ag_savepoint *savepoint)
+/* The action's own log line says who asked, but not for which savepoint. */
+static void log_savepoint(const ag_savepoint *savepoint)
 {
     ag_log_message(AG_INFO, "the savepoint %.*s of %.*s is %s", AG_FMT(savepoint->id), AG_FMT(savepoint->app_id),
                    ag_savepoint_state_type.names[savepoint->state]);
@@ -74,7 +74,7 @@ static bool answer_trigger(ag_request *request)
     ag_savepoint made;
     if (!ag_catalog_save(request->catalog, order, &request->arena, &made, &request->err))
         return false;
-    record(&made);
+    log_savepoint(&made);
     ag_value_print(&ag_savepoint_type, &made, &request->json);
     return true;
 }
@@ -85,7 +85,7 @@ static bool answer_restore(ag_request *request)
     if (!ag_catalog_restore(request->catalog, request->app_id, ag_param_text(request, "id"), &request->arena, &restored,
                             &request->err))
         return false;
-    record(&restored);
+    log_savepoint(&restored);
     ag_value_print(&ag_savepoint_type, &restored, &request->json);
     return true;
 }
@@ -100,7 +100,7 @@ static bool answer_dispose(ag_request *request)
     if (!ag_catalog_dispose(request->catalog, request->app_id, ids, &request->arena, &disposed, &request->err))
         return false;
     AG_EACH (savepoint, disposed)
-        record(savepoint);
+        log_savepoint(savepoint);
     ag_value_print(&ag_savepoint_list_type, &disposed, &request->json);
     return true;
 }

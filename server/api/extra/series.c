@@ -52,9 +52,9 @@ static bool show_histogram(ag_request *request)
     return ag_reply_with(request, &histogram);
 }
 
-#define BINS_PARAM(fallback)                                             \
-    {                                                                    \
-        "bins", AG_PARAM_COUNT, fallback, "How many at most, up to 2000" \
+#define BINS_PARAM(default_value)                                             \
+    {                                                                         \
+        "bins", AG_PARAM_COUNT, default_value, "How many at most, up to 2000" \
     }
 
 const ag_route ag_series_routes[] = {

@@ -57,14 +57,14 @@ static bool list_tasks(ag_request *request)
     if (!ag_param_within(request, "length", 0, AG_MAX_PAGE_LENGTH, &query.length) ||
         !ag_read_path_item(request, &ag_stage_items, &(ag_item_record){0}))
         return false;
-    ag_task_criteria sieve = {wanted_statuses(request),
-                              ag_param_text(request, "executorId"),
-                              ag_param_text(request, "text"),
-                              ag_param_window(request),
-                              {ag_param_number(request, "minDuration"), ag_param_number(request, "maxDuration")}};
+    ag_task_criteria criteria = {wanted_statuses(request),
+                                 ag_param_text(request, "executorId"),
+                                 ag_param_text(request, "text"),
+                                 ag_param_window(request),
+                                 {ag_param_number(request, "minDuration"), ag_param_number(request, "maxDuration")}};
     ag_app_reader app = ag_app_reader_of(request);
     ag_buf kept = {0};
-    int64_t total = ag_filter_tasks(&app, AG_KEY(query.stage, query.attempt), &sieve, &kept);
+    int64_t total = ag_filter_tasks(&app, AG_KEY(query.stage, query.attempt), &criteria, &kept);
     query.kept = (const uint8_t *)kept.data;
 
     ag_json_begin_object(&request->json);

@@ -1,8 +1,9 @@
 /* An application's logs as a zip. */
 #include "base/thread.h"
-#include "catalog/listing/listing.h"
+#include "catalog/listing/examine.h"
 #include "replay/log_zip.h"
 #include "server/core/access.h"
+#include "server/core/leases.h"
 #include "server/core/route.h"
 
 typedef struct {
@@ -17,15 +18,15 @@ static bool add_to_reply(void *out, ag_str bytes)
     return true;
 }
 
-static ag_rest_step write_more(void *state)
+static ag_body_state write_more(void *state)
 {
     download *self = state;
     if (self->is_remote)
         ag_pool_block_begin();
-    bool is_well = ag_log_zip_step(self->zip, &self->request->err);
+    bool is_ok = ag_log_zip_step(self->zip, &self->request->err);
     if (self->is_remote)
         ag_pool_block_end();
-    return !is_well ? AG_REST_FAILED : ag_log_zip_is_done(self->zip) ? AG_REST_DONE : AG_REST_MORE;
+    return !is_ok ? AG_BODY_FAILED : ag_log_zip_is_done(self->zip) ? AG_BODY_DONE : AG_BODY_MORE;
 }
 
 static void close_download(void *state)
@@ -37,8 +38,12 @@ static bool begin_download(ag_request *request, bool is_remote)
 {
     ag_str app = request->app_id, attempt = request->attempt_id;
     ag_logs logs = {0};
-    if (!ag_access_logs(request, &logs)) {
-        if (request->err.code == AG_NOT_FOUND) /* given no attempt, Spark looks for attempt 1 last */
+    bool is_found =
+        ag_app_logs_on_disk(ag_access_downloadable(request), attempt, &request->arena, &logs, &request->err);
+    if (!is_found && request->err.code == AG_NOT_FOUND) /* A log may have been renamed since the last walk. */
+        ag_await_rescan(request, app);
+    if (!is_found || !logs.count) {
+        if (is_found || request->err.code == AG_NOT_FOUND) /* Given no attempt, Spark looks for attempt 1 last. */
             ag_fail(&request->err, AG_NOT_FOUND, "no such app: %.*s/%.*s", AG_FMT(app),
                     AG_FMT(ag_str_or(attempt, AG_STR("1"))));
         return false;
@@ -48,7 +53,7 @@ static bool begin_download(ag_request *request, bool is_remote)
     download *self = AG_ARENA_NEW(&request->arena, download, 1);
     *self = (download){request, ag_log_zip_open(logs, add_to_reply, &request->json.out, &request->err), is_remote};
     if (self->zip)
-        request->rest = (ag_reply_rest){write_more, close_download, self};
+        request->writer = (ag_body_writer){write_more, close_download, self};
     return self->zip;
 }
 

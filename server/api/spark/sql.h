@@ -1,6 +1,7 @@
+/* An SQL plan as Spark shows it. */
 #pragma once
 
 #include "insight/core/executions.h"
 
-/* With their metrics in Spark's words, and in its order: the last node first. */
+/* The metrics are in Spark's words, and the last node comes first, as in Spark. */
 ag_shown_node_list ag_show_nodes(const ag_measured_plan *plan, ag_arena *arena);

@@ -91,7 +91,7 @@ static void print_stage(ag_request *request, void *record, void *context)
     ag_json_end_object(&request->json);
 }
 
-/* Judged by the counters, not the rows. */
+/* As in Spark, the stage's counters decide, and not its tasks. */
 static bool has_tasks_in(const ag_stage *stage, uint32_t statuses)
 {
     int64_t others =
@@ -112,7 +112,7 @@ static void print_if_wanted(ag_request *request, void *record, void *context)
         print_stage(request, record, context);
 }
 
-/* An export that is bound to be refused should be before its first rows have gone out. */
+/* Refuses an export with too large a row before its first rows have been sent. */
 static void check_row_sizes(ag_request *request, ag_key key, const stage_view *view)
 {
     if (!request->export || !view->has_details || view->task_statuses)

@@ -36,7 +36,7 @@
     X("Shuffle Write Size / Records", AG_METRIC(write.bytes))
 AG_DEFINE_TASK_COLUMNS("TaskColumn", COLUMNS);
 
-/* Cells are kept apart by a byte that no search can hold together with both neighbours' text. */
+/* Cells end with a byte that is not in UTF-8, so that a search does not match across two of them. */
 static void end_cell(ag_buf *cells)
 {
     ag_buf_add_char(cells, '\xFF');
@@ -105,10 +105,11 @@ static int64_t print_matches(ag_request *request, ag_task_query query, int64_t l
     query.offset = 0;
     query.length = limit;
     ag_buf cells = {0};
-    ag_task_viewer viewer = {request};
+    ag_arena scratch = {0};
     ag_task_cursor *cursor = ag_task_cursor_open(&request->reader, &query);
-    for (const ag_task_row *row; ag_reply_flush(request) && (row = ag_task_cursor_next(cursor));) {
-        ag_task task = ag_view_task(&viewer, row);
+    for (const ag_task_row *row; ag_reply_flush(request) && (row = ag_task_cursor_next(cursor));
+         ag_arena_reset(&scratch)) {
+        ag_task task = ag_task_of(request, row, &scratch);
         list_cells(&task, &cells);
         if (!ag_str_contains_nocase(ag_buf_str(&cells), wanted))
             continue;
@@ -117,7 +118,7 @@ static int64_t print_matches(ag_request *request, ag_task_query query, int64_t l
         matches++;
     }
     ag_task_cursor_close(cursor);
-    ag_task_viewer_free(&viewer);
+    ag_arena_free(&scratch);
     ag_buf_free(&cells);
     return matches;
 }

@@ -50,30 +50,20 @@ ag_task ag_task_of(ag_request *request, const ag_task_row *row, ag_arena *arena)
     return task;
 }
 
-ag_task ag_view_task(ag_task_viewer *viewer, const ag_task_row *row)
-{
-    ag_arena_reset(&viewer->task_arena);
-    return ag_task_of(viewer->request, row, &viewer->task_arena);
-}
-
-void ag_task_viewer_free(ag_task_viewer *viewer)
-{
-    ag_arena_free(&viewer->task_arena);
-}
-
 void ag_print_tasks(ag_request *request, const ag_task_query *query, bool is_keyed)
 {
-    ag_task_viewer viewer = {request};
+    ag_arena scratch = {0};
     ag_task_cursor *cursor = ag_task_cursor_open(&request->reader, query);
-    for (const ag_task_row *row; ag_reply_flush(request) && (row = ag_task_cursor_next(cursor));) {
+    for (const ag_task_row *row; ag_reply_flush(request) && (row = ag_task_cursor_next(cursor));
+         ag_arena_reset(&scratch)) {
         char id[24];
         if (is_keyed)
             ag_json_key(&request->json, (ag_str){id, (size_t)snprintf(id, sizeof id, "%" PRId64, row->id)});
-        ag_task task = ag_view_task(&viewer, row);
+        ag_task task = ag_task_of(request, row, &scratch);
         ag_value_print(&ag_task_type, &task, &request->json);
     }
     ag_task_cursor_close(cursor);
-    ag_task_viewer_free(&viewer);
+    ag_arena_free(&scratch);
 }
 
 void ag_refuse_tasks_in_row(ag_request *request, int64_t stage)
@@ -90,17 +80,17 @@ ag_task_map ag_collect_tasks(ag_request *request, const ag_task_query *query)
     enum { MAX_BYTES = 256 << 20 };
     ag_arena *arena = request->reader.arena;
     ag_task_map tasks = {ag_arena_take(arena, 0), 0}; /* empty is not absent */
-    ag_task_viewer viewer = {request};
+    ag_arena scratch = {0};
     ag_task_cursor *cursor = ag_task_cursor_open(&request->reader, query);
-    for (const ag_task_row *row; (row = ag_task_cursor_next(cursor));) {
-        ag_task_entry entry = {ag_arena_printf(arena, "%" PRId64, row->id), ag_view_task(&viewer, row)};
+    for (const ag_task_row *row; (row = ag_task_cursor_next(cursor)); ag_arena_reset(&scratch)) {
+        ag_task_entry entry = {ag_arena_printf(arena, "%" PRId64, row->id), ag_task_of(request, row, &scratch)};
         ag_value_own(&ag_task_type, &entry.value, arena);
         AG_APPEND(arena, tasks, entry);
         if (tasks.count > AG_MAX_TASKS_IN_ROW || arena->held > MAX_BYTES)
             ag_refuse_tasks_in_row(request, query->stage);
     }
     ag_task_cursor_close(cursor);
-    ag_task_viewer_free(&viewer);
+    ag_arena_free(&scratch);
     return tasks;
 }
 

@@ -7,16 +7,6 @@
 /* The task lasts no longer than the row and the arena. */
 ag_task ag_task_of(ag_request *request, const ag_task_row *row, ag_arena *arena);
 
-/* Set the request, and zero the rest. */
-typedef struct {
-    ag_request *request;
-    ag_arena task_arena;
-} ag_task_viewer;
-
-/* The task lasts until the next call, and no longer than the row. */
-ag_task ag_view_task(ag_task_viewer *viewer, const ag_task_row *row);
-void ag_task_viewer_free(ag_task_viewer *viewer);
-
 /* Prints the items of an array, or with `is_keyed` those of an object, by task id. */
 void ag_print_tasks(ag_request *request, const ag_task_query *query, bool is_keyed);
 

@@ -233,4 +233,4 @@ def test_resources_reach_the_listing_and_the_stores_only_through_the_gate() -> N
     harmless = "ag_listing_options(ag_catalog_listing("
     sources = [*(ROOT / "server/api").rglob("*.c"), *(ROOT / "server/core").glob("*.c")]
     users = {path.name for path in sources if ways_in.search(path.read_text().replace(harmless, ""))}
-    assert users == {"access.c", "exchange.c", "leases.c"}
+    assert users == {"access.c", "lifecycle.c", "leases.c"}

@@ -1,4 +1,4 @@
-#include "server/http/headers.h"
+#include "server/auth/headers.h"
 
 #include <strings.h>
 #include <sys/queue.h>

@@ -1,4 +1,4 @@
-#include "cli/options/idle_settings.h"
+#include "cli/options/ignored_settings.h"
 
 #include "base/log.h"
 #include "base/spelling.h"
@@ -13,7 +13,7 @@
 
 static const struct {
     const char *key, *reason;
-} idle_settings[] = {
+} ignored_settings[] = {
     {PREFIX "fs.cleaner.enabled", NEVER_DELETES},
     {PREFIX "fs.cleaner.interval", NEVER_DELETES},
     {PREFIX "fs.cleaner.interval.seconds", NEVER_DELETES},
@@ -41,7 +41,7 @@ static const struct {
     {PREFIX "ui.title", "the web UI names each page by its content"},
 };
 
-const char *ag_why_setting_is_idle(const ag_invocation *invocation, const ag_property *setting)
+const char *ag_why_setting_is_ignored(const ag_invocation *invocation, const ag_property *setting)
 {
     ag_suggestion guess = {ag_str_of(setting->key)};
     if (!ag_str_starts(guess.typed, PREFIX) || ag_str_is(guess.typed, AG_LOG_DIRECTORY_SETTING))
@@ -53,19 +53,19 @@ const char *ag_why_setting_is_idle(const ag_invocation *invocation, const ag_pro
                 return NULL;
             ag_suggestion_offer(&guess, key);
         }
-    for (size_t i = 0; i < AG_COUNT(idle_settings); i++) {
-        if (ag_str_is(guess.typed, idle_settings[i].key))
-            return idle_settings[i].reason;
-        ag_suggestion_offer(&guess, ag_str_of(idle_settings[i].key));
+    for (size_t i = 0; i < AG_COUNT(ignored_settings); i++) {
+        if (ag_str_is(guess.typed, ignored_settings[i].key))
+            return ignored_settings[i].reason;
+        ag_suggestion_offer(&guess, ag_str_of(ignored_settings[i].key));
     }
     const char *hint = ag_suggestion_hint(&guess, "", invocation->arena);
     return ag_arena_printf(invocation->arena, "Spark 4.1 has no such setting%s", hint).ptr;
 }
 
-void ag_report_idle_settings(const ag_invocation *invocation)
+void ag_report_ignored_settings(const ag_invocation *invocation)
 {
     AG_EACH (setting, ag_common.spark_settings) {
-        const char *reason = ag_why_setting_is_idle(invocation, setting);
+        const char *reason = ag_why_setting_is_ignored(invocation, setting);
         if (reason && ag_property_find(&ag_common.spark_settings, setting->key) == setting)
             ag_log_message(AG_WARNING, "%s: %s has no effect: %s", setting->origin, setting->key, reason);
     }

@@ -4,7 +4,7 @@
 #include <semaphore.h>
 
 #include "base/log.h"
-#include "server/core/exchange.h"
+#include "server/core/lifecycle.h"
 #include "server/core/route.h"
 
 static struct {
@@ -50,45 +50,47 @@ static const ag_route routes[] = {
     {"forgotten", AG_SCOPE_SERVER, .answer = answer_with_path},
     {0},
 };
-const ag_route *const ag_route_groups[] = {routes, NULL};
+static const ag_route *const groups[] = {routes, NULL};
 
-static bool send_part(ag_exchange *exchange, ag_buf *part)
+static bool send_part(ag_request *request, ag_buf *part)
 {
-    (void)exchange;
+    (void)request;
     seen.bytes_sent += part->len;
     part->len = 0;
     return seen.bytes_sent < seen.bytes_wanted;
 }
 
-static void wake(ag_exchange *exchange)
+static void wake(ag_request *request)
 {
-    (void)exchange;
+    (void)request;
     sem_post(&seen.woken);
 }
 
-static ag_api api;
-static ag_exchange exchange = {&api, send_part, wake};
+static ag_api api = {groups};
+static const ag_transport transport = {send_part, wake};
+static ag_request asked;
 
-static ag_exchange_outcome ask(const char *target, int damaged_runs)
+static ag_request_state ask(const char *target, int damaged_runs)
 {
     seen.runs = seen.parks = 0;
     seen.bytes_sent = 0;
     seen.damaged_runs = damaged_runs;
-    ag_exchange_begin(&exchange, ag_str_of(target));
-    ag_exchange_outcome outcome;
-    for (; (outcome = ag_exchange_run(&exchange)) == AG_EXCHANGE_PARKED; seen.parks++)
+    ag_request_begin(&asked, &api, &transport, AG_GET, ag_str_of(target));
+    asked.caller.is_local = true;
+    ag_request_state outcome;
+    for (; (outcome = ag_request_run(&asked)) == AG_REQUEST_PARKED; seen.parks++)
         sem_wait(&seen.woken);
     return outcome;
 }
 
 #define TINY "/api/v1/applications/app-tiny/"
-#define BODY ag_buf_str(&exchange.request.json.out)
+#define BODY ag_buf_str(&asked.json.out)
 
 static void a_cold_application_parks_the_request_and_a_warm_one_does_not(void **state)
 {
     (void)state;
     for (int parks = 1; parks >= 0; parks--) {
-        assert_int_equal(ask(TINY "text/1", 0), AG_EXCHANGE_DONE);
+        assert_int_equal(ask(TINY "text/1", 0), AG_REQUEST_DONE);
         assert_int_equal(seen.parks, parks);
         assert_int_equal(BODY.len, 1000);
     }
@@ -97,9 +99,9 @@ static void a_cold_application_parks_the_request_and_a_warm_one_does_not(void **
 static void a_damaged_store_is_rebuilt_and_the_answer_begun_afresh(void **state)
 {
     (void)state;
-    assert_int_equal(ask(TINY "text/3", 1), AG_EXCHANGE_DONE);
+    assert_int_equal(ask(TINY "text/3", 1), AG_REQUEST_DONE);
     assert_int_equal(seen.parks, 2);
-    assert_int_equal(exchange.head.status, 200);
+    assert_int_equal(asked.status, 200);
     assert_int_equal(BODY.len, 3000);
 }
 
@@ -113,18 +115,18 @@ static void a_404_from_a_damaged_store_is_not_believed(void **state)
 static void damage_after_the_rebuild_is_an_error(void **state)
 {
     (void)state;
-    assert_int_equal(ask(TINY "text/3", 100), AG_EXCHANGE_DONE);
+    assert_int_equal(ask(TINY "text/3", 100), AG_REQUEST_DONE);
     assert_int_equal(seen.runs, 2);
-    assert_int_equal(exchange.head.status, 500);
+    assert_int_equal(asked.status, 500);
     assert_non_null(ag_str_find(BODY, AG_STR("damaged")));
 }
 
 static void damage_amid_a_stream_breaks_it_and_the_next_request_succeeds(void **state)
 {
     (void)state;
-    assert_int_equal(ask(TINY "text/1000", 1), AG_EXCHANGE_BROKEN);
+    assert_int_equal(ask(TINY "text/1000", 1), AG_REQUEST_BROKEN);
     assert_int_equal(seen.runs, 1);
-    assert_int_equal(ask(TINY "text/1000", 0), AG_EXCHANGE_DONE);
+    assert_int_equal(ask(TINY "text/1000", 0), AG_REQUEST_DONE);
     assert_int_equal(seen.parks, 1);
     assert_int_equal(seen.bytes_sent + BODY.len, 1000000);
 }
@@ -133,7 +135,7 @@ static void a_resource_stops_when_its_client_has_gone(void **state)
 {
     (void)state;
     seen.bytes_wanted = 1;
-    assert_int_equal(ask(TINY "text/100000", 0), AG_EXCHANGE_BROKEN);
+    assert_int_equal(ask(TINY "text/100000", 0), AG_REQUEST_BROKEN);
     assert_in_range(seen.bytes_sent + BODY.len, 1, 300000);
 }
 
@@ -147,7 +149,7 @@ static void each_error_has_its_status(void **state)
         char *target = ag_format("/api/v1/code/%zu", code);
         ask(target, 0);
         free(target);
-        assert_int_equal(exchange.head.status, statuses[code]);
+        assert_int_equal(asked.status, statuses[code]);
         assert_str(BODY, "as asked");
     }
 }
@@ -165,7 +167,7 @@ static void a_row_that_states_no_rule_answers_nobody(void **state)
 {
     (void)state;
     ask("/api/v1/forgotten", 0);
-    assert_int_equal(exchange.head.status, 500);
+    assert_int_equal(asked.status, 500);
     assert_str(BODY, "the route forgotten states no access rule");
 }
 
@@ -184,7 +186,7 @@ static int close_catalog(void **state)
 {
     (void)state;
     ag_catalog_close(api.catalog);
-    ag_exchange_free(&exchange);
+    ag_request_free(&asked);
     return 0;
 }
 
