@@ -53,17 +53,19 @@ afterglow_layer(source ABOVE base PACKAGES expat libcrypto libcurl)
 
 afterglow_layer(schemas ABOVE base)
 
+afterglow_layer(errors ABOVE schemas)
+
 afterglow_layer(redact ABOVE schemas PACKAGES libpcre2-8)
 
 afterglow_layer(store ABOVE redact PACKAGES rocksdb)
 
-afterglow_layer(replay ABOVE source store PACKAGES json-c libarchive liblz4 liblzf libxxhash libzstd zlib
+afterglow_layer(replay ABOVE source errors store PACKAGES json-c libarchive liblz4 liblzf libxxhash libzstd zlib
                 LIBRARIES snappy)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(replay/event/scanner_avx2.c PROPERTIES COMPILE_OPTIONS "-mavx2;-mbmi;-mbmi2")
 endif()
 
-afterglow_layer(insight ABOVE store)
+afterglow_layer(insight ABOVE errors store)
 
 afterglow_layer(catalog ABOVE replay insight)
 

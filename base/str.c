@@ -63,16 +63,6 @@ ag_str ag_str_first_line(ag_str text)
     return ag_str_trim(line);
 }
 
-ag_str ag_str_telling_line(ag_str error)
-{
-    ag_str rest = ag_str_trim(error), line;
-    if (ag_str_split(&rest, '\n', &line) && ag_str_ends(ag_str_trim(line), "Traceback (most recent call last):"))
-        while (ag_str_split(&rest, '\n', &line))
-            if (line.len && (unsigned char)line.ptr[0] > ' ')
-                return ag_str_trim(line);
-    return ag_str_first_line(error);
-}
-
 /* UTF-16 puts surrogate pairs (lead bytes from 0xF0) before U+E000..U+FFFF (0xEE and 0xEF). */
 static int utf16_rank(char c)
 {

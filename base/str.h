@@ -81,9 +81,6 @@ ag_str ag_str_cut(ag_str text, size_t count); /* Unlike ag_str_head, it never sp
 ag_str ag_str_trim(ag_str text);
 ag_str ag_str_first_line(ag_str text);
 
-/* The first line of an error, or the exception's if a Python traceback begins there. */
-ag_str ag_str_telling_line(ag_str error);
-
 /* Orders as Java does, by UTF-16 code units. */
 int ag_str_compare(ag_str a, ag_str b);
 

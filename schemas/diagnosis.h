@@ -6,7 +6,7 @@
 #include "schemas/listing.h"
 #include "schemas/work.h"
 
-/* insight/errors/kinds.c says how each is known, and what it means. */
+/* errors/kinds.c says how each is known, and what it means. */
 #define AG_ERROR_KIND_VALUES(X)                                  \
     X(AG_ERROR_DRIVER_MEMORY, "driverMemory")                    \
     X(AG_ERROR_GPU_MEMORY, "gpuMemory")                          \

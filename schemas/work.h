@@ -58,7 +58,8 @@ AG_DECLARE(executor_work, AG_EXECUTOR_WORK_FIELDS);
     X(task, "taskId", i64, 0)
 AG_DECLARE(task_place, AG_TASK_PLACE_FIELDS);
 
-/* Failed attempts whose errors begin alike, numbers aside. `message` is one line of the first one's. */
+/* Failed attempts whose errors are equal but for ids, sizes, addresses, paths and quoted values. `message` is one line
+ * of the first one's. */
 #define AG_TASK_ERROR_FIELDS(X)   \
     X(count, "count", i64, 0)     \
     X(message, "message", str, 0) \

@@ -1,5 +1,6 @@
 #include "insight/cause/diagnosis.h"
 
+#include "errors/pattern.h"
 #include "insight/cause/detail.h"
 #include "insight/cause/explanation.h"
 #include "insight/cause/gather.h"
@@ -7,7 +8,6 @@
 #include "insight/cause/notes.h"
 #include "insight/cause/timeline.h"
 #include "insight/core/executors.h"
-#include "insight/errors/pattern.h"
 #include "insight/findings/findings.h"
 
 enum { SHOWN_GROUPS = 20, SHOWN_HOSTS = 10 };

@@ -1,6 +1,6 @@
 #include "insight/cause/groups.h"
 
-#include "insight/errors/pattern.h"
+#include "errors/pattern.h"
 
 enum { MIXED_GROUPS = 100, MAX_HOSTS = 4096, MAX_NAME = 200 };
 
@@ -37,11 +37,8 @@ ag_str ag_exception_name(ag_str line)
 
 ag_group *ag_group_of(ag_run_errors *errors, const ag_error_text *error, size_t limit)
 {
-    /* What tells the kind may lie in a wrapper, in a part that the pattern masks, or below a loss's first line. */
     ag_error_kind kind = ag_kind_of(error);
-    begin_key(errors, 'p', kind);
-    ag_buf_add_char(&errors->key, (char)error->shape);
-    ag_error_pattern(error->line, &errors->key);
+    ag_error_key(error, kind, &errors->key);
     ag_group *group = group_by_key(errors);
     if (group || errors->groups.count < limit)
         return group ? group : open_group(errors, kind, AG_BY_PATTERN);

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/map.h"
+#include "errors/classify.h"
 #include "insight/core/app_reader.h"
-#include "insight/errors/classify.h"
 #include "store/indexes.h"
 
 enum {

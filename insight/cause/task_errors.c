@@ -18,28 +18,28 @@ typedef struct {
     ag_arena for_block;
 } task_reader;
 
-static ag_known_executor *executor_of(task_reader *g, size_t row)
+static ag_known_executor *executor_of(task_reader *reader, size_t row)
 {
-    void **note = ag_walk_cache(g->walk, AG_TEXT_COLUMN(executor), row);
+    void **note = ag_walk_cache(reader->walk, AG_TEXT_COLUMN(executor), row);
     if (!*note)
-        *note = ag_find_executor(g->errors, ag_walk_text(g->walk, AG_TEXT_COLUMN(executor), row),
-                                 ag_walk_text(g->walk, AG_TEXT_COLUMN(host), row));
+        *note = ag_find_executor(reader->errors, ag_walk_text(reader->walk, AG_TEXT_COLUMN(executor), row),
+                                 ag_walk_text(reader->walk, AG_TEXT_COLUMN(host), row));
     return *note;
 }
 
-static const parsed_error *read_error(task_reader *g, size_t row, ag_occurrence seen)
+static const parsed_error *read_error(task_reader *reader, size_t row, ag_occurrence seen)
 {
-    void **note = ag_walk_cache(g->walk, AG_TEXT_COLUMN(error), row);
+    void **note = ag_walk_cache(reader->walk, AG_TEXT_COLUMN(error), row);
     if (*note)
         return *note;
-    ag_error_text error = ag_read_error(ag_walk_text(g->walk, AG_TEXT_COLUMN(error), row));
+    ag_error_text error = ag_read_error(ag_walk_text(reader->walk, AG_TEXT_COLUMN(error), row));
     error.task = seen.task;
-    parsed_error *result = *note = AG_ARENA_NEW(&g->for_block, parsed_error, 1);
+    parsed_error *result = *note = AG_ARENA_NEW(&reader->for_block, parsed_error, 1);
     seen.executor = NULL;
-    result->group = ag_blame(g->errors, &error, &seen, AG_TASK_GROUP_LIMIT);
+    result->group = ag_blame(reader->errors, &error, &seen, AG_TASK_GROUP_LIMIT);
     result->blamed = seen.executor;
     result->shape = error.shape;
-    result->outer_pattern = ag_pattern_hash(g->errors, error.chain[0]);
+    result->outer_pattern = ag_pattern_hash(reader->errors, error.chain[0]);
     return result;
 }
 
@@ -78,16 +78,16 @@ static void note_on_executor(ag_known_executor *executor, const parsed_error *er
     }
 }
 
-static void add_failure(task_reader *g, size_t row)
+static void add_failure(task_reader *reader, size_t row)
 {
-    ag_run_errors *errors = g->errors;
-    ag_walk *walk = g->walk;
+    ag_run_errors *errors = reader->errors;
+    ag_walk *walk = reader->walk;
     ag_occurrence seen = ag_new_occurrence(AG_SOURCE_TASK, ag_walk_number(walk, AG_END_TIME, row));
     seen.stage = walk->block.stage;
     seen.attempt = walk->block.attempt;
     seen.task = AG_CELL(walk, id, row);
-    ag_known_executor *own = executor_of(g, row);
-    const parsed_error *error = read_error(g, row, seen);
+    ag_known_executor *own = executor_of(reader, row);
+    const parsed_error *error = read_error(reader, row, seen);
     seen.executor = error->blamed ? error->blamed : own;
     note_on_executor(seen.executor, error, &seen);
 
@@ -110,21 +110,21 @@ static bool was_superseded(ag_walk *walk, size_t row)
     return ag_str_ends(reason, "another attempt succeeded") || ag_str_starts(reason, "TaskCommitDenied");
 }
 
-static void add_row(task_reader *g, size_t row)
+static void add_row(task_reader *reader, size_t row)
 {
-    ag_run_errors *errors = g->errors;
-    switch (AG_CELL(g->walk, status, row)) {
+    ag_run_errors *errors = reader->errors;
+    switch (AG_CELL(reader->walk, status, row)) {
     case AG_TASK_SUCCESS:
         errors->tasks.succeeded++;
-        errors->last_success_launch = AG_MAX(errors->last_success_launch, AG_CELL(g->walk, launch_time, row));
+        errors->last_success_launch = AG_MAX(errors->last_success_launch, AG_CELL(reader->walk, launch_time, row));
         break;
     case AG_TASK_FAILED:
         errors->tasks.failed++;
-        add_failure(g, row);
+        add_failure(reader, row);
         break;
     case AG_TASK_KILLED:
         errors->tasks.killed++;
-        errors->superseded_tasks += was_superseded(g->walk, row);
+        errors->superseded_tasks += was_superseded(reader->walk, row);
         break;
     default:
         errors->tasks.running++;
@@ -134,14 +134,14 @@ static void add_row(task_reader *g, size_t row)
 void ag_gather_task_errors(ag_run_errors *errors)
 {
     ag_gather_losses(errors);
-    task_reader g = {errors, ag_walk_begin(errors->app, AG_NO_KEY)};
-    while (ag_walk_next(g.walk)) {
-        for (size_t row = 0; row < g.walk->block.rows; row++)
-            add_row(&g, row);
-        ag_arena_reset(&g.for_block);
+    task_reader reader = {errors, ag_walk_begin(errors->app, AG_NO_KEY)};
+    while (ag_walk_next(reader.walk)) {
+        for (size_t row = 0; row < reader.walk->block.rows; row++)
+            add_row(&reader, row);
+        ag_arena_reset(&reader.for_block);
     }
-    ag_walk_end(g.walk);
-    ag_arena_free(&g.for_block);
+    ag_walk_end(reader.walk);
+    ag_arena_free(&reader.for_block);
     errors->tasks.resubmitted = errors->meta->counts.resubmissions;
     ag_link_losses(errors);
 }

@@ -1,6 +1,6 @@
 #include "insight/core/app_reader.h"
 
-#include <ctype.h>
+#include "errors/trace.h"
 
 ag_str ag_headline(ag_str text)
 {
@@ -9,16 +9,7 @@ ag_str ag_headline(ag_str text)
 
 ag_str ag_error_line(ag_str error)
 {
-    return ag_headline(ag_str_telling_line(error));
-}
-
-ag_str ag_without_digits(ag_str line, char room[AG_MAX_EXCERPT])
-{
-    size_t length = 0;
-    for (size_t i = 0; i < line.len && length < AG_MAX_EXCERPT; i++)
-        if (!isdigit((unsigned char)line.ptr[i]))
-            room[length++] = line.ptr[i];
-    return (ag_str){room, length};
+    return ag_headline(ag_error_first_line(error));
 }
 
 int64_t ag_parse_id(ag_str text)

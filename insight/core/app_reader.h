@@ -36,9 +36,6 @@ enum { AG_MAX_EXCERPT = 500 }; /* A text in a list is cut to this many bytes. */
 ag_str ag_headline(ag_str text);    /* Gives the first line, cut to AG_MAX_EXCERPT. */
 ag_str ag_error_line(ag_str error); /* Does the same, but gives a Python traceback's exception. */
 
-/* Removes digits, so that errors that differ only in ids, ports or sizes compare equal. */
-ag_str ag_without_digits(ag_str line, char room[AG_MAX_EXCERPT]);
-
 int64_t ag_parse_id(ag_str text); /* Gives AG_NONE unless the whole text is a number. */
 
 /* Compares structs that begin with an executor's id, so that 9 sorts before 10. */

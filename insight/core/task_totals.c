@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/map.h"
+#include "errors/pattern.h"
 #include "insight/core/walk.h"
 
 enum { MAX_ERRORS_SHOWN = 10, MAX_ERRORS_COUNTED = 1000 };
@@ -10,6 +11,7 @@ typedef struct {
     ag_walk *walk;
     ag_arena *arena;
     ag_map executors, localities, errors; /* Each maps a text to its record. */
+    ag_buf key;
 } groups;
 
 void ag_add_work(ag_work *sum, const ag_work *more)
@@ -38,12 +40,11 @@ static ag_task_error *error_of(groups *all, size_t row)
     void **cached = ag_walk_cache(all->walk, AG_TEXT_COLUMN(error), row);
     if (*cached)
         return *cached;
-    char room[AG_MAX_EXCERPT];
-    ag_str line = ag_str_telling_line(ag_walk_text(all->walk, AG_TEXT_COLUMN(error), row));
-    ag_str pattern = ag_without_digits(ag_headline(line), room);
-    *cached = ag_map_get(&all->errors, pattern);
+    ag_error_text error = ag_read_error(ag_walk_text(all->walk, AG_TEXT_COLUMN(error), row));
+    ag_str key = ag_error_key(&error, ag_kind_of(&error), &all->key);
+    *cached = ag_map_get(&all->errors, key);
     if (!*cached && all->errors.count < MAX_ERRORS_COUNTED)
-        *cached = ag_map_put(&all->errors, ag_arena_str(all->arena, pattern))->value =
+        *cached = ag_map_put(&all->errors, ag_arena_str(all->arena, key))->value =
             AG_ARENA_NEW(all->arena, ag_task_error, 1);
     return *cached;
 }
@@ -133,5 +134,6 @@ ag_task_totals ag_sum_tasks(const ag_app_reader *app, ag_key stage)
     ag_map_free(&all.executors);
     ag_map_free(&all.localities);
     ag_map_free(&all.errors);
+    ag_buf_free(&all.key);
     return totals;
 }

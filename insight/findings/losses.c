@@ -9,25 +9,9 @@ typedef struct {
     ag_error_kind kind; /* The first executor was lost for this reason. */
 } lost_executors;
 
-ag_error_kind ag_losses_classify(ag_losses *losses, const ag_error_text *error)
-{
-    enum { MAX_CACHED = 4096 };
-    char room[AG_MAX_EXCERPT];
-    uint64_t hash = ag_stable_hash(error->reason, error->shape); /* These digits may be an exit code. */
-    for (size_t i = 0; i < error->depth; i++)
-        hash = ag_stable_hash(ag_without_digits(error->chain[i], room), hash);
-    if (losses->kinds.count == MAX_CACHED)
-        ag_map_clear(&losses->kinds);
-    ag_map_entry *known = ag_map_put_id(&losses->kinds, (int64_t)hash);
-    if (!known->number)
-        known->number = 1 + ag_kind_of(error);
-    return (ag_error_kind)(known->number - 1);
-}
-
 void ag_losses_free(ag_losses *losses)
 {
     ag_map_free(&losses->lost_with_tasks);
-    ag_map_free(&losses->kinds);
 }
 
 static void add_lost_executor(lost_executors *all, const ag_executor_info *executor, ag_error_kind kind)
@@ -64,24 +48,24 @@ static void report_memory(ag_report *report, const ag_loss *loss, const lost_exe
     link_loss(draft, loss, executors);
 }
 
-static bool ran_out_of_memory(ag_losses *losses, ag_reader *reader, int64_t query)
+static bool ran_out_of_memory(ag_reader *reader, int64_t query)
 {
     ag_arena arena = {0};
     ag_execution execution;
     bool did = false;
     if (ag_read_into(reader, AG_EXECUTIONS, AG_KEY(query), &execution, &arena) && execution.error.len) {
         ag_error_text error = ag_read_error(execution.error);
-        did = ag_kind_is(ag_losses_classify(losses, &error), AG_OF_MEMORY);
+        did = ag_kind_is(ag_kind_of(&error), AG_OF_MEMORY);
     }
     ag_arena_free(&arena);
     return did;
 }
 
 /* If a query ran out of memory and no task did, the driver did, in collecting a result or building a broadcast. */
-static void report_driver_memory(ag_report *report, ag_losses *losses)
+static void report_driver_memory(ag_report *report)
 {
     AG_EACH (query, report->stats->queries) {
-        if (!query->has_failed || !ran_out_of_memory(losses, report->stats->app->reader, query->id))
+        if (!query->has_failed || !ran_out_of_memory(report->stats->app->reader, query->id))
             continue;
         ag_cost cost = {ag_length(query->span), ag_curve_area(&report->stats->held, query->span)};
         ag_draft *draft = ag_report_add(report, AG_FINDING_OUT_OF_MEMORY, 0, cost);
@@ -150,7 +134,7 @@ void ag_report_losses(ag_report *report, ag_losses *losses)
         if (executor->removed == AG_NONE && !ag_bitset_has(&losses->lost_with_tasks, executor - stats->executors.items))
             continue;
         ag_error_text reason = ag_read_loss(executor->reason);
-        ag_error_kind kind = ag_losses_classify(losses, &reason);
+        ag_error_kind kind = ag_kind_of(&reason);
         if (ag_kind_is(kind, AG_OF_MEMORY))
             add_lost_executor(&out_of_memory, executor, kind);
         else if (ag_bitset_has(&losses->lost_with_tasks, executor - stats->executors.items) ||
@@ -166,5 +150,5 @@ void ag_report_losses(ag_report *report, ag_losses *losses)
     if (memory.tasks.count || out_of_memory.count)
         report_memory(report, &memory, &out_of_memory);
     else
-        report_driver_memory(report, losses);
+        report_driver_memory(report);
 }

@@ -1,7 +1,7 @@
 /* Reports work that was lost for lack of memory, or with an executor. */
 #pragma once
 
-#include "insight/errors/classify.h"
+#include "errors/classify.h"
 #include "insight/findings/report.h"
 
 /* Task attempts that ended for one cause. */
@@ -24,11 +24,7 @@ typedef struct {
     double repeats;                 /* This many tasks ran again to replace lost output. */
     const ag_stage_stats *repeated; /* The first of them ran in this stage. */
     ag_map lost_with_tasks;         /* This is a set of indexes in `stats->executors`. */
-    ag_map kinds;
 } ag_losses;
-
-/* Caches its answers, since a failure tends to repeat with other numbers. */
-ag_error_kind ag_losses_classify(ag_losses *losses, const ag_error_text *error);
 
 void ag_report_losses(ag_report *report, ag_losses *losses);
 void ag_losses_free(ag_losses *losses);

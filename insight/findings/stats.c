@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "base/map.h"
+#include "errors/trace.h"
 #include "insight/core/items.h"
-#include "schemas/cancels.h"
 #include "schemas/environment.h"
 
 bool ag_setting_is(const ag_run_stats *stats, const char *name, const char *value)
@@ -108,7 +108,7 @@ static void add_stage(const ag_item_record *record, const ag_item *item, void *c
                 .memory_spilled = work->memory_spilled,
                 .disk_spilled = work->disk_spilled,
                 .is_active = stage->status == AG_STAGE_ACTIVE && end == app->clock,
-                .is_cancelled = ag_tells_of_cancel(failure) || ag_tells_of_shutdown(failure),
+                .is_cancelled = ag_is_cancel(failure) || ag_is_shutdown(failure),
                 .is_streaming = stage->origin.run != AG_NONE,
                 .reads_splits = reads_splits(stage, app->reader->arena),
             });

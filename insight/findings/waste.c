@@ -27,13 +27,13 @@ typedef struct {
     ag_error_kind kind;
 } failure_class;
 
-static const failure_class *classify_row(waste *all, ag_walk *walk, size_t row, ag_arena *arena)
+static const failure_class *classify_row(ag_walk *walk, size_t row, ag_arena *arena)
 {
     void **cached = ag_walk_cache(walk, AG_TEXT_COLUMN(error), row);
     if (!*cached) {
         ag_error_text error = ag_read_error(ag_walk_text(walk, AG_TEXT_COLUMN(error), row));
         *cached = AG_ARENA_NEW(arena, failure_class, 1);
-        *(failure_class *)*cached = (failure_class){error.shape, ag_losses_classify(&all->losses, &error)};
+        *(failure_class *)*cached = (failure_class){error.shape, ag_kind_of(&error)};
     }
     return *cached;
 }
@@ -72,7 +72,7 @@ static double read_attempts(waste *all, const ag_stage_stats *stage, ag_attempts
                 add_attempts(&ended[KILLED], &attempt);
                 continue;
             }
-            const failure_class *failure = classify_row(all, walk, row, &classes);
+            const failure_class *failure = classify_row(walk, row, &classes);
             attempt.longest_error = failure->kind;
             add_attempts(&ended[cause_of(failure)], &attempt);
             if (executor && failure->shape == AG_SHAPE_LOSS)

@@ -1,7 +1,7 @@
 #include "replay/state/summary.h"
 
 #include "base/clock.h"
-#include "schemas/cancels.h"
+#include "errors/trace.h"
 
 /* The store cuts it much shorter, once its secrets are masked. */
 enum { MAX_CAUSE = 64 << 10 };
@@ -93,11 +93,11 @@ static bool note_failure(ag_summariser *summariser, ag_str message)
     ag_run_summary *summary = &summariser->summary;
     message = ag_str_or(message, AG_STR("a job failed, and the log does not say why"));
     ag_str line = ag_str_first_line(message);
-    if (ag_tells_of_cancel(line))
+    if (ag_is_cancel(line))
         return false;
-    if (!ag_tells_of_shutdown(line) || !summary->ends_in_failure) {
+    if (!ag_is_shutdown(line) || !summary->ends_in_failure) {
         ag_arena_reset(&summariser->arena);
-        summary->cause = ag_arena_str(&summariser->arena, ag_str_cut(ag_str_telling_line(message), MAX_CAUSE));
+        summary->cause = ag_arena_str(&summariser->arena, ag_str_cut(ag_error_first_line(message), MAX_CAUSE));
     }
     return summary->ends_in_failure = true;
 }

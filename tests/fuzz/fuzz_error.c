@@ -1,6 +1,6 @@
 /* What reads the text of an error: its parts, its kind and its pattern. */
-#include "insight/errors/classify.h"
-#include "insight/errors/pattern.h"
+#include "errors/classify.h"
+#include "errors/pattern.h"
 #include "tests/fuzz/support.h"
 
 static void check(const ag_error_text *error, ag_str input)
@@ -18,6 +18,7 @@ void fuzz(ag_str input, ag_arena *arena)
 {
     (void)arena;
     ag_error_text thrown = ag_read_error(input), loss = ag_read_loss(input);
+    ag_error_first_line(input);
     check(&thrown, input);
     check(&loss, input);
 }

@@ -26,5 +26,4 @@ void fuzz(ag_str input, ag_arena *arena)
         ag_date_format((char[AG_DATE_SIZE]){0}, first);
     ag_offset_parse(input, &first, &second);
     ag_statement_sql(input, arena);
-    ag_str_telling_line(input);
 }

@@ -1,6 +1,6 @@
 /* The texts that Spark makes of numbers, and what we draw out of its texts. */
+#include "errors/trace.h"
 #include "insight/core/statement.h"
-#include "insight/errors/error_class.h"
 #include "server/api/spark/display.h"
 #include "tests/unit/support.h"
 

@@ -1,9 +1,9 @@
 /* What Spark's routes leave out of a job, a stage and an SQL execution, and the links between them. */
 #include <inttypes.h>
 
+#include "errors/trace.h"
 #include "insight/core/executions.h"
 #include "insight/core/statement.h"
-#include "insight/errors/error_class.h"
 #include "schemas/stage.h"
 #include "server/api/common.h"
 #include "server/api/records.h"

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 
 #include "base/base64.h"
+#include "errors/trace.h"
 #include "insight/core/statement.h"
-#include "insight/errors/error_class.h"
 #include "schemas/session.h"
 #include "server/api/records.h"
 

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 #include "base/clock.h"
-#include "insight/errors/error_class.h"
+#include "errors/trace.h"
 #include "insight/views/streams.h"
 #include "server/api/common.h"
 #include "server/api/records.h"

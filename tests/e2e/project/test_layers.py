@@ -14,6 +14,7 @@ LAYERS = (
     "base",
     "source",
     "schemas",
+    "errors",
     "redact",
     "store",
     "replay",

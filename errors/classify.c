@@ -1,8 +1,6 @@
-#include "insight/errors/classify.h"
+#include "errors/classify.h"
 
 #include <ctype.h>
-
-#include "schemas/cancels.h"
 
 enum { SEARCHED_BYTES = 8000 };
 
@@ -96,9 +94,9 @@ ag_error_kind ag_kind_of(const ag_error_text *error)
 {
     /* Spark logs a task that it has stopped as killed. One that failed is at fault, whatever its words. */
     bool may_be_cancel = error->shape == AG_SHAPE_THROWN && error->task == AG_NONE;
-    if (may_be_cancel && (ag_tells_of_shutdown(error->chain[0]) || ag_tells_of_shutdown(error->line)))
+    if (may_be_cancel && (ag_is_shutdown(error->chain[0]) || ag_is_shutdown(error->line)))
         return AG_ERROR_SHUTDOWN;
-    if (may_be_cancel && (ag_tells_of_cancel(error->chain[0]) || ag_tells_of_cancel(error->line)))
+    if (may_be_cancel && (ag_is_cancel(error->chain[0]) || ag_is_cancel(error->line)))
         return AG_ERROR_CANCELLED;
     /* A missing file or a refused connection is only how a fetch fails. */
     ag_error_kind end = error->shape == AG_SHAPE_FETCH ? AG_ERROR_FETCH : (ag_error_kind)AG_ERROR_KINDS;

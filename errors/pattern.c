@@ -1,8 +1,4 @@
-#include "insight/errors/pattern.h"
-
-#include <ctype.h>
-
-#include "insight/errors/error_class.h"
+#include "errors/pattern.h"
 
 enum { MAX_LINE = 4000, MAX_PATTERN = 300 };
 
@@ -23,7 +19,7 @@ static bool ends_word(char c)
     return (unsigned char)c <= ' ' || strchr("()[]{}<>,;='\"`", c);
 }
 
-/* Without the punctuation that follows it. */
+/* The punctuation after the word is left out. */
 static ag_str leading_word(ag_str text)
 {
     size_t length = 0;
@@ -39,16 +35,16 @@ static bool varies(ag_str word)
     if (ag_str_ends(word, "Exception") || ag_str_ends(word, "Error"))
         return false;
     for (size_t i = 0; i < word.len; i++)
-        if (isdigit((unsigned char)word.ptr[i]) || word.ptr[i] == '/')
+        if (ag_is_digit(word.ptr[i]) || word.ptr[i] == '/')
             return true;
     return false;
 }
 
-/* The length of the quotation that begins at `place`, or 0. An apostrophe begins none. */
+/* Returns the length of the quotation that begins at `place`, or 0. An apostrophe begins none. */
 static size_t quotation_at(ag_str line, size_t place)
 {
     char quote = line.ptr[place];
-    if ((quote != '\'' && quote != '"') || (place && isalnum((unsigned char)line.ptr[place - 1])))
+    if ((quote != '\'' && quote != '"') || (place && ag_is_alphanumeric(line.ptr[place - 1])))
         return 0;
     const char *end = memchr(line.ptr + place + 1, quote, line.len - place - 1);
     return end ? (size_t)(end - line.ptr) - place + 1 : 0;
@@ -93,4 +89,13 @@ void ag_error_pattern(ag_str line, ag_buf *out)
         }
     }
     out->len = start + ag_str_cut(ag_str_from(ag_buf_str(out), start), MAX_PATTERN).len;
+}
+
+/* What shows the kind may lie in a wrapper, in a part that the pattern masks, or below a loss's first line. */
+ag_str ag_error_key(const ag_error_text *error, ag_error_kind kind, ag_buf *room)
+{
+    room->len = 0;
+    ag_buf_add(room, (char[]){'p', (char)kind, (char)error->shape}, 3);
+    ag_error_pattern(error->line, room);
+    return ag_buf_str(room);
 }

@@ -1,4 +1,4 @@
-#include "insight/errors/kinds.h"
+#include "errors/kinds.h"
 
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 

@@ -1,17 +1,14 @@
-#include "insight/errors/error_text.h"
+#include "errors/trace.h"
 
-#include <ctype.h>
-
-#include "insight/errors/error_class.h"
 #include "schemas/schema.h"
 
 enum { MAX_PREAMBLE = 2000 };
 
-/* Their own causes say less than they do. */
-static const char *const last_words[] = {"Could not execute broadcast", "Not enough memory to build and broadcast",
+/* The causes of these errors say less than they do, so the chain ends at them. */
+static const char *const chain_ends[] = {"Could not execute broadcast", "Not enough memory to build and broadcast",
                                          "Python worker exited unexpectedly"};
 
-/* What follows the first `mark` that lies in the first `reach` bytes. Absent if there is none. */
+/* Returns what follows the first `mark` within `reach` bytes, or an absent text. */
 static ag_str after(ag_str text, const char *mark, size_t reach)
 {
     const char *found = ag_str_find(ag_str_head(text, reach), ag_str_of(mark));
@@ -32,7 +29,7 @@ static bool mentions(ag_str line, const char *part)
 static int64_t leading_number(ag_str text)
 {
     size_t length = 0;
-    while (length < text.len && isdigit((unsigned char)text.ptr[length]))
+    while (length < text.len && ag_is_digit(text.ptr[length]))
         length++;
     int64_t number;
     return ag_str_to_i64(ag_str_head(text, length), &number) ? number : AG_NONE;
@@ -46,7 +43,7 @@ static ag_str skip_preamble(ag_str text, ag_error_text *error)
         return text;
     text = after(text, opening, SIZE_MAX);
     ag_str barrier_task = after(text, "Stage failed because barrier task ", MAX_PREAMBLE);
-    if (barrier_task.ptr) /* its error begins on the next line */
+    if (barrier_task.ptr) /* Its error begins on the next line. */
         return ag_str_trim(ag_str_or(after(barrier_task, "\n", MAX_PREAMBLE), text));
     ag_str stage = after(after(text, "Lost task ", MAX_PREAMBLE), " in stage ", MAX_PREAMBLE);
     ag_str task = after(stage, "(TID ", MAX_PREAMBLE), rest = after(task, "): ", MAX_PREAMBLE);
@@ -73,7 +70,7 @@ static ag_str skip_fetch_address(ag_str text, ag_error_text *error)
 /* A chain that is too long loses its middle. */
 static void add_line(ag_error_text *error, ag_str line)
 {
-    line = ag_str_trim(before(line, "\tat ")); /* Spark 2 puts a whole trace on one line */
+    line = ag_str_trim(before(line, "\tat ")); /* Spark 2 puts a whole trace on one line. */
     if (error->depth && ag_str_eq(line, error->line))
         return;
     error->depth += error->depth < AG_MAX_CHAIN;
@@ -87,10 +84,10 @@ static void add_loss(ag_error_text *error, ag_str reason)
     add_line(error, ag_str_first_line(error->reason));
 }
 
-static bool is_last_word(ag_str line)
+static bool ends_chain(ag_str line)
 {
-    for (size_t i = 0; i < AG_COUNT(last_words); i++)
-        if (mentions(line, last_words[i]))
+    for (size_t i = 0; i < AG_COUNT(chain_ends); i++)
+        if (mentions(line, chain_ends[i]))
             return true;
     return false;
 }
@@ -100,7 +97,7 @@ static bool opens_traceback(ag_str line)
     return ag_str_ends(ag_str_trim(line), "Traceback (most recent call last):");
 }
 
-/* Reads the exception that begins the text, and moves past its line. False if nothing after it matters. */
+/* Reads the exception that begins the text, and moves past its line. Returns false if nothing after it matters. */
 static bool take_exception(ag_str *text, bool is_python, ag_error_text *error)
 {
     *text = skip_fetch_address(skip_preamble(*text, error), error);
@@ -117,9 +114,9 @@ static bool take_exception(ag_str *text, bool is_python, ag_error_text *error)
     add_line(error, line);
     if (mentions(line, "FetchFailedException"))
         error->shape = AG_SHAPE_FETCH;
-    else if (is_python && !ag_str_starts(line, "py4j.")) /* Py4J only hands on what the JVM threw */
+    else if (is_python && !ag_str_starts(line, "py4j.")) /* Py4J only hands on what the JVM threw. */
         error->shape = AG_SHAPE_PYTHON;
-    return !is_last_word(line);
+    return !ends_chain(line);
 }
 
 static bool is_indented(ag_str line)
@@ -142,7 +139,7 @@ ag_error_text ag_read_error(ag_str text)
         /* What follows a Python exception is the JVM's trouble with the worker that died of it. */
         bool is_cause = error.shape != AG_SHAPE_PYTHON && ag_str_starts(line, "Caused by: ");
         bool is_from_py4j = ag_str_starts(error.line, "py4j.") && ag_str_starts(line, ": ");
-        bool is_message = ag_str_ends(error.line, ":"); /* it began with a line break */
+        bool is_message = ag_str_ends(error.line, ":"); /* The message began with a line break. */
         if (is_in_traceback || is_cause || is_from_py4j || is_message) {
             rest = is_cause || is_from_py4j ? after(here, ": ", SIZE_MAX) : here;
             goes_on = take_exception(&rest, is_in_traceback, &error);
@@ -159,6 +156,51 @@ ag_error_text ag_read_loss(ag_str reason)
     ag_error_text error = {.stage = AG_NONE, .attempt = AG_NONE, .task = AG_NONE};
     add_loss(&error, reason);
     return error;
+}
+
+ag_str ag_error_first_line(ag_str text)
+{
+    ag_str line = ag_str_first_line(text);
+    return opens_traceback(line) ? ag_read_error(text).chain[0] : line;
+}
+
+bool ag_is_shutdown(ag_str line)
+{
+    return mentions(line, "SparkContext was shut down") || mentions(line, "SparkContext has been shutdown");
+}
+
+bool ag_is_cancel(ag_str line)
+{
+    if (ag_is_shutdown(line))
+        return false;
+    return mentions(line, "SPARK_JOB_CANCELLED") || ag_str_starts(line, "java.lang.InterruptedException") ||
+           (!mentions(line, "stage failure") && mentions(line, "Job ") && mentions(line, " cancelled"));
+}
+
+static bool is_upper(char c)
+{
+    return c >= 'A' && c <= 'Z';
+}
+
+ag_str ag_error_class(ag_str message)
+{
+    const char *start = message.ptr;
+    ag_str before;
+    while (ag_str_split(&message, '[', &before) && message.len) {
+        size_t length = 0;
+        bool has_underscore = false;
+        for (; length < message.len; length++) {
+            char c = message.ptr[length];
+            if (!is_upper(c) && c != '_' && !(length && (c == '.' || ag_is_digit(c))))
+                break;
+            has_underscore |= c == '_';
+        }
+        /* Nearly every class has an underscore, which tells it from [INFO] or a column's name in a plan. */
+        if (length < message.len && message.ptr[length] == ']' && length > 2 &&
+            (has_underscore || message.ptr == start + 1))
+            return ag_str_head(message, length);
+    }
+    return AG_NO_STR;
 }
 
 ag_str ag_innermost_class(const ag_error_text *error)
