@@ -15,7 +15,8 @@ typedef struct {
 ag_head_reader ag_head_reader_new(ag_arena *arena);
 
 /* The properties are those of the event if it is an environment, whose body each caller parses in its own way. */
-void ag_head_reader_take(ag_head_reader *reader, const ag_event *event, ag_text_map spark_properties);
+void ag_head_reader_take(ag_head_reader *reader, const ag_event *event, ag_text_map spark_properties,
+                         ag_text_map system_properties);
 
 /* It leaves out the texts that are masked, since a store may know more secrets than the listing. */
 bool ag_same_head(const ag_log_head *a, const ag_log_head *b);

@@ -91,10 +91,11 @@ static void take_head_event(void *context, const ag_event *event, int64_t line)
     p->events += event->kind <= AG_EVENT_UNUSED;
     if (event->kind == AG_EVENT_BAD)
         note_problem(p, line, event->note);
-    ag_text_map settings =
-        event->kind == AG_EVENT_ENVIRONMENT ? ((const ag_spark_properties *)event->body)->values : (ag_text_map){0};
-    ag_learn_from_settings(&p->secrets, settings);
-    ag_head_reader_take(p->head, event, settings);
+    ag_spark_properties settings =
+        event->kind == AG_EVENT_ENVIRONMENT ? *(const ag_spark_properties *)event->body : (ag_spark_properties){0};
+    ag_learn_from_settings(&p->secrets, settings.values);
+    ag_learn_from_settings(&p->secrets, settings.system);
+    ag_head_reader_take(p->head, event, settings.values, settings.system);
     p->is_done = p->head->is_done;
 }
 

@@ -38,10 +38,11 @@ static void apply(void *context, const ag_event *event, int64_t line)
 {
     ag_replay *replay = context;
     ag_report_event(&replay->reporter, event, replay->files.items[replay->file].name, line);
-    if (!replay->head.is_done)
-        ag_head_reader_take(&replay->head, event,
-                            event->kind == AG_EVENT_ENVIRONMENT ? ((const ag_settings *)event->body)->spark
-                                                                : (ag_text_map){0});
+    if (!replay->head.is_done) {
+        ag_settings settings =
+            event->kind == AG_EVENT_ENVIRONMENT ? *(const ag_settings *)event->body : (ag_settings){0};
+        ag_head_reader_take(&replay->head, event, settings.spark, settings.system);
+    }
     if (event->body)
         ag_state_apply(replay->state, event);
 }

@@ -10,19 +10,21 @@
 AG_DECLARE_ENUM(evidence, AG_EVIDENCE_VALUES);
 
 /* One attempt's log. `has_grown` says that it was seen smaller, and `is_whole` that the summary is of all events.
- * `usage` is an encoded ag_usage, which takes little room, or absent until the log has been indexed. */
-#define AG_LISTED_LOG_FIELDS(X)           \
-    X(path, "path", str, AG_DERIVED)      \
-    X(inner, "inner", str, 0)             \
-    X(identity, "identity", i64, 0)       \
-    X(size, "size", i64, 0)               \
-    X(modified, "modified", date, 0)      \
-    X(in_progress, "inProgress", flag, 0) \
-    X(has_grown, "hasGrown", flag, 0)     \
-    X(head, "head", log_head, 0)          \
-    X(evidence, "evidence", evidence, 0)  \
-    X(is_whole, "isWhole", flag, 0)       \
-    X(summary, "summary", run_summary, 0) \
+ * `usage` is an encoded ag_usage, which takes little room, or absent until the log has been indexed.
+ * `job` is not stored, so that a changed rule applies at once. */
+#define AG_LISTED_LOG_FIELDS(X)                  \
+    X(path, "path", str, AG_DERIVED)             \
+    X(inner, "inner", str, 0)                    \
+    X(identity, "identity", i64, 0)              \
+    X(size, "size", i64, 0)                      \
+    X(modified, "modified", date, 0)             \
+    X(in_progress, "inProgress", flag, 0)        \
+    X(has_grown, "hasGrown", flag, 0)            \
+    X(head, "head", log_head, 0)                 \
+    X(job, "job", str, AG_DERIVED | AG_OPTIONAL) \
+    X(evidence, "evidence", evidence, 0)         \
+    X(is_whole, "isWhole", flag, 0)              \
+    X(summary, "summary", run_summary, 0)        \
     X(usage, "usage", str, AG_OPTIONAL | AG_UNMASKED)
 AG_DECLARE(listed_log, AG_LISTED_LOG_FIELDS);
 
@@ -131,6 +133,7 @@ static inline bool ag_outcome_is_good(ag_outcome outcome)
     X(app_id, "id", str, 0)                      \
     X(attempt_id, "attemptId", str, AG_OPTIONAL) \
     X(name, "name", str, 0)                      \
+    X(job, "job", str, AG_OPTIONAL)              \
     X(user, "sparkUser", str, 0)                 \
     X(spark_version, "appSparkVersion", str, 0)  \
     X(start_time, "startTime", date, 0)          \

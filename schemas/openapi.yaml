@@ -106,11 +106,15 @@ paths:
       operationId: getSearch
       parameters:
         - name: "text"
-          description: "Words, each of which is in the id, name, user or latest failure"
+          description: "Words, each of which is in the id, name, job, user or latest failure"
           in: query
           schema: {type: string}
         - name: "user"
           description: "Exactly this user"
+          in: query
+          schema: {type: string}
+        - name: "job"
+          description: "Exactly this job; if empty, the runs that belong to none"
           in: query
           schema: {type: string}
         - name: "from"
@@ -5139,6 +5143,7 @@ components:
         "id": {type: string}
         "attemptId": {type: string}
         "name": {type: string}
+        "job": {type: string}
         "sparkUser": {type: string}
         "appSparkVersion": {type: string}
         "startTime": {$ref: "#/components/schemas/Date"}
@@ -5168,6 +5173,7 @@ components:
         "id": {type: string}
         "attemptId": {type: string}
         "name": {type: string}
+        "job": {type: string}
         "sparkUser": {type: string}
         "appSparkVersion": {type: string}
         "startTime": {$ref: "#/components/schemas/Date"}

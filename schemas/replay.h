@@ -52,14 +52,17 @@ AG_DECLARE(run_summary, AG_RUN_SUMMARY_FIELDS);
     X(viewer_groups, "spark.ui.view.acls.groups", text, AG_OPTIONAL)
 AG_DECLARE(acls, AG_ACLS_FIELDS);
 
-/* What the start of a log says. Access is decided on its ids, user and ACLs, so they are masked only in an answer. */
-#define AG_LOG_HEAD_FIELDS(X)                                  \
-    X(app_id, "id", str, AG_UNMASKED)                          \
-    X(attempt_id, "attemptId", str, AG_OPTIONAL | AG_UNMASKED) \
-    X(name, "name", str, 0)                                    \
-    X(user, "sparkUser", str, AG_UNMASKED)                     \
-    X(spark_version, "appSparkVersion", str, 0)                \
-    X(start_time, "startTime", date, 0)                        \
+/* What the start of a log says. Access is decided on its ids, user and ACLs, so they are masked only in an answer.
+ * `program` is the main class or script, and `job_setting` the value of spark.afterglow.job. */
+#define AG_LOG_HEAD_FIELDS(X)                                           \
+    X(app_id, "id", str, AG_UNMASKED)                                   \
+    X(attempt_id, "attemptId", str, AG_OPTIONAL | AG_UNMASKED)          \
+    X(name, "name", str, 0)                                             \
+    X(user, "sparkUser", str, AG_UNMASKED)                              \
+    X(spark_version, "appSparkVersion", str, 0)                         \
+    X(start_time, "startTime", date, 0)                                 \
+    X(program, "program", str, AG_HIDDEN | AG_OPTIONAL | AG_IDENTIFIER) \
+    X(job_setting, "jobSetting", str, AG_HIDDEN | AG_OPTIONAL)          \
     X(acls, "acls", acls, AG_HIDDEN | AG_UNMASKED)
 AG_DECLARE(log_head, AG_LOG_HEAD_FIELDS);
 

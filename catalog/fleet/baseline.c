@@ -1,5 +1,6 @@
 #include "catalog/fleet/baseline.h"
 
+#include "catalog/listing/job.h"
 #include "catalog/listing/outcome.h"
 #include "redact/records.h"
 
@@ -40,6 +41,7 @@ ag_run ag_stored_run_of(const ag_listed_log *log, const ag_store *store, int64_t
 {
     ag_listed_log indexed = *log;
     indexed.head = ag_store_meta_of(store)->head; /* The store knows more secrets than the listing may. */
+    indexed.job = ag_job_of(&indexed.head, arena);
     indexed.summary = ag_store_meta_of(store)->summary;
     indexed.evidence = AG_INDEX_EVIDENCE;
     indexed.is_whole = true;

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "catalog/core/journal.h"
+#include "catalog/listing/job.h"
 #include "catalog/listing/views.h"
 #include "redact/names.h"
 #include "schemas/fleet.h"
@@ -19,7 +20,8 @@ enum {
     LOCK_POLL_MICROS = 5000,
 };
 
-/* One allocation: this, its logs, its path with a terminator, and the record that its other texts point into. */
+/* One allocation: this, its logs, its path with a terminator, the record that its other texts point into, and its logs'
+ * jobs. */
 typedef struct {
     ag_listed_path found;
     ag_str record;
@@ -149,14 +151,23 @@ static path_entry *decode_entry(ag_listing *listing, ag_str record)
     if (!ag_value_decode(&ag_listed_path_type, &found, record, &listing->scratch) || !found.path.len)
         return NULL;
     size_t logs_size = found.logs.count * sizeof(ag_listed_log);
-    path_entry *entry = ag_alloc(sizeof *entry + logs_size + found.path.len + 1 + record.len);
+    size_t jobs_size = 0;
+    AG_EACH (log, found.logs) {
+        log->job = ag_job_of(&log->head, &listing->scratch);
+        jobs_size += log->job.len;
+    }
+    path_entry *entry = ag_alloc(sizeof *entry + logs_size + found.path.len + 1 + record.len + jobs_size);
     char *path = memcpy((char *)entry->logs + logs_size, found.path.ptr, found.path.len);
     entry->record = (ag_str){memcpy(path + found.path.len + 1, record.ptr, record.len), record.len};
     ag_value_decode(&ag_listed_path_type, &entry->found, entry->record, &listing->scratch);
     entry->found.path.ptr = path;
+    char *jobs = path + found.path.len + 1 + record.len;
     for (size_t i = 0; i < found.logs.count; i++) {
         entry->logs[i] = entry->found.logs.items[i];
         entry->logs[i].path = entry->found.path;
+        ag_str job = found.logs.items[i].job;
+        entry->logs[i].job = job.len ? (ag_str){memcpy(jobs, job.ptr, job.len), job.len} : AG_NO_STR;
+        jobs += job.len;
     }
     entry->found.logs.items = entry->logs;
     return entry;

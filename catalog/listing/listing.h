@@ -22,10 +22,21 @@ typedef struct {
 typedef struct {
     const ag_listed_app **items;
     size_t count;
-    uint64_t version;          /* rises with every change */
-    uint64_t complete_version; /* rises with those that bring a complete log */
-    bool is_partial;           /* the first scan is still going on */
+    uint64_t version;             /* rises with every change */
+    uint64_t complete_version;    /* rises with those that bring a complete log */
+    bool is_partial;              /* the first scan is still going on */
+    const ag_listed_app **by_job; /* This is the index for ag_earlier_runs. It covers the whole listing. */
+    size_t by_job_count;
 } ag_view;
+
+typedef struct {
+    const ag_listed_app **items;
+    size_t count;
+} ag_job_runs;
+
+/* Returns the applications of a job that started before a time, newest first, by two binary searches. An application
+ * counts with its newest attempt, logs[0]. They include those that a caller may not view. An absent job has none. */
+ag_job_runs ag_earlier_runs(const ag_view *view, ag_str job, int64_t before);
 
 /* The options are resolved, and outlive it. With a single log it has no journal. */
 ag_listing *ag_listing_new(const ag_catalog_options *options);

@@ -75,6 +75,7 @@ ag_run ag_run_of(const ag_listed_log *log, int64_t abandoned_before, ag_arena *a
     return (ag_run){.app_id = log->head.app_id,
                     .attempt_id = log->head.attempt_id,
                     .name = log->head.name,
+                    .job = log->job,
                     .user = log->head.user,
                     .spark_version = log->head.spark_version,
                     .start_time = log->head.start_time,

@@ -22,6 +22,7 @@ static void free_oldest(ag_views *views)
         free(*memory);
     free(oldest->garbage.items);
     free(oldest->view.items);
+    free(oldest->view.by_job);
     free(oldest);
 }
 
@@ -40,7 +41,8 @@ static void collect(ag_views *views, ag_generation *generation)
     if (generation->readers || generation == views->newest)
         return;
     free(generation->view.items);
-    generation->view.items = NULL;
+    free(generation->view.by_job);
+    generation->view.items = generation->view.by_job = NULL;
     while (views->oldest != views->newest && !views->oldest->readers)
         free_oldest(views);
 }
@@ -172,19 +174,26 @@ static int compare_apps(const ag_listed_app *a, const ag_listed_app *b)
     return a->end_time != b->end_time ? AG_COMPARE(b->end_time, a->end_time) : ag_str_compare(b->id, a->id);
 }
 
-static int compare_changes(const void *left, const void *right)
+/* Any order of the jobs will do, and this one seldom reads their texts. */
+static int compare_job_starts(const ag_listed_log *log, ag_str job, int64_t start_time)
 {
-    const ag_listed_app *a = *(const ag_listed_app *const *)left, *b = *(const ag_listed_app *const *)right;
-    int order = compare_apps(a, b);
-    return order ? order : AG_COMPARE(b->is_retired, a->is_retired);
+    int order = AG_COMPARE(log->job.len, job.len);
+    order = order || !job.len ? order : memcmp(log->job.ptr, job.ptr, job.len);
+    return order ? order : AG_COMPARE(start_time, log->head.start_time);
 }
 
-/* The first place from `low` on whose application does not come before this one. */
-static size_t place_of(const ag_view *view, size_t low, const ag_listed_app *app)
+static int compare_by_job(const ag_listed_app *a, const ag_listed_app *b)
 {
-    for (size_t high = view->count; low < high;) {
+    int order = compare_job_starts(a->logs[0], b->logs[0]->job, b->logs[0]->head.start_time);
+    return order ? order : ag_str_compare(b->id, a->id);
+}
+
+/* Returns the place in the index after the job's runs that started at this time or later. */
+static size_t place_after(const ag_view *view, size_t low, ag_str job, int64_t start_time)
+{
+    for (size_t high = view->by_job_count; low < high;) {
         size_t middle = low + (high - low) / 2;
-        if (compare_apps(view->items[middle], app) < 0)
+        if (compare_job_starts(view->by_job[middle]->logs[0], job, start_time) <= 0)
             low = middle + 1;
         else
             high = middle;
@@ -192,32 +201,65 @@ static size_t place_of(const ag_view *view, size_t low, const ag_listed_app *app
     return low;
 }
 
-static void copy_run(ag_view *view, const ag_view *from, size_t first, size_t end)
+ag_job_runs ag_earlier_runs(const ag_view *view, ag_str job, int64_t before)
+{
+    if (!job.len || !view->by_job_count)
+        return (ag_job_runs){0};
+    size_t first = place_after(view, 0, job, before);
+    return (ag_job_runs){view->by_job + first, place_after(view, first, job, INT64_MIN) - first};
+}
+
+typedef int app_order(const ag_listed_app *a, const ag_listed_app *b);
+
+static int compare_changes(const void *left, const void *right, void *compare)
+{
+    const ag_listed_app *a = *(const ag_listed_app *const *)left, *b = *(const ag_listed_app *const *)right;
+    int order = (*(app_order **)compare)(a, b);
+    return order ? order : AG_COMPARE(b->is_retired, a->is_retired);
+}
+
+/* Returns the first place from `low` on whose application does not come before this one. */
+static size_t place_of(const ag_listed_app **apps, size_t low, size_t high, const ag_listed_app *app,
+                       app_order *compare)
+{
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (compare(apps[middle], app) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static size_t copy_run(const ag_listed_app **to, const ag_listed_app **from, size_t first, size_t end)
 {
     if (end > first)
-        memcpy(view->items + view->count, from->items + first, (end - first) * sizeof(void *));
-    view->count += end - first;
+        memcpy(to, from + first, (end - first) * sizeof(void *));
+    return end - first;
 }
 
 /* Only the changes are sorted; what lies between them is copied in runs. */
-static void merge_changes(ag_views *views, const ag_view *before, ag_view *view)
+static const ag_listed_app **merge_changes(ag_views *views, const ag_listed_app **before, size_t before_count,
+                                           app_order *compare)
 {
-    AG_SORT(views->changed, compare_changes);
-    view->items = ag_realloc(NULL, (views->by_id.count + 1) * sizeof(void *));
-    size_t next = 0;
+    if (views->changed.count)
+        qsort_r(views->changed.items, views->changed.count, sizeof(void *), compare_changes, (void *)&compare);
+    const ag_listed_app **after = ag_realloc(NULL, (views->by_id.count + 1) * sizeof(void *));
+    size_t next = 0, count = 0;
     AG_EACH (change, views->changed) {
-        ag_listed_app *app = *change;
+        const ag_listed_app *app = *change;
         if (app->is_retired && !app->is_in_view)
             continue;
-        size_t place = place_of(before, next, app);
-        copy_run(view, before, next, place);
+        size_t place = place_of(before, next, before_count, app, compare);
+        count += copy_run(after + count, before, next, place);
         next = place + app->is_retired;
         if (!app->is_retired)
-            view->items[view->count++] = app;
-        app->is_in_view = !app->is_retired;
+            after[count++] = app;
     }
-    copy_run(view, before, next, before->count);
-    AG_ASSERT(view->count == views->by_id.count);
+    count += copy_run(after + count, before, next, before_count);
+    AG_ASSERT(count == views->by_id.count);
+    return after;
 }
 
 void ag_views_publish(ag_views *views, bool is_partial)
@@ -229,7 +271,11 @@ void ag_views_publish(ag_views *views, bool is_partial)
     after->view = (ag_view){.version = before->view.version + 1,
                             .complete_version = before->view.complete_version + views->has_new_complete,
                             .is_partial = is_partial};
-    merge_changes(views, &before->view, &after->view);
+    after->view.items = merge_changes(views, before->view.items, before->view.count, compare_apps);
+    after->view.by_job = merge_changes(views, before->view.by_job, before->view.count, compare_by_job);
+    after->view.count = after->view.by_job_count = views->by_id.count;
+    AG_EACH (app, views->changed)
+        (*app)->is_in_view = !(*app)->is_retired;
     pthread_mutex_lock(&views->lock);
     before->garbage.items = views->garbage.items;
     before->garbage.count = views->garbage.count;

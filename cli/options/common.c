@@ -1,6 +1,7 @@
 #include "cli/options/common.h"
 
 #include "base/log.h"
+#include "catalog/listing/job.h"
 #include "redact/masker.h"
 #include "server/api/common.h"
 #include "source/remote.h"
@@ -18,6 +19,8 @@ const ag_option ag_common_option_rows[] = {
      "also mask the values of names in which this is found", .setting = "spark.redaction.regex"},
     {"redact-text", AG_OPTION_TEXT, AT(text_redaction_pattern), "REGEX", NULL,
      "also mask what this matches, in any text", .setting = "spark.redaction.string.regex"},
+    {"job-rule", AG_OPTION_TEXTS, AT(job_rules), "REGEX=JOB", NULL,
+     "runs with this in their name belong to that job, which may use $1; may repeat"},
     {"executor-log-url", AG_OPTION_TEXT, AT(log_links.pattern), "PATTERN", NULL,
      "link to executors' logs here, with {{ATTRIBUTE}} and {{FILE_NAME}} filled in",
      .setting = "spark.history.custom.executor.log.url"},
@@ -46,5 +49,6 @@ bool ag_common_options_apply(ag_error *err)
     else if (strcmp(ag_common.log_format, "text") != 0)
         return ag_fail(err, AG_BAD_REQUEST, "--log-format takes text or json, not \"%s\"", ag_common.log_format);
     ag_common.api = (ag_api){ag_route_groups, .log_links = &ag_common.log_links};
-    return ag_set_redaction_patterns(ag_common.redaction_pattern, ag_common.text_redaction_pattern, err);
+    return ag_set_job_rules(ag_common.job_rules.items, ag_common.job_rules.count, err) &&
+           ag_set_redaction_patterns(ag_common.redaction_pattern, ag_common.text_redaction_pattern, err);
 }

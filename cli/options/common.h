@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *properties_file;
-    ag_words assignments;
+    ag_words assignments, job_rules;
     const char *redaction_pattern, *text_redaction_pattern, *log_format;
     ag_log_links log_links;
     int64_t max_connections;

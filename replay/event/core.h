@@ -25,7 +25,9 @@ AG_DECLARE(app_start, AG_APP_START_FIELDS);
 AG_DECLARE(app_end, AG_APP_END_FIELDS);
 
 /* The part of an environment that a listing needs. */
-#define AG_SPARK_PROPERTIES_FIELDS(X) X(values, "Spark Properties", text_map, 0)
+#define AG_SPARK_PROPERTIES_FIELDS(X)          \
+    X(values, "Spark Properties", text_map, 0) \
+    X(system, "System Properties", text_map, 0)
 AG_DECLARE(spark_properties, AG_SPARK_PROPERTIES_FIELDS);
 
 #define AG_LOGGED_EXECUTOR_REQUEST_FIELDS(X) \

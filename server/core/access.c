@@ -192,7 +192,9 @@ const ag_view *ag_access_view(ag_request *request)
     if (ag_access_sees_all(request))
         return whole;
     ag_view *view = AG_ARENA_NEW(&request->arena, ag_view, 1);
-    *view = (ag_view){NULL, 0, whole->version, whole->complete_version, whole->is_partial};
+    *view = *whole;
+    view->items = NULL;
+    view->count = 0;
     bool is_in_order = true;
     AG_EACH (app, *whole) {
         const ag_listed_app *part = viewable_part(request, *app);

@@ -7,6 +7,8 @@
 
 enum { PATHS = 40, APPS = 12, ROUNDS = 400, HELD_ROUNDS = 7 };
 
+static const char *const jobs[] = {"", "a", "b", "ab"};
+
 static ag_str random_record(uint64_t *seed, size_t path, ag_arena *arena)
 {
     ag_listed_path found = {ag_arena_printf(arena, "/logs/%zu", path), .is_gone = !random_below(seed, 4)};
@@ -15,6 +17,7 @@ static ag_str random_record(uint64_t *seed, size_t path, ag_arena *arena)
         size_t attempt = random_below(seed, 3), end = random_below(seed, 4);
         log.head.app_id = ag_arena_printf(arena, "app-%zu", random_below(seed, APPS));
         log.head.attempt_id = attempt ? ag_arena_printf(arena, "%zu", attempt) : AG_NO_STR;
+        log.head.job_setting = ag_str_of(jobs[random_below(seed, AG_COUNT(jobs))]);
         log.head.start_time = (int64_t)random_below(seed, 3);
         log.summary.end_time = end ? (int64_t)end : AG_NONE;
         AG_APPEND(arena, found.logs, log);
@@ -26,8 +29,27 @@ static ag_str random_record(uint64_t *seed, size_t path, ag_arena *arena)
     return record;
 }
 
+static void assert_indexed(const ag_view *view, const char *job, int64_t before)
+{
+    ag_job_runs runs = ag_earlier_runs(view, ag_str_of(job), before);
+    size_t count = 0;
+    AG_EACH (app, *view) {
+        const ag_listed_log *log = (*app)->logs[0];
+        if (!*job || !ag_str_is(log->job, job) || log->head.start_time >= before)
+            continue;
+        count++;
+        assert_non_null(memmem(runs.items, runs.count * sizeof(void *), app, sizeof(void *)));
+    }
+    assert_int_equal(runs.count, count);
+    for (size_t i = 1; i < runs.count; i++)
+        assert_true(runs.items[i - 1]->logs[0]->head.start_time >= runs.items[i]->logs[0]->head.start_time);
+}
+
 static ag_str describe(const ag_view *view, ag_arena *arena)
 {
+    for (size_t i = 0; i < AG_COUNT(jobs); i++)
+        for (int64_t before = 0; before <= 3; before++)
+            assert_indexed(view, jobs[i], before);
     ag_buf text = {0};
     AG_EACH (app, *view)
         for (size_t i = 0; i < (*app)->attempt_count; i++)

@@ -19,7 +19,7 @@ AG_DECLARE_ENUM(run_order, ORDER_VALUES);
 AG_DEFINE_ENUM(run_order, "RunOrder", ORDER_VALUES);
 
 typedef struct {
-    ag_str text, user;
+    ag_str text, user, job;
     int64_t from, to, abandoned_before;
     uint32_t outcomes;
     ag_run_sort sort;
@@ -48,7 +48,8 @@ static bool has_every_word(const ag_listed_log *log, ag_str words)
 {
     for (ag_str word; ag_str_split(&words, ' ', &word);)
         if (word.len && !ag_str_contains_nocase(log->head.name, word) && !is_in_identifier(log->head.app_id, word) &&
-            !is_in_identifier(log->head.user, word) && !ag_str_contains_nocase(log->summary.cause, word))
+            !is_in_identifier(log->head.user, word) && !ag_str_contains_nocase(log->job, word) &&
+            !ag_str_contains_nocase(log->summary.cause, word))
             return false;
     return true;
 }
@@ -60,7 +61,8 @@ static bool matches(const query *q, const ag_listed_log *log)
         return false;
     if (log->head.start_time > q->to || (outcome != AG_OUTCOME_RUNNING && ag_run_last_time(log) < q->from))
         return false;
-    return (!q->user.ptr || ag_str_eq(q->user, log->head.user)) && has_every_word(log, q->text);
+    return (!q->job.ptr || ag_str_eq(q->job, log->job)) && (!q->user.ptr || ag_str_eq(q->user, log->head.user)) &&
+           has_every_word(log, q->text);
 }
 
 static hit hit_of(ag_run_sort sort, const ag_listed_log *log)
@@ -128,6 +130,7 @@ static bool answer_search(ag_request *request)
     enum { MAX_PAGE_LENGTH = 10000 };
     query q = {.text = ag_param_text(request, "text"),
                .user = ag_param_text(request, "user"),
+               .job = ag_param_text(request, "job"),
                .from = ag_param_number(request, "from"),
                .to = ag_or(ag_param_number(request, "to"), INT64_MAX),
                .abandoned_before = ag_access_abandoned_before(request),
@@ -152,8 +155,9 @@ const ag_route ag_search_routes[] = {
     {"search", AG_SCOPE_SERVER, AG_VIEWERS, answer_search, &ag_search_page_type,
      "Attempts with their outcomes: filtered, sorted and paged",
      AG_PARAMS(
-         {"text", AG_PARAM_TEXT, NULL, "Words, each of which is in the id, name, user or latest failure"},
+         {"text", AG_PARAM_TEXT, NULL, "Words, each of which is in the id, name, job, user or latest failure"},
          {"user", AG_PARAM_TEXT, NULL, "Exactly this user"},
+         {"job", AG_PARAM_TEXT, NULL, "Exactly this job; if empty, the runs that belong to none"},
          {"from", AG_PARAM_DATE, NULL, "Only what still ran at this time or later"},
          {"to", AG_PARAM_DATE, NULL, "Only what had started by this time"},
          {"outcome", AG_PARAM_CHOICES, NULL, "Any of these", &ag_outcome_type},
