@@ -1,4 +1,4 @@
-# Tested with Buildah, not with a Docker daemon. docs/installing.md says how to use it.
+# Tested with Buildah, not with a Docker daemon. docs/guides/install.md says how to use it.
 FROM debian:12-slim AS build
 COPY . /source
 RUN /source/tools/package

@@ -1,4 +1,5 @@
-/* The one masker. It replaces each secret in a text by AG_REDACTED, and leaves the rest. docs/secrets.md has the rules.
+/* The one masker. It replaces each secret in a text by AG_REDACTED, and leaves the rest.
+ * docs/reference/secrets.md has the rules.
  *
  * A masker knows the secret values of one log. NULL is a masker too: it knows none, and goes by names and forms alone.
  * Any thread may use one. A text without a secret is returned as it is, and any other is copied into the arena. */

@@ -1,4 +1,4 @@
-/* These numbers decide and price every finding. The manual has the same table, and a test compares them. */
+/* These numbers decide and price every finding. tools/manual/findings.toml must mention each one. */
 #pragma once
 
 #include "schemas/finding.h"

@@ -1,4 +1,4 @@
-/* Finds the keys for a bucket, in the first place that has any. docs/storage.md lists the places. */
+/* Finds the keys for a bucket, in the first place that has any. docs/guides/s3.md lists the places. */
 #pragma once
 
 #include "source/s3/answers.h"

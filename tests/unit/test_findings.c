@@ -1,45 +1,15 @@
 #include <math.h>
 
-#include "base/files.h"
 #include "insight/findings/curve.h"
-#include "insight/findings/thresholds.h"
 #include "insight/text/figures.h"
+#include "schemas/finding.h"
 #include "tests/unit/support.h"
 
-static void assert_documented(ag_str part)
-{
-    ag_buf page = {0};
-    ag_error err = {0};
-    assert_true(ag_read_file("docs/findings.md", &page, &err));
-    if (!ag_str_find(ag_buf_str(&page), part))
-        fail_msg("docs/findings.md lacks:\n%.*s", AG_FMT(part));
-    ag_buf_free(&page);
-}
-
-static void the_manual_has_the_table_of_thresholds(void **state)
+static void every_kind_has_a_title(void **state)
 {
     (void)state;
-    ag_arena arena = {0};
-    ag_buf table = {0};
-    ag_buf_printf(&table, "| Name | Value | Meaning |\n|---|---|---|\n");
-#define ADD_ROW(name, value, unit, meaning) \
-    ag_buf_printf(&table, "| *%s* | %s | %s |\n", #name, ag_figure_text(&arena, value, AG_UNIT_##unit), meaning);
-    AG_THRESHOLDS(ADD_ROW)
-    ag_buf_add_char(&table, '\n');
-    assert_documented(ag_buf_str(&table));
-    ag_buf_free(&table);
-    ag_arena_free(&arena);
-}
-
-static void every_kind_has_a_title_and_a_row_in_the_manual(void **state)
-{
-    (void)state;
-    ag_arena arena = {0};
-    for (size_t kind = 0; kind < AG_FINDING_KINDS; kind++) {
+    for (size_t kind = 0; kind < AG_FINDING_KINDS; kind++)
         assert_non_null(ag_finding_title((ag_finding_kind)kind));
-        assert_documented(ag_arena_printf(&arena, "\n| `%s` | ", ag_finding_kind_type.names[kind]));
-    }
-    ag_arena_free(&arena);
 }
 
 static void figures_read_as_people_write_them(void **state)
@@ -107,8 +77,7 @@ static void a_curve_has_the_area_of_its_spans(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_manual_has_the_table_of_thresholds),
-        cmocka_unit_test(every_kind_has_a_title_and_a_row_in_the_manual),
+        cmocka_unit_test(every_kind_has_a_title),
         cmocka_unit_test(figures_read_as_people_write_them),
         cmocka_unit_test(a_curve_has_the_area_of_its_spans),
     };

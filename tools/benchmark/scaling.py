@@ -1,4 +1,4 @@
-"""What one application costs to list, to publish and to fetch: the figures that docs/scaling.md multiplies."""
+"""What one application costs to list, to publish and to fetch: the figures that docs/performance.md multiplies."""
 
 from __future__ import annotations
 

@@ -193,7 +193,7 @@ def test_config_hides_secrets_whatever_the_pattern(conf):
 
 
 def documented() -> dict[str, str]:
-    table = (ROOT / "docs/settings.md").read_text().split("| `spark.history.` | here |")[1].split("\n\n")[0]
+    table = (ROOT / "docs/reference/settings.md").read_text().split("| `spark.history.` | Here |")[1].split("\n\n")[0]
     rows = [line.split("|")[1:3] for line in table.splitlines()[2:]]
     return {f"spark.history.{key}": here.strip() for keys, here in rows for key in re.findall("`(.+?)`", keys)}
 

@@ -271,6 +271,6 @@ def test_the_command_refuses_what_is_no_log(tmp_path: Path) -> None:
 
 def test_the_manual_has_every_kind_verdict_and_role() -> None:
     names = re.findall(r'X\(AG_(?:ERROR|VERDICT|ROLE)_\w+, "(\w+)"\)', (ROOT / "schemas/diagnosis.h").read_text())
-    manual = (ROOT / "docs/diagnosis.md").read_text()
+    manual = (ROOT / "docs/reference/diagnosis.md").read_text()
     assert names
     assert [name for name in names if f"`{name}`" not in manual] == []

@@ -44,7 +44,7 @@ def arrow(server: Server, target: str) -> bytes:
 
 
 def leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
-    """JSON of any form, as docs/export.md says that Arrow has it."""
+    """JSON of any form, as docs/guides/export.md says that Arrow has it."""
     if value and isinstance(value, dict | list):
         for key, member in value.items() if isinstance(value, dict) else enumerate(value):
             yield from leaves(member, f"{path}/{str(key).replace('~', '~0').replace('/', '~1')}")

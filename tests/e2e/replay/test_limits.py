@@ -1,4 +1,4 @@
-"""Input past the limits in docs/logs.md is refused in words, and within bounded memory."""
+"""Input past the limits in docs/reference/logs.md is refused in words, and within bounded memory."""
 
 from __future__ import annotations
 

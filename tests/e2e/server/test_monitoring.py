@@ -99,7 +99,7 @@ def test_metrics_count_what_has_happened_under_labels_that_no_client_chooses(ser
 
 
 def test_every_metric_is_documented(samples: Server) -> None:
-    page = (ROOT / "docs/monitoring.md").read_text()
+    page = (ROOT / "docs/guides/monitoring.md").read_text()
     names = re.findall(r"^# TYPE (?:afterglow_)?(\w+)", samples.get("/metrics").text, re.MULTILINE)
     assert names and [name for name in names if f"`{name}`" not in page] == []
 

@@ -137,7 +137,7 @@ class StreamReader(FeedOffsets, _PartitionReader, DataSourceStreamReader):
 
 
 class AfterglowDataSource(DataSource):
-    """The rows of one resource of many applications. docs/pyspark.md in afterglow's sources lists the options."""
+    """The rows of one resource of many applications. docs/guides/pyspark.md lists the options."""
 
     @classmethod
     def name(cls) -> str:
