@@ -6,6 +6,7 @@
 #include "catalog/cache/draft.h"
 #include "catalog/cache/purge.h"
 #include "catalog/cache/shared.h"
+#include "catalog/config/resolve.h"
 #include "catalog/feed/feed.h"
 #include "catalog/listing/examine.h"
 #include "catalog/listing/scanner.h"
@@ -19,15 +20,15 @@ struct ag_catalog {
     ag_arena arena;
     ag_catalog_options options;
     ag_listing *listing;
-    ag_store_dir shelf;
+    ag_store_dir store_dir;
     ag_stores *stores;
     ag_scanner *scanner; /* NULL with a single log, like the feed */
     ag_feed *feed;
     ag_purger *purger;
     ag_prewarmer *prewarmer;
     atomic_bool is_stopping;
-    atomic_int changes; /* under way */
-    bool has_swept;     /* the scanner's own */
+    atomic_int changes; /* This counts the actions that are under way. */
+    bool has_swept;     /* Only the scanner's thread uses this. */
 };
 
 static bool fail_unknown(ag_error *err, ag_str app_id, ag_str attempt_id)
@@ -45,10 +46,10 @@ static bool refuse(ag_catalog *catalog, ag_lease *lease)
     return true;
 }
 
-/* These two return whether the lease has its outcome. If not, it is another thread's by then. */
+/* These two return whether the lease is answered. If not, another thread owns it by then. */
 static bool search(ag_catalog *catalog, ag_lease *lease)
 {
-    return catalog->scanner && ag_scanner_look(catalog->scanner, lease) ? false : refuse(catalog, lease);
+    return catalog->scanner && ag_scanner_search(catalog->scanner, lease) ? false : refuse(catalog, lease);
 }
 
 static bool route(ag_catalog *catalog, ag_lease *lease, bool may_search)
@@ -56,19 +57,19 @@ static bool route(ag_catalog *catalog, ag_lease *lease, bool may_search)
     const ag_view *view = ag_listing_view(catalog->listing);
     const ag_listed_log *log =
         lease->needs_store ? ag_listing_attempt(catalog->listing, lease->app_id, lease->attempt_id) : NULL;
-    bool has_outcome;
+    bool is_answered;
     if (log)
-        has_outcome = ag_stores_acquire(catalog->stores, log, lease);
+        is_answered = ag_stores_acquire(catalog->stores, log, lease);
     else if (!lease->needs_store && ag_lease_is_listed(catalog->listing, lease))
-        has_outcome = true;
+        is_answered = true;
     else
-        has_outcome = may_search ? search(catalog, lease) : refuse(catalog, lease);
+        is_answered = may_search ? search(catalog, lease) : refuse(catalog, lease);
     ag_listing_release(catalog->listing, view);
-    return has_outcome;
+    return is_answered;
 }
 
 /* A damaged savepoint is not listed, but whoever asks for its application is told why. */
-static void on_looked(void *context, ag_lease *lease)
+static void on_searched(void *context, ag_lease *lease)
 {
     ag_catalog *catalog = context;
     if (!route(catalog, lease, false))
@@ -78,22 +79,22 @@ static void on_looked(void *context, ag_lease *lease)
     lease->wake(lease);
 }
 
-static void on_outdated(void *catalog, ag_lease *lease, bool is_lost)
+static void retry_lease(void *catalog, ag_lease *lease, bool is_lost)
 {
-    bool has_outcome;
+    bool is_answered;
     if (!is_lost)
-        has_outcome = route(catalog, lease, true);
+        is_answered = route(catalog, lease, true);
     else
-        has_outcome = ++lease->searches > MAX_SEARCHES ? refuse(catalog, lease) : search(catalog, lease);
-    if (has_outcome)
+        is_answered = ++lease->searches > MAX_SEARCHES ? refuse(catalog, lease) : search(catalog, lease);
+    if (is_answered)
         lease->wake(lease);
 }
 
-static void on_settled(void *context, ag_roots *roots)
+static void on_caught_up(void *context, ag_roots *roots)
 {
     ag_catalog *catalog = context;
     ag_feed_update(catalog->feed);
-    ag_purger_tend(catalog->purger, roots);
+    ag_purger_schedule(catalog->purger, roots);
     if (!catalog->has_swept)
         AG_EACH (home, catalog->options.savepoint_homes)
             ag_savepoint_sweep(*home);
@@ -110,8 +111,7 @@ static bool list_single_log(ag_catalog *catalog, ag_error *err)
     ag_value_decode(&ag_listed_path_type, &found, record, &arena);
     bool is_listed = found.logs.count || !found.problem.ptr ||
                      ag_fail(err, AG_CORRUPT, "%s: %.*s", catalog->options.single_log, AG_FMT(found.problem));
-    if (!is_listed && ag_source_is_remote(catalog->options.single_log) &&
-        ag_str_find(found.problem, found.path)) /* it need not be named twice */
+    if (!is_listed && ag_str_find(found.problem, found.path)) /* The path need not be named twice. */
         ag_fail(err, AG_CORRUPT, "%.*s", AG_FMT(found.problem));
     if (found.is_gone)
         is_listed =
@@ -128,25 +128,25 @@ static bool start(ag_catalog *catalog, ag_error *err)
 {
     const ag_catalog_options *options = &catalog->options;
     catalog->listing = ag_listing_new(options);
-    ag_store_dir_init(&catalog->shelf, options->store_directory, options->quota);
-    if (!ag_shared_attach(&catalog->shelf, options->shared_store, AG_SHARE_IN_BACKGROUND, err))
+    ag_store_dir_init(&catalog->store_dir, options->store_directory, options->quota);
+    if (!ag_shared_attach(&catalog->store_dir, options->shared_store, AG_SHARE_IN_BACKGROUND, err))
         return false;
-    /* A full disk may pass, and until it does there is a listing to serve. */
-    if (!ag_store_dir_make_directories(&catalog->shelf, err) && err->code != AG_NO_SPACE)
+    /* The listing can be served even while the disk is full. */
+    if (!ag_store_dir_make_directories(&catalog->store_dir, err) && err->code != AG_NO_SPACE)
         return false;
     err->code = AG_OK;
-    catalog->stores = ag_stores_new(catalog->listing, &catalog->shelf, (ag_stores_hooks){on_outdated, catalog}, err);
+    catalog->stores = ag_stores_new(catalog->listing, &catalog->store_dir, retry_lease, catalog, err);
     if (!catalog->stores)
         return false;
     if (options->single_log)
         return list_single_log(catalog, err);
     catalog->feed = ag_feed_new(catalog->listing);
-    if (!(catalog->purger = ag_purger_new(catalog->listing, &catalog->shelf, err)))
+    if (!(catalog->purger = ag_purger_new(catalog->listing, &catalog->store_dir, err)))
         return false;
-    catalog->scanner = ag_scanner_start(catalog->listing, (ag_scanner_hooks){on_settled, on_looked, catalog}, err);
+    catalog->scanner = ag_scanner_start(catalog->listing, (ag_scanner_hooks){on_caught_up, on_searched, catalog}, err);
     return catalog->scanner &&
            (!options->prewarm ||
-            (catalog->prewarmer = ag_prewarmer_start(catalog->listing, &catalog->shelf, catalog->stores, err)));
+            (catalog->prewarmer = ag_prewarmer_start(catalog->listing, &catalog->store_dir, catalog->stores, err)));
 }
 
 ag_catalog *ag_catalog_open(const ag_catalog_options *options, ag_error *err)
@@ -160,14 +160,14 @@ ag_catalog *ag_catalog_open(const ag_catalog_options *options, ag_error *err)
 
 void ag_catalog_finish_publishing(ag_catalog *catalog)
 {
-    ag_shared_drain(&catalog->shelf);
+    ag_shared_drain(&catalog->store_dir);
 }
 
 void ag_catalog_stop(ag_catalog *catalog)
 {
     if (atomic_exchange(&catalog->is_stopping, true) || !catalog->stores)
         return;
-    ag_store_dir_cancel(&catalog->shelf);
+    ag_store_dir_cancel(&catalog->store_dir);
     if (catalog->scanner)
         ag_scanner_stop(catalog->scanner);
     ag_purger_free(catalog->purger);
@@ -184,8 +184,8 @@ void ag_catalog_close(ag_catalog *catalog)
         ag_stores_free(catalog->stores);
     ag_scanner_free(catalog->scanner);
     ag_feed_free(catalog->feed);
-    ag_shared_detach(&catalog->shelf);
-    ag_store_dir_free(&catalog->shelf);
+    ag_shared_detach(&catalog->store_dir);
+    ag_store_dir_free(&catalog->store_dir);
     ag_listing_free(catalog->listing);
     ag_arena_free(&catalog->arena);
     free(catalog);

@@ -1,12 +1,35 @@
-/* All applications: which logs there are, and a store for each attempt that is asked for. Any thread may call these. */
+/* All applications: which logs there are, and a store for each attempt that is asked for. Any thread may call these.
+ *
+ * Each folder includes only those before it: core, savepoint, listing, cache, open, feed, config, reindex, fleet.
+ *
+ * Threads, with their nice values:
+ *
+ *   scanner       walks the log directories, updates the listing and the feed, and looks for logs that leases ask for
+ *   probe         a pool that reads the head and tail of each new or changed log
+ *   opener        a pool that opens or fetches the store for a lease, or follows a growing log
+ *   replay    5   a pool that replays a log from its start for a lease
+ *   summary  10   makes the summary of a store that a lease has opened
+ *   prewarm  19   replays the logs that nobody has asked for
+ *   publish  10   a pool that uploads new stores to the shared store
+ *   janitor       closes idle stores, finishes the replays of logs that have stopped growing, and evicts
+ *   purge         removes the stores and records of deleted logs
+ *
+ * A thread that holds a lock may take only those that follow it on a line here. All other locks come last.
+ *
+ *   listing->journal_lock, the journal's flock, listing->writing, views->lock
+ *   store_dir->maintenance_lock, stores->lock, views->lock
+ *   feed->lock, the feed's flock, the flocks of the origins and of an earlier feed
+ *
+ * The event loop takes only stores->lock, views->lock and the scanner's lock, and nobody waits while holding those.
+ * A lease's wake function runs with no lock held. */
 #pragma once
 
+#include "catalog/core/lease.h"
 #include "catalog/core/options.h"
 #include "catalog/listing/roots.h"
 #include "catalog/savepoint/savepoint.h"
 #include "replay/log.h"
 #include "schemas/listing.h"
-#include "store/store.h"
 
 typedef struct ag_catalog ag_catalog;
 
@@ -22,28 +45,6 @@ void ag_catalog_stop(ag_catalog *catalog);
 /* Stops it if need be. Every lease has been released. Accepts NULL. */
 void ag_catalog_close(ag_catalog *catalog);
 
-/* A request's hold on an attempt. It stays in place from acquire to release, and so do the texts that it points to. */
-typedef struct ag_lease ag_lease;
-struct ag_lease {
-    /* The caller zeroes the lease and sets these. */
-    ag_str app_id, attempt_id;     /* attempt_id is absent if the path has none */
-    bool needs_store;              /* if not, it only waits until the listing can tell whether the id exists */
-    void (*wake)(ag_lease *lease); /* must not block; it may release the lease */
-    void *context;
-
-    /* The outcome. */
-    ag_error err;    /* AG_OK, or why there is no store: AG_NOT_FOUND has Spark's text */
-    ag_store *store; /* is neither closed nor evicted until release */
-    int64_t clock;   /* now if the log still grows, or else the time of its last event */
-    bool is_fresh;   /* it waited while the store was replayed from the log's start */
-
-    /* The catalog's own. */
-    ag_lease *next;
-    struct ag_handle *handle;
-    int64_t identity; /* of the log, as it was listed when the lease began to wait */
-    int searches;     /* how often the log was not where the listing had it */
-};
-
 /* Never waits and does no I/O, so an event loop may call it. True: the outcome is there. False: `wake` is called once,
  * from another thread, when it is; that may be before this returns. */
 bool ag_catalog_acquire(ag_catalog *catalog, ag_lease *lease);
@@ -55,10 +56,10 @@ bool ag_catalog_acquire_waiting(ag_catalog *catalog, ag_lease *lease);
  * The same lease may then be acquired again. */
 void ag_catalog_release(ag_catalog *catalog, ag_lease *lease, bool is_damaged);
 
-/* The id of the newest application and of its newest attempt, in the arena: what a single log holds. */
+/* Finds the ids of the newest application and of its newest attempt, in the arena. This is for a single log. */
 bool ag_catalog_newest(ag_catalog *catalog, ag_arena *arena, ag_str *app_id, ag_str *attempt_id);
 
-/* How the attempt's replay stands, in the arena. It starts one if asked to, but waits only with a single log. */
+/* Describes the attempt's replay, in the arena. It starts one if asked to, but waits only with a single log. */
 bool ag_catalog_replay_status(ag_catalog *catalog, ag_str app_id, ag_str attempt_id, bool starts, ag_arena *arena,
                               ag_replay_status *status, ag_error *err);
 
@@ -72,7 +73,7 @@ bool ag_catalog_begin_rescan(ag_catalog *catalog, ag_lease *lease);
 bool ag_catalog_begin_change(ag_catalog *catalog, ag_error *err);
 void ag_catalog_end_change(ag_catalog *catalog);
 
-ag_savepoints ag_catalog_savepoints(ag_catalog *catalog, ag_arena *arena); /* their work is cancelled by a stop */
+ag_savepoints ag_catalog_savepoints(ag_catalog *catalog, ag_arena *arena); /* A stop cancels their work. */
 
 /* The state of each log directory, in the arena; none with a single log. It does no I/O. */
 ag_root_states ag_catalog_roots(ag_catalog *catalog, ag_arena *arena);

@@ -1,7 +1,7 @@
 #include "catalog/changes.h"
 
+#include "catalog/cache/store_dir.h"
 #include "catalog/listing/examine.h"
-#include "catalog/open/stores.h"
 
 enum { MAX_TRIES = 3 };
 
@@ -20,14 +20,14 @@ static bool find_logs(ag_listing *listing, ag_str app_id, ag_arena *arena, logs_
     return is_found;
 }
 
-static bool try_to_save(ag_catalog *catalog, ag_savepoint_order order, ag_arena *arena, ag_savepoint *made,
+static bool try_to_save(ag_catalog *catalog, ag_savepoint_request request, ag_arena *arena, ag_savepoint *made,
                         ag_error *err)
 {
     logs_to_save logs = {0};
     ag_savepoints savepoints = ag_catalog_savepoints(catalog, arena);
     *err = (ag_error){0};
-    bool is_made = find_logs(ag_catalog_listing(catalog), order.app_id, arena, &logs, err) &&
-                   ag_savepoint_make(&savepoints, order, logs.items, logs.count, made, err);
+    bool is_made = find_logs(ag_catalog_listing(catalog), request.app_id, arena, &logs, err) &&
+                   ag_savepoint_make(&savepoints, request, logs.items, logs.count, made, err);
     free(logs.items);
     return is_made;
 }
@@ -40,7 +40,8 @@ static bool is_partial(ag_listing *listing)
     return answer;
 }
 
-bool ag_catalog_save(ag_catalog *catalog, ag_savepoint_order order, ag_arena *arena, ag_savepoint *made, ag_error *err)
+bool ag_catalog_save(ag_catalog *catalog, ag_savepoint_request request, ag_arena *arena, ag_savepoint *made,
+                     ag_error *err)
 {
     if (!ag_catalog_begin_change(catalog, err))
         return false;
@@ -48,8 +49,8 @@ bool ag_catalog_save(ag_catalog *catalog, ag_savepoint_order order, ag_arena *ar
     /* A first scan may not have met every attempt yet, and Spark renames a log when it ends. */
     for (int tries = 0; !is_made && tries < MAX_TRIES && (!tries || err->code == AG_NOT_FOUND); tries++) {
         if (tries || is_partial(ag_catalog_listing(catalog)))
-            ag_catalog_rescan(catalog, order.app_id);
-        is_made = try_to_save(catalog, order, arena, made, err);
+            ag_catalog_rescan(catalog, request.app_id);
+        is_made = try_to_save(catalog, request, arena, made, err);
     }
     ag_catalog_end_change(catalog);
     return is_made;
@@ -98,7 +99,7 @@ bool ag_catalog_rebuild(ag_catalog *catalog, ag_str app_id, ag_str attempt_id, a
     ag_lease old = {app_id, attempt_id, true}, new = old;
     bool is_rebuilt = acquire(catalog, &old, err);
     if (is_rebuilt && !old.is_fresh) {
-        ag_stores_condemn(&old);
+        old.held->is_damaged = true; /* The next acquire then replays the log. */
         is_rebuilt = acquire(catalog, &new, err);
     }
     is_rebuilt = is_rebuilt && ag_catalog_replay_status(catalog, app_id, attempt_id, false, arena, status, err);

@@ -1,12 +1,13 @@
 /* What an admin can ask of a running catalog. Each call takes as long as its work, and its effect is in the listing
- * when it returns. A caller on a pool steps aside meanwhile. Results go into the arena. */
+ * when it returns. It does not count against the limit of its caller's pool. Results go into the arena. */
 #pragma once
 
 #include "catalog/catalog.h"
 #include "catalog/savepoint/savepoint.h"
 
 /* Saves the logs of all attempts as they are now, those of a restored savepoint too. */
-bool ag_catalog_save(ag_catalog *catalog, ag_savepoint_order order, ag_arena *arena, ag_savepoint *made, ag_error *err);
+bool ag_catalog_save(ag_catalog *catalog, ag_savepoint_request request, ag_arena *arena, ag_savepoint *made,
+                     ag_error *err);
 
 /* As in savepoint.h. */
 bool ag_catalog_restore(ag_catalog *catalog, ag_str app_id, ag_str id, ag_arena *arena, ag_savepoint *restored,

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "replay/codec/unzip.h"
+#include "source/traits.h"
 
 enum { MAX_ZIP_MEMBERS = 1000 * 1000, MAX_ZIP_LOGS = 256 };
 
@@ -396,7 +397,8 @@ bool ag_logs_at(const char *path, ag_arena *arena, ag_logs *logs, ag_error *err)
     ag_log_stamp stamp;
     *logs = (ag_logs){0};
     /* To ask first what it is would take two more requests. */
-    if (ag_source_is_remote(path) && ag_log_name_is_rolling(base_name(path)) && !name_ends(path, ".zip")) {
+    if (ag_source_traits_of(path).has_costly_requests && ag_log_name_is_rolling(base_name(path)) &&
+        !name_ends(path, ".zip")) {
         bool is_listed = ag_logs_in(path, &entry, arena, logs, &stamp, err);
         if (!is_listed || logs->count)
             return is_listed;

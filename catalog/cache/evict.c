@@ -9,71 +9,61 @@
 
 enum {
     SWEEP_INTERVAL = 30 * 1000,
-    SURVEY_SHARE = 10, /* surveys take at most one part in this many of the time, however many stores there are */
+    TRIM_SHARE = 10, /* Trims take at most one part in this many of the time, however many stores there are. */
 };
 
 typedef struct {
-    const ag_store_dir *shelf;
+    const ag_store_dir *dir;
     ag_arena *arena;
-    ag_survey survey;
-} surveyor;
+    ag_store_list list;
+} lister;
 
-static void survey_entry(const ag_source_entry *entry, void *context)
+static void add_store(const ag_source_entry *entry, void *context)
 {
-    surveyor *s = context;
-    if (!entry->is_directory || !ag_is_store_name(entry->name))
+    lister *s = context;
+    if (!entry->is_directory || !ag_is_directory_name(entry->name))
         return;
-    char *path = ag_format("%s/%s", s->shelf->stores, entry->name);
+    char *path = ag_format("%s/%s", s->dir->stores, entry->name);
     ag_stored_entry found = {entry->modified, ag_directory_size(path),
                              ag_arena_str(s->arena, ag_str_of(entry->name)).ptr};
-    AG_APPEND(s->arena, s->survey, found);
-    s->survey.size += found.size;
+    AG_APPEND(s->arena, s->list, found);
+    s->list.size += found.size;
     free(path);
 }
 
-ag_survey ag_store_dir_survey(const ag_store_dir *shelf, ag_arena *arena)
+ag_store_list ag_store_dir_list(const ag_store_dir *dir, ag_arena *arena)
 {
-    surveyor s = {shelf, arena};
+    lister s = {dir, arena};
     ag_error err;
-    ag_source_list(shelf->stores, survey_entry, &s, &err);
-    AG_SORT(s.survey, ag_compare_i64s);
-    return s.survey;
+    ag_source_list(dir->stores, add_store, &s, &err);
+    AG_SORT(s.list, ag_compare_i64s);
+    return s.list;
 }
 
-bool ag_store_dir_is_half_full(const ag_store_dir *shelf)
+bool ag_store_dir_is_half_full(const ag_store_dir *dir)
 {
     ag_arena arena = {0};
-    int64_t size = ag_store_dir_survey(shelf, &arena).size;
+    int64_t size = ag_store_dir_list(dir, &arena).size;
     ag_arena_free(&arena);
-    return size >= shelf->quota / 2;
+    return size >= dir->quota / 2;
 }
 
-static bool remove_unless_held(const char *path)
+void ag_store_dir_retire(ag_store_dir *dir, const char *path)
 {
-    int lock = ag_lock_directory(path, LOCK_EX | LOCK_NB);
-    if (lock < 0)
-        return false;
-    ag_remove_tree(path);
-    close(lock);
-    return true;
-}
-
-void ag_store_dir_retire(ag_store_dir *shelf, const char *path)
-{
-    char *draft = ag_store_dir_new_draft_path(shelf);
+    char *draft = ag_store_dir_new_draft_path(dir);
     if (!rename(path, draft) && unlink(draft))
-        remove_unless_held(draft);
+        ag_remove_unless_locked(draft);
     free(draft);
 }
 
-bool ag_store_dir_evict(ag_store_dir *shelf, const char *name)
+bool ag_store_dir_evict(ag_store_dir *dir, const char *name)
 {
-    if (shelf->let_go)
-        shelf->let_go(shelf->context, name);
-    char *path = ag_format("%s/%s", shelf->stores, name), *draft = ag_store_dir_new_draft_path(shelf);
+    if (dir->close_store)
+        dir->close_store(dir->context, name);
+    char *path = ag_format("%s/%s", dir->stores, name), *draft = ag_store_dir_new_draft_path(dir);
     int lock = ag_lock_directory(path, LOCK_EX | LOCK_NB);
     if (lock >= 0) {
-        ag_remove_tree(rename(path, draft) ? path : draft); /* a full disk may refuse the rename */
+        ag_remove_tree(rename(path, draft) ? path : draft); /* A full disk may refuse the rename. */
         close(lock);
     }
     free(path);
@@ -82,83 +72,83 @@ bool ag_store_dir_evict(ag_store_dir *shelf, const char *name)
 }
 
 typedef struct {
-    ag_store_dir *shelf;
+    ag_store_dir *dir;
     size_t count;
 } sweeper;
 
 static void sweep_entry(const ag_source_entry *entry, void *context)
 {
     sweeper *s = context;
-    char *path = ag_format("%s/%s", s->shelf->drafts, entry->name);
-    s->count += ag_str_starts(ag_str_of(entry->name), AG_DRAFT_PREFIX) && remove_unless_held(path);
+    char *path = ag_format("%s/%s", s->dir->drafts, entry->name);
+    s->count += ag_str_starts(ag_str_of(entry->name), AG_DRAFT_PREFIX) && ag_remove_unless_locked(path);
     free(path);
 }
 
-size_t ag_store_dir_sweep(ag_store_dir *shelf)
+size_t ag_store_dir_sweep(ag_store_dir *dir)
 {
-    sweeper s = {shelf};
+    sweeper s = {dir};
     ag_error err;
-    ag_source_list(shelf->drafts, sweep_entry, &s, &err);
+    ag_source_list(dir->drafts, sweep_entry, &s, &err);
     return s.count;
 }
 
-/* Goes through the oldest `count` until the survey's size has fallen to `size`. */
-static size_t evict_down_to(ag_store_dir *shelf, ag_survey *survey, size_t count, int64_t size)
+/* Evicts among the oldest `count` stores until the total has fallen to `size`. */
+static size_t evict_down_to(ag_store_dir *dir, ag_store_list *list, size_t count, int64_t size)
 {
     size_t evicted = 0;
-    for (size_t i = 0; i < count && survey->size > size; i++)
-        if (ag_store_dir_evict(shelf, survey->items[i].name)) {
-            survey->size -= survey->items[i].size;
+    for (size_t i = 0; i < count && list->size > size; i++)
+        if (ag_store_dir_evict(dir, list->items[i].name)) {
+            list->size -= list->items[i].size;
             evicted++;
         }
     return evicted;
 }
 
-size_t ag_store_dir_trim(ag_store_dir *shelf)
+size_t ag_store_dir_trim(ag_store_dir *dir)
 {
     ag_arena arena = {0};
-    shelf->may_exceed_quota = false;
-    ag_survey survey = ag_store_dir_survey(shelf, &arena);
-    size_t evicted = evict_down_to(shelf, &survey, survey.count ? survey.count - 1 : 0, shelf->quota);
-    if (survey.size > shelf->quota && survey.count - evicted > 1)
-        shelf->may_exceed_quota = true;
+    dir->may_exceed_quota = false;
+    ag_store_list list = ag_store_dir_list(dir, &arena);
+    size_t evicted = evict_down_to(dir, &list, list.count ? list.count - 1 : 0, dir->quota);
+    if (list.size > dir->quota && list.count - evicted > 1)
+        dir->may_exceed_quota = true;
     ag_arena_free(&arena);
     return evicted;
 }
 
-/* By another process, perhaps. */
-static bool has_changed(ag_store_dir *shelf)
+/* Another process may have added stores. */
+static bool has_changed(ag_store_dir *dir)
 {
     ag_source_entry entry;
     ag_error err;
-    if (!ag_source_stat(shelf->stores, &entry, &err) || entry.modified == shelf->surveyed_time)
+    if (!ag_source_stat(dir->stores, &entry, &err) || entry.modified == dir->listed_time)
         return false;
-    shelf->surveyed_time = entry.modified;
+    dir->listed_time = entry.modified;
     return true;
 }
 
-void ag_store_dir_tend(ag_store_dir *shelf)
+void ag_store_dir_maintain(ag_store_dir *dir)
 {
-    if (pthread_mutex_trylock(&shelf->tidying))
+    if (pthread_mutex_trylock(&dir->maintenance_lock))
         return;
     int64_t start = ag_monotonic();
-    if (start >= shelf->next_survey && (has_changed(shelf) || shelf->may_exceed_quota)) {
-        ag_store_dir_trim(shelf);
-        shelf->next_survey = start + (ag_monotonic() - start) * SURVEY_SHARE;
+    if (start >= dir->next_trim && (has_changed(dir) || dir->may_exceed_quota)) {
+        ag_store_dir_trim(dir);
+        dir->next_trim = start + (ag_monotonic() - start) * TRIM_SHARE;
     }
-    if (start >= shelf->next_sweep) {
-        ag_store_dir_sweep(shelf);
-        shelf->next_sweep = start + SWEEP_INTERVAL;
+    if (start >= dir->next_sweep) {
+        ag_store_dir_sweep(dir);
+        dir->next_sweep = start + SWEEP_INTERVAL;
     }
-    pthread_mutex_unlock(&shelf->tidying);
+    pthread_mutex_unlock(&dir->maintenance_lock);
 }
 
-bool ag_store_dir_make_room(ag_store_dir *shelf, int64_t size)
+bool ag_store_dir_make_room(ag_store_dir *dir, int64_t size)
 {
     ag_arena arena = {0};
-    size_t removed = ag_store_dir_sweep(shelf);
-    ag_survey survey = ag_store_dir_survey(shelf, &arena);
-    removed += evict_down_to(shelf, &survey, survey.count, survey.size - size);
+    size_t removed = ag_store_dir_sweep(dir);
+    ag_store_list list = ag_store_dir_list(dir, &arena);
+    removed += evict_down_to(dir, &list, list.count, list.size - size);
     ag_arena_free(&arena);
     return removed;
 }

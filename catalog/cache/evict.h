@@ -14,26 +14,26 @@ typedef struct {
     ag_stored_entry *items;
     size_t count;
     int64_t size;
-} ag_survey;
+} ag_store_list;
 
-/* Every store, least recently used first, in the arena. */
-ag_survey ag_store_dir_survey(const ag_store_dir *shelf, ag_arena *arena);
+/* Lists every store, least recently used first, in the arena. */
+ag_store_list ag_store_dir_list(const ag_store_dir *dir, ag_arena *arena);
 
-bool ag_store_dir_is_half_full(const ag_store_dir *shelf); /* by its quota */
+bool ag_store_dir_is_half_full(const ag_store_dir *dir); /* This compares with the quota. */
 
-bool ag_store_dir_evict(ag_store_dir *shelf, const char *name); /* false if it is in use */
+bool ag_store_dir_evict(ag_store_dir *dir, const char *name); /* This fails if the store is in use. */
 
 /* Evicts until the quota is met, but never the store that was used last. Returns how many. */
-size_t ag_store_dir_trim(ag_store_dir *shelf);
+size_t ag_store_dir_trim(ag_store_dir *dir);
 
 /* Removes the drafts that nobody holds, and returns how many. */
-size_t ag_store_dir_sweep(ag_store_dir *shelf);
+size_t ag_store_dir_sweep(ag_store_dir *dir);
 
 /* Sweeps and trims if it is time to. Call it as often as is convenient: it keeps its own cost low. */
-void ag_store_dir_tend(ag_store_dir *shelf);
+void ag_store_dir_maintain(ag_store_dir *dir);
 
 /* Sweeps, and evicts until that many bytes have gone. Returns whether anything has. */
-bool ag_store_dir_make_room(ag_store_dir *shelf, int64_t size);
+bool ag_store_dir_make_room(ag_store_dir *dir, int64_t size);
 
 /* Takes a store out of stores/, in use or not. */
-void ag_store_dir_retire(ag_store_dir *shelf, const char *path);
+void ag_store_dir_retire(ag_store_dir *dir, const char *path);

@@ -10,26 +10,27 @@
 #include "catalog/cache/evict.h"
 #include "catalog/listing/listing_file.h"
 #include "replay/log.h"
+#include "source/traits.h"
 
 enum {
-    IDLE_INTERVAL = 30 * 1000, /* between passes while the listing stays as it is */
-    PURGE_SHARE = 20,          /* passes take at most one part in this many of the time */
+    IDLE_INTERVAL = 30 * 1000, /* Passes are this far apart while the listing does not change. */
+    PURGE_SHARE = 20,          /* Passes take at most one part in this many of the time. */
 };
 
 struct ag_purger {
     ag_listing *listing;
-    ag_store_dir *shelf;
+    ag_store_dir *dir;
     ag_pool *pool;
     atomic_bool is_busy, is_stopping;
 
     /* The rest belongs to the pass while one is under way. */
     ag_arena arena;
     ag_root_states roots;
-    ag_paths homes; /* of savepoints, canonical */
+    ag_paths homes; /* These are the canonical directories of savepoints. */
     ag_map listed;  /* the hashes of the listed logs' store names */
     uint64_t version;
-    int64_t earliest, latest; /* for the next pass */
-    bool has_scrubbed;        /* the listings, since a log last left */
+    int64_t earliest, latest; /* The next pass starts between these times. */
+    bool has_scrubbed;        /* The listings have been scrubbed since a log last left. */
     bool has_leftovers;       /* Something was in use, so the next walk tries again. */
 };
 
@@ -44,7 +45,7 @@ static void find_entry(const ag_source_entry *entry, void *is_found)
 }
 
 /* A mount point without its file system is an empty directory too, but not one that has been emptied since `seen`. */
-static bool is_in_use(const char *directory, int64_t seen)
+static bool is_mounted(const char *directory, int64_t seen)
 {
     bool has_entries = false;
     ag_source_entry entry;
@@ -61,14 +62,14 @@ static bool is_deleted(const char *path, const char *root, int64_t seen)
     ag_error err = {0};
     if (ag_source_stat(path, &(ag_source_entry){0}, &err) || err.code != AG_NOT_FOUND)
         return false;
-    if (ag_source_is_remote(path))
+    if (!ag_source_traits_of(path).is_file_system)
         return true;
     char *above = ag_strdup(path);
     struct stat status;
     bool exists;
     while (!(exists = !lstat(above, &status)) && strlen(above) > strlen(root))
         *strrchr(above, '/') = '\0';
-    bool is_sure = exists && S_ISDIR(status.st_mode) && is_in_use(above, seen); /* a link may lead anywhere */
+    bool is_sure = exists && S_ISDIR(status.st_mode) && is_mounted(above, seen); /* A link may lead anywhere. */
     free(above);
     return is_sure;
 }
@@ -79,7 +80,7 @@ static const char *root_of(const ag_purger *purger, const char *path)
     AG_EACH (home, purger->homes)
         if (ag_path_is_within(path, *home))
             return *home;
-    for (size_t i = purger->roots.count; i--;) { /* they are sorted */
+    for (size_t i = purger->roots.count; i--;) { /* They are sorted. */
         const ag_root_state *root = &purger->roots.items[i];
         if (!ag_path_is_within(path, root->path))
             continue;
@@ -99,7 +100,7 @@ static bool is_gone(const ag_purger *purger, const char *path, int64_t seen)
         return false;
     struct stat status;
     AG_EACH (former, ag_listing_options(purger->listing)->former_directories)
-        if (ag_path_is_within(path, *former)) /* unless another directory has taken its place since */
+        if (ag_path_is_within(path, *former)) /* Another directory may have taken its place since. */
             return lstat(*former, &status) || S_ISLNK(status.st_mode);
     const char *root = root_of(purger, path);
     return root && is_deleted(path, root, seen);
@@ -125,17 +126,18 @@ static bool is_replaced(const ag_purger *purger, const char *path, const char *s
 static void purge_store(const ag_source_entry *entry, void *context)
 {
     ag_purger *purger = context;
-    if (purger->is_stopping || !ag_is_store_name(entry->name) || ag_map_find_id(&purger->listed, key_of(entry->name)))
+    if (purger->is_stopping || !ag_is_directory_name(entry->name) ||
+        ag_map_find_id(&purger->listed, key_of(entry->name)))
         return;
     ag_arena arena = {0};
     ag_store_label label;
     ag_source_entry file;
-    const char *path = ag_arena_printf(&arena, "%s/%s/" AG_LABEL_FILE, purger->shelf->stores, entry->name).ptr;
+    const char *path = ag_arena_printf(&arena, "%s/%s/" AG_LABEL_FILE, purger->dir->stores, entry->name).ptr;
     if (ag_source_stat(path, &file, &(ag_error){0}) &&
-        ag_store_dir_read_label(purger->shelf, entry->name, &arena, &label)) {
+        ag_store_dir_read_label(purger->dir, entry->name, &arena, &label)) {
         label.path = ag_arena_str(&arena, label.path);
         if (is_gone(purger, label.path.ptr, file.modified) || is_replaced(purger, label.path.ptr, entry->name))
-            purger->has_leftovers |= !ag_store_dir_evict(purger->shelf, entry->name);
+            purger->has_leftovers |= !ag_store_dir_evict(purger->dir, entry->name);
     }
     ag_arena_free(&arena);
 }
@@ -151,7 +153,7 @@ typedef struct {
     AG_VEC(record) records;
 } listing_file;
 
-/* One of another version is kept as it is, without a path. */
+/* A record of another version gets no path, and so is kept as it is. */
 static bool take_record(void *context, size_t number, ag_str bytes)
 {
     listing_file *file = context;
@@ -165,8 +167,8 @@ static bool take_record(void *context, size_t number, ag_str bytes)
     return true;
 }
 
-/* Adds to `doomed` the hashes of the records of logs that are gone, or that have been replaced. */
-static void choose_records(const ag_purger *purger, const listing_file *file, ag_map *doomed)
+/* Adds to `obsolete` the hashes of the records of logs that are gone, or that have been replaced. */
+static void choose_records(const ag_purger *purger, const listing_file *file, ag_map *obsolete)
 {
     ag_map last = {0};
     for (size_t i = file->records.count; i--;) {
@@ -180,7 +182,7 @@ static void choose_records(const ag_purger *purger, const listing_file *file, ag
         }
         const record *newest = slot->value;
         if (newest->is_gone || newest->stamp != each->stamp)
-            ag_map_put_id(doomed, (int64_t)ag_stable_hash(each->bytes, 0));
+            ag_map_put_id(obsolete, (int64_t)ag_stable_hash(each->bytes, 0));
     }
     ag_map_free(&last);
 }
@@ -191,17 +193,17 @@ static bool scrub_journal(const ag_purger *purger, ag_journal *journal, const li
     if (!ag_journal_lock(journal, err))
         return false;
     ag_journal_unlock(journal);
-    ag_map doomed = {0};
+    ag_map obsolete = {0};
     size_t judged = file->records.count;
-    choose_records(purger, file, &doomed);
-    bool is_scrubbed = !doomed.count;
-    if (doomed.count && ag_journal_lock(journal, err)) {
+    choose_records(purger, file, &obsolete);
+    bool is_scrubbed = !obsolete.count;
+    if (obsolete.count && ag_journal_lock(journal, err)) {
         for (size_t i = 0; i < file->records.count; i++)
-            if (i >= judged || !ag_map_find_id(&doomed, (int64_t)ag_stable_hash(file->records.items[i].bytes, 0)))
+            if (i >= judged || !ag_map_find_id(&obsolete, (int64_t)ag_stable_hash(file->records.items[i].bytes, 0)))
                 ag_journal_add(journal, file->records.items[i].bytes);
         is_scrubbed = ag_journal_rewrite(journal, err);
     }
-    ag_map_free(&doomed);
+    ag_map_free(&obsolete);
     return is_scrubbed;
 }
 
@@ -263,13 +265,13 @@ static void run_pass(void *argument)
         ag_source_list(ag_arena_printf(&purger->arena, "%s/listings", options->store_directory).ptr, scrub_listing,
                        purger, &(ag_error){0});
     purger->has_leftovers = !purger->has_scrubbed;
-    ag_source_list(purger->shelf->stores, purge_store, purger, &(ag_error){0});
+    ag_source_list(purger->dir->stores, purge_store, purger, &(ag_error){0});
     purger->earliest = start + (ag_monotonic() - start) * PURGE_SHARE;
     purger->latest = start + IDLE_INTERVAL;
     purger->is_busy = false;
 }
 
-void ag_purger_tend(ag_purger *purger, ag_roots *roots)
+void ag_purger_schedule(ag_purger *purger, ag_roots *roots)
 {
     if (purger->is_busy || ag_monotonic() < purger->earliest)
         return;
@@ -284,13 +286,13 @@ void ag_purger_tend(ag_purger *purger, ag_roots *roots)
     ag_pool_submit(purger->pool, run_pass, purger);
 }
 
-ag_purger *ag_purger_new(ag_listing *listing, ag_store_dir *shelf, ag_error *err)
+ag_purger *ag_purger_new(ag_listing *listing, ag_store_dir *dir, ag_error *err)
 {
     ag_pool *pool = ag_pool_new((ag_pool_options){"purge", 1}, err);
     if (!pool)
         return NULL;
     ag_purger *purger = AG_NEW(ag_purger);
-    *purger = (ag_purger){listing, shelf, pool};
+    *purger = (ag_purger){listing, dir, pool};
     return purger;
 }
 

@@ -8,8 +8,8 @@
 
 typedef struct ag_purger ag_purger;
 
-ag_purger *ag_purger_new(ag_listing *listing, ag_store_dir *shelf, ag_error *err); /* NULL on failure */
-void ag_purger_free(ag_purger *purger); /* breaks off its work; accepts NULL */
+ag_purger *ag_purger_new(ag_listing *listing, ag_store_dir *dir, ag_error *err); /* NULL on failure */
+void ag_purger_free(ag_purger *purger);                                          /* breaks off its work; accepts NULL */
 
 /* Purges in the background if it is time to. One thread calls it, whenever the listing has caught up with a walk. */
-void ag_purger_tend(ag_purger *purger, ag_roots *roots);
+void ag_purger_schedule(ag_purger *purger, ag_roots *roots);

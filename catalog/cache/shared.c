@@ -16,12 +16,13 @@
 #include "catalog/core/counters.h"
 #include "schemas/tables.h"
 #include "source/remote.h"
+#include "source/traits.h"
 #include "source/upload.h"
 
 enum {
     PUBLISHERS = 4,
     PUBLISHER_NICE = 10,
-    REST_MILLIS = 10 * 1000, /* after an outage, so that not every store waits to meet it again */
+    BACKOFF_MILLIS = 10 * 1000, /* After an outage, calls fail at once for this long. */
     DRAIN_MILLIS = 5 * 1000,
     HASH_DIGITS = 32,
     STEP = 1 << 20,
@@ -29,23 +30,22 @@ enum {
 
 struct ag_shared {
     char *root;
-    bool is_remote;
+    ag_source_traits traits;
     ag_pool *publishers; /* NULL unless it shares in the background */
 
     pthread_mutex_t lock;
-    int64_t resting_until;
+    int64_t backoff_until;
     ag_error outage;
-    int64_t offers; /* that are queued or being published */
+    int64_t offers; /* This counts the stores that are queued or being published. */
     pthread_cond_t drained;
     atomic_bool drops_offers;
 };
 
-static char *resolve_root(const char *location, bool *is_remote, ag_error *err)
+static char *resolve_root(const char *location, ag_error *err)
 {
-    *is_remote = ag_source_is_remote(location);
-    if (*is_remote)
+    if (!ag_source_traits_of(location).is_file_system)
         return ag_source_resolve(location, err);
-    ag_str path = ag_str_of(location); /* it need not exist yet */
+    ag_str path = ag_str_of(location); /* It need not exist yet. */
     if (ag_str_starts(path, "file:"))
         path = ag_str_from(path, strlen(ag_str_starts(path, "file://") ? "file://" : "file:"));
     if (path.len)
@@ -54,12 +54,11 @@ static char *resolve_root(const char *location, bool *is_remote, ag_error *err)
     return NULL;
 }
 
-bool ag_shared_attach(ag_store_dir *shelf, const char *location, ag_sharing sharing, ag_error *err)
+bool ag_shared_attach(ag_store_dir *dir, const char *location, ag_sharing sharing, ag_error *err)
 {
     if (!location)
         return true;
-    bool is_remote = false;
-    char *root = resolve_root(location, &is_remote, err);
+    char *root = resolve_root(location, err);
     if (!root)
         return ag_fail(err, AG_BAD_REQUEST, "--shared-store: %s", err->message);
     ag_pool *pool = NULL;
@@ -68,19 +67,20 @@ bool ag_shared_attach(ag_store_dir *shelf, const char *location, ag_sharing shar
         free(root);
         return false;
     }
-    shelf->shared = AG_NEW(ag_shared);
-    *shelf->shared = (ag_shared){root, is_remote, pool, PTHREAD_MUTEX_INITIALIZER, .drained = PTHREAD_COND_INITIALIZER};
+    dir->shared = AG_NEW(ag_shared);
+    *dir->shared = (ag_shared){root, ag_source_traits_of(root), pool, PTHREAD_MUTEX_INITIALIZER,
+                               .drained = PTHREAD_COND_INITIALIZER};
     return true;
 }
 
-void ag_shared_drain(ag_store_dir *shelf)
+void ag_shared_drain(ag_store_dir *dir)
 {
-    ag_shared *shared = shelf->shared;
+    ag_shared *shared = dir->shared;
     if (!shared)
         return;
     int64_t now = ag_monotonic(), end = now + DRAIN_MILLIS;
     pthread_mutex_lock(&shared->lock);
-    for (; shared->offers && now < end && now >= shared->resting_until; now = ag_monotonic())
+    for (; shared->offers && now < end && now >= shared->backoff_until; now = ag_monotonic())
         ag_cond_wait_for(&shared->drained, &shared->lock, end - now);
     int64_t left = shared->offers;
     shared->drops_offers = true;
@@ -90,27 +90,25 @@ void ag_shared_drain(ag_store_dir *shelf)
                        left);
 }
 
-void ag_shared_detach(ag_store_dir *shelf)
+void ag_shared_detach(ag_store_dir *dir)
 {
-    if (!shelf->shared)
+    if (!dir->shared)
         return;
-    ag_pool_free(shelf->shared->publishers);
-    free(shelf->shared->root);
-    free(shelf->shared);
-    shelf->shared = NULL;
+    ag_pool_free(dir->shared->publishers);
+    free(dir->shared->root);
+    free(dir->shared);
+    dir->shared = NULL;
 }
 
 /* The hash comes first: object stores divide their load by prefix, and a scan takes no such name for a log's. */
 ag_shared_key ag_shared_key_of(const ag_listed_log *listed, int64_t identity)
 {
-    /* Without its scheme, since s3 and s3a are one place. */
-    const char *after_scheme = ag_source_is_remote(listed->path.ptr) ? strchr(listed->path.ptr, ':') : NULL;
     ag_buf text = {0};
-    ag_buf_printf(&text, "%s%c%.*s%c%" PRId64, after_scheme ? after_scheme : listed->path.ptr, '\0',
-                  AG_FMT(listed->inner), '\0', identity);
+    ag_buf_printf(&text, "%s%c%.*s%c%" PRId64, ag_source_without_scheme(listed->path.ptr), '\0', AG_FMT(listed->inner),
+                  '\0', identity);
     ag_sha256_hex hash = ag_sha256_in_hex(ag_sha256_of(ag_buf_str(&text)));
     ag_buf_free(&text);
-    ag_store_name name = ag_store_name_of(listed);
+    ag_directory_name name = ag_store_name_of(listed);
     ag_shared_key key;
     snprintf(key.text, sizeof key.text, "v%d-%016" PRIx64 "/%.*s-%.*s.store", AG_STORE_VERSION, ag_tables_fingerprint(),
              HASH_DIGITS, hash.text, (int)strcspn(name.text, "."), name.text);
@@ -122,32 +120,32 @@ static char *path_of(const ag_shared *shared, const ag_shared_key *key)
     return ag_format("%s%s%s", shared->root, ag_str_ends(ag_str_of(shared->root), "/") ? "" : "/", key->text);
 }
 
-static bool is_awake(ag_shared *shared, ag_error *err)
+static bool is_available(ag_shared *shared, ag_error *err)
 {
     pthread_mutex_lock(&shared->lock);
-    bool is_resting = ag_monotonic() < shared->resting_until;
-    if (is_resting)
+    bool is_backing_off = ag_monotonic() < shared->backoff_until;
+    if (is_backing_off)
         *err = shared->outage;
     pthread_mutex_unlock(&shared->lock);
-    return !is_resting;
+    return !is_backing_off;
 }
 
-/* A file system fails at once, and often for one file alone. */
+/* A file system needs no backoff: it fails at once, and often for one file alone. */
 static bool note_failure(ag_shared *shared, const ag_error *err)
 {
-    if (!shared->is_remote || err->code != AG_IO)
+    if (!shared->traits.has_outages || err->code != AG_IO)
         return false;
     pthread_mutex_lock(&shared->lock);
-    shared->resting_until = ag_monotonic() + REST_MILLIS;
+    shared->backoff_until = ag_monotonic() + BACKOFF_MILLIS;
     shared->outage = *err;
     pthread_mutex_unlock(&shared->lock);
     return false;
 }
 
-bool ag_shared_find(ag_store_dir *shelf, const ag_shared_key *key, ag_source_entry *found, ag_error *err)
+bool ag_shared_find(ag_store_dir *dir, const ag_shared_key *key, ag_source_entry *found, ag_error *err)
 {
-    ag_shared *shared = shelf->shared;
-    if (!is_awake(shared, err))
+    ag_shared *shared = dir->shared;
+    if (!is_available(shared, err))
         return false;
     char *path = path_of(shared, key);
     ag_remote_set_fail_fast(shared->publishers);
@@ -179,7 +177,7 @@ static bool add_bytes(void *context, ag_str bytes, ag_error *err)
     return ag_write_all(((unpacker *)context)->file, bytes) || ag_fail_errno(err, "cannot unpack it");
 }
 
-static bool unpack(ag_store_dir *shelf, ag_source_file *file, int64_t size, ag_unbundler *unbundler, ag_error *err)
+static bool unpack(ag_store_dir *dir, ag_source_file *file, int64_t size, ag_unbundler *unbundler, ag_error *err)
 {
     size_t step = (size_t)AG_MIN(size, STEP);
     char *bytes = ag_realloc(NULL, step + 1);
@@ -187,7 +185,7 @@ static bool unpack(ag_store_dir *shelf, ag_source_file *file, int64_t size, ag_u
     for (int64_t offset = 0; is_sound && offset < size; offset += STEP) {
         int64_t count = ag_source_read(file, offset, bytes, step, err);
         if (count < 0)
-            is_sound = note_failure(shelf->shared, err);
+            is_sound = note_failure(dir->shared, err);
         else if (!count)
             break;
         else
@@ -197,15 +195,15 @@ static bool unpack(ag_store_dir *shelf, ag_source_file *file, int64_t size, ag_u
     return is_sound && ag_unbundler_end(unbundler, err);
 }
 
-bool ag_shared_download(ag_store_dir *shelf, const ag_shared_key *key, const ag_source_entry *found, int directory,
+bool ag_shared_download(ag_store_dir *dir, const ag_shared_key *key, const ag_source_entry *found, int directory,
                         ag_error *err)
 {
-    char *path = path_of(shelf->shared, key);
+    char *path = path_of(dir->shared, key);
     int64_t size = found->size;
     ag_source_file *file = ag_source_open_version(&(ag_source_version){path, size, found->modified, found->etag}, err);
     unpacker u = {directory, -1};
     ag_unbundler *unbundler = ag_unbundler_new(key->text, size, (ag_bundle_sink){begin_file, add_bytes, &u});
-    bool is_unpacked = file && unpack(shelf, file, size, unbundler, err);
+    bool is_unpacked = file && unpack(dir, file, size, unbundler, err);
     if (!is_unpacked && err->code == AG_CORRUPT)
         ag_fail(err, AG_CORRUPT, "%s is damaged: %s", path, err->message);
     if (u.file >= 0)
@@ -216,20 +214,20 @@ bool ag_shared_download(ag_store_dir *shelf, const ag_shared_key *key, const ag_
     return is_unpacked;
 }
 
-static bool write_bundle(const char *path, const ag_shared_key *key, ag_held_store held, bool syncs, int64_t *size,
-                         ag_error *err)
+static bool write_bundle(const char *path, const ag_shared_key *key, const ag_held_store *held, bool syncs,
+                         int64_t *size, ag_error *err)
 {
     int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (file < 0)
         return ag_fail_errno(err, "cannot write %s", path);
-    bool is_written = ag_bundle_write(held.lock, AG_LABEL_FILE, key->text, file, err) &&
+    bool is_written = ag_bundle_write(held->lock, AG_LABEL_FILE, key->text, file, err) &&
                       (!syncs || !fsync(file) || ag_fail_errno(err, "cannot write %s", path));
     *size = lseek(file, 0, SEEK_CUR);
     close(file);
     return is_written;
 }
 
-static bool put_in_directory(const char *path, const ag_shared_key *key, ag_held_store held, int64_t *size,
+static bool put_in_directory(const char *path, const ag_shared_key *key, const ag_held_store *held, int64_t *size,
                              ag_error *err)
 {
     char *directory = ag_format("%.*s", (int)(strrchr(path, '/') - path), path);
@@ -243,11 +241,11 @@ static bool put_in_directory(const char *path, const ag_shared_key *key, ag_held
     return is_put;
 }
 
-static bool upload(ag_store_dir *shelf, const char *path, const ag_shared_key *key, ag_held_store held, int64_t *size,
-                   ag_error *err)
+static bool upload(ag_store_dir *dir, const char *path, const ag_shared_key *key, const ag_held_store *held,
+                   int64_t *size, ag_error *err)
 {
     ag_draft_directory directory;
-    if (!ag_draft_directory_make(shelf, &directory, err))
+    if (!ag_draft_directory_make(dir, &directory, err))
         return false;
     char *bundle = ag_format("%s/bundle", directory.path);
     bool is_put = write_bundle(bundle, key, held, false, size, err) && ag_upload_file(path, bundle, err);
@@ -256,29 +254,29 @@ static bool upload(ag_store_dir *shelf, const char *path, const ag_shared_key *k
     return is_put;
 }
 
-static bool publish(ag_store_dir *shelf, const ag_shared_key *key, ag_held_store held, ag_error *err)
+static bool publish(ag_store_dir *dir, const ag_shared_key *key, const ag_held_store *held, ag_error *err)
 {
-    char *path = path_of(shelf->shared, key);
+    char *path = path_of(dir->shared, key);
     int64_t size = 0;
-    bool is_put = shelf->shared->is_remote ? upload(shelf, path, key, held, &size, err)
-                                           : put_in_directory(path, key, held, &size, err);
+    bool is_put = !dir->shared->traits.is_file_system ? upload(dir, path, key, held, &size, err)
+                                                      : put_in_directory(path, key, held, &size, err);
     ag_counter_add(is_put ? AG_COUNT_PUBLISHES : AG_COUNT_PUBLISH_FAILURES, 1);
     ag_counter_add(AG_COUNT_PUBLISHED_BYTES, is_put ? size : 0);
     free(path);
     return is_put;
 }
 
-bool ag_shared_publish(ag_store_dir *shelf, const ag_listed_log *listed, ag_held_store held, ag_error *err)
+bool ag_shared_publish(ag_store_dir *dir, const ag_listed_log *listed, const ag_held_store *held, ag_error *err)
 {
-    ag_shared_key key = ag_shared_key_of(listed, ag_store_meta_of(held.store)->log_identity);
-    return (is_awake(shelf->shared, err) && publish(shelf, &key, held, err)) ||
+    ag_shared_key key = ag_shared_key_of(listed, ag_store_meta_of(held->store)->log_identity);
+    return (is_available(dir->shared, err) && publish(dir, &key, held, err)) ||
            ag_fail(err, AG_IO, "its store is not published: %s", err->message);
 }
 
 /* It names the store rather than holding it, so that a long queue takes no descriptors and hinders no eviction. */
 typedef struct {
-    ag_store_dir *shelf;
-    ag_store_name name;
+    ag_store_dir *dir;
+    ag_directory_name name;
     ag_shared_key key;
     int64_t identity;
 } offer;
@@ -294,24 +292,24 @@ static void count_offers(ag_shared *shared, int change)
 static void publish_offer(void *argument)
 {
     offer *o = argument;
-    ag_held_store held;
     ag_error err = {0};
-    if (!o->shelf->shared->drops_offers && ag_store_dir_open(o->shelf, o->name.text, &held, &err)) {
-        if (ag_store_meta_of(held.store)->log_identity == o->identity && !publish(o->shelf, &o->key, held, &err))
+    ag_held_store *held = o->dir->shared->drops_offers ? NULL : ag_store_dir_open(o->dir, o->name.text, &err);
+    if (held) {
+        if (ag_store_meta_of(held->store)->log_identity == o->identity && !publish(o->dir, &o->key, held, &err))
             ag_log_message(AG_WARNING, "the store %s is not published: %s", o->name.text, err.message);
-        ag_held_store_close(held);
+        ag_held_store_release(held);
     }
-    count_offers(o->shelf->shared, -1);
+    count_offers(o->dir->shared, -1);
     free(o);
 }
 
-void ag_shared_offer(ag_store_dir *shelf, const ag_listed_log *listed, ag_held_store held)
+void ag_shared_offer(ag_store_dir *dir, const ag_listed_log *listed, const ag_held_store *held)
 {
-    if (!shelf->shared || !shelf->shared->publishers)
+    if (!dir->shared || !dir->shared->publishers)
         return;
-    int64_t identity = ag_store_meta_of(held.store)->log_identity;
+    int64_t identity = ag_store_meta_of(held->store)->log_identity;
     offer *o = AG_NEW(offer);
-    *o = (offer){shelf, ag_store_name_of(listed), ag_shared_key_of(listed, identity), identity};
-    count_offers(shelf->shared, 1);
-    ag_pool_submit(shelf->shared->publishers, publish_offer, o);
+    *o = (offer){dir, ag_store_name_of(listed), ag_shared_key_of(listed, identity), identity};
+    count_offers(dir->shared, 1);
+    ag_pool_submit(dir->shared->publishers, publish_offer, o);
 }

@@ -1,4 +1,4 @@
-/* How this process has come by its stores. Any thread may call these, and none does I/O. */
+/* Counts how this process got its stores. Any thread may call these, and none does I/O. */
 #pragma once
 
 #include <stdint.h>

@@ -16,8 +16,8 @@ enum { FRAME_SIZE = 16, READ_SIZE = 256 << 10 };
 struct ag_journal {
     ag_journal_options options;
     char *directory, *path, *lock_path, *heading;
-    int file, lock; /* the lock is a file of its own, because a rewrite replaces the other */
-    int64_t offset; /* of the first record not yet visited */
+    int file, lock; /* The lock is a file of its own, because a rewrite replaces the journal. */
+    int64_t offset; /* The first unread record begins here. */
     size_t count;
     ag_buf gathered;
     size_t gathered_count;
@@ -106,8 +106,8 @@ static bool read_heading(ag_journal *journal, ag_error *err)
     return true;
 }
 
-/* Visits the whole records at the front of *bytes, and takes them off. False at a damaged one. */
-static bool visit_records(ag_journal *journal, ag_str *bytes)
+/* Passes on the whole records at the front of *bytes, and takes them off. Returns false at a damaged one. */
+static bool deliver_records(ag_journal *journal, ag_str *bytes)
 {
     while (bytes->len >= FRAME_SIZE) {
         size_t length = ag_load32(bytes->ptr);
@@ -117,7 +117,7 @@ static bool visit_records(ag_journal *journal, ag_str *bytes)
             break;
         ag_str record = {bytes->ptr + FRAME_SIZE, length};
         if (ag_load64(bytes->ptr + 8) != ag_stable_hash(record, 0) ||
-            !journal->options.visit(journal->options.context, journal->count, record))
+            !journal->options.on_record(journal->options.context, journal->count, record))
             return false;
         journal->count++;
         journal->offset += (int64_t)(FRAME_SIZE + length);
@@ -137,7 +137,7 @@ static bool read_records(ag_journal *journal, ag_error *err)
     while (is_sound && (count = pread(journal->file, ag_buf_reserve(&held, READ_SIZE), READ_SIZE,
                                       journal->offset + (int64_t)held.len)) > 0) {
         ag_str rest = {held.data, held.len + (size_t)count};
-        is_sound = visit_records(journal, &rest);
+        is_sound = deliver_records(journal, &rest);
         memmove(held.data, rest.ptr, rest.len);
         held.len = rest.len;
     }

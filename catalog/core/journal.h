@@ -14,12 +14,13 @@ typedef struct ag_journal ag_journal;
 
 typedef struct {
     const char *format; /* a name and a version */
-    /* A durable journal is synced, refuses damage or another format, and hands its own records to `visit` once they
+    /* A durable journal is synced, refuses damage or another format, and hands its own records to `on_record` once they
      * are safe. Any other is a cache: it drops what it cannot read. */
     bool is_durable;
-    bool never_waits; /* a lock that another process holds is AG_CONFLICT */
-    /* The record lasts for the call. Number 0 comes again if the file was rewritten. False if it makes no sense. */
-    bool (*visit)(void *context, size_t number, ag_str record);
+    bool never_waits; /* Locking fails with AG_CONFLICT if another process holds the lock. */
+    /* The record lasts for the call. Number 0 comes again if the file was rewritten. It returns false if the record is
+     * invalid. */
+    bool (*on_record)(void *context, size_t number, ag_str record);
     void *context;
 } ag_journal_options;
 
@@ -29,7 +30,7 @@ void ag_journal_free(ag_journal *journal); /* accepts NULL */
 
 bool ag_journal_exists(const ag_journal *journal);
 
-/* Makes the file if need be, and visits the records that are new. On failure the lock is not held. */
+/* Makes the file if need be, and passes the new records to `on_record`. On failure the lock is not held. */
 bool ag_journal_lock(ag_journal *journal, ag_error *err);
 void ag_journal_unlock(ag_journal *journal);
 
@@ -40,4 +41,4 @@ size_t ag_journal_count(const ag_journal *journal);
 void ag_journal_add(ag_journal *journal, ag_str record);
 void ag_journal_add_value(ag_journal *journal, const ag_type *type, const void *value);
 bool ag_journal_append(ag_journal *journal, ag_error *err);
-bool ag_journal_rewrite(ag_journal *journal, ag_error *err); /* atomically, in place of all others */
+bool ag_journal_rewrite(ag_journal *journal, ag_error *err); /* This replaces all other records, atomically. */

@@ -67,9 +67,9 @@ static ag_feed *new_feed(ag_listing *listing, const char *directory)
     ag_feed *feed = AG_NEW(ag_feed);
     *feed = (ag_feed){listing, PTHREAD_MUTEX_INITIALIZER};
     feed->journal = ag_journal_new(directory, "feed",
-                                   (ag_journal_options){"feed 1", .is_durable = true, .visit = take_record, feed});
+                                   (ag_journal_options){"feed 1", .is_durable = true, .on_record = take_record, feed});
     feed->origin_journal = ag_journal_new(
-        directory, "origins", (ag_journal_options){"origins 1", .is_durable = true, .visit = take_origin, feed});
+        directory, "origins", (ag_journal_options){"origins 1", .is_durable = true, .on_record = take_origin, feed});
     return feed;
 }
 

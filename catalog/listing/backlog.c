@@ -5,33 +5,33 @@
 #include "source/remote.h"
 
 enum {
-    MIN_THREADS = 4,          /* they also wait for the disk */
-    MAX_REMOTE_THREADS = 128, /* these do little but wait for the network */
+    MIN_THREADS = 4,          /* They also wait for the disk. */
+    MAX_REMOTE_THREADS = 128, /* These mostly wait for the network. */
 };
 
 typedef struct {
     char *path;
     ag_buf record;
-} finding;
+} result;
 
 struct ag_backlog {
     ag_listing *listing;
     void (*on_idle)(void *context);
     void *context;
     ag_pool *pool;
-    int most_workers;
+    int max_workers;
 
     pthread_mutex_t lock;
     int workers;
-    ag_changed_paths waiting; /* the last goes first */
-    ag_map taken;             /* paths, until their records are collected: two of one could arrive out of order */
-    AG_VEC(finding) ready;
+    ag_changed_paths waiting; /* The last is taken first. */
+    ag_map taken; /* A path stays here until its record is collected, so that two records cannot swap places. */
+    AG_VEC(result) ready;
 };
 
 ag_backlog *ag_backlog_new(ag_listing *listing, void (*on_idle)(void *context), void *context, ag_error *err)
 {
     int threads = (int)AG_MAX(ag_listing_options(listing)->threads, MIN_THREADS);
-    if (ag_has_remote_logs(ag_listing_options(listing)))
+    if (ag_listing_options(listing)->has_remote_logs)
         threads = (int)AG_MAX(threads, AG_MIN(ag_remote_count().max_connections, MAX_REMOTE_THREADS));
     ag_pool *pool = ag_pool_new((ag_pool_options){"probe", threads, .stack = AG_DEEP_STACK}, err);
     if (!pool)
@@ -59,7 +59,7 @@ static void work(void *argument)
     pthread_mutex_lock(&backlog->lock);
     for (ag_changed_path change; take_path(backlog, &change);) {
         pthread_mutex_unlock(&backlog->lock);
-        finding next = {change.path};
+        result next = {change.path};
         ag_examine_change(backlog->listing, change.path, change.entry, &scratch, &next.record);
         ag_arena_reset(&scratch);
         pthread_mutex_lock(&backlog->lock);
@@ -80,7 +80,7 @@ void ag_backlog_add(ag_backlog *backlog, ag_changed_paths *paths, bool replaces)
         free(backlog->waiting.items[--backlog->waiting.count].path);
     AG_EACH (path, *paths)
         AG_PUSH(backlog->waiting, *path);
-    for (size_t i = 0; i < paths->count && backlog->workers < backlog->most_workers; i++) {
+    for (size_t i = 0; i < paths->count && backlog->workers < backlog->max_workers; i++) {
         backlog->workers++;
         ag_pool_submit(backlog->pool, work, backlog);
     }
@@ -89,22 +89,22 @@ void ag_backlog_add(ag_backlog *backlog, ag_changed_paths *paths, bool replaces)
     *paths = (ag_changed_paths){0};
 }
 
-bool ag_backlog_favour(ag_backlog *backlog, ag_str app_id)
+bool ag_backlog_prioritise(ag_backlog *backlog, ag_str app_id)
 {
     pthread_mutex_lock(&backlog->lock);
-    ag_changed_paths *waiting = &backlog->waiting, favoured = {0};
+    ag_changed_paths *waiting = &backlog->waiting, matching = {0};
     size_t count = 0;
     AG_EACH (change, *waiting) {
         if (ag_str_find(ag_str_of(strrchr(change->path, '/')), app_id))
-            AG_PUSH(favoured, *change);
+            AG_PUSH(matching, *change);
         else
             waiting->items[count++] = *change;
     }
-    AG_EACH (change, favoured)
+    AG_EACH (change, matching)
         waiting->items[count++] = *change;
     pthread_mutex_unlock(&backlog->lock);
-    free(favoured.items);
-    return favoured.count;
+    free(matching.items);
+    return matching.count;
 }
 
 bool ag_backlog_is_idle(ag_backlog *backlog)

@@ -6,6 +6,7 @@
 #include "replay/head.h"
 #include "replay/probe.h"
 #include "source/remote.h"
+#include "source/traits.h"
 
 enum { MAX_LOOKS = 3 };
 
@@ -18,15 +19,16 @@ typedef struct {
     ag_listing *listing;
     ag_arena *arena;
     ag_listed_path found;
-    ag_error trouble; /* what may pass: AG_IO, such as a lack of permission, or AG_CONFLICT for a change meanwhile */
+    ag_error retryable; /* This is AG_IO, such as a lack of permission, or AG_CONFLICT if the log changed meanwhile. */
+    bool is_in_outage;
 } examination;
 
-/* Trouble leaves the path without a stamp: a later walk then tries it again. */
-static void note_trouble(examination *e, const ag_error *err)
+/* A path without a stamp is examined again by a later walk. */
+static void note_if_retryable(examination *e, const ag_error *err)
 {
     if (err->code != AG_IO && err->code != AG_CONFLICT)
         return;
-    e->trouble = *err;
+    e->retryable = *err;
     e->found.stamp = AG_NONE;
 }
 
@@ -34,7 +36,7 @@ static void note_problem(examination *e, const ag_error *err)
 {
     if (!e->found.problem.ptr)
         e->found.problem = ag_arena_str(e->arena, ag_str_of(err->message));
-    note_trouble(e, err);
+    note_if_retryable(e, err);
 }
 
 static bool has_grown(const ag_listed_log *log, const ag_listed_path *before)
@@ -53,7 +55,7 @@ static void probe_tail(examination *e, const ag_log *log, ag_listed_log *listed)
     ag_record_init(&ag_run_summary_type, &listed->summary);
     listed->evidence = AG_NO_EVIDENCE;
     listed->is_whole = false;
-    note_trouble(e, &err);
+    note_if_retryable(e, &err);
 }
 
 static void probe_log(examination *e, const ag_log *log)
@@ -66,12 +68,12 @@ static void probe_log(examination *e, const ag_log *log)
                             .in_progress = log->in_progress,
                             .evidence = AG_TAIL_EVIDENCE};
     if (!ag_probe_head(log, e->arena, &listed.head, &err)) {
-        bool is_stranger = err.code == AG_NOT_FOUND && !ag_log_name_is_usual(strrchr(log->path, '/') + 1);
+        bool is_unrelated = err.code == AG_NOT_FOUND && !ag_log_name_is_usual(strrchr(log->path, '/') + 1);
         bool is_starting = err.code != AG_IO && err.code != AG_CONFLICT && log->in_progress &&
                            listed.modified >= ag_abandoned_before(e->listing);
-        if (is_starting) /* its first events are yet to be written; if they never are, a later walk says so */
+        if (is_starting) /* Its first events are yet to be written. If they never are, a later walk reports it. */
             e->found.stamp = AG_NONE;
-        else if (!is_stranger)
+        else if (!is_unrelated)
             note_problem(e, &err);
         return;
     }
@@ -89,13 +91,13 @@ static bool find_logs(examination *e, const ag_source_entry *entry, ag_logs *log
     bool is_found = ag_logs_in(e->found.path.ptr, entry, e->arena, logs, &stamp, err);
     if (!ag_savepoint_check_copy(e->found.path.ptr, true, err)) {
         is_found = false;
-        stamp.value = (uint64_t)AG_NONE; /* a repair may leave its size and time as they are */
+        stamp.value = (uint64_t)AG_NONE; /* A repair may leave its size and time as they are. */
     }
     e->found.entry_time = entry->modified;
     e->found.modified = stamp.modified / AG_NANOS_PER_MILLI;
     e->found.stamp = (int64_t)stamp.value;
     if (!is_found && err->code == AG_NOT_FOUND)
-        err->code = AG_CONFLICT; /* only another look can tell whether it has gone */
+        err->code = AG_CONFLICT; /* Only another look can tell whether it has gone. */
     return is_found;
 }
 
@@ -117,11 +119,12 @@ static void look(examination *e, const char *path, const ag_source_entry *entry)
 static void examine(examination *e, const char *path, const ag_source_entry *entry)
 {
     look(e, path, entry);
-    for (int looks = 1; e->trouble.code == AG_CONFLICT && looks < MAX_LOOKS; looks++)
+    for (int looks = 1; e->retryable.code == AG_CONFLICT && looks < MAX_LOOKS; looks++)
         look(e, path, NULL);
-    if (e->trouble.code && ag_source_is_remote(path)) { /* without its tail, it would pass for a running application */
+    e->is_in_outage = e->retryable.code && ag_source_traits_of(path).has_outages;
+    if (e->is_in_outage) { /* Without its tail, the log would look like a running application. */
         e->found.logs.count = 0;
-        note_problem(e, &e->trouble);
+        note_problem(e, &e->retryable);
     }
 }
 
@@ -146,8 +149,7 @@ void ag_examine_change(ag_listing *listing, const char *path, const ag_source_en
 {
     examination e = {listing, scratch};
     examine(&e, path, entry);
-    bool is_out_of_reach = e.trouble.code && ag_source_is_remote(path);
-    if (!is_out_of_reach || !(ag_remote_is_interrupted() || has_listed_logs(listing, e.found.path)))
+    if (!e.is_in_outage || !(ag_remote_is_interrupted() || has_listed_logs(listing, e.found.path)))
         ag_value_encode(&ag_listed_path_type, &e.found, record);
 }
 
@@ -182,8 +184,7 @@ bool ag_listed_log_on_disk(const ag_listed_log *listed, ag_arena *arena, ag_log 
 {
     if (find_listed(listed, arena, log, err))
         return true;
-    if (err->code == AG_IO && ag_source_is_remote(listed->path.ptr))
-        err->code = AG_UNAVAILABLE;
+    ag_source_classify_error(listed->path.ptr, err);
     return false;
 }
 

@@ -1,4 +1,4 @@
-/* Between a path on disk and its record in the listing, in both directions. */
+/* Makes the listing's record of a path, and finds the log on disk that a record stands for. */
 #pragma once
 
 #include "catalog/listing/listing.h"
@@ -7,12 +7,12 @@
 /* Probes the logs at a path, and appends the encoded ag_listed_path. */
 void ag_examine(ag_listing *listing, const char *path, ag_arena *scratch, ag_buf *record);
 
-/* The same for a walk's news, with the path's entry if the walk has passed that on. It appends nothing if a remote log
- * that is listed cannot be read now: the listing keeps what it has. */
+/* Does the same for a path that a walk found changed, with the path's entry if the walk has passed that on. It appends
+ * nothing if a remote log that is listed cannot be read now: the listing keeps what it has. */
 void ag_examine_change(ag_listing *listing, const char *path, const ag_source_entry *entry, ag_arena *scratch,
                        ag_buf *record);
 
-/* The log at a path as it is now, in the arena. */
+/* Finds the log at a path as it is now, in the arena. */
 bool ag_log_on_disk(ag_str path, ag_str inner, ag_arena *arena, ag_log *log, ag_error *err);
 
 /* The same for a listed log. AG_NOT_FOUND also if a log with another head has taken its place, since access was

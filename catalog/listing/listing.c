@@ -11,12 +11,12 @@
 #include "redact/names.h"
 #include "schemas/fleet.h"
 #include "schemas/tables.h"
-#include "source/source.h"
+#include "source/traits.h"
 
 enum {
     SPARE_RECORDS = 256,
     RECORDS_PER_VIEW = 4096,
-    MAX_LOCK_WAIT_MILLIS = 3000, /* for another process, before the first read of the journal and the last write */
+    MAX_LOCK_WAIT_MILLIS = 3000, /* Only the first read and the last write wait for another process. */
     LOCK_POLL_MICROS = 5000,
 };
 
@@ -25,7 +25,7 @@ enum {
 typedef struct {
     ag_listed_path found;
     ag_str record;
-    bool is_marked, is_rival_reported;
+    bool is_marked, is_duplicate_reported;
     ag_listed_log logs[];
 } path_entry;
 
@@ -37,11 +37,10 @@ typedef struct {
 
 typedef AG_VEC(warning) warning_list;
 
-/* The order of locks is `journal_lock`, `writing`, `views.lock`. Only the first is ever held during I/O. */
 struct ag_listing {
     const ag_catalog_options *options;
     ag_views views;
-    ag_map by_path; /* changes under both locks, so that either will do for reading */
+    ag_map by_path; /* Changes hold both `writing` and `views.lock`, so either will do for reading. */
 
     pthread_mutex_t writing;
     ag_arena scratch;
@@ -143,7 +142,7 @@ ag_unreadable_log_list ag_listing_unreadable(ag_listing *listing, ag_arena *aren
     return logs;
 }
 
-/* NULL if the record makes no sense. */
+/* Returns NULL if the record is invalid. */
 static path_entry *decode_entry(ag_listing *listing, ag_str record)
 {
     ag_listed_path found;
@@ -186,14 +185,14 @@ static void replace_logs(ag_listing *listing, ag_listed_log_list old, ag_listed_
     }
 }
 
-/* Takes the entry. */
+/* The listing takes ownership of the entry. */
 static void apply(ag_listing *listing, path_entry *entry)
 {
     pthread_mutex_lock(&listing->views.lock);
     path_entry *old = ag_map_remove(&listing->by_path, ag_map_find(&listing->by_path, entry->found.path));
     if (old) {
         entry->is_marked = old->is_marked;
-        entry->is_rival_reported = old->is_rival_reported;
+        entry->is_duplicate_reported = old->is_duplicate_reported;
     }
     if (!entry->found.is_gone)
         ag_map_put(&listing->by_path, entry->found.path)->value = entry;
@@ -221,7 +220,7 @@ static void unlock_and_warn(ag_listing *listing)
 
 /* A restored savepoint is meant to stand beside its log. A log that has been renamed may be listed under both names
  * for a moment: a local one is looked for, and a remote one is judged by its name. */
-static void report_rivals(ag_listing *listing, const ag_listed_app *app)
+static void report_duplicates(ag_listing *listing, const ag_listed_app *app)
 {
     for (size_t i = app->attempt_count; i < app->log_count; i++) {
         const ag_listed_log *loser = app->logs[i];
@@ -229,13 +228,13 @@ static void report_rivals(ag_listing *listing, const ag_listed_app *app)
         const ag_listed_log *winner = ag_listing_attempt(listing, app->id, loser->head.attempt_id);
         if (ag_log_is_saved(winner) || ag_log_is_saved(loser))
             continue;
-        bool is_remote = ag_source_is_remote(loser->path.ptr);
-        if (!entry->is_rival_reported && !(is_remote && loser->in_progress))
+        bool is_remote = ag_source_traits_of(loser->path.ptr).has_costly_requests;
+        if (!entry->is_duplicate_reported && !(is_remote && loser->in_progress))
             AG_PUSH(listing->warnings,
                     (warning){ag_format("two logs hold the same attempt of %.*s: serving %s, and not %s",
                                         AG_FMT(app->id), winner->path.ptr, loser->path.ptr),
                               is_remote ? NULL : ag_strdup(loser->path.ptr)});
-        entry->is_rival_reported = true;
+        entry->is_duplicate_reported = true;
     }
 }
 
@@ -281,15 +280,18 @@ ag_listing *ag_listing_new(const ag_catalog_options *options)
                             .is_partial = true,
                             .journal_lock = PTHREAD_MUTEX_INITIALIZER};
     ag_views_init(&listing->views);
-    if (options->single_log || !options->log_directories.count) /* the logs are named anew by each run */
+    if (options->single_log || !options->log_directories.count) /* Each run names other logs. */
         return listing;
     char *directory = ag_format("%s/listings", options->store_directory);
+    uint64_t hash = options->recursive;
+    AG_EACH (path, options->log_directories)
+        hash = ag_stable_hash(ag_str_of(*path), hash);
     /* Its texts are masked, so each redaction pattern has a listing of its own. */
-    char *name = ag_format("%016" PRIx64, ag_log_directories_hash(options) ^ (uint64_t)ag_redaction_fingerprint());
+    char *name = ag_format("%016" PRIx64, hash ^ (uint64_t)ag_redaction_fingerprint());
     uint64_t versions = ag_type_fingerprint(&ag_usage_type, (uint64_t)AG_USAGE_VERSION << 32 | AG_STORE_VERSION);
     char *format = ag_format("listing %016" PRIx64, ag_type_fingerprint(&ag_listed_path_type, versions));
     listing->journal = ag_journal_new(
-        directory, name, (ag_journal_options){format, .never_waits = true, .visit = take_journal_record, listing});
+        directory, name, (ag_journal_options){format, .never_waits = true, .on_record = take_journal_record, listing});
     free(directory);
     free(name);
     free(format);
@@ -411,16 +413,16 @@ static bool apply_record(ag_listing *listing, ag_str record)
     return true;
 }
 
-/* Is called with the lock for writing, and releases it. */
+/* The caller holds `writing`. */
 static void update_and_unlock(ag_listing *listing, ag_str_list records)
 {
-    bool has_news = false;
+    bool has_changes = false;
     AG_EACH (record, records)
-        has_news |= apply_record(listing, *record);
+        has_changes |= apply_record(listing, *record);
     AG_EACH (app, listing->views.changed)
         if (listing->is_loaded && !(*app)->is_retired)
-            report_rivals(listing, *app);
-    bool needs_sync = has_news || (listing->unsaved.count && !listing->needs_rewrite);
+            report_duplicates(listing, *app);
+    bool needs_sync = has_changes || (listing->unsaved.count && !listing->needs_rewrite);
     unlock_and_warn(listing);
     if (needs_sync)
         sync_and_publish(listing, 0);
@@ -440,7 +442,7 @@ void ag_listing_end_first_scan(ag_listing *listing)
     pthread_mutex_unlock(&listing->writing);
 }
 
-/* The listing's own record of the log, if the store was made from that. Under the lock for writing. */
+/* Finds the listed log that the store was made from, if it has not changed since. The caller holds `writing`. */
 static const ag_listed_log *find_indexed(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta)
 {
     const path_entry *entry = ag_map_get(&listing->by_path, log->path);

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "source/traits.h"
 
 struct ag_roots {
     pthread_mutex_t lock;
@@ -34,6 +35,7 @@ void ag_roots_note_scan(ag_roots *roots, size_t index, int64_t millis, const ag_
     bool had_problem = state->problem;
     free((char *)state->problem);
     state->problem = outcome->code ? ag_strdup(outcome->message) : NULL;
+    state->is_in_outage = outcome->code && ag_source_traits_of(state->path).has_outages;
     state->scans++;
     state->failed_scans += outcome->code != AG_OK;
     state->scan_millis = millis;

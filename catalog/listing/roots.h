@@ -6,10 +6,11 @@
 typedef struct {
     const char *path;
     int64_t scans, failed_scans;
-    int64_t last_good_scan; /* when it ended, in milliseconds since 1970; 0: there has been none */
-    int64_t scan_millis;    /* how long the last one took */
-    const char *problem;    /* why the last one failed, with no secret in it; NULL if it did not */
+    int64_t last_good_scan; /* This is when it ended, in milliseconds since 1970, or 0. */
+    int64_t scan_millis;    /* This is how long the last scan took. */
+    const char *problem;    /* This is why the last scan failed, without secrets, or NULL. */
     int64_t problem_since;
+    bool is_in_outage; /* The problem is probably temporary, and may hide logs that exist. */
 } ag_root_state;
 
 typedef struct {
@@ -24,7 +25,7 @@ static inline bool ag_root_is_up(const ag_root_state *root)
 
 typedef struct ag_roots ag_roots;
 
-ag_roots *ag_roots_new(ag_paths paths); /* the paths outlive it */
+ag_roots *ag_roots_new(ag_paths paths); /* The paths must outlive it. */
 void ag_roots_free(ag_roots *roots);
 
 /* Logs the beginning and the end of a problem. `outcome` is AG_OK after a good scan. */

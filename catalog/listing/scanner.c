@@ -5,15 +5,15 @@
 #include "catalog/listing/backlog.h"
 
 enum {
-    RUNNING_INTERVAL = 400, /* milliseconds between looks at running logs */
-    FIRST_BATCH = 10,       /* milliseconds of examining logs before the listing shows them */
-    REMOVAL_DELAY = 500,    /* the longest that a path which has gone waits for the log to turn up under a new name */
-    WALK_SHARE = 16,        /* walks take at most one part in this many of the time, however many logs there are */
-    URGENT_SHARE = 4,       /* the same, when a walk is known to have something to find */
-    REMOTE_PAUSE = 1000,    /* between walks of remote directories, however many requests ask for unknown logs */
-    FEW_LOGS =
-        256, /* a first scan of so few is shown whole, so that no client sees half of an application's attempts */
-    MAX_HOLD = 1000, /* unless it takes this long */
+    RUNNING_INTERVAL = 400, /* Growing logs are checked this often, in milliseconds. */
+    FIRST_BATCH = 10,       /* The listing shows the first logs of a backlog after this many milliseconds. */
+    REMOVAL_DELAY = 500,    /* A path that has gone stays listed this long, in case its log turns up renamed. */
+    WALK_SHARE = 16,        /* Walks take at most one part in this many of the time. */
+    URGENT_SHARE = 4,       /* This share applies instead when a directory is known to have changed. */
+    REMOTE_PAUSE = 1000,    /* Requests for unknown logs cannot make remote walks more frequent than this. */
+    /* A first scan of few logs is shown whole, so that no client sees half of an application's attempts. */
+    FEW_LOGS = 256,
+    MAX_HOLD = 1000,
 };
 
 struct ag_scanner {
@@ -24,19 +24,19 @@ struct ag_scanner {
     pthread_mutex_t lock;
     pthread_cond_t wake;
     bool is_woken, is_stopping;
-    ag_lease *asked; /* since the last walk began */
+    ag_lease *asked; /* The thread has not seen these leases yet. */
 
-    /* The thread's own. */
+    /* Only the thread uses the rest. */
     ag_walker walker;
     ag_backlog *backlog;
-    ag_lease *looking;
+    ag_lease *searching;
     ag_arena gone_arena;
     ag_str_list gone;
     int64_t next_walk, next_urgent_walk, next_running, next_removal, batch_millis;
-    int64_t earliest_walk; /* for a lease */
-    int64_t hold_until;    /* AG_NONE before the first walk */
-    bool owes_walk;        /* to a lease, before it may be told that there is no such log */
-    bool is_settled;
+    int64_t earliest_walk; /* A lease cannot start a walk before this. */
+    int64_t hold_until;    /* Records are held back until then. It is AG_NONE before the first walk. */
+    bool needs_walk;       /* A lease may only be told that there is no such log after a new walk. */
+    bool has_caught_up;
 };
 
 bool ag_lease_is_listed(ag_listing *listing, const ag_lease *lease)
@@ -58,7 +58,7 @@ static void wake_up(void *argument)
     pthread_mutex_unlock(&scanner->lock);
 }
 
-bool ag_scanner_look(ag_scanner *scanner, ag_lease *lease)
+bool ag_scanner_search(ag_scanner *scanner, ag_lease *lease)
 {
     pthread_mutex_lock(&scanner->lock);
     bool is_running = !scanner->is_stopping;
@@ -72,12 +72,12 @@ bool ag_scanner_look(ag_scanner *scanner, ag_lease *lease)
     return is_running;
 }
 
-static void hasten_walk(ag_scanner *scanner)
+static void request_walk(ag_scanner *scanner)
 {
     scanner->next_walk = AG_MIN(scanner->next_walk, scanner->earliest_walk);
 }
 
-/* Those that are listed by now go back at once. Returns false once the scanner is to stop. */
+/* Leases whose attempts are listed by now go back at once. Returns false once the scanner is to stop. */
 static bool take_leases(ag_scanner *scanner)
 {
     pthread_mutex_lock(&scanner->lock);
@@ -89,24 +89,24 @@ static bool take_leases(ag_scanner *scanner)
     for (ag_lease *lease; (lease = asked);) {
         asked = lease->next;
         if (!lease->searches && ag_lease_is_listed(scanner->listing, lease)) {
-            scanner->hooks.on_looked(scanner->hooks.context, lease);
+            scanner->hooks.on_searched(scanner->hooks.context, lease);
             continue;
         }
-        lease->next = scanner->looking;
-        scanner->looking = lease;
-        scanner->owes_walk = true;
-        if (!ag_backlog_favour(scanner->backlog, lease->app_id))
-            hasten_walk(scanner);
+        lease->next = scanner->searching;
+        scanner->searching = lease;
+        scanner->needs_walk = true;
+        if (!ag_backlog_prioritise(scanner->backlog, lease->app_id))
+            request_walk(scanner);
     }
     return goes_on;
 }
 
 static void return_leases(ag_scanner *scanner, bool all)
 {
-    for (ag_lease **link = &scanner->looking, *lease; (lease = *link);) {
+    for (ag_lease **link = &scanner->searching, *lease; (lease = *link);) {
         if (all || (!lease->searches && ag_lease_is_listed(scanner->listing, lease))) {
             *link = lease->next;
-            scanner->hooks.on_looked(scanner->hooks.context, lease);
+            scanner->hooks.on_searched(scanner->hooks.context, lease);
         } else
             link = &lease->next;
     }
@@ -123,13 +123,13 @@ static void walk(ag_scanner *scanner)
     if (scanner->hold_until == AG_NONE)
         scanner->hold_until = changed.count <= FEW_LOGS ? start + MAX_HOLD : 0;
     ag_backlog_add(scanner->backlog, &changed, true);
-    for (const ag_lease *lease = scanner->looking; lease; lease = lease->next)
-        ag_backlog_favour(scanner->backlog, lease->app_id);
-    scanner->owes_walk = false;
+    for (const ag_lease *lease = scanner->searching; lease; lease = lease->next)
+        ag_backlog_prioritise(scanner->backlog, lease->app_id);
+    scanner->needs_walk = false;
 
     const ag_catalog_options *options = ag_listing_options(scanner->listing);
     int64_t end = ag_monotonic(), interval = options->scan_interval;
-    if (ag_has_remote_logs(options)) { /* its time was a wait for the network, and perhaps for retries */
+    if (options->has_remote_logs) { /* The walk's time was spent waiting, so it says nothing of its cost. */
         scanner->next_walk = scanner->next_urgent_walk = end + interval;
         scanner->earliest_walk = end + REMOTE_PAUSE;
     } else {
@@ -137,14 +137,14 @@ static void walk(ag_scanner *scanner)
         scanner->next_urgent_walk = start + AG_MAX(interval, (end - start) * URGENT_SHARE);
     }
     scanner->next_removal = AG_MIN(scanner->next_removal, end + REMOVAL_DELAY);
-    scanner->is_settled = false;
+    scanner->has_caught_up = false;
 }
 
 static void look_at_running(ag_scanner *scanner)
 {
     ag_changed_paths changed = {0};
     if (!ag_walk_running(&scanner->walker, &changed) && !scanner->gone.count)
-        hasten_walk(scanner);
+        request_walk(scanner);
     if (ag_walk_is_behind(&scanner->walker))
         scanner->next_walk = AG_MIN(scanner->next_walk, scanner->next_urgent_walk);
     ag_backlog_add(scanner->backlog, &changed, false);
@@ -179,19 +179,20 @@ static bool update_listing(ag_scanner *scanner)
     return is_idle;
 }
 
-static void settle(ag_scanner *scanner)
+static void catch_up(ag_scanner *scanner)
 {
-    scanner->is_settled = true;
+    scanner->has_caught_up = true;
     ag_listing_load(scanner->listing);
     ag_listing_end_first_scan(scanner->listing);
-    scanner->hooks.on_settled(scanner->hooks.context, scanner->walker.roots);
+    scanner->hooks.on_caught_up(scanner->hooks.context, scanner->walker.roots);
 }
 
-/* Each batch of a long backlog takes thrice as long as the last: the newest logs show at once, and all in few steps. */
-static void rest(ag_scanner *scanner, bool is_idle)
+/* Each batch of a long backlog takes three times as long as the last: the newest logs show at once, and all in few
+ * steps. */
+static void wait_for_work(ag_scanner *scanner, bool is_idle)
 {
     int64_t millis = AG_MIN(scanner->next_walk, scanner->next_running) - ag_monotonic();
-    if (is_idle || scanner->looking)
+    if (is_idle || scanner->searching)
         scanner->batch_millis = FIRST_BATCH;
     if (!is_idle) {
         millis = AG_MIN(millis, scanner->batch_millis);
@@ -214,12 +215,12 @@ static void *scan(void *argument)
         else if (ag_monotonic() >= scanner->next_running)
             look_at_running(scanner);
         bool is_idle = update_listing(scanner);
-        return_leases(scanner, is_idle && !scanner->owes_walk);
-        if (is_idle && scanner->looking)
-            hasten_walk(scanner);
-        if (is_idle && !scanner->is_settled)
-            settle(scanner);
-        rest(scanner, is_idle);
+        return_leases(scanner, is_idle && !scanner->needs_walk);
+        if (is_idle && scanner->searching)
+            request_walk(scanner);
+        if (is_idle && !scanner->has_caught_up)
+            catch_up(scanner);
+        wait_for_work(scanner, is_idle);
     }
     return_leases(scanner, true);
     ag_backlog_free(scanner->backlog);

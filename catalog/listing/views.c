@@ -1,10 +1,10 @@
 #include "catalog/listing/views.h"
 
 struct ag_generation {
-    ag_view view; /* first, so that a view leads back here */
+    ag_view view; /* This comes first, so that a view can be cast to its generation. */
     ag_generation *next;
     size_t readers;
-    AG_VEC(void *) garbage; /* what the next one no longer has */
+    AG_VEC(void *) garbage; /* The next generation no longer refers to this memory. */
 };
 
 void ag_views_init(ag_views *views)
@@ -77,23 +77,23 @@ static int compare_attempt_ids(ag_str a, ag_str b)
 {
     if (!a.ptr != !b.ptr)
         return a.ptr ? 1 : -1;
-    return a.len != b.len ? AG_COMPARE(a.len, b.len) : ag_str_compare(a, b); /* so that 10 follows 9 */
+    return a.len != b.len ? AG_COMPARE(a.len, b.len) : ag_str_compare(a, b); /* 10 follows 9. */
 }
 
 /* A savepoint of a complete log lacks nothing, but one of a running log may have been outgrown. */
-static int strength_of_claim(const ag_listed_log *log)
+static int precedence_of(const ag_listed_log *log)
 {
     if (ag_log_is_saved(log))
         return ag_log_is_complete(log) ? 3 : 0;
     return ag_log_is_complete(log) ? 2 : 1;
 }
 
-/* Groups logs by attempt, with the one to serve first: the stronger claim, then newer, then by place. */
-static int compare_claims(const void *left, const void *right)
+/* Groups logs by attempt, with the one to serve first: by precedence, then the newest, then by path. */
+static int compare_precedence(const void *left, const void *right)
 {
     const ag_listed_log *a = *(const ag_listed_log *const *)left, *b = *(const ag_listed_log *const *)right;
     int order = compare_attempt_ids(a->head.attempt_id, b->head.attempt_id);
-    order = order ? order : AG_COMPARE(strength_of_claim(b), strength_of_claim(a));
+    order = order ? order : AG_COMPARE(precedence_of(b), precedence_of(a));
     order = order ? order : AG_COMPARE(b->modified, a->modified);
     order = order ? order : ag_str_compare(a->path, b->path);
     return order ? order : ag_str_compare(a->inner, b->inner);
@@ -108,7 +108,7 @@ static int compare_attempts(const void *left, const void *right)
 
 static void arrange_logs(ag_listed_app *app)
 {
-    qsort(app->logs, app->log_count, sizeof(void *), compare_claims);
+    qsort(app->logs, app->log_count, sizeof(void *), compare_precedence);
     app->attempt_count = 1;
     for (size_t i = 1; i < app->log_count; i++) {
         const ag_listed_log *log = app->logs[i];
@@ -122,7 +122,7 @@ static void arrange_logs(ag_listed_app *app)
     app->end_time = ag_log_is_complete(app->logs[0]) ? app->logs[0]->summary.end_time : -1;
 }
 
-/* NULL if it has no log left. */
+/* Returns the application after the change, or NULL if it has no log left. */
 static ag_listed_app *successor(const ag_listed_app *before, const ag_listed_log *old, const ag_listed_log *new)
 {
     size_t count = before ? before->log_count : 0;

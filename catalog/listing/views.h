@@ -4,15 +4,15 @@
 #include <pthread.h>
 
 #include "base/map.h"
-#include "catalog/listing/listing.h"
+#include "catalog/listing/listed.h"
 
 typedef struct ag_generation ag_generation;
 
 typedef struct {
-    pthread_mutex_t lock; /* is held only for moments */
+    pthread_mutex_t lock; /* Nobody waits or does I/O while holding this. */
     ag_map by_id;
     ag_generation *oldest, *newest;
-    /* Since the last publication; the writer's own. */
+    /* These hold the changes since the last publication. Only the writer uses them. */
     AG_VEC(ag_listed_app *) changed;
     AG_VEC(void *) garbage;
     bool has_new_complete;
@@ -29,5 +29,5 @@ const ag_listed_app *ag_views_find(ag_views *views, ag_str app_id);
 
 /* Puts one log in the place of another of the same application. Either may be NULL. */
 void ag_views_replace(ag_views *views, const ag_listed_log *old, const ag_listed_log *new);
-void ag_views_discard(ag_views *views, void *memory); /* frees it once no reader can have it */
+void ag_views_discard(ag_views *views, void *memory); /* It is freed once no reader can reach it. */
 void ag_views_publish(ag_views *views, bool is_partial);

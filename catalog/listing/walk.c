@@ -1,165 +1,280 @@
+/* A file is compared by its entry. A directory is compared by its files, which a flat listing of an object store brings
+ * along. Otherwise they take a listing of their own, so a new directory is left to the examiners, who work in parallel,
+ * and the directories of complete logs take turns. */
 #include "catalog/listing/walk.h"
 
 #include "base/clock.h"
+#include "base/log.h"
 #include "catalog/listing/liveness.h"
-#include "catalog/listing/walk_remote.h"
-#include "catalog/savepoint/directory.h"
 #include "replay/log.h"
+#include "source/remote.h"
 
 enum {
-    LOGS_PER_TURN = 4000,
-    LARGE_DIRECTORY = 64 << 10, /* bytes of entries: too many to be one log's, and to list twice */
-    SETTLED_MILLIS = 2000,      /* file times are coarse: only one this old is sure to move with the next change */
+    CHEAP_LOOKS_PER_WALK = 4000,
+    COSTLY_LOOKS_PER_WALK = 16,
+    MAX_RETRY_INTERVAL = 64, /* walks */
+    SETTLED_MILLIS = 2000,   /* File times are coarse: only one this old is sure to move with the next change. */
 };
 
 typedef struct {
     ag_walker *walker;
-    uint64_t turns;
-    int64_t settled_before; /* nanoseconds */
+    ag_listing *listing;
     ag_changed_paths *changed;
     ag_arena arena;
-    ag_str_list directories; /* to be listed, in turn */
-    ag_map seen;             /* the same, so that a link cannot lead in circles */
-    ag_map plain_directories;
-    ag_str_list closed; /* directories that cannot be listed now; what was known of them stays */
-    ag_buf path;
-    size_t directory_length;
-    ag_error *outcomes; /* of each log directory */
+    bool is_recursive;
+    uint64_t cheap_turns, costly_turns;
+    int64_t settled_before; /* nanoseconds */
+    ag_map seen;            /* Canonical paths of directories, so that a link cannot lead in circles. */
+    ag_str_list unreadable; /* The listing keeps what it has below these directories. */
+    ag_map plain_directories, retries;
+
+    /* These belong to the present root. */
+    ag_source_traits traits;
+    ag_str_list queue;
+    ag_error outcome;
 } walk;
 
-static void note_change(ag_changed_paths *changed, const char *path, int64_t modified)
+typedef struct {
+    walk *w;
+    const char *path;
+    ag_source_entry *root; /* For a root, this gathers the files that would make the root itself a log. */
+    bool holds_others;
+} folder;
+
+/* The path, the entry, its children and their names share one allocation. */
+static ag_changed_path copy_with_entry(const char *path, const ag_source_entry *entry, int64_t modified)
 {
-    AG_PUSH(*changed, (ag_changed_path){modified, ag_strdup(path)});
+    size_t path_room = (strlen(path) + sizeof(int64_t)) & ~(sizeof(int64_t) - 1), count = entry->children.count;
+    size_t size = path_room + (count + 1) * (sizeof *entry + 1) + strlen(entry->name);
+    AG_EACH (child, entry->children)
+        size += strlen(child->name);
+    char *memory = memcpy(ag_alloc(size), path, strlen(path) + 1);
+    ag_source_entry *copies = (ag_source_entry *)(memory + path_room);
+    char *names = (char *)(copies + 1 + count);
+    for (size_t i = 0; i <= count; i++) {
+        const ag_source_entry *original = i ? &entry->children.items[i - 1] : entry;
+        copies[i] = *original;
+        copies[i].name = names;
+        copies[i].children.items = i ? NULL : copies + 1;
+        copies[i].children.count = i ? 0 : count;
+        names = stpcpy(names, original->name) + 1;
+    }
+    return (ag_changed_path){modified, memory, copies};
 }
 
+static void note_change(walk *w, const char *path, const ag_source_entry *entry, int64_t modified)
+{
+    AG_PUSH(*w->changed, entry && w->traits.has_costly_requests ? copy_with_entry(path, entry, modified)
+                                                                : (ag_changed_path){modified, ag_strdup(path)});
+}
+
+/* An outage is the whole root's problem. Any other failure is the path's own, which its examination will record. */
 static void note_failure(walk *w, const char *path, const ag_error *err)
 {
-    ag_paths roots = ag_listing_options(w->walker->listing)->log_directories;
-    for (size_t i = 0; i < roots.count; i++)
-        if (!strcmp(roots.items[i], path))
-            w->outcomes[i] = *err;
     if (err->code == AG_NOT_FOUND)
         return;
-    ag_listing_mark(w->walker->listing, ag_str_of(path));
-    note_change(w->changed, path, 0);
-    AG_APPEND(&w->arena, w->closed, ag_arena_printf(&w->arena, "%s/", path));
+    if (w->traits.has_outages)
+        w->outcome = *err;
+    else
+        note_change(w, path, NULL, 0);
+    ag_listing_mark(w->listing, ag_str_of(path));
+    AG_APPEND(&w->arena, w->unreadable, ag_arena_printf(&w->arena, "%s/", path));
 }
 
-/* Returns its canonical path, or an absent text if the walk has been there. */
+/* Returns the canonical path, or an absent text if the walk has been there. */
 static ag_str claim_directory(walk *w, const char *path)
 {
-    ag_error err;
-    char *resolved = ag_source_resolve(path, &err);
+    char *resolved = ag_source_resolve(path, &(ag_error){0});
     ag_str canonical = ag_arena_str(&w->arena, ag_str_of(resolved ? resolved : path));
     free(resolved);
     return ag_map_put(&w->seen, canonical)->number++ ? AG_NO_STR : canonical;
 }
 
-static void enter(walk *w, const char *path)
+static void enqueue(walk *w, const char *path)
 {
     ag_str directory = claim_directory(w, path);
     if (directory.ptr)
-        AG_APPEND(&w->arena, w->directories, directory);
+        AG_APPEND(&w->arena, w->queue, directory);
 }
 
-static bool is_at_rest(const ag_listed_path *known, const ag_source_entry *entry)
+/* A log that stays unreadable, such as an archived one, is retried with exponential backoff until it changes. */
+static bool is_due_for_retry(walk *w, const char *path, uint64_t stamp)
 {
-    return known && known->entry_time == entry->modified && known->stamp != AG_NONE && known->logs.count == 1 &&
-           ag_log_is_complete(&known->logs.items[0]);
+    int64_t key = (int64_t)ag_stable_hash(ag_str_of(path), stamp);
+    const ag_map_entry *before = ag_map_find_id(&w->walker->retries, key);
+    int64_t walks = ag_map_put_id(&w->retries, key)->number = before ? before->number + 1 : 1;
+    return !(walks & (walks - 1)) || walks % MAX_RETRY_INTERVAL == 0;
 }
 
-/* Looking into a directory costs ten times its entry. Returns whether there is no need to. */
-static bool settle_from_outside(walk *w, ag_str path, const ag_source_entry *entry)
+/* Returns whether this walk need not list a directory that has come without its files. */
+static bool skip_directory(walk *w, const char *path, const ag_source_entry *entry)
 {
-    const ag_listed_path *known = ag_listing_path(w->walker->listing, path);
-    if (!known && ag_log_name_is_rolling(entry->name)) {
-        note_change(w->changed, path.ptr, entry->modified);
-        return true;
+    bool is_costly = w->traits.has_costly_requests;
+    const ag_listed_path *known = ag_listing_path(w->listing, ag_str_of(path));
+    if (!known) {
+        bool is_for_examiners = ag_log_name_is_rolling(entry->name) || (is_costly && !w->is_recursive);
+        if (is_for_examiners)
+            note_change(w, path, entry, entry->modified);
+        return is_for_examiners;
     }
-    bool has_turn = (ag_stable_hash(path, 0) + w->walker->turn) % w->turns == 0;
-    return !has_turn && is_at_rest(known, entry) && ag_listing_mark(w->walker->listing, path);
+    w->walker->costly_directories += is_costly;
+    bool has_ended = known->logs.count ? ag_log_is_complete(known->logs.items) : is_costly && !known->stamp;
+    uint64_t turn = ag_stable_hash(ag_str_of(path), 0) + w->walker->walks;
+    return has_ended && known->entry_time == entry->modified && known->stamp != AG_NONE &&
+           turn % (is_costly ? w->costly_turns : w->cheap_turns) && ag_listing_mark(w->listing, ag_str_of(path));
 }
 
-/* Returns whether it is a directory that is no log. */
-static bool look_at(walk *w, ag_str path, const ag_source_entry *entry)
+/* A directory that was not a log at the last walk is still none if its time can be trusted and has not changed. */
+static bool take_stamp(walk *w, const char *path, const ag_source_entry *entry, ag_log_stamp *stamp, ag_error *err)
 {
-    int64_t key = entry->is_directory ? (int64_t)ag_stable_hash(path, (uint64_t)entry->modified) : 0;
+    if (!entry->is_directory || !w->traits.is_file_system)
+        return ag_log_stamp_at(path, entry, stamp, err);
+    int64_t key = (int64_t)ag_stable_hash(ag_str_of(path), (uint64_t)entry->modified);
+    if (!ag_map_find_id(&w->walker->plain_directories, key) && !ag_log_stamp_at(path, entry, stamp, err))
+        return false;
+    if (!stamp->is_log && entry->modified < w->settled_before)
+        ag_map_put_id(&w->plain_directories, key);
+    return true;
+}
+
+static void on_entry(const ag_source_entry *entry, void *context);
+
+static void look_at(walk *w, const char *path, const ag_source_entry *entry)
+{
+    bool is_costly = w->traits.has_costly_requests;
     ag_log_stamp stamp = {0};
     ag_error err;
-    if (entry->is_directory && settle_from_outside(w, path, entry))
-        return false;
-    bool is_known_plain = entry->is_directory && ag_map_find_id(&w->walker->plain_directories, key);
-    if (!is_known_plain && !ag_log_stamp_at(path.ptr, entry, &stamp, &err)) {
-        note_failure(w, path.ptr, &err);
-        return false;
+    if (entry->is_directory && !entry->children.count && skip_directory(w, path, entry))
+        return;
+    if (!take_stamp(w, path, entry, &stamp, &err)) {
+        note_failure(w, path, &err);
+    } else if (!stamp.is_log && w->is_recursive) {
+        if (!entry->children.count)
+            enqueue(w, path);
+        AG_EACH (child, entry->children)
+            on_entry(child, &(folder){w, path});
+    } else if (stamp.is_log || is_costly) { /* The listing also remembers what it was costly to find to be no log. */
+        const ag_listed_path *known = ag_listing_mark(w->listing, ag_str_of(path));
+        bool has_changed = !known || known->stamp != (int64_t)stamp.value ||
+                           (is_costly && entry->is_directory && known->entry_time != entry->modified);
+        bool has_failed = is_costly && known && known->stamp == AG_NONE;
+        if (has_failed ? is_due_for_retry(w, path, stamp.value) : has_changed)
+            note_change(w, path, entry, stamp.modified);
     }
-    if (!stamp.is_log) {
-        if (entry->modified < w->settled_before)
-            ag_map_put_id(&w->plain_directories, key);
-        return entry->is_directory;
+}
+
+/* Outside a file system, an empty file may be the marker of a directory of that name. */
+static bool is_file(const walk *w, const ag_source_entry *entry)
+{
+    return !entry->is_directory && (entry->size || w->traits.is_file_system);
+}
+
+static void look_at_child(const folder *parent, const ag_source_entry *entry)
+{
+    if (!entry->is_directory && !is_file(parent->w, entry))
+        return;
+    char *path = ag_format("%s/%s", strcmp(parent->path, "/") ? parent->path : "", entry->name);
+    look_at(parent->w, path, entry);
+    free(path);
+}
+
+static void on_entry(const ag_source_entry *entry, void *context)
+{
+    folder *parent = context;
+    if (ag_log_name_is_ignored(entry->name))
+        return;
+    if (parent->root && !entry->is_directory && ag_log_name_is_part(entry->name)) {
+        ag_source_entry part = *entry;
+        part.name = ag_arena_str(&parent->w->arena, ag_str_of(entry->name)).ptr;
+        AG_APPEND(&parent->w->arena, parent->root->children, part);
+        return;
     }
-    const ag_listed_path *known = ag_listing_mark(w->walker->listing, path);
-    if (!known || known->stamp != (int64_t)stamp.value)
-        note_change(w->changed, path.ptr, stamp.modified);
+    parent->holds_others = true;
+    look_at_child(parent, entry);
+}
+
+static bool list_folder(folder *listed, ag_error *err)
+{
+    if (ag_source_list_deep(listed->path, listed->w->is_recursive ? "" : AG_ROLLING_PREFIX, on_entry, listed, err))
+        return true;
+    note_failure(listed->w, listed->path, err);
     return false;
 }
 
-static void visit_entry(const ag_source_entry *entry, void *context)
+static void list_queued(walk *w)
 {
-    walk *w = context;
-    if (ag_log_name_is_ignored(entry->name))
-        return;
-    w->path.len = w->directory_length;
-    ag_buf_add(&w->path, entry->name, strlen(entry->name) + 1);
-    if (look_at(w, (ag_str){w->path.data, w->path.len - 1}, entry) && ag_listing_options(w->walker->listing)->recursive)
-        enter(w, w->path.data);
+    for (size_t i = 0; i < w->queue.count; i++)
+        list_folder(&(folder){w, w->queue.items[i].ptr}, &(ag_error){0});
+    w->queue.count = 0;
 }
 
-static void list_directory(walk *w, ag_str directory)
+/* A root may be one log: a file, or a directory that holds nothing but a log's files. */
+static bool walk_root(walk *w, const char *root, const char *path, ag_error *err)
 {
-    ag_error err;
-    w->path.len = 0;
-    ag_buf_printf(&w->path, "%s%s", directory.ptr, ag_str_ends(directory, "/") ? "" : "/");
-    w->directory_length = w->path.len;
-    if (!ag_source_list(directory.ptr, visit_entry, w, &err))
-        note_failure(w, directory.ptr, &err);
-}
-
-static void count_entry(const ag_source_entry *entry, void *count)
-{
-    *(size_t *)count += !ag_log_name_is_ignored(entry->name);
-}
-
-/* A directory that the user names is itself a log only if it holds nothing else. */
-static bool is_one_log(walk *w, const char *path, const ag_source_entry *entry)
-{
-    ag_logs logs;
-    ag_error err;
-    size_t count = 0;
-    if (!entry->is_directory || ag_listing_options(w->walker->listing)->single_log)
+    ag_source_entry self = {0};
+    bool is_asked = !ag_map_find(&w->walker->directory_roots, ag_str_of(root));
+    bool exists = is_asked && ag_source_stat(path, &self, err);
+    if (exists && is_file(w, &self)) {
+        look_at(w, path, &self);
         return true;
-    return entry->size < LARGE_DIRECTORY && ag_logs_at(path, &w->arena, &logs, &err) && logs.count == 1 &&
-           ag_source_list(path, count_entry, &count, &err) && count == logs.items[0].all.count;
+    }
+    if (is_asked && !exists && (w->traits.is_file_system || err->code != AG_NOT_FOUND)) {
+        note_failure(w, path, err);
+        return false;
+    }
+    if (w->traits.has_costly_requests)
+        ag_map_put(&w->walker->directory_roots, ag_str_of(root));
+    self = (ag_source_entry){strrchr(path, '/') + 1, true, .modified = w->traits.is_file_system ? self.modified : 0};
+    folder listed = {w, path, &self};
+    ag_log_stamp stamp;
+    if (!list_folder(&listed, err))
+        return false;
+    if (self.children.count && !listed.holds_others && ag_log_stamp_at(path, &self, &stamp, err) && stamp.is_log)
+        look_at(w, path, &self);
+    else
+        AG_EACH (part, self.children)
+            look_at_child(&listed, part);
+    if (is_asked && !w->traits.is_file_system && !listed.holds_others && !self.children.count)
+        ag_log_message(AG_WARNING, "there is nothing in %s so far", path); /* A mistyped prefix is no error. */
+    list_queued(w);
+    return true;
 }
 
-static void start_at(walk *w, const char *path)
+static void walk_roots(walk *w, const ag_catalog_options *options)
 {
-    ag_source_entry entry;
-    ag_error err;
-    if (!ag_source_stat(path, &entry, &err))
-        note_failure(w, path, &err);
-    else if (!is_one_log(w, path, &entry) || look_at(w, ag_str_of(path), &entry))
-        enter(w, path);
+    ag_str_list paths = {0};
+    AG_EACH (root, options->log_directories)
+        AG_APPEND(&w->arena, paths, claim_directory(w, *root));
+    claim_directory(w, options->store_directory); /* Our own files may lie among the logs. */
+    claim_directory(w, options->data_directory);
+    AG_EACH (home, options->savepoint_homes)
+        claim_directory(w, *home);
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *root = options->log_directories.items[i];
+        int64_t start = ag_monotonic();
+        ag_error err;
+        w->traits = ag_source_traits_of(root);
+        w->outcome.code = AG_OK;
+        if (paths.items[i].ptr && !walk_root(w, root, paths.items[i].ptr, &err))
+            w->outcome = err;
+        if (!ag_remote_is_interrupted())
+            ag_roots_note_scan(w->walker->roots, i, ag_monotonic() - start, &w->outcome);
+    }
+    ag_paths restored = ag_restored_directories(options->savepoint_homes, &w->arena);
+    w->traits = ag_source_traits_of(options->data_directory);
+    AG_EACH (path, restored)
+        enqueue(w, *path);
+    list_queued(w);
 }
 
 static ag_str_list find_gone(walk *w, ag_arena *arena)
 {
-    ag_str_list gone = {0}, unmarked = ag_listing_take_unmarked(w->walker->listing, arena);
+    ag_str_list gone = {0}, unmarked = ag_listing_take_unmarked(w->listing, arena);
     AG_EACH (path, unmarked) {
-        bool is_out_of_sight = false;
-        AG_EACH (directory, w->closed)
-            is_out_of_sight |= ag_str_starts(*path, directory->ptr);
-        if (!is_out_of_sight)
+        bool is_hidden = false;
+        AG_EACH (directory, w->unreadable)
+            is_hidden |= ag_str_starts(*path, directory->ptr);
+        if (!is_hidden)
             AG_APPEND(arena, gone, *path);
     }
     return gone;
@@ -169,9 +284,8 @@ static uint64_t hash_root_times(const ag_walker *walker)
 {
     uint64_t hash = 0;
     ag_source_entry entry;
-    ag_error err;
     AG_EACH (path, ag_listing_options(walker->listing)->log_directories)
-        if (!ag_source_is_remote(*path) && ag_source_stat(*path, &entry, &err))
+        if (ag_source_traits_of(*path).is_file_system && ag_source_stat(*path, &entry, &(ag_error){0}))
             hash = ag_stable_hash((ag_str){(const char *)&entry.modified, sizeof entry.modified}, hash);
     return hash;
 }
@@ -185,48 +299,27 @@ ag_str_list ag_walk(ag_walker *walker, ag_changed_paths *changed, ag_arena *aren
 {
     const ag_catalog_options *options = ag_listing_options(walker->listing);
     const ag_view *view = ag_listing_view(walker->listing);
-    walk w = {walker, 1 + view->count / LOGS_PER_TURN, (ag_now() - SETTLED_MILLIS) * 1000000, changed};
-    walker->turn++;
-    w.outcomes = AG_ARENA_NEW(&w.arena, ag_error, options->log_directories.count);
-    ag_walk_remote(walker, changed, &w.arena, &w.closed);
-    int64_t start = ag_monotonic();
+    /* The first walk trusts a listing from the journal rather than pay for a look into each directory. */
+    walk w = {.walker = walker,
+              .listing = walker->listing,
+              .changed = changed,
+              .is_recursive = options->recursive,
+              .cheap_turns = 1 + view->count / CHEAP_LOOKS_PER_WALK,
+              .costly_turns = walker->walks ? 1 + walker->costly_directories / COSTLY_LOOKS_PER_WALK : UINT64_MAX,
+              .settled_before = (ag_now() - SETTLED_MILLIS) * AG_NANOS_PER_MILLI};
+    walker->walks++;
+    walker->costly_directories = 0;
     walker->root_times = hash_root_times(walker);
-    AG_EACH (path, options->log_directories)
-        if (!ag_source_is_remote(*path))
-            start_at(&w, *path);
-    claim_directory(&w, options->store_directory); /* our own files may lie among the logs */
-    claim_directory(&w, options->data_directory);
-    AG_EACH (home, options->savepoint_homes)
-        claim_directory(&w, *home);
-    ag_paths restored = ag_restored_directories(options->savepoint_homes, &w.arena);
-    AG_EACH (path, restored)
-        enter(&w, *path);
-    for (size_t i = 0; i < w.directories.count; i++)
-        list_directory(&w, w.directories.items[i]);
-    for (size_t i = 0; walker->roots && i < options->log_directories.count; i++)
-        if (!ag_source_is_remote(options->log_directories.items[i]))
-            ag_roots_note_scan(walker->roots, i, ag_monotonic() - start, &w.outcomes[i]);
+    walk_roots(&w, options);
     ag_listing_release(walker->listing, view);
     ag_str_list gone = find_gone(&w, arena);
     ag_map_free(&walker->plain_directories);
+    ag_map_free(&walker->retries);
     walker->plain_directories = w.plain_directories;
+    walker->retries = w.retries;
     ag_map_free(&w.seen);
-    ag_buf_free(&w.path);
     ag_arena_free(&w.arena);
     return gone;
-}
-
-static bool look_at_running(ag_listing *listing, ag_str path, ag_changed_paths *changed)
-{
-    const ag_listed_path *known = ag_listing_path(listing, path);
-    ag_source_entry entry;
-    ag_log_stamp stamp;
-    ag_error err;
-    if (!ag_source_stat(path.ptr, &entry, &err) || !ag_log_stamp_at(path.ptr, &entry, &stamp, &err))
-        return err.code != AG_NOT_FOUND;
-    if (known && known->stamp != (int64_t)stamp.value)
-        note_change(changed, path.ptr, stamp.modified);
-    return true;
 }
 
 bool ag_walk_running(ag_walker *walker, ag_changed_paths *changed)
@@ -234,10 +327,19 @@ bool ag_walk_running(ag_walker *walker, ag_changed_paths *changed)
     const ag_view *view = ag_listing_view(walker->listing);
     int64_t abandoned_before = ag_abandoned_before(walker->listing);
     bool are_all_there = true;
-    for (size_t i = view->count; i-- && view->items[i]->end_time < 0;) { /* they come last */
+    for (size_t i = view->count; i-- && view->items[i]->end_time < 0;) { /* Unfinished applications come last. */
         const ag_listed_log *log = view->items[i]->logs[0];
-        if (ag_log_is_growing(log, abandoned_before) && !ag_source_is_remote(log->path.ptr))
-            are_all_there &= look_at_running(walker->listing, log->path, changed);
+        const char *path = log->path.ptr;
+        if (!ag_log_is_growing(log, abandoned_before) || ag_source_traits_of(path).has_costly_requests)
+            continue;
+        const ag_listed_path *known = ag_listing_path(walker->listing, log->path);
+        ag_source_entry entry;
+        ag_log_stamp stamp;
+        ag_error err;
+        if (!ag_source_stat(path, &entry, &err) || !ag_log_stamp_at(path, &entry, &stamp, &err))
+            are_all_there &= err.code != AG_NOT_FOUND;
+        else if (known && known->stamp != (int64_t)stamp.value)
+            AG_PUSH(*changed, (ag_changed_path){stamp.modified, ag_strdup(path)});
     }
     ag_listing_release(walker->listing, view);
     return are_all_there;
@@ -245,7 +347,7 @@ bool ag_walk_running(ag_walker *walker, ag_changed_paths *changed)
 
 void ag_walker_free(ag_walker *walker)
 {
+    ag_map_free(&walker->directory_roots);
     ag_map_free(&walker->plain_directories);
-    ag_map_free(&walker->root_kinds);
-    ag_map_free(&walker->setbacks);
+    ag_map_free(&walker->retries);
 }

@@ -1,42 +1,39 @@
-/* Compares the log directories with the listing, opening no log. One thread at a time. */
+/* Compares the log directories with the listing, and opens no log. One thread at a time may use a walker. */
 #pragma once
 
 #include "base/map.h"
 #include "catalog/listing/listing.h"
 #include "catalog/listing/roots.h"
-#include "source/source.h"
+#include "source/traits.h"
 
 typedef struct {
     int64_t modified;
-    char *path;                   /* on the heap */
-    const ag_source_entry *entry; /* of a remote path, to spare requests, or NULL; it is freed with the path */
+    char *path;                   /* The receiver frees the path, and with it the entry. */
+    const ag_source_entry *entry; /* This is set only where it saves a costly request. */
 } ag_changed_path;
 
 typedef AG_VEC(ag_changed_path) ag_changed_paths;
 
-/* Zeroed but for the listing is ready. */
+/* Set the first two members, and zero the rest. */
 typedef struct {
     ag_listing *listing;
-    ag_roots *roots; /* is told how each walk went; may be NULL */
-    uint64_t turn;
-    uint64_t root_times;      /* a hash, from the start of the last walk */
-    ag_map plain_directories; /* those that the last walk found to be no logs, by a hash of path and time */
+    ag_roots *roots;
 
-    /* Of remote directories. */
-    ag_map root_kinds; /* whether each is a file after all, which is asked once */
-    ag_map setbacks;   /* how many walks have met a log that cannot be examined, by a hash of path and stamp */
-    size_t
-        opaque_directories; /* how many directories the last walk could have looked into only by a request for each */
+    uint64_t walks;
+    uint64_t root_times;       /* A hash of the log directories' times when the last walk began. */
+    ag_map directory_roots;    /* The roots that are known to be directories, where asking again is costly. */
+    ag_map plain_directories;  /* The directories that are not logs, by a hash of path and time. */
+    ag_map retries;            /* How many walks have met each unreadable log, by a hash of path and stamp. */
+    size_t costly_directories; /* How many listed directories would each take a costly request to look into. */
 } ag_walker;
 
-/* Adds the paths that are new or have changed, and returns those that have gone, in the arena. A complete log's
- * directory whose own time is the same is looked into by every walk only while there are few; many take turns. */
+/* Adds the paths that are new or have changed, and returns those that have gone, in the arena. */
 ag_str_list ag_walk(ag_walker *walker, ag_changed_paths *changed, ag_arena *arena);
 
-/* Looks at the local logs of running applications only. False if one has gone, which takes a walk to explain. */
+/* Looks only at growing logs, and only where that is cheap. Returns false if one has gone, which calls for a walk. */
 bool ag_walk_running(ag_walker *walker, ag_changed_paths *changed);
 
-/* Whether an entry has come or gone, directly in a local log directory, since the last walk. */
+/* Whether an entry has come or gone, directly in a log directory on a file system, since the last walk. */
 bool ag_walk_is_behind(const ag_walker *walker);
 
 void ag_walker_free(ag_walker *walker);

@@ -1,4 +1,5 @@
-/* Keeps the open stores, the live replays and the store directory within their limits, and the heap small. */
+#include "catalog/open/janitor.h"
+
 #include <malloc.h>
 
 #include "base/clock.h"
@@ -8,14 +9,14 @@
 enum {
     ROUND_INTERVAL = 500,
     TRIM_INTERVAL = 2000,
-    IDLE_MILLIS = 60 * 1000, /* after which a store is closed, so that other processes can evict it */
+    IDLE_MILLIS = 60 * 1000, /* An idle store is then closed, so that other processes can evict it. */
 };
 
 typedef AG_VEC(ag_slot *) slot_list;
 
 static bool is_in_use(const ag_slot *slot)
 {
-    return slot->is_busy || (slot->handle && slot->handle->users > 1);
+    return slot->is_busy || (slot->held && slot->held->refcount > 1);
 }
 
 static void detach(ag_stores *stores, const ag_slot *slot)
@@ -23,12 +24,12 @@ static void detach(ag_stores *stores, const ag_slot *slot)
     ag_map_remove(&stores->slots, ag_map_find(&stores->slots, ag_str_of(slot->name.text)));
 }
 
-void ag_janitor_let_go(void *own_stores, const char *name)
+void ag_janitor_close_store(void *own_stores, const char *name)
 {
     ag_stores *stores = own_stores;
     pthread_mutex_lock(&stores->lock);
     ag_slot *slot = ag_map_get(&stores->slots, ag_str_of(name));
-    if (slot && (is_in_use(slot) || slot->draft))
+    if (slot && (is_in_use(slot) || slot->is_following))
         slot = NULL;
     if (slot)
         detach(stores, slot);
@@ -49,23 +50,23 @@ static bool review(ag_stores *stores, ag_slot *slot, int64_t *open_left, int64_t
     const ag_listed_log *log = ag_listing_attempt(stores->listing, slot->log.head.app_id, slot->log.head.attempt_id);
     if (!log || strcmp(ag_store_name_of(log).text, slot->name.text) != 0)
         return false;
-    if (ag_slot_should_finish(slot, log)) {
+    if (slot->is_following && !ag_slot_would_follow(stores, log) && ag_monotonic() >= slot->retry_time) {
         ag_slot_refresh(slot, log);
         return true;
     }
-    if (slot->draft)
+    if (slot->is_following)
         return --*live_left >= 0;
-    if (slot->handle && slot->last_touched != slot->last_used)
-        ag_held_store_touch(slot->handle->held, slot->last_touched = slot->last_used);
+    if (slot->held && slot->last_touched != slot->last_used)
+        ag_held_store_touch(slot->held, slot->last_touched = slot->last_used);
     return is_in_use(slot) || (ag_now() - slot->last_used / AG_NANOS_PER_MILLI < IDLE_MILLIS && --*open_left >= 0);
 }
 
-/* Takes out the slots that are to go, which a lease may outlive: it has its own share of the handle. */
-static slot_list choose_leavers(ag_stores *stores)
+/* Takes out the slots that are to go, which a lease may outlive: it has its own reference to the store. */
+static slot_list choose_slots_to_close(ag_stores *stores)
 {
     const ag_catalog_options *options = ag_listing_options(stores->listing);
     int64_t open_left = options->open_stores, live_left = options->live_replays;
-    slot_list slots = {0}, leavers = {0};
+    slot_list slots = {0}, closing = {0};
     AG_MAP_EACH (entry, &stores->slots)
         AG_PUSH(slots, entry->value);
     AG_SORT(slots, compare_last_use);
@@ -73,11 +74,11 @@ static slot_list choose_leavers(ag_stores *stores)
     AG_EACH (slot, slots)
         if (!review(stores, *slot, &open_left, &live_left)) {
             detach(stores, *slot);
-            AG_PUSH(leavers, *slot);
+            AG_PUSH(closing, *slot);
         }
     ag_listing_release(stores->listing, view);
     free(slots.items);
-    return leavers;
+    return closing;
 }
 
 /* By itself glibc shrinks only the end of each thread's heap, so every one of them creeps up to its highest mark. */
@@ -97,17 +98,17 @@ void *ag_janitor_run(void *own_stores)
     int64_t last_trim = ag_monotonic();
     pthread_mutex_lock(&stores->lock);
     while (!stores->is_stopping) {
-        stores->needs_keeper = false;
-        slot_list leavers = choose_leavers(stores);
+        stores->needs_janitor = false;
+        slot_list closing = choose_slots_to_close(stores);
         pthread_mutex_unlock(&stores->lock);
-        AG_EACH (slot, leavers)
+        AG_EACH (slot, closing)
             ag_slot_free(*slot);
-        free(leavers.items);
-        ag_store_dir_tend(stores->shelf);
+        free(closing.items);
+        ag_store_dir_maintain(stores->store_dir);
         trim_heap(&last_trim);
         pthread_mutex_lock(&stores->lock);
-        if (!stores->needs_keeper && !stores->is_stopping)
-            ag_cond_wait_for(&stores->wake_keeper, &stores->lock, ROUND_INTERVAL);
+        if (!stores->needs_janitor && !stores->is_stopping)
+            ag_cond_wait_for(&stores->wake_janitor, &stores->lock, ROUND_INTERVAL);
     }
     pthread_mutex_unlock(&stores->lock);
     return NULL;

@@ -5,13 +5,13 @@
 #include "base/map.h"
 #include "base/thread.h"
 #include "catalog/listing/liveness.h"
-#include "catalog/open/index.h"
+#include "catalog/open/store_job.h"
 
 enum { LOWEST_PRIORITY = 19, IDLE_INTERVAL = 500, RETRY_INTERVAL = 10 * 60 * 1000, ROUND_MILLIS = 1000 };
 
 struct ag_prewarmer {
     ag_listing *listing;
-    ag_store_dir *shelf;
+    ag_store_dir *store_dir;
     ag_stores *stores;
     ag_thread thread;
     pthread_mutex_t lock;
@@ -30,12 +30,15 @@ static bool is_due(ag_prewarmer *prewarmer, const ag_listed_log *log, int64_t ab
 /* A store counts as last used when its log was written, so that old history never pushes out what people look at. */
 static void prewarm(ag_prewarmer *prewarmer, const ag_listed_log *log)
 {
-    ag_index_options options = {1, .last_used = AG_MIN(log->modified, ag_now()) * AG_NANOS_PER_MILLI};
-    ag_index_result result;
-    ag_error err = {0};
+    ag_store_job job = {.dir = prewarmer->store_dir,
+                        .listed = log,
+                        .threads = 1,
+                        .last_used = AG_MIN(log->modified, ag_now()) * AG_NANOS_PER_MILLI};
     if (!ag_stores_claim(prewarmer->stores, log))
         return;
-    bool is_indexed = ag_index(prewarmer->listing, prewarmer->shelf, log, options, &result, &err);
+    bool is_indexed = ag_store_job_run(&job, prewarmer->listing);
+    ag_error err = job.err;
+    ag_store_job_reset(&job);
     ag_stores_unclaim(prewarmer->stores, log);
     if (is_indexed || prewarmer->is_stopping)
         return;
@@ -80,11 +83,11 @@ static void *run(void *argument)
     return NULL;
 }
 
-ag_prewarmer *ag_prewarmer_start(ag_listing *listing, ag_store_dir *shelf, ag_stores *stores, ag_error *err)
+ag_prewarmer *ag_prewarmer_start(ag_listing *listing, ag_store_dir *store_dir, ag_stores *stores, ag_error *err)
 {
     ag_prewarmer *prewarmer = AG_NEW(ag_prewarmer);
     *prewarmer =
-        (ag_prewarmer){listing, shelf, stores, .lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER};
+        (ag_prewarmer){listing, store_dir, stores, .lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER};
     if (ag_thread_start(&prewarmer->thread, (ag_thread_options){"prewarm", AG_DEEP_STACK}, run, prewarmer, err))
         return prewarmer;
     free(prewarmer);

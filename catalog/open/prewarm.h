@@ -5,5 +5,6 @@
 
 typedef struct ag_prewarmer ag_prewarmer;
 
-ag_prewarmer *ag_prewarmer_start(ag_listing *listing, ag_store_dir *shelf, ag_stores *stores, ag_error *err);
-void ag_prewarmer_free(ag_prewarmer *prewarmer); /* waits for its replay, so cancel the shelf's first; accepts NULL */
+ag_prewarmer *ag_prewarmer_start(ag_listing *listing, ag_store_dir *store_dir, ag_stores *stores, ag_error *err);
+void ag_prewarmer_free(
+    ag_prewarmer *prewarmer); /* waits for its replay, so cancel the store_dir's first; accepts NULL */

@@ -1,26 +1,31 @@
+#include "catalog/open/stores.h"
+
 #include "base/clock.h"
 #include "catalog/listing/liveness.h"
+#include "catalog/open/janitor.h"
 #include "catalog/open/slot.h"
 #include "replay/head.h"
 
 enum { OPENERS = 8, MIN_REPLAYERS = 2, REPLAY_NICE = 5, SUMMARY_NICE = 10 };
 
-ag_stores *ag_stores_new(ag_listing *listing, ag_store_dir *shelf, ag_stores_hooks hooks, ag_error *err)
+ag_stores *ag_stores_new(ag_listing *listing, ag_store_dir *store_dir, ag_lease_retry *retry, void *retry_context,
+                         ag_error *err)
 {
     int replayers = (int)AG_MAX(ag_listing_options(listing)->threads, MIN_REPLAYERS);
     ag_stores *stores = AG_NEW(ag_stores);
     *stores = (ag_stores){.listing = listing,
-                          .shelf = shelf,
-                          .hooks = hooks,
+                          .store_dir = store_dir,
+                          .retry = retry,
+                          .retry_context = retry_context,
                           .lock = PTHREAD_MUTEX_INITIALIZER,
-                          .wake_keeper = PTHREAD_COND_INITIALIZER};
-    shelf->let_go = ag_janitor_let_go;
-    shelf->context = stores;
+                          .wake_janitor = PTHREAD_COND_INITIALIZER};
+    store_dir->close_store = ag_janitor_close_store;
+    store_dir->context = stores;
     if (ag_store_start_threads(err) &&
         (stores->openers = ag_pool_new((ag_pool_options){"opener", OPENERS, .stack = AG_DEEP_STACK}, err)) &&
         (stores->replayers = ag_pool_new((ag_pool_options){"replay", replayers, REPLAY_NICE, AG_DEEP_STACK}, err)) &&
         (stores->summarisers = ag_pool_new((ag_pool_options){"summary", 1, SUMMARY_NICE}, err)) &&
-        ag_thread_start(&stores->keeper, (ag_thread_options){"keeper", AG_DEEP_STACK}, ag_janitor_run, stores, err))
+        ag_thread_start(&stores->janitor, (ag_thread_options){"janitor", AG_DEEP_STACK}, ag_janitor_run, stores, err))
         return stores;
     ag_stores_free(stores);
     return NULL;
@@ -30,10 +35,10 @@ void ag_stores_stop(ag_stores *stores)
 {
     pthread_mutex_lock(&stores->lock);
     stores->is_stopping = true;
-    pthread_cond_signal(&stores->wake_keeper);
+    pthread_cond_signal(&stores->wake_janitor);
     pthread_mutex_unlock(&stores->lock);
-    ag_thread_join(&stores->keeper);
-    ag_pool_wait(stores->openers); /* in this order: a job moves from the first to the second */
+    ag_thread_join(&stores->janitor);
+    ag_pool_wait(stores->openers); /* The order matters: a job moves from one pool to the next. */
     ag_pool_wait(stores->replayers);
     ag_pool_wait(stores->summarisers);
 }
@@ -49,7 +54,7 @@ void ag_stores_free(ag_stores *stores)
     free(stores);
 }
 
-static ag_slot *slot_named(ag_stores *stores, const ag_store_name *name)
+static ag_slot *slot_named(ag_stores *stores, const ag_directory_name *name)
 {
     ag_slot *slot = ag_map_get(&stores->slots, ag_str_of(name->text));
     if (slot)
@@ -60,15 +65,15 @@ static ag_slot *slot_named(ag_stores *stores, const ag_store_name *name)
     return ag_map_put(&stores->slots, ag_str_of(slot->name.text))->value = slot;
 }
 
-static bool is_current(const ag_handle *handle, const ag_listed_log *log)
+static bool is_current(const ag_slot *slot, const ag_listed_log *log)
 {
-    return handle && !handle->is_damaged &&
-           (handle->identity == log->identity || ag_store_meta_of(handle->held.store)->log_identity == log->identity);
+    return slot->held && !slot->held->is_damaged &&
+           (slot->held_identity == log->identity || ag_store_meta_of(slot->held->store)->log_identity == log->identity);
 }
 
 static bool acquire(ag_slot *slot, const ag_listed_log *log, ag_lease *lease)
 {
-    if (is_current(slot->handle, log)) {
+    if (is_current(slot, log)) {
         if (lease)
             ag_slot_grant(slot, lease);
         return true;
@@ -84,7 +89,7 @@ static bool acquire(ag_slot *slot, const ag_listed_log *log, ag_lease *lease)
 
 bool ag_stores_acquire(ag_stores *stores, const ag_listed_log *log, ag_lease *lease)
 {
-    ag_store_name name = ag_store_name_of(log);
+    ag_directory_name name = ag_store_name_of(log);
     int64_t now = ag_now_nanos();
     if (lease) {
         lease->identity = log->identity;
@@ -104,10 +109,10 @@ bool ag_stores_acquire(ag_stores *stores, const ag_listed_log *log, ag_lease *le
 
 bool ag_stores_claim(ag_stores *stores, const ag_listed_log *log)
 {
-    ag_store_name name = ag_store_name_of(log);
+    ag_directory_name name = ag_store_name_of(log);
     pthread_mutex_lock(&stores->lock);
     ag_slot *slot = slot_named(stores, &name);
-    bool is_free = !slot->is_busy && !slot->draft;
+    bool is_free = !slot->is_busy && !slot->is_following;
     slot->is_busy |= is_free;
     pthread_mutex_unlock(&stores->lock);
     return is_free;
@@ -115,7 +120,7 @@ bool ag_stores_claim(ag_stores *stores, const ag_listed_log *log)
 
 void ag_stores_unclaim(ag_stores *stores, const ag_listed_log *log)
 {
-    ag_store_name name = ag_store_name_of(log);
+    ag_directory_name name = ag_store_name_of(log);
     pthread_mutex_lock(&stores->lock);
     ag_slot *slot = slot_named(stores, &name);
     ag_lease *leases = slot->waiting;
@@ -126,22 +131,17 @@ void ag_stores_unclaim(ag_stores *stores, const ag_listed_log *log)
     pthread_mutex_unlock(&stores->lock);
     for (ag_lease *lease; (lease = leases);) {
         leases = lease->next;
-        stores->hooks.on_outdated(stores->hooks.context, lease, false);
+        stores->retry(stores->retry_context, lease, false);
     }
 }
 
 void ag_stores_release(ag_lease *lease, bool is_damaged)
 {
-    if (lease->handle && is_damaged)
-        ag_handle_retire(lease->handle);
-    ag_handle_release(lease->handle);
-    lease->handle = NULL;
+    if (lease->held && is_damaged)
+        ag_held_store_mark_damaged(lease->held);
+    ag_held_store_release(lease->held);
+    lease->held = NULL;
     lease->store = NULL;
-}
-
-void ag_stores_condemn(const ag_lease *lease)
-{
-    lease->handle->is_damaged = true;
 }
 
 /* The caller was admitted on the listed head, so the lists, which quote the log, need a store of that head. */
@@ -157,9 +157,9 @@ static void take_report(const ag_store *store, const ag_listed_log *log, ag_aren
 
 static void describe_slot(const ag_slot *slot, const ag_listed_log *log, ag_arena *arena, ag_replay_status *status)
 {
-    if (is_current(slot->handle, log) || (slot->draft && slot->handle)) {
-        status->state = slot->draft ? AG_REPLAY_FOLLOWING : AG_REPLAY_READY;
-        take_report(slot->handle->held.store, log, arena, status);
+    if (is_current(slot, log) || slot->is_following) {
+        status->state = slot->is_following ? AG_REPLAY_FOLLOWING : AG_REPLAY_READY;
+        take_report(slot->held->store, log, arena, status);
         return;
     }
     if (slot->is_busy)
@@ -170,27 +170,25 @@ static void describe_slot(const ag_slot *slot, const ag_listed_log *log, ag_aren
     }
 }
 
-static void describe_shelved(ag_stores *stores, const char *name, const ag_listed_log *log, ag_arena *arena,
-                             ag_replay_status *status)
+static void describe_stored(ag_stores *stores, const char *name, const ag_listed_log *log, ag_arena *arena,
+                            ag_replay_status *status)
 {
-    ag_held_store held;
-    ag_error err;
-    if (ag_store_dir_progress(stores->shelf, name, &status->report)) {
+    if (ag_store_dir_progress(stores->store_dir, name, &status->report)) {
         status->state = AG_REPLAY_REPLAYING;
         return;
     }
-    if (status->state != AG_REPLAY_NOT_STARTED || !ag_store_dir_open(stores->shelf, name, &held, &err))
-        return;
-    if (ag_store_meta_of(held.store)->log_identity == log->identity) {
+    ag_held_store *held =
+        status->state == AG_REPLAY_NOT_STARTED ? ag_store_dir_open(stores->store_dir, name, &(ag_error){0}) : NULL;
+    if (held && ag_store_meta_of(held->store)->log_identity == log->identity) {
         status->state = AG_REPLAY_READY;
-        take_report(held.store, log, arena, status);
+        take_report(held->store, log, arena, status);
     }
-    ag_held_store_close(held);
+    ag_held_store_release(held);
 }
 
 ag_replay_status ag_stores_status(ag_stores *stores, const ag_listed_log *log, ag_arena *arena)
 {
-    ag_store_name name = ag_store_name_of(log);
+    ag_directory_name name = ag_store_name_of(log);
     ag_replay_status status = {.log = ag_arena_str(arena, log->path)};
     pthread_mutex_lock(&stores->lock);
     const ag_slot *slot = ag_map_get(&stores->slots, ag_str_of(name.text));
@@ -198,7 +196,7 @@ ag_replay_status ag_stores_status(ag_stores *stores, const ag_listed_log *log, a
         describe_slot(slot, log, arena, &status);
     pthread_mutex_unlock(&stores->lock);
     if (status.state == AG_REPLAY_NOT_STARTED || status.state == AG_REPLAY_QUEUED)
-        describe_shelved(stores, name.text, log, arena, &status);
+        describe_stored(stores, name.text, log, arena, &status);
     if (status.state != AG_REPLAY_READY)
         status.report.bytes_total = AG_MAX(status.report.bytes_total, log->size);
     status.progress = (double)status.report.bytes_read / (double)AG_MAX(status.report.bytes_total, 1);

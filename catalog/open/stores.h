@@ -2,25 +2,19 @@
 #pragma once
 
 #include "catalog/cache/store_dir.h"
-#include "catalog/catalog.h"
+#include "catalog/core/lease.h"
 #include "catalog/listing/listing.h"
 
 typedef struct ag_stores ag_stores;
 
-typedef struct {
-    /* A waiting lease must ask again: its log has changed since, or `is_lost`, is not where it was listed. */
-    void (*on_outdated)(void *context, ag_lease *lease, bool is_lost);
-    void *context;
-} ag_stores_hooks;
-
-ag_stores *ag_stores_new(ag_listing *listing, ag_store_dir *shelf, ag_stores_hooks hooks, ag_error *err);
-void ag_stores_stop(ag_stores *stores); /* waits for the jobs, so cancel the shelf's replays first */
+ag_stores *ag_stores_new(ag_listing *listing, ag_store_dir *store_dir, ag_lease_retry *retry, void *retry_context,
+                         ag_error *err);
+void ag_stores_stop(ag_stores *stores); /* This waits for the jobs, so call ag_store_dir_cancel first. */
 void ag_stores_free(ag_stores *stores);
 
 /* As ag_catalog_acquire. Without a lease, it only starts what there is to do. */
 bool ag_stores_acquire(ag_stores *stores, const ag_listed_log *log, ag_lease *lease);
 void ag_stores_release(ag_lease *lease, bool is_damaged);
-void ag_stores_condemn(const ag_lease *lease); /* the next acquire replays the log, as if this store were damaged */
 
 /* Reserves the attempt for a caller that builds its store on its own thread. Leases wait meanwhile, as they do for any
  * replay. False if the attempt is being opened, replayed or followed already. */

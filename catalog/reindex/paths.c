@@ -3,13 +3,14 @@
 #include "base/clock.h"
 #include "base/thread.h"
 #include "base/url.h"
+#include "catalog/config/resolve.h"
 #include "catalog/listing/examine.h"
 #include "catalog/listing/walk.h"
 #include "replay/log.h"
 
-enum { EXAMINERS = 32 }; /* they mostly wait for the network */
+enum { EXAMINERS = 32 }; /* They mostly wait for the network. */
 
-/* Of a directory that the walk has not looked into, it does not know when the files were written. */
+/* If the walk has not looked into a directory, it does not know when its files were written. */
 static bool may_be_recent(const ag_changed_path *found, int64_t since)
 {
     bool is_unseen = found->entry ? found->entry->is_directory && !found->entry->children.count
@@ -31,8 +32,8 @@ bool ag_paths_list(const ag_catalog_options *where, int64_t since, ag_buf *lines
         return false;
     }
     options.dry_run = true;
-    ag_walker walker = {ag_listing_new(&options),
-                        ag_roots_new(options.log_directories)}; /* it knows no path, so each is news */
+    /* The listing is empty, so every path counts as changed. */
+    ag_walker walker = {ag_listing_new(&options), ag_roots_new(options.log_directories)};
     ag_changed_paths paths = {0};
     ag_walk(&walker, &paths, &arena);
     AG_SORT(paths, compare_paths);
@@ -60,7 +61,7 @@ bool ag_paths_list(const ag_catalog_options *where, int64_t since, ag_buf *lines
 static bool add_path(ag_str text, ag_arena *arena, ag_paths *paths, ag_error *err)
 {
     const char *path = ag_arena_str(arena, text).ptr;
-    if (ag_source_is_remote(path)) {
+    if (!ag_source_traits_of(path).is_file_system) {
         char *resolved = ag_source_resolve(path, err);
         if (!resolved)
             return false;

@@ -6,8 +6,8 @@
 
 typedef struct {
     ag_str app_id, attempt_id;
-    int64_t queued; /* when */
-    bool is_forced; /* it is to be built even if it was current then */
+    int64_t queued; /* This is the time of queueing. */
+    bool is_forced; /* The store is built even if it was current at that time. */
 } ag_reindex_queue_item;
 
 /* An offset counts the items before it: committed <= planned <= latest. Callers only read these. */
@@ -24,13 +24,13 @@ typedef struct {
 } ag_reindex_queue;
 
 /* Without a directory, it starts empty and keeps nothing. Close it also after a failure. */
-bool ag_reindex_queue_open(ag_reindex_queue *ledger, const char *directory, ag_error *err);
-void ag_reindex_queue_close(ag_reindex_queue *ledger);
+bool ag_reindex_queue_open(ag_reindex_queue *queue, const char *directory, ag_error *err);
+void ag_reindex_queue_close(ag_reindex_queue *queue);
 
-/* One that is not committed yet. It lasts until the ledger next changes. */
-const ag_reindex_queue_item *ag_reindex_queue_item_at(const ag_reindex_queue *ledger, int64_t offset);
+/* Returns an item that is not committed yet. It lasts until the queue next changes. */
+const ag_reindex_queue_item *ag_reindex_queue_item_at(const ag_reindex_queue *queue, int64_t offset);
 
 /* Each of these is on disk when it returns. */
-bool ag_reindex_queue_add(ag_reindex_queue *ledger, const ag_reindex_queue_item *items, size_t count, ag_error *err);
-bool ag_reindex_queue_plan(ag_reindex_queue *ledger, int64_t end, ag_error *err);
-bool ag_reindex_queue_commit(ag_reindex_queue *ledger, ag_error *err);
+bool ag_reindex_queue_add(ag_reindex_queue *queue, const ag_reindex_queue_item *items, size_t count, ag_error *err);
+bool ag_reindex_queue_plan(ag_reindex_queue *queue, int64_t end, ag_error *err);
+bool ag_reindex_queue_commit(ag_reindex_queue *queue, ag_error *err);

@@ -6,16 +6,17 @@
 #include "catalog/cache/draft.h"
 #include "catalog/cache/evict.h"
 #include "catalog/cache/shared.h"
+#include "catalog/config/resolve.h"
 #include "catalog/core/offset.h"
 #include "catalog/listing/liveness.h"
 #include "catalog/listing/scanner.h"
-#include "catalog/reindex/ensure_store.h"
+#include "catalog/reindex/log.h"
 #include "catalog/reindex/paths.h"
 
 enum {
-    WORKERS_PER_THREAD = 2,         /* a small store is mostly a wait for the disk */
-    SHARING_WORKERS_PER_THREAD = 4, /* or for its upload */
-    SHARED_CHECKERS = 32,           /* a look at the shared store is only a wait for the network */
+    WORKERS_PER_THREAD = 2,         /* Building a small store is mostly a wait for the disk. */
+    SHARING_WORKERS_PER_THREAD = 4, /* With a shared store, it also waits for the upload. */
+    SHARED_CHECKERS = 32,           /* Checking the shared store is only a wait for the network. */
     FOLLOW_INTERVAL = 250,
 };
 
@@ -25,13 +26,12 @@ struct ag_reindex {
     ag_reindex_options options;
     ag_reindex_hooks hooks;
     ag_listing *listing;
-    ag_store_dir shelf;
-    ag_reindex_queue ledger;
-    ag_supplier supplier;
+    ag_store_dir store_dir;
+    ag_reindex_queue queue;
     ag_pool *checkers, *builders;
-    ag_map considered; /* states of logs that this run has looked at, so that none is tried twice */
+    ag_map considered; /* This run has already tried these states of logs. */
     atomic_bool is_stopping;
-    bool may_have_evicted; /* a quota was given, or the stores are near the default one */
+    bool may_have_evicted; /* A quota was given, or the stores are near the default one. */
 
     pthread_mutex_t lock;
     pthread_cond_t wake;
@@ -42,7 +42,7 @@ struct ag_reindex {
 
 /* One log's part of a step that runs in parallel. */
 typedef struct {
-    const ag_listed_log *log; /* first, so that tasks sort as logs do */
+    const ag_listed_log *log; /* This comes first, so that tasks sort as logs do. */
     ag_reindex *reindex;
     const ag_reindex_queue_item *item;
     int threads;
@@ -67,7 +67,7 @@ static void report(ag_reindex *reindex, const ag_reindexed_log *log, bool is_in_
                          [AG_REINDEX_FAILED] = &totals->failed};
     pthread_mutex_lock(&reindex->lock);
     ++*counts[log->result];
-    totals->published += log->result == AG_REINDEX_BUILT && reindex->shelf.shared;
+    totals->published += log->result == AG_REINDEX_BUILT && reindex->store_dir.shared;
     if (is_in_batch) {
         totals->done++;
         totals->remaining--;
@@ -88,7 +88,7 @@ static bool is_selected(const ag_reindex *reindex, const ag_listed_log *log)
 }
 
 /* Why a log is not to be built now, or NULL. */
-static const char *obstacle(const ag_reindex *reindex, const ag_listed_log *log)
+static const char *reason_to_skip(const ag_reindex *reindex, const ag_listed_log *log)
 {
     if (!log)
         return "the log has gone";
@@ -124,10 +124,10 @@ static void report_unlisted(ag_reindex *reindex, bool is_first)
 static bool consider_queued(ag_reindex *reindex)
 {
     bool was_forced = false;
-    for (int64_t offset = reindex->ledger.committed; offset < reindex->ledger.latest; offset++) {
-        const ag_reindex_queue_item *item = ag_reindex_queue_item_at(&reindex->ledger, offset);
+    for (int64_t offset = reindex->queue.committed; offset < reindex->queue.latest; offset++) {
+        const ag_reindex_queue_item *item = ag_reindex_queue_item_at(&reindex->queue, offset);
         const ag_listed_log *log = ag_listing_attempt(reindex->listing, item->app_id, item->attempt_id);
-        if (obstacle(reindex, log) || (reindex->options.force && !item->is_forced))
+        if (reason_to_skip(reindex, log) || (reindex->options.force && !item->is_forced))
             continue;
         is_first_look(reindex, log->path, log->inner, log->identity);
         was_forced |= item->is_forced;
@@ -143,7 +143,7 @@ static task_list find_candidates(ag_reindex *reindex, const ag_view *view, bool 
             const ag_listed_log *log = (*app)->logs[i];
             if (!is_selected(reindex, log))
                 continue;
-            const char *cause = obstacle(reindex, log);
+            const char *cause = reason_to_skip(reindex, log);
             if (!cause && is_first_look(reindex, log->path, log->inner, log->identity))
                 AG_PUSH(tasks, (task){log, reindex});
             if (cause && is_first)
@@ -160,16 +160,19 @@ static task_list find_candidates(ag_reindex *reindex, const ag_view *view, bool 
 static bool was_evicted(const ag_reindex *reindex, const ag_listed_log *log)
 {
     return reindex->may_have_evicted && !reindex->options.app_ids.count && log->usage.ptr &&
-           !ag_store_dir_has(&reindex->shelf, ag_store_name_of(log).text);
+           !ag_store_dir_has(&reindex->store_dir, ag_store_name_of(log).text);
 }
 
 static void check_store(void *argument)
 {
     task *t = argument;
-    if (t->reindex->is_stopping)
+    ag_reindex *reindex = t->reindex;
+    if (reindex->is_stopping)
         return;
-    t->is_current = ag_is_supplied(&t->reindex->supplier, t->log);
-    t->is_evicted = !t->is_current && was_evicted(t->reindex, t->log) && ag_is_published(&t->reindex->supplier, t->log);
+    bool is_here =
+        reindex->options.publishes_only || ag_has_current_store(reindex->listing, &reindex->store_dir, t->log);
+    if (is_here || was_evicted(reindex, t->log))
+        *(is_here ? &t->is_current : &t->is_evicted) = ag_is_published(&reindex->store_dir, t->log);
 }
 
 /* Queues the logs that need a store and that this run has not met before. */
@@ -192,8 +195,8 @@ static bool discover(ag_reindex *reindex, bool is_first, ag_error *err)
         else
             AG_PUSH(items, (ag_reindex_queue_item){head->app_id, head->attempt_id, ag_now(), is_forced});
     }
-    bool is_queued = reindex->is_stopping || ag_reindex_queue_add(&reindex->ledger, items.items, items.count, err);
-    reindex->totals.remaining = reindex->ledger.latest - reindex->ledger.committed;
+    bool is_queued = reindex->is_stopping || ag_reindex_queue_add(&reindex->queue, items.items, items.count, err);
+    reindex->totals.remaining = reindex->queue.latest - reindex->queue.committed;
     free(items.items);
     free(tasks.items);
     ag_listing_release(reindex->listing, view);
@@ -209,14 +212,18 @@ static void index_item(void *argument)
     const ag_view *view = ag_listing_view(reindex->listing);
     const ag_listed_log *log = ag_listing_attempt(reindex->listing, t->item->app_id, t->item->attempt_id);
     ag_reindexed_log done = {AG_REINDEX_SKIPPED, t->item->app_id, t->item->attempt_id, log ? log->path : AG_NO_STR,
-                             .cause = ag_str_of(obstacle(reindex, log))};
+                             .cause = ag_str_of(reason_to_skip(reindex, log))};
     ag_error err = {0};
     if (!done.cause.ptr) {
-        ag_index_options options = {t->threads, t->item->is_forced ? t->item->queued : 0, ag_now_nanos()};
+        ag_store_job job = {.dir = &reindex->store_dir,
+                            .listed = log,
+                            .threads = t->threads,
+                            .built_after = t->item->is_forced ? t->item->queued : 0,
+                            .last_used = ag_now_nanos()};
         done.result = AG_REINDEX_WOULD_BUILD;
         done.bytes = log->size;
         if (!reindex->where.dry_run)
-            ag_supply(&reindex->supplier, log, options, &done, &err);
+            ag_reindex_log(reindex->listing, job, reindex->options.publishes_only, &done, &err);
         if (done.result == AG_REINDEX_SKIPPED || done.result == AG_REINDEX_FAILED)
             done.cause = ag_str_of(err.message);
     }
@@ -227,14 +234,14 @@ static void index_item(void *argument)
 
 static void report_batch(ag_reindex *reindex, int64_t start)
 {
-    const ag_reindex_queue *ledger = &reindex->ledger;
+    const ag_reindex_queue *queue = &reindex->queue;
     ag_arena arena = {0};
-    if (ledger->journal) {
-        reindex->batch.start = ag_offset_format(&arena, ledger->id, start);
-        reindex->batch.end = ag_offset_format(&arena, ledger->id, ledger->committed);
-        reindex->batch.latest = ag_offset_format(&arena, ledger->id, ledger->latest);
+    if (queue->journal) {
+        reindex->batch.start = ag_offset_format(&arena, queue->id, start);
+        reindex->batch.end = ag_offset_format(&arena, queue->id, queue->committed);
+        reindex->batch.latest = ag_offset_format(&arena, queue->id, queue->latest);
     }
-    reindex->batch.lag = ledger->latest - ledger->committed;
+    reindex->batch.lag = queue->latest - queue->committed;
     reindex->totals.batches++;
     reindex->hooks.on_batch(reindex->hooks.context, &reindex->batch, &reindex->totals);
     ag_arena_free(&arena);
@@ -243,18 +250,18 @@ static void report_batch(ag_reindex *reindex, int64_t start)
 /* Works from the committed offset to the planned one. */
 static bool run_batch(ag_reindex *reindex, bool is_resumed, ag_error *err)
 {
-    ag_reindex_queue *ledger = &reindex->ledger;
-    int64_t start = ledger->committed, count = ledger->planned - start, began = ag_monotonic();
+    ag_reindex_queue *queue = &reindex->queue;
+    int64_t start = queue->committed, count = queue->planned - start, began = ag_monotonic();
     int threads = (int)AG_MAX(reindex->where.threads / count, 1);
     reindex->batch = (ag_reindex_batch){.is_resumed = is_resumed, .logs = count};
     task_list tasks = {0};
-    for (int64_t offset = start; offset < ledger->planned; offset++)
-        AG_PUSH(tasks, (task){NULL, reindex, ag_reindex_queue_item_at(ledger, offset), threads});
+    for (int64_t offset = start; offset < queue->planned; offset++)
+        AG_PUSH(tasks, (task){NULL, reindex, ag_reindex_queue_item_at(queue, offset), threads});
     run_tasks(reindex->builders, tasks, index_item);
     free(tasks.items);
     if (reindex->is_stopping)
         return true;
-    if (!ag_reindex_queue_commit(ledger, err))
+    if (!ag_reindex_queue_commit(queue, err))
         return false;
     reindex->batch.duration = ag_monotonic() - began;
     report_batch(reindex, start);
@@ -271,23 +278,23 @@ static void wait_for(ag_reindex *reindex, int64_t millis)
 
 static bool work_through_queue(ag_reindex *reindex, ag_error *err)
 {
-    ag_reindex_queue *ledger = &reindex->ledger;
+    ag_reindex_queue *queue = &reindex->queue;
     bool follows = reindex->options.follow;
-    if (ledger->planned > ledger->committed && !run_batch(reindex, true, err))
+    if (queue->planned > queue->committed && !run_batch(reindex, true, err))
         return false;
-    while (!reindex->is_stopping && (follows || ledger->committed < ledger->latest)) {
+    while (!reindex->is_stopping && (follows || queue->committed < queue->latest)) {
         if (follows && !discover(reindex, false, err))
             return false;
-        int64_t end = ag_admit(&reindex->options.limit, ledger, reindex->listing, follows);
-        if (end == ledger->committed)
+        int64_t end = ag_admit(&reindex->options.limit, queue, reindex->listing, follows);
+        if (end == queue->committed)
             wait_for(reindex, FOLLOW_INTERVAL);
-        else if (!ag_reindex_queue_plan(ledger, end, err) || !run_batch(reindex, false, err))
+        else if (!ag_reindex_queue_plan(queue, end, err) || !run_batch(reindex, false, err))
             return false;
     }
     return true;
 }
 
-static void on_settled(void *argument, ag_roots *roots)
+static void on_caught_up(void *argument, ag_roots *roots)
 {
     (void)roots;
     ag_reindex *reindex = argument;
@@ -303,7 +310,7 @@ static void report_remote_failures(ag_reindex *reindex, const ag_scanner *scanne
     ag_arena arena = {0};
     ag_root_states roots = ag_roots_read(ag_scanner_roots(scanner), &arena);
     AG_EACH (root, roots)
-        if (root->problem && ag_source_is_remote(root->path) && !reindex->is_stopping)
+        if (root->is_in_outage && !reindex->is_stopping)
             report(reindex,
                    &(ag_reindexed_log){AG_REINDEX_FAILED, .path = ag_str_of(root->path),
                                        .cause = ag_str_of(root->problem)},
@@ -311,12 +318,12 @@ static void report_remote_failures(ag_reindex *reindex, const ag_scanner *scanne
     ag_arena_free(&arena);
 }
 
-/* Sets *scanner, if it takes one. */
+/* Sets *scanner if it has started one. */
 static bool list_logs(ag_reindex *reindex, ag_scanner **scanner, ag_error *err)
 {
     if (reindex->options.paths)
         return ag_paths_examine(reindex->listing, *reindex->options.paths, &reindex->is_stopping, err);
-    if (!(*scanner = ag_scanner_start(reindex->listing, (ag_scanner_hooks){on_settled, .context = reindex}, err)))
+    if (!(*scanner = ag_scanner_start(reindex->listing, (ag_scanner_hooks){on_caught_up, .context = reindex}, err)))
         return false;
     pthread_mutex_lock(&reindex->lock);
     while (!reindex->is_listed && !reindex->is_stopping)
@@ -335,11 +342,11 @@ bool ag_reindex_run(ag_reindex *reindex, ag_reindex_totals *totals, ag_error *er
                    (reindex->is_stopping || (discover(reindex, true, err) && work_through_queue(reindex, err)));
     ag_scanner_free(scanner);
     if (!reindex->where.dry_run) {
-        ag_store_dir_sweep(&reindex->shelf);
-        ag_store_dir_trim(&reindex->shelf);
+        ag_store_dir_sweep(&reindex->store_dir);
+        ag_store_dir_trim(&reindex->store_dir);
     }
     *totals = reindex->totals;
-    if (!reindex->shelf.shared)
+    if (!reindex->store_dir.shared)
         totals->fetched = totals->published = AG_NONE;
     return has_run;
 }
@@ -350,7 +357,7 @@ void ag_reindex_stop(ag_reindex *reindex)
     reindex->is_stopping = true;
     pthread_cond_signal(&reindex->wake);
     pthread_mutex_unlock(&reindex->lock);
-    ag_store_dir_cancel(&reindex->shelf);
+    ag_store_dir_cancel(&reindex->store_dir);
 }
 
 static bool prepare(ag_reindex *reindex, ag_error *err)
@@ -359,15 +366,15 @@ static bool prepare(ag_reindex *reindex, ag_error *err)
     reindex->listing = ag_listing_new(where);
     int workers = (int)where->threads * (where->shared_store ? SHARING_WORKERS_PER_THREAD : WORKERS_PER_THREAD);
     int checkers = where->shared_store ? AG_MAX(workers, SHARED_CHECKERS) : workers;
-    reindex->supplier = (ag_supplier){reindex->listing, &reindex->shelf, reindex->options.publishes_only};
-    ag_store_dir_init(&reindex->shelf, where->store_directory, where->quota);
-    bool keeps_offsets = !where->dry_run && !reindex->options.paths; /* whoever hands out the paths keeps count */
+    ag_store_dir_init(&reindex->store_dir, where->store_directory, where->quota);
+    bool keeps_offsets =
+        !where->dry_run && !reindex->options.paths; /* Whoever hands out the paths tracks the progress. */
     return ag_store_start_threads(err) &&
            (reindex->checkers = ag_pool_new((ag_pool_options){"check", checkers}, err)) &&
            (reindex->builders = ag_pool_new((ag_pool_options){"reindex", workers, .stack = AG_DEEP_STACK}, err)) &&
-           ag_shared_attach(&reindex->shelf, where->shared_store, AG_SHARE_ON_REQUEST, err) &&
-           (where->dry_run || ag_store_dir_make_directories(&reindex->shelf, err)) &&
-           ag_reindex_queue_open(&reindex->ledger, keeps_offsets ? where->data_directory : NULL, err);
+           ag_shared_attach(&reindex->store_dir, where->shared_store, AG_SHARE_ON_REQUEST, err) &&
+           (where->dry_run || ag_store_dir_make_directories(&reindex->store_dir, err)) &&
+           ag_reindex_queue_open(&reindex->queue, keeps_offsets ? where->data_directory : NULL, err);
 }
 
 ag_reindex *ag_reindex_new(const ag_catalog_options *where, const ag_reindex_options *options, ag_reindex_hooks hooks,
@@ -377,7 +384,7 @@ ag_reindex *ag_reindex_new(const ag_catalog_options *where, const ag_reindex_opt
     *reindex = (ag_reindex){
         .options = *options, .hooks = hooks, .lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER};
     if (ag_catalog_options_commit(where, &reindex->arena, &reindex->where, err) && prepare(reindex, err)) {
-        reindex->may_have_evicted = where->quota || ag_store_dir_is_half_full(&reindex->shelf);
+        reindex->may_have_evicted = where->quota || ag_store_dir_is_half_full(&reindex->store_dir);
         return reindex;
     }
     ag_reindex_free(reindex);
@@ -390,9 +397,9 @@ void ag_reindex_free(ag_reindex *reindex)
         return;
     ag_pool_free(reindex->checkers);
     ag_pool_free(reindex->builders);
-    ag_reindex_queue_close(&reindex->ledger);
-    ag_shared_detach(&reindex->shelf);
-    ag_store_dir_free(&reindex->shelf);
+    ag_reindex_queue_close(&reindex->queue);
+    ag_shared_detach(&reindex->store_dir);
+    ag_store_dir_free(&reindex->store_dir);
     ag_listing_free(reindex->listing);
     ag_map_free(&reindex->considered);
     ag_arena_free(&reindex->arena);

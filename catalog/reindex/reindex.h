@@ -6,11 +6,11 @@
 #include "schemas/reindex.h"
 
 typedef struct {
-    ag_paths app_ids; /* none: all */
-    int64_t since;    /* only logs written from then on */
+    ag_paths app_ids; /* An empty list selects all. */
+    int64_t since;    /* Only logs written from then on are selected. */
     bool force, follow;
-    bool publishes_only;   /* to the shared store: it fetches none that is there, and keeps none that it builds */
-    const ag_paths *paths; /* if set, the logs are at these, and no directory is scanned */
+    bool publishes_only;   /* Stores go to the shared store: none is fetched, and none that is built is kept. */
+    const ag_paths *paths; /* If set, the logs are at these paths, and no directory is scanned. */
     ag_read_limit limit;
 } ag_reindex_options;
 
@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct ag_reindex ag_reindex;
 
-/* What the second options point to outlives it. NULL on failure. */
+/* Whatever `options` points to must outlive the result. NULL on failure. */
 ag_reindex *ag_reindex_new(const ag_catalog_options *where, const ag_reindex_options *options, ag_reindex_hooks hooks,
                            ag_error *err);
 void ag_reindex_free(ag_reindex *reindex); /* accepts NULL */

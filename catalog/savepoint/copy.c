@@ -15,13 +15,13 @@ enum {
     CHUNK = 256 << 10,
     CACHE_SLOTS = 4096,
     CACHE_SECONDS = 3600,
-    SETTLED_SECONDS = 2, /* file times are coarse: only one this old is sure to move with the next change */
+    SETTLED_SECONDS = 2, /* File times are coarse: only one this old is sure to move with the next change. */
 };
 
 /* Each slot holds a cache_key, whose lowest bit is set if that copy is damaged. */
-static _Atomic uint64_t verdicts[CACHE_SLOTS];
+static _Atomic uint64_t checksum_cache[CACHE_SLOTS];
 
-static bool goes_on(const atomic_bool *is_cancelled, ag_error *err)
+static bool check_cancel(const atomic_bool *is_cancelled, ag_error *err)
 {
     return !is_cancelled || !*is_cancelled || ag_fail(err, AG_UNAVAILABLE, "afterglow is stopping");
 }
@@ -40,7 +40,7 @@ static bool write_part(void *context, ag_str bytes)
     writer *w = context;
     ag_hasher_add(w->checksum, bytes);
     w->size += (int64_t)bytes.len;
-    return goes_on(w->is_cancelled, &w->err) &&
+    return check_cancel(w->is_cancelled, &w->err) &&
            (ag_write_all(w->file, bytes) || ag_fail_errno(&w->err, "cannot write %s", w->path));
 }
 
@@ -102,7 +102,7 @@ static bool add_file(ag_hasher *checksum, const char *path, const atomic_bool *i
         return false;
     char *chunk = ag_realloc(NULL, CHUNK);
     int64_t offset = 0, count = -1;
-    while (goes_on(is_cancelled, err) && (count = ag_source_read(file, offset, chunk, CHUNK, err)) > 0) {
+    while (check_cancel(is_cancelled, err) && (count = ag_source_read(file, offset, chunk, CHUNK, err)) > 0) {
         ag_hasher_add(checksum, (ag_str){chunk, (size_t)count});
         offset += count;
     }
@@ -111,7 +111,7 @@ static bool add_file(ag_hasher *checksum, const char *path, const atomic_bool *i
     return count == 0;
 }
 
-/* Stands for the file as it is now, in this hour. 0 if no verdict on it may be kept. */
+/* The key stands for the file as it is now, in this hour. It is 0 if the result must not be cached. */
 static uint64_t cache_key(const char *path, const ag_manifest_attempt *attempt)
 {
     struct stat status;
@@ -137,14 +137,14 @@ bool ag_copy_verify(const char *path, const ag_manifest_attempt *attempt, const 
     bool is_same = ag_str_is(attempt->checksum, ag_sha256_in_hex(ag_hasher_end(checksum)).text);
     ag_hasher_free(checksum);
     if (is_read && key)
-        verdicts[(key >> 1) % CACHE_SLOTS] = key | !is_same;
+        checksum_cache[(key >> 1) % CACHE_SLOTS] = key | !is_same;
     return is_read && (is_same || fail_checksum(path, err));
 }
 
 bool ag_copy_verify_cached(const char *path, const ag_manifest_attempt *attempt, const atomic_bool *is_cancelled,
                            ag_error *err)
 {
-    uint64_t key = cache_key(path, attempt), verdict = verdicts[(key >> 1) % CACHE_SLOTS];
+    uint64_t key = cache_key(path, attempt), verdict = checksum_cache[(key >> 1) % CACHE_SLOTS];
     if (!key || (verdict | 1) != (key | 1))
         return ag_copy_verify(path, attempt, is_cancelled, err);
     return verdict == key || fail_checksum(path, err);

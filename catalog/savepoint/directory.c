@@ -12,12 +12,11 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/map.h"
-#include "catalog/cache/store_dir.h"
+#include "catalog/core/directories.h"
+#include "source/source.h"
 
 #define DRAFTS "drafts"
 #define RESTORED "restored"
-
-enum { MAX_KEPT_OF_ID = 64 };
 
 static const char *join(ag_arena *arena, const char *directory, const char *name)
 {
@@ -27,10 +26,7 @@ static const char *join(ag_arena *arena, const char *directory, const char *name
 /* Keys are part of the format: this rule cannot change. */
 const char *ag_savepoint_key(ag_str app_id, ag_arena *arena)
 {
-    char safe[MAX_KEPT_OF_ID + 1] = {0};
-    for (size_t i = 0; i < AG_MIN(app_id.len, (size_t)MAX_KEPT_OF_ID); i++)
-        safe[i] = isalnum((unsigned char)app_id.ptr[i]) || app_id.ptr[i] == '-' ? app_id.ptr[i] : '_';
-    return ag_arena_printf(arena, "%s.%016" PRIx64, safe, ag_stable_hash(app_id, 0)).ptr;
+    return ag_arena_str(arena, ag_str_of(ag_directory_name_of(app_id, ag_stable_hash(app_id, 0)).text)).ptr;
 }
 
 /* 20240601-181500123-9f86d081: ids sort by age. */
@@ -113,7 +109,7 @@ bool ag_place_of_copy(const char *path, ag_arena *arena, ag_savepoint_place *pla
         parts[i] = slash + 1;
     }
     *place = (ag_savepoint_place){home, parts[KEY], parts[ID], join(arena, join(arena, home, parts[KEY]), parts[ID])};
-    return !strcmp(parts[LOGS], AG_SAVEPOINT_LOGS) && ag_is_store_name(parts[KEY]); /* keys have that form too */
+    return !strcmp(parts[LOGS], AG_SAVEPOINT_LOGS) && ag_is_directory_name(parts[KEY]);
 }
 
 ag_paths ag_restored_directories(ag_paths homes, ag_arena *arena)
@@ -122,7 +118,7 @@ ag_paths ag_restored_directories(ag_paths homes, ag_arena *arena)
     AG_EACH (home, homes) {
         const char *links = join(arena, *home, RESTORED);
         ag_paths keys = {0};
-        list_directories(links, arena, &keys, &(ag_error){0}); /* the list of savepoints reports what is amiss */
+        list_directories(links, arena, &keys, &(ag_error){0}); /* Listing savepoints reports a failure. */
         AG_EACH (key, keys)
             AG_APPEND(arena, directories, join(arena, links, *key));
     }
@@ -155,14 +151,8 @@ static void remove_idle_drafts(const char *drafts)
     ag_arena arena = {0};
     ag_paths names = {0};
     list_directories(drafts, &arena, &names, &(ag_error){0});
-    AG_EACH (name, names) {
-        const char *path = join(&arena, drafts, *name);
-        int lock = ag_lock_directory(path, LOCK_EX | LOCK_NB);
-        if (lock < 0)
-            continue;
-        ag_remove_tree(path);
-        close(lock);
-    }
+    AG_EACH (name, names)
+        ag_remove_unless_locked(join(&arena, drafts, *name));
     ag_arena_free(&arena);
 }
 
@@ -247,16 +237,16 @@ static bool remove_directory(const ag_savepoint_place *place, ag_arena *arena, a
 {
     if (!remove_link(place, arena, err))
         return false;
-    const char *siblings = join(arena, place->home, place->key), *doomed = new_draft_path(place->home, arena);
-    if (rename(place->path, doomed)) {
+    const char *siblings = join(arena, place->home, place->key), *removed = new_draft_path(place->home, arena);
+    if (rename(place->path, removed)) {
         if (errno != ENOSPC && errno != EDQUOT)
             return ag_fail_errno(err, "cannot remove %s", place->path);
-        doomed = place->path; /* a full disk must not stand in the way of making room */
+        removed = place->path; /* A full disk must not prevent making room. */
     }
     if (!ag_sync_directory(siblings, err))
         return false;
-    ag_remove_tree(doomed);
-    rmdir(siblings); /* if it was the last */
+    ag_remove_tree(removed);
+    rmdir(siblings); /* This only succeeds after the last savepoint. */
     return true;
 }
 

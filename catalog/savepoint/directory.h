@@ -12,6 +12,7 @@
 #include "catalog/core/options.h"
 
 #define AG_SAVEPOINT_LOGS "logs"
+#define AG_SAVED_LOG_SUFFIX ".savepoint.zip"
 
 /* One savepoint's place. The texts are safe as names of files. */
 typedef struct {
@@ -40,7 +41,7 @@ bool ag_place_is_restored(const ag_savepoint_place *place);
 
 /* Each of these is on disk when it returns. An application has one restored savepoint at most in a home. */
 bool ag_place_restore(const ag_savepoint_place *place, ag_arena *arena, ag_error *err);
-bool ag_place_withdraw(const ag_savepoint_place *place, ag_arena *arena, ag_error *err); /* undoes a restore */
+bool ag_place_withdraw(const ag_savepoint_place *place, ag_arena *arena, ag_error *err); /* This undoes a restore. */
 bool ag_place_remove(const ag_savepoint_place *place, ag_arena *arena, ag_error *err);
 
 /* A savepoint that nobody sees yet. */
@@ -55,7 +56,7 @@ bool ag_savepoint_draft_begin(ag_savepoint_draft *draft, const char *home, ag_ar
 /* Gives it an id and its place. Its files have been synced. */
 bool ag_savepoint_draft_publish(ag_savepoint_draft *draft, ag_str app_id, int64_t created, ag_arena *arena,
                                 ag_savepoint_place *place, ag_error *err);
-void ag_savepoint_draft_end(ag_savepoint_draft *draft); /* removes it, unless it was published */
+void ag_savepoint_draft_end(ag_savepoint_draft *draft); /* This removes it, unless it was published. */
 
 /* Removes the drafts that nobody holds. It never waits for another process. */
 void ag_savepoint_sweep(const char *home);

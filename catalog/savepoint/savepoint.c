@@ -4,10 +4,10 @@
 
 #include "base/clock.h"
 #include "base/files.h"
-#include "catalog/listing/listing.h"
 #include "catalog/savepoint/copy.h"
 #include "catalog/savepoint/directory.h"
 #include "catalog/savepoint/manifest.h"
+#include "source/traits.h"
 
 static const char *manifest_path(const char *directory, ag_arena *arena)
 {
@@ -92,7 +92,7 @@ static ag_savepoint describe(const ag_savepoint_place *place, const ag_manifest 
     return savepoint;
 }
 
-/* What is wrong with it goes into its state, and into *err. */
+/* A problem goes into the savepoint's state, and into *err. */
 static ag_savepoint inspect(const ag_savepoints *savepoints, const ag_savepoint_place *place, bool reads_all,
                             ag_manifest *manifest, ag_error *err)
 {
@@ -123,29 +123,29 @@ bool ag_savepoints_list(const ag_savepoints *savepoints, ag_str app_id, bool rea
         ag_error problem;
         ag_savepoint savepoint = inspect(savepoints, place, reads_all, &manifest, &problem);
         savepoint.app_id = ag_str_or(app_id, savepoint.app_id);
-        if (!problem.code || ag_source_stat(place->path, &(ag_source_entry){0}, &problem)) /* not disposed of since */
+        if (!problem.code || ag_source_stat(place->path, &(ag_source_entry){0}, &problem)) /* It still exists. */
             AG_APPEND(savepoints->arena, *list, savepoint);
     }
     return true;
 }
 
-static const char *verdict_of(const ag_error *err)
+static const char *describe_failure(const ag_error *err)
 {
     return err->code == AG_CONFLICT  ? "needs a newer afterglow"
            : err->code == AG_CORRUPT ? "is damaged"
                                      : "cannot be read";
 }
 
-/* Whoever asks for the application may read this, so it has no path. */
+/* Anyone who asks for the application may see this message, so it names no path. */
 static bool refuse_to_serve(const ag_savepoint_place *place, ag_error *err)
 {
     return ag_fail(err, err->code == AG_CONFLICT ? AG_CORRUPT : err->code, "the restored savepoint %s %s: %s",
-                   place->id, verdict_of(err), err->message);
+                   place->id, describe_failure(err), err->message);
 }
 
 bool ag_savepoint_check_copy(const char *path, bool may_use_cache, ag_error *err)
 {
-    if (ag_source_is_remote(path) || !ag_str_ends(ag_str_of(path), AG_SAVED_LOG_SUFFIX))
+    if (!ag_source_traits_of(path).is_file_system || !ag_str_ends(ag_str_of(path), AG_SAVED_LOG_SUFFIX))
         return true;
     ag_arena arena = {0};
     ag_savepoint_place place;
@@ -184,12 +184,12 @@ bool ag_savepoint_check_restored(const ag_catalog_options *options, ag_str app_i
     return is_sound;
 }
 
-/* Beside the application's other savepoints, or else with the directory that has its log. */
+/* A savepoint goes beside the application's others, or else into the home of its log's directory. */
 static const char *choose_home(const ag_catalog_options *options, ag_savepoint_places others, const ag_log *log)
 {
     if (others.count)
         return others.items->home;
-    for (size_t i = options->savepoint_homes.count; --i;) /* sorted, so an inner directory is met before an outer */
+    for (size_t i = options->savepoint_homes.count; --i;) /* An inner directory is met before an outer one. */
         if (ag_path_is_within(log->path, options->log_directories.items[i]))
             return options->savepoint_homes.items[i];
     return options->savepoint_homes.items[0];
@@ -215,7 +215,7 @@ static bool write_draft(const ag_savepoints *savepoints, const char *directory, 
     return is_written;
 }
 
-bool ag_savepoint_make(const ag_savepoints *savepoints, ag_savepoint_order order, const ag_log_to_save *logs,
+bool ag_savepoint_make(const ag_savepoints *savepoints, ag_savepoint_request request, const ag_log_to_save *logs,
                        size_t count, ag_savepoint *made, ag_error *err)
 {
     ag_arena *arena = savepoints->arena;
@@ -223,17 +223,17 @@ bool ag_savepoint_make(const ag_savepoints *savepoints, ag_savepoint_order order
     ag_savepoint_places others;
     if (!homes.count)
         return ag_fail(err, AG_BAD_REQUEST, "a single log has no data directory to keep a savepoint in");
-    if (order.note.len > AG_MAX_NOTE)
+    if (request.note.len > AG_MAX_NOTE)
         return ag_fail(err, AG_BAD_REQUEST, "the note has more than %d bytes", AG_MAX_NOTE);
-    if (!ag_savepoint_places_of(homes, order.app_id, arena, &others, err))
+    if (!ag_savepoint_places_of(homes, request.app_id, arena, &others, err))
         return false;
-    ag_manifest manifest = {order.app_id, ag_now(), order.creator, order.note,
+    ag_manifest manifest = {request.app_id, ag_now(), request.creator, request.note,
                             .attempts = {AG_ARENA_NEW(arena, ag_manifest_attempt, count), count}};
     ag_savepoint_draft draft;
     ag_savepoint_place place;
     bool is_made = ag_savepoint_draft_begin(&draft, choose_home(savepoints->options, others, &logs->log), arena, err) &&
                    write_draft(savepoints, draft.path, logs, &manifest, err) &&
-                   ag_savepoint_draft_publish(&draft, order.app_id, manifest.created, arena, &place, err);
+                   ag_savepoint_draft_publish(&draft, request.app_id, manifest.created, arena, &place, err);
     ag_savepoint_draft_end(&draft);
     if (is_made)
         *made = describe(&place, &manifest, arena);
@@ -251,7 +251,7 @@ static const ag_savepoint_place *choose_place(ag_savepoint_places places, ag_str
 
 static bool refuse(const ag_savepoint_place *place, ag_error *err)
 {
-    return ag_fail(err, err->code, "the savepoint %s %s: %s", place->path, verdict_of(err), err->message);
+    return ag_fail(err, err->code, "the savepoint %s %s: %s", place->path, describe_failure(err), err->message);
 }
 
 bool ag_savepoint_restore(const ag_savepoints *savepoints, ag_str app_id, ag_str id, ag_savepoint *restored,
@@ -291,7 +291,7 @@ bool ag_savepoints_dispose(const ag_savepoints *savepoints, ag_str app_id, ag_st
                            ag_error *err)
 {
     ag_arena *arena = savepoints->arena;
-    ag_savepoint_places places, doomed = {0};
+    ag_savepoint_places places, chosen = {0};
     *disposed = (ag_savepoint_list){0};
     if (!ag_savepoint_places_of(savepoints->options->savepoint_homes, app_id, arena, &places, err))
         return false;
@@ -307,10 +307,10 @@ bool ag_savepoints_dispose(const ag_savepoints *savepoints, ag_str app_id, ag_st
             return refuse(place, err);
         savepoint.state = AG_SAVEPOINT_DISPOSED;
         AG_APPEND(arena, *disposed, savepoint);
-        AG_APPEND(arena, doomed, *place);
+        AG_APPEND(arena, chosen, *place);
     }
     err->code = AG_OK;
-    AG_EACH (place, doomed)
+    AG_EACH (place, chosen)
         if (!ag_place_remove(place, arena, err))
             return false;
     return true;

@@ -30,7 +30,7 @@ bool ag_savepoint_check_restored(const ag_catalog_options *options, ag_str app_i
 typedef struct {
     ag_str app_id;
     ag_str creator, note; /* may be absent */
-} ag_savepoint_order;
+} ag_savepoint_request;
 
 /* One attempt's log, and what the listing knows of it. */
 typedef struct {
@@ -39,7 +39,7 @@ typedef struct {
 } ag_log_to_save;
 
 /* Fails with AG_NOT_FOUND if a file has gone meanwhile. */
-bool ag_savepoint_make(const ag_savepoints *savepoints, ag_savepoint_order order, const ag_log_to_save *logs,
+bool ag_savepoint_make(const ag_savepoints *savepoints, ag_savepoint_request request, const ag_log_to_save *logs,
                        size_t count, ag_savepoint *made, ag_error *err);
 
 /* An id is only compared with those that exist, so it may come from anyone. */

@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "catalog/listing/outcome.h"
-#include "catalog/listing/scan_once.h"
+#include "catalog/scan_once.h"
 #include "cli/command.h"
 #include "cli/commands/compare_text.h"
 #include "cli/output.h"

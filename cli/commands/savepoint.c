@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "catalog/changes.h"
+#include "catalog/config/resolve.h"
 #include "cli/command.h"
 #include "cli/output.h"
 
@@ -46,10 +47,10 @@ static bool trigger(const settings *options, const ag_savepoints *savepoints, ag
         return ag_fail(err, AG_BAD_REQUEST, "trigger needs the directory that has the log");
     const struct passwd *user = getpwuid(getuid());
     ag_str creator = ag_arena_str(savepoints->arena, ag_str_of(user ? user->pw_name : NULL));
-    ag_savepoint_order order = {ag_str_of(options->app_id), creator, ag_str_of(options->note)};
+    ag_savepoint_request wanted = {ag_str_of(options->app_id), creator, ag_str_of(options->note)};
     ag_catalog *catalog = ag_catalog_open(&options->where, err);
     ag_savepoint made;
-    bool is_made = catalog && ag_catalog_save(catalog, order, savepoints->arena, &made, err);
+    bool is_made = catalog && ag_catalog_save(catalog, wanted, savepoints->arena, &made, err);
     ag_catalog_close(catalog);
     if (is_made)
         AG_APPEND(savepoints->arena, *shown, made);

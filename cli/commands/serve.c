@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include "catalog/config/resolve.h"
 #include "cli/command.h"
 #include "cli/options/common.h"
 #include "cli/options/security.h"

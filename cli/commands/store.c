@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "catalog/cache/inspect.h"
-#include "catalog/core/options.h"
+#include "catalog/config/resolve.h"
 #include "cli/command.h"
 #include "cli/output.h"
 
@@ -54,9 +54,9 @@ static void print_total(const session *s, const char *verb)
 static bool show(session *s, bool reads_all, ag_error *err)
 {
     ag_arena arena = {0}, scratch = {0};
-    ag_survey survey = ag_store_dir_survey(&s->dir, &arena);
-    for (size_t i = survey.count; i--; ag_arena_reset(&scratch)) {
-        ag_store_info info = ag_inspect_store(&s->dir, &survey.items[i], reads_all, &scratch);
+    ag_store_list list = ag_store_dir_list(&s->dir, &arena);
+    for (size_t i = list.count; i--; ag_arena_reset(&scratch)) {
+        ag_store_info info = ag_inspect_store(&s->dir, &list.items[i], reads_all, &scratch);
         print_store(s, &info);
     }
     ag_arena_free(&arena);
@@ -77,9 +77,9 @@ static void collect_garbage(session *s)
 {
     ag_arena arena = {0};
     size_t drafts = ag_store_dir_sweep(&s->dir);
-    ag_survey survey = ag_store_dir_survey(&s->dir, &arena);
+    ag_store_list list = ag_store_dir_list(&s->dir, &arena);
     ag_store_info_list kept = {0};
-    AG_EACH (entry, survey) {
+    AG_EACH (entry, list) {
         ag_store_info info = ag_inspect_store(&s->dir, entry, true, &arena);
         if (is_garbage(info.state) && ag_store_dir_evict(&s->dir, entry->name))
             print_store(s, &info);
@@ -87,7 +87,7 @@ static void collect_garbage(session *s)
             AG_APPEND(&arena, kept, info);
     }
     AG_EACH (info, kept)
-        if (s->dir.quota && survey.size - s->size > s->dir.quota && ag_store_dir_evict(&s->dir, info->name.ptr))
+        if (s->dir.quota && list.size - s->size > s->dir.quota && ag_store_dir_evict(&s->dir, info->name.ptr))
             print_store(s, info);
     ag_arena_free(&arena);
     print_total(s, "removed ");

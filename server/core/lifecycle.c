@@ -101,7 +101,7 @@ static void fail_if_storage_is_down(ag_request *request)
 {
     ag_root_states roots = ag_catalog_roots(request->catalog, &request->arena);
     AG_EACH (root, roots)
-        if (root->problem && ag_source_is_remote(root->path))
+        if (root->is_in_outage)
             ag_fail(&request->err, AG_UNAVAILABLE,
                     "%.*s is not listed, and a log directory cannot be scanned now: see /healthz",
                     AG_FMT(request->app_id));

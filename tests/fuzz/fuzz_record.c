@@ -31,7 +31,7 @@ static void read_journal(ag_str bytes, bool is_durable, ag_arena *arena)
     ag_buf_add_str(&file, bytes);
     fuzz_file("journal", ag_buf_str(&file), arena);
     ag_buf_free(&file);
-    ag_journal_options options = {"fuzz 1", is_durable, .visit = visit, .context = arena};
+    ag_journal_options options = {"fuzz 1", is_durable, .on_record = visit, .context = arena};
     ag_journal *journal = ag_journal_new(fuzz_path("", arena), "journal", options);
     if (ag_journal_lock(journal, &(ag_error){0}))
         ag_journal_unlock(journal);

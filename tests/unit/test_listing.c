@@ -122,8 +122,9 @@ static bool append_letters(const char *letters, ag_buf *text)
 {
     ag_error err = {0};
     text->len = 0;
-    ag_journal *journal = ag_journal_new(scratch_path("data"), "journal",
-                                         (ag_journal_options){"test 1", .is_durable = true, .visit = collect, text});
+    ag_journal *journal =
+        ag_journal_new(scratch_path("data"), "journal",
+                       (ag_journal_options){"test 1", .is_durable = true, .on_record = collect, text});
     bool is_locked = ag_journal_lock(journal, &err);
     for (; is_locked && *letters; letters++)
         ag_journal_add(journal, (ag_str){letters, 1});

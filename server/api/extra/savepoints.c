@@ -70,9 +70,9 @@ static void log_savepoint(const ag_savepoint *savepoint)
 
 static bool answer_trigger(ag_request *request)
 {
-    ag_savepoint_order order = {request->app_id, request->caller.user, ag_param_text(request, "note")};
+    ag_savepoint_request wanted = {request->app_id, request->caller.user, ag_param_text(request, "note")};
     ag_savepoint made;
-    if (!ag_catalog_save(request->catalog, order, &request->arena, &made, &request->err))
+    if (!ag_catalog_save(request->catalog, wanted, &request->arena, &made, &request->err))
         return false;
     log_savepoint(&made);
     ag_value_print(&ag_savepoint_type, &made, &request->json);

@@ -60,7 +60,7 @@ static bool begin_download(ag_request *request, bool is_remote)
 /* Downloads that wait for remote storage must not take all workers from the applications that are stored here. */
 static bool answer_logs(ag_request *request)
 {
-    if (!ag_has_remote_logs(ag_listing_options(ag_catalog_listing(request->catalog))))
+    if (!ag_listing_options(ag_catalog_listing(request->catalog))->has_remote_logs)
         return begin_download(request, false);
     ag_pool_block_begin();
     bool has_begun = begin_download(request, true);

@@ -1,4 +1,4 @@
-#include "catalog/core/data_dirs.h"
+#include "catalog/config/data_dirs.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -10,6 +10,7 @@
 #include "catalog/listing/listing_file.h"
 #include "catalog/savepoint/directory.h"
 #include "replay/log.h"
+#include "source/traits.h"
 
 enum { MAX_FOR_ALL_SUBSETS = 10 };
 
@@ -26,7 +27,7 @@ AG_DEFINE(location, "Location", LOCATION_FIELDS);
 typedef struct {
     const char *root, *store_directory;
     ag_arena *arena;
-    bool records;
+    bool may_write;
     ag_location_list history; /* all records, oldest first */
     ag_map latest;            /* by name */
     ag_location_list served;  /* one for each log directory */
@@ -53,12 +54,6 @@ static ag_str with_main_scheme(ag_arena *arena, const char *path)
         if (ag_str_starts(ag_str_of(path), aliases[i][0]))
             return ag_arena_printf(arena, "%s%s", aliases[i][1], strchr(path, ':'));
     return ag_str_of(path);
-}
-
-/* A data directory that the journal does not know goes by paths without their schemes. */
-static ag_str unrecorded_name(ag_str path)
-{
-    return ag_source_is_remote(path.ptr) ? ag_str_of(strchr(path.ptr, ':')) : path;
 }
 
 static int64_t hash_names(ag_arena *arena, ag_str_list names)
@@ -101,7 +96,7 @@ typedef struct {
     size_t count;
 } subsets;
 
-/* The subsets that have a data directory. Of many names, only these are tried: each alone, all but each, and all. */
+/* Finds the subsets that have a data directory. With many names it only tries each alone, all but each, and all. */
 static subsets find_subsets(const registry *r, ag_str_list names)
 {
     subsets found = {0};
@@ -123,11 +118,9 @@ static subsets find_subsets(const registry *r, ag_str_list names)
     return found;
 }
 
-/* Also if a link to its new place has been left there. Nothing shows that of a remote directory. */
+/* A link to the new place also counts as gone. Resolving a remote path sends no request, so it never does. */
 static bool has_gone(ag_str path)
 {
-    if (ag_source_is_remote(path.ptr))
-        return false;
     ag_error err = {0};
     char *resolved = ag_source_resolve(path.ptr, &err);
     bool is_gone = resolved ? !ag_str_is(path, resolved) : err.code == AG_NOT_FOUND;
@@ -162,7 +155,7 @@ static void add_log_name(const ag_source_entry *entry, void *context)
         AG_APPEND(found->arena, found->names, ag_arena_str(found->arena, (ag_str){name, strcspn(name, ".")}));
 }
 
-/* How many of the logs are in the feeds of that name: 0 unless that is half of the logs, or half of the feeds. */
+/* Counts the logs that are in the feeds of that name. Returns 0 unless they are half of the logs or of the feeds. */
 static size_t count_known_logs(const registry *r, ag_str name, ag_str_list logs)
 {
     ag_arena arena = {0};
@@ -195,10 +188,10 @@ static const ag_location *find_moved(const registry *r, const ag_location *here)
     AG_EACH (old, gone)
         if (here->birth && old->birth == here->birth && old->inode == here->inode)
             return old;
-    if (!gone.count || (!r->records && ag_source_is_remote(here->path.ptr)))
+    if (!gone.count || (!r->may_write && ag_source_traits_of(here->path.ptr).has_costly_requests))
         return NULL;
     log_names logs = {r->arena};
-    ag_source_list(here->path.ptr, add_log_name, &logs, &(ag_error){0}); /* the first scan reports a failure */
+    ag_source_list(here->path.ptr, add_log_name, &logs, &(ag_error){0}); /* The first scan reports a failure. */
     const ag_location *best = NULL;
     size_t best_count = 1;
     AG_EACH (old, gone) {
@@ -211,19 +204,20 @@ static const ag_location *find_moved(const registry *r, const ag_location *here)
     return best;
 }
 
-/* `unrecorded` holds the data directories that the paths lead to without the journal. */
+/* Without a record in the journal, a name is the path without its scheme. `unrecorded` holds the data directories that
+ * such names lead to. */
 static ag_str choose_name(const registry *r, const ag_location *here, subsets unrecorded)
 {
     AG_EACH (other, r->served)
         if (other->name.ptr && ag_str_eq(other->path, here->path))
             return other->name;
-    ag_str name = unrecorded_name(here->path);
+    ag_str name = ag_str_of(ag_source_without_scheme(here->path.ptr));
     AG_EACH (set, unrecorded)
         if (is_free(r, name) && has_name(set->names, name))
             return name;
     const ag_location *moved = find_moved(r, here);
     if (moved) {
-        if (r->records)
+        if (r->may_write)
             ag_log_message(AG_INFO, "%s has moved to %s, and keeps its savepoints and its feed", moved->path.ptr,
                            here->path.ptr);
         return moved->name;
@@ -312,7 +306,7 @@ static int64_t choose_set(const registry *r, ag_str_list names, ag_str_list unre
     return is_ours ? unrecorded : hash_names(r->arena, names);
 }
 
-/* Of the subsets' feeds, the longest: one that continues another is at least as long. */
+/* Finds the subset with the longest feed, since a feed that continues another is at least as long. */
 static const char *find_earlier(const registry *r, ag_str_list names)
 {
     const char *best = NULL;
@@ -341,7 +335,7 @@ static bool is_recorded(const registry *r, const ag_location *here)
     return false;
 }
 
-/* The log directory of those savepoints may be this one, after a move that nothing proves. */
+/* Savepoints that are not served may belong to one of our log directories, if it was moved without a trace. */
 static void report_stray_savepoints(const ag_source_entry *entry, void *context)
 {
     const registry *r = context;
@@ -358,7 +352,7 @@ static void report_stray_savepoints(const ag_source_entry *entry, void *context)
         const ag_location *location = slot->value;
         if (strcmp(home, home_of(r, location->name)) != 0)
             continue;
-        if (!ag_source_is_remote(location->path.ptr) && !has_gone(location->path))
+        if (ag_source_traits_of(location->path.ptr).is_file_system && !has_gone(location->path))
             return;
         owner = location->path.ptr;
     }
@@ -384,24 +378,24 @@ static void set_directories(const registry *r, ag_str_list unrecorded_names, ag_
             AG_APPEND(r->arena, options->former_directories, record->path.ptr);
 }
 
-void ag_choose_data_directories(ag_catalog_options *options, const char *root, bool records, ag_arena *arena)
+void ag_choose_data_directories(ag_catalog_options *options, const char *root, bool may_write, ag_arena *arena)
 {
-    registry r = {root, options->store_directory, arena, records};
+    registry r = {root, options->store_directory, arena, may_write};
     ag_str_list unrecorded_names = {0};
     AG_EACH (path, options->log_directories) {
-        ag_file_identity identity = ag_source_is_remote(*path) ? (ag_file_identity){0} : ag_file_identity_of(*path);
+        ag_file_identity identity = ag_file_identity_of(*path);
         ag_location here = {.path = with_main_scheme(arena, *path), .inode = identity.inode, .birth = identity.birth};
         AG_APPEND(arena, r.served, here);
-        AG_APPEND(arena, unrecorded_names, unrecorded_name(here.path));
+        AG_APPEND(arena, unrecorded_names, ag_str_of(ag_source_without_scheme(here.path.ptr)));
     }
     ag_error err = {0};
     ag_journal *journal = ag_journal_new(
-        root, "locations", (ag_journal_options){"locations 1", .is_durable = true, .visit = take_record, &r});
-    r.records = (records || ag_journal_exists(journal)) && ag_journal_lock(journal, &err) && records;
+        root, "locations", (ag_journal_options){"locations 1", .is_durable = true, .on_record = take_record, &r});
+    r.may_write = (may_write || ag_journal_exists(journal)) && ag_journal_lock(journal, &err) && may_write;
     index_history(&r);
     bool has_new = name_locations(&r, unrecorded_names);
     set_directories(&r, unrecorded_names, options);
-    if (r.records) {
+    if (r.may_write) {
         if (has_new)
             ag_source_list(root, report_stray_savepoints, &r, &(ag_error){0});
         AG_EACH (here, r.served)

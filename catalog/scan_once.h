@@ -1,4 +1,4 @@
-/* For a command that needs the listing and nothing else of a catalog. */
+/* Lists the logs once, for a command that needs no other part of a catalog. */
 #pragma once
 
 #include "catalog/listing/listing.h"

@@ -1,4 +1,4 @@
-#include "catalog/core/options.h"
+#include "catalog/config/resolve.h"
 
 #include <inttypes.h>
 #include <pwd.h>
@@ -7,17 +7,16 @@
 
 #include "base/files.h"
 #include "base/log.h"
-#include "base/map.h"
 #include "base/thread.h"
-#include "catalog/core/data_dirs.h"
-#include "source/source.h"
+#include "catalog/config/data_dirs.h"
+#include "source/traits.h"
 
 enum {
     DEFAULT_OPEN_STORES = 64,
-    DESCRIPTORS_PER_STORE = 16, /* a store takes a few; the rest are left for clients and replays */
+    DESCRIPTORS_PER_STORE = 16, /* A store takes a few. The rest are left for clients and replays. */
     DEFAULT_LIVE_REPLAYS = 16,
     DEFAULT_SCAN_INTERVAL = 1000,
-    DEFAULT_REMOTE_SCAN_INTERVAL = 10 * 1000, /* list requests cost money */
+    DEFAULT_REMOTE_SCAN_INTERVAL = 10 * 1000, /* List requests cost money. */
     DEFAULT_ABANDON_AFTER = 60 * 60 * 1000,
 };
 
@@ -63,11 +62,11 @@ static bool resolve_paths(ag_paths given, ag_arena *arena, ag_paths *paths, ag_e
     return true;
 }
 
-static bool choose_directories(ag_arena *arena, ag_catalog_options *options, bool records, ag_error *err)
+static bool choose_directories(ag_arena *arena, ag_catalog_options *options, bool may_write, ag_error *err)
 {
     const char *const directories[] = {options->store_directory, options->data_directory};
     for (size_t i = 0; i < AG_COUNT(directories); i++)
-        if (directories[i] && ag_source_is_remote(directories[i]))
+        if (directories[i] && !ag_source_traits_of(directories[i]).is_file_system)
             return ag_fail(err, AG_BAD_REQUEST, "--store and --data must be local directories: see --shared-store");
     options->store_directory = own(arena, options->store_directory);
     options->data_directory = own(arena, options->data_directory);
@@ -82,12 +81,12 @@ static bool choose_directories(ag_arena *arena, ag_catalog_options *options, boo
     const char *root = user_directory(arena, "XDG_DATA_HOME", ".local/share");
     options->data_directory = root ? root : options->store_directory;
     if (!options->single_log && options->log_directories.count)
-        ag_choose_data_directories(options, options->data_directory, records, arena);
+        ag_choose_data_directories(options, options->data_directory, may_write, arena);
     return true;
 }
 
 /* A command without --quota must not evict what a server with a larger quota keeps in the same directory. */
-static void choose_quota(ag_arena *arena, ag_catalog_options *options, bool records)
+static void choose_quota(ag_arena *arena, ag_catalog_options *options, bool may_write)
 {
     const char *path = ag_arena_printf(arena, "%s/quota", options->store_directory).ptr;
     ag_buf text = {0};
@@ -99,13 +98,13 @@ static void choose_quota(ag_arena *arena, ag_catalog_options *options, bool reco
     recorded = AG_MAX(recorded, DEFAULT_QUOTA);
     if (options->quota <= 0)
         options->quota = recorded;
-    if (records && AG_MAX(options->quota, DEFAULT_QUOTA) != recorded &&
+    if (may_write && AG_MAX(options->quota, DEFAULT_QUOTA) != recorded &&
         !(ag_make_directory(options->store_directory, &err) &&
           ag_replace_file(path, ag_arena_printf(arena, "%" PRId64 "\n", options->quota), &err)))
         ag_log_message(AG_WARNING, "other processes will not know of this quota: %s", err.message);
 }
 
-static int64_t usual_open_stores(void)
+static int64_t default_open_stores(void)
 {
     struct rlimit limit;
     if (getrlimit(RLIMIT_NOFILE, &limit))
@@ -113,28 +112,32 @@ static int64_t usual_open_stores(void)
     return (int64_t)AG_MIN(limit.rlim_cur / DESCRIPTORS_PER_STORE + 1, (rlim_t)DEFAULT_OPEN_STORES);
 }
 
-static void fall_back(int64_t *value, int64_t usual)
+static void set_default(int64_t *value, int64_t fallback)
 {
     if (*value <= 0)
-        *value = usual;
+        *value = fallback;
 }
 
-static bool resolve(const ag_catalog_options *given, bool records, ag_arena *arena, ag_catalog_options *options,
+static bool resolve(const ag_catalog_options *given, bool may_write, ag_arena *arena, ag_catalog_options *options,
                     ag_error *err)
 {
     *options = *given;
     options->single_log = own(arena, given->single_log);
-    fall_back(&options->open_stores, usual_open_stores());
-    fall_back(&options->live_replays, DEFAULT_LIVE_REPLAYS);
-    fall_back(&options->scan_interval,
-              ag_has_remote_logs(given) ? DEFAULT_REMOTE_SCAN_INTERVAL : DEFAULT_SCAN_INTERVAL);
-    fall_back(&options->abandon_after, DEFAULT_ABANDON_AFTER);
-    fall_back(&options->threads, ag_core_count());
+    AG_EACH (path, given->log_directories)
+        options->has_remote_logs |= ag_source_traits_of(*path).has_costly_requests;
+    if (given->single_log)
+        options->has_remote_logs = ag_source_traits_of(given->single_log).has_costly_requests;
+    set_default(&options->open_stores, default_open_stores());
+    set_default(&options->live_replays, DEFAULT_LIVE_REPLAYS);
+    set_default(&options->scan_interval,
+                options->has_remote_logs ? DEFAULT_REMOTE_SCAN_INTERVAL : DEFAULT_SCAN_INTERVAL);
+    set_default(&options->abandon_after, DEFAULT_ABANDON_AFTER);
+    set_default(&options->threads, ag_core_count());
     ag_paths paths = given->single_log ? (ag_paths){&options->single_log, 1} : given->log_directories;
     if (!resolve_paths(paths, arena, &options->log_directories, err) ||
-        !choose_directories(arena, options, records, err))
+        !choose_directories(arena, options, may_write, err))
         return false;
-    choose_quota(arena, options, records);
+    choose_quota(arena, options, may_write);
     return true;
 }
 
@@ -148,20 +151,4 @@ bool ag_catalog_options_commit(const ag_catalog_options *given, ag_arena *arena,
                                ag_error *err)
 {
     return resolve(given, !given->dry_run, arena, options, err);
-}
-
-bool ag_has_remote_logs(const ag_catalog_options *options)
-{
-    AG_EACH (path, options->log_directories)
-        if (ag_source_is_remote(*path))
-            return true;
-    return false;
-}
-
-uint64_t ag_log_directories_hash(const ag_catalog_options *options)
-{
-    uint64_t hash = options->recursive;
-    AG_EACH (path, options->log_directories)
-        hash = ag_stable_hash(ag_str_of(*path), hash);
-    return hash;
 }

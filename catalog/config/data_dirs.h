@@ -10,5 +10,5 @@
 #include "catalog/core/options.h"
 
 /* Sets data_directory, savepoint_homes, earlier_data_directory and former_directories from log_directories, in the
- * arena. Only if `records` does it change a file or send a request. */
-void ag_choose_data_directories(ag_catalog_options *options, const char *root, bool records, ag_arena *arena);
+ * arena. Unless `may_write`, it changes no file and sends no request. */
+void ag_choose_data_directories(ag_catalog_options *options, const char *root, bool may_write, ag_arena *arena);

@@ -1,0 +1,51 @@
+/* The listing's records, as readers see them. They never change. */
+#pragma once
+
+#include "catalog/savepoint/directory.h"
+#include "schemas/listing.h"
+
+typedef struct {
+    ag_str id;
+    int64_t end_time; /* This is the newest attempt's end, or -1 if that attempt is not complete. */
+    size_t attempt_count, log_count;
+    bool is_in_view, is_retired; /* These are private to views.c. */
+    /* The attempts come first, newest first. Duplicate logs of the same attempts follow. */
+    const ag_listed_log *logs[];
+} ag_listed_app;
+
+/* All applications at one moment, in Spark's order: by end time and then by id, both descending. */
+typedef struct {
+    const ag_listed_app **items;
+    size_t count;
+    uint64_t version;             /* This rises with every change. */
+    uint64_t complete_version;    /* This rises only when a complete log is added. */
+    bool is_partial;              /* The first scan is still going on. */
+    const ag_listed_app **by_job; /* This is the index for ag_earlier_runs. It covers the whole listing. */
+    size_t by_job_count;
+} ag_view;
+
+typedef struct {
+    const ag_listed_app **items;
+    size_t count;
+} ag_job_runs;
+
+/* Returns the applications of a job that started before a time, newest first, by two binary searches. An application
+ * counts with its newest attempt, logs[0]. They include those that a caller may not view. An absent job has none. */
+ag_job_runs ag_earlier_runs(const ag_view *view, ag_str job, int64_t before);
+
+static inline bool ag_same_attempt_id(ag_str a, ag_str b)
+{
+    return !a.ptr == !b.ptr && ag_str_eq(a, b);
+}
+
+/* Complete as Spark has it: the log has its final name and an end event. */
+static inline bool ag_log_is_complete(const ag_listed_log *log)
+{
+    return !log->in_progress && log->summary.end_time != AG_NONE;
+}
+
+/* Whether the log is a savepoint's copy. */
+static inline bool ag_log_is_saved(const ag_listed_log *log)
+{
+    return ag_str_ends(log->path, AG_SAVED_LOG_SUFFIX);
+}
