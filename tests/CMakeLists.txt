@@ -16,7 +16,7 @@ foreach(source IN LISTS programs)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_SOURCE_DIR})
 endforeach()
 
-# test_scarcity.py compiles this for itself. The target tells clang-tidy how to read it.
-add_library(scarcity OBJECT EXCLUDE_FROM_ALL e2e/server/scarcity.c)
+# harness/faults.py compiles this for itself. The target tells clang-tidy how to read it.
+add_library(faults OBJECT EXCLUDE_FROM_ALL harness/faults.c)
 
 add_subdirectory(fuzz)

@@ -1,10 +1,12 @@
+"""The fixtures of the end-to-end tests, and the rule that no test is left out in silence."""
+
 from __future__ import annotations
 
 import contextlib
 import itertools
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +14,42 @@ import pytest
 
 from tests.harness.events import App, Log, Replay
 from tests.harness.failing import Diagnose, diagnosis_of, grow_old
+from tests.harness.faults import Faults, compile_library
 from tests.harness.launcher import is_ambient
+from tests.harness.machine import HAS_SANITIZER
 from tests.harness.minio import Minio, running_minio
 from tests.harness.object_store import Bucket
 from tests.harness.proxy import Proxy
 from tests.harness.services import find_minio
 from tests.harness.spark_install import Spark, find_spark
 from tests.harness.support import SAMPLE_IDS, SAMPLES, WIDE_TASKS, Serve, Server, log_bytes, write_log, write_wide_log
+from tests.harness.webhdfs import StandIn
+
+
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    if HAS_SANITIZER:
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("plain_build")])
+        items[:] = [item for item in items if not item.get_closest_marker("plain_build")]
+
+
+def pytest_terminal_summary(terminalreporter: Any) -> None:
+    if HAS_SANITIZER:
+        terminalreporter.line("Tests marked plain_build cannot run under a sanitizer. tools/test runs them without.")
+
+
+def _fail_a_skip_in_ci(report: pytest.TestReport | pytest.CollectReport) -> None:
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"CI must run every test: {report.longrepr}"
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_runtest_makereport() -> Generator[None, Any, None]:
+    _fail_a_skip_in_ci((yield).get_result())
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_make_collect_report() -> Generator[None, Any, None]:
+    _fail_a_skip_in_ci((yield).get_result())
 
 
 @pytest.fixture(autouse=True)
@@ -88,6 +119,24 @@ def samples(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
 def wide_logs(tmp_path_factory: pytest.TempPathFactory) -> Path:
     """A directory with app-wide, whose task list is far larger than any socket's buffers."""
     return write_wide_log(tmp_path_factory.mktemp("wide") / "app-wide", WIDE_TASKS).parent
+
+
+@pytest.fixture(scope="session")
+def fault_library(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    return compile_library(tmp_path_factory.mktemp("faults"))
+
+
+@pytest.fixture
+def faults(fault_library: Path, tmp_path: Path) -> Faults:
+    return Faults(fault_library, tmp_path / "faults")
+
+
+@pytest.fixture
+def cluster(logs: Path) -> Iterator[StandIn]:
+    made = StandIn(logs)
+    yield made
+    for server in made.name_node, made.data_node, made.disk:
+        server.close()
 
 
 @pytest.fixture(scope="session")

@@ -10,9 +10,9 @@ from typing import Any
 
 import yaml
 
-from tests.e2e.replay.test_streaming import report, started
-from tests.e2e.server.test_openapi import paths_for, query_for
 from tests.harness.events import Log
+from tests.harness.routes import paths_for, query_for
+from tests.harness.streaming import report, started
 from tests.harness.support import SAMPLE_IDS, Server, log_bytes
 
 ARROW = "application/vnd.apache.arrow.stream"

@@ -71,6 +71,15 @@ def put_runs(directory: Path, count: int, first: int = 0) -> list[str]:
     return ids
 
 
+def put_endless_run(directory: Path, app_id: str, wide_logs: Path) -> None:
+    """Writes a rolling log whose replay is far too long to end within a test. Its parts are links to one file."""
+    lines = (wide_logs / "app-wide").read_bytes().splitlines(keepends=True)
+    tasks = put(directory.parent / f"tasks-of-{app_id}", b"".join(line for line in lines if b'"Task Info"' in line))
+    first = put(directory / f"eventlog_v2_{app_id}/events_1_{app_id}", log_bytes(run_events(app_id, duration=None)))
+    for index in range(2, 1000):
+        os.link(tasks, first.with_name(f"events_{index}_{app_id}"))
+
+
 def append(path: Path, content: bytes) -> None:
     with path.open("ab") as file:
         file.write(content)

@@ -21,6 +21,7 @@ from tests.harness.launcher import wait_until as wait_until
 SAMPLES = ROOT / "samples"
 SAMPLE_IDS = ("app-connect", "app-etl", "app-failures", "app-streaming", "app-thrift", "app-tiny")
 WIDE_TASKS = 10_000
+ALL_TASKS = "applications/app-wide/stages/0/0/taskList?length=2147483647"
 
 Event = dict[str, Any]
 
@@ -105,6 +106,17 @@ def write_log(path: Path, events: Iterable[Event]) -> Path:
     draft = path.with_name(f".{path.name}")
     draft.write_bytes(log_bytes(events))
     return draft.replace(path)
+
+
+def zstd(data: bytes) -> bytes:
+    return subprocess.run(["zstd", "-c"], input=data, capture_output=True, check=True).stdout
+
+
+def write_around(path: Path, *frames: bytes) -> Path:
+    """The smallest sample, with these frames before its last event."""
+    events = tiny_events()
+    path.write_bytes(b"".join([zstd(log_bytes(events[:-1])), *frames, zstd(b"\n" + log_bytes(events[-1:]))]))
+    return path
 
 
 def write_wide_log(path: Path, tasks: int) -> Path:

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from tests.harness.guarded import BEHIND_PROXY
+from tests.harness.machine import require_ipv6
 from tests.harness.support import PATIENCE_SECONDS, SAMPLES, Serve, Server, run
 
 LISTING = "/api/v1/applications"
@@ -107,11 +108,8 @@ def test_with_identities_names_are_checked_only_on_request(serve: Serve, logs: P
 
 @pytest.mark.parametrize(("bind", "through"), [("0.0.0.0", "127.0.0.2"), ("::", "127.0.0.1"), ("::", "::1")])
 def test_a_server_on_every_address_is_guarded_on_loopback(serve: Serve, logs: Path, bind: str, through: str) -> None:
-    try:
-        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
-    except OSError:
-        if bind == "::":
-            pytest.skip("this machine has no IPv6")
+    if bind == "::":
+        require_ipv6()
     server = serve(logs, "--bind", bind)
     server.host = through
     assert statuses(server, "localhost", "rebound.example") == [200, 403]

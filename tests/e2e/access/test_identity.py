@@ -19,6 +19,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec, ed25519, rsa
 
 from tests.harness.guarded import BEHIND_PROXY, write_run
+from tests.harness.machine import require_ipv6
 from tests.harness.support import SAMPLES, Reply, Serve, Server, run
 
 SECRET = "a shared secret of at least thirty-two bytes"
@@ -253,10 +254,7 @@ def test_the_header_counts_only_from_a_trusted_address(serve: Serve, logs: Path)
 
 @pytest.mark.parametrize(("trusted", "statuses"), [("127.0.0.0/8", [200, 401]), ("::/127", [401, 200])])
 def test_ranges_work_on_a_socket_for_both_families(serve: Serve, logs: Path, trusted: str, statuses: list[int]) -> None:
-    try:
-        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
-    except OSError:
-        pytest.skip("this machine has no IPv6")
+    require_ipv6()
     server = serve(logs, "--bind", "::", "--user-header", "X-User", "--trusted-proxy", trusted)
     assert [from_address(server, address, ("X-User", "olga")) for address in ("127.0.0.1", "::1")] == statuses
 

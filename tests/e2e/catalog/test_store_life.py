@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import contextlib
-import ctypes
+import http.client
 import os
 import random
 import shutil
 import stat
-import subprocess
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
@@ -17,7 +15,11 @@ from pathlib import Path
 
 import pytest
 
+from tests.harness.faults import Faults
+from tests.harness.launcher import HttpServer, ServerError, serve_command
+from tests.harness.machine import fill, serve_on_small_disk
 from tests.harness.runs import (
+    NO_SCANS,
     QUICK_SCANS,
     drafts,
     flip_byte,
@@ -25,6 +27,7 @@ from tests.harness.runs import (
     job_count,
     json_lines,
     put,
+    put_endless_run,
     put_run,
     put_runs,
     reindex,
@@ -36,7 +39,17 @@ from tests.harness.runs import (
     stored,
     table_file,
 )
-from tests.harness.support import SAMPLE_IDS, SAMPLES, WIDE_TASKS, Serve, Server, log_bytes, run, wait_until
+from tests.harness.services import reserve_port
+from tests.harness.support import (
+    PATIENCE_SECONDS,
+    SAMPLES,
+    WIDE_TASKS,
+    Serve,
+    Server,
+    log_bytes,
+    run,
+    wait_until,
+)
 
 DETAILS = "applications/app-etl/stages?details=true"
 
@@ -52,13 +65,9 @@ def test_concurrent_requests_share_one_replay(serve: Serve, wide_logs: Path) -> 
 def test_a_stored_application_answers_while_cold_ones_queue(serve: Serve, logs: Path, wide_logs: Path) -> None:
     put_run(logs, "app-small")
     reindex(logs, logs.parent / "store")
-    lines = (wide_logs / "app-wide").read_bytes().splitlines(keepends=True)
-    tasks = put(logs.parent / "tasks", b"".join(line for line in lines if b'"Task Info"' in line))
     cold = [f"app-w{number:03}" for number in range(3)]
-    for app in cold:  # each far too long to end within the test
-        first = put(logs / f"eventlog_v2_{app}/events_1_{app}", log_bytes(run_events(app, duration=None)))
-        for index in range(2, 1000):
-            os.link(tasks, first.with_name(f"events_{index}_{app}"))
+    for app in cold:
+        put_endless_run(logs, app, wide_logs)
     server = scanned(serve(logs, "--threads", 1))
     assert {server.json(f"applications/{app}/replay")["state"] for app in cold} == {"queued"}
     assert job_count(server, "app-small") == 1
@@ -193,30 +202,6 @@ def test_open_stores_and_descriptors_stay_bounded(serve: Serve, logs: Path, stor
     wait_until(lambda: open_stores() == set(ids[-3:]))
 
 
-def serve_on_small_disk(serve: Serve, logs: Path, store: Path) -> tuple[Server, Path]:
-    """The store directory is a file system of 2 MB that only the server has. Returns our way into it."""
-    user, group, libc = os.getuid(), os.getgid(), ctypes.CDLL(None)
-
-    def mount() -> None:
-        assert libc.unshare(0x10000000 | 0x00020000) == 0  # new user and mount namespaces
-        for name, text in ("setgroups", "deny"), ("uid_map", f"0 {user} 1"), ("gid_map", f"0 {group} 1"):
-            Path("/proc/self", name).write_text(text)
-        assert libc.mount(b"none", bytes(store), b"tmpfs", 0, b"size=2m") == 0
-
-    store.mkdir()
-    try:
-        server = serve(logs, *QUICK_SCANS, preexec_fn=mount)
-    except subprocess.SubprocessError:
-        pytest.skip("this system does not let a user mount a file system")
-    return scanned(server), Path(f"/proc/{server.process.pid}/root{store}")
-
-
-def fill(path: Path) -> None:
-    with contextlib.suppress(OSError), path.open("wb", buffering=0) as file:
-        while True:
-            file.write(bytes(4096))
-
-
 @pytest.mark.parametrize("suffix", ["", ".inprogress"])
 def test_a_full_disk_gives_507_and_then_recovers(serve: Serve, logs: Path, store: Path, suffix: str) -> None:
     server, disk = serve_on_small_disk(serve, logs, store)
@@ -241,22 +226,37 @@ def test_a_full_disk_is_first_met_by_evicting(serve: Serve, logs: Path, store: P
     assert old[0] not in stored(disk)
 
 
-def test_a_kill_at_any_moment_leaves_nothing_wrong(serve: Serve, store: Path, samples: Server, logs: Path) -> None:
-    shutil.copytree(SAMPLES, logs, dirs_exist_ok=True)
-    chance = random.Random(9)
-    for _ in range(12):
-        server = serve(logs)
-        os.utime(logs / "app-tiny")  # so that a store is also replaced
-        for app in SAMPLE_IDS:
-            server.json(f"applications/{app}/replay")
-        time.sleep(chance.random() * 0.04)
-        server.kill()
-        assert run("store", "verify", "--store", store).returncode == 0
-    (store / "drafts/draft-0123456789abcdef").mkdir()
-    server = serve(logs)
-    for route in (f"applications/{app}/stages?details=true" for app in SAMPLE_IDS):
-        assert server.json(route) == samples.json(route)
-    wait_until(lambda: not drafts(store), "the sweep")
+@pytest.mark.parametrize("is_outdated", [False, True], ids=["first store", "replaced store"])
+def test_a_kill_at_any_write_leaves_nothing_wrong(
+    faults: Faults, samples: Server, logs: Path, tmp_path: Path, is_outdated: bool
+) -> None:
+    home, port, route = tmp_path / "home", reserve_port(), "applications/app-failures/stages?details=true"
+    words = [logs, "--store", home / "store", "--data", home / "data", *NO_SCANS]
+    home.mkdir()
+    log = Path(shutil.copy2(SAMPLES / "app-failures.lz4", logs))
+    if is_outdated:
+        reindex(logs, home / "store", "--data", home / "data")
+        os.utime(log, (log.stat().st_mtime - 1,) * 2)
+    expected, left_drafts = samples.get_ok(route).body, []
+
+    def replay_and_stop() -> int:
+        with HttpServer(serve_command(words, port), tmp_path / "killed.log", port, env=faults.env) as server:
+            with contextlib.suppress(ServerError, ConnectionError, http.client.IncompleteRead):  # The status tells.
+                server.wait_for_output("listening on")
+                assert server.get(route).body == expected
+            server.process.terminate()
+            return server.process.wait(PATIENCE_SECONDS)
+
+    def check() -> None:
+        left_drafts.extend(drafts(home / "store"))
+        assert not stored(home / "store") or run("store", "verify", "--store", home / "store").returncode == 0
+        with Server(words, tmp_path / "next.log") as server:
+            assert server.get_ok(route).body == expected
+            assert (server.listed(), len(server.json("feed")["items"]) > 0) == (["app-failures"], True)
+            wait_until(lambda: not drafts(home / "store"), "the sweep")
+
+    assert faults.kill_at_every_change(home, replay_and_stop, check) >= {"write", "rename"}
+    assert left_drafts
 
 
 def test_a_server_and_reindex_share_a_store_directory(serve: Serve, logs: Path, store: Path) -> None:

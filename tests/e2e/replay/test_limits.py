@@ -10,10 +10,9 @@ from pathlib import Path
 import pytest
 
 from tests.harness.events import Log, stage_info
-from tests.harness.support import AFTERGLOW, PATIENCE_SECONDS, log_bytes, tiny_events, write_log
-
-MIB = 1 << 20
-HAS_SANITIZER = b"san_init" in AFTERGLOW.read_bytes()  # which reserves terabytes
+from tests.harness.machine import HAS_SANITIZER
+from tests.harness.programs import MIB
+from tests.harness.support import AFTERGLOW, PATIENCE_SECONDS, log_bytes, tiny_events, write_around, write_log, zstd
 
 
 def cap_memory():
@@ -31,17 +30,6 @@ def get(log: Path, route: str, most_mib: int) -> tuple[int, str, str]:
         ).returncode
     assert HAS_SANITIZER or int((log.parent / "peak").read_text()) < most_mib << 10
     return status, (log.parent / "out").read_text(), (log.parent / "err").read_text()
-
-
-def zstd(data: bytes) -> bytes:
-    return subprocess.run(["zstd", "-c"], input=data, capture_output=True, check=True).stdout
-
-
-def write_around(path: Path, *frames: bytes) -> Path:
-    """The smallest sample, with these frames before its last event."""
-    events = tiny_events()
-    path.write_bytes(b"".join([zstd(log_bytes(events[:-1])), *frames, zstd(b"\n" + log_bytes(events[-1:]))]))
-    return path
 
 
 def problems(log: Path, most_mib: int) -> list[str]:
@@ -156,7 +144,7 @@ def write_stage_of(path: Path, tasks: int) -> Path:
     return path
 
 
-@pytest.mark.skipif(HAS_SANITIZER, reason="it is about memory")
+@pytest.mark.plain_build
 def test_findings_do_not_hold_the_tasks_of_a_large_stage(logs):
     _, out, _ = get(write_stage_of(logs / "wide", 2_000_000), "diagnosis", 110)
     (finding,) = (each for each in json.loads(out)["findings"] if each["kind"] == "stragglers")

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import json
 import subprocess
-from datetime import UTC, datetime
 from typing import Any
 
 import pytest
 
-from tests.harness.events import App, Log, Replay, column, pick, sample_events
+from tests.harness.events import App, Replay, column, pick, sample_events
 from tests.harness.spark_install import Spark
+from tests.harness.streaming import STREAM, report, started
 from tests.harness.support import Event, Server, events_named
 
-STREAM = "org.apache.spark.sql.streaming.StreamingQueryListener$"
 RUN = "streaming-queries/run"
 RATES = "inputRowsPerSecond processedRowsPerSecond"
 
@@ -21,22 +20,6 @@ RATES = "inputRowsPerSecond processedRowsPerSecond"
 @pytest.fixture
 def streaming(samples: Server) -> App:
     return App(samples, "app-streaming")
-
-
-def stamped(log: Log) -> Event:
-    time = datetime.fromtimestamp(log.time / 1000, UTC).isoformat(timespec="milliseconds")
-    return {"id": "query", "runId": "run", "timestamp": time.replace("+00:00", "Z")}
-
-
-def started() -> Log:
-    log = Log()
-    log.add(f"{STREAM}QueryStartedEvent", stamped(log))
-    return log
-
-
-def report(log: Log, batch: int, *sources: Event, phase: str = "addBatch", **more: Any) -> None:
-    progress = {**stamped(log), "batchId": batch, "durationMs": {phase: 1, "triggerExecution": 5}, "sources": sources}
-    log.add(f"{STREAM}QueryProgressEvent", {"progress": {**progress, **more}})
 
 
 def events_by_run() -> dict[str, list[Event]]:

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import hashlib
 import os
-import random
 import resource
 import shutil
 import signal
 import subprocess
-import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -18,8 +16,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.e2e.catalog.test_store_life import fill, serve_on_small_disk
 from tests.harness.acting import admin_of, directory_of, files_under, shell
+from tests.harness.faults import Faults
+from tests.harness.machine import fill, serve_on_small_disk
 from tests.harness.runs import NO_SCANS, QUICK_SCANS, flip_byte, json_lines, put, put_run, scanned, stored
 from tests.harness.support import AFTERGLOW, SAMPLES, Serve, log_bytes, run, tiny_events, wait_until
 
@@ -164,23 +163,36 @@ def test_what_a_crash_leaves_is_unseen_and_then_cleared(serve: Serve, logs: Path
     wait_until(lambda: not drafts(data), "the sweep")
 
 
-def test_a_kill_at_any_moment_leaves_every_savepoint_whole(logs: Path, tmp_path: Path) -> None:
+@pytest.mark.parametrize(
+    ("verb", "changes"), [("trigger", {"write", "rename"}), ("restore", {"symlink"}), ("dispose", {"rename", "remove"})]
+)
+def test_a_kill_at_any_write_leaves_every_savepoint_whole(
+    faults: Faults, logs: Path, tmp_path: Path, verb: str, changes: set[str]
+) -> None:
     shutil.copytree(SAMPLES / "eventlog_v2_app-etl", logs / "eventlog_v2_app-etl")
-    where = [str(logs), "--app=app-etl", f"--data={tmp_path / 'data'}"]
-    chance = random.Random(4)
-    for verb in "trigger", "restore", "dispose":
-        for turn in range(8):
-            (made,) = shell("trigger", *where)
-            words = ["savepoint", verb, *where, *([] if verb == "trigger" else [f"--id={made['id']}"])]
-            start = time.monotonic()
-            with subprocess.Popen([AFTERGLOW, *words], stdout=subprocess.DEVNULL) as process:
-                if not turn:  # the first runs to its end, and tells how long that takes
-                    assert process.wait() == 0
-                    whole = time.monotonic() - start
-                time.sleep(chance.uniform(0.4, 1) * whole)
-                process.kill()
-        assert all(link.exists() for link in tmp_path.glob("data/savepoints/restored/*"))
-    assert len(shell("verify", *where)) >= 17
+    home = tmp_path / "home"
+    where = [logs, "--app=app-etl", "--data", home / "data", "--store", home / "store"]
+    kept, chosen = (shell("trigger", *where)[0]["id"] for _ in range(2))
+    shell("restore", *where, "--id", chosen if verb == "dispose" else kept)
+    words = [verb, *where, *([] if verb == "trigger" else ["--id", chosen])]
+    # The states of `kept`, of `chosen` and of any new one: from before the command to after it.
+    allowed = {
+        "trigger": [("restored", "saved"), ("restored", "saved", "saved")],
+        "restore": [("restored", "saved"), ("saved", "restored")],
+        "dispose": [("saved", "restored"), ("saved", "saved"), ("saved", None)],
+    }[verb]
+    seen = []
+
+    def check() -> None:
+        states = {each["id"]: each["state"] for each in shell("verify", *where)}
+        seen.append((states.pop(kept), states.pop(chosen, None), *states.values()))
+        assert seen[-1] in allowed
+        assert all(link.exists() for link in home.glob("data/savepoints/restored/*"))
+        assert shell("trigger", *where) and not drafts(home / "data")
+
+    hit = faults.kill_at_every_change(home, lambda: run("savepoint", *words, env=faults.env).returncode, check)
+    assert hit >= changes
+    assert (seen[0], seen[-1]) == (allowed[0], allowed[-1])
 
 
 def test_a_full_disk_gives_507_and_costs_no_savepoint(serve: Serve, logs: Path, store: Path, tmp_path: Path) -> None:
@@ -236,5 +248,5 @@ def test_a_stop_breaks_off_a_long_copy_and_a_start_spares_it(serve: Serve, logs:
         scanned(serve(tmp_path / "none", "--data", data)).stop()
         assert copy.exists()
         admin.server.stop()
-        assert asked.exception() or asked.result().status == 503
+        assert asked.result().status == 503
     assert (drafts(data), shell("list", "--data", data)) == ([], [])

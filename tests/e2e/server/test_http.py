@@ -13,15 +13,25 @@ import signal
 import socket
 import struct
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
 
-from tests.harness.launcher import T
-from tests.harness.support import PATIENCE_SECONDS, SAMPLES, WIDE_TASKS, Reply, Serve, Server, run, wait_until
+from tests.harness.machine import require_ipv6
+from tests.harness.runs import put_endless_run, state
+from tests.harness.support import (
+    ALL_TASKS,
+    PATIENCE_SECONDS,
+    SAMPLES,
+    WIDE_TASKS,
+    Reply,
+    Serve,
+    Server,
+    run,
+    wait_until,
+)
 
-ALL_TASKS = "applications/app-wide/stages/0/0/taskList?length=2147483647"
 MORE_THAN_THE_WORKERS = max(len(os.sched_getaffinity(0)), 4) + 4
 
 
@@ -279,47 +289,38 @@ def test_stalled_readers_hold_up_nobody_and_can_go_on(wide: Server) -> None:
         assert all(reader.read() == whole for reader in readers)
 
 
-def until_in_time(attempt: Callable[[], T]) -> T:
-    """A busy machine can hold this process up past a short --client-timeout, and the server rightly drops it."""
-
-    def outcome() -> T | None:
-        with contextlib.suppress(ConnectionError, http.client.IncompleteRead):
-            return attempt()
-        return None
-
-    return wait_until(outcome, "a reply that is not cut")
-
-
-def test_stalled_readers_cost_little_memory_and_are_dropped(serve: Serve, wide_logs: Path) -> None:
+def test_stalled_readers_cost_little_memory_and_are_dropped(serve: Serve, wide_logs: Path, wide: Server) -> None:
+    size = len(wide.get(ALL_TASKS).body)
     server = serve(wide_logs, "--client-timeout", "1s")
     idle = server.sockets()
-    size = len(until_in_time(lambda: server.get(ALL_TASKS).body))
+    server.get_ok("applications/app-wide/jobs")
     before = server.memory("VmHWM")
-    with contextlib.ExitStack() as stack:
-        readers = until_in_time(lambda: stack.enter_context(stalled_readers(server, 12)))
+    with stalled_readers(server, 12) as readers:
         wait_until(lambda: server.sockets() == idle, "the readers to be dropped")
-        if "libtsan" not in Path(f"/proc/{server.process.pid}/maps").read_text():  # it takes 25 MB for each thread
+        if "libtsan" not in Path(f"/proc/{server.process.pid}/maps").read_text():  # It takes 25 MB for each thread.
             assert server.memory("VmHWM") - before < size * len(readers) / 2
         with pytest.raises(http.client.IncompleteRead):
             readers[0].read()
 
 
-def test_the_timeout_spares_a_steady_reader_but_not_an_idle_client(serve: Serve, wide_logs: Path) -> None:
-    server = serve(wide_logs, "--client-timeout", "1s")
-    whole = until_in_time(lambda: server.get(ALL_TASKS).body)
-
-    def read_for_longer_than_the_timeout() -> bytes:
-        with send(server, request(ALL_TASKS)) as client:
-            response, pieces = begin_reply(client), []
-            while piece := response.read(len(whole) // 20):
-                pieces.append(piece)
-                time.sleep(0.08)
-            assert is_dropped(client)
-        return b"".join(pieces)
-
+def test_the_timeout_spares_a_steady_reader_but_not_an_idle_client(serve: Serve, wide_logs: Path, wide: Server) -> None:
+    whole = wide.get(ALL_TASKS).body
+    assert len(whole) * 15 // 40 > 5 << 20  # What is left after the slow pieces is more than the sockets hold.
+    server = serve(wide_logs, "--client-timeout", "2s")
     with send(server) as silent, send(server, b"GET /api/v1/vers") as halting:
-        assert until_in_time(read_for_longer_than_the_timeout) == whole
+        with send(server, request(ALL_TASKS)) as steady:
+            steady.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1 << 17)
+            response, pieces = begin_reply(steady), []
+            while piece := response.read(len(whole) // 40):
+                pieces.append(piece)
+                time.sleep(0.1 if len(pieces) <= 25 else 0)
+        assert b"".join(pieces) == whole
         assert is_dropped(silent) and is_dropped(halting)
+
+
+def test_the_timeout_drops_a_client_that_is_idle_after_its_reply(serve: Serve, logs: Path) -> None:
+    with send(serve(logs, "--client-timeout", "1s"), request("version")) as client:
+        assert begin_reply(client).read() and is_dropped(client)
 
 
 @pytest.mark.parametrize("route", ["version", ALL_TASKS])
@@ -389,12 +390,14 @@ def test_a_second_signal_ends_the_grace(serve: Serve, wide_logs: Path) -> None:
         assert server.process.wait(PATIENCE_SECONDS) == -signal.SIGTERM
 
 
-def test_a_stop_answers_those_who_wait_for_a_replay(serve: Serve, wide_logs: Path, tmp_path: Path) -> None:
-    server = serve(wide_logs, "--store", tmp_path / "cold", "--stop-grace", "0s")
-    with send(server, request("applications/app-wide/jobs")) as client:
-        server.get("version")  # by now the server has read the first request
+def test_a_stop_answers_those_who_wait_for_a_replay(serve: Serve, logs: Path, wide_logs: Path, tmp_path: Path) -> None:
+    put_endless_run(logs, "app-endless", wide_logs)
+    server = serve(logs, "--store", tmp_path / "cold", "--stop-grace", "0s")
+    assert state(server, "app-endless") == "notStarted"
+    with send(server, request("applications/app-endless/jobs")) as client:
+        wait_until(lambda: state(server, "app-endless") == "replaying", "the request to start the replay")
         server.stop()
-        assert begin_reply(client).status in (200, 503)
+        assert begin_reply(client).status == 503
 
 
 def test_the_default_address_is_loopback(samples: Server) -> None:
@@ -403,10 +406,7 @@ def test_the_default_address_is_loopback(samples: Server) -> None:
 
 @pytest.mark.parametrize("address", ["::1", "[::1]"])
 def test_it_listens_on_ipv6(serve: Serve, logs: Path, address: str) -> None:
-    try:
-        socket.create_server(("::1", 0), family=socket.AF_INET6).close()
-    except OSError:
-        pytest.skip("this machine has no IPv6")
+    require_ipv6()
     server = serve(logs, "--bind", address)
     assert (server.host, server.get("version").status) == ("::1", 200)
 

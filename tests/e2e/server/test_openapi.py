@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
-import functools
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, urlencode
 
 import jsonschema
 import pytest
 import yaml
 
+from tests.harness.routes import paths_for, query_for
 from tests.harness.support import ROOT, SAMPLE_IDS, SAMPLES, Server, first_event, tiny_events, write_log
 
 TEXT = (ROOT / "schemas/openapi.yaml").read_text()
 DOCUMENT = yaml.load(TEXT, yaml.CSafeLoader)
 OPERATIONS = {path: item["get"] for path, item in DOCUMENT["paths"].items() if "get" in item}
-KNOWN_VALUES = {"appId": list(SAMPLE_IDS), "attemptId": ["1"], "batchId": ["0", "1"], "taskId": ["0"], "text": ["1"]}
-KNOWN_QUERIES = {"/compare": {"before": "app-tiny", "after": "app-etl"}, "/fleet": {"name": "Nightly revenue"}}
-FIELD_OF = {"stageAttemptId": "attemptId"}  # where a listed record has another name for a placeholder; else "id"
 
 
 def write_as_attempt(logs: Path, app_id: str) -> None:
@@ -42,43 +38,6 @@ def attempts(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
         write_as_attempt(home / "logs", app_id)
     with Server([home / "logs", "--store", home / "store", "--data", home / "data"], home / "server.log") as server:
         yield server.wait_until_listed(*SAMPLE_IDS)
-
-
-@functools.cache
-def values_for(server: Server, name: str, parent: str) -> list[Any]:
-    """What a client could put for `name` below a path, learnt from the records that the path lists."""
-    if name in KNOWN_VALUES:
-        return KNOWN_VALUES[name]
-    reply = server.get(f"/api/v1{parent}")
-    records = reply.json() if reply.status == 200 else []
-    if not records:
-        return []
-    return [record.get(name, record.get(FIELD_OF.get(name, "id"))) for record in (records[0], records[-1])]
-
-
-def paths_for(server: Server, template: str) -> Iterator[str]:
-    if not (found := re.search(r"/\{(\w+)\}", template)):
-        yield template
-        return
-    parent = template[: found.start()]
-    for value in dict.fromkeys(values_for(server, found[1], parent)):
-        yield from paths_for(server, f"{parent}/{quote(str(value), safe='')}{template[found.end() :]}")
-
-
-def query_for(server: Server, path: str, operation: Any) -> str:
-    """The required parameters, and every flag on, which gives the fullest answer."""
-    query: dict[str, Any] = {}
-    for parameter in operation.get("parameters", []):
-        name, schema = parameter["name"], parameter["schema"]
-        if schema["type"] == "boolean" and name != "schemaOnly":
-            query[name] = "true"
-        elif parameter["in"] == "path" or not parameter.get("required"):
-            continue
-        elif schema["type"] == "integer":
-            query[name] = 1
-        else:
-            query[name] = (schema.get("enum") or values_for(server, name, path.rpartition("/")[0]) or ["none"])[0]
-    return urlencode(query | KNOWN_QUERIES.get(path, {}))
 
 
 def thinned(value: Any) -> Any:

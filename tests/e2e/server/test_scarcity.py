@@ -15,14 +15,13 @@ from pathlib import Path
 
 import pytest
 
-from tests.e2e.remote.test_webhdfs import cluster  # noqa: F401
-from tests.e2e.replay.test_limits import HAS_SANITIZER, MIB, write_around, zstd
-from tests.e2e.server.test_http import ALL_TASKS
-from tests.e2e.server.test_tls import FILES, trusting
 from tests.harness.acting import admin_of, directory_of, unzipped
+from tests.harness.certificates import FILES, trusting
 from tests.harness.launcher import ServerError
+from tests.harness.programs import MIB
 from tests.harness.support import (
     AFTERGLOW,
+    ALL_TASKS,
     SAMPLES,
     WIDE_TASKS,
     Server,
@@ -30,45 +29,12 @@ from tests.harness.support import (
     run,
     tiny_events,
     wait_until,
+    write_around,
     write_log,
+    zstd,
 )
 
 DOWNLOAD = "applications/app-big/logs"
-needs_plain_build = pytest.mark.skipif(HAS_SANITIZER, reason="a sanitizer needs its own preload and address space")
-
-
-class Scarcity:
-    """Steers scarcity.c, in each afterglow that is given `env`."""
-
-    def __init__(self, library, directory):
-        self.directory = directory
-        self.env = {**os.environ, "LD_PRELOAD": str(library), "SCARCITY": str(directory)}
-
-    def allow_threads(self, count):
-        (self.directory / "next").symlink_to(str(count))
-        (self.directory / "next").replace(self.directory / "threads")
-
-    @contextlib.contextmanager
-    def failing(self, function):
-        (self.directory / function).touch()
-        yield
-        (self.directory / function).unlink()
-
-
-@pytest.fixture(scope="module")
-def library(tmp_path_factory):
-    if HAS_SANITIZER:
-        pytest.skip("a sanitizer must be the first library")
-    path = tmp_path_factory.mktemp("scarcity") / "scarcity.so"
-    source = Path(__file__).with_name("scarcity.c")
-    subprocess.run(["cc", "-D_GNU_SOURCE", "-shared", "-fPIC", "-o", path, source], check=True)
-    return path
-
-
-@pytest.fixture
-def scarcity(library, tmp_path):
-    (tmp_path / "scarcity").mkdir()
-    return Scarcity(library, tmp_path / "scarcity")
 
 
 @pytest.fixture
@@ -116,16 +82,16 @@ def test_stalled_downloads_hold_no_thread_and_can_go_on(serve, logs, big_log):
             stalled[2].read()
 
 
-def test_downloads_need_no_second_worker(serve, logs, big_log, scarcity):
-    server = serve(logs, env=scarcity.env)
-    scarcity.allow_threads(0)
+def test_downloads_need_no_second_worker(serve, logs, big_log, faults):
+    server = serve(logs, env=faults.env)
+    faults.allow_threads(0)
     with contextlib.ExitStack() as stack:
         stalled = [stall(stack, server, DOWNLOAD) for _ in range(3)]
         assert server.listed() == ["app-big"]
         assert len(unzipped(stalled[0].read())) == 5
 
 
-@needs_plain_build
+@pytest.mark.plain_build
 def test_many_stalled_readers_fit_under_an_address_limit(serve, wide_logs):
     server = serve(wide_logs, "--stop-grace", "10ms", preexec_fn=address_limit(2 << 30))
     with contextlib.ExitStack() as stack:
@@ -133,15 +99,15 @@ def test_many_stalled_readers_fit_under_an_address_limit(serve, wide_logs):
         assert len(server.json(ALL_TASKS)) == WIDE_TASKS
 
 
-def test_without_new_threads_a_log_is_replayed_and_a_long_reply_gets_a_503(serve, wide_logs, scarcity):
-    server = serve(wide_logs, "--threads", 4, env=scarcity.env)
-    scarcity.allow_threads(0)
+def test_without_new_threads_a_log_is_replayed_and_a_long_reply_gets_a_503(serve, wide_logs, faults):
+    server = serve(wide_logs, "--threads", 4, env=faults.env)
+    faults.allow_threads(0)
     assert server.json("applications/app-wide/stages/0/0?details=false")["numCompleteTasks"] == WIDE_TASKS
     reply = server.get(ALL_TASKS)
     assert (reply.status, reply.headers["Retry-After"]) == (503, "2")
     assert "for the threads that it can start" in reply.text
     assert 'cannot start the thread "request": Resource temporarily unavailable' in server.log()
-    scarcity.allow_threads(1000)
+    faults.allow_threads(1000)
     assert len(server.json(ALL_TASKS)) == WIDE_TASKS
 
 
@@ -156,12 +122,12 @@ def test_idle_threads_are_given_back(serve, wide_logs):
 
 
 @pytest.mark.parametrize("command", ["get", "reindex", "fleet"])
-def test_a_command_works_or_says_why_with_any_number_of_threads(command, scarcity, tmp_path):
+def test_a_command_works_or_says_why_with_any_number_of_threads(command, faults, tmp_path):
     words = {"get": [SAMPLES / "eventlog_v2_app-etl", "jobs"]}.get(command)
     outputs = []
     for count in range(1, 14):
-        scarcity.allow_threads(count)
-        done = run(command, *(words or [SAMPLES, "--store", tmp_path / f"store-{count}"]), env=scarcity.env)
+        faults.allow_threads(count)
+        done = run(command, *(words or [SAMPLES, "--store", tmp_path / f"store-{count}"]), env=faults.env)
         if done.returncode:
             assert done.returncode == 1 and "cannot start the thread" in done.stderr, done.stderr
         else:
@@ -170,13 +136,13 @@ def test_a_command_works_or_says_why_with_any_number_of_threads(command, scarcit
     assert command != "get" or set(outputs) == {run(command, *words).stdout}
 
 
-def test_a_server_starts_or_says_why_with_any_number_of_threads(serve, logs, scarcity, tmp_path):
+def test_a_server_starts_or_says_why_with_any_number_of_threads(serve, logs, faults, tmp_path):
     write_log(logs / "app-tiny", tiny_events())
     words = [logs, "--prewarm", "--access-log", "-", "--shared-store", tmp_path / "shared", "--store", tmp_path / "s"]
     for count in itertools.count(1):
-        scarcity.allow_threads(count)
+        faults.allow_threads(count)
         try:
-            server = Server(words, tmp_path / "log", env=scarcity.env)
+            server = Server(words, tmp_path / "log", env=faults.env)
         except ServerError as ended:
             assert "afterglow: cannot start the thread" in str(ended)
         else:
@@ -188,56 +154,56 @@ def test_a_server_starts_or_says_why_with_any_number_of_threads(serve, logs, sca
 
 
 @pytest.mark.parametrize("function", ["epoll_ctl", "event_new", "evhttp_new", "evhttp_bind_listener"])
-def test_an_event_loop_that_cannot_start_says_so(logs, store, scarcity, function):
-    with scarcity.failing(function):
-        done = run("serve", logs, "--store", store, "--port", 0, env=scarcity.env)
+def test_an_event_loop_that_cannot_start_says_so(logs, store, faults, function):
+    with faults.failing(function):
+        done = run("serve", logs, "--store", store, "--port", 0, env=faults.env)
     assert done.returncode == 1 and "cannot start the event loop" in done.stderr
 
 
 @pytest.mark.parametrize("function", ["event_base_once", "evbuffer_add_cb", "archive_write_new", "archive_entry_new"])
-def test_a_request_that_a_library_has_no_memory_for_gets_a_503(serve, scarcity, function):
-    server = serve(SAMPLES, env=scarcity.env).wait_until_listed("app-tiny")
-    with scarcity.failing(function):
+def test_a_request_that_a_library_has_no_memory_for_gets_a_503(serve, faults, function):
+    server = serve(SAMPLES, env=faults.env).wait_until_listed("app-tiny")
+    with faults.failing(function):
         assert server.get("applications/app-tiny/logs").status == 503
     assert server.get("applications/app-tiny/logs").status == 200
 
 
-def test_a_port_that_cannot_begin_tls_serves_nothing_in_plain_text(serve, logs, scarcity, tmp_path):
+def test_a_port_that_cannot_begin_tls_serves_nothing_in_plain_text(serve, logs, faults, tmp_path):
     (tmp_path / "both.pem").write_bytes(FILES["both.pem"])
-    server = serve(logs, "--tls-cert", tmp_path / "both.pem", env=scarcity.env)
-    with scarcity.failing("SSL_new"):
+    server = serve(logs, "--tls-cert", tmp_path / "both.pem", env=faults.env)
+    with faults.failing("SSL_new"):
         assert server.get("version").status == 503
     server.tls = trusting()
     assert server.get("version").status == 200
 
 
 @pytest.mark.parametrize("route", ["version", ALL_TASKS])
-def test_a_body_that_cannot_be_sent_is_visibly_cut(serve, wide_logs, scarcity, route):
-    server = serve(wide_logs, env=scarcity.env)
-    with scarcity.failing("evbuffer_add_reference"), pytest.raises((ConnectionError, http.client.IncompleteRead)):
+def test_a_body_that_cannot_be_sent_is_visibly_cut(serve, wide_logs, faults, route):
+    server = serve(wide_logs, env=faults.env)
+    with faults.failing("evbuffer_add_reference"), pytest.raises((ConnectionError, http.client.IncompleteRead)):
         server.get(route)
     assert server.get(route).status == 200
 
 
-def test_a_reply_that_cannot_be_compressed_is_sent_plain(serve, logs, scarcity):
-    with scarcity.failing("deflateInit2_"):
-        reply = serve(logs, env=scarcity.env).get("version", {"Accept-Encoding": "gzip"})
+def test_a_reply_that_cannot_be_compressed_is_sent_plain(serve, logs, faults):
+    with faults.failing("deflateInit2_"):
+        reply = serve(logs, env=faults.env).get("version", {"Accept-Encoding": "gzip"})
     assert reply.headers["Content-Encoding"] is None and "spark" in reply.json()
 
 
 @pytest.mark.parametrize("function", ["curl_multi_init", "curl_easy_init", "pthread_create"])
-def test_remote_logs_are_read_once_libcurl_can_start(serve, cluster, scarcity, function):  # noqa: F811
+def test_remote_logs_are_read_once_libcurl_can_start(serve, cluster, faults, function):
     write_log(cluster.root / "app-tiny", tiny_events())
-    with scarcity.failing(function):
-        server = serve(cluster.url, "--scan-interval", "100ms", env=scarcity.env)
+    with faults.failing(function):
+        server = serve(cluster.url, "--scan-interval", "100ms", env=faults.env)
         wait_until(lambda: re.search(r"storage_retries_total [1-9]", server.get("/metrics").text), "a retry")
     assert server.wait_until_listed("app-tiny").json("applications/app-tiny/jobs")
     server.stop()
 
 
-def test_names_are_distinct_without_getrandom(serve, scarcity, tmp_path):
-    with scarcity.failing("getrandom"):
-        admin = admin_of(lambda *words: serve(*words, env=scarcity.env), SAMPLES, "--data", tmp_path / "data")
+def test_names_are_distinct_without_getrandom(serve, faults, tmp_path):
+    with faults.failing("getrandom"):
+        admin = admin_of(lambda *words: serve(*words, env=faults.env), SAMPLES, "--data", tmp_path / "data")
         assert admin.job_count("app-tiny")
         assert len({admin.savepoint("trigger", "app-tiny")["id"] for _ in range(3)}) == 3
 
@@ -251,7 +217,7 @@ def test_checksums_work_where_openssl_is_configured_to_have_none(serve, tmp_path
     assert admin.savepoint("trigger", "app-tiny")["id"]
 
 
-@needs_plain_build
+@pytest.mark.plain_build
 def test_a_line_that_the_address_limit_has_no_room_for_is_refused(serve, logs):
     write_around(logs / "app-tiny", zstd(b'{"Event":"'), zstd(b"a" * 50 * MIB) * 10, zstd(b'"}\n'))
     server = serve(logs, preexec_fn=address_limit(900 * MIB))
@@ -259,14 +225,14 @@ def test_a_line_that_the_address_limit_has_no_room_for_is_refused(serve, logs):
     assert reply.status == 500 and "a line is longer than 56 MiB, which is all that the address limit" in reply.text
 
 
-@needs_plain_build
+@pytest.mark.plain_build
 def test_a_file_without_end_is_refused(logs):
     command = [AFTERGLOW, "config", logs, "--properties-file", "/dev/zero"]
     done = subprocess.run(command, capture_output=True, text=True, preexec_fn=address_limit(500 * MIB))
     assert done.returncode > 0 and "cannot read /dev/zero: File too large" in done.stderr
 
 
-@pytest.mark.skipif(HAS_SANITIZER, reason="its frames are larger, and TSan records none past 65,535")
+@pytest.mark.plain_build  # A sanitizer's frames are larger, and TSan records none past 65,535.
 @pytest.mark.parametrize("portable", ["", "1"])
 def test_the_deepest_json_fits_the_stack_of_every_thread_that_meets_it(serve, logs, tmp_path, monkeypatch, portable):
     if portable:

@@ -17,31 +17,12 @@ from afterglow_spark import AfterglowError, client, feed
 from afterglow_spark.feed import Checkpoint, FeedOffsets, Offset
 from afterglow_spark.limits import ReadAllAvailable, ReadLimit, ReadMaxBytes, ReadMaxFiles, ReadMaxRows, ReadMinRows
 from afterglow_spark.options import Options
-from tests.e2e.server.test_tls import CHAIN, HOST, ROOT
+from tests.harness.certificates import CHAIN, HOST, ROOT
+from tests.harness.feed import Feed
 from tests.harness.proxy import Answer, Proxy
-from tests.harness.runs import QUICK_SCANS, put, put_run, put_runs
+from tests.harness.runs import QUICK_SCANS, put, put_run
 from tests.harness.services import reserve_port
-from tests.harness.support import Serve, Server, wait_until
-
-
-class Feed:
-    """A server whose feed a test makes grow."""
-
-    def __init__(self, server: Server, logs: Path) -> None:
-        self.server, self.logs, self.count = server, logs, 0
-
-    def grow(self, more: int) -> None:
-        """One by one, since a scan that runs meanwhile could see a later log and miss an earlier."""
-        for _ in range(more):
-            put_runs(self.logs, 1, self.count)
-            self.count += 1
-            wait_until(lambda: self.server.json("feed?limit=0")["latestOffset"].endswith(f"-{self.count}"))
-
-    def options(self, **more: str) -> Options:
-        return Options({"url": f"http://127.0.0.1:{self.server.port}", **more})
-
-    def offsets(self, **more: str) -> FeedOffsets:
-        return FeedOffsets(self.options(**more))
+from tests.harness.support import Serve, wait_until
 
 
 @pytest.fixture

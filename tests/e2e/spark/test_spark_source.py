@@ -11,9 +11,9 @@ from typing import Any
 
 import pytest
 
-from tests.e2e.spark.test_spark_package import Feed
 from tests.harness.events import App, Replay
 from tests.harness.exports import milliseconds, running_tasks_log
+from tests.harness.feed import Feed
 from tests.harness.runs import QUICK_SCANS, put_run
 from tests.harness.spark_install import Spark
 from tests.harness.support import ROOT, Serve, Server, wait_until
