@@ -28,9 +28,10 @@ void ag_head_reader_take(ag_head_reader *reader, const ag_event *event, ag_text_
     if (reader->is_done)
         return;
     reader->events += event->kind <= AG_EVENT_UNUSED;
-    if (event->kind == AG_EVENT_LOG_START)
+    if (event->kind == AG_EVENT_LOG_START || (event->kind == AG_EVENT_DATABRICKS_START && !head->spark_version.len)) {
         head->spark_version = ag_arena_str(arena, ag_str_or(((const ag_log_start *)event->body)->version, AG_STR("")));
-    else if (event->kind == AG_EVENT_ENVIRONMENT && !reader->has_environment) {
+        head->is_databricks_version = event->kind == AG_EVENT_DATABRICKS_START;
+    } else if (event->kind == AG_EVENT_ENVIRONMENT && !reader->has_environment) {
         reader->has_environment = true;
 #define AS_LOOKUP(member, key, kind, flags) .member = ag_map_value(spark_properties, key),
         head->acls = (ag_acls){AG_ACLS_FIELDS(AS_LOOKUP)};
@@ -57,6 +58,7 @@ bool ag_same_head(const ag_log_head *a, const ag_log_head *b)
     ag_buf encoded[2] = {0};
     for (size_t i = 0; i < 2; i++) {
         heads[i].name = heads[i].spark_version = heads[i].program = heads[i].job_setting = AG_NO_STR;
+        heads[i].is_databricks_version = false;
         ag_value_encode(&ag_log_head_type, &heads[i], &encoded[i]);
     }
     bool is_same = ag_str_eq(ag_buf_str(&encoded[0]), ag_buf_str(&encoded[1]));

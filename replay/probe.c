@@ -6,6 +6,7 @@
 #include "replay/head.h"
 #include "replay/lines.h"
 #include "replay/state/summary.h"
+#include "replay/wrapping.h"
 
 enum {
     PIECE_SIZE = 16 << 10,
@@ -22,6 +23,7 @@ typedef struct {
     ag_error problem; /* Only the first problem is kept. */
 
     ag_head_reader *head;
+    ag_buf start; /* It holds the start of the text, for as long as no event has been seen. */
     ag_secrets secrets;
 
     ag_summariser summariser;
@@ -50,6 +52,8 @@ static bool read_file(probe *p, const ag_log_file *file, ag_decoder *decoder, ag
             note_problem(p, 0, batch.damage);
         }
         ag_joiner_take(joiner, &batch);
+        if (p->head && !p->events)
+            ag_buf_add_str(&p->start, ag_str_head(ag_buf_str(&piece.text), AG_WRAPPING_SAMPLE - p->start.len));
         if (!p->is_done && !ag_joiner_check(joiner, file->name, ag_decoder_offset(decoder), err)) {
             status = AG_READ_FAILED;
             break;
@@ -80,7 +84,9 @@ static const ag_type *head_events(ag_event_kind kind)
 {
     if (kind == AG_EVENT_ENVIRONMENT)
         return &ag_spark_properties_type;
-    return kind == AG_EVENT_LOG_START || kind == AG_EVENT_APP_START ? ag_every_event(kind) : NULL;
+    return kind == AG_EVENT_LOG_START || kind == AG_EVENT_DATABRICKS_START || kind == AG_EVENT_APP_START
+               ? ag_every_event(kind)
+               : NULL;
 }
 
 static void take_head_event(void *context, const ag_event *event, int64_t line)
@@ -126,6 +132,10 @@ static bool read_head(const ag_log *log, ag_arena *arena, ag_log_head *head, ag_
     ag_mask_record(masker, &ag_log_head_type, head, arena);
     ag_masker_free(masker);
     ag_secrets_free(&p.secrets);
+    const char *wrapping = p.events ? NULL : ag_describe_wrapping(ag_buf_str(&p.start), arena);
+    ag_buf_free(&p.start);
+    if (wrapping)
+        return ag_fail(err, AG_CORRUPT, "%s", wrapping);
     if (head->app_id.len && (is_read || err->code == AG_CORRUPT)) /* After another failure, its ACLs may be unread. */
         return check_head(head, err);
     if (!is_read)

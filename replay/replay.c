@@ -28,6 +28,7 @@ struct ag_replay {
     int64_t bytes_before;      /* This is the size of the files before `file`. */
     ag_decoder *decoder;       /* It reads `file`. */
     bool ends_in_block, ends_in_line;
+    bool is_being_written; /* The name of the log, or of its last file, says so. */
     bool can_retry;
 
     pthread_mutex_t progress_lock;
@@ -210,6 +211,8 @@ bool ag_replay_advance(ag_replay *replay, const ag_log *log, ag_error *err)
     free(replay->log_path);
     replay->reporter.log_path = replay->log_path = ag_strdup(log->path);
     replay->log_identity = log->identity;
+    replay->is_being_written =
+        log->in_progress || ag_str_ends(ag_str_of(log->parts.items[log->parts.count - 1].name), "/eventlog");
     replay->first_file = replay->file;
     replay->reporter.report.bytes_total = log->size;
     publish_progress(replay);
@@ -232,9 +235,12 @@ bool ag_replay_advance(ag_replay *replay, const ag_log *log, ag_error *err)
 }
 
 /* Writes what is still live. The meta points into the reporter, which the caller frees. */
-static ag_store_meta write_live_records(const ag_replay *replay, ag_reporter *reporter)
+static ag_store_meta write_live_records(const ag_replay *replay, ag_reporter *reporter, bool is_being_written)
 {
-    report_truncation(replay, reporter);
+    /* A writer flushes wherever its buffer is full, so half an event at the end of an open log is no damage. */
+    ag_str last_line = ag_buf_str(&replay->joiner.partial);
+    if (!is_being_written || (replay->ends_in_line && !ag_str_starts(last_line, "{")))
+        report_truncation(replay, reporter);
     ag_store_meta meta = {(int64_t)replay->log_identity, .report = reporter->report, .head = replay->head.head};
     ag_state_flush(replay->state, &meta);
     return meta;
@@ -243,9 +249,9 @@ static ag_store_meta write_live_records(const ag_replay *replay, ag_reporter *re
 ag_store *ag_replay_snapshot(ag_replay *replay, ag_error *err)
 {
     ag_reporter reporter = ag_reporter_copy(&replay->reporter);
-    reporter.log_path = NULL; /* A growing file is cut short as a matter of course. */
+    reporter.log_path = NULL; /* Each snapshot would log the same problem again. */
     ag_writer_begin_overlay(replay->writer);
-    ag_store_meta meta = write_live_records(replay, &reporter);
+    ag_store_meta meta = write_live_records(replay, &reporter, true);
     ag_store *snapshot = ag_writer_snapshot(replay->writer, &meta, err);
     ag_reporter_free(&reporter);
     return snapshot;
@@ -253,6 +259,6 @@ ag_store *ag_replay_snapshot(ag_replay *replay, ag_error *err)
 
 bool ag_replay_finish(ag_replay *replay, ag_error *err)
 {
-    ag_store_meta meta = write_live_records(replay, &replay->reporter);
+    ag_store_meta meta = write_live_records(replay, &replay->reporter, replay->is_being_written);
     return ag_writer_finish(replay->writer, &meta, err);
 }

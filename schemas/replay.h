@@ -63,6 +63,7 @@ AG_DECLARE(acls, AG_ACLS_FIELDS);
     X(start_time, "startTime", date, 0)                                 \
     X(program, "program", str, AG_HIDDEN | AG_OPTIONAL | AG_IDENTIFIER) \
     X(job_setting, "jobSetting", str, AG_HIDDEN | AG_OPTIONAL)          \
+    X(is_databricks_version, "isDatabricksVersion", flag, AG_HIDDEN)    \
     X(acls, "acls", acls, AG_HIDDEN | AG_UNMASKED)
 AG_DECLARE(log_head, AG_LOG_HEAD_FIELDS);
 

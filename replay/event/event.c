@@ -21,7 +21,6 @@ static const struct {
     {AG_SCHEDULER "NodeBlacklistedForStage", AG_EVENT_EXCLUDED_FOR_STAGE},
     {AG_SCHEDULER "ExecutorBlacklistedForStage", AG_EVENT_EXCLUDED_FOR_STAGE},
     /* Those that change no answer. */
-    {"DBCEventLoggingListenerMetadata", AG_EVENT_UNUSED},
     {"SparkListenerTaskGettingResult", AG_EVENT_UNUSED},
     {"SparkListenerBlockManagerRemoved", AG_EVENT_UNUSED},
     {AG_SCHEDULER "SpeculativeTaskSubmitted", AG_EVENT_UNUSED},

@@ -18,6 +18,7 @@
     X(TASK_START, task_start, "SparkListenerTaskStart")                           \
     X(TASK_END, task_end, "SparkListenerTaskEnd")                                 \
     X(LOG_START, log_start, "SparkListenerLogStart")                              \
+    X(DATABRICKS_START, log_start, "DBCEventLoggingListenerMetadata")             \
     X(APP_START, app_start, "SparkListenerApplicationStart")                      \
     X(APP_END, app_end, "SparkListenerApplicationEnd")                            \
     X(ENVIRONMENT, settings, "SparkListenerEnvironmentUpdate")                    \

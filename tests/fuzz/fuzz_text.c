@@ -3,6 +3,7 @@
 #include "base/properties.h"
 #include "catalog/core/offset.h"
 #include "insight/core/statement.h"
+#include "replay/wrapping.h"
 #include "tests/fuzz/support.h"
 
 static void parse_properties(ag_str input, ag_arena *arena)
@@ -26,4 +27,5 @@ void fuzz(ag_str input, ag_arena *arena)
         ag_date_format((char[AG_DATE_SIZE]){0}, first);
     ag_offset_parse(input, &first, &second);
     ag_statement_sql(input, arena);
+    ag_describe_wrapping(input, arena);
 }

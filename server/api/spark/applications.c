@@ -28,7 +28,8 @@ static ag_attempt_info attempt_info(const ag_listed_log *log)
                              .duration = ag_log_is_complete(log) ? end - start : 0,
                              .user = log->head.user,
                              .completed = ag_log_is_complete(log),
-                             .spark_version = log->head.spark_version,
+                             /* Spark does not read the event in which Databricks gives the version. */
+                             .spark_version = log->head.is_databricks_version ? AG_STR("") : log->head.spark_version,
                              .start_epoch = start,
                              .end_epoch = end,
                              .last_updated_epoch = log->modified};

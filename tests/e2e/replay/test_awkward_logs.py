@@ -15,7 +15,7 @@ import pytest
 
 from tests.harness.encoders import Lz4, Lzf, Plain, Snappy, Zstd
 from tests.harness.events import App, Log, Replay, column, pick, sample_events
-from tests.harness.support import SAMPLES, Serve, Server, log_bytes, tiny_events
+from tests.harness.support import SAMPLES, Serve, Server, log_bytes, run, tiny_events
 
 TINY = (SAMPLES / "app-tiny").read_bytes()
 ROUTES = ("jobs", "stages?details=true&withSummaries=true", "allexecutors", "environment", "sql", "storage/rdd")
@@ -214,7 +214,37 @@ def test_no_scrambled_log_crashes_the_server_or_spoils_its_json(serve: Serve, lo
         )
         (logs / f".{app.path}").rename(logs / app.path)
         runs = [run for run in column(app("streaming-queries"), "runId") if len(run) == 36 and run.isascii()]
-        for route in *SWEPT, *(f"streaming-queries/{quote(run, safe='')}/events" for run in runs):
+        for route in *SWEPT, *(f"streaming-queries/{quote(one, safe='')}/events" for one in runs):
             status, text = app.refusal(route)
             assert status == 404 or (status == 200 and json.loads(text) is not None), f"{app.path}/{route}: {text}"
         (logs / app.path).unlink()
+
+
+@pytest.mark.parametrize("codec", [Plain, Zstd, Lz4])
+def test_a_half_written_last_line_of_a_running_log_is_no_damage(
+    serve: Serve, logs: Path, tmp_path: Path, codec: type[Plain]
+) -> None:
+    content = encoded(codec, tmp_path / "whole", jobs_log(3000))
+    path = logs / "app-made.inprogress"
+    path.write_bytes(content[: len(content) * 2 // 3])
+    app = App(serve(logs).wait_until_listed("app-made"), "app-made")
+    assert len(app("jobs")) > 1400
+    assert pick(app.report(), "linesSkipped problemCount") == (0, 0)
+    result = run("get", path, "overview")
+    assert pick(json.loads(result.stdout)["gaps"], "linesSkipped problems") == (0, 0)
+    assert "cut short" not in result.stderr
+
+
+def test_junk_at_the_end_of_a_running_log_is_damage(serve: Serve, logs: Path) -> None:
+    (logs / "app-made.inprogress").write_bytes(b"".join(jobs_log(2)) + b"\0" * 100)
+    app = App(serve(logs).wait_until_listed("app-made"), "app-made")
+    assert pick(app.report(), "linesSkipped problemCount") == (1, 1)
+
+
+def test_a_databricks_log_has_its_spark_version_except_where_spark_shows_none(replay: Replay) -> None:
+    log = Log()
+    log.events[0] = {"Event": "DBCEventLoggingListenerMetadata", "Spark Version": "3.4.1", "Rollover Number": 0}
+    app = replay(log)
+    assert app("diagnosis")["appSparkVersion"] == "3.4.1"
+    assert column(app.server.json("search")["runs"], "appSparkVersion") == ["3.4.1"]
+    assert column(app.server.json("applications/app-made")["attempts"], "appSparkVersion") == [""]
