@@ -1,7 +1,6 @@
 #include "schemas/diagnosis.h"
 
 AG_DEFINE_ENUM(error_kind, "ErrorKind", AG_ERROR_KIND_VALUES);
-AG_DEFINE_ENUM(verdict, "Verdict", AG_VERDICT_VALUES);
 AG_DEFINE_ENUM(error_role, "ErrorRole", AG_ERROR_ROLE_VALUES);
 AG_DEFINE(error_place, "ErrorPlace", AG_ERROR_PLACE_FIELDS);
 AG_DEFINE(error_executor, "ErrorExecutor", AG_ERROR_EXECUTOR_FIELDS);

@@ -3,7 +3,7 @@
 
 #include "schemas/finding.h"
 #include "schemas/link.h"
-#include "schemas/listing.h"
+#include "schemas/outcome.h"
 #include "schemas/work.h"
 
 /* errors/kinds.c says how each is known, and what it means. */
@@ -47,19 +47,6 @@
 AG_DECLARE_ENUM(error_kind, AG_ERROR_KIND_VALUES);
 
 enum { AG_ERROR_KINDS = sizeof((char[]){AG_ERROR_KIND_VALUES(AG_AS_CONSTANT)}) };
-
-/* `recovered`: only task attempts or executors failed. `survived`: a job, query or stream failed, and the application
- * went on. `interrupted`: it ended while jobs ran. `cutShort`: the log has no end, and does not grow. */
-#define AG_VERDICT_VALUES(X)                 \
-    X(AG_VERDICT_SUCCEEDED, "succeeded")     \
-    X(AG_VERDICT_RECOVERED, "recovered")     \
-    X(AG_VERDICT_SURVIVED, "survived")       \
-    X(AG_VERDICT_CANCELLED, "cancelled")     \
-    X(AG_VERDICT_FAILED, "failed")           \
-    X(AG_VERDICT_INTERRUPTED, "interrupted") \
-    X(AG_VERDICT_CUT_SHORT, "cutShort")      \
-    X(AG_VERDICT_RUNNING, "running")
-AG_DECLARE_ENUM(verdict, AG_VERDICT_VALUES);
 
 /* A `failure` failed work but is not the root cause, a `tolerated` error failed none, and a `harmless` one is no fault.
  */
@@ -148,8 +135,7 @@ AG_DECLARE(error_group, AG_ERROR_GROUP_FIELDS);
     X(place, "place", error_place_ref, AG_OPTIONAL)
 AG_DECLARE(timeline_entry, AG_TIMELINE_ENTRY_FIELDS);
 
-/* `outcome` is the listing's. Where `verdict` differs from it, one of the `notes` says why. `errorGroups` has the most
- * important of `errorGroupCount`. */
+/* `errorGroups` has the most important of `errorGroupCount`. */
 #define AG_DIAGNOSIS_FIELDS(X)                              \
     X(app_id, "id", str, 0)                                 \
     X(attempt_id, "attemptId", str, AG_OPTIONAL)            \
@@ -160,8 +146,7 @@ AG_DECLARE(timeline_entry, AG_TIMELINE_ENTRY_FIELDS);
     X(end_time, "endTime", date, AG_OPTIONAL)               \
     X(duration, "duration", i64, 0)                         \
     X(exit_code, "exitCode", i64, AG_OPTIONAL)              \
-    X(outcome, "outcome", outcome, 0)                       \
-    X(verdict, "verdict", verdict, 0)                       \
+    X(standing, "standing", standing, AG_FLAT)              \
     X(summary, "summary", str, 0)                           \
     X(notes, "notes", str_list, 0)                          \
     X(tasks, "tasks", task_counts, 0)                       \

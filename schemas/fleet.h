@@ -6,7 +6,7 @@
 /* ---- as the listing keeps it ---- */
 
 /* Raise it when a log would get another usage, such as by new rules for findings. The listing is then rebuilt. */
-enum { AG_USAGE_VERSION = 2 };
+enum { AG_USAGE_VERSION = 3 };
 
 #define AG_USAGE_FAULT_FIELDS(X)     \
     X(kind, "kind", finding_kind, 0) \

@@ -11,7 +11,6 @@ AG_DEFINE(application_info, "ApplicationInfo", AG_APPLICATION_INFO_FIELDS);
 AG_DEFINE(unreadable_log, "UnreadableLog", AG_UNREADABLE_LOG_FIELDS);
 AG_DEFINE_ENUM(replay_state, "ReplayState", AG_REPLAY_STATE_VALUES);
 AG_DEFINE(replay_status, "ReplayStatus", AG_REPLAY_STATUS_FIELDS);
-AG_DEFINE_ENUM(outcome, "Outcome", AG_OUTCOME_VALUES);
 AG_DEFINE(run, "Run", AG_RUN_FIELDS);
 AG_DEFINE(search_page, "SearchPage", AG_SEARCH_PAGE_FIELDS);
 AG_DEFINE(feed_item, "FeedItem", AG_FEED_ITEM_FIELDS);

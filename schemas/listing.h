@@ -1,6 +1,7 @@
 /* What the catalog keeps about logs and stores, and the answers that it gives about them. */
 #pragma once
 
+#include "schemas/outcome.h"
 #include "schemas/replay.h"
 
 #define AG_EVIDENCE_VALUES(X)   \
@@ -10,7 +11,7 @@
 AG_DECLARE_ENUM(evidence, AG_EVIDENCE_VALUES);
 
 /* One attempt's log. `has_grown` says that it was seen smaller, and `is_whole` that the summary is of all events.
- * `usage` is an encoded ag_usage, which takes little room, or absent until the log has been indexed.
+ * `ending` and `usage` are the summary, of which there is none while `usage` is absent. That is an encoded ag_usage.
  * `job` is not stored, so that a changed rule applies at once. */
 #define AG_LISTED_LOG_FIELDS(X)                  \
     X(path, "path", str, AG_DERIVED)             \
@@ -25,8 +26,15 @@ AG_DECLARE_ENUM(evidence, AG_EVIDENCE_VALUES);
     X(evidence, "evidence", evidence, 0)         \
     X(is_whole, "isWhole", flag, 0)              \
     X(summary, "summary", run_summary, 0)        \
+    X(ending, "ending", ending, 0)               \
     X(usage, "usage", str, AG_OPTIONAL | AG_UNMASKED)
 AG_DECLARE(listed_log, AG_LISTED_LOG_FIELDS);
+
+/* Gives NULL until the log has been summarised. */
+static inline const ag_ending *ag_ending_of(const ag_listed_log *log)
+{
+    return log->usage.ptr ? &log->ending : NULL;
+}
 
 /* What was found at one path: logs, a problem, or neither. `entry_time` is the path's own time, in nanoseconds. */
 #define AG_LISTED_PATH_FIELDS(X)            \
@@ -113,21 +121,6 @@ AG_DECLARE_ENUM(replay_state, AG_REPLAY_STATE_VALUES);
     X(report, "report", replay_report, 0)
 AG_DECLARE(replay_status, AG_REPLAY_STATUS_FIELDS);
 
-#define AG_OUTCOME_VALUES(X)                                  \
-    X(AG_OUTCOME_SUCCEEDED, "succeeded")                      \
-    X(AG_OUTCOME_WITH_FAILED_JOBS, "succeededWithFailedJobs") \
-    X(AG_OUTCOME_FAILED, "failed")                            \
-    X(AG_OUTCOME_RUNNING, "running")                          \
-    X(AG_OUTCOME_ABANDONED, "abandoned")                      \
-    X(AG_OUTCOME_UNKNOWN, "unknown")
-AG_DECLARE_ENUM(outcome, AG_OUTCOME_VALUES);
-
-/* A failed job is not yet a failed application. */
-static inline bool ag_outcome_is_good(ag_outcome outcome)
-{
-    return outcome == AG_OUTCOME_SUCCEEDED || outcome == AG_OUTCOME_WITH_FAILED_JOBS;
-}
-
 /* One attempt, as search and the feed show it. */
 #define AG_RUN_FIELDS(X)                         \
     X(app_id, "id", str, 0)                      \
@@ -140,15 +133,17 @@ static inline bool ag_outcome_is_good(ag_outcome outcome)
     X(end_time, "endTime", date, AG_OPTIONAL)    \
     X(duration, "duration", i64, 0)              \
     X(log_size, "logBytes", i64, 0)              \
-    X(outcome, "outcome", outcome, 0)            \
-    X(cause, "cause", str, AG_OPTIONAL)          \
+    X(standing, "standing", standing, AG_FLAT)   \
     X(evidence, "outcomeSource", evidence, 0)    \
     X(is_whole, "allEventsSeen", flag, 0)        \
     X(failed_jobs, "failedJobs", i64, 0)
 AG_DECLARE(run, AG_RUN_FIELDS);
 
+/* `unjudged` counts the runs in the given span and of the given user whose outcomes are provisional. A filter by
+ * outcome or text may have got any of them wrong. */
 #define AG_SEARCH_PAGE_FIELDS(X)      \
     X(total, "total", i64, 0)         \
+    X(unjudged, "unjudged", i64, 0)   \
     X(is_partial, "partial", flag, 0) \
     X(runs, "runs", run_list, 0)
 AG_DECLARE(search_page, AG_SEARCH_PAGE_FIELDS);

@@ -4303,9 +4303,10 @@ components:
     SearchPage:
       type: object
       additionalProperties: false
-      required: ["total", "partial", "runs"]
+      required: ["total", "unjudged", "partial", "runs"]
       properties:
         "total": {type: integer, format: int64}
+        "unjudged": {type: integer, format: int64}
         "partial": {type: boolean}
         "runs": {type: array, items: {$ref: "#/components/schemas/Run"}}
     FeedPage:
@@ -4659,7 +4660,7 @@ components:
     Overview:
       type: object
       additionalProperties: false
-      required: ["startTime", "clock", "duration", "endsInFailure", "jobs", "stages", "sqlExecutions", "jobTime", "coreTime", "usedCoreTime", "tasks", "taskTime", "cpuTime", "gcTime", "inputBytes", "inputRecords", "outputBytes", "outputRecords", "shuffleReadBytes", "shuffleReadRecords", "shuffleWriteBytes", "shuffleWriteRecords", "memoryBytesSpilled", "diskBytesSpilled", "timeSplit", "taskErrors", "executors", "removedExecutors", "gaps"]
+      required: ["startTime", "clock", "duration", "endsInFailure", "outcome", "verdict", "confidence", "basis", "reason", "provisional", "jobs", "stages", "sqlExecutions", "jobTime", "coreTime", "usedCoreTime", "tasks", "taskTime", "cpuTime", "gcTime", "inputBytes", "inputRecords", "outputBytes", "outputRecords", "shuffleReadBytes", "shuffleReadRecords", "shuffleWriteBytes", "shuffleWriteRecords", "memoryBytesSpilled", "diskBytesSpilled", "timeSplit", "taskErrors", "executors", "removedExecutors", "gaps"]
       properties:
         "startTime": {$ref: "#/components/schemas/Date"}
         "endTime": {$ref: "#/components/schemas/Date"}
@@ -4667,6 +4668,12 @@ components:
         "duration": {type: integer, format: int64}
         "exitCode": {type: integer, format: int64}
         "endsInFailure": {type: boolean}
+        "outcome": {$ref: "#/components/schemas/Outcome"}
+        "verdict": {$ref: "#/components/schemas/Verdict"}
+        "confidence": {$ref: "#/components/schemas/Confidence"}
+        "basis": {$ref: "#/components/schemas/OutcomeBasis"}
+        "reason": {type: string}
+        "provisional": {type: boolean}
         "cause": {type: string}
         "jobs": {type: object, additionalProperties: {type: integer, format: int64}}
         "stages": {type: object, additionalProperties: {type: integer, format: int64}}
@@ -4747,7 +4754,7 @@ components:
     Diagnosis:
       type: object
       additionalProperties: false
-      required: ["id", "name", "sparkUser", "appSparkVersion", "startTime", "duration", "outcome", "verdict", "summary", "notes", "tasks", "errorGroupCount", "errorGroups", "timeline", "findings", "findingTotals", "coreTime", "criticalPath"]
+      required: ["id", "name", "sparkUser", "appSparkVersion", "startTime", "duration", "outcome", "verdict", "confidence", "basis", "reason", "provisional", "summary", "notes", "tasks", "errorGroupCount", "errorGroups", "timeline", "findings", "findingTotals", "coreTime", "criticalPath"]
       properties:
         "id": {type: string}
         "attemptId": {type: string}
@@ -4760,6 +4767,11 @@ components:
         "exitCode": {type: integer, format: int64}
         "outcome": {$ref: "#/components/schemas/Outcome"}
         "verdict": {$ref: "#/components/schemas/Verdict"}
+        "confidence": {$ref: "#/components/schemas/Confidence"}
+        "basis": {$ref: "#/components/schemas/OutcomeBasis"}
+        "reason": {type: string}
+        "provisional": {type: boolean}
+        "cause": {type: string}
         "summary": {type: string}
         "notes": {type: array, items: {type: string}}
         "tasks": {$ref: "#/components/schemas/TaskCounts"}
@@ -5138,7 +5150,7 @@ components:
     Run:
       type: object
       additionalProperties: false
-      required: ["id", "name", "sparkUser", "appSparkVersion", "startTime", "duration", "logBytes", "outcome", "outcomeSource", "allEventsSeen", "failedJobs"]
+      required: ["id", "name", "sparkUser", "appSparkVersion", "startTime", "duration", "logBytes", "outcome", "verdict", "confidence", "basis", "reason", "provisional", "outcomeSource", "allEventsSeen", "failedJobs"]
       properties:
         "id": {type: string}
         "attemptId": {type: string}
@@ -5151,6 +5163,11 @@ components:
         "duration": {type: integer, format: int64}
         "logBytes": {type: integer, format: int64}
         "outcome": {$ref: "#/components/schemas/Outcome"}
+        "verdict": {$ref: "#/components/schemas/Verdict"}
+        "confidence": {$ref: "#/components/schemas/Confidence"}
+        "basis": {$ref: "#/components/schemas/OutcomeBasis"}
+        "reason": {type: string}
+        "provisional": {type: boolean}
         "cause": {type: string}
         "outcomeSource": {$ref: "#/components/schemas/OutcomeSource"}
         "allEventsSeen": {type: boolean}
@@ -5168,7 +5185,7 @@ components:
     ComparedRun:
       type: object
       additionalProperties: false
-      required: ["id", "name", "sparkUser", "appSparkVersion", "startTime", "duration", "logBytes", "outcome", "outcomeSource", "allEventsSeen", "failedJobs", "failedJobIds"]
+      required: ["id", "name", "sparkUser", "appSparkVersion", "startTime", "duration", "logBytes", "outcome", "verdict", "confidence", "basis", "reason", "provisional", "outcomeSource", "allEventsSeen", "failedJobs", "failedJobIds"]
       properties:
         "id": {type: string}
         "attemptId": {type: string}
@@ -5181,6 +5198,11 @@ components:
         "duration": {type: integer, format: int64}
         "logBytes": {type: integer, format: int64}
         "outcome": {$ref: "#/components/schemas/Outcome"}
+        "verdict": {$ref: "#/components/schemas/Verdict"}
+        "confidence": {$ref: "#/components/schemas/Confidence"}
+        "basis": {$ref: "#/components/schemas/OutcomeBasis"}
+        "reason": {type: string}
+        "provisional": {type: boolean}
         "cause": {type: string}
         "outcomeSource": {$ref: "#/components/schemas/OutcomeSource"}
         "allEventsSeen": {type: boolean}
@@ -5513,6 +5535,10 @@ components:
         "clusterNodeId": {type: integer, format: int64}
         "stageIds": {type: array, items: {type: integer, format: int64}}
         "metrics": {type: array, items: {$ref: "#/components/schemas/MetricDetail"}}
+    Outcome: {type: string, enum: ["succeeded", "succeededWithFailedJobs", "failed", "running", "abandoned", "unknown"]}
+    Verdict: {type: string, enum: ["succeeded", "recovered", "survived", "cancelled", "failed", "interrupted", "cutShort", "running"]}
+    Confidence: {type: string, enum: ["certain", "likely", "unsure"]}
+    OutcomeBasis: {type: string, enum: ["exitReport", "exitCode", "laterAttempt", "stoppedShort", "lessThanUsual", "lastWorkFailed", "failedAfterOutput", "failedLongBeforeEnd", "writeNotRepeated", "littleFollowedFailure", "stoppedInWork", "serviceStopped", "cleanupFailed", "wentOnAfterFailure", "outlivesErrors", "lastWorkCancelled", "streamStopped", "noFailureLogged", "noWork", "logGrows", "noEndEvent", "writtenLately", "tailOnly"]}
     TaskCounts:
       type: object
       additionalProperties: false
@@ -5573,8 +5599,6 @@ components:
         "count": {type: integer, format: int64}
         "sqlExecutionId": {type: integer, format: int64}
         "executorId": {type: string}
-    Outcome: {type: string, enum: ["succeeded", "succeededWithFailedJobs", "failed", "running", "abandoned", "unknown"]}
-    Verdict: {type: string, enum: ["succeeded", "recovered", "survived", "cancelled", "failed", "interrupted", "cutShort", "running"]}
     RootCause:
       type: object
       additionalProperties: false

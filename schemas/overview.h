@@ -1,6 +1,7 @@
 /* An application as a whole. */
 #pragma once
 
+#include "schemas/outcome.h"
 #include "schemas/replay.h"
 #include "schemas/work.h"
 
@@ -25,7 +26,7 @@ AG_DECLARE(log_gaps, AG_LOG_GAPS_FIELDS);
     X(duration, "duration", i64, 0)                  \
     X(exit_code, "exitCode", i64, AG_OPTIONAL)       \
     X(ends_in_failure, "endsInFailure", flag, 0)     \
-    X(cause, "cause", str, AG_OPTIONAL)              \
+    X(standing, "standing", standing, AG_FLAT)       \
     X(jobs, "jobs", i64_map, 0)                      \
     X(stages, "stages", i64_map, 0)                  \
     X(executions, "sqlExecutions", i64_map, 0)       \

@@ -2,12 +2,11 @@
 
 #include "catalog/listing/job.h"
 #include "catalog/listing/outcome.h"
-#include "redact/records.h"
 
-static bool may_be_baseline(const ag_listed_log *log, const ag_run *later)
+static bool may_be_baseline(ag_outcome_context outcomes, const ag_listed_log *log, const ag_run *later)
 {
     return log->head.start_time < later->start_time && log->summary.end_time != AG_NONE &&
-           ag_str_eq(log->head.name, later->name) && ag_outcome_of(log, 0) != AG_OUTCOME_FAILED;
+           ag_str_eq(log->head.name, later->name) && ag_standing_of(outcomes, log).outcome != AG_OUTCOME_FAILED;
 }
 
 static int compare_starts(const void *left, const void *right)
@@ -17,17 +16,18 @@ static int compare_starts(const void *left, const void *right)
     return order ? order : ag_compare_log_ages(right, left);
 }
 
-bool ag_find_baseline(const ag_view *view, const ag_run *later, ag_candidate_opener *open, void *context, ag_error *err)
+bool ag_find_baseline(ag_outcome_context outcomes, const ag_view *view, const ag_run *later, ag_candidate_opener *open,
+                      void *context, ag_error *err)
 {
     AG_VEC(const ag_listed_log *) candidates = {0};
     AG_EACH (app, *view)
         for (size_t i = 0; i < (*app)->attempt_count; i++)
-            if (may_be_baseline((*app)->logs[i], later))
+            if (may_be_baseline(outcomes, (*app)->logs[i], later))
                 AG_PUSH(candidates, (*app)->logs[i]);
     AG_SORT(candidates, compare_starts);
     AG_EACH (log, candidates) {
         const ag_run *run = open(context, *log);
-        if (!run || ag_outcome_is_good(run->outcome)) {
+        if (!run || ag_standing_is_good(&run->standing)) {
             free(candidates.items);
             return run;
         }
@@ -35,18 +35,4 @@ bool ag_find_baseline(const ag_view *view, const ag_run *later, ag_candidate_ope
     free(candidates.items);
     return ag_fail(err, AG_NOT_FOUND, "no run named \"%.*s\" succeeded before %.*s", AG_FMT(later->name),
                    AG_FMT(later->app_id));
-}
-
-ag_run ag_stored_run_of(const ag_listed_log *log, const ag_store *store, int64_t abandoned_before, ag_arena *arena)
-{
-    ag_listed_log indexed = *log;
-    indexed.head = ag_store_meta_of(store)->head; /* The store knows more secrets than the listing may. */
-    indexed.job = ag_job_of(&indexed.head, arena);
-    indexed.summary = ag_store_meta_of(store)->summary;
-    indexed.evidence = AG_INDEX_EVIDENCE;
-    indexed.is_whole = true;
-    ag_run run = ag_run_of(&indexed, abandoned_before, arena);
-    ag_value_own(&ag_run_type, &run, arena);
-    ag_mask_record(NULL, &ag_run_type, &run, arena);
-    return run;
 }

@@ -55,7 +55,7 @@ static bool summarise(aggregation *all, const ag_listed_app *listed, ag_fleet_gr
         ag_usage usage;
         if (!log->usage.ptr || !ag_value_decode(&ag_usage_type, &usage, log->usage, &all->scratch))
             return false;
-        ag_outcome outcome = ag_outcome_of(log, all->query->abandoned_before);
+        ag_outcome outcome = ag_standing_of(all->query->outcomes, log).outcome;
         add_attempt(app, &usage, outcome, &all->scratch);
         if (i)
             continue;
@@ -133,7 +133,7 @@ static void add_application(aggregation *all, const ag_listed_app *listed)
         return;
     all->fleet.applications++;
     if (!summarise(all, listed, &app, &newest)) {
-        all->fleet.running += ag_log_is_growing(listed->logs[0], all->query->abandoned_before);
+        all->fleet.running += ag_log_is_growing(listed->logs[0], all->query->outcomes.abandoned_before);
         return;
     }
     all->fleet.covered++;

@@ -1,7 +1,7 @@
 /* Sums up many applications from the listing alone: it opens no log and no store. */
 #pragma once
 
-#include "catalog/listing/listing.h"
+#include "catalog/listing/outcome.h"
 #include "schemas/fleet.h"
 
 typedef struct {
@@ -9,7 +9,7 @@ typedef struct {
     int64_t from, to;  /* These bound the start time, without `to` itself. Either may be AG_NONE. */
     ag_fleet_sort sort;
     size_t limit; /* It applies to each list. */
-    int64_t abandoned_before;
+    ag_outcome_context outcomes;
 } ag_fleet_query;
 
 /* The result is in the arena, and borrows texts from the view. */

@@ -452,8 +452,8 @@ static const ag_listed_log *find_indexed(ag_listing *listing, const ag_listed_lo
     return NULL;
 }
 
-static void encode_indexed(ag_listing *listing, const ag_listed_log *listed, const ag_store_meta *meta, ag_str usage,
-                           ag_buf *record)
+static void encode_indexed(ag_listing *listing, const ag_listed_log *listed, const ag_store_meta *meta,
+                           const ag_ending *ending, ag_str usage, ag_buf *record)
 {
     const path_entry *entry = ag_map_get(&listing->by_path, listed->path);
     ag_arena arena = {0};
@@ -467,18 +467,20 @@ static void encode_indexed(ag_listing *listing, const ag_listed_log *listed, con
     changed->summary = meta->summary;
     changed->evidence = AG_INDEX_EVIDENCE;
     changed->is_whole = true;
+    changed->ending = ending ? *ending : (ag_ending){0};
     changed->usage = usage;
     ag_value_encode(&ag_listed_path_type, &found, record);
     ag_arena_free(&arena);
 }
 
-void ag_listing_note_index(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta, ag_str usage)
+void ag_listing_note_index(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta,
+                           const ag_ending *ending, ag_str usage)
 {
     pthread_mutex_lock(&listing->writing);
     const ag_listed_log *listed = find_indexed(listing, log, meta);
     ag_buf encoded = {0};
     if (listed && (listed->evidence != AG_INDEX_EVIDENCE || usage.ptr))
-        encode_indexed(listing, listed, meta, usage, &encoded);
+        encode_indexed(listing, listed, meta, ending, usage, &encoded);
     ag_str record = ag_buf_str(&encoded);
     update_and_unlock(listing, (ag_str_list){&record, record.len ? 1 : 0});
     ag_buf_free(&encoded);

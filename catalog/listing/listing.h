@@ -27,7 +27,8 @@ const ag_listed_path *ag_listing_path(ag_listing *listing, ag_str path);
 ag_unreadable_log_list ag_listing_unreadable(ag_listing *listing, ag_arena *arena);
 
 /* Keeps what a replay of the whole log has found, unless the log has changed since. The usage may come later. */
-void ag_listing_note_index(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta, ag_str usage);
+void ag_listing_note_index(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta,
+                           const ag_ending *ending, ag_str usage);
 
 /* Whether the usage of this store is worth computing. It never is for a listing that is not kept. */
 bool ag_listing_lacks_usage(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta);

@@ -2,76 +2,102 @@
 
 #include <inttypes.h>
 
-#include "base/clock.h"
+#include "catalog/listing/job.h"
+#include "insight/cause/diagnosis.h"
+#include "redact/records.h"
 
-static bool has_exit_failure(const ag_run_summary *summary)
+/* Stands in for the summary until there is one. */
+static ag_ending ending_of_tail(const ag_listed_log *log)
 {
-    return ag_or(summary->exit_code, 0) != 0;
-}
-
-ag_outcome ag_outcome_of(const ag_listed_log *log, int64_t abandoned_before)
-{
-    const ag_run_summary *summary = &log->summary;
-    if (summary->end_time == AG_NONE) {
-        if (ag_log_is_growing(log, abandoned_before))
-            return AG_OUTCOME_RUNNING;
-        bool is_over = ag_liveness_of(log, abandoned_before) == AG_LOG_ABANDONED && log->evidence != AG_NO_EVIDENCE;
-        return is_over ? AG_OUTCOME_ABANDONED : AG_OUTCOME_UNKNOWN;
+    const ag_run_summary *tail = &log->summary;
+    ag_ending ending = {AG_VERDICT_SUCCEEDED, AG_BASIS_TAIL, tail->cause, tail->cause.ptr, tail->failed_jobs, AG_NONE};
+    if (tail->end_time == AG_NONE) {
+        ending.verdict = AG_VERDICT_CUT_SHORT;
+        ending.basis = AG_BASIS_NO_END;
+        ending.has_failure = tail->ends_in_failure;
+        ending.cause = tail->ends_in_failure ? tail->cause : AG_STR("the log has no end event");
+    } else if (ag_or(tail->exit_code, 0)) {
+        ending.verdict = AG_VERDICT_FAILED;
+        ending.basis = AG_BASIS_EXIT_CODE;
+    } else if (tail->cause.ptr) {
+        ending.verdict = tail->ends_in_failure ? AG_VERDICT_FAILED : AG_VERDICT_SURVIVED;
     }
-    if (has_exit_failure(summary) || summary->ends_in_failure)
-        return AG_OUTCOME_FAILED;
-    if (summary->failed_jobs)
-        return AG_OUTCOME_WITH_FAILED_JOBS;
-    return summary->ended_jobs || log->is_whole ? AG_OUTCOME_SUCCEEDED : AG_OUTCOME_UNKNOWN;
+    return ending;
 }
 
-static ag_str failure_cause(const ag_run_summary *summary, ag_arena *arena)
+static bool has_later_attempt(ag_listing *listing, const ag_listed_log *log)
 {
-    if (summary->ends_in_failure)
-        return ag_str_or(summary->cause, AG_STR("its last job failed"));
-    if (!summary->cause.ptr)
-        return ag_arena_printf(arena, "the driver exited with code %" PRId64, summary->exit_code);
-    return ag_arena_printf(arena, "the driver exited with code %" PRId64 "; the latest failure was: %.*s",
-                           summary->exit_code, AG_FMT(summary->cause));
+    const ag_listed_app *app = log->head.attempt_id.ptr ? ag_listing_app(listing, log->head.app_id) : NULL;
+    return app && app->logs[0]->head.attempt_id.ptr && app->logs[0]->head.start_time > log->head.start_time;
 }
 
-static ag_str abandonment_cause(const ag_listed_log *log, ag_arena *arena)
+static ag_circumstances own_circumstances(ag_outcome_context context, const ag_listed_log *log)
 {
-    char date[AG_DATE_SIZE];
-    ag_str since = {date, ag_date_format(date, log->modified)};
-    ag_str failure = log->summary.ends_in_failure ? log->summary.cause : AG_NO_STR;
-    return ag_arena_printf(arena, "the log has no end event and has not grown since %.*s%s%.*s", AG_FMT(since),
-                           failure.ptr ? "; the latest failure was: " : "", AG_FMT(failure));
+    ag_liveness liveness = ag_liveness_of(log, context.abandoned_before);
+    return (ag_circumstances){.life = liveness == AG_LOG_GROWING  ? AG_RUN_IS_LIVE
+                                      : liveness == AG_LOG_SILENT ? AG_RUN_MAY_BE_LIVE
+                                                                  : AG_RUN_IS_OVER,
+                              .has_end_event = log->summary.end_time != AG_NONE,
+                              .has_recent_events = ag_run_last_time(log) >= context.abandoned_before,
+                              .has_later_attempt = has_later_attempt(context.listing, log)};
 }
 
-static ag_str doubt_cause(const ag_listed_log *log)
+/* Earlier runs are judged without their own histories, so that one outcome never hangs on a chain of others. */
+static ag_circumstances circumstances_of(ag_outcome_context context, const ag_listed_log *log)
 {
-    if (log->evidence == AG_NO_EVIDENCE)
-        return AG_STR("the end of the log could not be read");
-    if (log->summary.end_time == AG_NONE)
-        return AG_STR("the log has no end event, but was written lately");
-    return AG_STR("no job ends in the log's tail, and the log has not been indexed");
-}
-
-static ag_str cause_of(const ag_listed_log *log, ag_outcome outcome, ag_arena *arena)
-{
-    switch (outcome) {
-    case AG_OUTCOME_FAILED:
-        return failure_cause(&log->summary, arena);
-    case AG_OUTCOME_WITH_FAILED_JOBS:
-        return ag_str_or(log->summary.cause, AG_STR("a job failed"));
-    case AG_OUTCOME_ABANDONED:
-        return abandonment_cause(log, arena);
-    case AG_OUTCOME_UNKNOWN:
-        return doubt_cause(log);
-    default:
-        return AG_NO_STR;
+    enum { SEARCHED_RUNS = 4 * AG_MAX_EARLIER_RUNS };
+    ag_circumstances around = own_circumstances(context, log);
+    ag_job_runs runs = ag_earlier_runs(context.view, log->job, log->head.start_time);
+    for (size_t i = 0; i < AG_MIN(runs.count, (size_t)SEARCHED_RUNS) && around.earlier_count < AG_MAX_EARLIER_RUNS;
+         i++) {
+        const ag_listed_log *earlier = runs.items[i]->logs[0];
+        const ag_ending *ending = ag_ending_of(earlier);
+        if (!ending || ending->actions == AG_NONE)
+            continue;
+        ag_circumstances its_own = own_circumstances(context, earlier);
+        if (ag_outcome_is_good(ag_weigh(ending, &its_own).outcome))
+            around.earlier[around.earlier_count++] = ending;
     }
+    return around;
 }
 
-ag_run ag_run_of(const ag_listed_log *log, int64_t abandoned_before, ag_arena *arena)
+/* Gives NULL if the tail is enough for a guess. */
+static const char *doubt_of_tail(const ag_listed_log *log, ag_basis basis)
 {
-    ag_outcome outcome = ag_outcome_of(log, abandoned_before);
+    if (log->evidence == AG_NO_EVIDENCE && (basis == AG_BASIS_NO_END || basis == AG_BASIS_WRITTEN_LATELY))
+        return "the end of the log could not be read";
+    if (basis == AG_BASIS_TAIL && !log->summary.ended_jobs && !log->summary.cause.ptr && !log->is_whole)
+        return "no job ends in the log's tail, and the log has not been indexed";
+    return NULL;
+}
+
+/* `judged` is NULL if the log has no summary. Without an arena it leaves out the texts. */
+static ag_standing standing_of(ag_outcome_context context, const ag_listed_log *log, const ag_ending *judged,
+                               ag_arena *arena)
+{
+    ag_ending ending = judged ? *judged : ending_of_tail(log);
+    ag_circumstances around =
+        ending.actions == AG_NONE ? own_circumstances(context, log) : circumstances_of(context, log);
+    if (arena && !judged && ending.basis == AG_BASIS_EXIT_CODE && !log->summary.ends_in_failure)
+        ending.cause = ag_arena_printf(arena, "the driver exited with code %" PRId64, log->summary.exit_code);
+    ag_standing standing = arena ? ag_weigh_in_words(&ending, &around, arena) : ag_weigh(&ending, &around);
+    standing.is_provisional = !judged && standing.outcome != AG_OUTCOME_RUNNING;
+    const char *doubt = standing.is_provisional ? doubt_of_tail(log, standing.basis) : NULL;
+    if (doubt) {
+        standing.outcome = AG_OUTCOME_UNKNOWN;
+        standing.confidence = AG_UNSURE;
+        standing.cause = ag_str_of(doubt);
+    }
+    return standing;
+}
+
+ag_standing ag_standing_of(ag_outcome_context context, const ag_listed_log *log)
+{
+    return standing_of(context, log, ag_ending_of(log), NULL);
+}
+
+static ag_run run_of(ag_outcome_context context, const ag_listed_log *log, const ag_ending *judged, ag_arena *arena)
+{
     return (ag_run){.app_id = log->head.app_id,
                     .attempt_id = log->head.attempt_id,
                     .name = log->head.name,
@@ -82,9 +108,47 @@ ag_run ag_run_of(const ag_listed_log *log, int64_t abandoned_before, ag_arena *a
                     .end_time = log->summary.end_time,
                     .duration = ag_run_last_time(log) - log->head.start_time,
                     .log_size = log->size,
-                    .outcome = outcome,
-                    .cause = cause_of(log, outcome, arena),
+                    .standing = standing_of(context, log, judged, arena),
                     .evidence = log->evidence,
                     .is_whole = log->is_whole,
-                    .failed_jobs = log->summary.failed_jobs};
+                    .failed_jobs = judged ? judged->failed_jobs : log->summary.failed_jobs};
+}
+
+ag_run ag_run_of(ag_outcome_context context, const ag_listed_log *log, ag_arena *arena)
+{
+    return run_of(context, log, ag_ending_of(log), arena);
+}
+
+static ag_listed_log as_stored(const ag_listed_log *log, const ag_store *store)
+{
+    const ag_store_meta *meta = ag_store_meta_of(store);
+    ag_listed_log stored = *log;
+    stored.head = meta->head; /* The store knows more secrets than the listing may. */
+    stored.summary = meta->summary;
+    stored.evidence = AG_INDEX_EVIDENCE;
+    stored.is_whole = true;
+    if (log->identity != meta->log_identity)
+        stored.usage = AG_NO_STR;
+    return stored;
+}
+
+ag_circumstances ag_stored_circumstances(ag_outcome_context context, const ag_listed_log *log, const ag_store *store)
+{
+    ag_listed_log stored = as_stored(log, store);
+    return circumstances_of(context, &stored);
+}
+
+ag_run ag_stored_run_of(ag_outcome_context context, const ag_listed_log *log, ag_reader *reader)
+{
+    ag_listed_log stored = as_stored(log, reader->store);
+    stored.job = ag_job_of(&stored.head, reader->arena);
+    const ag_ending *judged = ag_ending_of(&stored);
+    if (!judged && ag_standing_of(context, &stored).outcome != AG_OUTCOME_RUNNING) {
+        stored.ending = ag_judge_ending(&(ag_app_reader){reader, stored.summary.last_event_time});
+        judged = &stored.ending;
+    }
+    ag_run run = run_of(context, &stored, judged, reader->arena);
+    ag_value_own(&ag_run_type, &run, reader->arena);
+    ag_mask_record(NULL, &ag_run_type, &run, reader->arena);
+    return run;
 }

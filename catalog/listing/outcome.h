@@ -1,9 +1,33 @@
-/* Judges from its listed log how an attempt stands. */
+/* Says how a listed attempt stands. Whatever shows or filters by an outcome asks here. */
 #pragma once
 
 #include "catalog/listing/liveness.h"
+#include "insight/cause/standing.h"
+#include "store/reader.h"
 
-ag_outcome ag_outcome_of(const ag_listed_log *log, int64_t abandoned_before);
+typedef struct {
+    ag_listing *listing;
+    const ag_view *view; /* It has the earlier runs of each job. */
+    int64_t abandoned_before;
+} ag_outcome_context;
+
+static inline ag_outcome_context ag_outcome_context_of(ag_listing *listing, const ag_view *view)
+{
+    return (ag_outcome_context){listing, view, ag_abandoned_before(listing)};
+}
+
+/* Leaves out the texts. */
+ag_standing ag_standing_of(ag_outcome_context context, const ag_listed_log *log);
+
+/* Whether the run is one to measure others by. */
+static inline bool ag_standing_is_good(const ag_standing *standing)
+{
+    return ag_outcome_is_good(standing->outcome) && standing->confidence != AG_UNSURE;
+}
 
 /* Texts are the log's own, or in the arena. */
-ag_run ag_run_of(const ag_listed_log *log, int64_t abandoned_before, ag_arena *arena);
+ag_run ag_run_of(ag_outcome_context context, const ag_listed_log *log, ag_arena *arena);
+
+/* These two go by the log's store, which may know more than the listing does yet. The run is never provisional. */
+ag_circumstances ag_stored_circumstances(ag_outcome_context context, const ag_listed_log *log, const ag_store *store);
+ag_run ag_stored_run_of(ag_outcome_context context, const ag_listed_log *log, ag_reader *reader);

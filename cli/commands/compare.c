@@ -50,7 +50,7 @@ static bool open_side(side *run, ag_catalog *catalog, ag_str app_id, ag_str atte
     const ag_listed_log *log = ag_listing_attempt(listing, app_id, attempt_id);
     run->reader.store = run->lease.store;
     run->opened = (ag_compared_side){{&run->reader, run->lease.clock},
-                                     ag_stored_run_of(log, run->lease.store, ag_abandoned_before(listing), arena)};
+                                     ag_stored_run_of(ag_outcome_context_of(listing, view), log, &run->reader)};
     ag_listing_release(listing, view);
     return true;
 }
@@ -128,7 +128,8 @@ static bool open_baseline(const settings *options, side *before, const side *aft
         return false;
     const ag_view *view = ag_listing_view(listing);
     baseline_search search = {where->store_directory, before, err};
-    bool is_found = ag_find_baseline(view, &after->opened.run, open_candidate, &search, err);
+    bool is_found =
+        ag_find_baseline(ag_outcome_context_of(listing, view), view, &after->opened.run, open_candidate, &search, err);
     ag_listing_release(listing, view);
     ag_listing_free(listing);
     return is_found;

@@ -24,13 +24,16 @@ static void print_run(const char *label, const ag_compared_run *compared, ag_are
     ag_print_line("%-7s %.*s%s%.*s  \"%.*s\" by %.*s, started %.*s", label, AG_FMT(run->app_id),
                   run->attempt_id.ptr ? "/" : "", AG_FMT(run->attempt_id), AG_FMT(run->name), AG_FMT(run->user),
                   AG_FMT(start));
-    const char *outcome = ag_outcome_is_good(run->outcome) ? "succeeded" : ag_outcome_type.names[run->outcome];
+    const ag_standing *standing = &run->standing;
+    bool is_good = ag_outcome_is_good(standing->outcome);
+    const char *outcome = is_good ? "succeeded" : ag_outcome_type.names[standing->outcome];
     const char *jobs = "", *lead = compared->failed_job_ids.count > 1 ? "; jobs " : "; job ";
     AG_EACH (id, compared->failed_job_ids)
         jobs = ag_arena_printf(arena, "%s%s%" PRId64, jobs, *jobs ? ", " : lead, *id).ptr;
-    ag_print_line("        %s%s%s", outcome, jobs, *jobs ? " failed" : "");
-    if (run->cause.ptr && !ag_outcome_is_good(run->outcome))
-        ag_print_line("        %.*s", AG_FMT(run->cause));
+    ag_print_line("        %s (%s)%s%s", outcome, ag_confidence_type.names[standing->confidence], jobs,
+                  *jobs ? " failed" : "");
+    if (standing->cause.ptr && !is_good)
+        ag_print_line("        %.*s", AG_FMT(standing->cause));
 }
 
 const char *ag_change_text(const ag_change *change, ag_arena *arena)
@@ -152,8 +155,9 @@ static bool has_any_change(const ag_comparison *comparison)
     AG_EACH (total, comparison->totals)
         if (total->is_above_noise)
             return true;
-    return comparison->before.run.outcome != comparison->after.run.outcome || comparison->versions.count ||
-           comparison->settings.count || have_changed(&comparison->queries) || have_changed(&comparison->stages);
+    return comparison->before.run.standing.outcome != comparison->after.run.standing.outcome ||
+           comparison->versions.count || comparison->settings.count || have_changed(&comparison->queries) ||
+           have_changed(&comparison->stages);
 }
 
 void ag_print_comparison(const ag_comparison *comparison, size_t limit, ag_arena *arena)

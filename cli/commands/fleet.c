@@ -160,7 +160,7 @@ static bool make_query(const settings *options, ag_fleet_query *query, ag_error 
 static void print_survey(ag_listing *listing, ag_fleet_query query, bool as_json, ag_arena *arena)
 {
     const ag_view *view = ag_listing_view(listing);
-    query.abandoned_before = ag_abandoned_before(listing);
+    query.outcomes = ag_outcome_context_of(listing, view);
     ag_fleet fleet = ag_aggregate_fleet(view, &query, arena);
     if (as_json)
         ag_print_json(&ag_fleet_type, &fleet, false);

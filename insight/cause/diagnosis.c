@@ -2,6 +2,7 @@
 
 #include "errors/pattern.h"
 #include "insight/cause/detail.h"
+#include "insight/cause/effects.h"
 #include "insight/cause/explanation.h"
 #include "insight/cause/gather.h"
 #include "insight/cause/groups.h"
@@ -103,18 +104,53 @@ static ag_error_group describe(const ag_run_errors *errors, const ag_judgement *
     return shown;
 }
 
-static void add_errors(const ag_app_reader *app, ag_diagnosis *diagnosis)
+static ag_ending ending_of(ag_run_errors *errors, const ag_judgement *judgement)
+{
+    ag_ending ending = {judgement->verdict, judgement->basis, .has_failure = errors->failures.count,
+                        .actions = AG_NONE};
+    if (judgement->has_cause)
+        ending.cause = ag_headline(ag_explain_cause(errors, judgement).error.message);
+    AG_EACH (group, errors->groups)
+        if (!ag_kind_is((*group)->kind, AG_NO_FAULT) || (*group)->kind == AG_ERROR_SHUTDOWN)
+            ending.failed_jobs += (*group)->counts.jobs.count;
+    if (errors->mode == AG_MODE_BATCH && !errors->has_streams && !errors->missing_jobs.count) {
+        ending.actions = errors->actions;
+        ending.has_output = ag_has_output(errors->app, INT64_MAX);
+    }
+    return ending;
+}
+
+ag_ending ag_judge_ending(const ag_app_reader *app)
+{
+    ag_run_errors errors = ag_gather_errors(app);
+    ag_judgement judgement = ag_judge(&errors);
+    ag_ending ending = ending_of(&errors, &judgement);
+    ag_run_errors_free(&errors);
+    return ending;
+}
+
+static ag_judgement judge(ag_run_errors *errors, const ag_circumstances *around, ag_standing *standing)
+{
+    ag_judgement own = ag_judge(errors);
+    ag_ending ending = ending_of(errors, &own);
+    *standing = ag_weigh_in_words(&ending, around, errors->arena);
+    if (around->report)
+        errors->exit_code = around->report->exit_code;
+    bool needs_exit_code = errors->exit_code && !own.has_failure;
+    return standing->verdict == own.verdict && !needs_exit_code ? own : ag_judge_as(errors, standing->verdict);
+}
+
+static void add_errors(const ag_app_reader *app, const ag_circumstances *around, ag_diagnosis *diagnosis)
 {
     ag_arena *arena = app->reader->arena;
     ag_run_errors errors = ag_gather_errors(app);
-    ag_judgement judgement = ag_judge(&errors, diagnosis->outcome);
+    ag_judgement judgement = judge(&errors, around, &diagnosis->standing);
     AG_EACH (group, errors.groups)
         (*group)->counts.role = role_of(&errors, *group, &judgement);
     AG_SORT(errors.groups, compare_groups);
 
-    diagnosis->verdict = judgement.verdict;
-    diagnosis->summary = ag_verdict_text(&errors, &judgement);
-    diagnosis->notes = ag_make_notes(&errors, &judgement, diagnosis->outcome);
+    diagnosis->summary = ag_verdict_text(&errors, &diagnosis->standing);
+    diagnosis->notes = ag_make_notes(&errors, &judgement);
     diagnosis->tasks = errors.tasks;
     if (judgement.has_cause) {
         diagnosis->root_cause = AG_ARENA_NEW(arena, ag_root_cause, 1);
@@ -127,16 +163,15 @@ static void add_errors(const ag_app_reader *app, ag_diagnosis *diagnosis)
     ag_run_errors_free(&errors);
 }
 
-ag_diagnosis ag_diagnose(const ag_app_reader *app, ag_outcome outcome)
+ag_diagnosis ag_diagnose(const ag_app_reader *app, const ag_circumstances *around)
 {
     const ag_run_summary *summary = &ag_store_meta_of(app->reader->store)->summary;
     ag_range range = ag_application_range(app);
     ag_diagnosis diagnosis = {.start_time = range.from,
                               .end_time = summary->end_time,
                               .duration = range.to - range.from,
-                              .exit_code = summary->exit_code,
-                              .outcome = outcome};
+                              .exit_code = around->report ? around->report->exit_code : summary->exit_code};
     diagnosis.findings = ag_read_findings(app, &diagnosis.critical_path);
-    add_errors(app, &diagnosis);
+    add_errors(app, around, &diagnosis);
     return diagnosis;
 }

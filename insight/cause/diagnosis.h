@@ -1,8 +1,12 @@
 /* Why an application failed, and why it was slow. */
 #pragma once
 
+#include "insight/cause/standing.h"
 #include "insight/core/app_reader.h"
 #include "schemas/diagnosis.h"
 
-/* Leaves the application's ids, name, user and version to the caller. `outcome` is the listing's. */
-ag_diagnosis ag_diagnose(const ag_app_reader *app, ag_outcome outcome);
+/* This is all that the listing keeps of a diagnosis. */
+ag_ending ag_judge_ending(const ag_app_reader *app);
+
+/* Leaves the application's ids, name, user and version to the caller. */
+ag_diagnosis ag_diagnose(const ag_app_reader *app, const ag_circumstances *around);

@@ -214,7 +214,7 @@ static void explain_what_followed(explainer *self)
     int64_t wait = ag_or(summary->end_time, summary->last_event_time) - since;
     const char *later = ag_elapsed_text(self->arena, wait),
                *jobs = ag_count_text(self->arena, judgement->later_jobs, "job");
-    if (self->errors->serves_clients && judgement->has_failure)
+    if (self->errors->mode == AG_MODE_SERVER && judgement->has_failure)
         ADD_SENTENCE(self, "The failure was a client's, and the server went on.");
     else if (judgement->is_fatal && summary->end_time == AG_NONE)
         ADD_SENTENCE(self, "The log stops %s after the error, with no end event.", later);
@@ -234,14 +234,12 @@ static void explain_what_followed(explainer *self)
         ADD_SENTENCE(self, "%s started in between, so only its timing ties this error to the end.", jobs);
     else if (judgement->is_inferred && !judgement->has_failure)
         ADD_SENTENCE(self, "No job failed of it, so only its timing ties this error to the end.");
-    else if (judgement->verdict == AG_VERDICT_FAILED && wait > AG_LINKED_MILLIS && !ag_or(summary->exit_code, 0))
-        ADD_SENTENCE(self, "After so long, the program may have caught the error.");
 }
 
 static void explain_meaning(explainer *self)
 {
     ag_error_kind kind = self->judgement->kind;
-    int64_t exit_code = ag_or(self->errors->meta->summary.exit_code, 0);
+    int64_t exit_code = self->errors->exit_code;
     const ag_driver_exit *known = ag_driver_exit_of(exit_code);
     if (exit_code)
         ADD_SENTENCE(self, "The driver exited with code %" PRId64 "%s%s.", exit_code, known ? ": " : "",
@@ -260,7 +258,7 @@ static void explain_meaning(explainer *self)
 
 static ag_str message_without_error(const explainer *self)
 {
-    int64_t exit_code = ag_or(self->errors->meta->summary.exit_code, 0);
+    int64_t exit_code = self->errors->exit_code;
     if (self->judgement->kind == AG_ERROR_LOG_STOPS)
         return AG_STR("the log has no end event");
     return exit_code ? ag_arena_printf(self->arena, "the driver exited with code %" PRId64, exit_code)

@@ -243,6 +243,14 @@ static ag_group *group_of_query(job_walk *walk, const ag_job *job)
     return is_real_failure(&walk->of_query) ? walk->of_query.group : NULL;
 }
 
+/* A job with no end event may only have lost it. But Spark does not flush the log at a stage's start, so the last job
+ * of a killed driver may show no stage at all. */
+static bool was_still_working(const ag_run_errors *errors, const ag_job *job)
+{
+    return job->active_stages > 0 || job->failed_stages > 0 ||
+           (errors->meta->summary.end_time == AG_NONE && job->completed_indices + job->skipped_tasks < job->tasks);
+}
+
 static void visit_job(const ag_item_record *item_record, const ag_item *item, void *context)
 {
     job_walk *walk = context;
@@ -254,6 +262,7 @@ static void visit_job(const ag_item_record *item_record, const ag_item *item, vo
     errors->last_start = AG_MAX(errors->last_start, job->submission_time);
     if (job->status == AG_JOB_SUCCEEDED) {
         errors->last_success = AG_MAX(errors->last_success, job->completion_time);
+        errors->actions += job->sql_id == AG_NONE;
         if (!walk->has_cancelled && errors->meta->summary.end_time != AG_NONE)
             errors->unfinished_jobs = (ag_id_sample){0}; /* Their end events were probably dropped. */
     } else if (job->status == AG_JOB_FAILED) {
@@ -265,7 +274,7 @@ static void visit_job(const ag_item_record *item_record, const ag_item *item, vo
             walk->has_cancelled = true;
             add_unfinished(errors, job);
         }
-    } else if ((job->active_stages > 0 || job->failed_stages > 0) &&
+    } else if (was_still_working(errors, job) &&
                !(read_query_of(errors, job, &query) && query.error.ptr && !query.error.len)) {
         add_unfinished(errors, job);
     }
@@ -280,6 +289,11 @@ static void visit_query(const ag_item_record *item_record, const ag_item *item, 
         ag_sample_add(&record(errors, blame_query(errors, query, true))->executions, query->id, errors->arena);
     else if (query->error.ptr)
         errors->last_success = AG_MAX(errors->last_success, query->completion_time);
+    errors->actions += item->status == AG_SQL_COMPLETED && query->jobs.count;
+    if (query->completion_time == AG_NONE && errors->meta->summary.end_time == AG_NONE)
+        errors->unfinished_query = query->id;
+    else if (query->root_id == query->id && query->submission_time >= errors->last_start)
+        errors->unfinished_query = AG_NONE; /* A later query ended, so an earlier end event was probably dropped. */
 }
 
 static void add_operation(ag_run_errors *errors, const ag_scan *scan, const void *stored)

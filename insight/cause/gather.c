@@ -8,7 +8,6 @@
 
 ag_run_errors ag_gather_errors(const ag_app_reader *app)
 {
-    ag_contents contents = ag_read_contents(app);
     ag_settings settings;
     if (!ag_read(app->reader, AG_SETTINGS, AG_KEY(0), &settings))
         settings = (ag_settings){0};
@@ -18,7 +17,12 @@ ag_run_errors ag_gather_errors(const ag_app_reader *app)
                             .meta = ag_store_meta_of(app->reader->store),
                             .settings = settings.spark,
                             .is_local = ag_str_is(master, "local") || ag_str_starts(master, "local["),
-                            .serves_clients = contents.has_connect || contents.has_thrift};
+                            .mode = ag_app_mode_of(app),
+                            .has_streams = ag_read_contents(app).has_streaming,
+                            .is_databricks =
+                                ag_map_value(settings.spark, "spark.databricks.clusterUsageTags.clusterId").ptr,
+                            .unfinished_query = AG_NONE};
+    errors.exit_code = ag_or(errors.meta->summary.exit_code, 0);
     errors.last_success_launch = errors.last_start = errors.last_success = errors.last_cancel = AG_NONE;
     ag_gather_task_errors(&errors);
     ag_gather_failures(&errors);

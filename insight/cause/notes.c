@@ -21,49 +21,41 @@ static const char *failed_work(const ag_run_errors *errors, bool counts_tasks)
     return *text ? text : "nothing";
 }
 
-ag_str ag_verdict_text(const ag_run_errors *errors, const ag_judgement *judgement)
+static const char *verdict_text(const ag_run_errors *errors, const ag_standing *standing)
 {
+    static const char *const succeeded[] = {"succeeded", "most likely succeeded", "may have succeeded"};
+    static const char *const failed[] = {"failed", "most likely failed", "may have failed"};
     ag_arena *arena = errors->arena;
-    switch (judgement->verdict) {
+    switch (standing->verdict) {
     case AG_VERDICT_SUCCEEDED:
-        return AG_STR("The application succeeded.");
+        return succeeded[standing->confidence];
     case AG_VERDICT_RECOVERED:
-        return ag_arena_printf(arena, "The application succeeded. On the way, %s failed, but no job.",
-                               failed_work(errors, true));
+        return ag_arena_printf(arena, "%s, although %s failed on the way", succeeded[standing->confidence],
+                               failed_work(errors, true))
+            .ptr;
     case AG_VERDICT_SURVIVED:
-        return ag_arena_printf(arena, "The application ran to its end, although %s failed.",
-                               failed_work(errors, false));
+        return ag_arena_printf(arena, "%s, although %s failed", succeeded[standing->confidence],
+                               failed_work(errors, false))
+            .ptr;
     case AG_VERDICT_CANCELLED:
-        return AG_STR("The application's last work was cancelled by its user or its program, which is no fault.");
+        return ag_arena_printf(arena, "%s, although its last work was cancelled on request",
+                               succeeded[standing->confidence])
+            .ptr;
     case AG_VERDICT_FAILED:
-        return AG_STR("The application failed.");
+        return failed[standing->confidence];
     case AG_VERDICT_INTERRUPTED:
-        return AG_STR("The application ended before its work did.");
+        return "ended before its work did";
     case AG_VERDICT_CUT_SHORT:
-        return AG_STR("The log has no end, so it does not say how the application ended.");
+        return standing->outcome == AG_OUTCOME_FAILED ? failed[standing->confidence] : "has not logged its end";
     default:
-        return ag_arena_printf(arena, "The application is still running. So far, %s failed.",
-                               failed_work(errors, true));
+        return ag_arena_printf(arena, "is still running. So far, %s failed", failed_work(errors, true)).ptr;
     }
 }
 
-static const char *disagreement(const ag_judgement *judgement, ag_outcome outcome)
+ag_str ag_verdict_text(const ag_run_errors *errors, const ag_standing *standing)
 {
-    bool is_listed_well = outcome == AG_OUTCOME_SUCCEEDED || outcome == AG_OUTCOME_WITH_FAILED_JOBS;
-    if (outcome == AG_OUTCOME_FAILED && judgement->verdict != AG_VERDICT_FAILED)
-        return "The listing calls it failed, because the last job or query to end did not succeed. That one was only "
-               "cancelled.";
-    if (is_listed_well && judgement->verdict == AG_VERDICT_INTERRUPTED)
-        return "The listing does not call it failed, because it goes by the jobs and queries that ended, and spares a "
-               "server for its clients' work.";
-    if (is_listed_well && judgement->verdict == AG_VERDICT_FAILED)
-        return "The listing does not call it failed, because the last job or query to end succeeded or was cancelled. "
-               "But nothing was started after the failure.";
-    if (outcome == AG_OUTCOME_WITH_FAILED_JOBS && !judgement->has_cause)
-        return "The listing counts failed jobs, which were only cancelled, or whose start is not in the log.";
-    if (outcome == AG_OUTCOME_UNKNOWN && judgement->verdict == AG_VERDICT_CUT_SHORT)
-        return "The log was written lately, so the application may still be running.";
-    return NULL;
+    return ag_arena_printf(errors->arena, "The application %s. %.*s", verdict_text(errors, standing),
+                           AG_FMT(standing->reason));
 }
 
 static void note_cancels(const ag_run_errors *errors, ag_str_list *notes)
@@ -97,20 +89,17 @@ static void note_gaps(const ag_run_errors *errors, ag_str_list *notes)
         ag_add_sentence(arena, notes, "%s of the log could not be read.", ag_count_text(arena, skipped, "line"));
 }
 
-ag_str_list ag_make_notes(const ag_run_errors *errors, const ag_judgement *judgement, ag_outcome outcome)
+ag_str_list ag_make_notes(const ag_run_errors *errors, const ag_judgement *judgement)
 {
     ag_arena *arena = errors->arena;
     ag_str_list notes = {0};
-    const char *difference = disagreement(judgement, outcome);
-    if (difference)
-        ag_add_sentence(arena, &notes, "%s", difference);
-    if (judgement->verdict == AG_VERDICT_FAILED && errors->meta->summary.exit_code == 0)
+    const ag_run_summary *summary = &errors->meta->summary;
+    if (judgement->verdict == AG_VERDICT_FAILED && summary->exit_code == 0)
         ag_add_sentence(arena, &notes,
                         "The exit code in the log is 0. Spark writes that whenever the context is stopped without a "
                         "code, also after an exception that nothing caught.");
-    if (judgement->verdict == AG_VERDICT_CUT_SHORT &&
-        ag_map_value(errors->settings, "spark.databricks.clusterUsageTags.clusterId").ptr)
-        ag_add_sentence(arena, &notes, "On Databricks, a log often has no end event although all went well.");
+    if (summary->end_time == AG_NONE && judgement->verdict != AG_VERDICT_RUNNING && errors->is_databricks)
+        ag_add_sentence(arena, &notes, "A Databricks log has no end event, however its cluster ended.");
     if (judgement->verdict == AG_VERDICT_RUNNING && errors->app->clock == errors->meta->summary.last_event_time)
         ag_add_sentence(arena, &notes,
                         "The file was written lately, but its events are old. If it is a copy, the application "

@@ -3,7 +3,7 @@
 
 #include "insight/cause/verdict.h"
 
-ag_str ag_verdict_text(const ag_run_errors *errors, const ag_judgement *judgement);
+ag_str ag_verdict_text(const ag_run_errors *errors, const ag_standing *standing);
 
-/* What a reader might take amiss: another outcome in the listing, counts that differ from Spark's, missing events. */
-ag_str_list ag_make_notes(const ag_run_errors *errors, const ag_judgement *judgement, ag_outcome outcome);
+/* Says what a reader might take amiss, such as counts that differ from Spark's, or missing events. */
+ag_str_list ag_make_notes(const ag_run_errors *errors, const ag_judgement *judgement);

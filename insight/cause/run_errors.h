@@ -4,7 +4,7 @@
 
 #include "base/map.h"
 #include "errors/classify.h"
-#include "insight/core/app_reader.h"
+#include "insight/core/mode.h"
 #include "store/indexes.h"
 
 enum {
@@ -95,7 +95,9 @@ typedef struct {
     const ag_store_meta *meta;
     ag_text_map settings;
     bool is_local; /* Tasks run in the driver. */
-    bool serves_clients;
+    ag_app_mode mode;
+    bool has_streams, is_databricks;
+    int64_t exit_code; /* It is the reported one, or else the log's. It is 0 if there is neither. */
 
     AG_VEC(ag_group *) groups;
     ag_map groups_by_key;
@@ -110,8 +112,10 @@ typedef struct {
 
     AG_VEC(ag_failure) failures;                   /* These are the latest, sorted by time. A cancel is no failure. */
     int64_t last_start, last_success, last_cancel; /* Each is the time of a job or a query. */
+    int64_t actions;                               /* These queries with jobs, and jobs outside queries, succeeded. */
     ag_id_sample missing_jobs;
     ag_id_sample unfinished_jobs; /* The shutdown cancelled these, or they were running when the log ended. */
     int64_t unfinished_since;
-    bool was_interrupted; /* There are such jobs, or the shutdown cancelled a query. */
+    int64_t unfinished_query; /* This is the last one that was running when a log without an end stopped. */
+    bool was_interrupted;     /* There are such jobs, or the shutdown cancelled a query. */
 } ag_run_errors;

@@ -1,11 +1,15 @@
 #include "insight/cause/verdict.h"
 
+#include "insight/cause/effects.h"
 #include "insight/cause/failures.h"
 #include "insight/cause/groups.h"
 
 enum {
     CASCADE_MILLIS = 30000, /* Failures this close together count as one. */
     CLEANUP_JOBS = 2,       /* A program may run this many between its fatal error and its end. */
+    SCRIPT_MILLIS = 5000,   /* A shell that ends this soon after a failure was running a script. */
+    AUDIT_ROWS = 10,        /* A write of so few rows reports on a run, and is not its result. */
+    LAST_FAILURES = 16,     /* No earlier failure can be followed by little work. */
     EXIT_TOO_MANY_LOSSES = 11,
     EXIT_OUT_OF_MEMORY = 52,
 };
@@ -79,11 +83,22 @@ static const ag_failure *latest_failure(const ag_run_errors *errors)
     return errors->failures.count ? &errors->failures.items[errors->failures.count - 1] : NULL;
 }
 
+static int64_t end_of(const ag_run_errors *errors)
+{
+    return ag_or(errors->meta->summary.end_time, errors->meta->summary.last_event_time);
+}
+
+static bool outlives(const ag_run_errors *errors, const ag_failure *failure)
+{
+    bool ends_soon = errors->exit_code || end_of(errors) - failure->time <= SCRIPT_MILLIS;
+    return errors->mode == AG_MODE_SERVER || (errors->mode == AG_MODE_INTERACTIVE && !ends_soon);
+}
+
 /* The first of the failures after which nothing more was started. The rest tend to follow from it. */
 static const ag_failure *final_failure(const ag_run_errors *errors)
 {
     const ag_failure *latest = latest_failure(errors);
-    if (!latest || errors->serves_clients || errors->last_success > latest->time + AG_LINKED_MILLIS)
+    if (!latest || outlives(errors, latest) || errors->last_success > latest->time + AG_LINKED_MILLIS)
         return NULL;
     AG_EACH (failure, errors->failures)
         if (failure->time >= errors->last_start && failure->time >= latest->time - CASCADE_MILLIS)
@@ -95,7 +110,7 @@ static const ag_failure *final_failure(const ag_run_errors *errors)
 static const ag_failure *recent_failure(const ag_run_errors *errors, int64_t end)
 {
     const ag_failure *latest = latest_failure(errors);
-    bool is_recent = latest && !errors->serves_clients && latest->time >= end - AG_LINKED_MILLIS;
+    bool is_recent = latest && !outlives(errors, latest) && latest->time >= end - AG_LINKED_MILLIS;
     return is_recent && jobs_started_after(errors, latest->time) <= CLEANUP_JOBS ? latest : NULL;
 }
 
@@ -141,8 +156,7 @@ static ag_judgement without_error(ag_run_errors *errors, ag_verdict verdict, int
 /* The application did not end well, and no failure says that it ended it. */
 static ag_judgement judge_sudden_end(ag_run_errors *errors, ag_verdict verdict)
 {
-    const ag_run_summary *summary = &errors->meta->summary;
-    int64_t end = ag_or(summary->end_time, summary->last_event_time), exit_code = ag_or(summary->exit_code, 0);
+    int64_t end = end_of(errors), exit_code = errors->exit_code;
     const ag_driver_exit *known = ag_driver_exit_of(exit_code);
     if (exit_code == EXIT_OUT_OF_MEMORY || (known && known->is_from_outside))
         return without_error(errors, verdict, exit_code, end);
@@ -154,36 +168,134 @@ static ag_judgement judge_sudden_end(ag_run_errors *errors, ag_verdict verdict)
     return failure ? inferred(blame(errors, verdict, *failure, true)) : without_error(errors, verdict, exit_code, end);
 }
 
-static ag_judgement judge_normal_end(const ag_run_errors *errors)
+static ag_judgement based_on(ag_basis basis, ag_judgement judgement)
 {
-    const ag_failure *latest = latest_failure(errors);
-    if (latest) {
-        bool is_last = errors->meta->summary.ends_in_failure && latest->time >= errors->last_success;
-        return blame(errors, is_last ? AG_VERDICT_FAILED : AG_VERDICT_SURVIVED, *latest, true);
-    }
-    if (errors->last_cancel != AG_NONE && errors->last_cancel > errors->last_success && !errors->serves_clients)
-        return (ag_judgement){AG_VERDICT_CANCELLED};
-    AG_EACH (group, errors->groups)
-        if (!ag_kind_is((*group)->kind, AG_NO_FAULT))
-            return (ag_judgement){AG_VERDICT_RECOVERED};
-    return (ag_judgement){AG_VERDICT_SUCCEEDED};
+    judgement.basis = basis;
+    return judgement;
 }
 
-ag_judgement ag_judge(ag_run_errors *errors, ag_outcome outcome)
+static ag_effect effect_of(const ag_run_errors *errors, const ag_failure *failure)
 {
-    const ag_run_summary *summary = &errors->meta->summary;
-    const ag_failure *latest = latest_failure(errors), *final = final_failure(errors);
-    if (summary->end_time == AG_NONE && outcome == AG_OUTCOME_RUNNING)
-        return latest ? blame(errors, AG_VERDICT_RUNNING, *latest, true) : (ag_judgement){AG_VERDICT_RUNNING};
-    if (summary->end_time == AG_NONE)
-        return final ? inferred(blame(errors, AG_VERDICT_CUT_SHORT, *final, true))
-                     : judge_sudden_end(errors, AG_VERDICT_CUT_SHORT);
+    return ag_effect_of(errors->app, failure->seen.sql, failure->seen.job);
+}
 
-    bool is_listed_failed = ag_or(summary->exit_code, 0) || summary->ends_in_failure;
-    bool is_sudden = ag_or(summary->exit_code, 0) || errors->was_interrupted;
-    if (final && (is_listed_failed || is_sudden || errors->last_success < final->time))
-        return blame(errors, AG_VERDICT_FAILED, *final, true);
-    if (is_sudden)
-        return judge_sudden_end(errors, is_listed_failed ? AG_VERDICT_FAILED : AG_VERDICT_INTERRUPTED);
-    return judge_normal_end(errors);
+/* Nothing of weight followed the failure. It is in doubt if it may have been a check that the program could do without.
+ */
+static ag_judgement judge_last_failure(const ag_run_errors *errors, const ag_failure *failure)
+{
+    ag_effect_kind effect = effect_of(errors, failure).kind;
+    if (effect == AG_EFFECT_CLEANUP && errors->actions)
+        return based_on(AG_BASIS_CLEANUP_FAILED, blame(errors, AG_VERDICT_SURVIVED, *failure, true));
+    ag_basis basis = AG_BASIS_LAST_WORK_FAILED;
+    if (end_of(errors) - AG_MAX(failure->time, errors->last_success) > AG_LINKED_MILLIS)
+        basis = AG_BASIS_FAILED_LONG_BEFORE;
+    else if (effect != AG_EFFECT_WRITE && !errors->has_streams && ag_has_output(errors->app, failure->time))
+        basis = AG_BASIS_FAILED_AFTER_OUTPUT;
+    return based_on(basis, blame(errors, AG_VERDICT_FAILED, *failure, true));
+}
+
+/* Programs find out whether a table or a file is there by trying to read it. */
+static bool may_be_probe(const ag_failure *failure)
+{
+    ag_error_kind kind = failure->group->kind;
+    return kind == AG_ERROR_ANALYSIS || kind == AG_ERROR_MISSING_FILE || kind == AG_ERROR_BAD_FILE;
+}
+
+/* A program often cleans up, or writes a row to an audit table, before it lets an error end it. */
+static bool is_fatal_despite_later_work(const ag_run_errors *errors, const ag_failure *failure, ag_judgement *judgement)
+{
+    ag_effect effect = effect_of(errors, failure);
+    ag_later_work later = ag_work_after(errors->app, failure->time, effect.target);
+    if (effect.kind == AG_EFFECT_CLEANUP || !later.actions || !later.is_small || later.repeats_write)
+        return false;
+    bool only_reports = later.writes + later.cleanups == later.actions && later.rows <= AUDIT_ROWS;
+    if (later.cleanups == later.actions)
+        *judgement = judge_last_failure(errors, failure);
+    else if (effect.kind == AG_EFFECT_WRITE || (only_reports && !may_be_probe(failure)))
+        *judgement = based_on(effect.kind == AG_EFFECT_WRITE && only_reports ? AG_BASIS_WRITE_NOT_REPEATED
+                                                                             : AG_BASIS_LITTLE_FOLLOWED,
+                              inferred(blame(errors, AG_VERDICT_FAILED, *failure, true)));
+    else
+        return false;
+    return true;
+}
+
+static ag_judgement judge_good_end(const ag_run_errors *errors)
+{
+    const ag_failure *latest = latest_failure(errors);
+    if (latest)
+        return based_on(errors->mode == AG_MODE_BATCH ? AG_BASIS_WENT_ON : AG_BASIS_OUTLIVES_ERRORS,
+                        blame(errors, AG_VERDICT_SURVIVED, *latest, true));
+    bool has_worked = errors->last_start != AG_NONE || errors->meta->summary.ended_jobs;
+    ag_basis basis = has_worked || errors->mode != AG_MODE_BATCH ? AG_BASIS_NO_FAILURE : AG_BASIS_NO_WORK;
+    AG_EACH (group, errors->groups)
+        if (!ag_kind_is((*group)->kind, AG_NO_FAULT))
+            return (ag_judgement){AG_VERDICT_RECOVERED, basis};
+    return (ag_judgement){AG_VERDICT_SUCCEEDED, basis};
+}
+
+/* No work was running at the end, and the exit code says nothing. */
+static ag_judgement judge_quiet_end(const ag_run_errors *errors)
+{
+    ag_judgement judgement;
+    size_t count = errors->mode == AG_MODE_BATCH && !errors->has_streams ? errors->failures.count : 0;
+    for (size_t i = count - AG_MIN(count, (size_t)LAST_FAILURES); i < count; i++)
+        if (is_fatal_despite_later_work(errors, &errors->failures.items[i], &judgement))
+            return judgement;
+    const ag_failure *latest = latest_failure(errors), *final = final_failure(errors);
+    /* Within one millisecond, the order of the log decides. */
+    bool is_last = latest && (latest->time > errors->last_success ||
+                              (latest->time == errors->last_success && errors->meta->summary.ends_in_failure));
+    if (is_last && !outlives(errors, latest))
+        return judge_last_failure(errors, final ? final : latest);
+    if (latest || errors->last_cancel <= errors->last_success || errors->mode == AG_MODE_SERVER)
+        return judge_good_end(errors);
+    return (ag_judgement){AG_VERDICT_CANCELLED, errors->mode == AG_MODE_INTERACTIVE ? AG_BASIS_OUTLIVES_ERRORS
+                                                : errors->has_streams               ? AG_BASIS_STREAM_STOPPED
+                                                                                    : AG_BASIS_LAST_WORK_CANCELLED};
+}
+
+static ag_judgement judge_bad_end(ag_run_errors *errors, ag_verdict verdict)
+{
+    const ag_failure *final = final_failure(errors);
+    if (!final)
+        return judge_sudden_end(errors, verdict);
+    return verdict == AG_VERDICT_CUT_SHORT ? inferred(blame(errors, verdict, *final, true))
+                                           : blame(errors, AG_VERDICT_FAILED, *final, true);
+}
+
+/* Databricks ends a cluster without stopping its context. */
+static bool ends_without_event(const ag_run_errors *errors)
+{
+    return errors->is_databricks && !errors->was_interrupted && errors->unfinished_query == AG_NONE;
+}
+
+ag_judgement ag_judge(ag_run_errors *errors)
+{
+    if (errors->exit_code)
+        return based_on(AG_BASIS_EXIT_CODE, judge_bad_end(errors, AG_VERDICT_FAILED));
+    if (errors->meta->summary.end_time == AG_NONE && !ends_without_event(errors))
+        return based_on(AG_BASIS_NO_END, judge_bad_end(errors, AG_VERDICT_CUT_SHORT));
+    if (!errors->was_interrupted)
+        return judge_quiet_end(errors);
+    bool has_cancelled_work = errors->meta->summary.ends_in_failure;
+    ag_judgement judgement = judge_bad_end(errors, has_cancelled_work ? AG_VERDICT_FAILED : AG_VERDICT_INTERRUPTED);
+    bool is_service = errors->mode == AG_MODE_SERVER || errors->has_streams;
+    return based_on(judgement.has_failure && !judgement.is_inferred ? AG_BASIS_LAST_WORK_FAILED
+                    : is_service && !judgement.failure.group        ? AG_BASIS_SERVICE_STOPPED
+                                                                    : AG_BASIS_STOPPED_IN_WORK,
+                    judgement);
+}
+
+ag_judgement ag_judge_as(ag_run_errors *errors, ag_verdict verdict)
+{
+    if (verdict == AG_VERDICT_CUT_SHORT || errors->exit_code)
+        return judge_bad_end(errors, verdict);
+    const ag_failure *latest = latest_failure(errors);
+    if (verdict == AG_VERDICT_FAILED && recent_failure(errors, end_of(errors)))
+        return inferred(blame(errors, verdict, *latest, true));
+    /* The driver's own error, if there was one, left no event. */
+    ag_judgement judgement = latest ? blame(errors, AG_VERDICT_SURVIVED, *latest, true) : (ag_judgement){0};
+    judgement.verdict = verdict;
+    return judgement;
 }

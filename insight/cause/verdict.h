@@ -13,6 +13,7 @@ const ag_driver_exit *ag_driver_exit_of(int64_t code); /* Gives NULL if the code
 
 typedef struct {
     ag_verdict verdict;
+    ag_basis basis;
     bool has_cause, is_fatal, is_inferred;
     ag_error_kind kind;
     ag_group *group;    /* This is the root cause's. It is NULL if the log has no error to blame. */
@@ -22,4 +23,8 @@ typedef struct {
     int64_t later_jobs; /* These started after the failure. */
 } ag_judgement;
 
-ag_judgement ag_judge(ag_run_errors *errors, ag_outcome outcome);
+/* Judges by the log alone, as if it will not grow. */
+ag_judgement ag_judge(ag_run_errors *errors);
+
+/* Finds what is to blame for a verdict that was reached on evidence from outside the log. */
+ag_judgement ag_judge_as(ag_run_errors *errors, ag_verdict verdict);

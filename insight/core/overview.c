@@ -84,8 +84,6 @@ ag_overview ag_read_overview(const ag_app_reader *app)
                 .clock = app->clock,
                 .duration = range.to - range.from,
                 .exit_code = meta->summary.exit_code,
-                .ends_in_failure = meta->summary.ends_in_failure,
-                .cause = ag_arena_str(arena, meta->summary.cause),
                 .jobs = ag_zero_counts(&ag_job_status_type, arena),
                 .stages = ag_zero_counts(&ag_stage_status_type, arena),
                 .executions = ag_zero_counts(&ag_sql_status_type, arena),

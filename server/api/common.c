@@ -47,3 +47,11 @@ bool ag_reply_with(ag_request *request, const void *reply)
     ag_value_print(request->route->reply, reply, &request->json);
     return true;
 }
+
+const ag_listed_log *ag_listed_log_of(ag_request *request)
+{
+    const ag_listed_log *log = ag_access_attempt(request, request->app_id, request->attempt_id);
+    if (!log)
+        ag_fail(&request->err, AG_NOT_FOUND, "no such app: %.*s", AG_FMT(request->app_id));
+    return log;
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "insight/core/items.h"
+#include "server/core/access.h"
 #include "server/core/route.h"
 
 enum { AG_MAX_BINS = 2000, AG_MAX_PAGE_LENGTH = 10000 };
@@ -38,3 +39,6 @@ bool ag_read_path_item(ag_request *request, const ag_item_kind *kind, ag_item_re
 
 /* Prints a value of the route's reply type, and returns true. */
 bool ag_reply_with(ag_request *request, const void *reply);
+
+/* Gives the listed log of the attempt in the path, or fails the request if it has just gone. */
+const ag_listed_log *ag_listed_log_of(ag_request *request);

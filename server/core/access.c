@@ -271,9 +271,10 @@ ag_unreadable_log_list ag_access_unreadable(ag_request *request)
     return ag_listing_unreadable(ag_catalog_listing(request->catalog), &request->arena);
 }
 
-int64_t ag_access_abandoned_before(const ag_request *request)
+ag_outcome_context ag_access_outcomes(ag_request *request)
 {
-    return ag_abandoned_before(ag_catalog_listing(request->catalog));
+    ag_listing *listing = hold_listing(request);
+    return ag_outcome_context_of(listing, request->held_view);
 }
 
 void ag_access_log_change(const ag_request *request)

@@ -6,7 +6,7 @@
  * test sees to that. */
 #pragma once
 
-#include "catalog/listing/listing.h"
+#include "catalog/listing/outcome.h"
 #include "server/core/request.h"
 
 /* For resources. What these return lasts until the resource does, and needs no release. */
@@ -36,7 +36,7 @@ bool ag_access_sees_all(const ag_request *request);
 bool ag_access_may_change(const ag_request *request);
 
 ag_unreadable_log_list ag_access_unreadable(ag_request *request); /* empty unless the caller sees all */
-int64_t ag_access_abandoned_before(const ag_request *request);    /* ag_abandoned_before, of the listing */
+ag_outcome_context ag_access_outcomes(ag_request *request);
 
 /* For lifecycle.c, in this order. Both fail with request->err. */
 

@@ -37,7 +37,7 @@ static bool open_run(ag_request *request, const ag_listed_log *log, ag_compared_
     ag_extra_lease *extra = take_lease(request, log->head.app_id, log->head.attempt_id, true);
     if (!extra)
         return false;
-    ag_run run = ag_stored_run_of(log, extra->lease.store, ag_access_abandoned_before(request), &request->arena);
+    ag_run run = ag_stored_run_of(ag_access_outcomes(request), log, &extra->reader);
     *opened = (ag_compared_side){{&extra->reader, extra->lease.clock}, run};
     return true;
 }
@@ -56,9 +56,10 @@ static const ag_run *open_candidate(void *context, const ag_listed_log *log)
 static bool open_baseline(ag_request *request, const ag_listed_log *log, ag_compared_side *side)
 {
     const ag_view *view = ag_access_view(request);
-    ag_run later = ag_run_of(log, 0, &request->arena);
+    ag_run later = ag_run_of(ag_access_outcomes(request), log, &request->arena);
     return ag_await_first_scan(request, view) &&
-           ag_find_baseline(view, &later, open_candidate, &(baseline_search){request, side}, &request->err);
+           ag_find_baseline(ag_access_outcomes(request), view, &later, open_candidate,
+                            &(baseline_search){request, side}, &request->err);
 }
 
 static ag_str given(const ag_request *request, const char *name)

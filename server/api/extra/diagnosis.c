@@ -1,24 +1,24 @@
 /* Why an application failed or was slow. */
 #include "insight/cause/diagnosis.h"
 
-#include "catalog/fleet/baseline.h"
 #include "insight/text/diagnosis_text.h"
 #include "server/api/common.h"
 #include "server/core/access.h"
 
 static bool diagnose(ag_request *request, ag_diagnosis *diagnosis)
 {
-    const ag_listed_log *listed = ag_access_attempt(request, request->app_id, request->attempt_id);
-    if (!listed)
-        return ag_fail(&request->err, AG_NOT_FOUND, "no such app: %.*s", AG_FMT(request->app_id));
-    ag_run run = ag_stored_run_of(listed, request->reader.store, ag_access_abandoned_before(request), &request->arena);
+    const ag_listed_log *log = ag_listed_log_of(request);
+    if (!log)
+        return false;
+    ag_circumstances around = ag_stored_circumstances(ag_access_outcomes(request), log, request->reader.store);
     ag_app_reader app = ag_app_reader_of(request);
-    *diagnosis = ag_diagnose(&app, run.outcome);
-    diagnosis->app_id = run.app_id;
-    diagnosis->attempt_id = run.attempt_id;
-    diagnosis->name = run.name;
-    diagnosis->user = run.user;
-    diagnosis->spark_version = run.spark_version;
+    const ag_log_head *head = &ag_store_meta_of(request->reader.store)->head;
+    *diagnosis = ag_diagnose(&app, &around);
+    diagnosis->app_id = ag_mask_identifier(NULL, head->app_id, &request->arena);
+    diagnosis->attempt_id = ag_mask_identifier(NULL, head->attempt_id, &request->arena);
+    diagnosis->name = head->name;
+    diagnosis->user = ag_mask_identifier(NULL, head->user, &request->arena);
+    diagnosis->spark_version = head->spark_version;
     return true;
 }
 

@@ -13,7 +13,7 @@ static void add_viewable(ag_request *request, ag_feed_item_list items, ag_feed_p
         const ag_listed_log *log = ag_access_attempt(request, item->app_id, item->attempt_id);
         if (log) {
             item->run = AG_ARENA_NEW(&request->arena, ag_run, 1);
-            *item->run = ag_run_of(log, ag_access_abandoned_before(request), &request->arena);
+            *item->run = ag_run_of(ag_access_outcomes(request), log, &request->arena);
         }
         if (log || ag_access_sees_all(request))
             AG_APPEND(&request->arena, page->items, *item);

@@ -15,7 +15,7 @@ static bool show_fleet(ag_request *request)
                             .to = ag_param_number(request, "to"),
                             .sort = (ag_fleet_sort)ag_param_number(request, "sortBy"),
                             .limit = (size_t)limit,
-                            .abandoned_before = ag_access_abandoned_before(request)};
+                            .outcomes = ag_access_outcomes(request)};
     ag_fleet fleet = ag_aggregate_fleet(ag_access_view(request), &query, &request->arena);
     return ag_reply_with(request, &fleet);
 }

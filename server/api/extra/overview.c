@@ -16,7 +16,12 @@ static bool show_contents(ag_request *request)
 static bool show_overview(ag_request *request)
 {
     ag_app_reader app = ag_app_reader_of(request);
+    const ag_listed_log *log = ag_listed_log_of(request);
+    if (!log)
+        return false;
     ag_overview overview = ag_read_overview(&app);
+    overview.standing = ag_stored_run_of(ag_access_outcomes(request), log, &request->reader).standing;
+    overview.ends_in_failure = overview.standing.outcome == AG_OUTCOME_FAILED;
     return ag_reply_with(request, &overview);
 }
 

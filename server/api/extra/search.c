@@ -20,7 +20,8 @@ AG_DEFINE_ENUM(run_order, "RunOrder", ORDER_VALUES);
 
 typedef struct {
     ag_str text, user, job;
-    int64_t from, to, abandoned_before;
+    int64_t from, to;
+    ag_outcome_context context;
     uint32_t outcomes;
     ag_run_sort sort;
     int direction;
@@ -49,20 +50,23 @@ static bool has_every_word(const ag_listed_log *log, ag_str words)
     for (ag_str word; ag_str_split(&words, ' ', &word);)
         if (word.len && !ag_str_contains_nocase(log->head.name, word) && !is_in_identifier(log->head.app_id, word) &&
             !is_in_identifier(log->head.user, word) && !ag_str_contains_nocase(log->job, word) &&
-            !ag_str_contains_nocase(log->summary.cause, word))
+            !ag_str_contains_nocase(log->ending.cause, word) && !ag_str_contains_nocase(log->summary.cause, word))
             return false;
     return true;
 }
 
+/* These filters need no summary. */
+static bool is_in_scope(const query *q, const ag_listed_log *log)
+{
+    return log->head.start_time <= q->to && (!q->job.ptr || ag_str_eq(q->job, log->job)) &&
+           (!q->user.ptr || ag_str_eq(q->user, log->head.user)) &&
+           (ag_run_last_time(log) >= q->from || ag_standing_of(q->context, log).outcome == AG_OUTCOME_RUNNING);
+}
+
 static bool matches(const query *q, const ag_listed_log *log)
 {
-    ag_outcome outcome = ag_outcome_of(log, q->abandoned_before);
-    if (q->outcomes && !(q->outcomes & 1U << outcome))
-        return false;
-    if (log->head.start_time > q->to || (outcome != AG_OUTCOME_RUNNING && ag_run_last_time(log) < q->from))
-        return false;
-    return (!q->job.ptr || ag_str_eq(q->job, log->job)) && (!q->user.ptr || ag_str_eq(q->user, log->head.user)) &&
-           has_every_word(log, q->text);
+    return has_every_word(log, q->text) &&
+           (!q->outcomes || q->outcomes & 1U << ag_standing_of(q->context, log).outcome);
 }
 
 static hit hit_of(ag_run_sort sort, const ag_listed_log *log)
@@ -103,16 +107,20 @@ static void keep_best(query *q, hit_list *hits, size_t count)
 }
 
 /* Keeps only the first `count`, so that a first page of a large listing costs no sort of it all. */
-static int64_t find_hits(query *q, const ag_view *view, size_t count, hit_list *hits)
+static ag_search_page find_hits(query *q, const ag_view *view, size_t count, hit_list *hits)
 {
-    int64_t total = 0;
+    ag_search_page page = {.is_partial = view->is_partial};
     hit worst = {0};
     AG_EACH (app, *view)
         for (size_t i = 0; i < (*app)->attempt_count; i++) {
-            if (!matches(q, (*app)->logs[i]))
+            const ag_listed_log *log = (*app)->logs[i];
+            if (!is_in_scope(q, log))
                 continue;
-            total++;
-            hit found = hit_of(q->sort, (*app)->logs[i]);
+            page.unjudged += !ag_ending_of(log) && ag_standing_of(q->context, log).is_provisional;
+            if (!matches(q, log))
+                continue;
+            page.total++;
+            hit found = hit_of(q->sort, log);
             if (!count || (worst.log && compare_hits(&found, &worst, q) > 0))
                 continue;
             AG_PUSH(*hits, found);
@@ -122,7 +130,7 @@ static int64_t find_hits(query *q, const ag_view *view, size_t count, hit_list *
             }
         }
     keep_best(q, hits, count);
-    return total;
+    return page;
 }
 
 static bool answer_search(ag_request *request)
@@ -133,7 +141,7 @@ static bool answer_search(ag_request *request)
                .job = ag_param_text(request, "job"),
                .from = ag_param_number(request, "from"),
                .to = ag_or(ag_param_number(request, "to"), INT64_MAX),
-               .abandoned_before = ag_access_abandoned_before(request),
+               .context = ag_access_outcomes(request),
                .outcomes = ag_param_set(request, "outcome"),
                .sort = (ag_run_sort)ag_param_number(request, "sortBy"),
                .direction = ag_param_number(request, "order") == ASCENDING ? 1 : -1};
@@ -143,9 +151,9 @@ static bool answer_search(ag_request *request)
                        "Bad value for parameter \"limit\".  Expected %d at most, got %zu", MAX_PAGE_LENGTH, limit);
     const ag_view *view = ag_access_view(request);
     hit_list hits = {0};
-    ag_search_page page = {find_hits(&q, view, offset + limit, &hits), view->is_partial};
+    ag_search_page page = find_hits(&q, view, offset + limit, &hits);
     for (size_t i = offset; i < hits.count; i++)
-        AG_APPEND(&request->arena, page.runs, ag_run_of(hits.items[i].log, q.abandoned_before, &request->arena));
+        AG_APPEND(&request->arena, page.runs, ag_run_of(q.context, hits.items[i].log, &request->arena));
     ag_value_print(&ag_search_page_type, &page, &request->json);
     free(hits.items);
     return true;

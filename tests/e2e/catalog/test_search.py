@@ -34,9 +34,9 @@ def test_each_outcome_comes_with_its_cause(serve: Serve, logs: Path) -> None:
         "killed": "abandoned",
         "copying": "unknown",
     }
-    assert runs["broke"]["cause"] == runs["recovered"]["cause"] == FAILURE.splitlines()[0]
+    assert runs["broke"]["cause"] == runs["recovered"]["cause"] == "out of memory"
     assert runs["exited"]["cause"] == "the driver exited with code 3"
-    assert "has not grown since" in runs["killed"]["cause"]
+    assert "no longer grows" in runs["killed"]["reason"]
     assert "no end event" in runs["copying"]["cause"]
     assert set(found(server, "outcome=failed&outcome=ABANDONED")) == {"broke", "exited", "killed"}
 

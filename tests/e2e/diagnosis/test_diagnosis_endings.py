@@ -72,8 +72,7 @@ def test_a_broadcast_timeout_that_an_old_spark_does_not_log(
     log.end_query(0, None)
     log.end()
     diagnosis = diagnose(log)
-    assert pick(diagnosis, "verdict outcome") == (verdict, "succeeded")
-    assert any("The listing does not call it failed" in note for note in diagnosis["notes"]) == (verdict == "failed")
+    assert pick(diagnosis, "verdict outcome") == (verdict, "failed" if verdict == "failed" else "succeeded")
 
 
 def test_a_cancel_that_the_query_wraps_is_still_a_cancel(diagnose: Diagnose) -> None:
@@ -94,9 +93,8 @@ def test_a_job_that_its_query_no_longer_needed_is_no_failure(diagnose: Diagnose)
     log.end()
     log.finish(spare, shut_down(0))
     diagnosis = diagnose(log)
-    assert pick(diagnosis, "verdict outcome rootCause") == ("succeeded", "failed", None)
+    assert pick(diagnosis, "verdict outcome rootCause") == ("succeeded", "succeeded", None)
     assert roles(diagnosis) == [("notNeeded", "harmless")]
-    assert "The listing calls it failed" in diagnosis["notes"][0]
 
 
 def test_a_users_cancel_and_speculation_are_no_faults(diagnose: Diagnose) -> None:
@@ -161,7 +159,7 @@ def test_a_failed_job_is_not_yet_a_failed_application(
 
 
 @pytest.mark.parametrize(
-    ("logs_cancel", "verdict", "outcome"), [(True, "failed", "failed"), (False, "interrupted", "succeeded")]
+    ("logs_cancel", "verdict", "outcome"), [(True, "failed", "failed"), (False, "interrupted", "failed")]
 )
 def test_a_shutdown_with_no_error_before_it_is_left_unexplained(
     diagnose: Diagnose, logs_cancel: bool, verdict: str, outcome: str
@@ -178,7 +176,6 @@ def test_a_shutdown_with_no_error_before_it_is_left_unexplained(
     assert pick(diagnosis, "verdict outcome") == (verdict, outcome)
     assert pick(diagnosis["rootCause"], "heading kind explained") == ("Cause unknown", "shutdown", False)
     assert told(diagnosis).startswith("Job 0 was running at the end. The log does not say why.")
-    assert bool(diagnosis["notes"]) == (verdict != outcome)
 
 
 def test_what_fails_once_the_shutdown_has_begun_is_not_its_cause(diagnose: Diagnose) -> None:

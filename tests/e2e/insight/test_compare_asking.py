@@ -52,7 +52,7 @@ def test_one_run_is_compared_with_the_last_good_one_of_its_name(serve: Serve, lo
 
 def test_the_command_looks_where_it_is_told_and_keeps_nothing(logs: Path, tmp_path: Path) -> None:
     today = Run("app-today", start=HOUR).write(logs / "today")
-    Run("app-before").write(logs / "archive" / "june")
+    Run("app-before").action("job", GOOD).write(logs / "archive" / "june")
     done = run("compare", today)
     assert (done.returncode, done.stderr) == (1, 'afterglow: no run named "report" succeeded before app-today\n')
     for words in ("--in", logs / "archive/june"), ("--in", logs, "--recursive"):
@@ -155,9 +155,9 @@ def test_without_an_attempt_the_newest_is_meant(serve: Serve, logs: Path) -> Non
 
 
 def test_a_caller_compares_only_what_they_may_view(serve: Serve, logs: Path, store: Path) -> None:
-    Run("app-own").write(logs)
-    Run("app-foreign", user="bob", start=HOUR).write(logs)
-    Run("app-today", start=2 * HOUR).write(logs)
+    Run("app-own").action("job", GOOD).write(logs)
+    Run("app-foreign", user="bob", start=HOUR).action("job", GOOD).write(logs)
+    Run("app-today", start=2 * HOUR).action("job", GOOD).write(logs)
     server = serve(logs, *WITH_ACLS).wait_until_ready()
     for query in "after=app-today&before=app-foreign", "after=app-foreign&before=app-own", "after=app-foreign":
         assert refusal(server, query, "ann") == (403, 'user "ann" is not authorized')
