@@ -16,12 +16,6 @@ typedef struct ag_reply_export {
 
 /* ---- which rows a route has ---- */
 
-/* A route that has a `format` of its own decides for itself. */
-static bool takes_export_params(const ag_route *route)
-{
-    return route->reply && route->method == AG_GET && !ag_param_row(route->params, "format");
-}
-
 static bool is_list_of_records(const ag_type *type)
 {
     return type->kind == AG_KIND_LIST && type->item->kind == AG_KIND_STRUCT;
@@ -43,7 +37,7 @@ static const ag_field *rows_of_page(const ag_type *type)
 
 const ag_type *ag_export_row_type(const ag_route *route)
 {
-    const ag_type *reply = takes_export_params(route) ? route->reply : NULL;
+    const ag_type *reply = ag_takes_export_params(route) ? route->reply : NULL;
     if (reply && reply->kind == AG_KIND_LIST)
         return reply->item;
     const ag_field *rows = reply && reply->kind == AG_KIND_STRUCT ? rows_of_page(reply) : NULL;
@@ -62,7 +56,7 @@ static void add_lists(const ag_shape *record, const char *prefix, ag_str_list *p
 ag_str_list ag_export_lists(const ag_route *route, ag_arena *arena)
 {
     ag_str_list paths = {0};
-    if (takes_export_params(route) && route->reply->kind == AG_KIND_STRUCT) {
+    if (ag_takes_export_params(route) && route->reply->kind == AG_KIND_STRUCT) {
         ag_shape reply = ag_shape_of(route->reply, arena);
         add_lists(&reply, "", &paths, arena);
     }
@@ -130,10 +124,8 @@ static bool choose_list(ag_reply_export *plan, ag_str given)
 
 bool ag_reply_export_plan(ag_request *request)
 {
-    if (!takes_export_params(request->route))
+    if (!ag_takes_export_params(request->route))
         return true;
-    if (!ag_params_check(request, ag_export_params))
-        return false;
     request->varies_by_accept = !ag_param_text(request, "format").ptr &&
                                 (ag_export_row_type(request->route) || ag_param_text(request, "list").ptr);
     ag_export_format format = request->varies_by_accept

@@ -159,7 +159,7 @@ static ag_request_state forward(ag_request *request)
 static bool parse(ag_request *request)
 {
     return ag_route_request(request) && ag_access_admit(request) && ag_route_body(request) &&
-           ag_params_check(request, request->route->params) && ag_reply_export_plan(request);
+           ag_params_check(request) && ag_reply_export_plan(request);
 }
 
 ag_request_state ag_request_run(ag_request *request)

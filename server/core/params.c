@@ -2,8 +2,11 @@
 #include <math.h>
 
 #include "base/clock.h"
+#include "base/spelling.h"
 #include "server/core/route.h"
 #include "server/export/export.h"
+
+enum { MAX_QUOTED_NAME = 64 };
 
 const ag_param *const ag_export_params = AG_PARAMS(
     {"format", AG_PARAM_CHOICE, NULL, "Gives the rows in this format, whatever Accept says", &ag_export_format_type},
@@ -16,6 +19,12 @@ const ag_param *ag_param_row(const ag_param *rows, const char *name)
         if (!strcmp(row->name, name))
             return row;
     return NULL;
+}
+
+/* A route that has a `format` of its own decides for itself. */
+bool ag_takes_export_params(const ag_route *route)
+{
+    return route->reply && route->method == AG_GET && !ag_param_row(route->params, "format");
 }
 
 static const ag_param *row_named(const ag_request *request, const char *name)
@@ -131,7 +140,7 @@ static bool check_value(ag_request *request, const ag_param *row, ag_str text)
                    row->name, expected.ptr, AG_FMT(text));
 }
 
-bool ag_params_check(ag_request *request, const ag_param *rows)
+static bool check_rows(ag_request *request, const ag_param *rows)
 {
     for (const ag_param *row = rows; row && row->name; row++) {
         if (row->is_required && !text_of(request, row).ptr)
@@ -141,6 +150,43 @@ bool ag_params_check(ag_request *request, const ag_param *rows)
                 return false;
     }
     return true;
+}
+
+static bool check_name(ag_request *request, const ag_str_entry *given)
+{
+    /* A gateway such as Knox adds one of these to every request. */
+    if (ag_str_is(given->key, "doAs") || ag_str_is(given->key, "user.name"))
+        return true;
+    const ag_route *route = request->route;
+    const ag_param *tables[] = {route->params, ag_takes_export_params(route) ? ag_export_params : NULL};
+    /* This asks any export for all its rows, so that a client need not know which routes have pages. */
+    if (tables[1] && ag_param_text(request, "format").ptr && ag_str_is(given->key, "length") &&
+        ag_str_is(given->value, "-1"))
+        return true;
+    ag_suggestion suggestion = {given->key};
+    const char *names = NULL;
+    for (size_t i = 0; i < AG_COUNT(tables); i++)
+        for (const ag_param *row = tables[i]; row && row->name; row++)
+            if (ag_str_is(given->key, row->name))
+                return true;
+    for (size_t i = 0; i < AG_COUNT(tables); i++)
+        for (const ag_param *row = tables[i]; row && row->name; row++) {
+            ag_suggestion_offer(&suggestion, ag_str_of(row->name));
+            names = names ? ag_arena_printf(&request->arena, "%s, %s", names, row->name).ptr : row->name;
+        }
+    const char *hint = ag_suggestion_hint(&suggestion, "", &request->arena);
+    return ag_fail(&request->err, AG_BAD_REQUEST, "Unknown parameter \"%.*s\"%s  This route takes %s.",
+                   AG_FMT(ag_str_cut(given->key, MAX_QUOTED_NAME)), *hint ? hint : ".", names ? names : "none");
+}
+
+bool ag_params_check(ag_request *request)
+{
+    const ag_route *route = request->route;
+    AG_EACH (given, request->query)
+        if (!route->is_sparks && !check_name(request, given))
+            return false;
+    return check_rows(request, route->params) &&
+           (!ag_takes_export_params(route) || check_rows(request, ag_export_params));
 }
 
 static int64_t number_of(const ag_param *row, ag_str text)

@@ -61,14 +61,18 @@ struct ag_route {
     ag_method method;
 
     bool defaults_to_newest; /* A path without an attempt means the newest. Spark's routes say "no such app". */
+    bool is_sparks; /* Spark has the route too, so it ignores unknown parameters as Spark does. Ours refuse them. */
 };
 
 extern const ag_param *const ag_export_params; /* format, list and schemaOnly, then a zeroed row */
 
 const ag_param *ag_param_row(const ag_param *rows, const char *name); /* NULL if there is none */
 
-/* Fails with AG_BAD_REQUEST and a message that names the parameter. Unknown parameters are ignored. */
-bool ag_params_check(ag_request *request, const ag_param *rows);
+/* Whether the route takes ag_export_params besides its own. */
+bool ag_takes_export_params(const ag_route *route);
+
+/* Fails with AG_BAD_REQUEST and a message that names the parameter. */
+bool ag_params_check(ag_request *request);
 
 /* The parameters are checked before the resource runs, so these cannot fail. A parameter that was not given has its
  * row's default, or else is AG_NONE or an absent text. */

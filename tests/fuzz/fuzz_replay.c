@@ -12,7 +12,10 @@ static void ask(const ag_api *api, const ag_route *route, const char *format)
     ag_step step;
     for (ag_str path = ag_str_of(route->path); ag_step_next(&path, &step);)
         ag_buf_printf(&target, "/%.*s", AG_FMT(step.kind == AG_STEP_LITERAL ? step.name : AG_STR("0")));
-    ag_buf_printf(&target, "?details=true&withSummaries=true&q=a&format=%s", format);
+    ag_buf_printf(&target, "?%s&%s", route->is_sparks ? "details=true&withSummaries=true" : "",
+                  ag_param_row(route->params, "text") ? "text=a" : "");
+    if (ag_takes_export_params(route))
+        ag_buf_printf(&target, "&format=%s", format);
     fuzz_ask(api, &(ag_request){.target = ag_buf_str(&target)});
     ag_buf_free(&target);
 }

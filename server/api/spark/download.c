@@ -70,8 +70,8 @@ static bool answer_logs(ag_request *request)
 
 const ag_route ag_download_routes[] = {
     {"applications/{appId}/logs", AG_SCOPE_SERVER, AG_OWNERS, answer_logs, NULL,
-     "The event logs of all attempts, unchanged, in a zip", NULL, "application/octet-stream"},
+     "The event logs of all attempts, unchanged, in a zip", NULL, "application/octet-stream", .is_sparks = true},
     {"applications/{appId}/{attemptId}/logs", AG_SCOPE_SERVER, AG_OWNERS, answer_logs, NULL,
-     "The event log of one attempt, unchanged, in a zip", NULL, "application/octet-stream"},
+     "The event log of one attempt, unchanged, in a zip", NULL, "application/octet-stream", .is_sparks = true},
     {0},
 };

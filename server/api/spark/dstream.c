@@ -11,6 +11,6 @@ static bool refuse_dstreams(ag_request *request)
 
 const ag_route ag_dstream_routes[] = {
     {"streaming/{resource:rest}", AG_SCOPE_ATTEMPT, AG_VIEWERS, refuse_dstreams, NULL,
-     "Always refused: DStreams leave nothing in an event log"},
+     "Always refused: DStreams leave nothing in an event log", .is_sparks = true},
     {0},
 };

@@ -38,6 +38,6 @@ static bool show_environment(ag_request *request)
 
 const ag_route ag_environment_routes[] = {
     {"environment", AG_SCOPE_STORE, AG_VIEWERS, show_environment, &ag_environment_type,
-     "Settings, with secrets redacted, and resource profiles"},
+     "Settings, with secrets redacted, and resource profiles", .is_sparks = true},
     {0},
 };

@@ -57,13 +57,14 @@ static bool dump_task(ag_request *request)
 
 const ag_route ag_executor_routes[] = {
     {"executors", AG_SCOPE_STORE, AG_VIEWERS, list_active, &ag_executor_list_type,
-     "The executors that were never removed"},
-    {"allexecutors", AG_SCOPE_STORE, AG_VIEWERS, list_all, &ag_executor_list_type, "All executors"},
+     "The executors that were never removed", .is_sparks = true},
+    {"allexecutors", AG_SCOPE_STORE, AG_VIEWERS, list_all, &ag_executor_list_type, "All executors", .is_sparks = true},
     {"allmiscellaneousprocess", AG_SCOPE_STORE, AG_VIEWERS, list_processes, &ag_process_list_type,
-     "Other processes, such as YARN's application master"},
+     "Other processes, such as YARN's application master", .is_sparks = true},
     {"executors/{executorId}/threads", AG_SCOPE_ATTEMPT, AG_VIEWERS, dump_executor, NULL,
-     "Always refused: only a live driver has thread dumps"},
+     "Always refused: only a live driver has thread dumps", .is_sparks = true},
     {"threads", AG_SCOPE_ATTEMPT, AG_VIEWERS, dump_task, NULL, "Always refused: only a live driver has thread dumps",
-     AG_PARAMS({"taskId", AG_PARAM_INTEGER, NULL, "The task"}, {"executorId", AG_PARAM_TEXT, NULL, "Its executor"})},
+     AG_PARAMS({"taskId", AG_PARAM_INTEGER, NULL, "The task"}, {"executorId", AG_PARAM_TEXT, NULL, "Its executor"}),
+     .is_sparks = true},
     {0},
 };

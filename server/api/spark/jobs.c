@@ -25,7 +25,8 @@ static bool show_job(ag_request *request)
 
 const ag_route ag_job_routes[] = {
     {"jobs", AG_SCOPE_STORE, AG_VIEWERS, list_jobs, &ag_job_list_type, "All jobs, newest first",
-     AG_PARAMS({"status", AG_PARAM_CHOICES, NULL, "Only jobs in these states", &ag_job_status_type})},
-    {"jobs/{jobId:number}", AG_SCOPE_STORE, AG_VIEWERS, show_job, &ag_job_type, "One job"},
+     AG_PARAMS({"status", AG_PARAM_CHOICES, NULL, "Only jobs in these states", &ag_job_status_type}),
+     .is_sparks = true},
+    {"jobs/{jobId:number}", AG_SCOPE_STORE, AG_VIEWERS, show_job, &ag_job_type, "One job", .is_sparks = true},
     {0},
 };

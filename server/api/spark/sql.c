@@ -199,8 +199,8 @@ static bool show_execution(ag_request *request)
 
 const ag_route ag_sql_routes[] = {
     {"sql", AG_SCOPE_STORE, AG_VIEWERS, list_executions, &ag_shown_execution_list_type,
-     "A page of SQL executions, by id", AG_PARAMS(AG_PAGE_PARAMS("20"), VIEW_PARAMS)},
+     "A page of SQL executions, by id", AG_PARAMS(AG_PAGE_PARAMS("20"), VIEW_PARAMS), .is_sparks = true},
     {"sql/{executionId:number}", AG_SCOPE_STORE, AG_VIEWERS, show_execution, &ag_shown_execution_type,
-     "One SQL execution", AG_PARAMS(VIEW_PARAMS)},
+     "One SQL execution", AG_PARAMS(VIEW_PARAMS), .is_sparks = true},
     {0},
 };

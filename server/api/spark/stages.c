@@ -181,10 +181,11 @@ static bool show_attempt(ag_request *request)
 const ag_route ag_stage_routes[] = {
     {"stages", AG_SCOPE_STORE, AG_VIEWERS, list_stages, &ag_stage_list_type, "All stage attempts, newest first",
      AG_PARAMS({"status", AG_PARAM_CHOICES, NULL, "Only stages in these states", &ag_stage_status_type},
-               VIEW_PARAMS("false"))},
+               VIEW_PARAMS("false")),
+     .is_sparks = true},
     {"stages/{stageId:number}", AG_SCOPE_STORE, AG_VIEWERS, list_attempts, &ag_stage_list_type,
-     "The attempts of one stage", AG_PARAMS(VIEW_PARAMS("true"))},
+     "The attempts of one stage", AG_PARAMS(VIEW_PARAMS("true")), .is_sparks = true},
     {"stages/{stageId:number}/{stageAttemptId:number}", AG_SCOPE_STORE, AG_VIEWERS, show_attempt, &ag_stage_type,
-     "One stage attempt", AG_PARAMS(VIEW_PARAMS("true"))},
+     "One stage attempt", AG_PARAMS(VIEW_PARAMS("true")), .is_sparks = true},
     {0},
 };

@@ -26,7 +26,8 @@ static bool show_rdd(ag_request *request)
 
 const ag_route ag_storage_routes[] = {
     {"storage/rdd", AG_SCOPE_STORE, AG_VIEWERS, list_rdds, &ag_rdd_list_type,
-     "The RDDs that have cached partitions; empty unless block updates were logged"},
-    {"storage/rdd/{rddId:number}", AG_SCOPE_STORE, AG_VIEWERS, show_rdd, &ag_rdd_type, "One persisted RDD"},
+     "The RDDs that have cached partitions; empty unless block updates were logged", .is_sparks = true},
+    {"storage/rdd/{rddId:number}", AG_SCOPE_STORE, AG_VIEWERS, show_rdd, &ag_rdd_type, "One persisted RDD",
+     .is_sparks = true},
     {0},
 };

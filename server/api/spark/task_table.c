@@ -168,6 +168,7 @@ const ag_route ag_task_table_routes[] = {
                {"start", AG_PARAM_COUNT, NULL, "How many to skip", .is_required = true},
                {"length", AG_PARAM_LENGTH, NULL, "How many to give; -1 for all", .is_required = true},
                {"order[0][dir]", AG_PARAM_TEXT, NULL, "asc ascends; anything else descends"},
-               {"search[value]", AG_PARAM_TEXT, NULL, "Only tasks with this text in a cell, in any case"})},
+               {"search[value]", AG_PARAM_TEXT, NULL, "Only tasks with this text in a cell, in any case"}),
+     .is_sparks = true},
     {0},
 };

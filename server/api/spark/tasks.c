@@ -138,9 +138,11 @@ const ag_route ag_task_routes[] = {
      AG_PARAMS(
          AG_PAGE_PARAMS("20"),
          {"sortBy", AG_PARAM_CHOICE, "ID", "The order: by task id or by executor run time", &ag_task_sorting_type},
-         {"status", AG_PARAM_CHOICES, NULL, "Only tasks in these states", &ag_task_filter_type})},
+         {"status", AG_PARAM_CHOICES, NULL, "Only tasks in these states", &ag_task_filter_type}),
+     .is_sparks = true},
     {"stages/{stageId:number}/{stageAttemptId:number}/taskSummary", AG_SCOPE_STORE, AG_VIEWERS, summarise_tasks,
      &ag_task_spread_type, "Quantiles of the metrics of a stage attempt's tasks",
-     AG_PARAMS({"quantiles", AG_PARAM_QUANTILES, "0.05,0.25,0.5,0.75,0.95", "Numbers from 0 to 1, between commas"})},
+     AG_PARAMS({"quantiles", AG_PARAM_QUANTILES, "0.05,0.25,0.5,0.75,0.95", "Numbers from 0 to 1, between commas"}),
+     .is_sparks = true},
     {0},
 };

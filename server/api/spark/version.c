@@ -13,6 +13,6 @@ static bool answer_version(ag_request *request)
 
 const ag_route ag_version_routes[] = {
     {"version", AG_SCOPE_SERVER, AG_ANYONE, answer_version, &ag_version_type,
-     "The version of Spark whose History Server this one answers as"},
+     "The version of Spark whose History Server this one answers as", .is_sparks = true},
     {0},
 };

@@ -200,7 +200,7 @@ def test_a_change_must_not_come_from_another_site(guarded: Server, headers: dict
 @pytest.mark.parametrize(
     ("media_type", "body"),
     [
-        ("application/x-www-form-urlencoded", b"note=caf%C3%A9+%26+more&other=1"),
+        ("application/x-www-form-urlencoded", b"note=caf%C3%A9+%26+more"),
         ("Application/JSON; charset=utf-8", json.dumps({"note": ["café & more"], "other": None}).encode() + b"\n"),
     ],
 )
@@ -225,11 +225,13 @@ def test_a_body_that_cannot_be_read_is_refused(guarded: Server, media_type: str,
 
 def test_changes_and_attempts_at_them_are_logged(guarded: Server) -> None:
     start = len(guarded.log())
-    guarded.get(f"{TRIGGER}?note=a%0Ab&access_token=SECRET", named("ada"), "POST")
+    guarded.get(f"{TRIGGER}?note=a%0Ab", named("ada"), "POST")
+    guarded.get(f"{TRIGGER}?note=a&access_token=SECRET", named("ada"), "POST")
     guarded.get(f"{TRIGGER}?doAs=vera", named("ada"), "POST")
     guarded.get(TRIGGER, method="POST")
     assert re.findall(r"info: action (.*)", guarded.log()[start:]) == [
         f"by ada from 127.0.0.1 answered 200: POST /api/v1/{TRIGGER}?note=a%0Ab",
+        f"by ada from 127.0.0.1 answered 400: POST /api/v1/{TRIGGER}?note=a",
         f"by ada as vera from 127.0.0.1 answered 403: POST /api/v1/{TRIGGER}?doAs=vera",
         f"by nobody from 127.0.0.1 answered 401: POST /api/v1/{TRIGGER}",
     ]

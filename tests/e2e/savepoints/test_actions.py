@@ -171,13 +171,14 @@ def test_a_change_takes_the_option_an_admin_and_our_own_site(serve: Serve, logs:
     (made,) = shell("trigger", logs, "--app", "app-x")
     admin, read_only = admin_of(serve, logs), User(serve(logs, *IDENTITY))
     method, route = CHANGING[path], f"applications/app-x/{path}"
+    inputs = {"id": made["id"]} if method == "PUT" else {}
     refusals = [
-        read_only.ask(method, route, id=made["id"]),
-        admin.named("ann").ask(method, route, id=made["id"]),
-        admin.ask(method, route, {"Origin": "https://other.test", "Sec-Fetch-Site": "cross-site"}, id=made["id"]),
-        admin.ask("GET", route, id=made["id"]),
+        read_only.ask(method, route, **inputs),
+        admin.named("ann").ask(method, route, **inputs),
+        admin.ask(method, route, {"Origin": "https://other.test", "Sec-Fetch-Site": "cross-site"}, **inputs),
+        admin.ask("GET", route, **inputs),
     ]
     assert [reply.status for reply in refusals] == [403, 403, 403, 405]
     assert (shell("list", logs), replays(admin.server)) == ([made], 0)
-    assert admin.ask(method, route, id=made["id"]).status == 200
+    assert admin.ask(method, route, **inputs).status == 200
     assert f"action by root from 127.0.0.1 answered 200: {method} /api/v1/{route}" in admin.server.log()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from urllib.parse import quote
 
@@ -154,3 +155,38 @@ def test_the_diagnosis_and_all_tasks_are_of_the_newest_attempt_unless_one_is_nam
         assert plain.status == 200
         assert plain.body == second.body != first.body
     assert server.get("applications/app-absent/diagnosis").text == "no such app: app-absent"
+
+
+@pytest.mark.parametrize(
+    ("route", "start"),
+    [
+        ("search?outcom=failed", 'Unknown parameter "outcom"; did you mean outcome?  This route takes text, user, '),
+        ("search?outcom=", 'Unknown parameter "outcom"; did you mean outcome?'),
+        (f"{TINY}/jobs/summaries?sortby=id", 'Unknown parameter "sortby"; did you mean sortBy?'),
+        (f"{TINY}/tasks?fromat=csv", 'Unknown parameter "fromat"; did you mean format?'),
+        ("feed?length=5&format=csv", 'Unknown parameter "length".  This route takes after, limit, format, list, '),
+        (f"{TINY}/diagnosis/text?format=csv", 'Unknown parameter "format".  This route takes none.'),
+    ],
+)
+def test_an_unknown_parameter_of_our_own_route_is_refused(samples: Server, route: str, start: str) -> None:
+    reply = samples.get(route)
+    assert reply.status == 400 and reply.text.startswith(start)
+
+
+def test_only_sparks_routes_ignore_unknown_parameters(samples: Server) -> None:
+    routes = re.findall(r"^  /(\S+):\n    get:", samples.get("openapi.yaml").text, re.MULTILINE)
+    lenient = {
+        re.sub(r"applications/{appId}/?", "", route).partition("/")[0]
+        for route in routes
+        if "{attemptId}" not in route
+        and "Unknown parameter" not in samples.get(re.sub(r"{\w+}", "0", route) + "?nonsense=1").text
+    }
+    assert lenient == {
+        *("", "version", "applications", "logs", "jobs", "stages", "executors", "allexecutors", "threads"),
+        *("allmiscellaneousprocess", "storage", "environment", "streaming", "sql"),
+    }
+
+
+@pytest.mark.parametrize("extra", ["doAs=ann", "user.name=ann", "length=-1"])
+def test_what_gateways_and_exporting_clients_always_add_is_accepted(samples: Server, extra: str) -> None:
+    assert samples.get(f"{TINY}/pools?format=csv&{extra}").text == samples.get(f"{TINY}/pools?format=csv").text
