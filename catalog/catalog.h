@@ -18,6 +18,7 @@
  *
  *   listing->journal_lock, the journal's flock, listing->writing, views->lock
  *   store_dir->maintenance_lock, stores->lock, views->lock
+ *   reports->files_lock, a report journal's flock, reports->lock
  *   feed->lock, the feed's flock, the flocks of the origins and of an earlier feed
  *
  * The event loop takes only stores->lock, views->lock and the scanner's lock, and nobody waits while holding those.

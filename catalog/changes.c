@@ -108,3 +108,12 @@ bool ag_catalog_rebuild(ag_catalog *catalog, ag_str app_id, ag_str attempt_id, a
     ag_catalog_end_change(catalog);
     return is_rebuilt;
 }
+
+bool ag_catalog_report(ag_catalog *catalog, const ag_listed_log *log, const ag_exit_report *report, ag_error *err)
+{
+    if (!ag_catalog_begin_change(catalog, err))
+        return false;
+    bool is_kept = ag_listing_add_report(ag_catalog_listing(catalog), log, report, err);
+    ag_catalog_end_change(catalog);
+    return is_kept;
+}

@@ -18,3 +18,6 @@ bool ag_catalog_dispose(ag_catalog *catalog, ag_str app_id, ag_str_list ids, ag_
 /* Replays the attempt's log into a new store. Those who are reading the old one finish with it. */
 bool ag_catalog_rebuild(ag_catalog *catalog, ag_str app_id, ag_str attempt_id, ag_arena *arena,
                         ag_replay_status *status, ag_error *err);
+
+/* Keeps what a scheduler says of how an attempt's driver exited. */
+bool ag_catalog_report(ag_catalog *catalog, const ag_listed_log *log, const ag_exit_report *report, ag_error *err);

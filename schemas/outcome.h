@@ -79,7 +79,8 @@ AG_DECLARE_ENUM(basis, AG_BASIS_VALUES);
     X(has_output, "hasOutput", flag, 0)
 AG_DECLARE(ending, AG_ENDING_FIELDS);
 
-/* What a scheduler has said of one attempt. `startTime` tells it from another run with the same ids. */
+/* What a scheduler has said of one attempt. `startTime` tells it from another run with the same ids.
+ * These fields are the format "reports 1", so they cannot change. */
 #define AG_EXIT_REPORT_FIELDS(X)                                 \
     X(app_id, "id", str, AG_IDENTIFIER)                          \
     X(attempt_id, "attemptId", str, AG_OPTIONAL | AG_IDENTIFIER) \

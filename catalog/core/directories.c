@@ -51,3 +51,11 @@ bool ag_remove_unless_locked(const char *path)
     close(lock);
     return true;
 }
+
+size_t ag_home_of_log(const ag_catalog_options *options, const char *path)
+{
+    size_t place = options->savepoint_homes.count - 1; /* An inner directory is met before an outer one. */
+    while (place && !ag_path_is_within(path, options->log_directories.items[place]))
+        place--;
+    return place;
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/str.h"
+#include "catalog/core/options.h"
 
 /* An application's id with unsafe characters replaced, a dot, and a hash. Savepoints depend on this form. */
 typedef struct {
@@ -16,3 +17,6 @@ int ag_lock_directory(const char *path, int how);
 
 /* Returns false, and leaves the directory, if any process has locked it. */
 bool ag_remove_unless_locked(const char *path);
+
+/* Gives the place in `savepoint_homes` of the home that belongs to a log's directory. */
+size_t ag_home_of_log(const ag_catalog_options *options, const char *path);

@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "catalog/core/journal.h"
 #include "catalog/listing/job.h"
+#include "catalog/listing/reports.h"
 #include "catalog/listing/views.h"
 #include "redact/names.h"
 #include "schemas/fleet.h"
@@ -40,6 +41,7 @@ typedef AG_VEC(warning) warning_list;
 struct ag_listing {
     const ag_catalog_options *options;
     ag_views views;
+    ag_reports *reports;
     ag_map by_path; /* Changes hold both `writing` and `views.lock`, so either will do for reading. */
 
     pthread_mutex_t writing;
@@ -280,6 +282,7 @@ ag_listing *ag_listing_new(const ag_catalog_options *options)
                             .is_partial = true,
                             .journal_lock = PTHREAD_MUTEX_INITIALIZER};
     ag_views_init(&listing->views);
+    listing->reports = ag_reports_new(options);
     if (options->single_log || !options->log_directories.count) /* Each run names other logs. */
         return listing;
     char *directory = ag_format("%s/listings", options->store_directory);
@@ -377,6 +380,7 @@ void ag_listing_free(ag_listing *listing)
     if (listing->unsaved.count)
         sync_and_publish(listing, MAX_LOCK_WAIT_MILLIS);
     ag_views_free(&listing->views);
+    ag_reports_free(listing->reports);
     AG_MAP_EACH (slot, &listing->by_path)
         free(slot->value);
     ag_map_free(&listing->by_path);
@@ -387,8 +391,31 @@ void ag_listing_free(ag_listing *listing)
 }
 
 /* Only the caller's thread sets `is_loaded`, so it may read that without the lock. */
+/* A report changes an outcome, so answers that were kept for the present view must not be used again. */
+static void publish_reports(ag_listing *listing)
+{
+    pthread_mutex_lock(&listing->writing);
+    listing->views.has_new_reports = true;
+    ag_views_publish(&listing->views, listing->is_partial);
+    pthread_mutex_unlock(&listing->writing);
+}
+
+bool ag_listing_add_report(ag_listing *listing, const ag_listed_log *log, const ag_exit_report *report, ag_error *err)
+{
+    bool is_added = ag_reports_add(listing->reports, log->path, report, err);
+    publish_reports(listing);
+    return is_added;
+}
+
+const ag_exit_report *ag_listing_report(ag_listing *listing, const ag_listed_log *log)
+{
+    return ag_reports_find(listing->reports, &log->head);
+}
+
 void ag_listing_load(ag_listing *listing)
 {
+    if (ag_reports_load(listing->reports, !listing->is_loaded))
+        publish_reports(listing);
     sync_and_publish(listing, listing->is_loaded ? 0 : MAX_LOCK_WAIT_MILLIS);
     pthread_mutex_lock(&listing->writing);
     listing->is_loaded = true;

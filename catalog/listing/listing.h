@@ -26,6 +26,10 @@ const ag_listed_path *ag_listing_path(ag_listing *listing, ag_str path);
 /* Returns the paths that have a problem, sorted, in the arena. */
 ag_unreadable_log_list ag_listing_unreadable(ag_listing *listing, ag_arena *arena);
 
+/* As in reports.h. */
+bool ag_listing_add_report(ag_listing *listing, const ag_listed_log *log, const ag_exit_report *report, ag_error *err);
+const ag_exit_report *ag_listing_report(ag_listing *listing, const ag_listed_log *log);
+
 /* Keeps what a replay of the whole log has found, unless the log has changed since. The usage may come later. */
 void ag_listing_note_index(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta,
                            const ag_ending *ending, ag_str usage);

@@ -39,6 +39,7 @@ static ag_circumstances own_circumstances(ag_outcome_context context, const ag_l
                                                                   : AG_RUN_IS_OVER,
                               .has_end_event = log->summary.end_time != AG_NONE,
                               .has_recent_events = ag_run_last_time(log) >= context.abandoned_before,
+                              .report = ag_listing_report(context.listing, log),
                               .has_later_attempt = has_later_attempt(context.listing, log)};
 }
 

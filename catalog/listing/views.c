@@ -265,7 +265,8 @@ static const ag_listed_app **merge_changes(ag_views *views, const ag_listed_app 
 void ag_views_publish(ag_views *views, bool is_partial)
 {
     ag_generation *before = views->newest;
-    if (!views->changed.count && !views->garbage.count && is_partial == before->view.is_partial)
+    if (!views->changed.count && !views->garbage.count && !views->has_new_reports &&
+        is_partial == before->view.is_partial)
         return;
     ag_generation *after = AG_NEW(ag_generation);
     after->view = (ag_view){.version = before->view.version + 1,
@@ -285,5 +286,5 @@ void ag_views_publish(ag_views *views, bool is_partial)
     free(views->changed.items);
     views->changed = (__typeof__(views->changed)){0};
     views->garbage = (__typeof__(views->garbage)){0};
-    views->has_new_complete = false;
+    views->has_new_complete = views->has_new_reports = false;
 }

@@ -15,7 +15,7 @@ typedef struct {
     /* These hold the changes since the last publication. Only the writer uses them. */
     AG_VEC(ag_listed_app *) changed;
     AG_VEC(void *) garbage;
-    bool has_new_complete;
+    bool has_new_complete, has_new_reports;
 } ag_views;
 
 void ag_views_init(ag_views *views);

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/files.h"
+#include "catalog/core/directories.h"
 #include "catalog/savepoint/copy.h"
 #include "catalog/savepoint/directory.h"
 #include "catalog/savepoint/manifest.h"
@@ -187,12 +188,7 @@ bool ag_savepoint_check_restored(const ag_catalog_options *options, ag_str app_i
 /* A savepoint goes beside the application's others, or else into the home of its log's directory. */
 static const char *choose_home(const ag_catalog_options *options, ag_savepoint_places others, const ag_log *log)
 {
-    if (others.count)
-        return others.items->home;
-    for (size_t i = options->savepoint_homes.count; --i;) /* An inner directory is met before an outer one. */
-        if (ag_path_is_within(log->path, options->log_directories.items[i]))
-            return options->savepoint_homes.items[i];
-    return options->savepoint_homes.items[0];
+    return others.count ? others.items->home : options->savepoint_homes.items[ag_home_of_log(options, log->path)];
 }
 
 static bool write_draft(const ag_savepoints *savepoints, const char *directory, const ag_log_to_save *logs,

@@ -122,19 +122,36 @@ static const char *work_named(const explainer *self)
     return parts.count ? ag_list_text(self->arena, parts) : NULL;
 }
 
+/* The newest of the unfinished work is named by its call site. */
+static void explain_unfinished(explainer *self)
+{
+    const ag_run_errors *errors = self->errors;
+    ag_reader *reader = errors->app->reader;
+    ag_id_sample jobs = errors->unfinished_jobs;
+    ag_job job;
+    ag_execution query;
+    if (jobs.count && ag_read(reader, AG_JOBS, AG_KEY(jobs.ids.items[jobs.ids.count - 1]), &job)) {
+        ADD_SENTENCE(self, "%s %s running at the end.", ag_ids_text(self->arena, jobs, "job"),
+                     jobs.count == 1 ? "was" : "were");
+        ADD_SENTENCE(self, "Job %" PRId64 " is \"%.*s\".", job.id, AG_FMT(ag_headline(job.name)));
+    } else if (errors->unfinished_query != AG_NONE &&
+               ag_read(reader, AG_EXECUTIONS, AG_KEY(errors->unfinished_query), &query)) {
+        ADD_SENTENCE(self, "SQL execution %" PRId64 ", \"%.*s\", was running at the end.", query.id,
+                     AG_FMT(ag_headline(query.description)));
+    } else if (!errors->was_interrupted) {
+        ADD_SENTENCE(self, "No job was running at the end.");
+    }
+}
+
 static void explain_failed_work(explainer *self)
 {
-    const ag_id_sample *unfinished = &self->errors->unfinished_jobs;
     const char *work = work_named(self);
     if (self->judgement->has_failure && work)
         ADD_SENTENCE(self, self->cause.explanation.count ? "As a result, %s failed." : "%s failed.", work);
     else if (self->judgement->failure.group && work)
         ADD_SENTENCE(self, "That was in %s.", work);
-    else if (unfinished->count)
-        ADD_SENTENCE(self, "%s %s running at the end.", ag_ids_text(self->arena, *unfinished, "job"),
-                     unfinished->count == 1 ? "was" : "were");
-    else if (!self->errors->was_interrupted)
-        ADD_SENTENCE(self, "No job was running at the end.");
+    else
+        explain_unfinished(self);
 }
 
 static void explain_spread(explainer *self)

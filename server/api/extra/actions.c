@@ -1,6 +1,8 @@
 /* The list of what a caller can do with an application, and the routes that only those actions have. */
+#include "base/clock.h"
 #include "catalog/changes.h"
 #include "schemas/action.h"
+#include "server/api/common.h"
 #include "server/api/extra/savepoints.h"
 #include "server/core/access.h"
 #include "server/core/export.h"
@@ -87,6 +89,13 @@ static bool offer_export(const action_target *target, ag_action_input_list *inpu
     return target->log;
 }
 
+static bool offer_report(const action_target *about, ag_action_input_list *inputs)
+{
+    add_input(about, inputs, "exitCode", AG_FREE_TEXT, (ag_str_list){0});
+    add_input(about, inputs, "message", AG_FREE_TEXT, (ag_str_list){0});
+    return about->log;
+}
+
 static bool offer_trigger(const action_target *target, ag_action_input_list *inputs)
 {
     add_input(target, inputs, "note", AG_FREE_TEXT, (ag_str_list){0});
@@ -120,6 +129,9 @@ static const action_row rows[] = {
      OF_ATTEMPT, "action/export", offer_export},
     {"reindex", "Maintenance", "Re-index", "Replays the log from its start into a new store.", AG_POST, OF_ATTEMPT,
      "action/reindex", offer_for_log},
+    {"report", "Maintenance", "Report the exit code",
+     "Says how the driver really exited, which its log often cannot show. The outcome is then certain.", AG_POST,
+     OF_ATTEMPT, "action/report", offer_report},
     {"savepoint-list", "Savepoints", "List the savepoints", "Shows the application's savepoints, newest first.", AG_GET,
      OF_APPLICATION, "savepoint/list", offer_always},
     {"savepoint-trigger", "Savepoints", "Take a savepoint",
@@ -217,6 +229,24 @@ static bool answer_reindex(ag_request *request)
     return true;
 }
 
+/* The route needs the store for the log's own secrets, which a driver's last words may quote. */
+static bool answer_report(ag_request *request)
+{
+    const ag_listed_log *log = ag_listed_log_of(request);
+    if (!log)
+        return false;
+    ag_str message =
+        ag_mask_text(ag_reader_masker(&request->reader), ag_param_text(request, "message"), &request->arena);
+    ag_exit_report report = {.app_id = log->head.app_id,
+                             .attempt_id = log->head.attempt_id,
+                             .start_time = log->head.start_time,
+                             .exit_code = ag_param_number(request, "exitCode"),
+                             .message = message.len ? ag_error_line(message) : AG_NO_STR,
+                             .reporter = request->caller.user,
+                             .time = ag_now()};
+    return ag_catalog_report(request->catalog, log, &report, &request->err) && ag_reply_with(request, &report);
+}
+
 const ag_route ag_action_routes[] = {
     {"applications/{appId}/action/list", AG_SCOPE_SERVER, AG_VIEWERS, answer_list, &ag_action_list_type,
      "What the caller can do with the application and its newest attempt"},
@@ -229,5 +259,11 @@ const ag_route ag_action_routes[] = {
      "text/csv;charset=utf-8"},
     {"action/reindex", AG_SCOPE_ATTEMPT, AG_ADMINS, answer_reindex, &ag_replay_status_type,
      "Replays the log into a new store, and answers when that is done", .method = AG_POST},
+    {"action/report", AG_SCOPE_STORE, AG_ADMINS, answer_report, &ag_exit_report_type,
+     "Keeps the driver's true exit code, which then decides the outcome",
+     AG_PARAMS({"exitCode", AG_PARAM_INTEGER, NULL, "The status of spark-submit or of the driver; 0 is success",
+                .is_required = true},
+               {"message", AG_PARAM_TEXT, NULL, "Why it ended. Of a trace, only the line with the error is kept"}),
+     .method = AG_POST, .defaults_to_newest = true},
     {0},
 };

@@ -1,4 +1,4 @@
-"""The manifest of the runs with known endings agrees with their logs, and the scorer grades as it says."""
+"""Real runs with known endings: their labels, the scorer, and how afterglow fares on them."""
 
 import json
 import re
@@ -6,9 +6,10 @@ import subprocess
 
 import pytest
 
+from tests.harness.launcher import AFTERGLOW
 from tools.samples.endings import manifest
 from tools.samples.endings.cases import CASES
-from tools.samples.endings.score import Score, counts
+from tools.samples.endings.score import Score, counts, score_all
 
 RUNS = manifest.read()["runs"]
 ERROR_FIELDS = ("Task End Reason", "Job Result", "Removed Reason", "errorMessage", "exception")
@@ -33,10 +34,29 @@ def test_labels_agree_with_the_log(name):
             assert any(cause["frame"] in error.replace('\\", line ', ":") for error in matching)
 
 
+# Their logs are those of runs that succeed: the driver dies between jobs, and Spark logs exit code 0.
+LEAVE_NO_TRACE = {"exception-between-jobs", "exception-after-jobs", "exit-one", "sigterm-between-jobs"}
+# Each log fits both a driver that caught its error and one that died of it.
+FIT_BOTH = {"exception-before-jobs", "caught-after-work", "check-fails-after-work", "cancel-fatal", "corrupt-parquet"}
+
+
+def test_no_answer_is_wrong_unless_the_log_hides_the_truth_and_the_answer_says_so():
+    scores = score_all(AFTERGLOW)
+    assert {score.name for score in scores if score.outcome == "wrong"} == LEAVE_NO_TRACE
+    assert {score.name for score in scores if score.outcome == "unsure"} == FIT_BOTH
+    for score in scores:
+        assert score.cause != "wrong", score.name
+        assert score.confidence != "certain", score.name
+        if score.name in LEAVE_NO_TRACE:
+            assert "crash in the driver's own code" in score.diagnosis["summary"]
+        elif score.cause == "unsure":
+            assert not score.truth["cause"]["inLog"] or score.name == "cancel-fatal"
+
+
 def test_only_a_certain_answer_is_wrong_and_sure():
     answers = [
-        {"outcome": "failed"},
-        {"outcome": "succeeded"},
+        {"outcome": "failed", "confidence": "certain"},
+        {"outcome": "succeeded", "confidence": "certain"},
         {"outcome": "succeeded", "confidence": "likely"},
         {"outcome": "succeeded", "confidence": "unsure"},
     ]

@@ -1,4 +1,4 @@
-"""Scores `afterglow diagnose` on the logs in tests/fixtures/endings/, against what their manifest says is true.
+"""Scores the diagnoses of a default server on the logs in tests/fixtures/endings/, against what their manifest says is true.
 
 An outcome is unsure if the diagnosis says so, or gives no ending. A cause is unsure if the diagnosis names none. The
 cause of a run that succeeded is scored only if one is named. An answer is sure if its confidence is "certain".
@@ -7,11 +7,9 @@ cause of a run that succeeded is scored only if one is named. An answer is sure 
 from __future__ import annotations
 
 import argparse
-import json
 import os
 import re
 import shutil
-import subprocess
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
@@ -19,6 +17,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from tests.harness.launcher import wait_until
+from tests.harness.support import Server
 from tools.samples.endings import manifest
 
 Grade = Literal["right", "unsure", "wrong"]
@@ -35,7 +35,7 @@ class Score:
 
     @property
     def confidence(self) -> str:
-        return str(self.diagnosis.get("confidence", "certain"))
+        return str(self.diagnosis["confidence"])
 
     @property
     def outcome(self) -> Grade:
@@ -57,15 +57,20 @@ class Score:
 def score_all(program: Path) -> list[Score]:
     runs = manifest.read()["runs"]
     with tempfile.TemporaryDirectory() as directory:
-        logs = {name: Path(directory, run["log"]) for name, run in runs.items()}
+        home = Path(directory)
+        (home / "logs").mkdir()
         written = time.time() - LOG_AGE_SECONDS
-        for log in logs.values():
-            shutil.copyfile(manifest.FIXTURES / log.name, log)
-            os.utime(log, (written, written))
-        return [
-            Score(name, runs[name], json.loads(subprocess.check_output([program, "diagnose", log, "--json"])))
-            for name, log in logs.items()
-        ]
+        for run in runs.values():
+            os.utime(shutil.copy(manifest.FIXTURES / run["log"], home / "logs"), (written, written))
+        words = [home / "logs", "--store", home / "store", "--data", home / "data", "--prewarm"]
+        with Server(words, home / "server.log", program=program, defaults=()) as server:
+            wait_until(lambda: server.json("fleet")["covered"] == len(runs), "the summaries")
+            ids = [run["id"] for run in server.json("search")["runs"]]
+            id_of = {Path(server.json(f"applications/{each}/replay")["log"]).name: each for each in ids}
+            return [
+                Score(name, run, server.json(f"applications/{id_of[run['log']]}/diagnosis"))
+                for name, run in runs.items()
+            ]
 
 
 def counts(scores: Sequence[Score], aspect: Literal["outcome", "cause"]) -> dict[str, int]:
