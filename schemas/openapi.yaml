@@ -4120,6 +4120,79 @@ paths:
           content:
             application/json: {schema: {$ref: "#/components/schemas/ReplayStatus"}}
         default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/action/report:
+    post:
+      summary: "Keeps the driver's true exit code, which then decides the outcome"
+      operationId: postActionReportOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "exitCode"
+          description: "The status of spark-submit or of the driver; 0 is success"
+          in: query
+          required: true
+          schema: {type: integer, format: int64}
+        - name: "message"
+          description: "Why it ended. Of a trace, only the line with the error is kept"
+          in: query
+          schema: {type: string}
+      requestBody:
+        description: The query's parameters may come here instead.
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                "exitCode": {type: integer, format: int64}
+                "message": {type: string}
+          application/x-www-form-urlencoded:
+            schema:
+              type: object
+              properties:
+                "exitCode": {type: integer, format: int64}
+                "message": {type: string}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ExitReport"}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/action/report:
+    post:
+      summary: "Keeps the driver's true exit code, which then decides the outcome"
+      operationId: postActionReportOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "exitCode"
+          description: "The status of spark-submit or of the driver; 0 is success"
+          in: query
+          required: true
+          schema: {type: integer, format: int64}
+        - name: "message"
+          description: "Why it ended. Of a trace, only the line with the error is kept"
+          in: query
+          schema: {type: string}
+      requestBody:
+        description: The query's parameters may come here instead.
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                "exitCode": {type: integer, format: int64}
+                "message": {type: string}
+          application/x-www-form-urlencoded:
+            schema:
+              type: object
+              properties:
+                "exitCode": {type: integer, format: int64}
+                "message": {type: string}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ExitReport"}}
+        default: {$ref: "#/components/responses/Error"}
   /savepoints:
     get:
       summary: "The savepoints of all applications, listed or not, newest first"
@@ -5118,6 +5191,18 @@ components:
         "http-method": {type: string}
         "url": {type: string}
         "inputs": {type: array, items: {$ref: "#/components/schemas/ActionInput"}}
+    ExitReport:
+      type: object
+      additionalProperties: false
+      required: ["id", "startTime", "exitCode", "reportTime"]
+      properties:
+        "id": {type: string}
+        "attemptId": {type: string}
+        "startTime": {$ref: "#/components/schemas/Date"}
+        "exitCode": {type: integer, format: int64}
+        "message": {type: string}
+        "reportedBy": {type: string}
+        "reportTime": {$ref: "#/components/schemas/Date"}
     ServerSavepoint:
       type: object
       additionalProperties: false

@@ -175,7 +175,7 @@ def test_a_shutdown_with_no_error_before_it_is_left_unexplained(
     diagnosis = diagnose(log)
     assert pick(diagnosis, "verdict outcome") == (verdict, outcome)
     assert pick(diagnosis["rootCause"], "heading kind explained") == ("Cause unknown", "shutdown", False)
-    assert told(diagnosis).startswith("Job 0 was running at the end. The log does not say why.")
+    assert told(diagnosis).startswith('Job 0 was running at the end. Job 0 is "stage 0". The log does not say why.')
 
 
 def test_what_fails_once_the_shutdown_has_begun_is_not_its_cause(diagnose: Diagnose) -> None:

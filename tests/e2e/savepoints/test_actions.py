@@ -28,6 +28,7 @@ from tests.harness.support import SAMPLES, Reply, Serve, Server, log_bytes, run,
 READING = ["download", "export", "savepoint-list"]
 CHANGING = {
     "action/reindex": "POST",
+    "action/report": "POST",
     "savepoint/trigger": "POST",
     "savepoint/restore": "PUT",
     "savepoint/dispose": "PUT",
@@ -40,7 +41,7 @@ def offered(user: User, app: str) -> dict[str, Any]:
 
 def perform(user: User, action: Any, **given: Any) -> Reply:
     """With the first option of each input that is not given."""
-    first = {each["name"]: each["options"][:1] or "some text" for each in action["inputs"]}
+    first = {each["name"]: each["options"][:1] or "1" for each in action["inputs"]}
     return user.ask(action["http-method"], action["url"], **{**first, **given})
 
 
@@ -57,6 +58,7 @@ def test_a_client_can_do_everything_from_the_list_alone(serve: Serve, logs: Path
         "download": ("GET", []),
         "export": ("GET", [("resource", "single-select"), ("format", "single-select")]),
         "reindex": ("POST", []),
+        "report": ("POST", [("exitCode", "text"), ("message", "text")]),
         "savepoint-list": ("GET", []),
         "savepoint-trigger": ("POST", [("note", "text")]),
         "savepoint-restore": ("PUT", [("id", "single-select")]),
@@ -68,13 +70,13 @@ def test_a_client_can_do_everything_from_the_list_alone(serve: Serve, logs: Path
         reply = perform(admin, action)
         assert reply.status == 200, reply.text
     (left,) = admin.savepoint("list", app_id)
-    assert (left["note"], left["id"] != made["id"]) == ("some text", True)
+    assert (left["note"], left["id"] != made["id"]) == ("1", True)
 
 
 def test_the_list_has_only_what_the_caller_can_do_now(serve: Serve, logs: Path, tmp_path: Path) -> None:
     log = put_run(logs, "app-x")
     admin = admin_of(serve, logs, *QUICK_SCANS)
-    assert offered(admin, "app-x").keys() == {*READING, "reindex", "savepoint-trigger"}
+    assert offered(admin, "app-x").keys() == {*READING, "reindex", "report", "savepoint-trigger"}
     sound, damaged, newer = (admin.savepoint("trigger", "app-x") for _ in range(3))
     (directory_of(tmp_path, damaged) / "manifest").write_text("?")
     (directory_of(tmp_path, newer) / "manifest").write_text("afterglow savepoint 2\n")

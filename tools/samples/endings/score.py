@@ -1,4 +1,4 @@
-"""Scores the diagnoses of a default server on the logs in tests/fixtures/endings/, against what their manifest says is true.
+"""Scores a default server's diagnoses of the logs in tests/fixtures/endings/, against their manifest.
 
 An outcome is unsure if the diagnosis says so, or gives no ending. A cause is unsure if the diagnosis names none. The
 cause of a run that succeeded is scored only if one is named. An answer is sure if its confidence is "certain".
