@@ -124,6 +124,12 @@ void ag_thread_set_nice(int nice)
         setpriority(PRIO_PROCESS, (id_t)gettid(), wanted);
 }
 
+bool ag_thread_is_background(void)
+{
+    return getpriority(PRIO_PROCESS, (id_t)gettid()) == AG_BACKGROUND_NICE &&
+           getpriority(PRIO_PROCESS, (id_t)getpid()) < AG_BACKGROUND_NICE;
+}
+
 int ag_core_count(void)
 {
     cpu_set_t cores;

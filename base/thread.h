@@ -41,6 +41,9 @@ bool ag_threads_are_available(const char *name, int count, ag_error *err);
 /* Raises the calling thread's nice value to at least `nice` above the process's. Its later threads inherit that. */
 void ag_thread_set_nice(int nice);
 
+enum { AG_BACKGROUND_NICE = 19 };
+bool ag_thread_is_background(void); /* Such a thread must not start one that requests will depend on. */
+
 int ag_core_count(void);
 
 /* Waits until signalled, or for `millis` at most. */

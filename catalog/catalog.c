@@ -144,9 +144,8 @@ static bool start(ag_catalog *catalog, ag_error *err)
     if (!(catalog->purger = ag_purger_new(catalog->listing, &catalog->store_dir, err)))
         return false;
     catalog->scanner = ag_scanner_start(catalog->listing, (ag_scanner_hooks){on_caught_up, on_searched, catalog}, err);
-    return catalog->scanner &&
-           (!options->prewarm ||
-            (catalog->prewarmer = ag_prewarmer_start(catalog->listing, &catalog->store_dir, catalog->stores, err)));
+    return catalog->scanner && (!options->summarises ||
+                                (catalog->prewarmer = ag_prewarmer_start(catalog->listing, &catalog->store_dir, err)));
 }
 
 ag_catalog *ag_catalog_open(const ag_catalog_options *options, ag_error *err)
@@ -302,6 +301,11 @@ ag_savepoints ag_catalog_savepoints(ag_catalog *catalog, ag_arena *arena)
 ag_root_states ag_catalog_roots(ag_catalog *catalog, ag_arena *arena)
 {
     return catalog->scanner ? ag_roots_read(ag_scanner_roots(catalog->scanner), arena) : (ag_root_states){0};
+}
+
+ag_summary_progress ag_catalog_summary_progress(ag_catalog *catalog, const ag_view *view)
+{
+    return ag_summary_progress_of(catalog->listing, view);
 }
 
 ag_listing *ag_catalog_listing(ag_catalog *catalog)

@@ -9,7 +9,7 @@
  *   opener        a pool that opens or fetches the store for a lease, or follows a growing log
  *   replay    5   a pool that replays a log from its start for a lease
  *   summary  10   makes the summary of a store that a lease has opened
- *   prewarm  19   replays the logs that nobody has asked for
+ *   prewarm  19   a pool that summarises the logs that nobody has asked for; a request cancels its replay
  *   publish  10   a pool that uploads new stores to the shared store
  *   janitor       closes idle stores, finishes the replays of logs that have stopped growing, and evicts
  *   purge         removes the stores and records of deleted logs
@@ -19,7 +19,8 @@
  *   listing->journal_lock, the journal's flock, listing->writing, views->lock
  *   store_dir->maintenance_lock, stores->lock, views->lock
  *   reports->files_lock, a report journal's flock, reports->lock
- *   feed->lock, the feed's flock, the flocks of the origins and of an earlier feed
+ *   prewarmer->lock, views->lock
+ *   feed->lock, the feed's flock, the flocks of its other journals and of an earlier feed
  *
  * The event loop takes only stores->lock, views->lock and the scanner's lock, and nobody waits while holding those.
  * A lease's wake function runs with no lock held. */
@@ -27,6 +28,7 @@
 
 #include "catalog/core/lease.h"
 #include "catalog/core/options.h"
+#include "catalog/listing/listed.h"
 #include "catalog/listing/roots.h"
 #include "catalog/savepoint/savepoint.h"
 #include "replay/log.h"
@@ -78,6 +80,9 @@ ag_savepoints ag_catalog_savepoints(ag_catalog *catalog, ag_arena *arena); /* A 
 
 /* The state of each log directory, in the arena; none with a single log. It does no I/O. */
 ag_root_states ag_catalog_roots(ag_catalog *catalog, ag_arena *arena);
+
+/* Counts the attempts of a view of the listing. It does no I/O. */
+ag_summary_progress ag_catalog_summary_progress(ag_catalog *catalog, const ag_view *view);
 
 struct ag_listing *ag_catalog_listing(ag_catalog *catalog);
 struct ag_feed *ag_catalog_feed(ag_catalog *catalog); /* NULL with a single log */

@@ -12,6 +12,7 @@ enum { BYTES_FOR_A_THREAD = 128 << 10 };
 
 struct ag_replay {
     char *directory;
+    bool is_in_memory;
     int threads;
     ag_writer *writer;
     ag_state *state;
@@ -56,6 +57,13 @@ ag_replay *ag_replay_start(const char *directory, int threads)
     replay->joiner = (ag_joiner){ag_parser_new(ag_every_event), apply, replay};
     replay->head = ag_head_reader_new(&replay->head_arena);
     pthread_mutex_init(&replay->progress_lock, NULL);
+    return replay;
+}
+
+ag_replay *ag_replay_start_in_memory(const char *directory)
+{
+    ag_replay *replay = ag_replay_start(directory, 1);
+    replay->is_in_memory = true;
     return replay;
 }
 
@@ -108,7 +116,7 @@ static void publish_progress(ag_replay *replay)
 static bool open_store(void *context, ag_error *err)
 {
     ag_replay *replay = context;
-    if (!replay->writer && (replay->writer = ag_writer_create(replay->directory, err)))
+    if (!replay->writer && (replay->writer = ag_writer_create(replay->is_in_memory ? NULL : replay->directory, err)))
         replay->state = ag_state_new(replay->writer, replay->directory);
     return replay->writer;
 }

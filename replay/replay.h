@@ -16,6 +16,10 @@ typedef struct ag_replay ag_replay;
 /* The store is made in `directory`, which exists and is empty. It reads on up to `threads` threads of its own. */
 ag_replay *ag_replay_start(const char *directory, int threads);
 
+/* The store stays in memory, within the limit of store/writer.h, and ends with one snapshot. The directory only gets
+ * nameless files, if SQL metrics must be spilled. */
+ag_replay *ag_replay_start_in_memory(const char *directory);
+
 /* Reads what is new in the log. The store gets this log's identity. It fails if the log does not continue what has
  * been read so far, because it was replaced, shortened or compacted. */
 bool ag_replay_advance(ag_replay *replay, const ag_log *log, ag_error *err);

@@ -8,6 +8,7 @@ AG_DEFINE_ENUM(store_state, "StoreState", AG_STORE_STATE_VALUES);
 AG_DEFINE(store_info, "StoreInfo", AG_STORE_INFO_FIELDS);
 AG_DEFINE(attempt_info, "ApplicationAttemptInfo", AG_ATTEMPT_INFO_FIELDS);
 AG_DEFINE(application_info, "ApplicationInfo", AG_APPLICATION_INFO_FIELDS);
+AG_DEFINE(summary_progress, "SummaryProgress", AG_SUMMARY_PROGRESS_FIELDS);
 AG_DEFINE(unreadable_log, "UnreadableLog", AG_UNREADABLE_LOG_FIELDS);
 AG_DEFINE_ENUM(replay_state, "ReplayState", AG_REPLAY_STATE_VALUES);
 AG_DEFINE(replay_status, "ReplayStatus", AG_REPLAY_STATUS_FIELDS);

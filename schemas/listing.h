@@ -12,21 +12,29 @@ AG_DECLARE_ENUM(evidence, AG_EVIDENCE_VALUES);
 
 /* One attempt's log. `has_grown` says that it was seen smaller, and `is_whole` that the summary is of all events.
  * `ending` and `usage` are the summary, of which there is none while `usage` is absent. That is an encoded ag_usage.
- * `job` is not stored, so that a changed rule applies at once. */
-#define AG_LISTED_LOG_FIELDS(X)                  \
-    X(path, "path", str, AG_DERIVED)             \
-    X(inner, "inner", str, 0)                    \
-    X(identity, "identity", i64, 0)              \
-    X(size, "size", i64, 0)                      \
-    X(modified, "modified", date, 0)             \
-    X(in_progress, "inProgress", flag, 0)        \
-    X(has_grown, "hasGrown", flag, 0)            \
-    X(head, "head", log_head, 0)                 \
-    X(job, "job", str, AG_DERIVED | AG_OPTIONAL) \
-    X(evidence, "evidence", evidence, 0)         \
-    X(is_whole, "isWhole", flag, 0)              \
-    X(summary, "summary", run_summary, 0)        \
-    X(ending, "ending", ending, 0)               \
+ * `job` is not stored, so that a changed rule applies at once.
+ * `grown_at` is when a scan last saw it grow, and `failed_at` when summarising it last failed; either may be 0.
+ * `hides_growth` says that its open part cannot be seen, `is_superseded` that a later attempt has started, and
+ * `was_stored` that the store directory has had its store. */
+#define AG_LISTED_LOG_FIELDS(X)                        \
+    X(path, "path", str, AG_DERIVED)                   \
+    X(inner, "inner", str, 0)                          \
+    X(identity, "identity", i64, 0)                    \
+    X(size, "size", i64, 0)                            \
+    X(modified, "modified", date, 0)                   \
+    X(in_progress, "inProgress", flag, 0)              \
+    X(has_grown, "hasGrown", flag, 0)                  \
+    X(grown_at, "grownAt", date, 0)                    \
+    X(hides_growth, "hidesGrowth", flag, 0)            \
+    X(is_superseded, "isSuperseded", flag, AG_DERIVED) \
+    X(was_stored, "wasStored", flag, 0)                \
+    X(failed_at, "failedAt", date, 0)                  \
+    X(head, "head", log_head, 0)                       \
+    X(job, "job", str, AG_DERIVED | AG_OPTIONAL)       \
+    X(evidence, "evidence", evidence, 0)               \
+    X(is_whole, "isWhole", flag, 0)                    \
+    X(summary, "summary", run_summary, 0)              \
+    X(ending, "ending", ending, 0)                     \
     X(usage, "usage", str, AG_OPTIONAL | AG_UNMASKED)
 AG_DECLARE(listed_log, AG_LISTED_LOG_FIELDS);
 
@@ -103,6 +111,15 @@ AG_DECLARE(application_info, AG_APPLICATION_INFO_FIELDS);
     X(cause, "cause", str, 0)
 AG_DECLARE(unreadable_log, AG_UNREADABLE_LOG_FIELDS);
 
+/* `total` counts the attempts that have stopped growing. Of those, `failed` have no summary because a try failed. */
+#define AG_SUMMARY_PROGRESS_FIELDS(X)   \
+    X(summarised, "summarised", i64, 0) \
+    X(failed, "failed", i64, 0)         \
+    X(total, "total", i64, 0)           \
+    X(is_enabled, "enabled", flag, 0)   \
+    X(is_partial, "partial", flag, 0)
+AG_DECLARE(summary_progress, AG_SUMMARY_PROGRESS_FIELDS);
+
 #define AG_REPLAY_STATE_VALUES(X)          \
     X(AG_REPLAY_NOT_STARTED, "notStarted") \
     X(AG_REPLAY_QUEUED, "queued")          \
@@ -148,12 +165,13 @@ AG_DECLARE(run, AG_RUN_FIELDS);
     X(runs, "runs", run_list, 0)
 AG_DECLARE(search_page, AG_SEARCH_PAGE_FIELDS);
 
-/* `run` is absent once the log has gone. */
-#define AG_FEED_ITEM_FIELDS(X)                   \
-    X(offset, "offset", str, AG_DERIVED)         \
-    X(found, "found", date, 0)                   \
-    X(app_id, "id", str, 0)                      \
-    X(attempt_id, "attemptId", str, AG_OPTIONAL) \
+/* `run` is absent once the log has gone. `is_abandoned` says that the log was not complete when it was found. */
+#define AG_FEED_ITEM_FIELDS(X)                     \
+    X(offset, "offset", str, AG_DERIVED)           \
+    X(found, "found", date, 0)                     \
+    X(app_id, "id", str, 0)                        \
+    X(attempt_id, "attemptId", str, AG_OPTIONAL)   \
+    X(is_abandoned, "abandoned", flag, AG_DERIVED) \
     X(run, "run", run_ref, AG_DERIVED | AG_OPTIONAL)
 AG_DECLARE(feed_item, AG_FEED_ITEM_FIELDS);
 

@@ -164,7 +164,7 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /feed:
     get:
-      summary: "Complete attempts in the order in which they were found, each once"
+      summary: "Complete and abandoned attempts, in the order in which they were found"
       operationId: getFeed
       parameters:
         - name: "after"
@@ -355,6 +355,16 @@ paths:
             "application/vnd.apache.arrow.stream": {}
             "application/x-ndjson": {}
             "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /summaries:
+    get:
+      summary: "How many of the attempts that have stopped growing are summarised, and how many could not be"
+      operationId: getSummaries
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/SummaryProgress"}}
         default: {$ref: "#/components/responses/Error"}
   /unreadable:
     get:
@@ -4428,6 +4438,16 @@ components:
         "log": {type: string}
         "error": {type: string}
         "report": {$ref: "#/components/schemas/ReplayReport"}
+    SummaryProgress:
+      type: object
+      additionalProperties: false
+      required: ["summarised", "failed", "total", "enabled", "partial"]
+      properties:
+        "summarised": {type: integer, format: int64}
+        "failed": {type: integer, format: int64}
+        "total": {type: integer, format: int64}
+        "enabled": {type: boolean}
+        "partial": {type: boolean}
     UnreadableLog:
       type: object
       additionalProperties: false
@@ -5260,12 +5280,13 @@ components:
     FeedItem:
       type: object
       additionalProperties: false
-      required: ["offset", "found", "id"]
+      required: ["offset", "found", "id", "abandoned"]
       properties:
         "offset": {type: string}
         "found": {$ref: "#/components/schemas/Date"}
         "id": {type: string}
         "attemptId": {type: string}
+        "abandoned": {type: boolean}
         "run": {$ref: "#/components/schemas/Run"}
     ComparedRun:
       type: object

@@ -106,11 +106,11 @@ static void fetch_ahead(void *argument)
     pthread_mutex_unlock(&blocks.lock);
 }
 
-/* Without them, each block is fetched by the thread that reads it. */
+/* Without them, each block is fetched by the thread that reads it. So background work takes one connection a thread. */
 static bool has_fetchers(void)
 {
     ag_pool_options options = {"fetch", (int)AG_MIN(ag_connections_max(), MAX_FETCHERS)};
-    return blocks.fetchers || (blocks.fetchers = ag_pool_new(options, &(ag_error){0}));
+    return !ag_thread_is_background() && (blocks.fetchers || (blocks.fetchers = ag_pool_new(options, &(ag_error){0})));
 }
 
 ag_block *ag_block_hold(const ag_source_version *version, int64_t start, int64_t end, bool is_ahead)

@@ -14,6 +14,9 @@ typedef struct {
 
 ag_source_traits ag_source_traits_of(const char *path);
 
+/* Whether what is written to a file shows only once the file is closed, as on an object store. */
+bool ag_source_hides_open_files(const char *path);
+
 /* Turns AG_IO into AG_UNAVAILABLE if the path's storage has outages. */
 void ag_source_classify_error(const char *path, ag_error *err);
 

@@ -132,6 +132,16 @@ ag_store *ag_database_create(const char *directory, ag_error *err)
     return ag_database_ok(directory, message, AG_IO, err) ? first_handle(db, directory) : NULL;
 }
 
+/* Opening a database costs several times what replaying a small log does. An indexed batch costs nothing to make. */
+ag_store *ag_database_create_in_memory(ag_error *err)
+{
+    if (!ag_store_start_threads(err))
+        return NULL;
+    ag_store *store = first_handle(idle.db, "memory");
+    store->database->memory = rocksdb_writebatch_wi_create(0, true);
+    return store;
+}
+
 ag_store *ag_database_open(const char *directory, ag_error *err)
 {
     if (!ag_store_start_threads(err))
@@ -144,9 +154,30 @@ ag_store *ag_database_open(const char *directory, ag_error *err)
 ag_store *ag_database_snapshot(const ag_store *store)
 {
     ag_store *frozen = new_handle(store->database);
+    if (store->database->memory)
+        return frozen;
     frozen->snapshot = rocksdb_create_snapshot(store->database->db);
     rocksdb_readoptions_set_snapshot(frozen->options, frozen->snapshot);
     return frozen;
+}
+
+char *ag_database_get(const ag_store *store, ag_str key, ag_pin *pin)
+{
+    char *message = NULL;
+    const ag_database *database = store->database;
+    if (database->memory)
+        pin->bytes.ptr = pin->copy = rocksdb_writebatch_wi_get_from_batch(database->memory, options(), key.ptr, key.len,
+                                                                          &pin->bytes.len, &message);
+    else if ((pin->handle = rocksdb_get_pinned(database->db, store->options, key.ptr, key.len, &message)))
+        pin->bytes.ptr = rocksdb_pinnableslice_value(pin->handle, &pin->bytes.len);
+    return message;
+}
+
+rocksdb_iterator_t *ag_database_iterate(const ag_store *store)
+{
+    const ag_database *database = store->database;
+    rocksdb_iterator_t *iterator = rocksdb_create_iterator(database->db, store->options);
+    return database->memory ? rocksdb_writebatch_wi_create_iterator_with_base(database->memory, iterator) : iterator;
 }
 
 void ag_store_close(ag_store *store)
@@ -163,7 +194,10 @@ void ag_store_close(ag_store *store)
     free(store);
     if (atomic_fetch_sub(&database->users, 1) > 1)
         return;
-    rocksdb_close(database->db);
+    if (database->memory)
+        rocksdb_writebatch_wi_destroy(database->memory);
+    else
+        rocksdb_close(database->db);
     free(database->directory);
     free(database);
 }

@@ -7,11 +7,12 @@
 
 #include "base/map.h"
 #include "redact/masker.h"
-#include "store/store.h"
+#include "store/reader.h"
 
 /* Shared by a writer and its snapshots; the last to let go closes it. */
 typedef struct {
     rocksdb_t *db;
+    rocksdb_writebatch_wi_t *memory; /* If set, this holds the records, and `db` is an empty database that all share. */
     char *directory;
     atomic_int users;
 } ag_database;
@@ -32,10 +33,15 @@ struct ag_store {
 /* The two rows of AG_VERSIONS. */
 enum { AG_VERSION_KEY, AG_FINGERPRINT_KEY };
 
-/* Each returns a handle whose meta is not loaded yet; the first two return NULL on failure. */
+/* Each returns a handle whose meta is not loaded yet; all but the last return NULL on failure. */
+ag_store *ag_database_create_in_memory(ag_error *err);
 ag_store *ag_database_create(const char *directory, ag_error *err);
 ag_store *ag_database_open(const char *directory, ag_error *err);
 ag_store *ag_database_snapshot(const ag_store *store);
+
+/* These two hide where the records are. The first returns RocksDB's message, or NULL. */
+char *ag_database_get(const ag_store *store, ag_str key, ag_pin *pin);
+rocksdb_iterator_t *ag_database_iterate(const ag_store *store);
 
 /* Turns RocksDB's message, if there is one, into *err and frees it. Returns whether there was none. */
 bool ag_database_ok(const char *directory, char *message, ag_code usual, ag_error *err);

@@ -37,22 +37,18 @@ bool ag_read_pinned(ag_reader *reader, ag_table table, ag_key key, ag_pin *pin)
     *pin = (ag_pin){0};
     if (reader->err.code)
         return false;
-    char *message = NULL;
     ag_buf encoded = {0};
     ag_key_encode(table, key, &encoded);
-    pin->handle =
-        rocksdb_get_pinned(reader->store->database->db, reader->store->options, encoded.data, encoded.len, &message);
+    char *message = ag_database_get(reader->store, ag_buf_str(&encoded), pin);
     ag_buf_free(&encoded);
-    if (!is_ok(reader, message) || !pin->handle)
-        return false;
-    pin->bytes.ptr = rocksdb_pinnableslice_value(pin->handle, &pin->bytes.len);
-    return true;
+    return is_ok(reader, message) && pin->bytes.ptr;
 }
 
 void ag_unpin(ag_pin *pin)
 {
     if (pin->handle)
         rocksdb_pinnableslice_destroy(pin->handle);
+    rocksdb_free(pin->copy);
     *pin = (ag_pin){0};
 }
 
@@ -124,8 +120,7 @@ struct ag_scan {
 ag_scan *ag_scan_begin(ag_reader *reader, ag_table table, ag_key prefix, ag_direction direction)
 {
     ag_scan *scan = AG_NEW(ag_scan);
-    *scan = (ag_scan){reader, table, direction,
-                      rocksdb_create_iterator(reader->store->database->db, reader->store->options)};
+    *scan = (ag_scan){reader, table, direction, ag_database_iterate(reader->store)};
     ag_key_encode(table, prefix, &scan->prefix);
     return scan;
 }

@@ -59,6 +59,7 @@ void ag_scan_end(ag_scan *scan);
 typedef struct {
     ag_str bytes;
     void *handle;
+    char *copy; /* A store in memory gives a copy after all. */
 } ag_pin;
 
 bool ag_read_pinned(ag_reader *reader, ag_table table, ag_key key, ag_pin *pin);

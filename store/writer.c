@@ -2,7 +2,7 @@
 
 #include "store/database.h"
 
-enum { BATCH_SIZE = 64 << 10 };
+enum { BATCH_SIZE = 64 << 10, MAX_BYTES_IN_MEMORY = 16 << 20 };
 
 typedef struct {
     ag_str key, value; /* an absent value: there was no such key */
@@ -21,7 +21,7 @@ struct ag_writer {
 
 ag_writer *ag_writer_create(const char *directory, ag_error *err)
 {
-    ag_store *store = ag_database_create(directory, err);
+    ag_store *store = directory ? ag_database_create(directory, err) : ag_database_create_in_memory(err);
     if (!store)
         return NULL;
     ag_writer *writer = AG_NEW(ag_writer);
@@ -37,8 +37,9 @@ void ag_writer_free(ag_writer *writer)
     if (!writer)
         return;
     /* Snapshots may still read, but nothing more may appear in the directory, which is about to be moved or removed. */
-    rocksdb_t *db = writer->reader.store->database->db;
-    rocksdb_cancel_all_background_work(db, true);
+    const ag_database *database = writer->reader.store->database;
+    if (!database->memory)
+        rocksdb_cancel_all_background_work(database->db, true);
     ag_store_close(writer->reader.store);
     rocksdb_writeoptions_destroy(writer->options);
     rocksdb_writebatch_destroy(writer->batch);
@@ -84,9 +85,27 @@ static void put(ag_writer *writer, ag_str key, ag_str value)
         commit(writer);
 }
 
+static void put_in_memory(ag_writer *writer, rocksdb_writebatch_wi_t *memory, ag_str key, ag_str value)
+{
+    size_t size;
+    rocksdb_writebatch_wi_data(memory, &size);
+    if (writer->reader.err.code)
+        return;
+    if (size + value.len > MAX_BYTES_IN_MEMORY)
+        ag_fail(&writer->reader.err, AG_NO_SPACE, "the store is too large to be kept in memory");
+    else if (value.ptr)
+        rocksdb_writebatch_wi_put(memory, key.ptr, key.len, value.ptr, value.len);
+    else
+        rocksdb_writebatch_wi_delete(memory, key.ptr, key.len);
+}
+
 void ag_write_bytes(ag_writer *writer, ag_table table, ag_key key, ag_str bytes)
 {
     ag_key_encode(table, key, &writer->key);
+    if (writer->reader.store->database->memory) {
+        put_in_memory(writer, writer->reader.store->database->memory, ag_buf_str(&writer->key), bytes);
+        return;
+    }
     if (writer->in_overlay) {
         ag_pin old;
         ag_read_pinned(&writer->reader, table, key, &old);
@@ -154,6 +173,7 @@ ag_store *ag_writer_snapshot(ag_writer *writer, const ag_store_meta *meta, ag_er
 
 bool ag_writer_finish(ag_writer *writer, const ag_store_meta *meta, ag_error *err)
 {
+    AG_ASSERT(!writer->reader.store->database->memory);
     write_closing_records(writer, meta);
     if (!ag_writer_ok(writer, err))
         return false;

@@ -21,15 +21,26 @@ struct ag_draft {
     ag_draft *next;
     ag_directory_name name;
     ag_draft_directory directory;
+    ag_draft_options how;
     ag_replay *replay;
+    atomic_bool has_yielded;
 };
 
-static bool start_replay(ag_draft *draft, int threads, ag_error *err)
+/* A thread cannot raise its priority again, so a request does not join a background replay: it takes its place. */
+static bool start_replay(ag_draft *draft, ag_error *err)
 {
     ag_store_dir *dir = draft->dir;
     pthread_mutex_lock(&dir->lock);
-    if (!dir->is_cancelled) {
-        draft->replay = ag_replay_start(draft->directory.path, threads);
+    for (ag_draft *other = dir->replaying; other; other = other->next) {
+        if (other->how.yields == draft->how.yields || strcmp(other->name.text, draft->name.text) != 0)
+            continue;
+        (other->how.yields ? other : draft)->has_yielded = true;
+        if (other->how.yields)
+            ag_replay_cancel(other->replay);
+    }
+    if (!dir->is_cancelled && !draft->has_yielded) {
+        draft->replay = draft->how.is_in_memory ? ag_replay_start_in_memory(dir->drafts)
+                                                : ag_replay_start(draft->directory.path, draft->how.threads);
         draft->next = dir->replaying;
         dir->replaying = draft;
         ag_counter_add(AG_COUNT_REPLAYS, 1);
@@ -61,22 +72,25 @@ void ag_draft_free(ag_draft *draft)
     free(draft);
 }
 
-static ag_draft *new_draft(ag_store_dir *dir, const ag_listed_log *listed, ag_error *err)
+static ag_draft *new_draft(ag_store_dir *dir, const ag_listed_log *listed, ag_draft_options how, ag_error *err)
 {
-    ag_draft_directory directory;
-    if (!ag_draft_directory_make(dir, &directory, err))
+    ag_draft_directory directory = {NULL, -1};
+    if (!how.is_in_memory && !ag_draft_directory_make(dir, &directory, err))
         return NULL;
     ag_draft *draft = AG_NEW(ag_draft);
-    *draft = (ag_draft){.dir = dir, .name = ag_store_name_of(listed), .directory = directory};
+    *draft = (ag_draft){.dir = dir, .name = ag_store_name_of(listed), .directory = directory, .how = how};
     *err = (ag_error){0};
     return draft;
 }
 
-ag_draft *ag_draft_start(ag_store_dir *dir, const ag_listed_log *listed, const ag_log *log, int threads, ag_error *err)
+ag_draft *ag_draft_start(ag_store_dir *dir, const ag_listed_log *listed, const ag_log *log, ag_draft_options how,
+                         ag_error *err)
 {
-    ag_draft *draft = new_draft(dir, listed, err);
-    if (draft && start_replay(draft, threads, err) && ag_replay_advance(draft->replay, log, err))
+    ag_draft *draft = new_draft(dir, listed, how, err);
+    if (draft && start_replay(draft, err) && ag_replay_advance(draft->replay, log, err))
         return draft;
+    if (draft && draft->has_yielded)
+        ag_fail(err, AG_CONFLICT, "a request is replaying %s", log->path);
     ag_draft_free(draft);
     return NULL;
 }
@@ -136,6 +150,8 @@ static ag_held_store *install(ag_draft *draft, const ag_listed_log *listed, int6
         return NULL;
     bool is_right = identity == AG_NONE || ag_store_meta_of(store)->log_identity == identity ||
                     ag_fail(err, AG_CORRUPT, "it is the store of another log");
+    if (is_right && draft->how.is_temporary) /* Its files stay open when the draft is removed. */
+        return ag_held_store_new(store, -1);
     if (!is_right || !move_into_place(draft, err)) {
         ag_store_close(store);
         return NULL;
@@ -157,7 +173,7 @@ ag_held_store *ag_draft_publish(ag_draft *draft, const ag_listed_log *listed, ag
     return held;
 }
 
-ag_held_store *ag_store_dir_fetch(ag_store_dir *dir, const ag_listed_log *listed, const ag_log *log)
+ag_held_store *ag_store_dir_fetch(ag_store_dir *dir, const ag_listed_log *listed, const ag_log *log, bool is_temporary)
 {
     if (ag_store_dir_is_damaged(dir, ag_store_name_of(listed).text))
         return NULL;
@@ -166,7 +182,9 @@ ag_held_store *ag_store_dir_fetch(ag_store_dir *dir, const ag_listed_log *listed
     ag_source_entry found;
     ag_error err = {0};
     ag_held_store *held = NULL;
-    ag_draft *draft = ag_shared_find(dir, &key, &found, &err) ? new_draft(dir, listed, &err) : NULL;
+    ag_draft *draft = ag_shared_find(dir, &key, &found, &err)
+                          ? new_draft(dir, listed, (ag_draft_options){.is_temporary = is_temporary}, &err)
+                          : NULL;
     if (draft && ag_shared_download(dir, &key, &found, draft->directory.lock, &err))
         held = install(draft, listed, identity, 0, &err);
     ag_draft_free(draft);
@@ -186,7 +204,7 @@ bool ag_store_dir_progress(ag_store_dir *dir, const char *name, ag_replay_report
 {
     pthread_mutex_lock(&dir->lock);
     ag_draft *draft = dir->replaying;
-    while (draft && strcmp(draft->name.text, name) != 0)
+    while (draft && (draft->how.is_temporary || strcmp(draft->name.text, name) != 0))
         draft = draft->next;
     if (draft)
         ag_replay_progress(draft->replay, report);

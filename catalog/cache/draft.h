@@ -4,8 +4,16 @@
 
 #include "catalog/cache/store_dir.h"
 
+typedef struct {
+    int threads;
+    bool yields;       /* The replay fails with AG_CONFLICT as soon as one that does not yield wants the same log. */
+    bool is_temporary; /* The store will only be read once, and is never published. */
+    bool is_in_memory; /* A temporary store gets no directory. It fails with AG_NO_SPACE if it grows large. */
+} ag_draft_options;
+
 /* Replays the log as far as it goes. */
-ag_draft *ag_draft_start(ag_store_dir *dir, const ag_listed_log *listed, const ag_log *log, int threads, ag_error *err);
+ag_draft *ag_draft_start(ag_store_dir *dir, const ag_listed_log *listed, const ag_log *log, ag_draft_options how,
+                         ag_error *err);
 void ag_draft_free(ag_draft *draft); /* accepts NULL */
 
 /* Reads what is new. After AG_UNAVAILABLE it may be called again. After any other failure, start over. */
@@ -18,9 +26,9 @@ ag_held_store *ag_draft_publish(ag_draft *draft, const ag_listed_log *listed, ag
 
 /* Takes the store from the shared store, unless the one here is marked as damaged. Its label has no time of building.
  * A failure goes to the program's log. */
-ag_held_store *ag_store_dir_fetch(ag_store_dir *dir, const ag_listed_log *listed, const ag_log *log);
+ag_held_store *ag_store_dir_fetch(ag_store_dir *dir, const ag_listed_log *listed, const ag_log *log, bool is_temporary);
 
-/* Any thread may call these two. The first returns false if this process has no draft of that name. The second makes
- * every present and later replay fail soon. */
+/* Any thread may call these two. The first returns false if this process has no draft of that name, or only a temporary
+ * one. The second makes every present and later replay fail soon. */
 bool ag_store_dir_progress(ag_store_dir *dir, const char *name, ag_replay_report *report);
 void ag_store_dir_cancel(ag_store_dir *dir);

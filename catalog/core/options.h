@@ -23,8 +23,10 @@ typedef struct {
     int64_t scan_interval;       /* milliseconds between walks of the log directories */
     int64_t abandon_after;       /* milliseconds without growth, after which a log with no end counts as abandoned */
     int64_t threads;             /* for replay: as many as there are cores */
-    bool prewarm;
-    bool dry_run; /* The listing is read, but not written. */
+    bool summarises;             /* Logs are summarised in the background. */
+    bool prewarm;                /* That work also keeps their stores. */
+    int64_t prewarm_rate;        /* bytes of remote logs a second for that work: 16 MiB, or no limit with `prewarm` */
+    bool dry_run;                /* The listing is read, but not written. */
 
     /* These follow from the others. */
     ag_paths savepoint_homes;           /* There is one in all, or one for each log directory. */

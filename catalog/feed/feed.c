@@ -8,6 +8,7 @@
 #include "base/map.h"
 #include "catalog/core/journal.h"
 #include "catalog/core/offset.h"
+#include "catalog/listing/liveness.h"
 
 /* This is the format "origins 1": the first `count` items of the feed `feed` are also those of the feed `id`. */
 #define ORIGIN_FIELDS(X) X(feed, "feed", i64, 0) X(id, "id", i64, 0) X(count, "count", i64, 0)
@@ -17,12 +18,13 @@ AG_DEFINE(feed_origin, "FeedOrigin", ORIGIN_FIELDS);
 struct ag_feed {
     ag_listing *listing; /* NULL if it is only read */
     pthread_mutex_t lock;
-    ag_journal *journal, *origin_journal;
+    ag_journal *journal, *origin_journal, *abandoned_journal;
     AG_VEC(ag_feed_origin) origins; /* oldest first; some may be of a feed that was deleted, or never written */
     int64_t id;
     ag_arena arena;
     AG_VEC(ag_str) items; /* encoded, in the arena */
-    ag_map attempts;      /* by attempt_key */
+    ag_map attempts;      /* By attempt_key, this has the index of the attempt's last item. */
+    ag_map abandoned;     /* This has the hashes of the encoded items that entered as abandoned. */
     uint64_t listing_version;
     bool is_failing;
 };
@@ -47,7 +49,7 @@ static bool take_record(void *context, size_t number, ag_str record)
     if (!ag_value_decode(&ag_feed_item_type, &item, record, NULL))
         return false;
     AG_PUSH(feed->items, ag_arena_str(&feed->arena, record));
-    ag_map_put_id(&feed->attempts, attempt_key(feed, item.app_id, item.attempt_id));
+    ag_map_put_id(&feed->attempts, attempt_key(feed, item.app_id, item.attempt_id))->number = (int64_t)number - 1;
     return true;
 }
 
@@ -62,6 +64,18 @@ static bool take_origin(void *context, size_t number, ag_str record)
     return true;
 }
 
+static bool take_abandoned(void *context, size_t number, ag_str record)
+{
+    (void)number;
+    ag_map_put_id(&((ag_feed *)context)->abandoned, (int64_t)ag_stable_hash(record, 0));
+    return true;
+}
+
+static bool entered_abandoned(const ag_feed *feed, size_t index)
+{
+    return ag_map_find_id(&feed->abandoned, (int64_t)ag_stable_hash(feed->items.items[index], 0));
+}
+
 static ag_feed *new_feed(ag_listing *listing, const char *directory)
 {
     ag_feed *feed = AG_NEW(ag_feed);
@@ -70,6 +84,9 @@ static ag_feed *new_feed(ag_listing *listing, const char *directory)
                                    (ag_journal_options){"feed 1", .is_durable = true, .on_record = take_record, feed});
     feed->origin_journal = ag_journal_new(
         directory, "origins", (ag_journal_options){"origins 1", .is_durable = true, .on_record = take_origin, feed});
+    feed->abandoned_journal =
+        ag_journal_new(directory, "abandoned",
+                       (ag_journal_options){"abandoned 1", .is_durable = true, .on_record = take_abandoned, feed});
     return feed;
 }
 
@@ -84,6 +101,8 @@ void ag_feed_free(ag_feed *feed)
         return;
     ag_journal_free(feed->journal);
     ag_journal_free(feed->origin_journal);
+    ag_journal_free(feed->abandoned_journal);
+    ag_map_free(&feed->abandoned);
     free(feed->origins.items);
     ag_arena_free(&feed->arena);
     ag_map_free(&feed->attempts);
@@ -114,6 +133,31 @@ static bool write_origins(ag_feed *feed, int64_t id, const ag_feed *earlier, ag_
     return is_written;
 }
 
+/* The marks are written before their items. After a crash in between, they match no item. */
+static bool mark_abandoned(ag_feed *feed, ag_str_list records, ag_error *err)
+{
+    if (!records.count)
+        return true;
+    if (!ag_journal_lock(feed->abandoned_journal, err))
+        return false;
+    AG_EACH (record, records)
+        ag_journal_add(feed->abandoned_journal, *record);
+    bool is_written = ag_journal_append(feed->abandoned_journal, err);
+    ag_journal_unlock(feed->abandoned_journal);
+    return is_written;
+}
+
+static bool copy_marks(ag_feed *feed, ag_feed *earlier, ag_error *err)
+{
+    if (!read_journal(earlier->abandoned_journal, err))
+        return false;
+    ag_str_list records = {0};
+    for (size_t i = 0; i < earlier->items.count; i++)
+        if (entered_abandoned(earlier, i))
+            AG_APPEND(&earlier->arena, records, earlier->items.items[i]);
+    return mark_abandoned(feed, records, err);
+}
+
 /* The origins go first and the feed is written atomically, so after a crash it is whole or is begun again. */
 static bool begin_feed(ag_feed *feed, ag_error *err)
 {
@@ -125,6 +169,7 @@ static bool begin_feed(ag_feed *feed, ag_error *err)
     }
     ag_feed *earlier = new_feed(NULL, directory);
     bool is_begun = read_journal(earlier->journal, err) && read_journal(earlier->origin_journal, err) &&
+                    copy_marks(feed, earlier, err) &&
                     (!ag_journal_count(earlier->journal) || write_origins(feed, id, earlier, err));
     if (is_begun) {
         ag_journal_add_value(feed->journal, &ag_i64_type, &id);
@@ -140,31 +185,60 @@ static bool lock_journal(ag_feed *feed, ag_error *err)
 {
     if (!ag_journal_lock(feed->journal, err))
         return false;
-    if (ag_journal_count(feed->journal) || begin_feed(feed, err))
+    if ((ag_journal_count(feed->journal) || begin_feed(feed, err)) && read_journal(feed->abandoned_journal, err))
         return true;
     ag_journal_unlock(feed->journal);
     return false;
 }
 
-static bool add_complete(ag_feed *feed, const ag_view *view, ag_error *err)
+typedef AG_VEC(const ag_listed_log *) log_list;
+
+/* Time alone makes a log abandoned, so those are always looked for. Complete ones only come with a new version. */
+static log_list find_new(const ag_feed *feed, const ag_view *view)
 {
-    AG_VEC(const ag_listed_log *) logs = {0};
+    log_list logs = {0};
+    int64_t abandoned_before = ag_abandoned_before(feed->listing);
     AG_EACH (app, *view)
         for (size_t i = 0; i < (*app)->attempt_count; i++) {
             const ag_listed_log *log = (*app)->logs[i];
-            if (ag_log_is_complete(log) &&
-                !ag_map_find_id(&feed->attempts, attempt_key(feed, log->head.app_id, log->head.attempt_id)))
+            ag_liveness liveness = ag_liveness_of(log, abandoned_before);
+            bool is_complete = liveness == AG_LOG_COMPLETE;
+            if (is_complete ? feed->listing_version == view->complete_version
+                            : liveness != AG_LOG_ABANDONED || log->evidence == AG_NO_EVIDENCE)
+                continue;
+            const ag_map_entry *last =
+                ag_map_find_id(&feed->attempts, attempt_key(feed, log->head.app_id, log->head.attempt_id));
+            if (!last || (is_complete && entered_abandoned(feed, (size_t)last->number)))
                 AG_PUSH(logs, log);
         }
+    return logs;
+}
+
+static bool add_items(ag_feed *feed, log_list logs, ag_error *err)
+{
+    ag_arena arena = {0};
+    ag_buf encoded = {0};
+    ag_str_list records = {0}, abandoned = {0};
+    int64_t now = ag_now();
     AG_SORT(logs, ag_compare_log_ages);
-    ag_feed_item item = {.found = ag_now()};
     AG_EACH (log, logs) {
-        item.app_id = (*log)->head.app_id;
-        item.attempt_id = (*log)->head.attempt_id;
-        ag_journal_add_value(feed->journal, &ag_feed_item_type, &item);
+        ag_feed_item item = {.found = now, .app_id = (*log)->head.app_id, .attempt_id = (*log)->head.attempt_id};
+        /* The item of a complete log must differ from any that is marked, even within one millisecond. */
+        for (bool is_marked = true; is_marked; item.found++) {
+            encoded.len = 0;
+            ag_value_encode(&ag_feed_item_type, &item, &encoded);
+            is_marked = ag_map_find_id(&feed->abandoned, (int64_t)ag_stable_hash(ag_buf_str(&encoded), 0));
+        }
+        AG_APPEND(&arena, records, ag_arena_str(&arena, ag_buf_str(&encoded)));
+        if (!ag_log_is_complete(*log))
+            AG_APPEND(&arena, abandoned, records.items[records.count - 1]);
     }
-    free(logs.items);
-    return ag_journal_append(feed->journal, err);
+    bool is_added = mark_abandoned(feed, abandoned, err);
+    for (size_t i = 0; is_added && i < records.count; i++)
+        ag_journal_add(feed->journal, records.items[i]);
+    ag_buf_free(&encoded);
+    ag_arena_free(&arena);
+    return is_added && ag_journal_append(feed->journal, err);
 }
 
 void ag_feed_update(ag_feed *feed)
@@ -172,11 +246,16 @@ void ag_feed_update(ag_feed *feed)
     ag_error err = {0};
     const ag_view *view = ag_listing_view(feed->listing);
     pthread_mutex_lock(&feed->lock);
-    if (feed->listing_version != view->complete_version && lock_journal(feed, &err)) {
-        if (add_complete(feed, view, &err))
-            feed->listing_version = view->complete_version;
+    log_list logs = find_new(feed, view);
+    if ((logs.count || feed->listing_version != view->complete_version) && lock_journal(feed, &err)) {
+        free(logs.items);
+        logs = find_new(feed, view); /* Another server may have added some. */
+        add_items(feed, logs, &err);
         ag_journal_unlock(feed->journal);
     }
+    if (!err.code)
+        feed->listing_version = view->complete_version;
+    free(logs.items);
     if (err.code && !feed->is_failing)
         ag_log_message(AG_ERROR, "the feed has stopped: %s", err.message);
     feed->is_failing = err.code;
@@ -216,6 +295,7 @@ static ag_feed_item item_at(const ag_feed *feed, size_t index, ag_arena *arena)
 {
     ag_feed_item item;
     ag_value_decode(&ag_feed_item_type, &item, ag_arena_str(arena, feed->items.items[index]), NULL);
+    item.is_abandoned = entered_abandoned(feed, index);
     return item;
 }
 

@@ -1,5 +1,8 @@
-/* Complete attempts in the order in which they were found, each once. It is a durable journal, which the servers of one
- * data directory share: the feed's id, and then an ag_feed_item for each. Any thread may call these.
+/* Complete and abandoned attempts in the order in which they were found. It is a durable journal, which the servers of
+ * one data directory share: the feed's id, and then an ag_feed_item for each. Any thread may call these.
+ *
+ * An attempt enters once, except that an abandoned one enters again if it is completed after all. The journal
+ * `abandoned` has a copy of each item that entered as abandoned, so the feed's own format needs no flag.
  *
  * When log directories are added, the new feed begins as a copy of the earlier one, whose items keep their offsets. Its
  * own items get a new id, since a server of the earlier directories may go on adding others. The journal `origins`
@@ -13,7 +16,8 @@ typedef struct ag_feed ag_feed;
 ag_feed *ag_feed_new(ag_listing *listing); /* touches no file yet */
 void ag_feed_free(ag_feed *feed);          /* accepts NULL */
 
-/* Adds what is complete in the listing and not yet in the feed, oldest first. After a failure, the next call does. */
+/* Adds what is complete or abandoned in the listing and not yet in the feed, oldest first. After a failure, the next
+ * call does. */
 void ag_feed_update(ag_feed *feed);
 
 /* The items after an offset, or from the start if that is absent, in the arena and without their runs. */

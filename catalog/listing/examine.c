@@ -39,12 +39,19 @@ static void note_problem(examination *e, const ag_error *err)
     note_if_retryable(e, err);
 }
 
-static bool has_grown(const ag_listed_log *log, const ag_listed_path *before)
+/* The first scan compares with the journal, which does not tell how long ago the log grew. */
+static void note_growth(examination *e, ag_listed_log *log)
 {
-    for (size_t i = 0; before && i < before->logs.count; i++)
-        if (is_same_attempt(&before->logs.items[i].head, &log->head))
-            return before->logs.items[i].has_grown || before->logs.items[i].size < log->size;
-    return false;
+    const ag_view *view = ag_listing_view(e->listing);
+    const ag_listed_path *known = ag_listing_path(e->listing, e->found.path);
+    for (size_t i = 0; known && i < known->logs.count; i++) {
+        const ag_listed_log *before = &known->logs.items[i];
+        if (!is_same_attempt(&before->head, &log->head))
+            continue;
+        log->has_grown = before->has_grown || before->size < log->size;
+        log->grown_at = before->size < log->size && !view->is_partial ? ag_now() : before->grown_at;
+    }
+    ag_listing_release(e->listing, view);
 }
 
 static void probe_tail(examination *e, const ag_log *log, ag_listed_log *listed)
@@ -66,6 +73,8 @@ static void probe_log(examination *e, const ag_log *log)
                             .size = log->size,
                             .modified = log->modified / AG_NANOS_PER_MILLI,
                             .in_progress = log->in_progress,
+                            .hides_growth = log->in_progress && strcmp(log->parts.items->path, log->path) != 0 &&
+                                            ag_source_hides_open_files(log->path),
                             .evidence = AG_TAIL_EVIDENCE};
     if (!ag_probe_head(log, e->arena, &listed.head, &err)) {
         bool is_unrelated = err.code == AG_NOT_FOUND && !ag_log_name_is_usual(strrchr(log->path, '/') + 1);
@@ -78,9 +87,7 @@ static void probe_log(examination *e, const ag_log *log)
         return;
     }
     probe_tail(e, log, &listed);
-    const ag_view *view = ag_listing_view(e->listing);
-    listed.has_grown = has_grown(&listed, ag_listing_path(e->listing, e->found.path));
-    ag_listing_release(e->listing, view);
+    note_growth(e, &listed);
     AG_APPEND(e->arena, e->found.logs, listed);
 }
 

@@ -244,7 +244,7 @@ static size_t count_indexed(const path_entry *entry)
 {
     size_t count = 0;
     AG_EACH (log, entry->found.logs)
-        count += (log->evidence == AG_INDEX_EVIDENCE) + (log->usage.ptr != NULL);
+        count += (log->evidence == AG_INDEX_EVIDENCE) + (log->usage.ptr != NULL) + log->was_stored;
     return count;
 }
 
@@ -520,4 +520,47 @@ bool ag_listing_lacks_usage(ag_listing *listing, const ag_listed_log *log, const
     bool lacks_usage = listed && !listed->usage.ptr && listing->journal && !listing->options->dry_run;
     pthread_mutex_unlock(&listing->writing);
     return lacks_usage;
+}
+
+/* Puts a changed copy in the place of a listed log. The caller holds `writing`. */
+static void replace_and_unlock(ag_listing *listing, const ag_listed_log *listed, ag_listed_log changed)
+{
+    const path_entry *entry = ag_map_get(&listing->by_path, listed->path);
+    ag_arena arena = {0};
+    ag_buf encoded = {0};
+    ag_listed_path found = entry->found;
+    found.logs = (ag_listed_log_list){0};
+    AG_EACH (log, entry->found.logs)
+        AG_APPEND(&arena, found.logs, log == listed ? changed : *log);
+    ag_value_encode(&ag_listed_path_type, &found, &encoded);
+    ag_str record = ag_buf_str(&encoded);
+    update_and_unlock(listing, (ag_str_list){&record, 1});
+    ag_buf_free(&encoded);
+    ag_arena_free(&arena);
+}
+
+void ag_listing_note_store(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta)
+{
+    pthread_mutex_lock(&listing->writing);
+    const ag_listed_log *listed = find_indexed(listing, log, meta);
+    if (!listed || listed->was_stored) {
+        pthread_mutex_unlock(&listing->writing);
+        return;
+    }
+    ag_listed_log changed = *listed;
+    changed.was_stored = true;
+    replace_and_unlock(listing, listed, changed);
+}
+
+void ag_listing_note_failure(ag_listing *listing, const ag_listed_log *log)
+{
+    pthread_mutex_lock(&listing->writing);
+    const ag_listed_log *listed = find_indexed(listing, log, &(ag_store_meta){.log_identity = log->identity});
+    if (!listed) {
+        pthread_mutex_unlock(&listing->writing);
+        return;
+    }
+    ag_listed_log changed = *listed;
+    changed.failed_at = ag_now();
+    replace_and_unlock(listing, listed, changed);
 }

@@ -34,6 +34,10 @@ const ag_exit_report *ag_listing_report(ag_listing *listing, const ag_listed_log
 void ag_listing_note_index(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta,
                            const ag_ending *ending, ag_str usage);
 
+/* These two set `was_stored` and `failed_at`, unless the log has changed since. */
+void ag_listing_note_store(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta);
+void ag_listing_note_failure(ag_listing *listing, const ag_listed_log *log);
+
 /* Whether the usage of this store is worth computing. It never is for a listing that is not kept. */
 bool ag_listing_lacks_usage(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta);
 

@@ -7,7 +7,7 @@ typedef enum {
     AG_LOG_COMPLETE,
     AG_LOG_GROWING,   /* Spark may still be writing it. */
     AG_LOG_SILENT,    /* It shows no sign of life, but it is too early to call it abandoned. */
-    AG_LOG_ABANDONED, /* It will never be completed. */
+    AG_LOG_ABANDONED, /* It has been silent for too long, or a later attempt has started. */
 } ag_liveness;
 
 /* Returns the present time less --abandon-after. */

@@ -122,21 +122,30 @@ static void arrange_logs(ag_listed_app *app)
     app->end_time = ag_log_is_complete(app->logs[0]) ? app->logs[0]->summary.end_time : -1;
 }
 
-/* Returns the application after the change, or NULL if it has no log left. */
+/* Returns the application after the change, or NULL if it has no log left. The logs of an application that has several
+ * are copied into its own allocation, because `is_superseded` depends on the others. */
 static ag_listed_app *successor(const ag_listed_app *before, const ag_listed_log *old, const ag_listed_log *new)
 {
-    size_t count = before ? before->log_count : 0;
-    ag_listed_app *app = ag_alloc(sizeof *app + (count + 1) * sizeof(void *));
-    for (size_t i = 0; i < count; i++)
-        if (before->logs[i] != old)
-            app->logs[app->log_count++] = before->logs[i];
+    size_t kept = (before ? before->log_count : 0) - (old != NULL), count = kept + (new != NULL);
+    if (!count)
+        return NULL;
+    ag_listed_app *app = ag_alloc(sizeof *app + count * (sizeof(void *) + (kept ? sizeof(ag_listed_log) : 0)));
+    ag_listed_log *copies = (ag_listed_log *)(app->logs + count);
+    for (size_t i = 0; kept && i < before->log_count; i++) {
+        const ag_listed_log *log = before->logs[i];
+        if (!old || log->path.ptr != old->path.ptr || log->inner.ptr != old->inner.ptr)
+            app->logs[app->log_count++] = log;
+    }
     if (new)
         app->logs[app->log_count++] = new;
-    if (!app->log_count) {
-        free(app);
-        return NULL;
-    }
+    AG_ASSERT(app->log_count == count);
     arrange_logs(app);
+    for (size_t i = 0; kept && i < count; i++) {
+        copies[i] = *app->logs[i];
+        const ag_log_head *own = &copies[i].head, *newest = &copies[0].head;
+        copies[i].is_superseded = own->attempt_id.ptr && newest->attempt_id.ptr && newest->start_time > own->start_time;
+        app->logs[i] = &copies[i];
+    }
     return app;
 }
 

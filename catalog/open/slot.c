@@ -68,6 +68,7 @@ static void note_index(ag_stores *stores, const ag_listed_log *log, ag_held_stor
 {
     const ag_store_meta *meta = ag_store_meta_of(held->store);
     ag_listing_note_index(stores->listing, log, meta, NULL, AG_NO_STR);
+    ag_listing_note_store(stores->listing, log, meta);
     if (!ag_listing_lacks_usage(stores->listing, log, meta))
         return;
     summary_job *work = AG_NEW(summary_job);
@@ -152,7 +153,7 @@ static void replay(void *argument)
     ag_store_job *job = &slot->job;
     int64_t start = ag_monotonic();
     int replays = ++stores->replays;
-    job->threads = (int)AG_MAX(ag_listing_options(stores->listing)->threads / replays, 1);
+    job->how.threads = (int)AG_MAX(ag_listing_options(stores->listing)->threads / replays, 1);
     ag_store_job_replay(job);
     if (job->held)
         ag_log_message(AG_INFO, "replayed %s: %" PRId64 " events in %" PRId64 " ms", job->log.path,

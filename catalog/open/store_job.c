@@ -7,7 +7,7 @@
 #include "catalog/open/usage.h"
 #include "source/traits.h"
 
-enum { MAX_REPLAYS = 3 };
+enum { MAX_REPLAYS = 3, MAX_LOG_BYTES_IN_MEMORY = 32 << 20 };
 
 static bool locate(ag_store_job *job)
 {
@@ -90,7 +90,7 @@ static bool reuse_local(ag_store_job *job)
 
 static bool fetch(ag_store_job *job)
 {
-    if ((job->held = ag_store_dir_fetch(job->dir, job->listed, &job->log)))
+    if ((job->held = ag_store_dir_fetch(job->dir, job->listed, &job->log, job->how.is_temporary)))
         job->origin = AG_STORE_FETCHED;
     return job->held;
 }
@@ -106,10 +106,11 @@ bool ag_store_job_reuse(ag_store_job *job)
 
 static bool replay_once(ag_store_job *job)
 {
-    ag_draft *draft = ag_draft_start(job->dir, job->listed, &job->log, job->threads, &job->err);
-    if (draft)
-        job->held =
-            job->follows ? ag_draft_snapshot(draft, &job->err) : ag_draft_publish(draft, job->listed, &job->err);
+    ag_draft *draft = ag_draft_start(job->dir, job->listed, &job->log, job->how, &job->err);
+    if (draft && (job->follows || job->how.is_temporary))
+        job->held = ag_draft_snapshot(draft, &job->err);
+    else if (draft)
+        job->held = ag_draft_publish(draft, job->listed, &job->err);
     if (job->held && job->follows)
         job->draft = draft;
     else
@@ -117,15 +118,24 @@ static bool replay_once(ag_store_job *job)
     return job->held;
 }
 
-/* A remote log may be replaced while it is read. On a full disk, eviction gets one chance to make room. */
-void ag_store_job_replay(ag_store_job *job)
+/* A store that outgrows memory moves to the disk. Only one that will be kept may evict others from a full disk. */
+static bool find_more_room(ag_store_job *job)
 {
     enum { MIN_ROOM = 1 << 20, LOG_BYTES_PER_STORE_BYTE = 4 };
+    if (!job->how.is_temporary)
+        return ag_store_dir_make_room(job->dir, MIN_ROOM + job->log.size / LOG_BYTES_PER_STORE_BYTE);
+    bool was_in_memory = job->how.is_in_memory;
+    job->how.is_in_memory = false;
+    return was_in_memory;
+}
+
+/* A remote log may be replaced while it is read. */
+void ag_store_job_replay(ag_store_job *job)
+{
     job->origin = AG_STORE_REPLAYED;
+    job->how.is_in_memory = job->how.is_temporary && job->listed->size <= MAX_LOG_BYTES_IN_MEMORY;
     for (int tries = 1; job->log.path || locate(job); tries++) {
-        if (replay_once(job) ||
-            (job->err.code == AG_NO_SPACE &&
-             ag_store_dir_make_room(job->dir, MIN_ROOM + job->log.size / LOG_BYTES_PER_STORE_BYTE) && replay_once(job)))
+        if (replay_once(job) || (job->err.code == AG_NO_SPACE && find_more_room(job) && replay_once(job)))
             return;
         if (job->err.code != AG_NOT_FOUND || tries == MAX_REPLAYS)
             return;
@@ -136,8 +146,11 @@ void ag_store_job_replay(ag_store_job *job)
 /* The summary reads all tasks, so it may be the first to find damage. */
 static bool summarise(ag_store_job *job, ag_listing *listing)
 {
-    if (ag_keep_usage(listing, job->listed, job->held->store, &job->err))
+    if (ag_keep_usage(listing, job->listed, job->held->store, &job->err)) {
+        if (job->held->lock >= 0)
+            ag_listing_note_store(listing, job->listed, ag_store_meta_of(job->held->store));
         return true;
+    }
     if (job->err.code == AG_CORRUPT)
         ag_held_store_mark_damaged(job->held);
     return false;

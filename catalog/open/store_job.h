@@ -10,9 +10,9 @@ typedef enum { AG_STORE_OPENED, AG_STORE_FETCHED, AG_STORE_REPLAYED } ag_store_o
 typedef struct {
     ag_store_dir *dir;
     const ag_listed_log *listed;
-    int threads;
-    int64_t built_after; /* If set, only a store that was built here after this time will do. */
-    int64_t last_used;   /* If set, a new store gets this place in the order of eviction, in nanoseconds. */
+    ag_draft_options how; /* The job itself decides whether a temporary store is in memory. */
+    int64_t built_after;  /* If set, only a store that was built here after this time will do. */
+    int64_t last_used;    /* If set, a new store gets this place in the order of eviction, in nanoseconds. */
 
     /* These are for a request, which may already have a store and a replay of an earlier state of the log. */
     bool is_for_request;

@@ -107,34 +107,6 @@ bool ag_stores_acquire(ag_stores *stores, const ag_listed_log *log, ag_lease *le
     return is_answered;
 }
 
-bool ag_stores_claim(ag_stores *stores, const ag_listed_log *log)
-{
-    ag_directory_name name = ag_store_name_of(log);
-    pthread_mutex_lock(&stores->lock);
-    ag_slot *slot = slot_named(stores, &name);
-    bool is_free = !slot->is_busy && !slot->is_following;
-    slot->is_busy |= is_free;
-    pthread_mutex_unlock(&stores->lock);
-    return is_free;
-}
-
-void ag_stores_unclaim(ag_stores *stores, const ag_listed_log *log)
-{
-    ag_directory_name name = ag_store_name_of(log);
-    pthread_mutex_lock(&stores->lock);
-    ag_slot *slot = slot_named(stores, &name);
-    ag_lease *leases = slot->waiting;
-    slot->waiting = NULL;
-    slot->is_busy = false;
-    if (!slot->log.path.ptr) /* It was made for the claim alone. */
-        ag_slot_free(ag_map_remove(&stores->slots, ag_map_find(&stores->slots, ag_str_of(name.text))));
-    pthread_mutex_unlock(&stores->lock);
-    for (ag_lease *lease; (lease = leases);) {
-        leases = lease->next;
-        stores->retry(stores->retry_context, lease, false);
-    }
-}
-
 void ag_stores_release(ag_lease *lease, bool is_damaged)
 {
     if (lease->held && is_damaged)

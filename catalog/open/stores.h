@@ -16,10 +16,5 @@ void ag_stores_free(ag_stores *stores);
 bool ag_stores_acquire(ag_stores *stores, const ag_listed_log *log, ag_lease *lease);
 void ag_stores_release(ag_lease *lease, bool is_damaged);
 
-/* Reserves the attempt for a caller that builds its store on its own thread. Leases wait meanwhile, as they do for any
- * replay. False if the attempt is being opened, replayed or followed already. */
-bool ag_stores_claim(ag_stores *stores, const ag_listed_log *log);
-void ag_stores_unclaim(ag_stores *stores, const ag_listed_log *log);
-
 /* May open a store, but starts no replay. */
 ag_replay_status ag_stores_status(ag_stores *stores, const ag_listed_log *log, ag_arena *arena);

@@ -159,7 +159,7 @@ static task_list find_candidates(ag_reindex *reindex, const ag_view *view, bool 
 /* To build again what a quota has evicted would only evict something else, on every run. */
 static bool was_evicted(const ag_reindex *reindex, const ag_listed_log *log)
 {
-    return reindex->may_have_evicted && !reindex->options.app_ids.count && log->usage.ptr &&
+    return reindex->may_have_evicted && !reindex->options.app_ids.count && log->usage.ptr && log->was_stored &&
            !ag_store_dir_has(&reindex->store_dir, ag_store_name_of(log).text);
 }
 
@@ -217,7 +217,7 @@ static void index_item(void *argument)
     if (!done.cause.ptr) {
         ag_store_job job = {.dir = &reindex->store_dir,
                             .listed = log,
-                            .threads = t->threads,
+                            .how.threads = t->threads,
                             .built_after = t->item->is_forced ? t->item->queued : 0,
                             .last_used = ag_now_nanos()};
         done.result = AG_REINDEX_WOULD_BUILD;

@@ -1,10 +1,13 @@
 #include "catalog/fleet/fleet.h"
 
 #include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/log.h"
 #include "catalog/listing/outcome.h"
+#include "catalog/open/prewarm.h"
 #include "catalog/scan_once.h"
 #include "cli/command.h"
 #include "cli/commands/compare_text.h"
@@ -40,7 +43,7 @@ static void print_coverage(const ag_fleet *fleet)
     if (fleet->running)
         ag_print_line("Still running: %" PRId64 ".", fleet->running);
     if (waiting)
-        ag_print_line("Not indexed yet: %" PRId64 ". `afterglow reindex` adds them.", waiting);
+        ag_print_line("Could not be summarised: %" PRId64 ".", waiting);
 }
 
 static void add_hours(ag_text_table *table, double hours)
@@ -169,6 +172,22 @@ static void print_survey(ag_listing *listing, ag_fleet_query query, bool as_json
     ag_listing_release(listing, view);
 }
 
+/* The bar is redrawn in place, and erased at the end. A warning overwrites it, as the cursor is at its start. */
+static void show_progress(void *last_drawn, size_t done, size_t total)
+{
+    enum { REDRAW_MILLIS = 100 };
+    static const char full[] = "##############################";
+    int width = (int)strlen(full);
+    if (done < total && ag_monotonic() - *(int64_t *)last_drawn < REDRAW_MILLIS)
+        return;
+    *(int64_t *)last_drawn = ag_monotonic();
+    if (done < total)
+        fprintf(stderr, "Summarising [%-*.*s] %zu of %zu\r", width, (int)(done * (size_t)width / total), full, done,
+                total);
+    else
+        fputs("\033[K", stderr);
+}
+
 static bool fleet(void *given, ag_words directories, ag_error *err)
 {
     settings *options = given;
@@ -177,7 +196,8 @@ static bool fleet(void *given, ag_words directories, ag_error *err)
     ag_arena arena = {0};
     ag_fleet_query query;
     ag_listing *listing = make_query(options, &query, err) ? ag_scan_once(&options->where, &arena, err) : NULL;
-    bool is_listed = listing;
+    bool is_listed =
+        listing && ag_summarise_all(listing, isatty(STDERR_FILENO) ? show_progress : NULL, &(int64_t){0}, err);
     if (is_listed)
         print_survey(listing, query, options->json, &arena);
     ag_listing_free(listing);
@@ -188,9 +208,9 @@ static bool fleet(void *given, ag_words directories, ag_error *err)
 const ag_command ag_fleet_command = {
     .name = "fleet",
     .operands = "DIR...",
-    .summary =
-        "Sums up core-hours, waste, failures and findings by user, application name and day.\n\n"
-        "It covers the applications that `reindex` or a server has indexed with the same directories and --store.",
+    .summary = "Sums up core-hours, waste, failures and findings by user, application name and day.\n\n"
+               "It first summarises the logs that lack a summary. A server with the same directories and --store "
+               "shares those.",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .takes_log_directories = true,

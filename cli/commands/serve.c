@@ -18,6 +18,7 @@ typedef struct {
     ag_catalog_options catalog;
     ag_security_options security;
     const char *proxy_base;
+    bool is_lazy;
 } settings;
 
 static const ag_option http_rows[] = {
@@ -42,6 +43,12 @@ static const ag_option http_rows[] = {
 static const ag_option proxy_rows[] = {
     {"proxy-base", AG_OPTION_TEXT, offsetof(settings, proxy_base), "PATH", NULL,
      "the path under which a proxy shows the web UI", .setting = "spark.ui.proxyBase"},
+    {0},
+};
+
+static const ag_option lazy_rows[] = {
+    {"no-prewarm", AG_OPTION_FLAG, offsetof(settings, is_lazy), NULL, NULL,
+     "do not summarise logs in the background; --prewarm overrides this"},
     {0},
 };
 
@@ -74,6 +81,7 @@ static bool serve(void *given, ag_words directories, ag_error *err)
 {
     settings *options = given;
     options->catalog.log_directories = (ag_paths){directories.items, directories.count};
+    options->catalog.summarises = options->catalog.prewarm || !options->is_lazy;
     ag_arena arena = {0};
     ag_api api = ag_common.api;
     ag_server *server = resolve(options, &arena, &api.policy, err) ? ag_server_new(&options->http, err) : NULL;
@@ -99,6 +107,7 @@ const ag_command ag_serve_command = {
                {ag_security_option_rows, offsetof(settings, security)},
                {ag_catalog_option_rows, offsetof(settings, catalog)},
                {ag_building_option_rows, offsetof(settings, catalog)},
+               {lazy_rows},
                {ag_serving_option_rows, offsetof(settings, catalog)}},
     .run = serve,
     .check = check,

@@ -30,7 +30,9 @@ const ag_option ag_building_option_rows[] = {
 };
 
 const ag_option ag_serving_option_rows[] = {
-    {"prewarm", AG_OPTION_FLAG, AT(prewarm), NULL, NULL, "replay new logs in the background, at low priority"},
+    {"prewarm", AG_OPTION_FLAG, AT(prewarm), NULL, NULL, "also build and keep each log's store in the background"},
+    {"prewarm-rate", AG_OPTION_SIZE, AT(prewarm_rate), "SIZE", NULL,
+     "of remote logs read each second in the background (16M; no limit with --prewarm)"},
     {"open-stores", AG_OPTION_NUMBER, AT(open_stores), "N", NULL, "stores that stay open while nobody reads them (64)",
      1 << 20, .setting = "spark.history.retainedApplications"},
     {"live-replays", AG_OPTION_NUMBER, AT(live_replays), "N", NULL,

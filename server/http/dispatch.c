@@ -68,7 +68,7 @@ static bool send_monitoring(ag_connection *client, ag_str target)
     client->log_entry.route = wants_metrics ? "/metrics" : wants_readiness ? "/readyz" : "/healthz";
     ag_arena arena = {0};
     ag_json body = {0};
-    ag_health health = ag_health_of(state->api->catalog, state->is_stopping, &arena);
+    ag_health health = ag_health_of(state->api->catalog, state->is_stopping, wants_metrics, &arena);
     if (wants_metrics)
         ag_metrics_print(&state->metrics, state->access_log, health, &body.out);
     else /* A probe has no identity, so a server that asks for one tells it less. */

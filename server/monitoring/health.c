@@ -18,11 +18,13 @@ AG_DEFINE(directory_health, NULL, DIRECTORY_HEALTH_FIELDS);
 AG_DECLARE(health_report, HEALTH_REPORT_FIELDS);
 AG_DEFINE(health_report, NULL, HEALTH_REPORT_FIELDS);
 
-ag_health ag_health_of(ag_catalog *catalog, bool is_stopping, ag_arena *arena)
+ag_health ag_health_of(ag_catalog *catalog, bool is_stopping, bool counts_summaries, ag_arena *arena)
 {
     ag_listing *listing = ag_catalog_listing(catalog);
     const ag_view *view = ag_listing_view(listing);
     ag_health health = {view->is_partial ? "starting" : NULL, (int64_t)view->count, ag_catalog_roots(catalog, arena)};
+    if (counts_summaries)
+        health.summaries = ag_catalog_summary_progress(catalog, view);
     ag_listing_release(listing, view);
     if (is_stopping)
         health.why_not_ready = "stopping";

@@ -122,6 +122,9 @@ static void put_catalog(ag_buf *out, ag_health health)
     ag_arena arena = {0};
     put_count(out, PREFIX "ready", !health.why_not_ready, "Whether /readyz answers 200.");
     put_count(out, PREFIX "applications", health.applications, "Applications in the listing.");
+    put_count(out, PREFIX "logs_finished", health.summaries.total, "Attempts whose logs have stopped growing.");
+    put_count(out, PREFIX "logs_summarised", health.summaries.summarised, "Those of them that have a summary.");
+    put_count(out, PREFIX "logs_summary_failed", health.summaries.failed, "Those that could not be summarised.");
     put_directories(out, health.directories);
     for (ag_counter counter = 0; counter < AG_COUNTER_COUNT; counter++)
         put_count(out, ag_arena_printf(&arena, PREFIX "%s_total", ag_counters[counter].name).ptr,

@@ -94,11 +94,17 @@ static bool start(ag_error *err)
     return ag_thread_start(&pool.thread, (ag_thread_options){"connections"}, drive, NULL, err);
 }
 
-CURL *ag_transfer_new(ag_error *err)
+bool ag_connections_start(ag_error *err)
 {
     pthread_mutex_lock(&pool.lock);
     bool is_started = pool.thread.is_started || start(err);
     pthread_mutex_unlock(&pool.lock);
+    return is_started;
+}
+
+CURL *ag_transfer_new(ag_error *err)
+{
+    bool is_started = ag_connections_start(err);
     CURL *transfer = is_started ? curl_easy_init() : NULL;
     if (is_started && !transfer)
         ag_fail(err, AG_UNAVAILABLE, "libcurl cannot begin a transfer");

@@ -12,7 +12,8 @@ void ag_connections_set_max(int64_t max); /* Call it before the first transfer. 
 int64_t ag_connections_max(void);
 int64_t ag_connections_busy(void);
 
-/* Starts the pool's thread if that is still to do. NULL on failure, and the next call tries again. */
+/* Both start the pool's thread if that is still to do. After a failure, the next call tries again. */
+bool ag_connections_start(ag_error *err);
 CURL *ag_transfer_new(ag_error *err);
 
 /* Waits for its turn and for its end. Its callbacks run on the pool's thread. */

@@ -21,7 +21,7 @@ AFTERGLOW = Path(os.environ.get("AFTERGLOW") or ROOT / "build/afterglow").resolv
 PATIENCE_SECONDS = 60  # Only a failing test waits this long.
 
 # Every `afterglow serve` gets these flags, before the caller's own. Pass `defaults=()` to see what a user gets.
-DEFAULT_FLAGS: tuple[str, ...] = ()
+DEFAULT_FLAGS: tuple[str, ...] = ("--no-prewarm",)
 
 T = TypeVar("T")
 

@@ -90,6 +90,17 @@ def scanned(server: Server) -> Server:
     return server
 
 
+def summarised(server: Server, count: int) -> Server:
+    """Waits until that many logs have stopped growing, and each has its summary or has failed."""
+
+    def is_done() -> bool:
+        progress = server.json("summaries")
+        return not progress["partial"] and progress["summarised"] + progress["failed"] == progress["total"] == count
+
+    wait_until(is_done, "the summaries")
+    return server
+
+
 def found(server: Server, query: str = "") -> dict[str, Any]:
     return {hit["id"]: hit for hit in server.json(f"search?{query}")["runs"]}
 

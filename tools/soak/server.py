@@ -53,7 +53,7 @@ class Server(HttpServer):
         port = reserve_port()
         words = [logs, "--scan-interval", "50ms", "--store", self.store, "--data", self.data, *ACCESS, *options]
         home.mkdir()
-        super().__init__(serve_command(words, port), home / "server.log", port, env=clean_environment())
+        super().__init__(serve_command(words, port, defaults=()), home / "server.log", port, env=clean_environment())
 
     def start(self) -> None:
         super().start()

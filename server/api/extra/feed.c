@@ -1,4 +1,4 @@
-/* Complete attempts from an offset on, for programs that process each once. */
+/* Complete and abandoned attempts from an offset on, for programs that process each once. */
 #include "catalog/feed/feed.h"
 #include "catalog/listing/outcome.h"
 #include "server/core/access.h"
@@ -39,7 +39,7 @@ static bool answer_feed(ag_request *request)
 
 const ag_route ag_feed_routes[] = {
     {"feed", AG_SCOPE_SERVER, AG_VIEWERS, answer_feed, &ag_feed_page_type,
-     "Complete attempts in the order in which they were found, each once",
+     "Complete and abandoned attempts, in the order in which they were found",
      AG_PARAMS({"after", AG_PARAM_TEXT, NULL, "An offset from an earlier answer; without one, the feed from its start"},
                {"limit", AG_PARAM_COUNT, "1000", "How many at most; a page never has more than 10000"})},
     {0},

@@ -1,4 +1,5 @@
-/* What became of the logs: how an attempt's replay stands, and which files could not be listed. */
+/* What became of the logs: how an attempt's replay stands, how many are summarised, and which files could not be
+ * listed. */
 #include "server/core/access.h"
 #include "server/core/route.h"
 
@@ -19,10 +20,19 @@ static bool answer_unreadable(ag_request *request)
     return true;
 }
 
+static bool answer_summaries(ag_request *request)
+{
+    ag_summary_progress progress = ag_catalog_summary_progress(request->catalog, ag_access_view(request));
+    ag_value_print(&ag_summary_progress_type, &progress, &request->json);
+    return true;
+}
+
 const ag_route ag_log_status_routes[] = {
     {"replay", AG_SCOPE_ATTEMPT, AG_VIEWERS, answer_replay, &ag_replay_status_type,
      "How far the replay is and what it had to skip, without waiting for it",
      AG_PARAMS({"start", AG_PARAM_FLAG, "true", "Whether to start the replay if the log has no store"})},
+    {"summaries", AG_SCOPE_SERVER, AG_VIEWERS, answer_summaries, &ag_summary_progress_type,
+     "How many of the attempts that have stopped growing are summarised, and how many could not be"},
     {"unreadable", AG_SCOPE_SERVER, AG_VIEWERS, answer_unreadable, &ag_unreadable_log_list_type,
      "The files that look like event logs but cannot be listed, and why"},
     {0},

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import fcntl
-import json
 import os
 import re
 from pathlib import Path
@@ -12,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from tests.harness.object_store import Bucket, is_listing
-from tests.harness.runs import NO_SCANS, QUICK_SCANS, found, job_count, put, put_run, reindex, replays, state
+from tests.harness.runs import NO_SCANS, QUICK_SCANS, found, job_count, put, put_run
 from tests.harness.support import Serve, Server, wait_until
 
 
@@ -34,27 +33,6 @@ def test_a_process_that_holds_the_listings_journal_stops_nothing(serve: Serve, l
         wait_until(lambda: found(server)["app-2"]["outcomeSource"] == "index")
         assert b"app-2" not in journal.read_bytes()
     wait_until(lambda: b"app-2" in journal.read_bytes(), "the records that had to wait")
-
-
-def test_a_request_waits_for_the_replay_of_prewarm(serve: Serve, logs: Path, store: Path) -> None:
-    put_run(logs, "app-1")
-    reindex(logs, store)
-    put_run(logs, "app-1", jobs=[None, None])
-    (outdated,) = store.glob("stores/app-1.*")
-    lock = os.open(outdated, os.O_RDONLY)
-    fcntl.flock(lock, fcntl.LOCK_EX)  # This stops prewarm before it replays.
-    try:
-        server = serve(logs, "--prewarm")
-        wait_until(lambda: is_waiting_for_a_lock(server))
-        connection = server.connect()
-        connection.request("GET", "/api/v1/applications/app-1/jobs")
-        assert state(server, "app-1") == "queued"
-    finally:
-        os.close(lock)
-    with contextlib.closing(connection):
-        assert len(json.load(connection.getresponse())) == 2
-    assert replays(server) == 0
-    assert "afterglow_replays_total 1\n" in server.get("/metrics").text
 
 
 def test_downloads_that_wait_for_a_scan_hold_no_worker(serve: Serve, logs: Path, tmp_path: Path) -> None:

@@ -67,6 +67,8 @@ def entries(client: Client, start: Offset, end: Offset) -> Iterator[Entry]:
         client.wait_for_listing()  # or a log that is not listed yet would seem to have gone
     for route in pages(start, end):
         for item in client.json(route)["items"]:
+            if item.get("abandoned"):  # It enters again if it ends, and its rows must not be read twice.
+                continue
             log_bytes = item["run"]["logBytes"] if "run" in item else None
             yield Entry(Offset.parse(item["offset"]), item["id"], item.get("attemptId"), log_bytes)
 
