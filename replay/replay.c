@@ -250,6 +250,7 @@ static ag_store_meta write_live_records(const ag_replay *replay, ag_reporter *re
     if (!is_being_written || (replay->ends_in_line && !ag_str_starts(last_line, "{")))
         report_truncation(replay, reporter);
     ag_store_meta meta = {(int64_t)replay->log_identity, .report = reporter->report, .head = replay->head.head};
+    meta.is_compacted = replay->files.count && replay->files.items[0].is_compact;
     ag_state_flush(replay->state, &meta);
     return meta;
 }

@@ -112,7 +112,8 @@ AG_DECLARE(compared_parts, AG_COMPARED_PARTS_FIELDS);
     X(failed_job_ids, "failedJobIds", i64_list, 0)
 AG_DECLARE(compared_run, AG_COMPARED_RUN_FIELDS);
 
-/* `totals` has every quantity, changed or not. `ignoredSettings` differ too, but only as they do on every run. */
+/* `totals` has every quantity, changed or not, but only the duration if a log was compacted or lacks many of its
+ * stages. `ignoredSettings` differ too, but only as they do on every run. */
 #define AG_COMPARISON_FIELDS(X)                         \
     X(before, "before", compared_run, 0)                \
     X(after, "after", compared_run, 0)                  \

@@ -32,6 +32,7 @@ const char *ag_finding_title(ag_finding_kind kind)
         [AG_FINDING_EXPLODING_JOIN] = "Join that multiplies rows",
         [AG_FINDING_UNUSED_MEMORY] = "Unused memory",
         [AG_FINDING_STREAM_BEHIND] = "Stream falling behind",
+        [AG_FINDING_HUNG_TASK] = "Task that never ended",
     };
     return titles[kind];
 }

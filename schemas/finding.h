@@ -22,7 +22,8 @@
     X(AG_FINDING_LARGE_BROADCAST, "largeBroadcast")        \
     X(AG_FINDING_EXPLODING_JOIN, "explodingJoin")          \
     X(AG_FINDING_UNUSED_MEMORY, "unusedMemory")            \
-    X(AG_FINDING_STREAM_BEHIND, "streamBehind")
+    X(AG_FINDING_STREAM_BEHIND, "streamBehind")            \
+    X(AG_FINDING_HUNG_TASK, "hungTask")
 AG_DECLARE_ENUM(finding_kind, AG_FINDING_KIND_VALUES);
 
 enum { AG_FINDING_KINDS = sizeof((char[]){AG_FINDING_KIND_VALUES(AG_AS_CONSTANT)}) };
@@ -72,12 +73,13 @@ AG_DECLARE(finding_cost, AG_FINDING_COST_FIELDS);
 
 /* A finding covers one place in the program, or all its kind's minor places. The statement, figures and links are those
  * of a costliest occurrence. */
-#define AG_FINDING_FIELDS(X)                \
-    X(cost, "cost", finding_cost, AG_FLAT)  \
-    X(title, "title", str, 0)               \
-    X(statement, "statement", str, 0)       \
-    X(figures, "figures", figure_list, 0)   \
-    X(links, "links", finding_link_list, 0) \
+#define AG_FINDING_FIELDS(X)                   \
+    X(cost, "cost", finding_cost, AG_FLAT)     \
+    X(title, "title", str, 0)                  \
+    X(statement, "statement", str, 0)          \
+    X(call_site, "callSite", str, AG_OPTIONAL) \
+    X(figures, "figures", figure_list, 0)      \
+    X(links, "links", finding_link_list, 0)    \
     X(next_step, "nextStep", str, 0)
 AG_DECLARE(finding, AG_FINDING_FIELDS);
 
@@ -90,11 +92,12 @@ AG_DECLARE(finding, AG_FINDING_FIELDS);
     X(wasted, "wasted", i64, 0)
 AG_DECLARE(core_account, AG_CORE_ACCOUNT_FIELDS);
 
-/* Both lists have the costliest first. `findingTotals` has the sum of each kind. */
+/* Both lists have the costliest first. `findingTotals` has the sum of each kind. `coreTime` is absent if the log was
+ * compacted, or lacks many of its stages. */
 #define AG_FINDINGS_FIELDS(X)                        \
     X(items, "findings", finding_list, 0)            \
     X(totals, "findingTotals", finding_cost_list, 0) \
-    X(cores, "coreTime", core_account, 0)
+    X(cores, "coreTime", core_account_ref, AG_OPTIONAL)
 AG_DECLARE(findings, AG_FINDINGS_FIELDS);
 
 /* A stage attempt, or without `stageId` a stretch in which no stage ran. `duration` is its part of the path. */
@@ -109,11 +112,13 @@ AG_DECLARE(findings, AG_FINDINGS_FIELDS);
 AG_DECLARE(path_step, AG_PATH_STEP_FIELDS);
 
 /* What the application's end waited for: `stageTime` and `driverTime` add up to `duration`. `steps` has the longest of
- * the `stepCount` steps, in the order of time. */
-#define AG_CRITICAL_PATH_FIELDS(X)       \
-    X(duration, "duration", i64, 0)      \
-    X(stage_time, "stageTime", i64, 0)   \
-    X(driver_time, "driverTime", i64, 0) \
-    X(step_count, "stepCount", i64, 0)   \
+ * the `stepCount` steps, in the order of time. `unknownTime` is the part of `driverTime` that the log does not show:
+ * stages are missing there, or it comes after the last event. */
+#define AG_CRITICAL_PATH_FIELDS(X)         \
+    X(duration, "duration", i64, 0)        \
+    X(stage_time, "stageTime", i64, 0)     \
+    X(driver_time, "driverTime", i64, 0)   \
+    X(unknown_time, "unknownTime", i64, 0) \
+    X(step_count, "stepCount", i64, 0)     \
     X(steps, "steps", path_step_list, 0)
 AG_DECLARE(critical_path, AG_CRITICAL_PATH_FIELDS);

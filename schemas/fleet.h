@@ -15,11 +15,11 @@ enum { AG_USAGE_VERSION = 3 };
 AG_DECLARE(usage_fault, AG_USAGE_FAULT_FIELDS);
 
 /* The summary of one attempt that is made when it is indexed. */
-#define AG_USAGE_FIELDS(X)                        \
-    X(cores, "coreTime", core_account, 0)         \
-    X(input_bytes, "inputBytes", i64, 0)          \
-    X(shuffle_bytes, "shuffleWriteBytes", i64, 0) \
-    X(disk_spilled, "diskBytesSpilled", i64, 0)   \
+#define AG_USAGE_FIELDS(X)                              \
+    X(cores, "coreTime", core_account_ref, AG_OPTIONAL) \
+    X(input_bytes, "inputBytes", i64, 0)                \
+    X(shuffle_bytes, "shuffleWriteBytes", i64, 0)       \
+    X(disk_spilled, "diskBytesSpilled", i64, 0)         \
     X(faults, "faults", usage_fault_list, 0)
 AG_DECLARE(usage, AG_USAGE_FIELDS);
 
@@ -69,14 +69,14 @@ AG_DECLARE(fleet_groups, AG_FLEET_GROUPS_FIELDS);
     X(usual, "usual", i64, 0)
 AG_DECLARE(outlier, AG_OUTLIER_FIELDS);
 
-/* An application's newest attempt. `coreTime` is what it held, in milliseconds. */
+/* An application's newest attempt. `coreTime` is what it held, in milliseconds, if its log shows that. */
 #define AG_TREND_RUN_FIELDS(X)                    \
     X(app_id, "id", str, 0)                       \
     X(attempt_id, "attemptId", str, AG_OPTIONAL)  \
     X(start_time, "startTime", date, 0)           \
     X(outcome, "outcome", outcome, 0)             \
     X(duration, "duration", i64, 0)               \
-    X(core_time, "coreTime", i64, 0)              \
+    X(core_time, "coreTime", i64, AG_OPTIONAL)    \
     X(input_bytes, "inputBytes", i64, 0)          \
     X(shuffle_bytes, "shuffleWriteBytes", i64, 0) \
     X(disk_spilled, "diskBytesSpilled", i64, 0)   \

@@ -4753,7 +4753,7 @@ components:
     Overview:
       type: object
       additionalProperties: false
-      required: ["startTime", "clock", "duration", "endsInFailure", "outcome", "verdict", "confidence", "basis", "reason", "provisional", "jobs", "stages", "sqlExecutions", "jobTime", "coreTime", "usedCoreTime", "tasks", "taskTime", "cpuTime", "gcTime", "inputBytes", "inputRecords", "outputBytes", "outputRecords", "shuffleReadBytes", "shuffleReadRecords", "shuffleWriteBytes", "shuffleWriteRecords", "memoryBytesSpilled", "diskBytesSpilled", "timeSplit", "taskErrors", "executors", "removedExecutors", "gaps"]
+      required: ["startTime", "clock", "duration", "endsInFailure", "outcome", "verdict", "confidence", "basis", "reason", "provisional", "jobs", "stages", "sqlExecutions", "jobTime", "tasks", "taskTime", "cpuTime", "gcTime", "inputBytes", "inputRecords", "outputBytes", "outputRecords", "shuffleReadBytes", "shuffleReadRecords", "shuffleWriteBytes", "shuffleWriteRecords", "memoryBytesSpilled", "diskBytesSpilled", "timeSplit", "taskErrors", "executors", "removedExecutors", "gaps"]
       properties:
         "startTime": {$ref: "#/components/schemas/Date"}
         "endTime": {$ref: "#/components/schemas/Date"}
@@ -4847,7 +4847,7 @@ components:
     Diagnosis:
       type: object
       additionalProperties: false
-      required: ["id", "name", "sparkUser", "appSparkVersion", "startTime", "duration", "outcome", "verdict", "confidence", "basis", "reason", "provisional", "summary", "notes", "tasks", "errorGroupCount", "errorGroups", "timeline", "findings", "findingTotals", "coreTime", "criticalPath"]
+      required: ["id", "name", "sparkUser", "appSparkVersion", "startTime", "duration", "outcome", "verdict", "confidence", "basis", "reason", "provisional", "summary", "notes", "tasks", "errorGroupCount", "errorGroups", "timeline", "findings", "findingTotals", "criticalPath"]
       properties:
         "id": {type: string}
         "attemptId": {type: string}
@@ -5779,6 +5779,7 @@ components:
         "share": {$ref: "#/components/schemas/Double"}
         "title": {type: string}
         "statement": {type: string}
+        "callSite": {type: string}
         "figures": {type: array, items: {$ref: "#/components/schemas/Figure"}}
         "links": {type: array, items: {$ref: "#/components/schemas/FindingLink"}}
         "nextStep": {type: string}
@@ -5804,11 +5805,12 @@ components:
     CriticalPath:
       type: object
       additionalProperties: false
-      required: ["duration", "stageTime", "driverTime", "stepCount", "steps"]
+      required: ["duration", "stageTime", "driverTime", "unknownTime", "stepCount", "steps"]
       properties:
         "duration": {type: integer, format: int64}
         "stageTime": {type: integer, format: int64}
         "driverTime": {type: integer, format: int64}
+        "unknownTime": {type: integer, format: int64}
         "stepCount": {type: integer, format: int64}
         "steps": {type: array, items: {$ref: "#/components/schemas/PathStep"}}
     RddNode:
@@ -5999,7 +6001,7 @@ components:
     TrendRun:
       type: object
       additionalProperties: false
-      required: ["id", "startTime", "outcome", "duration", "coreTime", "inputBytes", "shuffleWriteBytes", "diskBytesSpilled", "outliers"]
+      required: ["id", "startTime", "outcome", "duration", "inputBytes", "shuffleWriteBytes", "diskBytesSpilled", "outliers"]
       properties:
         "id": {type: string}
         "attemptId": {type: string}
@@ -6152,7 +6154,7 @@ components:
       properties:
         "count": {type: integer, format: int64}
         "ids": {type: array, items: {type: integer, format: int64}}
-    FindingKind: {type: string, enum: ["dataSkew", "slowHost", "stragglers", "spill", "gcPressure", "outOfMemory", "lostExecutors", "wastedWork", "idleExecutors", "driverGaps", "tooFewPartitions", "tooManyPartitions", "smallFilesRead", "smallFilesWritten", "largeBroadcast", "explodingJoin", "unusedMemory", "streamBehind"]}
+    FindingKind: {type: string, enum: ["dataSkew", "slowHost", "stragglers", "spill", "gcPressure", "outOfMemory", "lostExecutors", "wastedWork", "idleExecutors", "driverGaps", "tooFewPartitions", "tooManyPartitions", "smallFilesRead", "smallFilesWritten", "largeBroadcast", "explodingJoin", "unusedMemory", "streamBehind", "hungTask"]}
     Figure:
       type: object
       additionalProperties: false

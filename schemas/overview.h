@@ -18,26 +18,27 @@
 AG_DECLARE(log_gaps, AG_LOG_GAPS_FIELDS);
 
 /* `clock` is where unfinished work stops: now if the log still grows, or else its last event. `jobTime` is how long at
- * least one job ran, and `coreTime` the executors' cores times their lives. The three maps count by status. */
-#define AG_OVERVIEW_FIELDS(X)                        \
-    X(start_time, "startTime", date, 0)              \
-    X(end_time, "endTime", date, AG_OPTIONAL)        \
-    X(clock, "clock", date, 0)                       \
-    X(duration, "duration", i64, 0)                  \
-    X(exit_code, "exitCode", i64, AG_OPTIONAL)       \
-    X(ends_in_failure, "endsInFailure", flag, 0)     \
-    X(standing, "standing", standing, AG_FLAT)       \
-    X(jobs, "jobs", i64_map, 0)                      \
-    X(stages, "stages", i64_map, 0)                  \
-    X(executions, "sqlExecutions", i64_map, 0)       \
-    X(job_time, "jobTime", i64, 0)                   \
-    X(core_time, "coreTime", i64, 0)                 \
-    X(used_core_time, "usedCoreTime", i64, 0)        \
-    X(work, "work", work, AG_FLAT)                   \
-    X(time, "timeSplit", time_split, 0)              \
-    X(errors, "taskErrors", task_error_list, 0)      \
-    X(executors, "executors", i64, 0)                \
-    X(removed_executors, "removedExecutors", i64, 0) \
+ * least one job ran, and `coreTime` the executors' cores times their lives. The three maps count by status.
+ * Both core times are absent if the log was compacted, or lacks many of its stages. */
+#define AG_OVERVIEW_FIELDS(X)                           \
+    X(start_time, "startTime", date, 0)                 \
+    X(end_time, "endTime", date, AG_OPTIONAL)           \
+    X(clock, "clock", date, 0)                          \
+    X(duration, "duration", i64, 0)                     \
+    X(exit_code, "exitCode", i64, AG_OPTIONAL)          \
+    X(ends_in_failure, "endsInFailure", flag, 0)        \
+    X(standing, "standing", standing, AG_FLAT)          \
+    X(jobs, "jobs", i64_map, 0)                         \
+    X(stages, "stages", i64_map, 0)                     \
+    X(executions, "sqlExecutions", i64_map, 0)          \
+    X(job_time, "jobTime", i64, 0)                      \
+    X(core_time, "coreTime", i64, AG_OPTIONAL)          \
+    X(used_core_time, "usedCoreTime", i64, AG_OPTIONAL) \
+    X(work, "work", work, AG_FLAT)                      \
+    X(time, "timeSplit", time_split, 0)                 \
+    X(errors, "taskErrors", task_error_list, 0)         \
+    X(executors, "executors", i64, 0)                   \
+    X(removed_executors, "removedExecutors", i64, 0)    \
     X(gaps, "gaps", log_gaps, 0)
 AG_DECLARE(overview, AG_OVERVIEW_FIELDS);
 

@@ -87,5 +87,6 @@ AG_DECLARE(stored_secrets, AG_STORED_SECRETS_FIELDS);
     X(summary, "summary", run_summary, 0)  \
     X(report, "report", replay_report, 0)  \
     X(counts, "counts", event_counts, 0)   \
+    X(is_compacted, "compacted", flag, 0)  \
     X(head, "head", log_head, 0)
 AG_DECLARE(store_meta, AG_STORE_META_FIELDS);

@@ -85,6 +85,7 @@ AG_DECLARE(stage_details, AG_STAGE_DETAILS_FIELDS);
 AG_DECLARE_ALIAS(stage_sums, task_metrics);
 
 /* `hidesRun`: this attempt ran, and then a later job listed it again. AG_OVERWRITTEN_STAGES has it as it ran.
+ * `lastTaskTime` is the latest launch or end of a task, or 0.
  * `graph` is an encoded stored_graph, or absent: a table of its own would cost a write for each stage. */
 #define AG_STAGE_FIELDS(X)                                                                            \
     X(status, "status", stage_status, 0)                                                              \
@@ -119,6 +120,7 @@ AG_DECLARE_ALIAS(stage_sums, task_metrics);
     X(mergers, "shuffleMergersCount", i64, 0)                                                         \
     X(shuffle_read_bytes, "shuffleReadBytes", i64, 0)                                                 \
     X(task_time, "taskTime", i64, AG_HIDDEN)                                                          \
+    X(last_task_time, "lastTaskTime", i64, AG_HIDDEN)                                                 \
     X(resubmitted_tasks, "resubmittedTasks", i64, AG_HIDDEN)                                          \
     X(hides_run, "hidesRun", flag, AG_HIDDEN)                                                         \
     X(graph, "graph", str, AG_HIDDEN | AG_UNMASKED)                                                   \

@@ -31,12 +31,13 @@ static ag_fleet_finding *finding_in(ag_fleet_group *group, ag_finding_kind kind,
 
 static void add_attempt(ag_fleet_group *app, const ag_usage *usage, ag_outcome outcome, ag_arena *arena)
 {
-    app->hours.held += hours(usage->cores.held);
-    app->hours.used += hours(usage->cores.used);
-    app->hours.idle += hours(usage->cores.idle);
-    app->hours.wasted += hours(usage->cores.wasted);
+    ag_core_account cores = usage->cores ? *usage->cores : (ag_core_account){0};
+    app->hours.held += hours(cores.held);
+    app->hours.used += hours(cores.used);
+    app->hours.idle += hours(cores.idle);
+    app->hours.wasted += hours(cores.wasted);
     if (outcome == AG_OUTCOME_FAILED || outcome == AG_OUTCOME_ABANDONED)
-        app->hours.in_failed_runs += hours(usage->cores.held);
+        app->hours.in_failed_runs += hours(cores.held);
     AG_EACH (fault, usage->faults) {
         ag_fleet_finding *finding = finding_in(app, fault->kind, arena);
         finding->applications = 1;
@@ -67,7 +68,7 @@ static bool summarise(aggregation *all, const ag_listed_app *listed, ag_fleet_gr
                                  .start_time = log->head.start_time,
                                  .outcome = outcome,
                                  .duration = ag_run_last_time(log) - log->head.start_time,
-                                 .core_time = usage.cores.held,
+                                 .core_time = usage.cores ? usage.cores->held : AG_NONE,
                                  .input_bytes = usage.input_bytes,
                                  .shuffle_bytes = usage.shuffle_bytes,
                                  .disk_spilled = usage.disk_spilled};

@@ -6,6 +6,7 @@
 #include "cli/output.h"
 #include "cli/table.h"
 #include "insight/compare/noise.h"
+#include "insight/core/call_site.h"
 #include "insight/text/figures.h"
 
 enum { MAX_TITLE = 100 };
@@ -108,7 +109,7 @@ static void print_pair(const char *noun, const ag_compared_pair *pair, ag_arena 
 {
     const ag_compared_part *before = &pair->before, *after = &pair->after;
     ag_print_line("  %s %" PRId64 " -> %" PRId64 "  %.*s%s", noun, before->id, after->id,
-                  AG_FMT(ag_str_cut(after->title, MAX_TITLE)),
+                  AG_FMT(ag_shorten_call_site(after->title, MAX_TITLE, arena)),
                   pair->likeness == AG_SAME_SHAPE ? "  (matched by shape)" : "");
     if (!ag_str_eq(before->status, after->status))
         ag_print_line("      %-13s  %s -> %s", "status", before->status.ptr, after->status.ptr);
@@ -124,7 +125,7 @@ static void print_unmatched(const char *noun, const char *side, const ag_unmatch
 {
     AG_EACH (part, parts->items)
         ag_print_line("  only %s: %s %" PRId64 "  %.*s  (%s)", side, noun, part->id,
-                      AG_FMT(ag_str_cut(part->title, MAX_TITLE)),
+                      AG_FMT(ag_shorten_call_site(part->title, MAX_TITLE, arena)),
                       ag_figure_text(arena, (double)part->duration, AG_UNIT_MILLIS));
     ag_print_omission(parts->total, parts->items.count);
 }

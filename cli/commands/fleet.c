@@ -119,7 +119,10 @@ static void print_trend(const ag_trend *trend, int64_t covered, ag_arena *arena)
         ag_table_cell(&table, "%.*s", AG_FMT(start));
         ag_table_cell(&table, "%s", ag_outcome_type.names[run->outcome]);
         ag_table_figure(&table, (double)run->duration, AG_UNIT_MILLIS);
-        ag_table_figure(&table, (double)run->core_time, AG_UNIT_MILLIS);
+        if (run->core_time == AG_NONE)
+            ag_table_cell(&table, "unknown");
+        else
+            ag_table_figure(&table, (double)run->core_time, AG_UNIT_MILLIS);
         ag_table_figure(&table, (double)run->input_bytes, AG_UNIT_BYTES);
         ag_table_cell(&table, "%s", outliers_text(run->outliers, arena));
     }

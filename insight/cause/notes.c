@@ -1,5 +1,6 @@
 #include "insight/cause/notes.h"
 
+#include "insight/core/overview.h"
 #include "insight/text/phrases.h"
 
 /* Leaves out what was only cancelled. */
@@ -85,6 +86,12 @@ static void note_gaps(const ag_run_errors *errors, ag_str_list *notes)
     else if (missing.count)
         ag_add_sentence(arena, notes, "The log lacks the start of %s: it was compacted, or has lost events.",
                         ag_ids_text(arena, missing, "job"));
+    int64_t never_ended = ag_read_overview(errors->app).gaps.never_ended;
+    if (never_ended)
+        ag_add_sentence(arena, notes,
+                        "The log is missing %s, so some times are inferred. Spark drops events when they overflow "
+                        "spark.scheduler.listenerbus.eventqueue.capacity.",
+                        ag_count_text(arena, never_ended, "end event"));
     if (skipped)
         ag_add_sentence(arena, notes, "%s of the log could not be read.", ag_count_text(arena, skipped, "line"));
 }

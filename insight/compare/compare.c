@@ -174,10 +174,13 @@ ag_comparison ag_compare_runs(const ag_compared_side *before, const ag_compared_
     ag_run_parts earlier = ag_read_parts(both.before), later = ag_read_parts(both.after);
     ag_pair_parts(&earlier, &later);
     ag_comparison comparison = {{before->run, earlier.failed_job_ids}, {after->run, later.failed_job_ids}};
+    /* A log that does not show its core time has lost the tasks and executors behind the other sums too. */
+    bool are_whole = earlier.totals[AG_QUANTITY_CORE_TIME] != AG_NONE && later.totals[AG_QUANTITY_CORE_TIME] != AG_NONE;
     for (ag_quantity quantity = 0; quantity < (ag_quantity)AG_QUANTITIES; quantity++) {
         int64_t was = earlier.totals[quantity], is = later.totals[quantity];
         both.totals[quantity] = AG_MAX(was, is);
-        AG_APPEND(both.arena, comparison.totals, ag_judge_total(quantity, was, is));
+        if (are_whole || quantity == AG_QUANTITY_DURATION)
+            AG_APPEND(both.arena, comparison.totals, ag_judge_total(quantity, was, is));
     }
     ag_compare_settings(before->app.reader, after->app.reader, earlier.queries, &comparison);
     AG_EACH (setting, comparison.settings)

@@ -29,16 +29,21 @@ typedef struct {
 
 static int64_t value_of(const ag_trend_run *run, size_t offset)
 {
-    return AG_MAX(*(const int64_t *)((const char *)run + offset), 0);
+    int64_t value = *(const int64_t *)((const char *)run + offset);
+    return value == AG_NONE ? value : AG_MAX(value, 0);
 }
 
-/* Returns the median distance of the values from `centre`. With a centre of 0, that is their median. */
+/* Returns the median distance of the values from `centre`. With a centre of 0, that is their median.
+ * Returns AG_NONE if no run has the value. */
 static int64_t median_distance(run_refs runs, size_t offset, int64_t centre)
 {
-    int64_t *distances = ag_alloc(runs.count * sizeof *distances), median;
+    int64_t *distances = ag_alloc(runs.count * sizeof *distances), median = AG_NONE;
+    size_t count = 0;
     for (size_t i = 0; i < runs.count; i++)
-        distances[i] = llabs(value_of(runs.items[i], offset) - centre);
-    ag_select(distances, runs.count, &(size_t){runs.count / 2}, 1, &median);
+        if (value_of(runs.items[i], offset) != AG_NONE)
+            distances[count++] = llabs(value_of(runs.items[i], offset) - centre);
+    if (count)
+        ag_select(distances, count, &(size_t){count / 2}, 1, &median);
     free(distances);
     return median;
 }
@@ -47,6 +52,8 @@ static void mark_outliers(ag_trend_run *run, run_refs neighbours, ag_arena *aren
 {
     for (size_t i = 0; i < AG_COUNT(metrics) && neighbours.count >= MIN_NEIGHBOURS; i++) {
         int64_t value = value_of(run, metrics[i].offset), usual = median_distance(neighbours, metrics[i].offset, 0);
+        if (value == AG_NONE || usual == AG_NONE)
+            continue;
         double spread = (double)median_distance(neighbours, metrics[i].offset, usual);
         ag_change change = ag_judge_total(metrics[i].quantity, usual, value);
         if (change.is_above_noise && ag_change_size(&change) > min_deviations * spread &&
@@ -74,10 +81,11 @@ static ag_change_list measure_drift(run_refs good, ag_arena *arena)
         return drift;
     size_t third = good.count / 3;
     run_refs early = {good.items, third}, late = {good.items + good.count - third, third};
-    for (size_t i = 0; i < AG_COUNT(metrics); i++)
-        AG_APPEND(arena, drift,
-                  ag_judge_total(metrics[i].quantity, median_distance(early, metrics[i].offset, 0),
-                                 median_distance(late, metrics[i].offset, 0)));
+    for (size_t i = 0; i < AG_COUNT(metrics); i++) {
+        int64_t was = median_distance(early, metrics[i].offset, 0), is = median_distance(late, metrics[i].offset, 0);
+        if (was != AG_NONE && is != AG_NONE)
+            AG_APPEND(arena, drift, ag_judge_total(metrics[i].quantity, was, is));
+    }
     return drift;
 }
 

@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <math.h>
 
+#include "insight/core/ends.h"
+
 static ag_str host_of(ag_str host_port)
 {
     const char *colon = host_port.len ? memrchr(host_port.ptr, ':', host_port.len) : NULL;
@@ -40,8 +42,7 @@ ag_executor_info *ag_executor_by_id(ag_executor_table executors, ag_str id)
 ag_range ag_application_range(const ag_app_reader *app)
 {
     const ag_store_meta *meta = ag_store_meta_of(app->reader->store);
-    int64_t end = ag_or(meta->summary.end_time, app->clock);
-    return (ag_range){meta->start_time, AG_MAX(end, meta->start_time)};
+    return (ag_range){meta->start_time, AG_MAX(ag_app_end(app), meta->start_time)};
 }
 
 double ag_heap_bytes(ag_str setting)

@@ -1,14 +1,15 @@
 #include "insight/core/items.h"
 
 #include "base/clock.h"
+#include "insight/core/ends.h"
 #include "insight/core/executions.h"
 #include "insight/core/statement.h"
 #include "store/indexes.h"
 
-static ag_span span_of(const ag_app_reader *app, int64_t start, int64_t end, bool is_running)
+/* `until` is the logged or inferred end. Without one, the work lasts as long as the application. */
+static ag_span span_of(const ag_app_reader *app, int64_t start, int64_t end, int64_t until)
 {
-    int64_t until = is_running ? ag_or(end, app->clock) : end;
-    return (ag_span){start, end, start == AG_NONE || until == AG_NONE ? AG_NONE : AG_MAX(until - start, 0)};
+    return (ag_span){start, end, start == AG_NONE ? AG_NONE : AG_MAX(ag_or(until, ag_app_end(app)) - start, 0)};
 }
 
 /* Spark counts a resubmission as a failure, and an end without a start as one running task less. */
@@ -41,7 +42,7 @@ static ag_item job_item(const ag_app_reader *app, const void *record)
                      0,
                      job->status,
                      ag_str_or(job->description, job->name),
-                     span_of(app, job->submission_time, job->completion_time, job->status == AG_JOB_RUNNING),
+                     span_of(app, job->submission_time, job->completion_time, ag_job_end(app->reader, job)),
                      {TASK_COUNTS(job)}};
 }
 
@@ -95,7 +96,7 @@ static ag_item stage_item(const ag_app_reader *app, const void *record)
                      stage->attempt,
                      stage->status,
                      ag_str_or(stage->description, stage->name),
-                     span_of(app, start, has_run ? stage->completion_time : AG_NONE, stage->status == AG_STAGE_ACTIVE),
+                     span_of(app, start, has_run ? stage->completion_time : AG_NONE, ag_stage_end(app->reader, stage)),
                      {TASK_COUNTS(stage), stage->task_time, sums->cpu_time / AG_NANOS_PER_MILLI, sums->gc_time,
                       sums->input.bytes, sums->input.records, sums->output.bytes, sums->output.records,
                       stage->shuffle_read_bytes, sums->read.records, sums->write.bytes, sums->write.records,
@@ -139,7 +140,7 @@ static ag_item sql_item(const ag_app_reader *app, const void *record)
     const ag_execution *execution = record;
     int64_t start = execution->submission_time >= 0 ? execution->submission_time : AG_NONE;
     return (ag_item){execution->id, 0, ag_execution_status(execution), execution->description,
-                     span_of(app, start, execution->completion_time, true)};
+                     span_of(app, start, execution->completion_time, execution->completion_time)};
 }
 
 static ag_text_map sql_texts(const ag_app_reader *app, const void *record)

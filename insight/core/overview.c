@@ -1,41 +1,64 @@
 #include "insight/core/overview.h"
 
+#include "insight/core/ends.h"
 #include "insight/core/executors.h"
 #include "insight/core/items.h"
 #include "insight/core/task_totals.h"
 
 typedef struct {
+    const ag_app_reader *app;
     ag_overview overview;
-    int64_t job_count, highest_job;
+    int64_t job_count, highest_job, stage_count, highest_stage;
+    int64_t open_queries; /* These have no end, although their jobs are done. */
     AG_VEC(ag_range) job_runs;
 } counter;
+
+bool ag_knows_core_time(const ag_app_reader *app, int64_t stages, int64_t highest_stage)
+{
+    const double min_share_left = 0.9;
+    return !ag_store_meta_of(app->reader->store)->is_compacted &&
+           (double)stages >= min_share_left * ((double)highest_stage + 1);
+}
 
 static void count_job(const ag_item_record *record, const ag_item *item, void *context)
 {
     counter *all = context;
-    const ag_job *job = &record->job;
     all->overview.jobs.items[item->status].value++;
     all->job_count++;
     all->highest_job = item->id;
     if (item->span.duration != AG_NONE)
         AG_PUSH(all->job_runs, (ag_range){item->span.start, item->span.start + item->span.duration});
-    all->overview.gaps.never_ended += all->overview.end_time != AG_NONE && job->status == AG_JOB_RUNNING &&
-                                      job->completed_stages && !job->active_stages;
+    all->overview.gaps.never_ended += all->overview.end_time != AG_NONE && item->status == AG_JOB_RUNNING &&
+                                      ag_job_end(all->app->reader, &record->job) != AG_NONE;
 }
 
 static void count_stage(const ag_item_record *record, const ag_item *item, void *context)
 {
-    ag_overview *overview = context;
+    counter *all = context;
     const ag_stage *stage = &record->stage;
-    overview->stages.items[item->status].value++;
+    all->overview.stages.items[item->status].value++;
+    all->stage_count += stage->id != all->highest_stage;
+    all->highest_stage = stage->id;
     if (stage->status == AG_STAGE_COMPLETE && !stage->attempt) /* An earlier attempt may finish a retry. */
-        overview->gaps.never_ended += AG_MAX(stage->tasks - stage->completed_indices, 0);
+        all->overview.gaps.never_ended += AG_MAX(stage->tasks - stage->completed_indices, 0);
+    all->overview.gaps.never_ended += all->overview.end_time != AG_NONE && stage->status == AG_STAGE_ACTIVE &&
+                                      ag_stage_end(all->app->reader, stage) != AG_NONE;
 }
 
-static void count_execution(const ag_item_record *record, const ag_item *item, void *overview)
+/* A shutdown may cut the last query short, so an end counts as missing only if a later query has one. */
+static void count_execution(const ag_item_record *record, const ag_item *item, void *context)
 {
-    (void)record;
-    ((ag_overview *)overview)->executions.items[item->status].value++;
+    counter *all = context;
+    const ag_execution *query = &record->execution;
+    all->overview.executions.items[item->status].value++;
+    bool has_work_left = false;
+    AG_EACH (job, query->jobs)
+        has_work_left |= job->status != AG_JOB_SUCCEEDED;
+    all->open_queries += item->status == AG_SQL_RUNNING && !has_work_left;
+    if (item->status != AG_SQL_RUNNING && query->root_id == query->id && all->overview.end_time != AG_NONE) {
+        all->overview.gaps.never_ended += all->open_queries;
+        all->open_queries = 0;
+    }
 }
 
 static void add_jobs(const ag_app_reader *app, counter *all)
@@ -77,6 +100,7 @@ ag_overview ag_read_overview(const ag_app_reader *app)
     const ag_store_meta *meta = ag_store_meta_of(app->reader->store);
     ag_range range = ag_application_range(app);
     counter all = {
+        .app = app,
         .overview =
             {
                 .start_time = range.from,
@@ -91,11 +115,14 @@ ag_overview ag_read_overview(const ag_app_reader *app)
                          .ends_without_start = meta->counts.ends_without_start},
             },
         .highest_job = -1,
+        .highest_stage = -1,
     };
     add_jobs(app, &all);
-    ag_items_visit(app, &ag_stage_items, AG_NUMBERS_ONLY, count_stage, &all.overview);
-    ag_items_visit(app, &ag_sql_items, AG_NUMBERS_ONLY, count_execution, &all.overview);
+    ag_items_visit(app, &ag_stage_items, AG_NUMBERS_ONLY, count_stage, &all);
+    ag_items_visit(app, &ag_sql_items, AG_NUMBERS_ONLY, count_execution, &all);
     add_tasks_and_executors(app, range, &all.overview);
+    if (!ag_knows_core_time(app, all.stage_count, all.highest_stage))
+        all.overview.core_time = all.overview.used_core_time = AG_NONE;
     all.overview.work.tasks.resubmitted = meta->counts.resubmissions;
     return all.overview;
 }

@@ -1,6 +1,7 @@
 #include "insight/core/walk.h"
 
 #include "base/clock.h"
+#include "insight/core/ends.h"
 #include "store/task_measure.h"
 
 _Static_assert(AG_WALK_COLUMNS <= 64, "a bit for each column");
@@ -10,7 +11,7 @@ ag_walk *ag_walk_begin(const ag_app_reader *app, ag_key stage)
     ag_walk *walk = ag_realloc(NULL, sizeof *walk); /* The large arrays are initialised only as they are used. */
     memset(walk, 0, offsetof(ag_walk, values));
     walk->block.reader = app->reader;
-    walk->clock = app->clock;
+    walk->app = *app;
     walk->stages = ag_scan_begin(app->reader, AG_TASK_DIRECTORIES, stage, AG_ASCENDING);
     return walk;
 }
@@ -31,6 +32,7 @@ static const ag_task_block_info *next_info(ag_walk *walk)
 static bool load(ag_walk *walk)
 {
     walk->decoded = 0;
+    walk->deadline = AG_NONE;
     return ag_task_block_load(&walk->block, (int64_t)walk->next - 1);
 }
 
@@ -75,6 +77,13 @@ static void check_below(ag_walk *walk, int64_t *values, uint64_t limit)
             values[row] = ag_reader_damaged(walk->block.reader, AG_TASK_BLOCKS);
 }
 
+int64_t ag_walk_deadline(ag_walk *walk)
+{
+    if (walk->deadline == AG_NONE)
+        walk->deadline = ag_task_deadline(&walk->app, walk->block.stage, walk->block.attempt);
+    return walk->deadline;
+}
+
 void ag_walk_decode(ag_walk *walk, int column)
 {
     int64_t *values = walk->values[column];
@@ -84,9 +93,12 @@ void ag_walk_decode(ag_walk *walk, int column)
         for (size_t row = 0; row < rows; row++)
             values[row] = AG_CELL(walk, launch_time, row) + ag_walk_number(walk, AG_TIME_TAKEN, row);
     } else if (column == AG_TIME_TAKEN) {
-        ag_measure_block(&walk->block, (ag_measure){AG_BY_DURATION}, walk->clock, values);
-        for (size_t row = 0; row < rows; row++)
+        ag_task_block_column(&walk->block, AG_NUMBER_COLUMN(duration), values);
+        for (size_t row = 0; row < rows; row++) {
+            if (!ag_task_is_finished(AG_CELL(walk, status, row)))
+                values[row] = ag_walk_deadline(walk) - AG_CELL(walk, launch_time, row);
             values[row] = AG_MAX(values[row], 0);
+        }
     } else {
         ag_task_block_column(&walk->block, column, values);
         if (column == AG_NUMBER_COLUMN(status))

@@ -4,15 +4,16 @@
 #include "insight/core/app_reader.h"
 #include "store/task_block.h"
 
-/* The last two columns are computed: an unfinished task lasts until the clock. */
+/* The last two columns are computed: an unfinished task lasts until ag_task_deadline. */
 enum { AG_TIME_TAKEN = AG_COLUMNS, AG_END_TIME, AG_WALK_COLUMNS };
 
 typedef struct {
     ag_task_block block;
-    int64_t clock;
+    ag_app_reader app;
     ag_scan *stages;
     ag_task_block_info_list directory;
     size_t next;
+    int64_t deadline; /* It is AG_NONE until ag_walk_deadline has looked it up for this block. */
     uint64_t decoded; /* This has a bit for each column in `values` that is valid. */
     int64_t values[AG_WALK_COLUMNS][AG_BLOCK_ROWS];
     void *cache[AG_TEXT_COLUMNS][AG_BLOCK_ROWS + 1];
@@ -26,6 +27,7 @@ void ag_walk_end(ag_walk *walk);
 
 ag_str ag_read_task_error(const ag_app_reader *app, ag_key stage, int64_t task);
 
+int64_t ag_walk_deadline(ag_walk *walk); /* Gives ag_task_deadline for the current block. */
 void ag_walk_decode(ag_walk *walk, int column);
 
 static inline int64_t ag_walk_number(ag_walk *walk, int column, size_t row)

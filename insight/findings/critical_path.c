@@ -1,6 +1,7 @@
 #include "insight/findings/critical_path.h"
 
 #include "base/map.h"
+#include "insight/core/call_site.h"
 #include "insight/core/items.h"
 
 enum {
@@ -115,11 +116,16 @@ ag_critical_path ag_critical_path_of(const ag_run_stats *stats)
     AG_SORT(steps, compare_durations);
     AG_EACH (step, steps) {
         *(step->stage == AG_NONE ? &path.driver_time : &path.stage_time) += step->duration;
+        ag_range span = {step->start, step->start + step->duration};
+        int64_t unknown = step->stage == AG_NONE ? llround(ag_curve_area(&stats->unknown, span)) : 0;
+        path.unknown_time += unknown;
+        if (unknown > step->duration / 2)
+            step->name = AG_STR("not shown by the log");
         if (path.steps.count == MAX_STEPS)
             continue;
         ag_item_record record;
         if (step->stage != AG_NONE && ag_item_read(app, &ag_stage_items, step->stage, step->attempt, &record))
-            step->name = ag_headline(ag_str_or(record.stage.name, AG_STR("")));
+            step->name = ag_call_site(app->reader, record.stage.name, step->job);
         AG_APPEND(app->reader->arena, path.steps, *step);
     }
     AG_SORT(path.steps, ag_compare_i64s);

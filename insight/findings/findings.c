@@ -1,14 +1,20 @@
 #include "insight/findings/findings.h"
 
+#include "insight/core/call_site.h"
+#include "insight/core/items.h"
 #include "insight/findings/critical_path.h"
 #include "insight/findings/rules.h"
 
 /* This reads plans, so it runs only for the findings that are listed. */
-static void add_context_links(const ag_report *report, ag_draft *draft)
+static void add_context(const ag_report *report, ag_draft *draft)
 {
     const ag_stage_stats *stage = draft->stage;
     if (!stage)
         return;
+    const ag_app_reader *app = report->stats->app;
+    ag_item_record record;
+    if (ag_item_read(app, &ag_stage_items, stage->id, stage->attempt, &record))
+        draft->finding.call_site = ag_call_site(app->reader, record.stage.name, stage->job);
     ag_finding_kind kind = draft->finding.cost.kind;
     bool has_operator = kind == AG_FINDING_SPILL || kind == AG_FINDING_DATA_SKEW;
     if (stage->sql_id == AG_NONE && stage->job != AG_NONE)
@@ -28,6 +34,7 @@ ag_findings ag_read_findings(const ag_app_reader *app, ag_critical_path *path)
         *path = ag_critical_path_of(&stats);
     ag_report report = {&stats};
     ag_find_waste(&report);
+    ag_find_hung_tasks(&report);
     ag_find_skew(&report);
     ag_find_bad_partitioning(&report);
     ag_find_plan_problems(&report);
@@ -35,9 +42,9 @@ ag_findings ag_read_findings(const ag_app_reader *app, ag_critical_path *path)
     ag_find_lagging_streams(&report);
     ag_find_idleness(&report);
 
-    ag_findings findings = {.totals = ag_report_rank(&report), .cores = report.cores};
+    ag_findings findings = {.totals = ag_report_rank(&report), .cores = stats.knows_core_time ? &report.cores : NULL};
     AG_EACH (draft, report.drafts) {
-        add_context_links(&report, *draft);
+        add_context(&report, *draft);
         AG_APPEND(&report.arena, findings.items, (*draft)->finding);
     }
     ag_value_own(&ag_findings_type, &findings, app->reader->arena);

@@ -1,4 +1,5 @@
 /* Finds cores that were held without work: while only the driver ran, or beside stages that did not need them. */
+#include "insight/core/mode.h"
 #include "insight/core/overview.h"
 #include "insight/findings/rules.h"
 
@@ -9,10 +10,9 @@ typedef struct {
     ag_cost cost;
 } gaps;
 
-/* `working` is 1 while the driver had something to do, or NULL if that was always. */
 static void add_gap(gaps *all, const ag_run_stats *stats, const ag_curve *working, ag_range gap)
 {
-    double time = working ? ag_curve_area(working, gap) : ag_length(gap);
+    double time = ag_curve_area(working, gap);
     if (time < ag_threshold.short_gap)
         return;
     all->count++;
@@ -23,31 +23,44 @@ static void add_gap(gaps *all, const ag_run_stats *stats, const ag_curve *workin
     }
 }
 
-/* Between its queries a server waits for clients, and a stream for its trigger. */
-static gaps find_gaps(const ag_run_stats *stats, bool is_waiting)
+/* Makes a curve that is 1 while the driver is known to have had something to do. Between its queries a shell or a
+ * server waits for its users, and a stream for its trigger. */
+static ag_curve working_times(const ag_run_stats *stats)
 {
-    ag_curve stages = {0}, queries = {0};
+    ag_curve working = {0};
+    if (ag_app_mode_of(stats->app) == AG_MODE_BATCH && !ag_read_contents(stats->app).has_streaming)
+        ag_curve_add(&working, stats->span, 1);
+    else
+        AG_EACH (query, stats->queries)
+            ag_curve_add(&working, query->span, 1);
+    ag_curve_finish(&working, 1);
+    return working;
+}
+
+static gaps find_gaps(const ag_run_stats *stats)
+{
+    ag_curve covered = {0}, working = working_times(stats);
     AG_EACH (stage, stats->stages)
-        ag_curve_add(&stages, stage->span, 1);
-    ag_curve_finish(&stages, 1);
-    for (size_t i = 0; is_waiting && i < stats->queries.count; i++)
-        ag_curve_add(&queries, stats->queries.items[i].span, 1);
-    ag_curve_finish(&queries, 1);
+        ag_curve_add(&covered, stage->span, 1);
+    for (size_t i = 1; i < stats->unknown.count; i++) {
+        const ag_curve_point *point = &stats->unknown.items[i];
+        ag_curve_add(&covered, (ag_range){point[-1].time, point->time}, point[-1].level);
+    }
+    ag_curve_finish(&covered, 1);
 
     gaps all = {0};
-    const ag_curve *working = is_waiting ? &queries : NULL;
     int64_t since = stats->span.from + (int64_t)ag_threshold.start_up;
     bool is_in_gap = true;
-    AG_EACH (point, stages) {
+    AG_EACH (point, covered) {
         if (is_in_gap && point->time > since)
-            add_gap(&all, stats, working, (ag_range){since, point->time});
+            add_gap(&all, stats, &working, (ag_range){since, point->time});
         since = point->time;
         is_in_gap = !point->level;
     }
     if (stats->span.to > since)
-        add_gap(&all, stats, working, (ag_range){since, stats->span.to});
-    free(stages.items);
-    free(queries.items);
+        add_gap(&all, stats, &working, (ag_range){since, stats->span.to});
+    free(covered.items);
+    free(working.items);
     return all;
 }
 
@@ -110,9 +123,9 @@ static void describe_gaps(ag_draft *draft, const ag_run_stats *stats, const gaps
         ag_link_query(draft, query->id);
 }
 
-static void check_gaps(ag_report *report, bool is_waiting)
+static void check_gaps(ag_report *report)
 {
-    gaps all = find_gaps(report->stats, is_waiting);
+    gaps all = find_gaps(report->stats);
     bool is_long = all.longest_time >= ag_threshold.long_gap || all.cost.wall >= ag_threshold.all_gaps;
     if (!is_long || all.cost.wall < ag_threshold.gap_share * ag_length(report->stats->span))
         return;
@@ -142,12 +155,17 @@ static void link_idlest(ag_draft *draft, const ag_run_stats *stats)
 
 static void check_idle_executors(ag_report *report)
 {
-    static const ag_finding_kind explanations[] = {AG_FINDING_DATA_SKEW, AG_FINDING_STRAGGLERS, AG_FINDING_DRIVER_GAPS,
-                                                   AG_FINDING_TOO_FEW_PARTITIONS, AG_FINDING_LARGE_BROADCAST};
+    static const ag_finding_kind explanations[] = {AG_FINDING_DATA_SKEW,       AG_FINDING_STRAGGLERS,
+                                                   AG_FINDING_DRIVER_GAPS,     AG_FINDING_TOO_FEW_PARTITIONS,
+                                                   AG_FINDING_LARGE_BROADCAST, AG_FINDING_HUNG_TASK};
     const ag_run_stats *stats = report->stats;
     double held = (double)report->cores.held, used = (double)report->cores.used, idle = held - used;
     for (size_t i = 0; i < AG_COUNT(explanations); i++)
         idle -= (double)ag_report_total(report, explanations[i]).core_time;
+    for (size_t i = 1; i < stats->unknown.count; i++) {
+        const ag_curve_point *point = &stats->unknown.items[i];
+        idle -= point[-1].level * ag_curve_area(&stats->held, (ag_range){point[-1].time, point->time});
+    }
     double duration = ag_length(stats->span);
     if (idle <= 0 || idle < ag_threshold.idle_share * held || idle / held * duration < ag_threshold.idle_time)
         return;
@@ -173,10 +191,9 @@ static void check_idle_executors(ag_report *report)
 void ag_find_idleness(ag_report *report)
 {
     const ag_run_stats *stats = report->stats;
-    if (stats->missing_stages > ag_threshold.missing_stages)
+    if (!stats->knows_core_time)
         return;
-    ag_contents contents = ag_read_contents(stats->app);
-    check_gaps(report, contents.has_connect || contents.has_thrift || contents.has_streaming);
+    check_gaps(report);
     if (!stats->is_local) /* Local mode has no executors to give back. */
         check_idle_executors(report);
 }

@@ -26,15 +26,15 @@ static void advise_more_partitions(ag_draft *draft, const ag_stage_stats *stage,
                   stage->sql_id == AG_NONE ? "" : " and any window without a partitioning", partition_setting(stage));
 }
 
-/* `busy` is the cores in use by all stages. With dynamic allocation, more tasks would have brought more cores. */
-static void check_too_few(ag_report *report, const ag_stage_stats *stage, const ag_curve *busy)
+/* With dynamic allocation, more tasks would have brought more cores. */
+static void check_too_few(ag_report *report, const ag_stage_stats *stage)
 {
     const ag_run_stats *stats = report->stats;
     ag_range span = ag_working_span(stage);
     bool can_grow = ag_setting_is(stats, "spark.dynamicAllocation.enabled", "true");
     double cores = can_grow ? stats->max_cores : ag_curve_mean(&stats->held, span);
-    double own = (double)stage->task_time * (double)stats->task_cores / fmax(ag_length(span), 1);
-    double slots = (cores - fmax(ag_curve_mean(busy, span) - own, 0)) / (double)stats->task_cores;
+    double own = ag_mean_cores_used(stats, stage);
+    double slots = (cores - fmax(ag_curve_mean(&stats->busy, span) - own, 0)) / (double)stats->task_cores;
     if ((double)stage->tasks > ag_threshold.few_tasks * round(slots))
         return;
     double mean = (double)stage->run_time / (double)stage->succeeded;
@@ -99,19 +99,12 @@ static bool check_small_splits(ag_report *report, const ag_stage_stats *stage)
 void ag_find_bad_partitioning(ag_report *report)
 {
     const ag_run_stats *stats = report->stats;
-    ag_curve busy = {0};
-    AG_EACH (stage, stats->stages) {
-        ag_range span = ag_working_span(stage);
-        ag_curve_add(&busy, span, (double)stage->task_time * (double)stats->task_cores / fmax(ag_length(span), 1));
-    }
-    ag_curve_finish(&busy, INFINITY);
     AG_EACH (stage, stats->stages) {
         if (stage->attempt || stage->succeeded <= 0 || check_small_splits(report, stage))
             continue; /* A retry has only the partitions that were missing. */
         if ((double)stage->run_time >= ag_threshold.long_task * (double)stage->succeeded)
-            check_too_few(report, stage, &busy);
+            check_too_few(report, stage);
         else if ((double)stage->succeeded >= ag_threshold.many_tasks && !stage->unsuccessful)
             check_too_many(report, stage);
     }
-    free(busy.items);
 }

@@ -9,6 +9,7 @@ typedef struct {
     ag_report *report;
     const ag_query_stats *query;
     ag_measured_plan plan;
+    ag_map *claimed; /* This has the task time that findings have claimed, by stage and kind. */
     /* Each node got this many rows from all its children, and from the largest. Negative means unknown. */
     double *rows_in, *largest_side;
 } check;
@@ -52,9 +53,16 @@ static const ag_stage_stats *stage_of(const check *in, const ag_metric_value *va
     return longest;
 }
 
-static ag_cost cost_within(const check *in, const ag_stage_stats *stage, double task_time)
+/* Several operators may run in one stage, but together they cannot have cost more than its task time. */
+static ag_cost cost_within(const check *in, ag_finding_kind kind, const ag_stage_stats *stage, double task_time)
 {
-    return stage ? ag_cost_of_work(in->report->stats, stage, fmin(task_time, (double)stage->task_time)) : (ag_cost){0};
+    if (!stage)
+        return (ag_cost){0};
+    int64_t *claimed =
+        &ag_map_put_id(in->claimed, (stage - in->report->stats->stages.items) * AG_FINDING_KINDS + kind)->number;
+    task_time = fmax(fmin(task_time, (double)(stage->task_time - *claimed)), 0);
+    *claimed += llround(task_time);
+    return ag_cost_of_work(in->report->stats, stage, task_time);
 }
 
 static ag_cost cost_in_driver(const check *in, double time)
@@ -91,7 +99,7 @@ static void check_scan(const check *in, const ag_plan_node *node)
     bytes = bytes || !stage ? bytes : (double)stage->input_bytes; /* Spark 2 does not report the size. */
     if (!ag_are_small_files(files, bytes))
         return;
-    ag_cost cost = ag_cost_sum(cost_within(in, stage, ag_needless_file_time(files, bytes)),
+    ag_cost cost = ag_cost_sum(cost_within(in, AG_FINDING_SMALL_FILES_READ, stage, ag_needless_file_time(files, bytes)),
                                cost_in_driver(in, total_of(in, node, "metadata time")));
     ag_draft *draft = report_node(in, AG_FINDING_SMALL_FILES_READ, node, stage, cost);
     if (draft)
@@ -120,8 +128,9 @@ static void check_write(const check *in, const ag_plan_node *node)
     if (!ag_are_small_files(files, bytes))
         return;
     const ag_stage_stats *stage = last_stage(in);
-    ag_cost cost = ag_cost_sum(cost_within(in, stage, ag_needless_file_time(files, bytes)),
-                               cost_in_driver(in, total_of(in, node, "job commit time")));
+    ag_cost cost =
+        ag_cost_sum(cost_within(in, AG_FINDING_SMALL_FILES_WRITTEN, stage, ag_needless_file_time(files, bytes)),
+                    cost_in_driver(in, total_of(in, node, "job commit time")));
     ag_draft *draft = report_node(in, AG_FINDING_SMALL_FILES_WRITTEN, node, stage, cost);
     if (draft)
         ag_describe_small_writes(draft, query_label(draft, in), files, bytes);
@@ -151,7 +160,8 @@ static void check_join(const check *in, const ag_plan_node *node)
     if (rows < ag_threshold.join_rows || in->rows_in[id] <= 0 || rows < ag_threshold.join_growth * side)
         return;
     const ag_stage_stats *stage = stage_of(in, metric_of(&in->plan, node, ROWS));
-    ag_cost cost = cost_within(in, stage, stage ? (double)stage->run_time * (1 - side / rows) : 0);
+    ag_cost cost =
+        cost_within(in, AG_FINDING_EXPLODING_JOIN, stage, stage ? (double)stage->run_time * (1 - side / rows) : 0);
     ag_draft *draft = report_node(in, AG_FINDING_EXPLODING_JOIN, node, stage, cost);
     if (!draft)
         return;
@@ -204,7 +214,8 @@ static void count_rows_in(check *in, ag_arena *arena)
 
 static void run_check(ag_report *report, const ag_query_stats *query, ag_reader *reader)
 {
-    check in = {report, query, ag_read_plan(reader, query->id)};
+    ag_map claimed = {0};
+    check in = {report, query, ag_read_plan(reader, query->id), &claimed};
     AG_EACH (node, in.plan.graph.nodes) {
         if (is_join(node)) {
             if (!in.rows_in)
@@ -218,6 +229,7 @@ static void run_check(ag_report *report, const ag_query_stats *query, ag_reader 
             check_write(&in, node);
         }
     }
+    ag_map_free(&claimed);
 }
 
 void ag_find_plan_problems(ag_report *report)

@@ -59,19 +59,20 @@ static bool is_worth_reporting(const ag_report *report, ag_finding_kind kind, ag
     double share = share_of(report, cost);
     switch (kind) {
     case AG_FINDING_OUT_OF_MEMORY: /* These matter beyond the time that they take. */
+    case AG_FINDING_HUNG_TASK:
     case AG_FINDING_LOST_EXECUTORS:
     case AG_FINDING_UNUSED_MEMORY:
     case AG_FINDING_STREAM_BEHIND:
         return true;
     case AG_FINDING_GC_PRESSURE: /* Every new JVM has some of these, on each of its cores. */
     case AG_FINDING_TOO_MANY_PARTITIONS:
-        if (share * ag_length(report->stats->span) < ag_threshold.least_overhead)
+        if (share * ag_length(report->stats->span) < ag_threshold.min_overhead)
             return false;
         break;
     default:
         break;
     }
-    return fmax(cost.wall, cost.core) >= ag_threshold.least_cost && share >= ag_threshold.least_share;
+    return fmax(cost.wall, cost.core) >= ag_threshold.min_cost && share >= ag_threshold.min_share;
 }
 
 ag_finding_cost ag_report_total(const ag_report *report, ag_finding_kind kind)
@@ -155,15 +156,18 @@ void ag_report_free(ag_report *report)
     for (size_t kind = 0; kind < AG_FINDING_KINDS; kind++)
         ag_map_free(&report->sites[kind]);
     ag_map_free(&report->skewed);
+    ag_map_free(&report->hung);
     free(report->drafts.items);
     ag_arena_free(&report->arena);
 }
 
 ag_cost ag_cost_of_work(const ag_run_stats *stats, const ag_stage_stats *stage, double task_time)
 {
+    /* Finished tasks explain neither the wait for cores before them, nor the wait for an unfinished task after them. */
     double part = stage->task_time ? fmin(task_time / (double)stage->task_time, 1) : 0;
-    double waiting = (double)(stage->first_launch - stage->span.from);
-    return (ag_cost){part * fmax((double)stage->path_time - waiting, 0), task_time * (double)stats->task_cores};
+    int64_t end = AG_MIN(stage->span.from + stage->path_time, stage->running ? stage->last_task_time : INT64_MAX);
+    double wall = part * fmax(ag_length((ag_range){stage->first_launch, end}), 0);
+    return (ag_cost){fmin(wall, task_time), task_time * (double)stats->task_cores};
 }
 
 ag_cost ag_cost_of_delay(const ag_run_stats *stats, const ag_stage_stats *stage, double delay)
@@ -171,7 +175,9 @@ ag_cost ag_cost_of_delay(const ag_run_stats *stats, const ag_stage_stats *stage,
     double off_path = ag_length(stage->span) - (double)stage->path_time;
     double wall = fmin(fmax(delay - off_path, 0), (double)stage->path_time);
     int64_t end = stage->span.from + stage->path_time;
-    return (ag_cost){wall, ag_curve_area(&stats->held, (ag_range){end - llround(wall), end})};
+    ag_range late = {end - llround(wall), end};
+    double used_by_others = ag_curve_area(&stats->busy, late) - ag_mean_cores_used(stats, stage) * ag_length(late);
+    return (ag_cost){wall, fmax(ag_curve_area(&stats->held, late) - fmax(used_by_others, 0), 0)};
 }
 
 static int compare_candidates(const void *left, const void *right)
@@ -183,5 +189,5 @@ static int compare_candidates(const void *left, const void *right)
 void ag_keep_longest(ag_candidates *candidates)
 {
     AG_SORT(*candidates, compare_candidates);
-    candidates->count = AG_MIN(candidates->count, (size_t)ag_threshold.inspected);
+    candidates->count = AG_MIN(candidates->count, (size_t)ag_threshold.max_inspected);
 }

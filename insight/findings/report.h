@@ -11,7 +11,7 @@ typedef struct {
     ag_core_account cores;
     ag_map sites[AG_FINDING_KINDS];
     AG_VEC(ag_draft *) drafts;
-    ag_map skewed; /* This is the set of indexes in `stats->stages` that have data skew. */
+    ag_map skewed, hung; /* These are the sets of indexes in `stats->stages` that have such a finding. */
     ag_arena arena;
 } ag_report;
 
@@ -30,7 +30,7 @@ void ag_report_free(ag_report *report);
 /* Prices task time that a stage could do without: the stage would shrink in proportion. */
 ag_cost ag_cost_of_work(const ag_run_stats *stats, const ag_stage_stats *stage, double task_time);
 
-/* Prices a stage that ends this much later than it could: all cores are held for that long. */
+/* Prices a stage that ends this much later than it could: the cores that no other stage uses are held for that long. */
 ag_cost ag_cost_of_delay(const ag_run_stats *stats, const ag_stage_stats *stage, double delay);
 
 typedef struct {

@@ -6,6 +6,7 @@
 /* Also fills in the report's core account, against which all costs are weighed. */
 void ag_find_waste(ag_report *report);
 
+void ag_find_hung_tasks(ag_report *report);
 void ag_find_skew(ag_report *report);
 void ag_find_bad_partitioning(ag_report *report);
 void ag_find_plan_problems(ag_report *report);

@@ -200,24 +200,46 @@ static bool are_slow_tasks_confined(const check *in)
     return slow_tasks <= ag_threshold.slow_elsewhere * tasks;
 }
 
+/* A host that takes twice as long explains no task that takes a hundred times as long. */
+static bool host_explains(const check *in, size_t index)
+{
+    const executor_tally *tally = &in->executors[index];
+    return (double)in->slow.last.time < ag_threshold.slow_task * tally->slow_time / (double)tally->slow_tasks;
+}
+
+/* An executor's slowest task is no evidence against it if that is also far slower than the others there. */
+static void drop_outlier(executor_tally *tally)
+{
+    double others = tally->slow_time - (double)tally->slowest_time;
+    if (tally->slow_tasks < 2 ||
+        (double)tally->slowest_time < ag_threshold.slow_task * others / (double)(tally->slow_tasks - 1))
+        return;
+    tally->slow_time = others;
+    tally->slow_tasks--;
+    tally->tasks--;
+}
+
 static void run_check(check *in)
 {
     const ag_run_stats *stats = in->report->stats;
     memset(in->executors, 0, (stats->executors.count + 1) * sizeof *in->executors);
     ag_sample_tasks(stats, in->stage, tally_task, in);
     const tail *slow = &in->slow;
-    double delay = delay_by_tail(in);
+    /* Without its slow tasks, a stage that hung would have ended no sooner. */
+    double delay = ag_bitset_has(&in->report->hung, in->stage - stats->stages.items) ? 0 : delay_by_tail(in);
     bool is_heavy = slow->count && heavy_load(in, &slow->last) < AG_LOADS;
+    for (size_t index = 0; index < stats->executors.count; index++)
+        drop_outlier(&in->executors[index]);
     bool are_confined = are_slow_tasks_confined(in);
     for (size_t index = 0; are_confined && index < stats->executors.count; index++) {
         if (!is_slow_executor(&in->executors[index]))
             continue;
-        bool has_tail = slow->count && !is_heavy && (size_t)slow->last.executor == index;
+        bool has_tail = slow->count && !is_heavy && (size_t)slow->last.executor == index && host_explains(in, index);
         report_slow_executor(in, index, has_tail ? delay : 0);
         delay = has_tail ? 0 : delay;
     }
     ag_cost cost = ag_cost_of_delay(stats, in->stage, delay);
-    if (!slow->count || cost.wall < ag_threshold.least_delay)
+    if (!slow->count || cost.wall < ag_threshold.min_delay)
         return;
     if (is_heavy)
         ag_bitset_add(&in->report->skewed, in->stage - stats->stages.items);
@@ -232,7 +254,7 @@ void ag_find_skew(ag_report *report)
     const ag_run_stats *stats = report->stats;
     ag_candidates stages = {0};
     AG_EACH (stage, stats->stages)
-        if (stage->succeeded + stage->running > 1 && ag_length(ag_working_span(stage)) >= ag_threshold.least_delay)
+        if (stage->succeeded + stage->running > 1 && ag_length(ag_working_span(stage)) >= ag_threshold.min_delay)
             AG_PUSH(stages, (ag_candidate){stage->span.to - stage->first_launch, stage});
     ag_keep_longest(&stages);
     executor_tally *executors = ag_alloc((stats->executors.count + 1) * sizeof *executors);

@@ -1,10 +1,11 @@
 #include "insight/findings/stats.h"
 
-#include <math.h>
-
 #include "base/map.h"
 #include "errors/trace.h"
+#include "insight/core/call_site.h"
+#include "insight/core/ends.h"
 #include "insight/core/items.h"
+#include "insight/core/overview.h"
 #include "schemas/environment.h"
 
 bool ag_setting_is(const ag_run_stats *stats, const char *name, const char *value)
@@ -43,20 +44,11 @@ static bool reads_splits(const ag_stage *stage, ag_arena *arena)
     return has_splits;
 }
 
-/* If the stage's own end is lost, its job's may not be. */
-static int64_t end_of(const ag_app_reader *app, const ag_stage *stage)
-{
-    ag_job job;
-    if (stage->status != AG_STAGE_ACTIVE)
-        return stage->completion_time;
-    bool has_job = stage->job_ids.count && ag_read(app->reader, AG_JOBS, AG_KEY(stage->job_ids.items[0]), &job);
-    return ag_or(has_job ? job.completion_time : AG_NONE, app->clock);
-}
-
 typedef struct {
     ag_run_stats *stats;
     ag_map queries; /* This maps a stage's id to its query's. */
     int64_t stage_ids, highest_stage;
+    bool is_after_hole; /* Stages are missing since the last one that ran. */
 } loader;
 
 static void add_query(const ag_item_record *record, const ag_item *item, void *context)
@@ -80,11 +72,18 @@ static void add_stage(const ag_item_record *record, const ag_item *item, void *c
     const ag_stage *stage = &record->stage;
     const ag_work *work = &item->work;
     r->stage_ids += stage->id != r->highest_stage;
+    r->is_after_hole |= stage->id > r->highest_stage + 1 || (item->span.start == AG_NONE && stage->last_task_time);
     r->highest_stage = stage->id;
     if (item->span.start == AG_NONE)
         return;
-    int64_t end = end_of(app, stage);
-    ag_range span = span_within(r->stats->span, item->span.start, end);
+    ag_range span = span_within(r->stats->span, item->span.start, item->span.start + item->span.duration);
+    size_t count = r->stats->stages.count;
+    if (r->is_after_hole)
+        ag_curve_add(&r->stats->unknown,
+                     (ag_range){count ? r->stats->stages.items[count - 1].span.from : r->stats->span.from, span.from},
+                     1);
+    r->is_after_hole = false;
+    ag_str site = ag_call_site_is_useful(stage->name) ? stage->name : ag_str_or(stage->description, stage->name);
     ag_str failure = ag_headline(stage->failure_reason);
     const ag_map_entry *query = ag_map_find_id(&r->queries, stage->id);
     AG_PUSH(r->stats->stages,
@@ -93,9 +92,10 @@ static void add_stage(const ag_item_record *record, const ag_item *item, void *c
                 .attempt = stage->attempt,
                 .job = stage->job_ids.count ? stage->job_ids.items[0] : AG_NONE,
                 .sql_id = query ? query->number : AG_NONE,
-                .site = site_of(&stage->origin, stage->name, stage->details.len * 31 + stage->rdd_ids.count),
+                .site = site_of(&stage->origin, site, stage->details.len * 31 + stage->rdd_ids.count),
                 .span = span,
                 .first_launch = within(span, ag_or(stage->first_launch_time, span.to)),
+                .last_task_time = within(span, stage->last_task_time),
                 .tasks = stage->tasks,
                 .succeeded = work->tasks.succeeded,
                 .unsuccessful = work->tasks.failed + work->tasks.killed,
@@ -107,7 +107,8 @@ static void add_stage(const ag_item_record *record, const ag_item *item, void *c
                 .shuffle_bytes = work->read_bytes,
                 .memory_spilled = work->memory_spilled,
                 .disk_spilled = work->disk_spilled,
-                .is_active = stage->status == AG_STAGE_ACTIVE && end == app->clock,
+                .is_active = stage->status == AG_STAGE_ACTIVE && ag_stage_end(app->reader, stage) == AG_NONE,
+                .is_stopped = stage->status == AG_STAGE_FAILED,
                 .is_cancelled = ag_is_cancel(failure) || ag_is_shutdown(failure),
                 .is_streaming = stage->origin.run != AG_NONE,
                 .reads_splits = reads_splits(stage, app->reader->arena),
@@ -150,9 +151,14 @@ ag_run_stats ag_run_stats_read(const ag_app_reader *app)
     ag_items_visit(app, &ag_sql_items, AG_MASKED_TEXTS, add_query, &r);
     ag_items_visit(app, &ag_stage_items, AG_MASKED_TEXTS, add_stage, &r);
     ag_map_free(&r.queries);
-    if (r.highest_stage > 0)
-        stats.missing_stages = 1 - (double)r.stage_ids / ((double)r.highest_stage + 1);
+    stats.knows_core_time = ag_knows_core_time(app, r.stage_ids, r.highest_stage);
+    int64_t last_event = ag_store_meta_of(app->reader->store)->summary.last_event_time;
+    ag_curve_add(&stats.unknown, span_within(stats.span, last_event, stats.span.to), 1);
+    ag_curve_finish(&stats.unknown, 1);
     add_executors(&stats);
+    AG_EACH (stage, stats.stages)
+        ag_curve_add(&stats.busy, ag_working_span(stage), ag_mean_cores_used(&stats, stage));
+    ag_curve_finish(&stats.busy, INFINITY);
     if (stats.span.from <= 0)
         stats.span.from = first_activity(&stats);
     ag_settings settings;
@@ -166,6 +172,8 @@ void ag_run_stats_free(ag_run_stats *stats)
     free(stats->stages.items);
     free(stats->queries.items);
     free(stats->held.items);
+    free(stats->busy.items);
+    free(stats->unknown.items);
 }
 
 const ag_stage_stats *ag_find_stage_stats(const ag_run_stats *stats, int64_t id)

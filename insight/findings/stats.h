@@ -1,6 +1,8 @@
 /* The numbers that the rules share, read once from an application's stage, query and executor records. */
 #pragma once
 
+#include <math.h>
+
 #include "insight/core/executors.h"
 #include "insight/findings/curve.h"
 
@@ -10,12 +12,14 @@ typedef struct {
     int64_t job, sql_id; /* Either may be AG_NONE. */
     uint64_t site;       /* This hash is equal wherever the same code ran again. */
     ag_range span;       /* It is clamped to the application's span. */
-    int64_t first_launch;
+    int64_t first_launch, last_task_time;
     int64_t path_time; /* This much of the span, from its start, is on the critical path. */
     int64_t tasks, succeeded, unsuccessful, running;
     int64_t task_time, run_time, gc_time;
     int64_t input_bytes, shuffle_bytes, memory_spilled, disk_spilled;
-    bool is_active, is_cancelled, is_streaming;
+    bool is_active;  /* Nothing in the log shows that it is over. */
+    bool is_stopped; /* It failed or was cancelled. */
+    bool is_cancelled, is_streaming;
     bool reads_splits; /* It reads files through a Hadoop input format, which no plan counts. */
 } ag_stage_stats;
 
@@ -31,9 +35,11 @@ typedef struct {
     ag_range span;
     AG_VEC(ag_stage_stats) stages; /* They are sorted by id, then attempt. */
     AG_VEC(ag_query_stats) queries;
-    double missing_stages; /* The log lacks this share of the stage ids. */
+    bool knows_core_time;
+    ag_curve unknown; /* This is 1 where stages are missing from the log, and after its last event. */
     ag_executor_table executors;
     ag_curve held; /* The executors held this many cores over time. */
+    ag_curve busy; /* Tasks used this many, if each stage's use is spread evenly over its working span. */
     double max_cores;
     int64_t task_cores; /* No task takes fewer cores. */
     bool has_uniform_task_cores;
@@ -57,6 +63,11 @@ static inline double ag_length(ag_range span)
 static inline ag_range ag_working_span(const ag_stage_stats *stage)
 {
     return (ag_range){stage->first_launch, stage->span.to};
+}
+
+static inline double ag_mean_cores_used(const ag_run_stats *stats, const ag_stage_stats *stage)
+{
+    return (double)stage->task_time * (double)stats->task_cores / fmax(ag_length(ag_working_span(stage)), 1);
 }
 
 bool ag_setting_is(const ag_run_stats *stats, const char *name, const char *value);

@@ -122,8 +122,8 @@ static bool is_busy(const means *mean)
 static ag_draft *report_run(const check *in, int64_t since, batch_list late)
 {
     const batch *last = &late.items[late.count - 1];
-    ag_draft *draft = ag_report_add(in->report, AG_FINDING_STREAM_BEHIND, ag_stable_hash(in->run->query_id, 0),
-                                    (ag_cost){ag_length((ag_range){since, last->start + last->duration}), 0});
+    ag_cost cost = {ag_length((ag_range){since, last->start + last->duration}), 0};
+    ag_draft *draft = ag_report_add(in->report, AG_FINDING_STREAM_BEHIND, ag_stable_hash(in->run->query_id, 0), cost);
     if (!draft)
         return NULL;
     ag_link_run(draft, in->run->run_id);

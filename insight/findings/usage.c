@@ -1,7 +1,5 @@
 #include "insight/findings/usage.h"
 
-#include <math.h>
-
 #include "insight/core/task_totals.h"
 #include "insight/findings/findings.h"
 
@@ -11,11 +9,7 @@ ag_usage ag_read_usage(ag_reader *reader)
     ag_findings findings = ag_read_findings(&(ag_app_reader){reader, clock}, NULL);
     ag_work work = ag_sum_tasks(&(ag_app_reader){reader, clock}, AG_NO_KEY).work;
     ag_usage usage = {findings.cores, work.input_bytes, work.write_bytes, work.disk_spilled};
-    AG_EACH (cost, findings.totals) {
-        /* Executors are held while the application waits, so lost wall time costs their cores too. */
-        int64_t core_time = llround(fmin(cost->share, 1) * (double)findings.cores.held);
-        AG_APPEND(reader->arena, usage.faults,
-                  (ag_usage_fault){cost->kind, cost->wall_time, AG_MAX(cost->core_time, core_time)});
-    }
+    AG_EACH (cost, findings.totals)
+        AG_APPEND(reader->arena, usage.faults, (ag_usage_fault){cost->kind, cost->wall_time, cost->core_time});
     return usage;
 }

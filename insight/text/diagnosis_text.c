@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/clock.h"
+#include "insight/core/call_site.h"
 #include "insight/text/figures.h"
 #include "insight/text/phrases.h"
 
@@ -213,6 +214,8 @@ static void put_findings(page *p)
         put(p, 2, 5, "%zu. %.*s%s%s%s", i + 1, AG_FMT(finding->title), finding->cost.occurrences > 1 ? times.ptr : "",
             costs.count ? ": about " : "", ag_list_text(p->arena, costs));
         put_prose(p, 5, 5, finding->statement);
+        if (finding->call_site.len)
+            put(p, 5, UNWRAPPED, "From %.*s", AG_FMT(ag_shorten_call_site(finding->call_site, WIDTH - 10, p->arena)));
         put(p, 5, 7, "Next step: %.*s", AG_FMT(finding->next_step));
         AG_EACH (link, finding->links)
             AG_APPEND(p->arena, links, link->label);
@@ -232,7 +235,10 @@ static void put_path(page *p)
     enum { SHOWN_STEPS = 8, MAX_NAME = 60 };
     const ag_critical_path *path = &p->diagnosis->critical_path;
     put_heading(p, "Critical path: %s in stages, and %s on the driver alone",
-                figure(p, path->stage_time, AG_UNIT_MILLIS), figure(p, path->driver_time, AG_UNIT_MILLIS));
+                figure(p, path->stage_time, AG_UNIT_MILLIS),
+                figure(p, path->driver_time - path->unknown_time, AG_UNIT_MILLIS));
+    if (path->unknown_time)
+        put(p, 2, 2, "The log does not show what ran for another %s.", figure(p, path->unknown_time, AG_UNIT_MILLIS));
     ag_path_step_list steps = {0};
     AG_EACH (step, path->steps)
         AG_APPEND(p->arena, steps, *step);
@@ -243,7 +249,7 @@ static void put_path(page *p)
         ag_str stage = ag_arena_printf(p->arena, "stage %" PRId64 ".%" PRId64 ": ", step->stage, step->attempt);
         put(p, 2, UNWRAPPED, "%9s %4s  %s%.*s", figure(p, step->duration, AG_UNIT_MILLIS),
             share(p, step->duration, path->duration), step->stage == AG_NONE ? "" : stage.ptr,
-            AG_FMT(ag_str_cut(ag_str_first_line(step->name), MAX_NAME)));
+            AG_FMT(ag_shorten_call_site(step->name, MAX_NAME, p->arena)));
     }
     if (path->step_count > (int64_t)steps.count)
         put(p, 2, 2, "These are the longest of %s.", ag_count_text(p->arena, path->step_count, "step"));
@@ -252,7 +258,11 @@ static void put_path(page *p)
 static void put_cores(page *p)
 {
     const double MILLIS_PER_HOUR = 3600e3;
-    const ag_core_account *cores = &p->diagnosis->findings.cores;
+    const ag_core_account *cores = p->diagnosis->findings.cores;
+    if (!cores) {
+        put_heading(p, "Core-hours are unknown: the log was compacted, or lacks many of its stages.");
+        return;
+    }
     int decimals = (double)cores->held < MILLIS_PER_HOUR ? 4 : 1;
     const ag_i64_entry parts[] = {{AG_STR("held"), cores->held},
                                   {AG_STR("used by tasks"), cores->used},

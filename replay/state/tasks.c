@@ -9,6 +9,7 @@ void ag_on_task_start(ag_state *state, const ag_task_start *event)
     ag_live_stage *stage = ag_stage_find(state, event->stage, event->attempt);
     if (stage) {
         stage->record.active_tasks++;
+        stage->record.last_task_time = AG_MAX(stage->record.last_task_time, info->launch_time);
         stage->record.first_launch_time = AG_MIN(ag_or(stage->record.first_launch_time, INT64_MAX), info->launch_time);
         ag_stage_executor_for(stage, info->executor)->active_tasks++;
         AG_EACH (job, stage->jobs)
@@ -62,6 +63,7 @@ static void count_in_stage(ag_state *state, ag_live_stage *stage, const ag_task_
     ag_stage *record = &stage->record;
     COUNT_ENDING(*record, end);
     record->resubmitted_tasks += !end->stopped;
+    record->last_task_time = AG_MAX(record->last_task_time, event->info.finish_time);
     record->task_time += end->stopped ? end->duration : 0;
     ag_add_metrics(&record->sums, growth, 1);
     ag_update_peaks(&stage->peaks, &event->peaks);

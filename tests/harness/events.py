@@ -8,6 +8,7 @@ import re
 import struct
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from tests.harness import native
@@ -173,6 +174,21 @@ def sample_events(file: str) -> list[Event]:
     chunks = _lzf_chunks if file.endswith(".lzf") else _snappy_chunks
     text = b"".join(chunks((SAMPLES / file).read_bytes(), ctypes.create_string_buffer(1 << 17)))
     return [json.loads(line) for line in text.splitlines()]
+
+
+def zstd_events(path: Path) -> list[Event]:
+    """Of a zstd log, decoded without afterglow. A half-written last line is left out."""
+    packed, room, text = path.read_bytes(), ctypes.create_string_buffer(1 << 17), bytearray()
+    context = native.function("ZSTD_createDCtx")()
+    source = native.ZstdBuffer(native.address(packed), len(packed), 0)
+    while True:
+        target = native.ZstdBuffer(ctypes.addressof(room), len(room), 0)
+        native.zstd("ZSTD_decompressStream", context, ctypes.byref(target), ctypes.byref(source))
+        text += ctypes.string_at(room, target.position)
+        if source.position == source.size and target.position < target.size:
+            break
+    native.function("ZSTD_freeDCtx")(context)
+    return [json.loads(line) for line in text.split(b"\n")[:-1]]
 
 
 def masked_sample_text(text: str) -> str:

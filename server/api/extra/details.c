@@ -70,6 +70,7 @@ static bool show_execution(ag_request *request)
         return false;
     ag_measured_plan plan = ag_read_plan(reader, execution.id);
     ag_initiator cause = ag_initiator_of(&request->reader, &execution.origin);
+    ag_app_reader app = ag_app_reader_of(request);
     bool has_start = execution.submission_time >= 0;
     ag_execution_detail detail = {
         .id = execution.id,
@@ -78,7 +79,7 @@ static bool show_execution(ag_request *request)
         .error = ag_execution_error(reader, &execution),
         .submission_time = has_start ? execution.submission_time : AG_NONE,
         .completion_time = execution.completion_time,
-        .duration = has_start ? ag_or(execution.completion_time, request->clock) - execution.submission_time : AG_NONE,
+        .duration = ag_sql_items.item_of(&app, &execution).span.duration,
         .root_id = execution.root_id,
         .child_ids = ag_link_targets(reader, (ag_link){AG_SUBJECT_SQL, execution.id}, 0).executions,
         .call_site = execution.call_site,

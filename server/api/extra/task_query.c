@@ -1,6 +1,7 @@
 /* Tasks by their own values. Spark's routes sort a failed task by the negative of its metrics. */
 #include <inttypes.h>
 
+#include "insight/core/ends.h"
 #include "insight/views/task_filter.h"
 #include "server/api/common.h"
 #include "server/api/records.h"
@@ -48,12 +49,9 @@ static uint32_t wanted_statuses(const ag_request *request)
 
 static bool list_tasks(ag_request *request)
 {
-    ag_task_query query = {request->ids[0],
-                           request->ids[1],
-                           measures[ag_param_number(request, "sortBy")],
+    ag_task_query query = {request->ids[0], request->ids[1], measures[ag_param_number(request, "sortBy")],
                            (ag_direction)ag_param_number(request, "order"),
-                           .offset = ag_param_number(request, "offset"),
-                           .clock = request->clock};
+                           .offset = ag_param_number(request, "offset")};
     if (!ag_param_within(request, "length", 0, AG_MAX_PAGE_LENGTH, &query.length) ||
         !ag_read_path_item(request, &ag_stage_items, &(ag_item_record){0}))
         return false;
@@ -63,6 +61,7 @@ static bool list_tasks(ag_request *request)
                                  ag_param_window(request),
                                  {ag_param_number(request, "minDuration"), ag_param_number(request, "maxDuration")}};
     ag_app_reader app = ag_app_reader_of(request);
+    query.clock = request->clock = ag_task_deadline(&app, query.stage, query.attempt);
     ag_buf kept = {0};
     int64_t total = ag_filter_tasks(&app, AG_KEY(query.stage, query.attempt), &criteria, &kept);
     query.kept = (const uint8_t *)kept.data;
@@ -91,8 +90,9 @@ typedef struct {
 } task_stream;
 
 /* Returns how many of the block's rows it has dealt with. */
-static size_t print_run(task_stream *stream, ag_task_block *block, size_t first)
+static size_t print_run(task_stream *stream, ag_walk *walk, size_t first)
 {
+    ag_task_block *block = &walk->block;
     enum { MAX_TEXT = 64 << 10 };
     size_t available = AG_MIN(block->rows - first, (size_t)AG_EXPORT_RUN), used = 0, count = 0, text = 0;
     ag_task_block_rows(block, first, available, stream->rows);
@@ -101,6 +101,8 @@ static size_t print_run(task_stream *stream, ag_task_block *block, size_t first)
         const ag_task_row *row = &stream->rows[used++];
         if (!ag_set_allows(stream->statuses, (unsigned)row->status) || stream->to_skip-- > 0)
             continue;
+        if (!ag_task_is_finished(row->status))
+            stream->request->clock = ag_walk_deadline(walk);
         stream->tasks[count++] =
             (ag_placed_task){block->stage, block->attempt, ag_task_of(stream->request, row, &stream->arena)};
         text += row->error.len + row->accumulators.len;
@@ -121,7 +123,7 @@ static bool list_all_tasks(ag_request *request)
     ag_json_begin_array(&request->json);
     while (stream.left && ag_reply_flush(request) && ag_walk_next(walk))
         for (size_t place = 0; place < walk->block.rows && stream.left && ag_reply_flush(request);)
-            place += print_run(&stream, &walk->block, place);
+            place += print_run(&stream, walk, place);
     ag_json_end_array(&request->json);
     ag_walk_end(walk);
     ag_arena_free(&stream.arena);
@@ -137,6 +139,7 @@ static bool show_task(ag_request *request)
     if (exists) {
         ag_task_row row;
         ag_task_block_row(&walk->block, place, &row);
+        request->clock = ag_walk_deadline(walk);
         ag_task task = ag_task_of(request, &row, &request->arena);
         ag_reply_with(request, &(ag_placed_task){walk->block.stage, walk->block.attempt, task});
     }

@@ -19,6 +19,7 @@ EXPECTED: dict[str, tuple[dict[str, tuple[float, float]], str]] = {
     "dataSkew": ({"slow task": (8250, 9000), "median task": (250, 500), "slow tasks": (1, 1)}, "hot ones"),
     "slowHost": ({"their mean": (2500, 3000), "median task": (500, 700)}, "executor 1"),
     "stragglers": ({"slow task": (8000, 8500), "median task": (500, 700)}, "spark.speculation"),
+    "hungTask": ({"unfinished after": (14000, 18500), "median task": (500, 700)}, "thread dump"),
     "spill": ({"spilled to disk": (30e6, 80e6), "tasks": (4, 4)}, "8 partitions"),
     "gcPressure": ({"of the run time": (0.3, 1)}, "spark.driver.memory"),
     "outOfMemory": ({"attempts out of memory": (2, 4), "executors lost to it": (1, 2)}, "spark.executor.memory"),
@@ -95,6 +96,7 @@ def test_a_small_healthy_application_has_no_findings(samples: Server, name: str)
     [
         ("dataSkew", "taskId", "index", 5),
         ("stragglers", "taskId", "index", 9),
+        ("hungTask", "taskId", "index", 9),
         ("slowHost", "taskId", "executorId", "1"),
         ("wastedWork", "taskId", "status", "FAILED"),
         ("lostExecutors", "executorId", "isActive", False),

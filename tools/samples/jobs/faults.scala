@@ -25,6 +25,7 @@ object Faults {
     "dataSkew" -> Scenario(dataSkew),
     "slowHost" -> Scenario(slowHost, executors = 2, cores = 2),
     "stragglers" -> Scenario(stragglers),
+    "hungTask" -> Scenario(hungTask),
     "spill" -> Scenario(spill, cores = 2, faultySettings = Map("spark.memory.fraction" -> "0.02")),
     "gcPressure" -> Scenario(gcPressure),
     "outOfMemory" ->
@@ -62,6 +63,13 @@ object Faults {
   def stragglers(twin: Twin): Unit = {
     val stuck = twin.pick(9, -1)
     sleepIn(twin.sc, 16)(index => if (index == stuck) 8000 else 500)
+  }
+
+  def hungTask(twin: Twin): Unit = {
+    val stuck = twin.pick(9, -1)
+    val job = twin.sc.parallelize(0 until 16, 16).foreachAsync(index => Thread.sleep(if (index == stuck) 600000 else 500))
+    val deadline = System.nanoTime + 18e9
+    while (!job.isCompleted && System.nanoTime < deadline) Thread.sleep(100)
   }
 
   def spill(twin: Twin): Unit =

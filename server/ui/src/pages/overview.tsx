@@ -33,7 +33,7 @@ function Totals({ overview }: { overview: Overview }) {
   const headline = {
     Duration: duration(overview.duration),
     "Task time": duration(overview.taskTime),
-    "Cores in use": overview.coreTime > 0 && percent(overview.usedCoreTime / overview.coreTime),
+    "Cores in use": !!overview.coreTime && percent((overview.usedCoreTime ?? 0) / overview.coreTime),
     Jobs: tally(overview.jobs, "jobs"),
     Stages: tally(overview.stages, "stages"),
     "Task attempts": <Tally of={attempts} failed={attempts.failed} href={links.page("stages")} />,

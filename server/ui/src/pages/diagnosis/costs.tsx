@@ -29,6 +29,7 @@ function Finding({ finding }: { finding: Api["Finding"] }) {
       <Facts
         of={{
           ...Object.fromEntries(finding.figures.map(({ name, text }) => [name, text])),
+          from: finding.callSite,
           see: places.length > 0 && <span class="list">{places}</span>,
         }}
       />
@@ -81,24 +82,38 @@ export function CriticalPath({ path }: { path: Api["CriticalPath"] }) {
 
 const coreHours = (ms: number) => (ms / HOUR_MS).toLocaleString("en-US", { maximumSignificantDigits: 3 });
 
-export function Accounts({ path, cores }: { path: Api["CriticalPath"]; cores: Api["CoreAccount"] }) {
-  const wallParts: Part[] = [
-    ["Waiting for stages", path.stageTime, "blue"],
-    ["Driver alone", path.driverTime, "gray"],
-  ];
-  const coreParts: Part[] = [
+function CoreHours({ cores }: { cores: Api["CoreAccount"] | undefined }) {
+  if (!cores) {
+    return (
+      <Section title="Core-hours">
+        <Empty>Unknown: the log was compacted, or lacks many of its stages.</Empty>
+      </Section>
+    );
+  }
+  const parts: Part[] = [
     ["Useful", cores.used - cores.wasted, "blue"],
     ["Wasted", cores.wasted, "bad"],
     ["Idle", cores.idle, "gray"],
   ];
   return (
+    <Section title="Core-hours" note={`${coreHours(cores.held)} held, ${coreHours(cores.used)} used`}>
+      <Shares parts={parts} whole={cores.held} format={coreHours} />
+    </Section>
+  );
+}
+
+export function Accounts({ path, cores }: { path: Api["CriticalPath"]; cores: Api["CoreAccount"] | undefined }) {
+  const parts: Part[] = [
+    ["Waiting for stages", path.stageTime, "blue"],
+    ["Driver alone", path.driverTime - path.unknownTime, "gray"],
+  ];
+  if (path.unknownTime) parts.push(["Not shown by the log", path.unknownTime, "bad"]);
+  return (
     <div class="columns">
       <Section title="Wall time" note={duration(path.duration)}>
-        <Shares parts={wallParts} whole={path.duration} format={duration} />
+        <Shares parts={parts} whole={path.duration} format={duration} />
       </Section>
-      <Section title="Core-hours" note={`${coreHours(cores.held)} held, ${coreHours(cores.used)} used`}>
-        <Shares parts={coreParts} whole={cores.held} format={coreHours} />
-      </Section>
+      <CoreHours cores={cores} />
     </div>
   );
 }

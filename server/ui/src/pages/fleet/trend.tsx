@@ -52,10 +52,10 @@ function TrendChart({ runs, measure: { quantity, title, format } }: { runs: Run[
     label,
     color,
     isMarks: true,
-    values: runs.map((run) => (isMarked(run) ? run[quantity] : null)),
+    values: runs.map((run) => (isMarked(run) ? (run[quantity] ?? null) : null)),
   });
   const series = [
-    { label: title.toLowerCase(), values: runs.map((run) => run[quantity]) },
+    { label: title.toLowerCase(), values: runs.map((run) => run[quantity] ?? null) },
     marks("outlier", "orange", (run) => run.outliers.some((outlier) => outlier.quantity === quantity)),
     marks("failed", "bad", hasFailed),
   ];

@@ -1,0 +1,85 @@
+#include "insight/core/call_site.h"
+
+#include "insight/core/app_reader.h"
+
+/* Finds the "etl.py:12" at the end of "count at /jobs/etl.py:12". Gives an absent text if there is none. */
+static ag_str file_and_line(ag_str site)
+{
+    size_t start = site.len;
+    while (start && !strchr(" /\\", site.ptr[start - 1]))
+        start--;
+    ag_str place = ag_str_from(site, start);
+    const char *colon = place.len ? memrchr(place.ptr, ':', place.len) : NULL;
+    return colon && ag_parse_id(ag_str_from(place, (size_t)(colon + 1 - place.ptr))) != AG_NONE ? place : AG_NO_STR;
+}
+
+bool ag_call_site_is_useful(ag_str name)
+{
+    /* Spark names the first frame outside its own packages. In a pool's thread, or under Py4J, that is the JVM's. */
+    static const char *const internal_files[] = {
+        "<unknown>:",
+        "NativeMethodAccessorImpl.java:",
+        "DelegatingMethodAccessorImpl.java:",
+        "DirectMethodHandleAccessor.java:",
+        "Method.java:",
+        "AccessController.java:",
+        "Thread.java:",
+        "ThreadPoolExecutor.java:",
+        "FutureTask.java:",
+        "CompletableFuture.java:",
+        "ForkJoinTask.java:",
+        "Future.scala:",
+    };
+    ag_str place = file_and_line(name);
+    for (size_t i = 0; place.len && i < AG_COUNT(internal_files); i++)
+        if (ag_str_starts(place, internal_files[i]))
+            return false;
+    return name.len && !ag_str_is(name, "unknown") && !ag_str_starts(name, "$anonfun$") && !ag_str_ends(place, ":0");
+}
+
+ag_str ag_shorten_call_site(ag_str site, size_t max_length, ag_arena *arena)
+{
+    site = ag_str_first_line(site);
+    ag_str place = file_and_line(site);
+    if (site.len <= max_length || !place.len || place.len > AG_MAX_EXCERPT)
+        return ag_str_cut(site, max_length);
+    ag_str head = ag_str_head(site, site.len - place.len);
+    const char *at = ag_str_find(head, AG_STR(" at "));
+    size_t room = max_length - AG_MIN(place.len + strlen("..."), max_length);
+    head = ag_str_cut(head, at ? AG_MIN((size_t)(at - head.ptr) + strlen(" at "), room) : room);
+    return ag_arena_printf(arena, "%.*s...%.*s", AG_FMT(head), AG_FMT(place));
+}
+
+/* Spark gives a broadcast's job a description of its own, which hides the user's. */
+static ag_str description_of(ag_reader *reader, int64_t id)
+{
+    ag_job job;
+    ag_execution query;
+    if (id == AG_NONE || !ag_read(reader, AG_JOBS, AG_KEY(id), &job))
+        return AG_NO_STR;
+    ag_str own = ag_str_trim(job.description);
+    if (ag_call_site_is_useful(own) && !ag_str_starts(own, "broadcast exchange"))
+        return own;
+    bool has_query = job.sql_id != AG_NONE && ag_read(reader, AG_EXECUTIONS, AG_KEY(job.sql_id), &query);
+    return has_query && ag_call_site_is_useful(query.description) ? ag_str_trim(query.description) : own;
+}
+
+/* A description is often SQL, whose first line may be no more than "SELECT". */
+static ag_str one_line(ag_str text, ag_arena *arena)
+{
+    char *line = ag_arena_take(arena, text.len);
+    size_t length = 0;
+    for (size_t i = 0; i < text.len; i++)
+        if ((unsigned char)text.ptr[i] > ' ')
+            line[length++] = text.ptr[i];
+        else if (length && line[length - 1] != ' ')
+            line[length++] = ' ';
+    return (ag_str){line, length};
+}
+
+ag_str ag_call_site(ag_reader *reader, ag_str name, int64_t job)
+{
+    ag_str description = ag_call_site_is_useful(name) ? AG_NO_STR : description_of(reader, job);
+    ag_str site = one_line(description.len ? description : name, reader->arena);
+    return ag_shorten_call_site(site, AG_MAX_EXCERPT, reader->arena);
+}
