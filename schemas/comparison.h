@@ -34,17 +34,18 @@ enum { AG_QUANTITIES = sizeof((char[]){AG_QUANTITY_VALUES(AG_AS_CONSTANT)}) };
 AG_DECLARE(change, AG_CHANGE_FIELDS);
 
 /* A session's setting is one that the program made while it ran, as its queries show. */
-#define AG_SETTING_SECTION_VALUES(X) \
-    X(AG_SECTION_SPARK, "spark")     \
-    X(AG_SECTION_SESSION, "session") \
-    X(AG_SECTION_HADOOP, "hadoop")   \
-    X(AG_SECTION_SYSTEM, "system")   \
-    X(AG_SECTION_METRICS, "metrics") \
-    X(AG_SECTION_RUNTIME, "runtime") \
-    X(AG_SECTION_CLASSPATH, "classpath")
+#define AG_SETTING_SECTION_VALUES(X)     \
+    X(AG_SECTION_SPARK, "spark")         \
+    X(AG_SECTION_SESSION, "session")     \
+    X(AG_SECTION_HADOOP, "hadoop")       \
+    X(AG_SECTION_SYSTEM, "system")       \
+    X(AG_SECTION_METRICS, "metrics")     \
+    X(AG_SECTION_RUNTIME, "runtime")     \
+    X(AG_SECTION_CLASSPATH, "classpath") \
+    X(AG_SECTION_COMMAND, "command")
 AG_DECLARE_ENUM(setting_section, AG_SETTING_SECTION_VALUES);
 
-/* A setting or a version. A side is absent if that run does not have it. */
+/* A setting, a version or a part of the command. A side is absent if that run does not have it. */
 #define AG_DIFFERENCE_FIELDS(X)               \
     X(name, "name", str, 0)                   \
     X(section, "section", setting_section, 0) \
@@ -82,13 +83,20 @@ AG_DECLARE(compared_part, AG_COMPARED_PART_FIELDS);
     X(AG_SAME_SHAPE, "shape")
 AG_DECLARE_ENUM(likeness, AG_LIKENESS_VALUES);
 
+/* For a stage these are its numbers of partitions. For a query they are the shuffles that only one side has. */
+#define AG_PARTITIONING_CHANGE_FIELDS(X) \
+    X(before, "before", str, 0)          \
+    X(after, "after", str, 0)
+AG_DECLARE(partitioning_change, AG_PARTITIONING_CHANGE_FIELDS);
+
 /* `changes` has only those above the noise floor. */
-#define AG_COMPARED_PAIR_FIELDS(X)        \
-    X(before, "before", compared_part, 0) \
-    X(after, "after", compared_part, 0)   \
-    X(likeness, "matchedBy", likeness, 0) \
-    X(changes, "changes", change_list, 0) \
-    X(plan, "plan", plan_change_ref, AG_OPTIONAL)
+#define AG_COMPARED_PAIR_FIELDS(X)                \
+    X(before, "before", compared_part, 0)         \
+    X(after, "after", compared_part, 0)           \
+    X(likeness, "matchedBy", likeness, 0)         \
+    X(changes, "changes", change_list, 0)         \
+    X(plan, "plan", plan_change_ref, AG_OPTIONAL) \
+    X(partitioning, "partitioning", partitioning_change_ref, AG_OPTIONAL)
 AG_DECLARE(compared_pair, AG_COMPARED_PAIR_FIELDS);
 
 /* `items` are the longest of them. */
@@ -113,11 +121,13 @@ AG_DECLARE(compared_parts, AG_COMPARED_PARTS_FIELDS);
 AG_DECLARE(compared_run, AG_COMPARED_RUN_FIELDS);
 
 /* `totals` has every quantity, changed or not, but only the duration if a log was compacted or lacks many of its
- * stages. `ignoredSettings` differ too, but only as they do on every run. */
+ * stages. `command` may have the driver's `program` and its `arguments`. `ignoredSettings` differ too, but only as they
+ * do on every run. */
 #define AG_COMPARISON_FIELDS(X)                         \
     X(before, "before", compared_run, 0)                \
     X(after, "after", compared_run, 0)                  \
     X(totals, "totals", change_list, 0)                 \
+    X(command, "command", difference_list, 0)           \
     X(versions, "versions", difference_list, 0)         \
     X(settings, "settings", difference_list, 0)         \
     X(ignored_settings, "ignoredSettings", str_list, 0) \

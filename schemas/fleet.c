@@ -9,5 +9,7 @@ AG_DEFINE(fleet_groups, "FleetGroups", AG_FLEET_GROUPS_FIELDS);
 AG_DEFINE(outlier, "Outlier", AG_OUTLIER_FIELDS);
 AG_DEFINE(trend_run, "TrendRun", AG_TREND_RUN_FIELDS);
 AG_DEFINE(trend, "Trend", AG_TREND_FIELDS);
+AG_DEFINE(regression, "Regression", AG_REGRESSION_FIELDS);
+AG_DEFINE(regressions, "Regressions", AG_REGRESSIONS_FIELDS);
 AG_DEFINE(fleet, "Fleet", AG_FLEET_FIELDS);
 AG_DEFINE_ENUM(fleet_sort, "FleetSort", AG_FLEET_SORT_VALUES);

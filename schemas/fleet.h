@@ -44,7 +44,8 @@ AG_DECLARE(core_hours, AG_CORE_HOURS_FIELDS);
     X(wall_hours, "wallHours", number, 0)
 AG_DECLARE(fleet_finding, AG_FLEET_FINDING_FIELDS);
 
-/* `key` is a user, a name or a day. An application has the outcome of its newest attempt, and the hours of all. */
+/* `key` is a user, a job, a name or a day. An application has the outcome of its newest attempt, and the hours of all.
+ */
 #define AG_FLEET_GROUP_FIELDS(X)                           \
     X(key, "key", str, AG_OPTIONAL)                        \
     X(applications, "applications", i64, 0)                \
@@ -75,6 +76,7 @@ AG_DECLARE(outlier, AG_OUTLIER_FIELDS);
     X(attempt_id, "attemptId", str, AG_OPTIONAL)  \
     X(start_time, "startTime", date, 0)           \
     X(outcome, "outcome", outcome, 0)             \
+    X(is_good, "good", flag, AG_HIDDEN)           \
     X(duration, "duration", i64, 0)               \
     X(core_time, "coreTime", i64, AG_OPTIONAL)    \
     X(input_bytes, "inputBytes", i64, 0)          \
@@ -84,23 +86,45 @@ AG_DECLARE(outlier, AG_OUTLIER_FIELDS);
 AG_DECLARE(trend_run, AG_TREND_RUN_FIELDS);
 
 /* `runs` are the latest, oldest first. `drift` sets the medians of the first third of the good ones among them against
- * those of the last third, and is empty if there are too few. */
+ * those of the last third, and is empty if there are too few. Good runs before the period take the first third's place.
+ */
 #define AG_TREND_FIELDS(X)            \
+    X(job, "job", str, AG_OPTIONAL)   \
     X(drift, "drift", change_list, 0) \
     X(runs, "runs", trend_run_list, 0)
 AG_DECLARE(trend, AG_TREND_FIELDS);
 
+/* A job whose latest good run, `id`, is an outlier by duration or core time, as are its last `runs` good runs in a row.
+ * The first of those started at `since`. */
+#define AG_REGRESSION_FIELDS(X)                  \
+    X(job, "job", str, 0)                        \
+    X(app_id, "id", str, 0)                      \
+    X(attempt_id, "attemptId", str, AG_OPTIONAL) \
+    X(runs, "runs", i64, 0)                      \
+    X(since, "since", date, 0)                   \
+    X(outliers, "outliers", outlier_list, 0)
+AG_DECLARE(regression, AG_REGRESSION_FIELDS);
+
+/* Those that cost the most come first. */
+#define AG_REGRESSIONS_FIELDS(X) \
+    X(total, "total", i64, 0)    \
+    X(items, "items", regression_list, 0)
+AG_DECLARE(regressions, AG_REGRESSIONS_FIELDS);
+
 /* Of the `applications` that pass the filters, all figures are those of the `covered` ones, which have been indexed.
- * `running` ones cannot be yet. `partial`: the first scan is still going on. */
-#define AG_FLEET_FIELDS(X)                  \
-    X(applications, "applications", i64, 0) \
-    X(covered, "covered", i64, 0)           \
-    X(running, "running", i64, 0)           \
-    X(is_partial, "partial", flag, 0)       \
-    X(totals, "totals", fleet_group, 0)     \
-    X(users, "users", fleet_groups, 0)      \
-    X(names, "names", fleet_groups, 0)      \
-    X(days, "days", fleet_groups, 0)        \
+ * `running` ones cannot be yet. `partial`: the first scan is still going on. In `jobs`, the runs of no job have an
+ * empty key. */
+#define AG_FLEET_FIELDS(X)                        \
+    X(applications, "applications", i64, 0)       \
+    X(covered, "covered", i64, 0)                 \
+    X(running, "running", i64, 0)                 \
+    X(is_partial, "partial", flag, 0)             \
+    X(totals, "totals", fleet_group, 0)           \
+    X(users, "users", fleet_groups, 0)            \
+    X(jobs, "jobs", fleet_groups, 0)              \
+    X(names, "names", fleet_groups, 0)            \
+    X(days, "days", fleet_groups, 0)              \
+    X(regressions, "regressions", regressions, 0) \
     X(trend, "trend", trend_ref, AG_OPTIONAL)
 AG_DECLARE(fleet, AG_FLEET_FIELDS);
 

@@ -114,7 +114,7 @@ paths:
           in: query
           schema: {type: string}
         - name: "job"
-          description: "Exactly this job; if empty, the runs that belong to none"
+          description: "Exactly this job"
           in: query
           schema: {type: string}
         - name: "from"
@@ -207,7 +207,7 @@ paths:
           in: query
           schema: {type: string}
         - name: "before"
-          description: "The one to compare it with; by default the last good run of its name"
+          description: "The one to compare it with; by default the last good run of its job"
           in: query
           schema: {type: string}
         - name: "beforeAttempt"
@@ -229,7 +229,7 @@ paths:
         - name: "list"
           description: "In an export, the list whose items are the rows"
           in: query
-          schema: {type: string, enum: ["totals", "versions", "settings", "queries.pairs", "queries.onlyBefore.items", "queries.onlyAfter.items", "stages.pairs", "stages.onlyBefore.items", "stages.onlyAfter.items"]}
+          schema: {type: string, enum: ["totals", "command", "versions", "settings", "queries.pairs", "queries.onlyBefore.items", "queries.onlyAfter.items", "stages.pairs", "stages.onlyBefore.items", "stages.onlyAfter.items"]}
         - name: "schemaOnly"
           description: "An export without rows, for which the application need not exist"
           in: query
@@ -245,15 +245,19 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /fleet:
     get:
-      summary: "Core-hours, waste, failures and findings of the indexed applications, by user, name and day"
+      summary: "Core-hours, waste, failures and findings of the indexed applications, by user, job, name and day"
       operationId: getFleet
       parameters:
         - name: "user"
           description: "Exactly this user"
           in: query
           schema: {type: string}
+        - name: "job"
+          description: "Exactly this job, with the trend of its runs"
+          in: query
+          schema: {type: string}
         - name: "name"
-          description: "Exactly this application name, with the trend of its runs"
+          description: "Exactly this application name, with the trend of its newest run's job"
           in: query
           schema: {type: string}
         - name: "from"
@@ -265,11 +269,11 @@ paths:
           in: query
           schema: {type: string, examples: ["2026-02-03", "2026-02-03T16:42:59.720GMT"]}
         - name: "sortBy"
-          description: "Of users and names, largest first"
+          description: "Of users, jobs and names, largest first"
           in: query
           schema: {type: string, enum: ["coreHours", "waste", "failures", "applications"], default: "coreHours"}
         - name: "limit"
-          description: "How many users, names, days and runs, up to 10000"
+          description: "How many in each list, up to 10000"
           in: query
           schema: {type: integer, format: int64, minimum: 0, default: 100}
         - name: "format"
@@ -279,7 +283,7 @@ paths:
         - name: "list"
           description: "In an export, the list whose items are the rows"
           in: query
-          schema: {type: string, enum: ["totals.findings", "users.items", "names.items", "days.items", "trend.drift", "trend.runs"]}
+          schema: {type: string, enum: ["totals.findings", "users.items", "jobs.items", "names.items", "days.items", "regressions.items", "trend.drift", "trend.runs"]}
         - name: "schemaOnly"
           description: "An export without rows, for which the application need not exist"
           in: query
@@ -4404,11 +4408,12 @@ components:
     Comparison:
       type: object
       additionalProperties: false
-      required: ["before", "after", "totals", "versions", "settings", "ignoredSettings", "queries", "stages"]
+      required: ["before", "after", "totals", "command", "versions", "settings", "ignoredSettings", "queries", "stages"]
       properties:
         "before": {$ref: "#/components/schemas/ComparedRun"}
         "after": {$ref: "#/components/schemas/ComparedRun"}
         "totals": {type: array, items: {$ref: "#/components/schemas/Change"}}
+        "command": {type: array, items: {$ref: "#/components/schemas/Difference"}}
         "versions": {type: array, items: {$ref: "#/components/schemas/Difference"}}
         "settings": {type: array, items: {$ref: "#/components/schemas/Difference"}}
         "ignoredSettings": {type: array, items: {type: string}}
@@ -4417,7 +4422,7 @@ components:
     Fleet:
       type: object
       additionalProperties: false
-      required: ["applications", "covered", "running", "partial", "totals", "users", "names", "days"]
+      required: ["applications", "covered", "running", "partial", "totals", "users", "jobs", "names", "days", "regressions"]
       properties:
         "applications": {type: integer, format: int64}
         "covered": {type: integer, format: int64}
@@ -4425,8 +4430,10 @@ components:
         "partial": {type: boolean}
         "totals": {$ref: "#/components/schemas/FleetGroup"}
         "users": {$ref: "#/components/schemas/FleetGroups"}
+        "jobs": {$ref: "#/components/schemas/FleetGroups"}
         "names": {$ref: "#/components/schemas/FleetGroups"}
         "days": {$ref: "#/components/schemas/FleetGroups"}
+        "regressions": {$ref: "#/components/schemas/Regressions"}
         "trend": {$ref: "#/components/schemas/Trend"}
     ReplayStatus:
       type: object
@@ -5363,11 +5370,19 @@ components:
       properties:
         "total": {type: integer, format: int64}
         "items": {type: array, items: {$ref: "#/components/schemas/FleetGroup"}}
+    Regressions:
+      type: object
+      additionalProperties: false
+      required: ["total", "items"]
+      properties:
+        "total": {type: integer, format: int64}
+        "items": {type: array, items: {$ref: "#/components/schemas/Regression"}}
     Trend:
       type: object
       additionalProperties: false
       required: ["drift", "runs"]
       properties:
+        "job": {type: string}
         "drift": {type: array, items: {$ref: "#/components/schemas/Change"}}
         "runs": {type: array, items: {$ref: "#/components/schemas/TrendRun"}}
     ReplayState: {type: string, enum: ["notStarted", "queued", "replaying", "following", "ready", "failed"]}
@@ -5960,7 +5975,7 @@ components:
     OutcomeSource: {type: string, enum: ["none", "tail", "index"]}
     Quantity: {type: string, enum: ["duration", "taskTime", "gcTime", "inputBytes", "outputBytes", "shuffleReadBytes", "shuffleWriteBytes", "memoryBytesSpilled", "diskBytesSpilled", "succeededTasks", "failedTasks", "executors", "coreTime"]}
     FigureUnit: {type: string, enum: ["count", "bytes", "ms", "ratio", "share"]}
-    SettingSection: {type: string, enum: ["spark", "session", "hadoop", "system", "metrics", "runtime", "classpath"]}
+    SettingSection: {type: string, enum: ["spark", "session", "hadoop", "system", "metrics", "runtime", "classpath", "command"]}
     ComparedPair:
       type: object
       additionalProperties: false
@@ -5971,6 +5986,7 @@ components:
         "matchedBy": {$ref: "#/components/schemas/Likeness"}
         "changes": {type: array, items: {$ref: "#/components/schemas/Change"}}
         "plan": {$ref: "#/components/schemas/PlanChange"}
+        "partitioning": {$ref: "#/components/schemas/PartitioningChange"}
     UnmatchedParts:
       type: object
       additionalProperties: false
@@ -5998,6 +6014,17 @@ components:
         "applications": {type: integer, format: int64}
         "coreHours": {$ref: "#/components/schemas/Double"}
         "wallHours": {$ref: "#/components/schemas/Double"}
+    Regression:
+      type: object
+      additionalProperties: false
+      required: ["job", "id", "runs", "since", "outliers"]
+      properties:
+        "job": {type: string}
+        "id": {type: string}
+        "attemptId": {type: string}
+        "runs": {type: integer, format: int64}
+        "since": {$ref: "#/components/schemas/Date"}
+        "outliers": {type: array, items: {$ref: "#/components/schemas/Outlier"}}
     TrendRun:
       type: object
       additionalProperties: false
@@ -6219,6 +6246,13 @@ components:
       properties:
         "summary": {type: string}
         "operators": {type: array, items: {$ref: "#/components/schemas/OperatorChange"}}
+    PartitioningChange:
+      type: object
+      additionalProperties: false
+      required: ["before", "after"]
+      properties:
+        "before": {type: string}
+        "after": {type: string}
     Outlier:
       type: object
       additionalProperties: false

@@ -1,38 +1,62 @@
 #include "catalog/fleet/baseline.h"
 
-#include "catalog/listing/job.h"
-#include "catalog/listing/outcome.h"
+#include "base/map.h"
+#include "insight/cause/diagnosis.h"
 
-static bool may_be_baseline(ag_outcome_context outcomes, const ag_listed_log *log, const ag_run *later)
+typedef struct {
+    const ag_history *history;
+    ag_arena *arena;
+    ag_map endings; /* It maps the address of each log that was tried to its ending, or to NULL. */
+    bool is_over;   /* The baseline's store is open, and has to stay so. */
+} search;
+
+static bool may_view(const ag_history *history, const ag_listed_log *log)
 {
-    return log->head.start_time < later->start_time && log->summary.end_time != AG_NONE &&
-           ag_str_eq(log->head.name, later->name) && ag_standing_of(outcomes, log).outcome != AG_OUTCOME_FAILED;
+    return !history->may_view || history->may_view(history->caller, log);
 }
 
-static int compare_starts(const void *left, const void *right)
+static const ag_ending *read_ending(void *context, const ag_listed_log *log)
 {
-    const ag_listed_log *a = *(const ag_listed_log *const *)left, *b = *(const ag_listed_log *const *)right;
-    int order = AG_COMPARE(b->head.start_time, a->head.start_time);
-    return order ? order : ag_compare_log_ages(right, left);
-}
-
-bool ag_find_baseline(ag_outcome_context outcomes, const ag_view *view, const ag_run *later, ag_candidate_opener *open,
-                      void *context, ag_error *err)
-{
-    AG_VEC(const ag_listed_log *) candidates = {0};
-    AG_EACH (app, *view)
-        for (size_t i = 0; i < (*app)->attempt_count; i++)
-            if (may_be_baseline(outcomes, (*app)->logs[i], later))
-                AG_PUSH(candidates, (*app)->logs[i]);
-    AG_SORT(candidates, compare_starts);
-    AG_EACH (log, candidates) {
-        const ag_run *run = open(context, *log);
-        if (!run || ag_standing_is_good(&run->standing)) {
-            free(candidates.items);
-            return run;
-        }
+    search *s = context;
+    const ag_map_entry *known = ag_map_find_id(&s->endings, (intptr_t)log);
+    if (known || s->is_over || !may_view(s->history, log))
+        return known ? known->value : NULL;
+    ag_app_reader app = s->history->open(s->history->caller, log);
+    ag_ending *ending = NULL;
+    if (app.reader) {
+        ending = AG_ARENA_NEW(s->arena, ag_ending, 1);
+        *ending = ag_judge_ending(&app);
+        ag_value_own(&ag_ending_type, ending, s->arena);
     }
-    free(candidates.items);
-    return ag_fail(err, AG_NOT_FOUND, "no run named \"%.*s\" succeeded before %.*s", AG_FMT(later->name),
-                   AG_FMT(later->app_id));
+    return ag_map_put_id(&s->endings, (intptr_t)log)->value = ending;
+}
+
+bool ag_find_baseline(const ag_history *history, const ag_listed_log *log, ag_compared_side *before,
+                      ag_compared_side *after, ag_error *err)
+{
+    search s = {history, after->app.reader->arena};
+    ag_outcome_context outcomes = history->outcomes;
+    outcomes.read_ending = read_ending;
+    outcomes.ending_context = &s;
+    after->run = ag_stored_run_of(outcomes, log, after->app.reader);
+    const ag_run *later = &after->run;
+    ag_job_runs runs = ag_earlier_runs(outcomes.view, later->job, later->start_time);
+    for (size_t i = 0; i < runs.count && !s.is_over; i++) {
+        const ag_listed_log *candidate = runs.items[i]->logs[0];
+        if (!may_view(history, candidate))
+            continue;
+        ag_standing standing = ag_standing_of(outcomes, candidate);
+        if (!ag_standing_is_good(&standing))
+            continue;
+        before->app = history->open(history->caller, candidate);
+        s.is_over = before->app.reader;
+        if (s.is_over)
+            before->run = ag_stored_run_of(outcomes, candidate, before->app.reader);
+    }
+    ag_map_free(&s.endings);
+    if (!later->job.ptr)
+        return ag_fail(err, AG_NOT_FOUND, "%.*s (\"%.*s\") belongs to no job: name the run to compare it with",
+                       AG_FMT(later->app_id), AG_FMT(later->name));
+    return s.is_over || ag_fail(err, AG_NOT_FOUND, "no run of the job \"%.*s\" succeeded before %.*s",
+                                AG_FMT(later->job), AG_FMT(later->app_id));
 }

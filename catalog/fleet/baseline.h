@@ -1,12 +1,21 @@
-/* Finds the run that another is best compared with: the last good one of the same name. */
+/* Finds the run that another is best compared with: the last good one of its job. */
 #pragma once
 
 #include "catalog/listing/outcome.h"
+#include "insight/compare/compare.h"
 
-/* Opens the store of a candidate, and returns the run that it shows. NULL ends the search. */
-typedef const ag_run *ag_candidate_opener(void *context, const ag_listed_log *log);
+/* The route and the command reach the earlier runs in their own ways. */
+typedef struct {
+    ag_outcome_context outcomes;
+    /* Opens a log's store, which may close the one before it. Its reader is NULL if it cannot be had. */
+    ag_app_reader (*open)(void *caller, const ag_listed_log *log);
+    bool (*may_view)(void *caller, const ag_listed_log *log); /* It may be NULL. */
+    void *caller;
+} ag_history;
 
-/* A log's tail may hide a failure, so candidates are opened in turn, newest first. On success the last one opened is
- * the baseline. If there is none, it sets the error. */
-bool ag_find_baseline(ag_outcome_context outcomes, const ag_view *view, const ag_run *later, ag_candidate_opener *open,
-                      void *context, ag_error *err);
+/* Fills `before` with the baseline of `log`, whose store `after` reads, and judges `after` by the same history.
+ *
+ * Whatever an outcome depends on is replayed unless the listing has its summary, so the result is the same however much
+ * has been summarised. It sets the error if there is no baseline. */
+bool ag_find_baseline(const ag_history *history, const ag_listed_log *log, ag_compared_side *before,
+                      ag_compared_side *after, ag_error *err);

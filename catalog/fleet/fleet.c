@@ -10,10 +10,15 @@ enum { MILLIS_PER_HOUR = 3600 * 1000, MILLIS_PER_DAY = 24 * MILLIS_PER_HOUR, FIN
 typedef struct {
     const ag_fleet_query *query;
     ag_arena *arena, scratch;
-    ag_map users, names, days; /* Each maps a key to its group. */
+    ag_map users, jobs, names, days; /* Each maps a key to its group. */
+    ag_map histories;                /* It maps each job to its history. */
+    const ag_listed_log *newest;     /* This is the newest selected run that has a job. */
     AG_VEC(ag_trend_run) runs;
     ag_fleet fleet;
 } aggregation;
+
+/* A job's applications, with those before the period and under other names. */
+typedef AG_VEC(const ag_listed_app *) history;
 
 static double hours(int64_t millis)
 {
@@ -56,7 +61,8 @@ static bool summarise(aggregation *all, const ag_listed_app *listed, ag_fleet_gr
         ag_usage usage;
         if (!log->usage.ptr || !ag_value_decode(&ag_usage_type, &usage, log->usage, &all->scratch))
             return false;
-        ag_outcome outcome = ag_standing_of(all->query->outcomes, log).outcome;
+        ag_standing standing = ag_standing_of(all->query->outcomes, log);
+        ag_outcome outcome = standing.outcome;
         add_attempt(app, &usage, outcome, &all->scratch);
         if (i)
             continue;
@@ -67,6 +73,7 @@ static bool summarise(aggregation *all, const ag_listed_app *listed, ag_fleet_gr
                                  .attempt_id = log->head.attempt_id,
                                  .start_time = log->head.start_time,
                                  .outcome = outcome,
+                                 .is_good = ag_standing_is_good(&standing),
                                  .duration = ag_run_last_time(log) - log->head.start_time,
                                  .core_time = usage.cores ? usage.cores->held : AG_NONE,
                                  .input_bytes = usage.input_bytes,
@@ -118,19 +125,23 @@ static ag_fleet_group *group_of_day(aggregation *all, int64_t time)
     return entry->value;
 }
 
-static bool is_selected(const ag_fleet_query *query, const ag_log_head *head)
-{
-    return head->start_time >= query->from && (query->to == AG_NONE || head->start_time < query->to) &&
-           (!query->user.ptr || ag_str_eq(query->user, head->user)) &&
-           (!query->name.ptr || ag_str_eq(query->name, head->name));
-}
-
 static void add_application(aggregation *all, const ag_listed_app *listed)
 {
     const ag_log_head *head = &listed->logs[0]->head;
     ag_fleet_group app;
     ag_trend_run newest;
-    if (!is_selected(all->query, head))
+    const ag_fleet_query *query = all->query;
+    ag_str job = listed->logs[0]->job;
+    if ((query->to != AG_NONE && head->start_time >= query->to) ||
+        (query->user.ptr && !ag_str_eq(query->user, head->user)) || (query->job.ptr && !ag_str_eq(query->job, job)))
+        return;
+    if (job.ptr) {
+        ag_map_entry *entry = ag_map_put(&all->histories, job);
+        if (!entry->value)
+            entry->value = AG_NEW(history);
+        AG_PUSH(*(history *)entry->value, listed);
+    }
+    if (head->start_time < query->from || (query->name.ptr && !ag_str_eq(query->name, head->name)))
         return;
     all->fleet.applications++;
     if (!summarise(all, listed, &app, &newest)) {
@@ -142,8 +153,86 @@ static void add_application(aggregation *all, const ag_listed_app *listed)
     add_group(group_named(all, &all->users, head->user), &app, all->arena);
     add_group(group_named(all, &all->names, head->name), &app, all->arena);
     add_group(group_of_day(all, head->start_time), &app, all->arena);
-    if (all->query->name.ptr)
-        AG_PUSH(all->runs, newest);
+    add_group(group_named(all, &all->jobs, job), &app, all->arena);
+    if (job.ptr && (!all->newest || head->start_time > all->newest->head.start_time))
+        all->newest = listed->logs[0];
+}
+
+static int compare_newest_first(const void *left, const void *right)
+{
+    const ag_listed_app *a = *(const ag_listed_app *const *)left, *b = *(const ag_listed_app *const *)right;
+    int order = AG_COMPARE(b->logs[0]->head.start_time, a->logs[0]->head.start_time);
+    return order ? order : ag_str_compare(b->id, a->id);
+}
+
+/* Returns a job's runs, oldest first, as far back as it takes to measure the latest `count` and the whole period. They
+ * last until the next call. */
+static ag_trend_run_list read_runs(aggregation *all, ag_str job, size_t count)
+{
+    history *apps = ag_map_get(&all->histories, job);
+    AG_SORT(*apps, compare_newest_first);
+    all->runs.count = 0;
+    size_t good = 0, good_before = 0;
+    int64_t from = all->query->from;
+    AG_EACH (listed, *apps) {
+        ag_fleet_group app;
+        ag_trend_run run;
+        if (!summarise(all, *listed, &app, &run))
+            continue;
+        AG_PUSH(all->runs, run);
+        good += run.is_good;
+        good_before += run.is_good && (from == AG_NONE || run.start_time < from);
+        if (good >= count + AG_NEIGHBOURS && good_before >= AG_NEIGHBOURS)
+            break;
+    }
+    for (size_t i = 0; i < all->runs.count / 2; i++) {
+        ag_trend_run later = all->runs.items[i];
+        all->runs.items[i] = all->runs.items[all->runs.count - 1 - i];
+        all->runs.items[all->runs.count - 1 - i] = later;
+    }
+    return (ag_trend_run_list){all->runs.items, all->runs.count};
+}
+
+static double extra_cost(const ag_regression *regression, ag_quantity quantity)
+{
+    AG_EACH (outlier, regression->outliers)
+        if (outlier->quantity == quantity)
+            return (double)(outlier->value - outlier->usual) * (double)regression->runs;
+    return 0;
+}
+
+static int compare_regressions(const void *left, const void *right)
+{
+    const ag_regression *a = left, *b = right;
+    int order = AG_COMPARE(extra_cost(b, AG_QUANTITY_CORE_TIME), extra_cost(a, AG_QUANTITY_CORE_TIME));
+    order = order ? order : AG_COMPARE(extra_cost(b, AG_QUANTITY_DURATION), extra_cost(a, AG_QUANTITY_DURATION));
+    return order ? order : ag_str_compare(a->job, b->job);
+}
+
+static ag_regressions find_regressions(aggregation *all)
+{
+    ag_regression_list found = {0};
+    AG_MAP_EACH (entry, &all->jobs) {
+        ag_regression regression;
+        if (!entry->text.len ||
+            !ag_find_regression(read_runs(all, entry->text, AG_RECENT_RUNS), all->query->from, &regression, all->arena))
+            continue;
+        regression.job = entry->text;
+        AG_APPEND(all->arena, found, regression);
+    }
+    AG_SORT(found, compare_regressions);
+    return (ag_regressions){(int64_t)found.count, {found.items, AG_MIN(found.count, all->query->limit)}};
+}
+
+static ag_trend *find_trend(aggregation *all)
+{
+    ag_trend *trend = AG_ARENA_NEW(all->arena, ag_trend, 1);
+    if (!all->newest)
+        return trend;
+    size_t limit = all->query->limit;
+    *trend = ag_compute_trend(read_runs(all, all->newest->job, limit), all->query->from, limit, all->arena);
+    trend->job = all->newest->job;
+    return trend;
 }
 
 static int compare_findings(const void *left, const void *right)
@@ -214,13 +303,17 @@ ag_fleet ag_aggregate_fleet(const ag_view *view, const ag_fleet_query *query, ag
     AG_EACH (app, *view)
         add_application(&all, *app);
     keep_top_findings(&all.fleet.totals, AG_FINDING_KINDS);
+    all.fleet.regressions = find_regressions(&all);
+    all.fleet.trend = query->job.ptr || query->name.ptr ? find_trend(&all) : NULL;
     all.fleet.users = take_top(&all, &all.users);
+    all.fleet.jobs = take_top(&all, &all.jobs);
     all.fleet.names = take_top(&all, &all.names);
     all.fleet.days = take_top(&all, &all.days);
-    if (query->name.ptr) {
-        all.fleet.trend = AG_ARENA_NEW(arena, ag_trend, 1);
-        *all.fleet.trend = ag_compute_trend((ag_trend_run_list){all.runs.items, all.runs.count}, query->limit, arena);
+    AG_MAP_EACH (entry, &all.histories) {
+        free(((history *)entry->value)->items);
+        free(entry->value);
     }
+    ag_map_free(&all.histories);
     free(all.runs.items);
     ag_arena_free(&all.scratch);
     return all.fleet;

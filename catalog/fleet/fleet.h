@@ -5,8 +5,9 @@
 #include "schemas/fleet.h"
 
 typedef struct {
-    ag_str user, name; /* Either may be absent. A name also asks for its trend. */
-    int64_t from, to;  /* These bound the start time, without `to` itself. Either may be AG_NONE. */
+    ag_str user, job,
+        name;         /* Any may be absent. A job asks for its trend, and a name for that of its newest run's job. */
+    int64_t from, to; /* These bound the start time, without `to` itself. Either may be AG_NONE. */
     ag_fleet_sort sort;
     size_t limit; /* It applies to each list. */
     ag_outcome_context outcomes;

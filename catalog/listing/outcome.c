@@ -43,6 +43,14 @@ static ag_circumstances own_circumstances(ag_outcome_context context, const ag_l
                               .has_later_attempt = has_later_attempt(context.listing, log)};
 }
 
+static const ag_ending *find_ending(ag_outcome_context context, const ag_listed_log *log)
+{
+    const ag_ending *ending = ag_ending_of(log);
+    if (ending || !context.read_ending || ag_log_is_growing(log, context.abandoned_before))
+        return ending;
+    return context.read_ending(context.ending_context, log);
+}
+
 /* Earlier runs are judged without their own histories, so that one outcome never hangs on a chain of others. */
 static ag_circumstances circumstances_of(ag_outcome_context context, const ag_listed_log *log)
 {
@@ -52,7 +60,7 @@ static ag_circumstances circumstances_of(ag_outcome_context context, const ag_li
     for (size_t i = 0; i < AG_MIN(runs.count, (size_t)SEARCHED_RUNS) && around.earlier_count < AG_MAX_EARLIER_RUNS;
          i++) {
         const ag_listed_log *earlier = runs.items[i]->logs[0];
-        const ag_ending *ending = ag_ending_of(earlier);
+        const ag_ending *ending = find_ending(context, earlier);
         if (!ending || ending->actions == AG_NONE)
             continue;
         ag_circumstances its_own = own_circumstances(context, earlier);
@@ -94,7 +102,7 @@ static ag_standing standing_of(ag_outcome_context context, const ag_listed_log *
 
 ag_standing ag_standing_of(ag_outcome_context context, const ag_listed_log *log)
 {
-    return standing_of(context, log, ag_ending_of(log), NULL);
+    return standing_of(context, log, find_ending(context, log), NULL);
 }
 
 static ag_run run_of(ag_outcome_context context, const ag_listed_log *log, const ag_ending *judged, ag_arena *arena)

@@ -9,6 +9,9 @@ typedef struct {
     ag_listing *listing;
     const ag_view *view; /* It has the earlier runs of each job. */
     int64_t abandoned_before;
+    /* If it is set, it is asked for the ending of each log that is needed and has no summary. It may give NULL. */
+    const ag_ending *(*read_ending)(void *context, const ag_listed_log *log);
+    void *ending_context;
 } ag_outcome_context;
 
 static inline ag_outcome_context ag_outcome_context_of(ag_listing *listing, const ag_view *view)

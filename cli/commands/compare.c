@@ -103,36 +103,46 @@ static ag_listing *list_neighbours(const settings *options, const ag_catalog_opt
 
 typedef struct {
     const char *store_directory;
-    side *before;
-    ag_error *err;
-} baseline_search;
+    side *open;
+    ag_error err;
+} earlier_runs;
 
-/* Each candidate takes the place of the one before it, and has a temporary store. */
-static const ag_run *open_candidate(void *context, const ag_listed_log *log)
+/* Each run takes the place of the one before it, and has a temporary store. One that cannot be replayed is passed over.
+ */
+static ag_app_reader open_earlier(void *caller, const ag_listed_log *log)
 {
-    baseline_search *search = context;
-    side *run = search->before;
+    earlier_runs *runs = caller;
+    side *run = runs->open;
+    if (runs->err.code || (runs->err = run->reader.err).code)
+        return (ag_app_reader){0};
     close_side(run);
     *run = (side){.owns_catalog = true, .reader.arena = run->reader.arena};
-    ag_catalog_options options = {.single_log = log->path.ptr, .store_directory = search->store_directory};
-    ag_catalog *catalog = ag_catalog_open(&options, search->err);
-    bool is_open = catalog && open_side(run, catalog, log->head.app_id, log->head.attempt_id, search->err);
-    return is_open ? &run->opened.run : NULL;
+    ag_catalog_options options = {.single_log = log->path.ptr, .store_directory = runs->store_directory};
+    ag_catalog *catalog = ag_catalog_open(&options, &runs->err);
+    if (catalog && open_side(run, catalog, log->head.app_id, log->head.attempt_id, &runs->err))
+        return run->opened.app;
+    if (runs->err.code == AG_CORRUPT)
+        runs->err.code = AG_OK;
+    return (ag_app_reader){0};
 }
 
-static bool open_baseline(const settings *options, side *before, const side *after, ag_error *err)
+static bool open_baseline(const settings *options, side *before, side *after, ag_error *err)
 {
-    const ag_catalog_options *where = ag_listing_options(ag_catalog_listing(after->catalog));
-    ag_listing *listing = list_neighbours(options, where, after->reader.arena, err);
+    ag_listing *own = ag_catalog_listing(after->catalog);
+    ag_listing *listing = list_neighbours(options, ag_listing_options(own), after->reader.arena, err);
     if (!listing)
         return false;
-    const ag_view *view = ag_listing_view(listing);
-    baseline_search search = {where->store_directory, before, err};
-    bool is_found =
-        ag_find_baseline(ag_outcome_context_of(listing, view), view, &after->opened.run, open_candidate, &search, err);
+    const ag_view *view = ag_listing_view(listing), *own_view = ag_listing_view(own);
+    earlier_runs runs = {ag_listing_options(own)->store_directory, before};
+    ag_history history = {ag_outcome_context_of(listing, view), open_earlier, .caller = &runs};
+    const ag_listed_log *log = ag_listing_attempt(own, after->lease.app_id, after->lease.attempt_id);
+    bool is_found = ag_find_baseline(&history, log, &before->opened, &after->opened, err);
+    if (runs.err.code)
+        *err = runs.err;
+    ag_listing_release(own, own_view);
     ag_listing_release(listing, view);
     ag_listing_free(listing);
-    return is_found;
+    return is_found && !runs.err.code;
 }
 
 static bool compare_logs(const settings *options, const ag_single_log *logs, size_t count, ag_error *err)
@@ -164,8 +174,8 @@ static bool compare(void *given, ag_words operands, ag_error *err)
 const ag_command ag_compare_command = {
     .name = "compare",
     .operands = "[BEFORE] AFTER",
-    .summary = "Says what changed from one event log to another: settings, versions, queries and stages.\n\n"
-               "A single log is compared with the last good run of the same name.",
+    .summary = "Says what changed from one event log to another: arguments, settings, versions, queries and stages.\n\n"
+               "A single log is compared with the last good run of its job.",
     .min_operands = 1,
     .max_operands = 2,
     .settings_size = sizeof(settings),

@@ -89,7 +89,8 @@ static void print_differences(const char *heading, ag_difference_list difference
     ag_text_table table = {arena, "ll"};
     size_t minor = 0;
     AG_EACH (each, differences) {
-        bool is_plain = each->section == AG_SECTION_SPARK || each->section == AG_SECTION_RUNTIME;
+        bool is_plain = each->section == AG_SECTION_SPARK || each->section == AG_SECTION_RUNTIME ||
+                        each->section == AG_SECTION_COMMAND;
         if (!is_plain && each->section != AG_SECTION_SESSION && ++minor > limit)
             continue;
         if (is_plain)
@@ -97,6 +98,8 @@ static void print_differences(const char *heading, ag_difference_list difference
         else
             ag_table_cell(&table, "%.*s (%s)", AG_FMT(each->name), ag_setting_section_type.names[each->section]);
         ag_str before = ag_str_or(each->before, AG_STR("(none)")), after = ag_str_or(each->after, AG_STR("(none)"));
+        before = before.len ? before : AG_STR("(empty)");
+        after = after.len ? after : AG_STR("(empty)");
         drop_common_ends(&before, &after, arena);
         ag_table_cell(&table, "%.*s -> %.*s", AG_FMT(before), AG_FMT(after));
     }
@@ -115,6 +118,9 @@ static void print_pair(const char *noun, const ag_compared_pair *pair, ag_arena 
         ag_print_line("      %-13s  %s -> %s", "status", before->status.ptr, after->status.ptr);
     if (pair->plan)
         ag_print_line("      %-13s  %.*s", "plan", AG_FMT(pair->plan->summary));
+    if (pair->partitioning)
+        ag_print_line("      %-13s  %.*s -> %.*s", "partitioning", AG_FMT(pair->partitioning->before),
+                      AG_FMT(pair->partitioning->after));
     AG_EACH (change, pair->changes)
         ag_print_line("      %-13s  %s -> %s  (%s)", change->label.ptr,
                       ag_figure_text(arena, (double)change->before, change->unit),
@@ -157,8 +163,8 @@ static bool has_any_change(const ag_comparison *comparison)
         if (total->is_above_noise)
             return true;
     return comparison->before.run.standing.outcome != comparison->after.run.standing.outcome ||
-           comparison->versions.count || comparison->settings.count || have_changed(&comparison->queries) ||
-           have_changed(&comparison->stages);
+           comparison->command.count || comparison->versions.count || comparison->settings.count ||
+           have_changed(&comparison->queries) || have_changed(&comparison->stages);
 }
 
 void ag_print_comparison(const ag_comparison *comparison, size_t limit, ag_arena *arena)
@@ -166,6 +172,7 @@ void ag_print_comparison(const ag_comparison *comparison, size_t limit, ag_arena
     print_run("before", &comparison->before, arena);
     print_run("after", &comparison->after, arena);
     print_totals(comparison->totals, arena);
+    print_differences("Command", comparison->command, limit, arena);
     print_differences("Versions", comparison->versions, limit, arena);
     print_differences("Settings", comparison->settings, limit, arena);
     print_parts("Queries", "SQL", &comparison->queries, arena);

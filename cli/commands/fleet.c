@@ -17,7 +17,7 @@
 
 typedef struct {
     ag_catalog_options where;
-    const char *user, *name, *sort;
+    const char *user, *job, *name, *sort;
     int64_t since, until, limit;
     bool json;
 } settings;
@@ -26,11 +26,13 @@ typedef struct {
 
 static const ag_option rows[] = {
     {"user", AG_OPTION_TEXT, AT(user), "USER", NULL, "only this user's applications"},
-    {"name", AG_OPTION_TEXT, AT(name), "NAME", NULL, "only applications of this name, with their trend"},
+    {"job", AG_OPTION_TEXT, AT(job), "JOB", NULL, "only this job, with its trend"},
+    {"name", AG_OPTION_TEXT, AT(name), "NAME", NULL,
+     "only applications of this name, with the trend of the newest one's job"},
     {"since", AG_OPTION_TIME, AT(since), "TIME", NULL, "only what started since a date, or in the last 7d"},
     {"until", AG_OPTION_TIME, AT(until), "TIME", NULL, "only what started before then"},
-    {"sort", AG_OPTION_TEXT, AT(sort), "KEY", "coreHours", "of users and names; or waste, failures, applications"},
-    {"limit", AG_OPTION_NUMBER, AT(limit), "N", "20", "users, names, days and runs to show"},
+    {"sort", AG_OPTION_TEXT, AT(sort), "KEY", "coreHours", "of users and jobs; or waste, failures, applications"},
+    {"limit", AG_OPTION_NUMBER, AT(limit), "N", "20", "rows in each table"},
     {"json", AG_OPTION_FLAG, AT(json), NULL, NULL, "print the answer of /api/v1/fleet"},
     {0},
 };
@@ -69,7 +71,8 @@ static void print_groups(const char *heading, ag_fleet_groups groups, ag_arena *
     ag_table_cell(&table, "%s", heading);
     ag_table_headings(&table, "applications,failed,abandoned,core-hours,idle,wasted,in failed runs,top finding");
     AG_EACH (group, groups.items) {
-        ag_table_cell(&table, "%.*s", AG_FMT(ag_str_or(group->key, AG_STR("all"))));
+        ag_str key = !group->key.ptr ? AG_STR("all") : group->key.len ? group->key : AG_STR("(none)");
+        ag_table_cell(&table, "%.*s", AG_FMT(key));
         ag_table_figure(&table, (double)group->applications, AG_UNIT_COUNT);
         ag_table_figure(&table, (double)group->failed, AG_UNIT_COUNT);
         ag_table_figure(&table, (double)group->abandoned, AG_UNIT_COUNT);
@@ -108,10 +111,30 @@ static const char *outliers_text(ag_outlier_list outliers, ag_arena *arena)
     return text;
 }
 
+static void print_regressions(ag_regressions regressions, ag_arena *arena)
+{
+    if (!regressions.total)
+        return;
+    ag_text_table table = {arena, "llrll"};
+    ag_table_headings(&table, "regression in,since,runs,latest,change");
+    AG_EACH (regression, regressions.items) {
+        char date[AG_DATE_SIZE];
+        ag_str since = {date, ag_date_format(date, regression->since)};
+        ag_table_cell(&table, "%.*s", AG_FMT(regression->job));
+        ag_table_cell(&table, "%.*s", AG_FMT(since));
+        ag_table_figure(&table, (double)regression->runs, AG_UNIT_COUNT);
+        ag_table_cell(&table, "%.*s", AG_FMT(regression->app_id));
+        ag_table_cell(&table, "%s", outliers_text(regression->outliers, arena));
+    }
+    print_table(&table);
+    ag_print_omission(regressions.total, regressions.items.count);
+}
+
 static void print_trend(const ag_trend *trend, int64_t covered, ag_arena *arena)
 {
     ag_text_table table = {arena, "lllrrrl"};
-    ag_table_headings(&table, "run,started,outcome,duration,core time,input,outlier");
+    ag_table_cell(&table, "run of %.*s", AG_FMT(trend->job));
+    ag_table_headings(&table, "started,outcome,duration,core time,input,outlier");
     AG_EACH (run, trend->runs) {
         char date[AG_DATE_SIZE];
         ag_str start = {date, ag_date_format(date, run->start_time)};
@@ -143,16 +166,17 @@ static void print_fleet(ag_fleet *fleet, ag_arena *arena)
     print_groups("", (ag_fleet_groups){1, {&fleet->totals, 1}}, arena);
     print_findings(fleet->totals.findings, arena);
     print_groups("user", fleet->users, arena);
-    if (!fleet->trend)
-        print_groups("name", fleet->names, arena);
+    print_groups("job", fleet->jobs, arena);
     print_groups("day", fleet->days, arena);
-    if (fleet->trend)
-        print_trend(fleet->trend, fleet->covered, arena);
+    print_regressions(fleet->regressions, arena);
+    if (fleet->trend && fleet->trend->runs.count)
+        print_trend(fleet->trend, fleet->jobs.total == 1 ? fleet->covered : 0, arena);
 }
 
 static bool make_query(const settings *options, ag_fleet_query *query, ag_error *err)
 {
     *query = (ag_fleet_query){.user = ag_str_of(options->user),
+                              .job = ag_str_of(options->job),
                               .name = ag_str_of(options->name),
                               .from = options->since ? options->since : AG_NONE,
                               .to = options->until ? options->until : AG_NONE,
@@ -211,7 +235,7 @@ static bool fleet(void *given, ag_words directories, ag_error *err)
 const ag_command ag_fleet_command = {
     .name = "fleet",
     .operands = "DIR...",
-    .summary = "Sums up core-hours, waste, failures and findings by user, application name and day.\n\n"
+    .summary = "Sums up core-hours, waste, failures and findings by user, job and day, and lists regressions.\n\n"
                "It first summarises the logs that lack a summary. A server with the same directories and --store "
                "shares those.",
     .min_operands = 1,

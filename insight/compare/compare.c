@@ -1,5 +1,6 @@
 #include "insight/compare/compare.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "insight/compare/noise.h"
@@ -77,12 +78,21 @@ static bool has_other_plan(const ag_item_kind *kind, const ag_part *part)
     return kind == &ag_sql_items && ours && theirs && ours != theirs;
 }
 
-/* The share is 0 only if nothing has changed. A changed plan has a share of 1, and a changed status ranks first. */
+/* A shuffle that has come or gone is a change of the plan. */
+static bool has_other_partitioning(const ag_item_kind *kind, const ag_part *part)
+{
+    if (kind == &ag_sql_items)
+        return part->partitions == part->match->partitions && part->shuffles != part->match->shuffles;
+    return ag_partitions_differ(part->partitions, part->match->partitions);
+}
+
+/* The share is 0 only if nothing has changed. A changed plan or partitioning has a share of 1, and a changed status
+ * ranks first. */
 static ranked rank_pair(const comparer *both, const ag_item_kind *kind, const ag_part *part)
 {
     if (strcmp(part->status, part->match->status) != 0)
         return (ranked){part, INFINITY, 1};
-    ranked rank = {part, .share = has_other_plan(kind, part)};
+    ranked rank = {part, .share = has_other_plan(kind, part) || has_other_partitioning(kind, part)};
     for (ag_quantity quantity = 0; quantity < (ag_quantity)AG_QUANTITIES; quantity++) {
         ag_change change = change_of(both, part, quantity);
         if (!change.is_above_noise)
@@ -94,18 +104,27 @@ static ranked rank_pair(const comparer *both, const ag_item_kind *kind, const ag
     return rank;
 }
 
-static ag_plan_change *describe_plan_change(const comparer *both, const ag_part *query)
+/* Fills in whichever of `plan` and `partitioning` the pair has. */
+static void describe_plans(const comparer *both, const ag_part *query, ag_compared_pair *pair)
 {
     ag_arena plans = {0}; /* Plans may be large, so they are freed at once. */
     ag_plan_graph before = {0}, after = {0};
     ag_read_into(both->before->reader, AG_PLAN_GRAPHS, AG_KEY(query->id), &before, &plans);
     ag_read_into(both->after->reader, AG_PLAN_GRAPHS, AG_KEY(query->match->id), &after, &plans);
-    ag_plan_change *change = AG_ARENA_NEW(both->arena, ag_plan_change, 1);
-    if (!both->before->reader->err.code && !both->after->reader->err.code)
-        *change = ag_compare_plans(before, after, &plans);
-    ag_value_own(&ag_plan_change_type, change, both->arena);
+    bool are_read = !both->before->reader->err.code && !both->after->reader->err.code;
+    if (are_read && pair->plan) {
+        *pair->plan = ag_compare_plans(before, after, &plans);
+        ag_value_own(&ag_plan_change_type, pair->plan, both->arena);
+    }
+    if (are_read && pair->partitioning)
+        *pair->partitioning = ag_compare_partitionings(before, after, both->arena);
     ag_arena_free(&plans);
-    return change;
+}
+
+static ag_str partitions_text(const comparer *both, const ag_part *stage)
+{
+    return ag_arena_printf(both->arena, "%" PRId64 " partition%s", stage->partitions,
+                           stage->partitions == 1 ? "" : "s");
 }
 
 static ag_compared_pair show_pair(const comparer *both, const ag_item_kind *kind, const ag_part *part)
@@ -121,7 +140,13 @@ static ag_compared_pair show_pair(const comparer *both, const ag_item_kind *kind
             AG_APPEND(both->arena, pair.changes, change);
     }
     if (has_other_plan(kind, part))
-        pair.plan = describe_plan_change(both, part);
+        pair.plan = AG_ARENA_NEW(both->arena, ag_plan_change, 1);
+    if (has_other_partitioning(kind, part))
+        pair.partitioning = AG_ARENA_NEW(both->arena, ag_partitioning_change, 1);
+    if (kind == &ag_sql_items && (pair.plan || pair.partitioning))
+        describe_plans(both, part, &pair);
+    else if (pair.partitioning)
+        *pair.partitioning = (ag_partitioning_change){partitions_text(both, part), partitions_text(both, part->match)};
     return pair;
 }
 
@@ -185,6 +210,8 @@ ag_comparison ag_compare_runs(const ag_compared_side *before, const ag_compared_
     ag_compare_settings(before->app.reader, after->app.reader, earlier.queries, &comparison);
     AG_EACH (setting, comparison.settings)
         mask_difference(&both, setting);
+    AG_EACH (part, comparison.command)
+        mask_difference(&both, part);
     AG_EACH (version, comparison.versions)
         mask_difference(&both, version);
     AG_EACH (name, comparison.ignored_settings)

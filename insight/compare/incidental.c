@@ -42,7 +42,7 @@ static const char *const names[] = {
     "spark.databricks.clusterUsageTags.clusterAllTags",
     "spark.databricks.sparkContextId",
     "spark.r.sql.derby.temp.dir",
-    "sun.java.command", /* It repeats the settings, which are compared one by one. */
+    "sun.java.command", /* Its arguments and settings are compared one by one. */
     "user.dir",
     "java.io.tmpdir",
     "derby.stream.error.file",

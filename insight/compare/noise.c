@@ -50,3 +50,8 @@ ag_change ag_judge_part(ag_quantity quantity, int64_t before, int64_t after, int
 {
     return judge(quantity, before, after, min_part_change, min_share_of_total * (double)total);
 }
+
+bool ag_partitions_differ(int64_t before, int64_t after)
+{
+    return before != after && fabs((double)after - (double)before) >= min_part_change * (double)AG_MAX(before, after);
+}

@@ -90,7 +90,7 @@ static void read_stage(const ag_item_record *record, const ag_item *item, void *
         return;
     if (!stages->count || stages->items[stages->count - 1].id != stage->id) {
         const ag_map_entry *query = ag_map_find_id(&run->query_of_stage, stage->id);
-        ag_part first = {stage->id, .sql_id = query ? query->number : AG_NONE};
+        ag_part first = {stage->id, .sql_id = query ? query->number : AG_NONE, .partitions = stage->tasks};
         set_call_site(run, &first, stage->name, stage->description, stage->details);
         set_stage_shape(&run->app, stage, &first);
         AG_PUSH(*stages, first);
@@ -137,6 +137,11 @@ static void read_plan(run_reader *run, ag_part *query)
         uint64_t source = has_input[node - plan.graph.nodes.items] ? 0 : ag_hash_without_numbers(node->description, 0);
         query->traits[AG_TRAIT_SHAPE] = ag_hash_without_numbers(node->name, query->traits[AG_TRAIT_SHAPE]);
         add_operator(query, detail, source);
+        ag_str partitioning = ag_partitioning_of(node);
+        if (partitioning.len) {
+            query->partitions++;
+            query->shuffles += ag_hash_without_ids(partitioning, 0);
+        }
         ag_i64_list stage_ids = stages_of(&plan, node, arena);
         AG_EACH (id, stage_ids) {
             ag_part *stage = ag_find_part(run->parts.stages, *id);

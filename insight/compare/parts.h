@@ -22,7 +22,9 @@ struct ag_part {
     int64_t attempt, sql_id; /* Only a stage has these. Either may be AG_NONE. */
     const char *status;
     uint64_t traits[AG_TRAITS];
-    uint64_t settings; /* This is a hash of a query's session settings. */
+    uint64_t settings;  /* This is a hash of a query's session settings. */
+    int64_t partitions; /* This counts the partitions of a stage, or the shuffles of a query. */
+    uint64_t shuffles;  /* This is a hash of how a query's shuffles partition their rows. */
     int64_t amounts[AG_QUANTITIES];
 
     uint64_t scope; /* Only parts with the same scope can match. */

@@ -97,3 +97,43 @@ ag_plan_change ag_compare_plans(ag_plan_graph before, ag_plan_graph after, ag_ar
     AG_SORT(changes, compare_operators);
     return (ag_plan_change){summarise(changes, arena), changes};
 }
+
+ag_str ag_partitioning_of(const ag_plan_node *node)
+{
+    if (ag_str_is(node->name, "Coalesce"))
+        return node->description;
+    if (!ag_str_ends(node->name, "Exchange") || ag_str_find(node->name, AG_STR("Broadcast")) ||
+        ag_str_starts(node->name, "Reused"))
+        return AG_NO_STR;
+    /* The description is the operator's name, its partitioning, and after a comma its origin. */
+    ag_str arguments = node->description, name;
+    ag_str_split(&arguments, ' ', &name);
+    size_t length = 0;
+    for (int64_t depth = 0; length < arguments.len && (depth || arguments.ptr[length] != ','); length++)
+        depth += (arguments.ptr[length] == '(') - (arguments.ptr[length] == ')');
+    return ag_str_head(arguments, length);
+}
+
+/* Lists the plan's partitionings that the other plan has less often. */
+static ag_str list_own_partitionings(ag_plan_graph plan, ag_plan_graph other, ag_arena *arena)
+{
+    ag_map others = {0};
+    AG_EACH (node, other.nodes)
+        ag_map_put_id(&others, (int64_t)ag_hash_without_ids(ag_partitioning_of(node), 0))->number++;
+    ag_str list = AG_STR("");
+    size_t count = 0;
+    AG_EACH (node, plan.nodes) {
+        ag_str text = ag_partitioning_of(node);
+        if (text.len && ag_map_put_id(&others, (int64_t)ag_hash_without_ids(text, 0))->number-- <= 0 &&
+            ++count <= MAX_NAMED)
+            list = ag_arena_printf(arena, "%s%s%.*s", list.ptr, list.len ? ", " : "", AG_FMT(ag_headline(text)));
+    }
+    ag_map_free(&others);
+    return count > MAX_NAMED ? ag_arena_printf(arena, "%s and %zu more", list.ptr, count - MAX_NAMED) : list;
+}
+
+ag_partitioning_change ag_compare_partitionings(ag_plan_graph before, ag_plan_graph after, ag_arena *arena)
+{
+    return (ag_partitioning_change){list_own_partitionings(before, after, arena),
+                                    list_own_partitionings(after, before, arena)};
+}

@@ -5,7 +5,9 @@
 #include "base/map.h"
 #include "insight/compare/incidental.h"
 #include "insight/compare/text_hash.h"
+#include "redact/masker.h"
 #include "schemas/environment.h"
+#include "schemas/java_command.h"
 
 typedef struct {
     ag_reader *reader;
@@ -185,6 +187,32 @@ static void compare_versions(const comparer *both)
         AG_APPEND(both->arena, comparison->versions, *jar);
 }
 
+/* ---- the driver's command ---- */
+
+/* Where a pattern masks the whole command as a setting, it masks the arguments whole as well. */
+static ag_str shown_arguments(const side *run, ag_str command, ag_str arguments, ag_arena *arena)
+{
+    ag_str masked = ag_mask_setting(ag_reader_masker(run->reader), AG_STR(AG_JAVA_COMMAND), command, arena);
+    return arguments.len && ag_str_is(masked, AG_REDACTED) ? masked : arguments;
+}
+
+/* What either log does not show is not known to have changed. */
+static void compare_commands(const comparer *both)
+{
+    ag_str was = ag_map_value(both->before.settings.system, AG_JAVA_COMMAND);
+    ag_str is = ag_map_value(both->after.settings.system, AG_JAVA_COMMAND);
+    ag_java_command before = ag_parse_java_command(was, both->arena), after = ag_parse_java_command(is, both->arena);
+    ag_difference_list *command = &both->comparison->command;
+    if (before.program.ptr && after.program.ptr && !ag_str_eq(before.program, after.program))
+        AG_APPEND(both->arena, *command,
+                  (ag_difference){AG_STR("program"), AG_SECTION_COMMAND, before.program, after.program});
+    if (before.arguments.ptr && after.arguments.ptr && !ag_str_eq(before.arguments, after.arguments))
+        AG_APPEND(both->arena, *command,
+                  (ag_difference){AG_STR("arguments"), AG_SECTION_COMMAND,
+                                  shown_arguments(&both->before, was, before.arguments, both->arena),
+                                  shown_arguments(&both->after, is, after.arguments, both->arena)});
+}
+
 static side read_side(ag_reader *reader, const ag_run *run)
 {
     side read = {reader};
@@ -199,6 +227,7 @@ void ag_compare_settings(ag_reader *before, ag_reader *after, ag_parts queries, 
     comparer both = {read_side(before, &comparison->before.run), read_side(after, &comparison->after.run), after->arena,
                      comparison};
     const ag_settings *was = &both.before.settings, *is = &both.after.settings;
+    compare_commands(&both);
     compare_versions(&both);
     compare_section(&both, AG_SECTION_SPARK, was->spark, is->spark);
     compare_sessions(&both, queries);

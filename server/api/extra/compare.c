@@ -44,22 +44,40 @@ static bool open_run(ag_request *request, const ag_listed_log *log, ag_compared_
 
 typedef struct {
     ag_request *request;
-    ag_compared_side *side;
-} baseline_search;
+    size_t awaited; /* So many stores are being made. */
+    ag_error err;
+} earlier_runs;
 
-static const ag_run *open_candidate(void *context, const ag_listed_log *log)
+/* A log that cannot be replayed has no summary, and is passed over. Any other failure may pass, so it is reported. */
+static ag_app_reader open_earlier(void *caller, const ag_listed_log *log)
 {
-    baseline_search *search = context;
-    return open_run(search->request, log, search->side) ? &search->side->run : NULL;
+    earlier_runs *runs = caller;
+    if (runs->awaited >= AG_MAX_EARLIER_RUNS || runs->err.code)
+        return (ag_app_reader){0};
+    ag_extra_lease *extra = ag_take_lease(runs->request, log->head.app_id, log->head.attempt_id, true);
+    runs->awaited += !extra;
+    if (extra && extra->lease.err.code != AG_CORRUPT)
+        runs->err = extra->lease.err;
+    return extra && !extra->lease.err.code ? (ag_app_reader){&extra->reader, extra->lease.clock} : (ag_app_reader){0};
 }
 
-static bool open_baseline(ag_request *request, const ag_listed_log *log, ag_compared_side *side)
+static bool may_view_earlier(void *caller, const ag_listed_log *log)
 {
-    const ag_view *view = ag_access_view(request);
-    ag_run later = ag_run_of(ag_access_outcomes(request), log, &request->arena);
-    return ag_await_first_scan(request, view) &&
-           ag_find_baseline(ag_access_outcomes(request), view, &later, open_candidate,
-                            &(baseline_search){request, side}, &request->err);
+    return ag_access_may_view(((earlier_runs *)caller)->request, &log->head);
+}
+
+static bool open_baseline(ag_request *request, const ag_listed_log *log, ag_compared_side *before,
+                          ag_compared_side *after)
+{
+    earlier_runs runs = {request};
+    ag_history history = {ag_access_outcomes(request), open_earlier, may_view_earlier, &runs};
+    if (!ag_await_first_scan(request, history.outcomes.view))
+        return false;
+    ag_error none = {0};
+    bool is_found = ag_find_baseline(&history, log, before, after, &none);
+    if (!runs.awaited)
+        request->err = runs.err.code ? runs.err : none;
+    return is_found && !runs.awaited && !runs.err.code;
 }
 
 static ag_str given(const ag_request *request, const char *name)
@@ -78,8 +96,9 @@ static bool open_both(ag_request *request, ag_compared_side *before, ag_compared
     bool has_after = open_run(request, later, after); /* If this has to wait, both are replayed at once. */
     if (request->err.code)
         return false;
-    bool has_before = earlier ? open_run(request, earlier, before) : open_baseline(request, later, before);
-    return has_before && has_after;
+    if (!earlier)
+        return has_after && open_baseline(request, later, before, after);
+    return open_run(request, earlier, before) && has_after;
 }
 
 static bool compare(ag_request *request)
@@ -99,7 +118,7 @@ const ag_route ag_compare_routes[] = {
     {"compare", AG_SCOPE_SERVER, AG_VIEWERS, compare, &ag_comparison_type, "What changed from one run to another",
      AG_PARAMS({"after", AG_PARAM_TEXT, NULL, "The id of the application in question", .is_required = true},
                {"afterAttempt", AG_PARAM_TEXT, NULL, "Its attempt; by default the newest"},
-               {"before", AG_PARAM_TEXT, NULL, "The one to compare it with; by default the last good run of its name"},
+               {"before", AG_PARAM_TEXT, NULL, "The one to compare it with; by default the last good run of its job"},
                {"beforeAttempt", AG_PARAM_TEXT, NULL, "Its attempt; by default the newest"},
                {"limit", AG_PARAM_COUNT, "100", "How many queries or stages in each list, up to 10000"},
                {"unchanged", AG_PARAM_FLAG, "false", "Also list the pairs that have not changed"})},

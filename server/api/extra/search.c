@@ -164,8 +164,7 @@ const ag_route ag_search_routes[] = {
      "Attempts with their outcomes: filtered, sorted and paged",
      AG_PARAMS(
          {"text", AG_PARAM_TEXT, NULL, "Words, each of which is in the id, name, job, user or latest failure"},
-         {"user", AG_PARAM_TEXT, NULL, "Exactly this user"},
-         {"job", AG_PARAM_TEXT, NULL, "Exactly this job; if empty, the runs that belong to none"},
+         {"user", AG_PARAM_TEXT, NULL, "Exactly this user"}, {"job", AG_PARAM_TEXT, NULL, "Exactly this job"},
          {"from", AG_PARAM_DATE, NULL, "Only what still ran at this time or later"},
          {"to", AG_PARAM_DATE, NULL, "Only what had started by this time"},
          {"outcome", AG_PARAM_CHOICES, NULL, "Any of these", &ag_outcome_type},

@@ -68,7 +68,7 @@ test("another run can be chosen, and the two swapped", async (t) => {
 
 test("a run with no earlier one says so, and a run equals itself", async (t) => {
   const tab = await open(t, url, "/history/app-0/compare/", /404/);
-  await tab.shows('no run named "nightly" succeeded before app-0');
+  await tab.shows('no run of the job "ann/nightly" succeeded before app-0');
   await tab.go("/history/app-0/compare/?before=app-0");
   await tab.shows("No change above the noise floor.");
   await tab.click("Unchanged pairs too", "button");
@@ -88,6 +88,8 @@ test("the fleet has its coverage, totals and groups", async (t) => {
   const tab = await open(t, url, "/");
   await tab.click("Fleet");
   await tab.shows("Covers 9 of 10 applications. Still running: 1.", "Core-hours held 21 Used 10.5 50%");
+  await tab.lists("Job", ["ann/nightly", `${MARKUP}/${MARKUP}`]);
+  await tab.click("By name");
   await tab.lists("Name", ["nightly", MARKUP]);
   await tab.click("By user");
   await tab.lists("User", ["ann", MARKUP]);
@@ -99,9 +101,14 @@ test("the fleet has its coverage, totals and groups", async (t) => {
   await tab.shows("There is no indexed application to sum up.");
 });
 
-test("a name leads to its trend, and an outlier to its comparison", async (t) => {
+test("a job whose latest run is slow is a regression, even if the period has no other run", async (t) => {
+  const tab = await open(t, url, "/fleet/?from=2024-06-06&to=2024-06-06");
+  await tab.shows("1 job costing more than usual", "duration 3 h, usually 1 h");
+});
+
+test("a job leads to its trend, and an outlier to its comparison", async (t) => {
   const tab = await open(t, url, "/fleet/");
-  await tab.click("nightly");
+  await tab.click("ann/nightly");
   await tab.shows("8 runs, 1 outlier");
   await tab.page.getByRole("figure", { name: "duration, outlier, failed" }).locator("canvas").waitFor();
   await tab.click("Core time", "button");

@@ -102,7 +102,13 @@ def test_the_text_has_the_coverage_and_the_groups(home: Path) -> None:
         "Still running: 1.",
         "Not indexed yet: 1. `afterglow reindex` adds them.",
     ]
-    for start in "all 5 1 1 34.00 25.50 3.50 12.00", "bob 1 0 0 20.00", r"ad hoc\x1B 1", "2023-11-16 2", "and 1 more":
+    for start in (
+        "all 5 1 1 34.00 25.50 3.50 12.00",
+        "bob 1 0 0 20.00",
+        r"ann/ad hoc\x1B 1",
+        "2023-11-16 2",
+        "and 1 more",
+    ):
         assert any(line.startswith(start) for line in lines), start
 
 
@@ -242,3 +248,54 @@ def test_a_job_that_grows_steadily_has_drift_and_no_outliers(logs: Path, store: 
 
 def test_a_few_runs_have_no_outliers(logs: Path, store: Path) -> None:
     assert outliers(trend_of(logs, store, [Stage(), Stage(), Stage(), Stage(duration=HOUR)])) == {}
+
+
+def test_runs_are_grouped_by_job_and_a_changed_rule_needs_no_replay(serve: Serve, logs: Path, store: Path) -> None:
+    command = {"System Properties": {"sun.java.command": "org.apache.spark.deploy.SparkSubmit /jobs/load.py"}}
+    busy("app-1", 1, name="etl_2025_06_27", environment=command).write(logs)
+    busy("app-2", 2, name="etl_2025_06_28", environment=command, start=DAY).write(logs)
+    busy("app-3", 4, name="etl_2025_06_28", user="bob").write(logs)
+    busy("app-4", 8, name="Spark shell").write(logs)
+    busy("app-5", 16, name="other", settings={"spark.afterglow.job": "billing"}).write(logs)
+    reindex(logs, store)
+    assert held(fleet_of(logs, store)["jobs"]) == [("billing", 64), ("", 32), ("bob/etl", 16), ("ann/etl/load.py", 12)]
+    for words in ("--job", "ann/etl/load.py"), ("--name", "etl_2025_06_28"):
+        trend = fleet_of(logs, store, *words)["trend"]
+        assert (trend["job"], column(trend["runs"], "id")) == ("ann/etl/load.py", ["app-1", "app-2"])
+
+    server = serve(logs, "--job-rule", "^(etl)_=all $1").wait_until_ready()
+    assert held(server.json("fleet")["jobs"]) == [("billing", 64), ("", 32), ("all etl", 28)]
+    assert sorted(column(server.json("search?job=all%20etl")["runs"], "id")) == ["app-1", "app-2", "app-3"]
+    assert {item["run"].get("job") for item in wait_until(lambda: server.json("feed")["items"])} == {
+        "all etl",
+        "billing",
+        None,
+    }
+    assert replays(server) == 0
+
+
+@pytest.mark.parametrize("slow_days", [1, 7, 20])
+def test_a_period_does_not_hide_a_regression_that_began_with_it(logs: Path, store: Path, slow_days: int) -> None:
+    stages = [Stage(duration=60_000 + 500 * (day % 3)) for day in range(10)] + [Stage(duration=180_000)] * slow_days
+    Run("app-steady", name="steady", start=10 * DAY).action("job", Stage()).write(logs)
+    since = ("--since", "2023-11-24")  # the day of the first slow run
+    trend = trend_of(logs, store, stages, *since)
+    assert column(trend["runs"], "id") == [f"app-{10 + day}" for day in range(slow_days)]
+    if slow_days == 1:
+        assert outliers(trend) == {"app-10": ["duration", "coreTime"]}
+    else:
+        assert pick(trend["drift"][0], "before after aboveNoise") == (60_500, 180_000, True)
+    (regression,) = fleet_of(logs, store, *since)["regressions"]["items"]
+    assert pick(regression, "job id runs") == ("ann/report", f"app-{9 + slow_days}", slow_days)
+    assert regression["since"].startswith("2023-11-24")
+    assert pick(regression["outliers"][0], "quantity value usual") == ("duration", 180_000, 60_500)
+    assert "duration 3 min, usually 1 min" in run("fleet", logs, "--store", store, *since).stdout
+    assert fleet_of(logs, store, "--until", "2023-11-24")["regressions"]["total"] == 0
+
+
+def test_a_job_that_got_faster_or_has_recovered_is_no_regression(logs: Path, store: Path) -> None:
+    for name, minutes in ("faster", [3] * 8 + [1]), ("recovered", [1] * 7 + [3, 1]), ("slower", [1] * 8 + [3]):
+        for day, length in enumerate(minutes):
+            Run(f"{name}-{day}", name=name, start=day * DAY).action("job", Stage(duration=60_000 * length)).write(logs)
+    reindex(logs, store)
+    assert column(fleet_of(logs, store)["regressions"]["items"], "job") == ["ann/slower"]

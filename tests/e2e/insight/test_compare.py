@@ -372,3 +372,45 @@ def test_whatever_is_added_dropped_or_reordered_the_rest_is_matched(compare: Com
         only_before, only_after = unmatched(parts)
         assert sorted([*pairs(parts), *only_before]) == list(range(30))
         assert sorted([*pairs(parts).values(), *only_after]) == list(range(100, 130))
+
+
+def submitted(app_id: str, command: str) -> Run:
+    return Run(app_id, environment={"System Properties": {"sun.java.command": f"org.apache.spark.deploy.{command}"}})
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        ("SparkSubmit --conf a=1 a.py --rows 4", "SparkSubmit --conf a=2 /v2/a.py --rows 4", []),
+        ("SparkSubmit a.py --rows 4", "SparkSubmit b.py", [("program", "a.py", "b.py"), ("arguments", "--rows 4", "")]),
+        (
+            "yarn.ApplicationMaster --class A --arg --pwd --arg hunter1 --arg 4 --properties-file /1",
+            "SparkSubmit --class A a.jar --pwd hunter2 5",
+            [("arguments", f"--pwd {REDACTED} 4", f"--pwd {REDACTED} 5")],
+        ),
+        ("SparkSubmit a.py 4", "SparkSubmit --conf my.token=x a.py 5", [("arguments", "4", REDACTED)]),
+        ("SparkSubmit a.py 4", "Unknown 5", []),
+    ],
+)
+def test_the_program_and_its_arguments_are_compared(compare: Compare, before: str, after: str, expected: Any) -> None:
+    answer = compare(submitted("app-a", before), submitted("app-b", after))
+    assert [pick(each, "name before after") for each in answer["command"]] == expected
+
+
+def test_a_changed_partitioning_is_shown_for_the_query_and_the_stage(compare: Compare) -> None:
+    def made(app_id: str, partitioning: str, key: int, partitions: list[int]) -> Run:
+        plan = reading("t")
+        for each in f"hashpartitioning(k#{key}, j#{key + 1}, 200)", partitioning:
+            plan = {**node("Exchange", plan), "simpleString": f"Exchange {each}, REPARTITION_BY_NUM, [plan_id={key}]"}
+        made = Run(app_id).sql("save", plan, Stage("Scan"), Stage("Write"))
+        for event in made.events:
+            for info in [event["Stage Info"]] if "Stage Info" in event else event.get("Stage Infos", []):
+                info["Number of Tasks"] = partitions[info["Stage ID"]]
+        return made
+
+    before = made("app-a", "RoundRobinPartitioning(2)", 3, [200, 2])
+    answer = compare(before, made("app-b", "SinglePartition", 7, [205, 1]), "")
+    assert column(answer["queries"]["pairs"], "partitioning") == [
+        {"before": "RoundRobinPartitioning(2)", "after": "SinglePartition"}
+    ]
+    assert column(answer["stages"]["pairs"], "partitioning") == [{"before": "2 partitions", "after": "1 partition"}]

@@ -12,7 +12,7 @@ import pytest
 
 from tests.harness.events import node, pick
 from tests.harness.programs import MIB, Run, Stage, scan
-from tests.harness.runs import HOUR, flip_byte, replays, stored, table_file
+from tests.harness.runs import HOUR, flip_byte, reindex, replays, stored, table_file
 from tests.harness.support import SAMPLES, Serve, Server, run, write_log
 
 WITH_ACLS = ("--user-header", "X-User", "--trusted-proxy", "127.0.0.1", "--acls")
@@ -24,7 +24,7 @@ def write_history(logs: Path) -> Path:
     Run("app-older").action("job", GOOD).write(logs)
     Run("app-good", start=HOUR).action("try", BAD).action("job", GOOD).write(logs)
     Run("app-failed", start=2 * HOUR).action("job", BAD).write(logs)
-    Run("app-other", name="report 2", start=3 * HOUR).action("job", GOOD).write(logs)
+    Run("app-other", name="report-v2", start=3 * HOUR).action("job", GOOD).write(logs)
     write_log(logs / "app-unfinished", Run("app-unfinished", start=4 * HOUR).action("job", GOOD).events)
     quiet = Run("app-failed-long-before-its-end", start=5 * HOUR).action("job", BAD)
     for _ in range(4):
@@ -39,7 +39,7 @@ def refusal(server: Server, query: str, user: str = "") -> tuple[int, str]:
     return reply.status, reply.text
 
 
-def test_one_run_is_compared_with_the_last_good_one_of_its_name(serve: Serve, logs: Path) -> None:
+def test_one_run_is_compared_with_the_last_good_one_of_its_job(serve: Serve, logs: Path) -> None:
     today = write_history(logs)
     server = serve(logs)
     (quiet,) = server.wait_until_ready().json("search?text=long-before")["runs"]
@@ -47,14 +47,47 @@ def test_one_run_is_compared_with_the_last_good_one_of_its_name(serve: Serve, lo
     answer = server.json("compare?after=app-today")
     assert pick(answer["before"], "id outcome failedJobIds") == ("app-good", "succeededWithFailedJobs", [0])
     assert json.loads(run("compare", today, "--json").stdout) == answer
-    assert refusal(server, "after=app-older") == (404, 'no run named "report" succeeded before app-older')
+    assert refusal(server, "after=app-older") == (404, 'no run of the job "ann/report" succeeded before app-older')
+
+
+def nightly(day: int, actions: int) -> Run:
+    made = Run(f"app-{day}", name=f"nightly_2025_06_{day:02}", start=day * HOUR)
+    for _ in range(actions):
+        made.action("job", GOOD)
+    return made
+
+
+def test_a_run_that_stopped_short_is_no_baseline_however_much_is_summarised(
+    serve: Serve, logs: Path, tmp_path: Path
+) -> None:
+    paths = [nightly(day, actions).write(logs) for day, actions in enumerate([6, 6, 6, 1, 2], 1)]
+    answer = json.loads(run("compare", paths[-1], "--json").stdout)
+    assert pick(answer["before"], "id job") == ("app-3", "ann/nightly")
+    assert answer["after"]["confidence"] == "unsure"  # which only its history says
+    cold = serve(logs).wait_until_ready()
+    assert cold.json("compare?after=app-5") == answer
+    cold.stop()
+    reindex(logs, tmp_path / "summarised")
+    assert serve(logs, "--store", tmp_path / "summarised").wait_until_ready().json("compare?after=app-5") == answer
+
+
+def test_a_shell_has_no_baseline_unless_a_rule_gives_it_a_job(logs: Path) -> None:
+    paths = [Run(f"app-{n}", name="Spark shell", start=n * HOUR).action("job", GOOD).write(logs) for n in (1, 2)]
+    done = run("compare", paths[1])
+    assert done.returncode == 1
+    assert 'app-2 ("Spark shell") belongs to no job' in done.stderr
+    answer = json.loads(run("compare", paths[1], "--json", "--job-rule", "shell=cron").stdout)
+    assert pick(answer["before"], "id job") == ("app-1", "cron")
 
 
 def test_the_command_looks_where_it_is_told_and_keeps_nothing(logs: Path, tmp_path: Path) -> None:
     today = Run("app-today", start=HOUR).write(logs / "today")
     Run("app-before").action("job", GOOD).write(logs / "archive" / "june")
     done = run("compare", today)
-    assert (done.returncode, done.stderr) == (1, 'afterglow: no run named "report" succeeded before app-today\n')
+    assert (done.returncode, done.stderr) == (
+        1,
+        'afterglow: no run of the job "ann/report" succeeded before app-today\n',
+    )
     for words in ("--in", logs / "archive/june"), ("--in", logs, "--recursive"):
         assert json.loads(run("compare", today, "--json", *words).stdout)["before"]["id"] == "app-before"
     assert [path.name for path in tmp_path.iterdir()] == ["logs"]
@@ -156,7 +189,9 @@ def test_without_an_attempt_the_newest_is_meant(serve: Serve, logs: Path) -> Non
 
 def test_a_caller_compares_only_what_they_may_view(serve: Serve, logs: Path, store: Path) -> None:
     Run("app-own").action("job", GOOD).write(logs)
-    Run("app-foreign", user="bob", start=HOUR).action("job", GOOD).write(logs)
+    Run("app-foreign", user="bob", start=HOUR, settings={"spark.afterglow.job": "ann/report"}).action(
+        "job", GOOD
+    ).write(logs)
     Run("app-today", start=2 * HOUR).action("job", GOOD).write(logs)
     server = serve(logs, *WITH_ACLS).wait_until_ready()
     for query in "after=app-today&before=app-foreign", "after=app-foreign&before=app-own", "after=app-foreign":

@@ -1,4 +1,4 @@
-// Chooses the run to compare with: among those of the same name, or those that a search finds.
+// Chooses the run to compare with: among those of the same job, or those that a search finds.
 import { useContext } from "preact/hooks";
 import { useApi } from "../../api/client";
 import { TextFilter } from "../../components/controls";
@@ -12,9 +12,11 @@ const LONGEST_NAME = 40;
 
 export function Chooser() {
   const current = useContext(CurrentAttempt);
-  const name = useApi("/applications/{appId}", { appId: current.id }).data?.name;
-  const text = useParam("find") || (name ?? current.id);
-  const found = useApi("/search", { text, sortBy: "startTime", limit: MOST_CHOICES }).data?.runs ?? [];
+  const alike = useApi("/search", { text: current.id, limit: MOST_CHOICES }).data?.runs;
+  const own = alike?.find((run) => run.id === current.id);
+  const text = useParam("find");
+  const filter = text ? { text } : own?.job ? { job: own.job } : { text: own?.name ?? current.id };
+  const found = useApi("/search", { ...filter, sortBy: "startTime", limit: MOST_CHOICES }).data?.runs ?? [];
   const runs = found.filter((run) => !isSameAttempt(run, current));
   const chosen = { id: useParam("before"), attemptId: useParam("beforeAttempt") || undefined };
   const choose = (path: string) => {
@@ -26,7 +28,7 @@ export function Chooser() {
       <label class="muted">
         with{" "}
         <select value={attemptPath(chosen)} onChange={(event) => choose(event.currentTarget.value)}>
-          <option value="">the last good run of this name</option>
+          <option value="">the last good run of this job</option>
           {chosen.id && !runs.some((run) => isSameAttempt(run, chosen)) && (
             <option value={attemptPath(chosen)}>{chosen.id}</option>
           )}

@@ -37,7 +37,7 @@ const differenceColumns = (title: string): Column<Api["Difference"]>[] => [
     value: ({ name }) => name,
     cell: ({ name, section }) => (
       <>
-        {name} {section !== "spark" && section !== "runtime" && <span class="faint">{section}</span>}
+        {name} {!["spark", "runtime", "command"].includes(section) && <span class="faint">{section}</span>}
       </>
     ),
   },
@@ -64,6 +64,7 @@ function RunCard({ title, run }: { title: string; run: Api["ComparedRun"] }) {
         of={{
           Run: <Line text={run.attemptId ? `${run.id}, attempt ${run.attemptId}` : run.id} href={links.page("")} />,
           Name: <Line text={run.name} />,
+          Job: run.job && <Line text={run.job} />,
           Started: <Time at={run.startTime} />,
           Outcome: <Status of={run.outcome} />,
           "Failed job IDs": idLinks(run.failedJobIds, links.job),
@@ -74,9 +75,9 @@ function RunCard({ title, run }: { title: string; run: Api["ComparedRun"] }) {
   );
 }
 
-function isAlike({ before, after, totals, versions, settings, queries, stages }: Api["Comparison"]) {
+function isAlike({ before, after, totals, command, versions, settings, queries, stages }: Api["Comparison"]) {
   const counts = [queries, stages].flatMap((parts) => [parts.changed, parts.onlyBefore.total, parts.onlyAfter.total]);
-  const signs = [...counts, versions.length, settings.length, ...totals.map((total) => total.aboveNoise)];
+  const signs = [...counts, command.length, versions.length, settings.length, ...totals.map((total) => total.aboveNoise)];
   return before.outcome === after.outcome && !signs.some(Boolean);
 }
 
@@ -92,6 +93,7 @@ function Comparison({ of }: { of: Api["Comparison"] }) {
       <Section title="Totals" tools={<a href={compareLink(before, after)}>Swap the two</a>}>
         <Table columns={TOTALS} rows={of.totals.filter((total) => total.before || total.after)} />
       </Section>
+      <Differences title="Argument" rows={of.command} />
       <Differences title="Version" rows={of.versions} />
       <Differences title="Setting" rows={of.settings} />
       {ignoredSettings.length > 0 && (

@@ -21,7 +21,7 @@ function PartLink({ kind, run, part }: { kind: Kind; run: Attempt; part: Part })
   return <a href={kind === "queries" ? links.execution(part.id) : links.stage(part.id, part.attemptId)}>{part.id}</a>;
 }
 
-function Changes({ pair: { before, after, plan, changes } }: { pair: Pair }) {
+function Changes({ pair: { before, after, plan, partitioning, changes } }: { pair: Pair }) {
   const operators = plan?.operators.map((each) => `${each.name}: ${each.before} → ${each.after}`);
   return (
     <dl class="changes">
@@ -38,6 +38,14 @@ function Changes({ pair: { before, after, plan, changes } }: { pair: Pair }) {
           <dt>plan</dt>
           <dd class="whole" title={operators?.join("\n")}>
             {plan.summary}
+          </dd>
+        </>
+      )}
+      {partitioning && (
+        <>
+          <dt>partitioning</dt>
+          <dd class="whole">
+            {partitioning.before} → {partitioning.after}
           </dd>
         </>
       )}

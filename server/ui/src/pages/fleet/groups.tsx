@@ -1,4 +1,4 @@
-// The fleet by name, user or day. A row's link narrows the page to it.
+// The fleet by job, name, user or day. A row's link narrows the page to it.
 import type { Api } from "../../api/client";
 import { amount, LocalTable, optional, type Column } from "../../components/table";
 import { Line, Meter } from "../../components/values";
@@ -6,12 +6,12 @@ import { count, largest, words, type Format } from "../../lib/format";
 import { changed, setParams, useChoiceParam } from "../../lib/location";
 
 type Group = Api["FleetGroup"];
-type By = "name" | "user" | "day";
+type By = "job" | "name" | "user" | "day";
 
 export const DAY_MS = 86_400_000;
 const PAGE_LENGTH = 25;
 const SORTS = ["coreHours", "waste", "failures", "applications"] as const;
-const TITLES = { name: "Name", user: "User", day: "Day" };
+const TITLES = { job: "Job", name: "Name", user: "User", day: "Day" };
 
 export const hours: Format = (value) =>
   value > 0 && value < 0.005 ? "<0.01" : count(value < 100 ? value : Math.round(value));
@@ -23,7 +23,12 @@ export const useSort = () => useChoiceParam("top", SORTS) ?? "coreHours";
 const columnsOf = (by: By, most: number): Column<Group>[] => [
   {
     title: TITLES[by],
-    cell: ({ key }) => <Line text={key} href={changed(by === "day" ? { from: key, to: key } : { [by]: key })} />,
+    cell: ({ key }) =>
+      key ? (
+        <Line text={key} href={changed(by === "day" ? { from: key, to: key } : { [by]: key })} />
+      ) : (
+        <span class="faint">none</span>
+      ),
   },
   amount("Applications", count, (group) => group.applications),
   amount("Failed", count, (group) => group.failed),

@@ -8,7 +8,7 @@ import { amount, Table, type Column } from "../../components/table";
 import { count, percent, plural } from "../../lib/format";
 import { useParam } from "../../lib/location";
 import { DAY_MS, Groups, hours, hoursOf, useSort } from "./groups";
-import { Trend } from "./trend";
+import { Regressions, Trend } from "./trend";
 
 const REFRESH_MS = 10_000;
 const MOST_ROWS = 500;
@@ -83,7 +83,8 @@ function Fleet({ of }: { of: Api["Fleet"] }) {
   return (
     <>
       <Totals of={totals} />
-      {trend && <Trend of={trend} />}
+      <Regressions of={of.regressions} />
+      {trend?.job && <Trend of={trend} />}
       <div class="columns">
         <Section title="Core-hours by day" note="of the start, in UTC">
           <DayChart days={of.days.items} />
@@ -94,6 +95,7 @@ function Fleet({ of }: { of: Api["Fleet"] }) {
       </div>
       <Views
         of={{
+          jobs: ["By job", <Groups by="job" of={of.jobs} />],
           names: ["By name", <Groups by="name" of={of.names} />],
           users: ["By user", <Groups by="user" of={of.users} />],
           days: ["By day", <Groups by="day" of={of.days} />],
@@ -105,7 +107,13 @@ function Fleet({ of }: { of: Api["Fleet"] }) {
 
 export function FleetPage() {
   useTitle("Fleet");
-  const filter = { user: useParam("user"), name: useParam("name"), from: useDay("from"), to: useDay("to", 1) };
+  const filter = {
+    user: useParam("user"),
+    job: useParam("job"),
+    name: useParam("name"),
+    from: useDay("from"),
+    to: useDay("to", 1),
+  };
   const fleet = useApi("/fleet", { ...filter, sortBy: useSort(), limit: MOST_ROWS }, usePulse(REFRESH_MS));
   return (
     <main>
@@ -114,6 +122,7 @@ export function FleetPage() {
         <DayFilter name="from" />
         <DayFilter name="to" />
         <ActiveFilter name="user" />
+        <ActiveFilter name="job" />
         <ActiveFilter name="name" />
       </div>
       <Loaded from={fleet} what="the fleet">

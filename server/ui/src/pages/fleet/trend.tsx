@@ -1,4 +1,4 @@
-// The runs of one name over time, and those that stand out.
+// The runs of one job over time, and those that stand out.
 import type { Api } from "../../api/client";
 import { Delta, formatOf, fromTo } from "../../components/change";
 import { Chart } from "../../components/chart";
@@ -8,8 +8,8 @@ import { compareLink } from "../../components/picking";
 import { amount, LocalTable, moment, optional, type Column } from "../../components/table";
 import { Line, Status } from "../../components/values";
 import { linksOf } from "../../lib/application";
-import { bytes, duration, epoch, plural, type Format } from "../../lib/format";
-import { setParams, useParam } from "../../lib/location";
+import { bytes, count, duration, epoch, plural, type Format } from "../../lib/format";
+import { changed, setParams, useParam } from "../../lib/location";
 
 type Run = Api["TrendRun"];
 
@@ -45,6 +45,27 @@ const COLUMNS: Column<Run>[] = [
   { title: "Changes", cell: (run) => <a href={compareLink(run)}>compare</a> },
 ];
 
+const REGRESSIONS: Column<Api["Regression"]>[] = [
+  { title: "Job", cell: ({ job }) => <Line text={job} href={changed({ job })} /> },
+  moment("Since", (regression) => regression.since),
+  amount("Runs", count, (regression) => regression.runs),
+  {
+    title: "Latest good run",
+    kind: "wide",
+    cell: ({ outliers }) => <Line text={outliers.map(describe).join("; ")} tone="toned warn" />,
+  },
+  { title: "Changes", cell: (regression) => <a href={compareLink(regression)}>compare</a> },
+];
+
+export function Regressions({ of: { total, items } }: { of: Api["Regressions"] }) {
+  if (total === 0) return null;
+  return (
+    <Section title="Regressions" note={`${plural(total, "job")} costing more than usual`}>
+      <LocalTable name="regressions" columns={REGRESSIONS} rows={items} length={PAGE_LENGTH} />
+    </Section>
+  );
+}
+
 const hasFailed = (run: Run) => run.outcome === "failed" || run.outcome === "abandoned";
 
 function TrendChart({ runs, measure: { quantity, title, format } }: { runs: Run[]; measure: Measure }) {
@@ -76,7 +97,7 @@ function Drift({ of }: { of: Api["Change"][] }) {
     .map(
       (change) =>
         [
-          `Median ${change.label}, first third to last`,
+          `Median ${change.label}, earlier and lately`,
           <>
             {fromTo(change)} <Delta of={change} />
           </>,
@@ -85,7 +106,7 @@ function Drift({ of }: { of: Api["Change"][] }) {
   return <Facts of={Object.fromEntries(entries)} />;
 }
 
-export function Trend({ of: { runs, drift } }: { of: Api["Trend"] }) {
+export function Trend({ of: { job, runs, drift } }: { of: Api["Trend"] }) {
   const chosen = useParam("measure");
   const measure = MEASURES.find(({ quantity }) => quantity === chosen) ?? DURATION;
   const outliers = runs.filter((run) => run.outliers.length > 0);
@@ -104,7 +125,7 @@ export function Trend({ of: { runs, drift } }: { of: Api["Trend"] }) {
       <div class="columns">
         <Section
           title="Trend"
-          note={`${plural(runs.length, "run")}, ${plural(outliers.length, "outlier")}`}
+          note={`${job}: ${plural(runs.length, "run")}, ${plural(outliers.length, "outlier")}`}
           tools={choices}
         >
           <TrendChart runs={runs} measure={measure} />
