@@ -53,9 +53,11 @@ static void learn_secrets(ag_secrets *secrets, const ag_event *event)
 {
     if (event->kind == AG_EVENT_ENVIRONMENT)
         ag_learn_from_environment(secrets, event->body);
-    else if (event->kind == AG_EVENT_JOB_START)
-        ag_learn_from_text(secrets, ((const ag_job_start *)event->body)->properties.description);
-    else if (event->kind == AG_EVENT_SQL_START) {
+    else if (event->kind == AG_EVENT_JOB_START) {
+        const ag_job_start *job = event->body;
+        ag_learn_from_text(secrets, job->properties.description);
+        ag_learn_from_text(secrets, job->properties.tags); /* Splitting at commas may part a name from its secret. */
+    } else if (event->kind == AG_EVENT_SQL_START) {
         const ag_sql_start *query = event->body;
         ag_learn_from_settings(secrets, query->settings);
         ag_learn_from_text(secrets, query->description);

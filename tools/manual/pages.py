@@ -4,15 +4,22 @@ from __future__ import annotations
 
 import contextlib
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from tests.harness.support import ROOT
 from tools.manual.examples import Shell
 from tools.manual.findings import findings
-from tools.manual.tables import commands, routes
+from tools.manual.tables import commands, comment, routes
 
 REFRESH = "/usr/bin/python3 -m tools.manual"
-TABLES = {"commands": commands, "findings": findings, "routes": routes}
+TABLES: dict[str, Callable[[], str]] = {
+    "commands": commands,
+    "findings": findings,
+    "routes": routes,
+    "request": lambda: comment("server/core/lifecycle.h", "1. "),
+    "threads": lambda: comment("catalog/catalog.h", "Threads"),
+}
 TABLE = re.compile(r"^(<!-- generated: (\w+).*?-->\n).*?^(<!-- end -->)$", re.MULTILINE | re.DOTALL)
 EXAMPLE = re.compile(r"^```console\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 

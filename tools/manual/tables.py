@@ -1,4 +1,4 @@
-"""The reference of commands and routes, from what the program itself prints."""
+"""The reference of commands and routes, from what the program itself prints, and excerpts of its comments."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from tests.harness.support import AFTERGLOW, SAMPLES
+from tests.harness.support import AFTERGLOW, ROOT, SAMPLES
 
 APPLICATION = "/applications/{appId}/"
 EXPORT_PARAMETERS = ("format", "list", "schemaOnly")
@@ -84,3 +84,10 @@ def routes() -> str:
             rows.append((f"`{verb}{path.removeprefix(prefix)}`", operation["summary"], parameters(operation)))
     heads = ("Route", "Gives", "Parameters")
     return f"## The server\n\n{table(heads, of_server)}\n\n## One application\n\n{table(heads, of_application)}"
+
+
+def comment(path: str, first_words: str) -> str:
+    """A header's opening comment, from these words on. What it indents by two spaces becomes a code block."""
+    text = (ROOT / path).read_text().split(" */")[0]
+    text = re.sub(r"^ \* ?", "", text[text.index(first_words) :], flags=re.MULTILINE)
+    return re.sub(r"^  (?=\S)", "    ", text, flags=re.MULTILINE)

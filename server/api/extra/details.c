@@ -16,9 +16,13 @@ static bool show_job(ag_request *request)
         return false;
     ag_sort_distinct(&job.stage_ids);
     ag_initiator cause = ag_initiator_of(&request->reader, &job.origin);
-    ag_job_detail detail = {job.id, job.failure, ag_error_class(job.failure), job.stage_ids, job.sql_id, cause.links};
-    ag_value_print(&ag_job_detail_type, &detail, &request->json);
-    return true;
+    ag_job_detail detail = {.id = job.id,
+                            .failure_reason = job.failure,
+                            .error_class = ag_error_class(job.failure),
+                            .stage_ids = job.stage_ids,
+                            .sql_id = job.sql_id,
+                            .origin = cause.links};
+    return ag_reply_with(request, &detail);
 }
 
 static ag_metric_detail describe_metric(const ag_plan_metric *metric, const ag_metric_value *value)
@@ -95,8 +99,7 @@ static bool show_execution(ag_request *request)
     ag_sort_distinct(&detail.job_ids);
     ag_sort_distinct(&detail.stage_ids);
     AG_SORT(detail.settings, ag_compare_strs);
-    ag_value_print(&ag_execution_detail_type, &detail, &request->json);
-    return true;
+    return ag_reply_with(request, &detail);
 }
 
 static ag_stage_nodes nodes_in_stage(ag_reader *reader, int64_t execution, int64_t stage)
@@ -134,8 +137,7 @@ static bool show_stage(ag_request *request)
     ag_sort_distinct(&executions);
     AG_EACH (execution, executions)
         AG_APPEND(reader->arena, detail.sql, nodes_in_stage(reader, *execution, detail.id));
-    ag_value_print(&ag_stage_detail_type, &detail, &request->json);
-    return true;
+    return ag_reply_with(request, &detail);
 }
 
 const ag_route ag_detail_routes[] = {

@@ -78,6 +78,7 @@ def server(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
     write_run(home / "logs", "app-own", "stan", delay=3_600_000)
     (home / "logs/hidden-broken").write_text('{"Event":"SparkListenerLogStart","Spark Version":"4.1.2"}\n')
     words = [home / "logs", "--store", home / "store", "--data", home / "data", *WITH_ACLS, "--allow-actions"]
+    words += ["--job-rule", "^=shared"]  # A run of another user can then be a baseline.
     with Server(words, home / "server.log") as started:
         yield started.wait_until_ready()
 
@@ -164,7 +165,8 @@ def test_a_stranger_is_refused_whatever_names_another_users_application(client: 
 def test_what_spans_applications_shows_a_stranger_none_of_the_others(client: Client, reads: list[Operation]) -> None:
     spanning = [operation for operation in reads if not operation.names_an_application]
     assert {"/applications", "/search", "/feed", "/fleet", "/unreadable"} <= {read.template for read in spanning}
-    for operation in spanning:
+    assert [client.ask(caller, "/api/v1/summaries").json()["total"] for caller in (ADMIN, STRANGER)] == [3, 1]
+    for operation in (read for read in spanning if read.template != "/summaries"):
         assert MARK in client.ask(ADMIN, operation.target()).body, f"{operation.template} has nothing to hide here"
         for target in operation.in_every_format():
             full, own = client.ask(ADMIN, target), client.ask(STRANGER, target)

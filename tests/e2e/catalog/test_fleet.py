@@ -50,7 +50,7 @@ def home(tmp_path_factory: pytest.TempPathFactory) -> Path:
     busy("app-4", 0.5, "caught", name="ad hoc\x1b", start=MIDNIGHT + DAY).action("job", Stage(duration=0)).write(logs)
     put_run(logs, "app-5", file="app-5.inprogress", name="lost", user="eve", duration=None, age=10**6)
     reindex(logs, home / "store", "--data", home / "data")
-    busy("app-6", 100).write(logs)
+    busy("app-6", 0.25).write(logs)
     put_run(logs, "app-7", file="app-7.inprogress", duration=None)
     return home
 
@@ -59,6 +59,15 @@ def home(tmp_path_factory: pytest.TempPathFactory) -> Path:
 def server(home: Path) -> Iterator[Server]:
     with Server([home / "logs", "--store", home / "store", "--data", home / "data"], home / "server.log") as server:
         yield server.wait_until_ready()
+
+
+@pytest.fixture(scope="module")
+def default_server(home: Path) -> Iterator[Server]:
+    """It summarises every log, as the command does."""
+    words = [home / "logs", "--store", home / "whole", "--data", home / "data"]
+    with Server(words, home / "default.log", defaults=()) as server:
+        covering(server, 6)
+        yield server
 
 
 def test_it_sums_up_what_is_indexed_and_says_how_much_that_is(server: Server) -> None:
@@ -76,34 +85,30 @@ def test_it_sums_up_what_is_indexed_and_says_how_much_that_is(server: Server) ->
 @pytest.mark.parametrize(
     ("query", "words", "counts", "names"),
     [
-        ("user=ann", ("--user", "ann"), (5, 3), ["report", "ad hoc\x1b"]),
+        ("user=ann", ("--user", "ann"), (5, 4), ["report", "ad hoc\x1b"]),
         ("name=train", ("--name", "train"), (1, 1), ["train"]),
         ("name=trai", ("--name", "trai"), (0, 0), []),
         ("from=2023-11-15&to=2023-11-16", ("--since", "2023-11-15", "--until", "2023-11-16"), (1, 1), ["report"]),
-        ("sortBy=failures&limit=2", ("--sort", "failures", "--limit", 2), (7, 5), ["lost", "report"]),
-        ("sortBy=applications&limit=1", ("--sort", "applications", "--limit", 1), (7, 5), ["report"]),
-        ("sortBy=waste&limit=1", ("--sort", "waste", "--limit", 1), (7, 5), ["train"]),
+        ("sortBy=failures&limit=2", ("--sort", "failures", "--limit", 2), (7, 6), ["lost", "report"]),
+        ("sortBy=applications&limit=1", ("--sort", "applications", "--limit", 1), (7, 6), ["report"]),
+        ("sortBy=waste&limit=1", ("--sort", "waste", "--limit", 1), (7, 6), ["train"]),
     ],
 )
 def test_route_and_command_filter_alike(
-    server: Server, home: Path, query: str, words: Sequence[object], counts: tuple[int, int], names: list[str]
+    default_server: Server, home: Path, query: str, words: Sequence[object], counts: tuple[int, int], names: list[str]
 ) -> None:
-    fleet = server.json(f"fleet?{query}")
+    fleet = default_server.json(f"fleet?{query}")
     assert pick(fleet, "applications covered") == counts
     assert column(fleet["names"]["items"], "key") == names
-    assert fleet_of(home / "logs", home / "store", *words) == fleet
+    assert fleet_of(home / "logs", home / "whole", *words) == fleet
 
 
 def test_the_text_has_the_coverage_and_the_groups(home: Path) -> None:
-    done = run("fleet", home / "logs", "--store", home / "store", "--limit", 3)
+    done = run("fleet", home / "logs", "--store", home / "whole", "--limit", 3)
     lines = [" ".join(line.split()) for line in done.stdout.splitlines()]
-    assert lines[:3] == [
-        "Covers 5 of 7 applications.",
-        "Still running: 1.",
-        "Not indexed yet: 1. `afterglow reindex` adds them.",
-    ]
+    assert lines[:3] == ["Covers 6 of 7 applications.", "Still running: 1.", ""]
     for start in (
-        "all 5 1 1 34.00 25.50 3.50 12.00",
+        "all 6 1 1 35.00 26.25 3.50 12.00",
         "bob 1 0 0 20.00",
         r"ann/ad hoc\x1B 1",
         "2023-11-16 2",
@@ -190,7 +195,7 @@ def test_a_running_server_takes_the_summaries_of_a_reindex(serve: Serve, logs: P
     assert covering(server, 1)["totals"]["coreHours"]["held"] == 4
 
 
-@pytest.mark.parametrize("way", ["request", "prewarm", "reindex"])
+@pytest.mark.parametrize("way", ["request", "prewarm", "reindex", "command"])
 def test_a_listing_of_another_release_is_rebuilt_from_the_stores(
     serve: Serve, logs: Path, store: Path, way: str
 ) -> None:
@@ -198,11 +203,13 @@ def test_a_listing_of_another_release_is_rebuilt_from_the_stores(
     reindex(logs, store)
     (journal,) = store.glob("listings/*[0-9a-f]")
     journal.write_bytes(b"afterglow listing 0123456789abcdef\n" + journal.read_bytes().split(b"\n", 1)[1])
-    assert pick(fleet_of(logs, store), "applications covered") == (1, 0)
+    if way == "command":
+        assert pick(fleet_of(logs, store), "applications covered") == (1, 1)
     if way == "reindex":
         assert reindex(logs, store)["summary"][0]["current"] == 1
     server = serve(logs, *(["--prewarm"] if way == "prewarm" else []))
     if way == "request":
+        assert pick(server.wait_until_ready().json("fleet"), "applications covered") == (1, 0)
         server.json("applications/app/jobs")
     covering(server, 1)
     assert replays(server) == 0

@@ -74,7 +74,7 @@ def test_a_log_cut_at_random_places_always_answers_as_a_fresh_replay(serve: Serv
     growing, copies = tmp_path / "growing", tmp_path / "copies"
     for directory in growing, copies:
         (directory / marker).parent.mkdir(parents=True)
-    follower, fresh = serve(growing, *QUICK_SCANS), serve(copies, *QUICK_SCANS)
+    follower, fresh = serve(growing, *QUICK_SCANS), serve(copies, *QUICK_SCANS, "--abandon-after", "1ms")
     size = compared = 0
     for file, content in files:
         cuts = sorted({*chance.choices(range(len(content) + 1), k=2 if len(files) > 1 else 7), len(content)})
@@ -175,7 +175,7 @@ def test_clocks_run_while_a_log_grows_and_stop_when_it_is_abandoned(serve: Serve
     lines = (SAMPLES / "app-tiny").read_bytes().splitlines(keepends=True)
     cut = next(number for number, line in enumerate(lines) if b"SparkListenerTaskStart" in line)
     log = put(logs / "app-tiny.inprogress", b"".join(lines[: cut + 1]))
-    server = serve(logs).wait_until_listed("app-tiny")
+    server = serve(logs, "--abandon-after", "2s").wait_until_listed("app-tiny")
 
     def duration() -> int:
         return int(server.json("applications/app-tiny/stages/0/0/taskList")[0].get("duration", 0))
@@ -183,7 +183,6 @@ def test_clocks_run_while_a_log_grows_and_stop_when_it_is_abandoned(serve: Serve
     append(log, lines[cut + 1][:10])
     first = duration()
     wait_until(lambda: duration() != first, "the clock to move")
-    os.utime(log, (0, 0))
     wait_until(lambda: stored(store) == {"app-tiny"}, "the replay to be finished unasked")
     assert (duration(), drafts(store), replays(server)) == (0, [], 1)
 

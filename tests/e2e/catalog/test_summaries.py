@@ -94,9 +94,9 @@ def test_a_shared_store_spares_the_replay(serve: Serve, logs: Path, store: Path,
 
 
 def test_a_summary_is_not_taken_for_an_evicted_store(serve: Serve, logs: Path, store: Path) -> None:
-    first, second = put_runs(logs, 2)
+    first, second = put_run(logs, "app-old", age=7200).name, put_run(logs, "app-new").name
     summarised(serve(logs, defaults=()), 2).stop()
-    reindex(logs, store, "--quota", "1G", "--since", "99999500ms")
+    reindex(logs, store, "--quota", "1G", "--since", "1h")
     assert stored(store) == {second}
     serve(logs, "--prewarm")
     wait_until(lambda: stored(store) == {first, second})

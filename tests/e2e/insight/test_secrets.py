@@ -41,6 +41,7 @@ def events_of_every_kind():
     log.add("EnvironmentUpdate", dict.fromkeys((*sections, "Classpath Entries"), settings))
     wish = {"gpu": {"Resource Name": "gpu", "Amount": 1, "Discovery Script": "find.sh", "Vendor": "any"}}
     wishes = {"Executor Resource Requests": wish, "Task Resource Requests": wish}
+    log.events.append({"Event": "DBCEventLoggingListenerMetadata", "Spark Version": "3.4.1"})
     log.add("ResourceProfileAdded", {"Resource Profile Id": 0, **wishes})
     info = {"Host": "far", "Attributes": {"a": "b"}, "Resources": {"gpu": {"name": "gpu", "addresses": ["first"]}}}
     log.add("ExecutorAdded", {"Timestamp": log.time, "Executor ID": "x", "Executor Info": info})

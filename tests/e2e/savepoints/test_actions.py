@@ -173,7 +173,7 @@ def test_a_change_takes_the_option_an_admin_and_our_own_site(serve: Serve, logs:
     (made,) = shell("trigger", logs, "--app", "app-x")
     admin, read_only = admin_of(serve, logs), User(serve(logs, *IDENTITY))
     method, route = CHANGING[path], f"applications/app-x/{path}"
-    inputs = {"id": made["id"]} if method == "PUT" else {}
+    inputs = {"id": made["id"]} if method == "PUT" else {"exitCode": 1} if path == "action/report" else {}
     refusals = [
         read_only.ask(method, route, **inputs),
         admin.named("ann").ask(method, route, **inputs),
