@@ -3,5 +3,5 @@
 #include "errors/kinds.h"
 #include "errors/trace.h"
 
-/* Signs decide before exit codes, and an earlier kind before a later one. */
+/* The innermost line with a sign decides. Vague signs come after all others, and exit codes last. */
 ag_error_kind ag_kind_of(const ag_error_text *error);

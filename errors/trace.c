@@ -6,7 +6,8 @@ enum { MAX_PREAMBLE = 2000 };
 
 /* The causes of these errors say less than they do, so the chain ends at them. */
 static const char *const chain_ends[] = {"Could not execute broadcast", "Not enough memory to build and broadcast",
-                                         "Python worker exited unexpectedly"};
+                                         "Python worker exited unexpectedly", "Python worker failed to connect back",
+                                         "CommitStateUnknownException"};
 
 /* Returns what follows the first `mark` within `reach` bytes, or an absent text. */
 static ag_str after(ag_str text, const char *mark, size_t reach)
@@ -45,8 +46,11 @@ static ag_str skip_preamble(ag_str text, ag_error_text *error)
     ag_str barrier_task = after(text, "Stage failed because barrier task ", MAX_PREAMBLE);
     if (barrier_task.ptr) /* Its error begins on the next line. */
         return ag_str_trim(ag_str_or(after(barrier_task, "\n", MAX_PREAMBLE), text));
-    ag_str stage = after(after(text, "Lost task ", MAX_PREAMBLE), " in stage ", MAX_PREAMBLE);
-    ag_str task = after(stage, "(TID ", MAX_PREAMBLE), rest = after(task, "): ", MAX_PREAMBLE);
+    /* Spark does not retry a task whose output file exists, and words that in another way. */
+    bool is_unwritable = mentions(ag_str_first_line(text), ") can not write to output file: ");
+    ag_str stage = after(is_unwritable ? text : after(text, "Lost task ", MAX_PREAMBLE), " in stage ", MAX_PREAMBLE);
+    ag_str task = after(stage, "(TID ", MAX_PREAMBLE),
+           rest = after(task, is_unwritable ? "file: " : "): ", MAX_PREAMBLE);
     if (!rest.ptr)
         return ag_str_trim(ag_str_or(after(text, "Most recent failure reason:", MAX_PREAMBLE), text));
     error->stage = leading_number(stage);
@@ -80,8 +84,8 @@ static void add_line(ag_error_text *error, ag_str line)
 static void add_loss(ag_error_text *error, ag_str reason)
 {
     error->shape = AG_SHAPE_LOSS;
-    error->reason = ag_str_trim(reason);
-    add_line(error, ag_str_first_line(error->reason));
+    error->loss = ag_parse_loss(reason);
+    add_line(error, error->loss.line);
 }
 
 static bool ends_chain(ag_str line)
@@ -112,6 +116,8 @@ static bool take_exception(ag_str *text, bool is_python, ag_error_text *error)
         return true;
     *text = after(*text, "\n", SIZE_MAX);
     add_line(error, line);
+    if (mentions(line, "Exception: Velox")) /* Velox gives its message some lines further down. */
+        add_line(error, ag_str_first_line(ag_str_or(after(*text, "Reason: ", MAX_PREAMBLE), line)));
     if (mentions(line, "FetchFailedException"))
         error->shape = AG_SHAPE_FETCH;
     else if (is_python && !ag_str_starts(line, "py4j.")) /* Py4J only hands on what the JVM threw. */
@@ -175,6 +181,13 @@ bool ag_is_cancel(ag_str line)
         return false;
     return mentions(line, "SPARK_JOB_CANCELLED") || ag_str_starts(line, "java.lang.InterruptedException") ||
            (!mentions(line, "stage failure") && mentions(line, "Job ") && mentions(line, " cancelled"));
+}
+
+bool ag_is_superseded(ag_str text)
+{
+    ag_str line = ag_str_first_line(text);
+    return ag_str_ends(line, "another attempt succeeded") || ag_str_starts(line, "TaskCommitDenied") ||
+           ag_str_starts(line, "org.apache.spark.executor.CommitDeniedException");
 }
 
 static bool is_upper(char c)

@@ -1,7 +1,7 @@
 /* Parses the text of a failure: a JVM stack trace, a Python traceback, or the reason why an executor was removed. */
 #pragma once
 
-#include "base/str.h"
+#include "errors/loss.h"
 
 typedef enum {
     AG_SHAPE_THROWN,
@@ -18,7 +18,7 @@ typedef struct {
     ag_str chain[AG_MAX_CHAIN]; /* Each exception has a line here, the outermost first. There is at least one. */
     size_t depth;
     ag_str line;                  /* This is the last line of the chain. */
-    ag_str reason;                /* This is the whole reason for a loss. */
+    ag_loss_text loss;            /* This is set for a loss. */
     ag_str executor, host;        /* This executor was lost, or fetched from. Either may be absent. */
     int64_t stage, attempt, task; /* The scheduler blames this task. Each may be AG_NONE. */
 } ag_error_text;
@@ -32,6 +32,9 @@ ag_str ag_error_first_line(ag_str text);
 /* Spark logs a cancel as a failure, and only the message's first line tells them apart. A shutdown is no cancel. */
 bool ag_is_shutdown(ag_str line);
 bool ag_is_cancel(ag_str line);
+
+/* Whether a task attempt ended only because another had succeeded, or was allowed to commit. */
+bool ag_is_superseded(ag_str text);
 
 /* These return the DIVIDE_BY_ZERO of a message that holds "[DIVIDE_BY_ZERO]", or an absent text. */
 ag_str ag_error_class(ag_str message);

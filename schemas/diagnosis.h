@@ -6,7 +6,7 @@
 #include "schemas/outcome.h"
 #include "schemas/work.h"
 
-/* errors/kinds.c says how each is known, and what it means. */
+/* errors/signs.c says how each is known, and errors/kinds.c what it means. */
 #define AG_ERROR_KIND_VALUES(X)                                  \
     X(AG_ERROR_DRIVER_MEMORY, "driverMemory")                    \
     X(AG_ERROR_GPU_MEMORY, "gpuMemory")                          \
@@ -36,6 +36,27 @@
     X(AG_ERROR_BAD_DATA, "badData")                              \
     X(AG_ERROR_BAD_FILE, "unreadableFile")                       \
     X(AG_ERROR_ANALYSIS, "analysis")                             \
+    X(AG_ERROR_OFF_HEAP_MEMORY, "offHeapMemory")                 \
+    X(AG_ERROR_STACK_OVERFLOW, "stackOverflow")                  \
+    X(AG_ERROR_OPEN_FILES, "openFiles")                          \
+    X(AG_ERROR_GPU_FAULT, "gpuFault")                            \
+    X(AG_ERROR_SIDECAR, "sidecar")                               \
+    X(AG_ERROR_NO_EXECUTORS, "noExecutors")                      \
+    X(AG_ERROR_STOPPED, "stopped")                               \
+    X(AG_ERROR_INDETERMINATE, "indeterminateRetry")              \
+    X(AG_ERROR_PYTHON_VERSION, "pythonVersion")                  \
+    X(AG_ERROR_THROTTLED, "throttled")                           \
+    X(AG_ERROR_CONNECTION_POOL, "connectionPool")                \
+    X(AG_ERROR_UNAVAILABLE, "unavailable")                       \
+    X(AG_ERROR_CONFLICT, "writeConflict")                        \
+    X(AG_ERROR_COMMIT_UNKNOWN, "commitUnknown")                  \
+    X(AG_ERROR_DATA_LOSS, "streamDataLoss")                      \
+    X(AG_ERROR_SOURCE_CHANGED, "streamSourceChanged")            \
+    X(AG_ERROR_EXISTS, "alreadyExists")                          \
+    X(AG_ERROR_CONSTRAINT, "constraint")                         \
+    X(AG_ERROR_MERGE_DUPLICATES, "mergeDuplicates")              \
+    X(AG_ERROR_SCHEMA, "schemaMismatch")                         \
+    X(AG_ERROR_RAISED, "raised")                                 \
     X(AG_ERROR_PYTHON, "pythonException")                        \
     X(AG_ERROR_EXCEPTION, "exception")                           \
     X(AG_ERROR_EXIT_CODE, "exitCode")                            \
@@ -72,13 +93,14 @@ AG_DECLARE(error_executor, AG_ERROR_EXECUTOR_FIELDS);
 
 /* One example of an error. `message` is the line that tells most: the innermost cause, or a Python exception.
  * `wrappedIn` has the exceptions around it, the outermost first, and `settings` those related that the application set.
- */
+ * `userFrame` is the innermost frame that is in no known library. */
 #define AG_ERROR_DETAIL_FIELDS(X)                     \
     X(kind, "kind", error_kind, 0)                    \
     X(title, "title", str, 0)                         \
     X(message, "message", str, 0)                     \
     X(error_class, "errorClass", str, AG_OPTIONAL)    \
     X(wrappers, "wrappedIn", str_list, 0)             \
+    X(frame, "userFrame", str, AG_OPTIONAL)           \
     X(place, "place", error_place, 0)                 \
     X(next_step, "nextStep", str, AG_OPTIONAL)        \
     X(settings, "settings", text_map, 0)              \
@@ -109,8 +131,9 @@ AG_DECLARE(root_cause, AG_ROOT_CAUSE_FIELDS);
     X(ids, "ids", i64_list, 0)
 AG_DECLARE(id_sample, AG_ID_SAMPLE_FIELDS);
 
-/* Errors with one `pattern`, in which * stands for ids, sizes, addresses, paths and quoted values. The example is the
- * first. `symptomOf` is a place in the list of groups. `hosts` counts errors on the commonest of `hostCount` hosts. */
+/* Errors with one `pattern`, in which * stands for ids, sizes, addresses, paths and quoted values. A single error keeps
+ * its text. The example is the first. `symptomOf` is a place in the list of groups. `hosts` counts errors on the
+ * commonest of `hostCount` hosts. */
 #define AG_ERROR_GROUP_FIELDS(X)                 \
     X(role, "role", error_role, 0)               \
     X(symptom_of, "symptomOf", i64, AG_OPTIONAL) \

@@ -2873,6 +2873,10 @@ paths:
           description: "Only these"
           in: query
           schema: {type: array, items: {type: string, enum: ["added", "removed", "excluded", "unexcluded"]}}
+        - name: "lost"
+          description: "Only removals that the driver did not ask for"
+          in: query
+          schema: {type: boolean, default: false}
         - name: "from"
           description: "Only from this time on, in milliseconds since 1970"
           in: query
@@ -2917,6 +2921,10 @@ paths:
           description: "Only these"
           in: query
           schema: {type: array, items: {type: string, enum: ["added", "removed", "excluded", "unexcluded"]}}
+        - name: "lost"
+          description: "Only removals that the driver did not ask for"
+          in: query
+          schema: {type: boolean, default: false}
         - name: "from"
           description: "Only from this time on, in milliseconds since 1970"
           in: query
@@ -4760,7 +4768,7 @@ components:
     Overview:
       type: object
       additionalProperties: false
-      required: ["startTime", "clock", "duration", "endsInFailure", "outcome", "verdict", "confidence", "basis", "reason", "provisional", "jobs", "stages", "sqlExecutions", "jobTime", "tasks", "taskTime", "cpuTime", "gcTime", "inputBytes", "inputRecords", "outputBytes", "outputRecords", "shuffleReadBytes", "shuffleReadRecords", "shuffleWriteBytes", "shuffleWriteRecords", "memoryBytesSpilled", "diskBytesSpilled", "timeSplit", "taskErrors", "executors", "removedExecutors", "gaps"]
+      required: ["startTime", "clock", "duration", "endsInFailure", "outcome", "verdict", "confidence", "basis", "reason", "provisional", "jobs", "stages", "sqlExecutions", "jobTime", "tasks", "taskTime", "cpuTime", "gcTime", "inputBytes", "inputRecords", "outputBytes", "outputRecords", "shuffleReadBytes", "shuffleReadRecords", "shuffleWriteBytes", "shuffleWriteRecords", "memoryBytesSpilled", "diskBytesSpilled", "timeSplit", "taskErrors", "executors", "lostExecutors", "removedExecutors", "gaps"]
       properties:
         "startTime": {$ref: "#/components/schemas/Date"}
         "endTime": {$ref: "#/components/schemas/Date"}
@@ -4798,6 +4806,7 @@ components:
         "timeSplit": {$ref: "#/components/schemas/TimeSplit"}
         "taskErrors": {type: array, items: {$ref: "#/components/schemas/TaskError"}}
         "executors": {type: integer, format: int64}
+        "lostExecutors": {type: integer, format: int64}
         "removedExecutors": {type: integer, format: int64}
         "gaps": {$ref: "#/components/schemas/LogGaps"}
     SchedulerPool:
@@ -5740,6 +5749,7 @@ components:
         "message": {type: string}
         "errorClass": {type: string}
         "wrappedIn": {type: array, items: {type: string}}
+        "userFrame": {type: string}
         "place": {$ref: "#/components/schemas/ErrorPlace"}
         "nextStep": {type: string}
         "settings": {type: object, additionalProperties: {type: string}}
@@ -5769,6 +5779,7 @@ components:
         "message": {type: string}
         "errorClass": {type: string}
         "wrappedIn": {type: array, items: {type: string}}
+        "userFrame": {type: string}
         "place": {$ref: "#/components/schemas/ErrorPlace"}
         "nextStep": {type: string}
         "settings": {type: object, additionalProperties: {type: string}}
@@ -6146,7 +6157,7 @@ components:
         "max": {$ref: "#/components/schemas/Double"}
         "maxAt": {$ref: "#/components/schemas/TaskPlace"}
     MatchKind: {type: string, enum: ["task", "stage", "job", "sql", "executor"]}
-    ErrorKind: {type: string, enum: ["driverMemory", "gpuMemory", "containerMemory", "nativeMemory", "sizeLimit", "heapMemory", "pythonMemory", "diskFull", "resultSize", "broadcastTimeout", "broadcastSize", "pythonCrash", "executorReleased", "preempted", "heartbeatTimeout", "executorKilled", "executorTerminated", "executorCrashed", "executorLost", "fetchFailure", "serialization", "missingCode", "accessDenied", "missingFile", "network", "badData", "unreadableFile", "analysis", "pythonException", "exception", "exitCode", "logStops", "shutdown", "cancelledAfterFailure", "notNeeded", "cancelled"]}
+    ErrorKind: {type: string, enum: ["driverMemory", "gpuMemory", "containerMemory", "nativeMemory", "sizeLimit", "heapMemory", "pythonMemory", "diskFull", "resultSize", "broadcastTimeout", "broadcastSize", "pythonCrash", "executorReleased", "preempted", "heartbeatTimeout", "executorKilled", "executorTerminated", "executorCrashed", "executorLost", "fetchFailure", "serialization", "missingCode", "accessDenied", "missingFile", "network", "badData", "unreadableFile", "analysis", "offHeapMemory", "stackOverflow", "openFiles", "gpuFault", "sidecar", "noExecutors", "stopped", "indeterminateRetry", "pythonVersion", "throttled", "connectionPool", "unavailable", "writeConflict", "commitUnknown", "streamDataLoss", "streamSourceChanged", "alreadyExists", "constraint", "mergeDuplicates", "schemaMismatch", "raised", "pythonException", "exception", "exitCode", "logStops", "shutdown", "cancelledAfterFailure", "notNeeded", "cancelled"]}
     ErrorPlace:
       type: object
       additionalProperties: false

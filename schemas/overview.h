@@ -38,6 +38,7 @@ AG_DECLARE(log_gaps, AG_LOG_GAPS_FIELDS);
     X(time, "timeSplit", time_split, 0)                 \
     X(errors, "taskErrors", task_error_list, 0)         \
     X(executors, "executors", i64, 0)                   \
+    X(lost_executors, "lostExecutors", i64, 0)          \
     X(removed_executors, "removedExecutors", i64, 0)    \
     X(gaps, "gaps", log_gaps, 0)
 AG_DECLARE(overview, AG_OVERVIEW_FIELDS);

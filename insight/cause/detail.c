@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "errors/frames.h"
 #include "insight/core/executions.h"
 #include "insight/core/items.h"
 #include "insight/core/statement.h"
@@ -135,6 +136,14 @@ static ag_str fit_trace(ag_arena *arena, ag_str trace)
                            AG_FMT(foot));
 }
 
+ag_str ag_message_of(const ag_error_text *error, ag_arena *arena)
+{
+    ag_str line = error->line.len ? ag_str_cut(error->line, MAX_MESSAGE) : AG_STR("the log has no message");
+    ag_str container = ag_str_cut(error->loss.container, MAX_MESSAGE);
+    return container.ptr ? ag_arena_printf(arena, "container %.*s ended with %.*s", AG_FMT(container), AG_FMT(line))
+                         : line;
+}
+
 static void add_texts(const ag_run_errors *errors, const ag_occurrence *seen, ag_error_detail *detail)
 {
     bool is_reason = seen->source == AG_SOURCE_EXECUTOR;
@@ -143,7 +152,10 @@ static void add_texts(const ag_run_errors *errors, const ag_occurrence *seen, ag
         text = ag_read_task_error(errors->app, AG_KEY(seen->stage, seen->attempt), seen->task);
     text = ag_str_trim(text.len ? text : source_text(errors, seen));
     ag_error_text error = is_reason ? ag_read_loss(text) : ag_read_error(text);
-    detail->message = error.line.len ? ag_str_cut(error.line, MAX_MESSAGE) : AG_STR("the log has no message");
+    detail->message = ag_message_of(&error, errors->arena);
+    detail->frame = ag_str_cut(ag_user_frame(text), MAX_MESSAGE);
+    if (detail->frame.ptr && ag_kind_is(detail->kind, AG_UNKNOWN))
+        detail->next_step = ag_arena_printf(errors->arena, "Start in your own code, at %.*s.", AG_FMT(detail->frame));
     detail->error_class = ag_innermost_class(&error);
     for (size_t i = 0; i + 1 < error.depth; i++)
         AG_APPEND(errors->arena, detail->wrappers, ag_str_cut(error.chain[i], MAX_MESSAGE));

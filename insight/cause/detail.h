@@ -11,3 +11,6 @@ ag_error_place ag_place_of(const ag_run_errors *errors, const ag_occurrence *see
 /* `group` may be NULL. */
 ag_error_detail ag_detail_of(const ag_run_errors *errors, ag_error_kind kind, const ag_group *group,
                              const ag_occurrence *seen);
+
+/* Returns the line that tells most, cut to size. */
+ag_str ag_message_of(const ag_error_text *error, ag_arena *arena);

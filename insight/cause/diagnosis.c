@@ -90,7 +90,9 @@ static ag_error_group describe(const ag_run_errors *errors, const ag_judgement *
     ag_occurrence example = group->first;
     ag_locate(errors, &example);
     shown.error = ag_detail_of(errors, group->kind, group, &example);
-    shown.pattern = pattern_of(group, shown.error.message, errors->arena);
+    bool is_single = AG_MAX(shown.tasks.count, shown.lost_executors) <= 1 && shown.jobs.count <= 1 &&
+                     shown.executions.count <= 1 && shown.operations <= 1 && shown.runs <= 1;
+    shown.pattern = is_single ? shown.error.message : pattern_of(group, shown.error.message, errors->arena);
     bool follows_root = group->kind == AG_ERROR_SHUTDOWN && group != judgement->group;
     shown.symptom_of = place_in_list(errors, follows_root ? judgement->group : group->cause);
     if (shown.role == AG_ROLE_SYMPTOM) { /* There is nothing to mend in it. */

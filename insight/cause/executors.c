@@ -56,8 +56,7 @@ void ag_gather_losses(ag_run_errors *errors)
         if (life->removed == AG_NONE || life->removed > end)
             continue;
         note_removal(errors, executor, ag_str_or(life->reason, AG_STR("")), life->removed);
-        ag_error_text error = ag_read_loss(executor->reason);
-        executor->was_released = ag_kind_of(&error) == AG_ERROR_RELEASED;
+        executor->was_released = !ag_was_lost(errors->app, life);
         AG_APPEND(errors->arena, errors->gone, executor);
     }
     AG_SORT(errors->gone, compare_loss_times);
@@ -115,7 +114,7 @@ ag_group *ag_blame(ag_run_errors *errors, const ag_error_text *error, ag_occurre
     if (error->shape == AG_SHAPE_LOSS) {
         seen->executor = ag_find_executor(errors, error->executor, AG_NO_STR);
         if (!seen->executor->reason.ptr) /* The log lacks its removal. */
-            note_removal(errors, seen->executor, error->reason, seen->time);
+            note_removal(errors, seen->executor, error->loss.whole, seen->time);
         return count_as_lost(errors, seen->executor);
     }
     ag_group *group = ag_group_of(errors, error, group_limit);

@@ -6,6 +6,7 @@
 #include "insight/cause/executors.h"
 #include "insight/cause/groups.h"
 #include "insight/cause/memory_hint.h"
+#include "insight/core/call_site.h"
 #include "insight/core/statement.h"
 #include "insight/core/walk.h"
 #include "insight/text/phrases.h"
@@ -68,6 +69,19 @@ static void explain_task(explainer *self)
                      is_one_executor ? "" : where.ptr);
 }
 
+/* The cause is an earlier attempt's error, and not the one that Spark reports for the job. */
+static void explain_retries(explainer *self)
+{
+    const ag_retry *retry = ag_map_get_id(&self->errors->retries, self->work.task);
+    if (!retry)
+        return;
+    ag_str last = ag_detail_of(self->errors, retry->group->kind, NULL, &self->work).message;
+    ADD_SENTENCE(self,
+                 "Its retries failed in another way, last as task %" PRId64
+                 " with \"%.*s\". That is the error that Spark reports.",
+                 self->work.task, AG_FMT(ag_headline(last)));
+}
+
 static void explain_losses(explainer *self, const ag_group *group)
 {
     enum { MAX_NAMED = 4 };
@@ -83,7 +97,8 @@ static void explain_losses(explainer *self, const ag_group *group)
                                  task == AG_NONE ? "" : ag_arena_printf(self->arena, " (task %" PRId64 ")", task).ptr);
         is_one_reason &= ag_str_eq(executor->reason, lost.items[first]->reason);
     }
-    ag_str reason = ag_str_first_line(lost.items[lost.count - 1]->reason);
+    ag_error_text last = ag_read_loss(lost.items[lost.count - 1]->reason);
+    ag_str reason = ag_message_of(&last, self->arena);
     const char *who = lost.count == 1 ? "" : !is_one_reason ? "the last " : lost.count == 2 ? "both " : "all ";
     if (first)
         ADD_SENTENCE(self, "%s were lost in this way, within %s.",
@@ -133,7 +148,7 @@ static void explain_unfinished(explainer *self)
     if (jobs.count && ag_read(reader, AG_JOBS, AG_KEY(jobs.ids.items[jobs.ids.count - 1]), &job)) {
         ADD_SENTENCE(self, "%s %s running at the end.", ag_ids_text(self->arena, jobs, "job"),
                      jobs.count == 1 ? "was" : "were");
-        ADD_SENTENCE(self, "Job %" PRId64 " is \"%.*s\".", job.id, AG_FMT(ag_headline(job.name)));
+        ADD_SENTENCE(self, "Job %" PRId64 " is \"%.*s\".", job.id, AG_FMT(ag_call_site(reader, job.name, job.id)));
     } else if (errors->unfinished_query != AG_NONE &&
                ag_read(reader, AG_EXECUTIONS, AG_KEY(errors->unfinished_query), &query)) {
         ADD_SENTENCE(self, "SQL execution %" PRId64 ", \"%.*s\", was running at the end.", query.id,
@@ -194,10 +209,10 @@ static void explain_symptom(explainer *self, const ag_group *group)
         ag_locate(self->errors, &seen);
         ag_str name = ag_exception_name(ag_detail_of(self->errors, group->kind, NULL, &seen).message);
         bool is_one = counts->tasks.count == 1;
-        ADD_SENTENCE(self, "The %s%s of %s, with %.*s, %s of the loss.",
-                     group->kind == AG_ERROR_FETCH ? "fetch failure" : "failure", is_one ? "" : "s",
-                     ag_ids_text(self->arena, counts->tasks, "task"), AG_FMT(name),
-                     is_one ? "is a symptom" : "are symptoms");
+        ADD_SENTENCE(
+            self, "The %s%s of %s, with %.*s, %s of %s.", group->kind == AG_ERROR_FETCH ? "fetch failure" : "failure",
+            is_one ? "" : "s", ag_ids_text(self->arena, counts->tasks, "task"), AG_FMT(name),
+            is_one ? "is a symptom" : "are symptoms", group->cause->losses.count ? "the loss" : "the first failure");
     }
 }
 
@@ -319,6 +334,7 @@ ag_root_cause ag_explain_cause(ag_run_errors *errors, const ag_judgement *judgem
     if (has_error && judgement->group->losses.count)
         explain_losses(&self, judgement->group);
     explain_task(&self);
+    explain_retries(&self);
     explain_failed_work(&self);
     if (has_error) {
         explain_spread(&self);

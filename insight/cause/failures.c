@@ -41,6 +41,9 @@ static ag_failure blame_text(ag_run_errors *errors, const ag_error_text *error, 
         seen.task = error->task;
     }
     ag_group *group = ag_blame(errors, error, &seen, AG_GROUP_LIMIT);
+    const ag_retry *retry = ag_map_get_id(&errors->retries, error->task);
+    if (retry)
+        group = retry->group;
     return ag_kind_is(group->kind, AG_NO_FAULT) ? of_kind(errors, group->kind, seen)
                                                 : (ag_failure){seen.time, group, seen};
 }

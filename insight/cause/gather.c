@@ -38,6 +38,7 @@ void ag_run_errors_free(ag_run_errors *errors)
     free(errors->failures.items);
     ag_map_free(&errors->groups_by_key);
     ag_map_free(&errors->executors);
+    ag_map_free(&errors->retries);
     ag_map_free(&errors->fatal_tasks);
     ag_buf_free(&errors->key);
 }

@@ -73,6 +73,13 @@ struct ag_group {
     ag_known_executors losses;    /* These are sorted by time once the tasks are read. */
 };
 
+/* A failed task attempt whose error followed from an earlier attempt's. */
+typedef struct {
+    ag_group *group;
+    ag_group *first_group;
+    ag_occurrence first;
+} ag_retry;
+
 /* A job, query, operation or stream that failed. `seen` is the innermost part of it that has the error. */
 typedef struct {
     int64_t time;
@@ -104,6 +111,7 @@ typedef struct {
     ag_buf key;
     ag_map executors;        /* The keys are ids. */
     ag_known_executors gone; /* The log says that these were removed. They are sorted by time. */
+    ag_map retries;          /* The keys are task ids. */
     ag_map fatal_tasks;      /* The keys are stage ids. */
 
     ag_task_counts tasks;

@@ -10,12 +10,22 @@ typedef struct {
     ag_known_executor *blamed; /* If it is NULL, the executor that ran the task is to blame. */
     ag_error_shape shape;
     uint64_t outer_pattern;
+    bool counts; /* Spark counts it towards the task's limit of failures. */
 } parsed_error;
+
+/* This is the failure that the later ones of its task index are put down to. */
+typedef struct {
+    ag_group *group;
+    ag_occurrence seen;
+    bool counts;
+} first_failure;
 
 typedef struct {
     ag_run_errors *errors;
     ag_walk *walk;
-    ag_arena for_block;
+    ag_arena for_block, for_stage;
+    ag_map first_failures; /* The keys are the task indexes of this stage attempt. */
+    int64_t stage, attempt;
 } task_reader;
 
 static ag_known_executor *executor_of(task_reader *reader, size_t row)
@@ -39,6 +49,8 @@ static const parsed_error *read_error(task_reader *reader, size_t row, ag_occurr
     result->group = ag_blame(reader->errors, &error, &seen, AG_TASK_GROUP_LIMIT);
     result->blamed = seen.executor;
     result->shape = error.shape;
+    result->counts = error.shape != AG_SHAPE_FETCH &&
+                     (error.shape != AG_SHAPE_LOSS || !ag_kind_is(result->group->kind, AG_TRANSIENT));
     result->outer_pattern = ag_pattern_hash(reader->errors, error.chain[0]);
     return result;
 }
@@ -78,6 +90,47 @@ static void note_on_executor(ag_known_executor *executor, const parsed_error *er
     }
 }
 
+/* Retries often trip over what the first attempt left. But a passing or unexplained fault does not account for a known
+ * error of another sort, and one that Spark does not count accounts only for leftovers. */
+static bool accounts_for(const first_failure *first, const ag_group *later)
+{
+    ag_error_kind kind = first->group->kind;
+    if (ag_kind_is(later->kind, AG_LEFT_BY_RETRY))
+        return true;
+    if (!first->counts || (ag_kind_is(kind, AG_OF_MEMORY) && ag_kind_is(later->kind, AG_OF_MEMORY)))
+        return false;
+    return ag_kind_is(later->kind, AG_UNKNOWN) || !ag_kind_is(kind, AG_TRANSIENT | AG_UNEXPLAINED);
+}
+
+/* Returns the group of the attempt's error, which is a symptom if an earlier attempt accounts for it. */
+static ag_group *follow_retries(task_reader *reader, size_t row, const parsed_error *error, const ag_occurrence *seen)
+{
+    ag_run_errors *errors = reader->errors;
+    if (reader->stage != seen->stage || reader->attempt != seen->attempt) {
+        ag_map_free(&reader->first_failures);
+        ag_arena_reset(&reader->for_stage);
+        reader->stage = seen->stage;
+        reader->attempt = seen->attempt;
+    }
+    ag_group *group = error->group;
+    ag_map_entry *entry = ag_map_put_id(&reader->first_failures, AG_CELL(reader->walk, index, row));
+    first_failure *first = entry->value;
+    if (first && (first->group == group || (first->group->kind == group->kind && !ag_kind_is(group->kind, AG_UNKNOWN))))
+        return group;
+    if (!first || error->shape == AG_SHAPE_FETCH || !accounts_for(first, group)) {
+        first = entry->value = first ? first : AG_ARENA_NEW(&reader->for_stage, first_failure, 1);
+        *first = (first_failure){group, *seen, error->counts};
+        return group;
+    }
+    /* Losses and memory errors are tied to each other by executor, so they keep their groups. */
+    if (error->shape != AG_SHAPE_LOSS && !group->cause && !ag_kind_is(group->kind, AG_OF_MEMORY) &&
+        errors->groups.count < AG_GROUP_LIMIT)
+        group = ag_group_variant(errors, group, group->kind, first->group);
+    ag_retry *retry = ag_map_put_id(&errors->retries, seen->task)->value = AG_ARENA_NEW(errors->arena, ag_retry, 1);
+    *retry = (ag_retry){group, first->group, first->seen};
+    return group;
+}
+
 static void add_failure(task_reader *reader, size_t row)
 {
     ag_run_errors *errors = reader->errors;
@@ -91,7 +144,7 @@ static void add_failure(task_reader *reader, size_t row)
     seen.executor = error->blamed ? error->blamed : own;
     note_on_executor(seen.executor, error, &seen);
 
-    ag_group *group = error->group;
+    ag_group *group = follow_retries(reader, row, error, &seen);
     ag_sample_add(&group->counts.tasks, seen.task, errors->arena);
     if (!group->counts.stages.count || group->last_stage != seen.stage) /* Stages come in order. */
         ag_sample_add(&group->counts.stages, seen.stage, errors->arena);
@@ -104,27 +157,25 @@ static void add_failure(task_reader *reader, size_t row)
                                               error->outer_pattern});
 }
 
-static bool was_superseded(ag_walk *walk, size_t row)
-{
-    ag_str reason = ag_str_first_line(ag_walk_text(walk, AG_TEXT_COLUMN(error), row));
-    return ag_str_ends(reason, "another attempt succeeded") || ag_str_starts(reason, "TaskCommitDenied");
-}
-
 static void add_row(task_reader *reader, size_t row)
 {
     ag_run_errors *errors = reader->errors;
-    switch (AG_CELL(reader->walk, status, row)) {
+    int64_t status = AG_CELL(reader->walk, status, row);
+    bool is_superseded = (status == AG_TASK_FAILED || status == AG_TASK_KILLED) &&
+                         ag_is_superseded(ag_walk_text(reader->walk, AG_TEXT_COLUMN(error), row));
+    errors->superseded_tasks += is_superseded;
+    switch (status) {
     case AG_TASK_SUCCESS:
         errors->tasks.succeeded++;
         errors->last_success_launch = AG_MAX(errors->last_success_launch, AG_CELL(reader->walk, launch_time, row));
         break;
     case AG_TASK_FAILED:
         errors->tasks.failed++;
-        add_failure(reader, row);
+        if (!is_superseded)
+            add_failure(reader, row);
         break;
     case AG_TASK_KILLED:
         errors->tasks.killed++;
-        errors->superseded_tasks += was_superseded(reader->walk, row);
         break;
     default:
         errors->tasks.running++;
@@ -142,6 +193,8 @@ void ag_gather_task_errors(ag_run_errors *errors)
     }
     ag_walk_end(reader.walk);
     ag_arena_free(&reader.for_block);
+    ag_arena_free(&reader.for_stage);
+    ag_map_free(&reader.first_failures);
     errors->tasks.resubmitted = errors->meta->counts.resubmissions;
     ag_link_losses(errors);
 }

@@ -52,6 +52,11 @@ static ag_judgement blame(const ag_run_errors *errors, ag_verdict verdict, ag_fa
 {
     ag_group *group = failure.group;
     ag_occurrence seen = failure.seen;
+    const ag_retry *retry = ag_map_get_id(&errors->retries, seen.task);
+    if (retry) {
+        group = retry->first_group;
+        seen = group->losses.count ? retry->first.executor->loss : retry->first;
+    }
     for (; group->cause; group = group->cause) {
         const ag_known_executor *executor = seen.executor;
         if (executor && executor->loss_group == group->cause)

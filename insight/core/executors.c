@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <math.h>
 
+#include "errors/classify.h"
 #include "insight/core/ends.h"
 
 static ag_str host_of(ag_str host_port)
@@ -61,6 +62,15 @@ double ag_heap_bytes(ag_str setting)
     return ldexp((double)number, 10 * (int)(suffix - suffixes));
 }
 
+bool ag_was_lost(const ag_app_reader *app, const ag_executor_info *executor)
+{
+    if (executor->removed == AG_NONE ||
+        executor->removed > ag_or(ag_store_meta_of(app->reader->store)->summary.end_time, INT64_MAX))
+        return false;
+    ag_error_text reason = ag_read_loss(executor->reason);
+    return ag_kind_of(&reason) != AG_ERROR_RELEASED;
+}
+
 static int compare_events(const void *left, const void *right)
 {
     const ag_executor_event *a = left, *b = right;
@@ -70,12 +80,14 @@ static int compare_events(const void *left, const void *right)
     return order ? order : AG_COMPARE(a->stage, b->stage);
 }
 
-ag_executor_event_list ag_executor_events(const ag_app_reader *app, uint32_t changes, ag_range window)
+ag_executor_event_list ag_executor_events(const ag_app_reader *app, uint32_t changes, bool only_losses, ag_range window)
 {
     ag_arena *arena = app->reader->arena;
     ag_executor_event_list events = {0};
     ag_executor_table executors = ag_read_executors(app->reader);
     AG_EACH (executor, executors) {
+        if (only_losses && !ag_was_lost(app, executor))
+            continue;
         ag_executor_event event = {executor->added, AG_EXECUTOR_ADDED, executor->id, executor->host,
                                    AG_NO_STR,       AG_NONE,           AG_NONE,      AG_NONE};
         if (executor->added > 0) /* The oldest logs lack the time. */
@@ -95,7 +107,8 @@ ag_executor_event_list ag_executor_events(const ag_app_reader *app, uint32_t cha
 
     size_t kept = 0;
     AG_EACH (event, events)
-        if (ag_set_allows(changes, event->change) && ag_range_overlaps(window, event->time, event->time))
+        if (ag_set_allows(changes, event->change) && (!only_losses || event->change == AG_EXECUTOR_REMOVED) &&
+            ag_range_overlaps(window, event->time, event->time))
             events.items[kept++] = *event;
     events.count = kept;
     AG_SORT(events, compare_events);

@@ -37,4 +37,8 @@ double ag_heap_bytes(ag_str setting);
 ag_range ag_application_range(const ag_app_reader *app);
 
 /* Lists the oldest first. */
-ag_executor_event_list ag_executor_events(const ag_app_reader *app, uint32_t changes, ag_range window);
+ag_executor_event_list ag_executor_events(const ag_app_reader *app, uint32_t changes, bool only_losses,
+                                          ag_range window);
+
+/* Whether it left before the application ended, and was not given back on purpose. */
+bool ag_was_lost(const ag_app_reader *app, const ag_executor_info *executor);

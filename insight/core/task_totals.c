@@ -92,7 +92,8 @@ static void add_block(groups *all, ag_task_totals *totals)
         ag_i64_entry *locality = group_of(all, &all->localities, AG_TEXT_COLUMN(locality), row, sizeof *locality);
         locality->value++;
         ag_walk_add_time(walk, row, &totals->time);
-        if (AG_CELL(walk, status, row) == AG_TASK_FAILED)
+        if (AG_CELL(walk, status, row) == AG_TASK_FAILED &&
+            !ag_is_superseded(ag_walk_text(walk, AG_TEXT_COLUMN(error), row)))
             count_error(all, row);
     }
     totals->count += (int64_t)walk->block.rows;

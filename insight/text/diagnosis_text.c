@@ -111,6 +111,8 @@ static void put_head(page *p)
 
 static void put_advice(page *p, int indent, const ag_error_detail *error)
 {
+    if (error->frame.ptr && !ag_str_find(error->next_step, error->frame))
+        put(p, indent, UNWRAPPED, "Your code: %.*s", AG_FMT(error->frame));
     if (error->next_step.ptr)
         put(p, indent, indent + 2, "Next step: %.*s", AG_FMT(error->next_step));
     if (error->settings.count)

@@ -1,5 +1,6 @@
 /* What reads the text of an error: its parts, its kind and its pattern. */
 #include "errors/classify.h"
+#include "errors/frames.h"
 #include "errors/pattern.h"
 #include "tests/fuzz/support.h"
 
@@ -19,6 +20,7 @@ void fuzz(ag_str input, ag_arena *arena)
     (void)arena;
     ag_error_text thrown = ag_read_error(input), loss = ag_read_loss(input);
     ag_error_first_line(input);
+    ag_user_frame(input);
     check(&thrown, input);
     check(&loss, input);
 }

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from tests.harness.support import ROOT
+from tools.manual.errors import errors
 from tools.manual.examples import Shell
 from tools.manual.findings import findings
 from tools.manual.tables import commands, comment, routes
@@ -15,6 +16,7 @@ from tools.manual.tables import commands, comment, routes
 REFRESH = "/usr/bin/python3 -m tools.manual"
 TABLES: dict[str, Callable[[], str]] = {
     "commands": commands,
+    "errors": errors,
     "findings": findings,
     "routes": routes,
     "request": lambda: comment("server/core/lifecycle.h", "1. "),

@@ -21,7 +21,8 @@ static bool list_executor_events(ag_request *request)
     if (!ag_param_within(request, "length", 0, AG_MAX_PAGE_LENGTH, &length))
         return false;
     ag_app_reader app = ag_app_reader_of(request);
-    ag_executor_event_list events = ag_executor_events(&app, ag_param_set(request, "type"), ag_param_window(request));
+    ag_executor_event_list events = ag_executor_events(&app, ag_param_set(request, "type"),
+                                                       ag_param_flag(request, "lost"), ag_param_window(request));
     ag_executor_event_page page = {(int64_t)events.count};
     if (offset < page.total)
         page.items = (ag_executor_event_list){events.items + offset, (size_t)AG_MIN(page.total - offset, length)};
@@ -63,7 +64,7 @@ const ag_route ag_series_routes[] = {
     {"executors/events", AG_SCOPE_STORE, AG_VIEWERS, list_executor_events, &ag_executor_event_page_type,
      "A page of the additions, removals and exclusions of executors, oldest first",
      AG_PARAMS(AG_BOUNDED_PAGE_PARAMS, {"type", AG_PARAM_CHOICES, NULL, "Only these", &ag_executor_change_type},
-               AG_WINDOW_PARAMS)},
+               {"lost", AG_PARAM_FLAG, "false", "Only removals that the driver did not ask for"}, AG_WINDOW_PARAMS)},
     {AG_STAGE_PATH "/timeline", AG_SCOPE_STORE, AG_VIEWERS, show_timeline, &ag_task_timeline_type,
      "A stage attempt's running tasks over time, in all and by executor",
      AG_PARAMS(

@@ -12,6 +12,7 @@ import pytest
 
 from tests.harness.events import REDACTED, App, Replay, column, pick
 from tests.harness.failing import FRAMES, HEAP, Failing, chain, diagnosis_of, lost, thrown, traceback
+from tests.harness.runs import summarised
 from tests.harness.support import ROOT, SAMPLES, Event, Server, run, wait_until, write_log
 
 PYTHON = "org.apache.spark.api.python.PythonException: "
@@ -20,6 +21,32 @@ CRASH = f"{SPARK}Python worker exited unexpectedly (crashed)"
 POD = "\nThe executor with id 2 exited with exit code {}.\n\nThe API gave the following container statuses:\n\t {}"
 YARN = "Container from a bad node: container_17_01 on host: far. Exit status: {}. Diagnostics: {}"
 STDERR = "Error file: prelaunch.err.\nLast 4096 bytes of prelaunch.err :\nLast 4096 bytes of stderr :\n{}\n"
+
+OFF_HEAP = "a.OutOfMemoryException: Not enough spark off-heap execution memory. Acquired: 8 MiB"
+UNREAD = f"{SPARK}[FAILED_READ_FILE.NO_HINT] Encountered error while reading file /in/a. SQLSTATE: KD001"
+
+# The kind, and the exceptions from the outermost inwards.
+WRAPPED = [
+    ("diskFull", "a.SparkOutOfMemoryError: error while calling spill() on a.Sorter@1f : No space left on device"),
+    ("openFiles", "a.SparkOutOfMemoryError: spill", "java.io.FileNotFoundException: /tmp/a (Too many open files)"),
+    ("throttled", UNREAD, "a.S3Exception: Please reduce your request rate. (Service: S3, Status Code: 503)"),
+    ("throttled", UNREAD, 'a.GoogleJsonResponseException: 403 Forbidden {"reason": "rateLimitExceeded"}'),
+    ("unavailable", UNREAD, "a.S3Exception: We encountered an internal error. (Service: S3, Status Code: 500)"),
+    ("network", UNREAD, "java.net.SocketException: Connection reset"),
+    ("connectionPool", UNREAD, "a.ConnectionPoolTimeoutException: Timeout waiting for connection from pool"),
+    ("exception", UNREAD, "a.B: nobody has seen this before"),
+    ("accessDenied", 'a.AbfsRestOperationException: Operation failed: "Forbidden", 403, HEAD, https://lake.test/a'),
+    ("accessDenied", "a.TopicAuthorizationException: Not authorized to access topics: [clicks]"),
+    ("badData", 'java.lang.NumberFormatException: For input string: "Access Denied"'),
+    ("offHeapMemory", "a.CometNativeException: Resources exhausted: Additional allocation failed for a sort"),
+    ("pythonVersion", f"{PYTHON}[PYTHON_VERSION_MISMATCH] Python in worker has different version: 3.10"),
+    ("writeConflict", "io.delta.exceptions.ConcurrentAppendException: Files were added by a concurrent update."),
+    ("writeConflict", "a.HoodieWriteConflictException: no", "a.B: Cannot resolve conflicts for overlapping writes"),
+    ("constraint", "java.sql.BatchUpdateException: aborted", "a.PSQLException: ERROR: duplicate key value"),
+    ("streamDataLoss", "a.OffsetOutOfRangeException: Fetch position is out of range for partition clicks-0"),
+    ("schemaMismatch", UNREAD, "a.SchemaColumnConvertNotSupportedException: column: [a], physicalType: INT64"),
+    ("stackOverflow", "java.lang.StackOverflowError"),
+]
 
 # The kind, the message if that is not all of the text, and the text.
 ERRORS: list[tuple[str, str | None, str]] = [
@@ -38,6 +65,17 @@ ERRORS: list[tuple[str, str | None, str]] = [
     ("badData", None, "[CAST_INVALID_INPUT] The value 'x' cannot be cast. SQLSTATE: 22018"),
     ("unreadableFile", None, "java.lang.RuntimeException: file:/in/a.parquet is not a Parquet file."),
     ("analysis", "mismatched input 'x'", "org.apache.spark.sql.catalyst.parser.ParseException: \nmismatched input 'x'"),
+    *((kind, lines[-1], chain(*lines)) for kind, *lines in WRAPPED),
+    (
+        "offHeapMemory",
+        OFF_HEAP,
+        f"a.GlutenException: Exception: VeloxRuntimeError\nError Code: X\nReason: {OFF_HEAP}\n",
+    ),
+    (
+        "accessDenied",
+        "a.SocketTimeoutException: late",
+        chain("a.NoAuthWithAWSException: none", "a.SocketTimeoutException: late"),
+    ),
     ("exception", "a.B: own", f"a.B: own{FRAMES}\tSuppressed: a.C: on closing\n\tCaused by: {HEAP}"),
     ("exception", "a.K: last", chain(*(f"a.E{depth}: wraps" for depth in range(20)), "a.K: last")),
     ("pythonCrash", CRASH, chain(CRASH, "java.io.EOFException")),
@@ -80,6 +118,23 @@ LOSSES = [
     ("executorLost", "Remote RPC client disassociated. Likely due to containers exceeding thresholds."),
 ]
 
+
+def pod(stated: int, **containers: str) -> str:
+    statuses = (f"container name: {name}\n\t container state: {state}\n" for name, state in containers.items())
+    return POD.format(stated, "\n\t ".join(statuses))
+
+
+def ended(code: int, reason: str = "Error") -> str:
+    return f"terminated\n\t exit code: {code}\n\t termination reason: {reason}"
+
+
+LOSSES_IN_PODS = [
+    ("heapMemory", pod(0, shipper=ended(0, "Completed"), executor=ended(52))),
+    ("executorTerminated", pod(137, proxy=ended(137, "OOMKilled"), spark=ended(143))),
+    ("containerMemory", pod(1, executor=ended(137, "OOMKilled"), proxy=ended(1))),
+    ("sidecar", pod(137, executor="running", proxy=ended(137, "OOMKilled"))),
+]
+
 LOSSES_WITH_STDERR = [
     ("executorKilled", YARN.format(137, STDERR.format("INFO MemoryStore: Will not evict block rdd_3_1"))),
     ("executorTerminated", YARN.format(143, STDERR.format("INFO Pool: Closing idle connections"))),
@@ -91,8 +146,8 @@ LOSSES_WITH_STDERR = [
 def groups_of(logs: Path, *reasons: Event) -> Any:
     log = Failing()
     stage = log.begin(1)
-    for reason in reasons:
-        log.attempt(stage, 0, reason)
+    for index, reason in enumerate(reasons):
+        log.attempt(stage, index, reason)
     return diagnosis_of(write_log(logs / "app-made", log.events))["errorGroups"]
 
 
@@ -102,7 +157,7 @@ def test_an_error_is_known_by_its_telling_line(logs: Path, kind: str, message: s
     assert pick(group, "kind message") == (kind, message or text)
 
 
-@pytest.mark.parametrize("losses", [LOSSES, LOSSES_WITH_STDERR])
+@pytest.mark.parametrize("losses", [LOSSES, LOSSES_IN_PODS, LOSSES_WITH_STDERR])
 def test_a_loss_is_known_by_its_reason(logs: Path, losses: list[tuple[str, str]]) -> None:
     groups = groups_of(logs, *(lost(str(number), reason) for number, (_, reason) in enumerate(losses)))
     kinds = {int(executor["executorId"]): group["kind"] for group in groups for executor in group["executors"]}
@@ -119,8 +174,8 @@ def test_errors_are_grouped_with_what_varies_masked(logs: Path) -> None:
             "a.B: [NOT_A_DATE_2] 'x' can't be read",
             '[NOT_A_DATE_2] "y z" can\'t be read',
         ],
-        "a.B: Status Code: 500, from *": ["a.B: Status Code: 500, from 10.0.0.1:80"],
-        "a.B: Status Code: 503, from *": ["a.B: Status Code: 503, from 10.0.0.1:80"],
+        "a.B: Status Code: 500, from *": [f"a.B: Status Code: 500, from 10.0.0.{host}:80" for host in (1, 2)],
+        "a.B: Status Code: 503, from 10.0.0.1:80": ["a.B: Status Code: 503, from 10.0.0.1:80"],
     }
     groups = groups_of(logs, *(thrown(text) for texts in errors.values() for text in texts))
     assert {group["pattern"]: group["tasks"]["count"] for group in groups} == {k: len(v) for k, v in errors.items()}
@@ -134,7 +189,7 @@ def test_errors_that_end_in_one_pattern_keep_their_own_kinds(logs: Path) -> None
         thrown(chain("java.nio.file.AccessDeniedException: /a", refusal.format("Not authorized.", 403))),
         thrown(refusal.format("The server is busy.", 503)),
     )
-    assert sorted(column(groups, "kind")) == ["accessDenied", "exception", "missingFile"]
+    assert sorted(column(groups, "kind")) == ["accessDenied", "missingFile", "throttled"]
 
 
 def test_a_heap_that_runs_out_in_local_mode_is_the_drivers(replay: Replay) -> None:
@@ -221,7 +276,7 @@ def test_the_listings_cause_neither_shows_nor_gives_away_a_marked_secret(replay:
     log.end()
     app = replay(log)
     overview, server = app("overview"), app.server
-    (found,) = server.json("search?text=SQLException")["runs"]
+    (found,) = summarised(server, 1).json("search?text=SQLException")["runs"]
     (fed,) = wait_until(lambda: server.json("feed")["items"])
     assert all(shown["cause"].endswith(f"password={REDACTED}") for shown in (overview, found, fed["run"]))
     assert server.json("search?text=hush")["runs"] == []
@@ -271,6 +326,6 @@ def test_the_command_refuses_what_is_no_log(tmp_path: Path) -> None:
 
 def test_the_manual_has_every_kind_verdict_and_role() -> None:
     names = re.findall(r'X\(AG_(?:ERROR|VERDICT|ROLE)_\w+, "(\w+)"\)', (ROOT / "schemas/diagnosis.h").read_text())
-    manual = (ROOT / "docs/reference/diagnosis.md").read_text()
+    manual = "".join((ROOT / f"docs/reference/{page}.md").read_text() for page in ("diagnosis", "errors"))
     assert names
     assert [name for name in names if f"`{name}`" not in manual] == []

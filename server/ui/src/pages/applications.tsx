@@ -2,10 +2,11 @@ import { useApi, usePulse, type Api } from "../api/client";
 import { ActiveFilter, ChoiceFilter, DayFilter, TextFilter } from "../components/controls";
 import { Fold, Heading, useTitle } from "../components/layout";
 import { pageParams } from "../components/lists";
+import { Outcome, SummaryProgress } from "../components/outcome";
 import { usePicking } from "../components/picking";
 import { Loaded } from "../components/states";
 import { amount, LocalTable, moment, Table, text, usePaging, type Column } from "../components/table";
-import { ErrorLine, Line, Status } from "../components/values";
+import { ErrorLine, Line } from "../components/values";
 import { linksOf } from "../lib/application";
 import { bytes, dateTime, duration, fromWallClock, plural } from "../lib/format";
 import { changed, setParams, useChoicesParam, useParam } from "../lib/location";
@@ -30,7 +31,7 @@ const COLUMNS: Column<Api["Run"]>[] = [
       </>
     ),
   },
-  { title: "Outcome", cell: (run) => <Status of={run.outcome} /> },
+  { title: "Outcome", cell: (run) => <Outcome of={run} /> },
   {
     title: "ID",
     sortBy: "id",
@@ -98,6 +99,7 @@ export function ApplicationsPage() {
           {found.data && plural(found.data.total, "run")}
           {found.data?.partial && ", and logs are still being examined"}
         </span>
+        <SummaryProgress refresh={refresh} />
         <div class="tools">{picking.link}</div>
       </Heading>
       {unreadable.length > 0 && (
@@ -120,6 +122,11 @@ export function ApplicationsPage() {
           <DayFilter name="to" />
         </div>
       </div>
+      {!!found.data?.unjudged && (outcome.length > 0 || filter.text) && (
+        <div class="notice warn">
+          This filter could not judge {plural(found.data.unjudged, "run")} that {found.data.unjudged === 1 ? "has" : "have"} no summary yet.
+        </div>
+      )}
       <Loaded from={found} what="the applications">
         {({ runs, total }) => (
           <Table

@@ -10,8 +10,6 @@ import { useLinks } from "../lib/application";
 import { count, duration, percent, sum } from "../lib/format";
 
 const FEW = 5;
-/** Why executors go when nothing is wrong. */
-const ORDERLY_REMOVAL = /killed by driver|idle|requested by the driver|driver commanded a shutdown/i;
 
 type Overview = Api["Overview"];
 
@@ -43,6 +41,7 @@ function Totals({ overview }: { overview: Overview }) {
   const details = {
     Started: <Time at={overview.startTime} />,
     [overview.endTime ? "Ended" : "Known up to"]: <Time at={overview.endTime ?? overview.clock} />,
+    "Outcome rests on": overview.reason,
     "Exit code": overview.exitCode,
     "Time with no job": duration(Math.max(0, overview.duration - overview.jobTime)),
     "CPU time": overview.cpuTime > 0 && duration(overview.cpuTime),
@@ -60,11 +59,9 @@ function Totals({ overview }: { overview: Overview }) {
 
 function Failures({ overview }: { overview: Overview }) {
   const links = useLinks();
-  const removals = useAppApi(
-    "executors/events",
-    overview.removedExecutors ? { type: ["removed"], length: 10_000 } : undefined,
-  );
-  const lost = removals.data?.items.filter((event) => !ORDERLY_REMOVAL.test(event.reason ?? "")) ?? [];
+  const { lostExecutors } = overview;
+  const latestLosses = { lost: true, offset: Math.max(0, lostExecutors - FEW), length: FEW };
+  const lost = useAppApi("executors/events", lostExecutors ? latestLosses : undefined).data?.items ?? [];
   const { jobs, stages, sqlExecutions, taskErrors, cause } = overview;
   if (!(jobs.FAILED || stages.FAILED || sqlExecutions.FAILED || taskErrors.length || lost.length || cause)) return null;
   const latest = { status: ["FAILED" as const], length: FEW };
@@ -85,7 +82,7 @@ function Failures({ overview }: { overview: Overview }) {
       {all("SQL", "queries", sqlExecutions.FAILED)}
       {all("jobs", "jobs", jobs.FAILED)}
       {all("stages", "stages", stages.FAILED)}
-      {lost.length > FEW && <a href={links.page("executors")}>All {count(lost.length)} lost executors</a>}
+      {lostExecutors > FEW && <a href={links.page("executors")}>All {count(lostExecutors)} lost executors</a>}
     </>
   );
   return (
@@ -95,7 +92,7 @@ function Failures({ overview }: { overview: Overview }) {
       {!!jobs.FAILED && <JobList filter={latest} empty="" />}
       {!!stages.FAILED && !jobs.FAILED && <StageList filter={latest} empty="" />}
       <TaskErrors errors={taskErrors.slice(0, FEW)} />
-      {lost.length > 0 && <Table columns={lossColumns} rows={lost.slice(-FEW)} />}
+      {lost.length > 0 && <Table columns={lossColumns} rows={lost} />}
     </Section>
   );
 }

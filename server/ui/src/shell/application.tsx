@@ -3,8 +3,8 @@ import { useMemo, useState } from "preact/hooks";
 import { Revision, useApi, useAppApi, usePulse, type Api } from "../api/client";
 import { ActionMenu } from "../components/action-menu";
 import { useTitle } from "../components/layout";
+import { Outcome, type Standing } from "../components/outcome";
 import { Loaded, Problem } from "../components/states";
-import { Status } from "../components/values";
 import { CurrentAttempt, linksOf, useLinks } from "../lib/application";
 import { percent } from "../lib/format";
 import { navigate, useParam } from "../lib/location";
@@ -67,11 +67,11 @@ function DownloadLink() {
   ) : null;
 }
 
-function Identity({ info, attempt, outcome, onChange }: Omit<Props, "page"> & { outcome?: Api["Outcome"] }) {
+function Identity({ info, attempt, run, onChange }: Omit<Props, "page"> & { run?: Standing }) {
   return (
     <div class="identity">
       <strong title={info.name}>{info.name}</strong>
-      {outcome && <Status of={outcome} />}
+      {run && <Outcome of={run} />}
       <span class="muted">
         {[info.id, attempt.sparkUser, attempt.appSparkVersion && `Spark ${attempt.appSparkVersion}`]
           .filter(Boolean)
@@ -92,7 +92,7 @@ function Identity({ info, attempt, outcome, onChange }: Omit<Props, "page"> & { 
         </nav>
       )}
       <div class="tools">
-        {outcome === "running" && <span class="muted">Refreshes itself</span>}
+        {run?.outcome === "running" && <span class="muted">Refreshes itself</span>}
         <DownloadLink />
         <ActionMenu onChange={onChange} />
       </div>
@@ -127,7 +127,8 @@ function Attempt({ info, attempt, page, refresh, onChange }: Props & { refresh: 
 
   // A replay can correct the outcome, which until then rests on the log's tail.
   const listed = useApi("/search", { text: info.id, sortBy: "id", order: "asc" }, refresh + Number(isReady)).data?.runs;
-  const outcome = listed?.find((run) => run.id === info.id && run.attemptId === attempt.attemptId)?.outcome;
+  const run = listed?.find(({ id, attemptId }) => id === info.id && attemptId === attempt.attemptId);
+  const outcome = run?.outcome;
   // An abandoned log is only watched. The last two terms bring in a log's final events, whenever they are noticed.
   const revision =
     (outcome === "abandoned" ? 0 : refresh) + Number(attempt.completed) + (replay.data?.report.eventsRead ?? 0);
@@ -138,7 +139,7 @@ function Attempt({ info, attempt, page, refresh, onChange }: Props & { refresh: 
   return (
     <Revision value={revision}>
       <header class="application">
-        <Identity info={info} attempt={attempt} outcome={outcome} onChange={onChange} />
+        <Identity info={info} attempt={attempt} run={run} onChange={onChange} />
         <Tabs page={page} isReady={isReady} />
       </header>
       <main>

@@ -4,10 +4,11 @@ import { useApi, type Api } from "../../api/client";
 import { Delta, formatOf } from "../../components/change";
 import { Toggle } from "../../components/controls";
 import { Facts, Fold, Heading, Section } from "../../components/layout";
+import { Outcome } from "../../components/outcome";
 import { compareLink } from "../../components/picking";
 import { Empty, Loaded } from "../../components/states";
 import { LocalTable, Table, type Column } from "../../components/table";
-import { ErrorLine, idLinks, Line, Status, Time } from "../../components/values";
+import { ErrorLine, idLinks, Line, Time } from "../../components/values";
 import { CurrentAttempt, linksOf } from "../../lib/application";
 import { plural } from "../../lib/format";
 import { useParam } from "../../lib/location";
@@ -66,7 +67,7 @@ function RunCard({ title, run }: { title: string; run: Api["ComparedRun"] }) {
           Name: <Line text={run.name} />,
           Job: run.job && <Line text={run.job} />,
           Started: <Time at={run.startTime} />,
-          Outcome: <Status of={run.outcome} />,
+          Outcome: <Outcome of={run} />,
           "Failed job IDs": idLinks(run.failedJobIds, links.job),
         }}
       />

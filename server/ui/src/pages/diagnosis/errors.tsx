@@ -9,7 +9,7 @@ import { count, epoch, plural, preciseTime } from "../../lib/format";
 import { placeFacts, PlaceLink } from "./places";
 
 type Group = Api["ErrorGroup"];
-type Detail = Pick<Group, "nextStep" | "settings" | "executors">;
+type Detail = Pick<Group, "userFrame" | "nextStep" | "settings" | "executors">;
 
 const ROLES: Record<Api["ErrorRole"], [label: string, tone: Tone]> = {
   cause: ["the cause", "bad"],
@@ -47,6 +47,7 @@ function Leads({ of }: { of: Detail }) {
       <NextStep text={of.nextStep} />
       <Facts
         of={{
+          "Your code": of.userFrame && <code>{of.userFrame}</code>,
           "Executors and their logs": executors.length > 0 && <ul class="leads">{executors}</ul>,
           "Related settings": settings.length > 0 && <ul class="leads">{settings}</ul>,
         }}

@@ -33,7 +33,7 @@ function Coverage({ of: { applications, covered, running, partial } }: { of: Api
     <span class="muted">
       Covers {count(covered)} of {plural(applications, "application")}.
       {running > 0 && ` Still running: ${count(running)}.`}
-      {waiting > 0 && ` Not indexed yet: ${count(waiting)}; opening one adds it, and so do --prewarm and reindex.`}
+      {waiting > 0 && ` Not summarised yet: ${count(waiting)}.`}
       {partial && " Logs are still being examined."}
     </span>
   );
@@ -79,7 +79,7 @@ function DayChart({ days }: { days: Api["FleetGroup"][] }) {
 
 function Fleet({ of }: { of: Api["Fleet"] }) {
   const { totals, trend } = of;
-  if (of.covered === 0) return <Empty>There is no indexed application to sum up.</Empty>;
+  if (of.covered === 0) return <Empty>There is no summarised application to sum up.</Empty>;
   return (
     <>
       <Totals of={totals} />
