@@ -7,7 +7,7 @@
 
 #include "base/map.h"
 #include "redact/masker.h"
-#include "store/reader.h"
+#include "store/store.h"
 
 /* Shared by a writer and its snapshots; the last to let go closes it. */
 typedef struct {

@@ -55,13 +55,6 @@ const ag_type *ag_scan_type(const ag_scan *scan);
 int64_t ag_scan_number(const ag_scan *scan, size_t place); /* It reads the last record's key. */
 void ag_scan_end(ag_scan *scan);
 
-/* A value as it is stored, without a copy. It lasts until ag_unpin, which accepts a zeroed pin. */
-typedef struct {
-    ag_str bytes;
-    void *handle;
-    char *copy; /* A store in memory gives a copy after all. */
-} ag_pin;
-
 bool ag_read_pinned(ag_reader *reader, ag_table table, ag_key key, ag_pin *pin);
 void ag_unpin(ag_pin *pin);
 

@@ -7,6 +7,13 @@
 
 typedef struct ag_store ag_store;
 
+/* A value as it is stored, without a copy. It lasts until ag_unpin, which accepts a zeroed pin. */
+typedef struct {
+    ag_str bytes;
+    void *handle;
+    char *copy; /* A store in memory gives a copy after all. */
+} ag_pin;
+
 /* Starts RocksDB's threads, which last as long as the process. The first store does so too, but a program that makes
  * other threads calls this before them: RocksDB aborts if they take the last one that the system allows. */
 bool ag_store_start_threads(ag_error *err);

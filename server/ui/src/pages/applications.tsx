@@ -124,7 +124,8 @@ export function ApplicationsPage() {
       </div>
       {!!found.data?.unjudged && (outcome.length > 0 || filter.text) && (
         <div class="notice warn">
-          This filter could not judge {plural(found.data.unjudged, "run")} that {found.data.unjudged === 1 ? "has" : "have"} no summary yet.
+          This filter could not judge {plural(found.data.unjudged, "run")} that{" "}
+          {found.data.unjudged === 1 ? "has" : "have"} no summary yet.
         </div>
       )}
       <Loaded from={found} what="the applications">

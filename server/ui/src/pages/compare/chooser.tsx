@@ -34,7 +34,14 @@ export function Chooser() {
           )}
           {runs.map((run) => (
             <option key={attemptPath(run)} value={attemptPath(run)}>
-              {[dateTime(run.startTime), clip(run.name, LONGEST_NAME), run.id, run.attemptId, words(run.outcome), run.provisional && "provisional"]
+              {[
+                dateTime(run.startTime),
+                clip(run.name, LONGEST_NAME),
+                run.id,
+                run.attemptId,
+                words(run.outcome),
+                run.provisional && "provisional",
+              ]
                 .filter(Boolean)
                 .join(" · ")}
             </option>

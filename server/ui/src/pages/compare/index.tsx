@@ -78,7 +78,13 @@ function RunCard({ title, run }: { title: string; run: Api["ComparedRun"] }) {
 
 function isAlike({ before, after, totals, command, versions, settings, queries, stages }: Api["Comparison"]) {
   const counts = [queries, stages].flatMap((parts) => [parts.changed, parts.onlyBefore.total, parts.onlyAfter.total]);
-  const signs = [...counts, command.length, versions.length, settings.length, ...totals.map((total) => total.aboveNoise)];
+  const signs = [
+    ...counts,
+    command.length,
+    versions.length,
+    settings.length,
+    ...totals.map((total) => total.aboveNoise),
+  ];
   return before.outcome === after.outcome && !signs.some(Boolean);
 }
 

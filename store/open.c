@@ -1,3 +1,4 @@
+/* Opens and checks a store, which takes a reader. store/store.h declares these functions. */
 #include <inttypes.h>
 
 #include "redact/secrets.h"
