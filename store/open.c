@@ -94,6 +94,11 @@ const ag_store_meta *ag_store_meta_of(const ag_store *store)
     return &store->meta;
 }
 
+uint64_t ag_store_id(const ag_store *store)
+{
+    return store->hash_seed;
+}
+
 bool ag_store_verify(ag_store *store, ag_error *err)
 {
     ag_reader reader = {store};

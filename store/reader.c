@@ -32,10 +32,16 @@ static bool is_ok(ag_reader *reader, char *message)
     return ag_database_ok(reader->store->database->directory, message, AG_CORRUPT, &reader->err);
 }
 
+bool ag_reader_may_go_on(ag_reader *reader)
+{
+    return !reader->err.code && (!reader->checkpoint || reader->checkpoint(reader->context) ||
+                                 ag_fail(&reader->err, AG_UNAVAILABLE, "the work was interrupted"));
+}
+
 bool ag_read_pinned(ag_reader *reader, ag_table table, ag_key key, ag_pin *pin)
 {
     *pin = (ag_pin){0};
-    if (reader->err.code)
+    if (!ag_reader_may_go_on(reader))
         return false;
     ag_buf encoded = {0};
     ag_key_encode(table, key, &encoded);
@@ -154,7 +160,7 @@ static void place(ag_scan *scan)
 
 static bool advance(ag_scan *scan)
 {
-    if (scan->reader->err.code)
+    if (!ag_reader_may_go_on(scan->reader))
         return false;
     if (!scan->is_placed)
         place(scan);

@@ -15,6 +15,11 @@ typedef struct {
     ag_arena *arena;               /* It holds what ag_read returns. */
     ag_error err;                  /* AG_CORRUPT: the store must be rebuilt */
     const ag_log_links *log_links; /* may be NULL */
+
+    /* If this is set, it is called before each read. False interrupts the work: the reader fails with AG_UNAVAILABLE.
+     */
+    bool (*checkpoint)(void *context);
+    void *context;
 } ag_reader;
 
 /* Up to four numbers, then optionally a text. Keys sort by their parts in turn. */
@@ -29,6 +34,9 @@ typedef struct {
 #define AG_NO_KEY ((ag_key){.count = 0})
 
 void ag_key_encode(ag_table table, ag_key key, ag_buf *out); /* It replaces what `out` held. */
+
+/* False if the reader has failed, or its checkpoint interrupts it now. Long work that reads nothing can call this. */
+bool ag_reader_may_go_on(ag_reader *reader);
 
 /* `record` has the table's type. False if there is none. */
 bool ag_read(ag_reader *reader, ag_table table, ag_key key, void *record);

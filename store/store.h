@@ -24,5 +24,8 @@ void ag_store_close(ag_store *store); /* It accepts NULL. */
 
 const ag_store_meta *ag_store_meta_of(const ag_store *store); /* It lasts as long as the handle. */
 
+/* A random number that tells this handle from any other, also from one of the same log. */
+uint64_t ag_store_id(const ag_store *store);
+
 /* Reads every record, and fails with AG_CORRUPT at the first that is damaged. */
 bool ag_store_verify(ag_store *store, ag_error *err);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/map.h"
 #include "catalog/listing/job.h"
 #include "insight/cause/diagnosis.h"
 #include "redact/records.h"
@@ -160,4 +161,23 @@ ag_run ag_stored_run_of(ag_outcome_context context, const ag_listed_log *log, ag
     ag_value_own(&ag_run_type, &run, reader->arena);
     ag_mask_record(NULL, &ag_run_type, &run, reader->arena);
     return run;
+}
+
+uint64_t ag_outcome_fingerprint(ag_outcome_context context, const ag_listed_log *log)
+{
+    ag_arena arena = {0};
+    ag_buf bytes = {0};
+    ag_run run = ag_run_of(context, log, &arena);
+    ag_circumstances around = circumstances_of(context, log);
+    ag_value_encode(&ag_listed_log_type, log, &bytes);
+    ag_value_encode(&ag_run_type, &run, &bytes);
+    ag_buf_add(&bytes, (uint8_t[]){around.life, around.has_recent_events, around.has_later_attempt}, 3);
+    if (around.report)
+        ag_value_encode(&ag_exit_report_type, around.report, &bytes);
+    for (size_t i = 0; i < around.earlier_count; i++)
+        ag_value_encode(&ag_ending_type, around.earlier[i], &bytes);
+    uint64_t hash = ag_stable_hash(ag_buf_str(&bytes), 0);
+    ag_buf_free(&bytes);
+    ag_arena_free(&arena);
+    return hash;
 }

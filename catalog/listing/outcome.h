@@ -34,3 +34,6 @@ ag_run ag_run_of(ag_outcome_context context, const ag_listed_log *log, ag_arena 
 /* These two go by the log's store, which may know more than the listing does yet. The run is never provisional. */
 ag_circumstances ag_stored_circumstances(ag_outcome_context context, const ag_listed_log *log, const ag_store *store);
 ag_run ag_stored_run_of(ag_outcome_context context, const ag_listed_log *log, ag_reader *reader);
+
+/* A hash of the log's record and of everything else that the functions above would take into account for it. */
+uint64_t ag_outcome_fingerprint(ag_outcome_context context, const ag_listed_log *log);

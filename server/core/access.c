@@ -1,6 +1,7 @@
 #include "server/core/access.h"
 
 #include "base/log.h"
+#include "base/map.h"
 #include "catalog/listing/outcome.h"
 #include "server/core/router.h"
 
@@ -189,6 +190,7 @@ const ag_view *ag_access_view(ag_request *request)
 {
     hold_listing(request);
     const ag_view *whole = request->held_view;
+    ag_reply_add_input(request, ag_stable_hash(AG_STR("listing"), 2 * whole->version + whole->is_partial));
     if (ag_access_sees_all(request))
         return whole;
     ag_view *view = AG_ARENA_NEW(&request->arena, ag_view, 1);
@@ -208,13 +210,27 @@ const ag_view *ag_access_view(ag_request *request)
     return view;
 }
 
+/* Call it before the application is read. A change in between then makes a cached reply useless, and not stale. */
+static void add_app_as_input(ag_request *request, ag_str app_id)
+{
+    if (!ag_reply_tracks_inputs(request))
+        return;
+    const ag_listed_app *app = ag_listing_app(hold_listing(request), app_id);
+    uint64_t hash = ag_stable_hash(app_id, 0);
+    for (size_t i = 0; app && i < app->attempt_count; i++)
+        hash = ag_stable_hash(app_id, hash ^ ag_outcome_fingerprint(ag_access_outcomes(request), app->logs[i]));
+    ag_reply_add_input(request, hash);
+}
+
 const ag_listed_app *ag_access_app(ag_request *request, ag_str app_id)
 {
+    add_app_as_input(request, app_id);
     return viewable_part(request, ag_listing_app(hold_listing(request), app_id));
 }
 
 const ag_listed_log *ag_access_attempt(ag_request *request, ag_str app_id, ag_str attempt_id)
 {
+    add_app_as_input(request, app_id);
     const ag_listed_log *log = ag_listing_attempt(hold_listing(request), app_id, attempt_id);
     return log && ag_access_may_view(request, &log->head) ? log : NULL;
 }

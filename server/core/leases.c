@@ -57,6 +57,8 @@ static ag_extra_lease *acquire(ag_request *request, ag_str app_id, ag_str attemp
 ag_extra_lease *ag_take_lease(ag_request *request, ag_str app_id, ag_str attempt_id, bool needs_store)
 {
     ag_extra_lease *extra = find_lease(request, app_id, attempt_id, needs_store);
+    if (needs_store)
+        ag_access_app(request, app_id); /* This makes the application an input, however the resource has found it. */
     if (!extra)
         extra = acquire(request, app_id, attempt_id, needs_store);
     if (extra->is_awaited)
@@ -65,9 +67,11 @@ ag_extra_lease *ag_take_lease(ag_request *request, ag_str app_id, ag_str attempt
         ag_catalog_release(request->catalog, &extra->lease, false); /* It is of another log than the listed one. */
         ag_fail(&extra->lease.err, AG_NOT_FOUND, "no such app: %.*s", AG_FMT(app_id));
     }
-    extra->reader.store = extra->lease.store;
-    extra->reader.arena = &request->arena;
-    extra->reader.log_links = request->reader.log_links;
+    ag_reply_add_store(request, &extra->lease);
+    if (!extra->reader.arena) {
+        extra->reader = request->reader;
+        extra->reader.store = extra->lease.store;
+    }
     return extra;
 }
 
@@ -101,16 +105,19 @@ bool ag_park_for_extra_leases(ag_request *request)
     return must_wait;
 }
 
-bool ag_release_extra_leases(ag_request *request)
+void ag_close_extra_readers(ag_request *request)
 {
-    bool are_sound = true;
     for (ag_extra_lease *extra = request->extra_leases; extra; extra = extra->next) {
-        if (extra->reader.err.code) {
-            request->err = request->reader.err = extra->reader.err;
-            are_sound = false;
-        }
-        ag_catalog_release(request->catalog, &extra->lease, extra->reader.err.code == AG_CORRUPT);
+        if (extra->reader.err.code)
+            request->reader.err = extra->reader.err;
+        extra->is_damaged = extra->reader.err.code == AG_CORRUPT;
+        extra->reader = (ag_reader){0};
     }
+}
+
+void ag_release_extra_leases(ag_request *request)
+{
+    for (ag_extra_lease *extra = request->extra_leases; extra; extra = extra->next)
+        ag_catalog_release(request->catalog, &extra->lease, extra->is_damaged);
     request->extra_leases = NULL;
-    return are_sound;
 }

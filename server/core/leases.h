@@ -8,7 +8,7 @@ typedef struct ag_extra_lease {
     ag_lease lease;   /* Its `err` says whether it was granted. */
     ag_reader reader; /* Reads its store. An error here fails the request. */
     struct ag_extra_lease *next;
-    bool is_awaited;
+    bool is_awaited, is_damaged;
     bool is_rescan; /* It waits for a scan, and holds nothing. */
 } ag_extra_lease;
 
@@ -23,8 +23,8 @@ ag_extra_lease *ag_take_lease(ag_request *request, ag_str app_id, ag_str attempt
 bool ag_await_rescan(ag_request *request, ag_str app_id);
 bool ag_await_first_scan(ag_request *request, const ag_view *view);
 
-/* For lifecycle.c, after the resource has run. True if a lease needs time: the request is then parked. */
-bool ag_park_for_extra_leases(ag_request *request);
+/* The rest is for lifecycle.c, after each run of the resource. */
 
-/* False if a reader has failed. Its error then becomes that of the request and of the request's reader. */
-bool ag_release_extra_leases(ag_request *request);
+void ag_close_extra_readers(ag_request *request);   /* The error of any of them becomes that of the request's reader. */
+bool ag_park_for_extra_leases(ag_request *request); /* True if a lease needs time. The request is then parked. */
+void ag_release_extra_leases(ag_request *request);

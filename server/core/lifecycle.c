@@ -5,6 +5,7 @@
 #include "server/core/export.h"
 #include "server/core/leases.h"
 #include "server/core/router.h"
+#include "server/core/scheduler.h"
 
 static int status_of(ag_code code)
 {
@@ -50,7 +51,7 @@ static ag_request_state finish(ag_request *request)
 
 static ag_request_state refuse(ag_request *request)
 {
-    if (request->has_sent)
+    if (request->has_sent || request->is_unwanted)
         return AG_REQUEST_BROKEN;
     bool has_own_status = request->refusal && request->err.code == AG_BAD_REQUEST;
     clear_reply(request, has_own_status ? request->refusal : status_of(request->err.code), AG_TEXT_MEDIA_TYPE);
@@ -110,9 +111,10 @@ static void fail_if_storage_is_down(ag_request *request)
 static bool run_resource(ag_request *request)
 {
     const ag_lease *lease = &request->lease;
-    request->reader = (ag_reader){lease->store, &request->arena, .log_links = request->api->log_links};
     request->clock = lease->clock;
+    request->is_store_damaged = false;
     request->err.code = AG_OK;
+    ag_reply_add_store(request, lease);
     if (!ag_access_check_path(request)) /* The log may have been replaced since the first check. */
         return false;
     if (lease->store && !ag_access_may_view(request, &ag_store_meta_of(lease->store)->head))
@@ -124,6 +126,8 @@ static bool run_resource(ag_request *request)
     }
     bool answered = write_reply(request);
     ag_access_release(request);
+    request->is_store_damaged = request->reader.err.code == AG_CORRUPT;
+    ag_close_extra_readers(request);
     /* A reader that has failed finds nothing, so whatever the resource made of that is wrong, even a 404. */
     if (request->reader.err.code)
         request->err = request->reader.err;
@@ -186,12 +190,14 @@ ag_request_state ag_request_run(ag_request *request)
             return AG_REQUEST_PARKED;
     }
 
-    bool answered = run_resource(request);
-    if (ag_park_for_extra_leases(request))
+    request->reader = (ag_reader){request->lease.store, &request->arena, .log_links = request->api->log_links};
+    ag_schedule_begin(request);
+    bool answered = ag_schedule_end(request, run_resource(request));
+    if (ag_park_for_extra_leases(request) || ag_schedule_park(request))
         return AG_REQUEST_PARKED;
     if (request->app_id.ptr)
-        ag_catalog_release(request->catalog, &request->lease, request->reader.err.code == AG_CORRUPT);
-    answered &= ag_release_extra_leases(request);
+        ag_catalog_release(request->catalog, &request->lease, request->is_store_damaged);
+    ag_release_extra_leases(request);
     if (request->reader.err.code == AG_CORRUPT && !request->has_sent && !request->has_retried) {
         request->has_retried = true;
         request->has_lease = false;

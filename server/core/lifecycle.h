@@ -8,6 +8,8 @@
  *    A lease may have to wait for a scan or a replay. The request is then parked: it holds no thread until the catalog
  *    wakes it.
  * 4. The route's resource (api/) writes the reply. A short reply is sent whole, and a long one in parts as it grows.
+ *    Meanwhile scheduler.c may interrupt it: to use a cached reply, to park it until there is room for slow work, or
+ *    because the client has left.
  * 5. The leases are released. If the store proved damaged and nothing has been sent, the store is rebuilt and the
  *    request goes back to step 3, once.
  * 6. The worker hands the end of the reply to the event loop, which sends it (http/reply.c) and logs the request. */
@@ -17,7 +19,8 @@
 
 typedef enum {
     AG_REQUEST_DONE,   /* The reply is complete, and json.out has what was not sent yet. An error is a reply too. */
-    AG_REQUEST_PARKED, /* The request waits for the catalog or the client. Do not touch it until it is woken. */
+    AG_REQUEST_PARKED, /* The request waits for the catalog, the scheduler or the client. Do not touch it until it is
+                          woken. */
     AG_REQUEST_BROKEN, /* Parts were sent but the rest will not be, so the client must see that the reply is cut. */
 } ag_request_state;
 

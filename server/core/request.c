@@ -20,9 +20,34 @@ bool ag_refuse(ag_request *request, int status, const char *format, ...)
     return false;
 }
 
+bool ag_reply_tracks_inputs(const ag_request *request)
+{
+    return request->schedule.is_running && !request->schedule.is_uncacheable;
+}
+
+void ag_reply_add_input(ag_request *request, uint64_t hash)
+{
+    ag_reply_inputs *inputs = &request->schedule.inputs;
+    if (ag_reply_inputs_have(inputs, hash))
+        return;
+    if (inputs->count < AG_COUNT(inputs->items))
+        inputs->items[inputs->count++] = hash;
+    else
+        request->schedule.is_uncacheable = true;
+}
+
+void ag_reply_add_store(ag_request *request, const ag_lease *lease)
+{
+    if (!lease->store)
+        return;
+    request->schedule.reads_store = true;
+    request->schedule.is_uncacheable |= lease->clock != ag_store_meta_of(lease->store)->summary.last_event_time;
+    ag_reply_add_input(request, ag_store_id(lease->store));
+}
+
 bool ag_reply_flush(ag_request *request)
 {
-    if (request->is_unwanted || request->reader.err.code)
+    if (request->is_unwanted || !ag_reader_may_go_on(&request->reader))
         return false;
     ag_buf *body = &request->json.out;
     if (request->rows && request->status == 200) {

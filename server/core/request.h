@@ -6,6 +6,7 @@
 
 #include "catalog/catalog.h"
 #include "server/core/caller.h"
+#include "server/core/reply_cache.h"
 #include "store/reader.h"
 
 #define AG_JSON_MEDIA_TYPE "application/json"
@@ -15,6 +16,7 @@ enum { AG_REPLY_PART_SIZE = 200 << 10 }; /* A reply below this size is sent whol
 
 typedef struct ag_request ag_request;
 typedef struct ag_route ag_route;
+typedef struct ag_scheduler ag_scheduler;
 
 /* What all requests share. */
 typedef struct {
@@ -22,6 +24,7 @@ typedef struct {
     ag_catalog *catalog;
     const ag_log_links *log_links; /* may be NULL */
     ag_policy policy;
+    ag_scheduler *scheduler; /* Without one, every request simply runs to its end. */
 } ag_api;
 
 /* How a reply reaches its client: through the HTTP server, or on a command's output. */
@@ -49,6 +52,22 @@ typedef struct {
     void *context;
     ag_body_state state;
 } ag_body_writer;
+
+typedef enum { AG_NOT_INTERRUPTED, AG_MUST_WAIT, AG_IS_CACHED, AG_IS_CANCELLED } ag_interruption;
+
+/* What scheduler.c knows of a request. */
+typedef struct {
+    ag_str key; /* Equal requests have equal keys. It is absent until the reply is known to be cacheable. */
+    bool has_slot;
+
+    /* These describe one run of the resource. */
+    bool is_running, is_slow, reads_store, is_uncacheable;
+    ag_interruption interruption;
+    ag_reply_inputs inputs;
+    size_t inputs_looked_up; /* The cache was last searched when there were so many inputs. */
+    ag_cached_reply *cached;
+    int64_t start_micros, last_timed;
+} ag_schedule;
 
 struct ag_request {
     const ag_api *api;
@@ -96,7 +115,10 @@ struct ag_request {
     ag_lease lease; /* The lease on the application in the path. */
     struct ag_extra_lease *extra_leases;
     atomic_int awaited_leases;
-    bool has_awaited_listing, has_lease, has_retried, has_sent, is_unwanted;
+    bool has_awaited_listing, has_lease, is_store_damaged, has_retried, has_sent, is_unwanted;
+
+    ag_schedule schedule;
+    atomic_bool is_cancelled;
 };
 
 const char *ag_method_name(ag_method method);
@@ -105,6 +127,11 @@ const char *ag_method_name(ag_method method);
  * is permanent, and gets no Retry-After. */
 bool ag_refuse(ag_request *request, int status, const char *format, ...) AG_PRINTF(3);
 
+/* These record what the reply is computed from, for the cache. The first returns false if there is no need. */
+bool ag_reply_tracks_inputs(const ag_request *request);
+void ag_reply_add_input(ag_request *request, uint64_t hash);
+void ag_reply_add_store(ag_request *request, const ag_lease *lease);
+
 /* A long reply calls this between its items: it sends what has piled up, and waits if the client is slow.
- * False means stop, because the client has gone or the store has failed. */
+ * False means stop, because the client has gone, the store has failed or the request is interrupted. */
 bool ag_reply_flush(ag_request *request);

@@ -1,5 +1,6 @@
 #include "server/http/connection.h"
 
+#include <poll.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -12,9 +13,12 @@
 #include <openssl/ssl.h>
 
 #include "base/clock.h"
+#include "server/core/scheduler.h"
 
 /* A connection is displaced only after it has been idle for a while, since it may be about to send its request. */
 enum { MIN_IDLE_MILLIS = 2000, MAX_UNADMITTED = 256 };
+
+static const struct timeval departure_interval = {0, 25000};
 
 static int64_t monotonic_micros(void)
 {
@@ -115,11 +119,52 @@ static void on_close(struct evhttp_connection *http, void *context)
     if (connection->request && evhttp_request_get_connection(connection->request))
         connection->request = NULL; /* evhttp frees it with the connection */
     connection->http = NULL;
+    if (connection->running)
+        ag_request_cancel(connection->running);
     if (connection->sending_reply)
         ag_http_reply_part_sent(connection->sending_reply, true);
     connection->sending_reply = NULL;
     if (!connection->is_held)
         free_connection(connection);
+}
+
+/* evhttp does not read while a request is being answered, so it sees no close. And a client that has closed its socket
+ * looks like one that has only finished sending, until we send something: then the first answers with a reset. One
+ * urgent byte finds that out, and is no part of the stream that the second reads. */
+static bool has_left(ag_connection *connection)
+{
+    struct pollfd socket = {bufferevent_getfd(connection->socket), POLLRDHUP};
+    if (poll(&socket, 1, 0) > 0 && !connection->is_probed) {
+        connection->is_probed = true;
+        send(socket.fd, "\n", 1, MSG_OOB | MSG_NOSIGNAL | MSG_DONTWAIT);
+    }
+    return socket.revents & (POLLERR | POLLHUP);
+}
+
+static void on_departure_check(evutil_socket_t none, short what, void *context)
+{
+    (void)none, (void)what;
+    ag_server_state *state = context;
+    int64_t began_before = monotonic_micros() - departure_interval.tv_usec;
+    AG_MAP_EACH (entry, &state->connections.by_http) {
+        ag_connection *connection = entry->value;
+        bool is_computing = connection->running && !connection->log_entry.status; /* A stream notices by itself. */
+        if (is_computing && connection->log_entry.began < began_before && has_left(connection)) {
+            ag_request_cancel(connection->running);
+            connection->running = NULL;
+        }
+    }
+    if (state->metrics.requests)
+        evtimer_add(state->connections.departure_check, &departure_interval);
+}
+
+void ag_connection_hold(ag_connection *connection, ag_request *request)
+{
+    struct event *check = connection->state->connections.departure_check;
+    connection->is_held = true;
+    connection->running = request;
+    if (!evtimer_pending(check, NULL))
+        evtimer_add(check, &departure_interval);
 }
 
 void ag_connection_release(ag_connection *connection)
@@ -227,14 +272,16 @@ ag_connection *ag_connection_begin(ag_server_state *state, struct evhttp_request
 bool ag_connections_init(ag_server_state *state, struct event_base *base)
 {
     ag_connections *all = &state->connections;
-    *all = (ag_connections){base, evtimer_new(base, on_deadline, state)};
+    *all = (ag_connections){base, evtimer_new(base, on_deadline, state), evtimer_new(base, on_departure_check, state)};
     TAILQ_INIT(&all->waiting);
-    return all->deadline;
+    return all->deadline && all->departure_check;
 }
 
 void ag_connections_free(ag_server_state *state)
 {
     if (state->connections.deadline)
         event_free(state->connections.deadline);
+    if (state->connections.departure_check)
+        event_free(state->connections.departure_check);
     ag_map_free(&state->connections.by_http);
 }

@@ -27,7 +27,9 @@ typedef struct ag_connection {
     bool is_secure, is_admitted;
 
     ag_log_entry log_entry;
-    bool is_held;                 /* A reply refers to the connection, so it outlives its close. */
+    ag_request *running; /* The workers have this request, which is cancelled if the client leaves. */
+    bool is_probed;      /* The client has closed its side, and has been sent the byte that tells if it still reads. */
+    bool is_held;        /* A reply refers to the connection, so it outlives its close. */
     ag_http_reply *sending_reply; /* This reply waits for a part to be sent. */
 
     bool is_waiting;
@@ -37,7 +39,7 @@ typedef struct ag_connection {
 
 typedef struct {
     struct event_base *base;
-    struct event *deadline;
+    struct event *deadline, *departure_check;
     ag_map by_http;
     TAILQ_HEAD(, ag_connection) waiting;
     int64_t admitted, busy;
@@ -65,6 +67,9 @@ ag_connection *ag_connection_of(ag_server_state *state, struct evhttp_request *r
 /* The connection must be known. Begins the log entry, which is written when the reply has left or the connection
  * closes. */
 ag_connection *ag_connection_begin(ag_server_state *state, struct evhttp_request *request);
+
+/* Holds the connection for a request that goes to the workers, and watches whether its client leaves. */
+void ag_connection_hold(ag_connection *connection, ag_request *request);
 
 /* Ends the hold. If the connection has closed meanwhile, that frees it. */
 void ag_connection_release(ag_connection *connection);

@@ -70,7 +70,8 @@ static bool send_monitoring(ag_connection *client, ag_str target)
     ag_json body = {0};
     ag_health health = ag_health_of(state->api->catalog, state->is_stopping, wants_metrics, &arena);
     if (wants_metrics)
-        ag_metrics_print(&state->metrics, state->access_log, health, &body.out);
+        ag_metrics_print(&state->metrics, ag_scheduler_count(state->api->scheduler), state->access_log, health,
+                         &body.out);
     else /* A probe has no identity, so a server that asks for one tells it less. */
         ag_health_print(health, !state->api->policy.needs_identity, &arena, &body);
     ag_http_send(client, wants_readiness && health.why_not_ready ? 503 : 200,
@@ -100,7 +101,7 @@ static void give_to_worker(ag_connection *client, ag_method method, ag_str targe
         request->caller.is_cross_site = ag_is_cross_site(http);
     }
     reply->token = ag_identity_read(state->identity, http, &request->arena, &request->caller);
-    client->is_held = true;
+    ag_connection_hold(client, request);
     state->metrics.requests++;
     ag_http_reply_start(reply);
 }

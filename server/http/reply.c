@@ -255,6 +255,7 @@ void ag_http_deliver(ag_http_reply *reply)
         send_part(reply);
         return;
     }
+    client->running = NULL;
     client->sending_reply = NULL; /* At a stop, the end overtakes a part. */
     client->state->metrics.requests--;
     client->state->metrics.streams -= reply->is_streaming;

@@ -15,10 +15,13 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "base/thread.h"
+#include "server/core/scheduler.h"
 #include "server/http/dispatch.h"
 #include "server/http/listener.h"
 #include "server/http/reply.h"
 
+enum { MIN_SLOW_REQUESTS = 8, MAX_SLOW_REQUESTS = 64, REPLY_CACHE_BYTES = 64 << 20 };
 enum { MAX_WRITE = 1 << 20, ACCEPT_PAUSE_MILLIS = 250 };
 
 typedef struct {
@@ -235,7 +238,7 @@ static bool start_watching(ag_server *self, int wake_fd)
            start_listener(&self->main, "listening on");
 }
 
-bool ag_server_run(ag_server *self, const ag_api *api, ag_error *err)
+static bool serve(ag_server *self, const ag_api *api, ag_error *err)
 {
     event_set_log_callback(on_library_message);
     signal(SIGPIPE, SIG_IGN);
@@ -261,6 +264,16 @@ bool ag_server_run(ag_server *self, const ag_api *api, ag_error *err)
     }
     stop(self);
     close(wake_fd);
+    return ran;
+}
+
+bool ag_server_run(ag_server *self, const ag_api *api, ag_error *err)
+{
+    int cores = ag_core_count(), slots = AG_MIN(AG_MAX(2 * cores, MIN_SLOW_REQUESTS), MAX_SLOW_REQUESTS);
+    ag_api scheduled = *api;
+    scheduled.scheduler = ag_scheduler_new((ag_scheduler_options){slots, AG_MIN(cores, slots / 2), REPLY_CACHE_BYTES});
+    bool ran = serve(self, &scheduled, err);
+    ag_scheduler_free(scheduled.scheduler);
     return ran;
 }
 

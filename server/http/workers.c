@@ -11,7 +11,7 @@
 /* Finished replies are kept with their buffers, so that an ordinary request allocates none. */
 enum { MAX_SPARE_REPLIES = 64, MAX_SPARE_BYTES = 512 << 10 };
 
-/* A few slow resources must not hold up all others on a small machine. */
+/* A few requests that wait for the disk must not hold up all others on a small machine. */
 enum { MIN_WORKERS = 4 };
 
 struct ag_workers {

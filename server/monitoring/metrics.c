@@ -96,6 +96,17 @@ static void put_load(ag_buf *out, const ag_http_metrics *http, const ag_access_l
               "Lines that the access log could not take.");
 }
 
+static void put_scheduler(ag_buf *out, ag_scheduler_stats stats)
+{
+    put_count(out, PREFIX "http_slow_requests", stats.slow, "Slow requests that are being computed.");
+    put_count(out, PREFIX "http_slow_requests_waiting", stats.waiting, "Requests that wait for a slow one to end.");
+    put_count(out, PREFIX "http_requests_cancelled_total", stats.cancelled,
+              "Requests stopped because the client left.");
+    put_count(out, PREFIX "reply_cache_bytes", stats.cache_bytes, "Bytes of cached replies.");
+    put_count(out, PREFIX "reply_cache_additions_total", stats.computed, "Slow replies that were computed and cached.");
+    put_count(out, PREFIX "reply_cache_hits_total", stats.cache_hits, "Requests answered from the cache.");
+}
+
 static void put_directories(ag_buf *out, ag_root_states roots)
 {
     static const char *const families[][3] = {
@@ -183,10 +194,12 @@ static void put_process(ag_buf *out, const ag_http_metrics *http)
     ag_buf_printf(out, PREFIX "build_info{version=\"%s\"} 1\n", http->version);
 }
 
-void ag_metrics_print(const ag_http_metrics *http, const ag_access_log *log, ag_health health, ag_buf *out)
+void ag_metrics_print(const ag_http_metrics *http, ag_scheduler_stats scheduler, const ag_access_log *log,
+                      ag_health health, ag_buf *out)
 {
     put_traffic(out, http);
     put_load(out, http, log);
+    put_scheduler(out, scheduler);
     put_catalog(out, health);
     put_storage(out);
     put_process(out, http);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "server/core/scheduler.h"
 #include "server/monitoring/access_log.h"
 #include "server/monitoring/health.h"
 
@@ -21,4 +22,5 @@ void ag_http_metrics_add(ag_http_metrics *http, const ag_log_entry *entry);
 void ag_http_metrics_free(ag_http_metrics *http);
 
 /* The access log may be NULL. */
-void ag_metrics_print(const ag_http_metrics *http, const ag_access_log *log, ag_health health, ag_buf *out);
+void ag_metrics_print(const ag_http_metrics *http, ag_scheduler_stats scheduler, const ag_access_log *log,
+                      ag_health health, ag_buf *out);

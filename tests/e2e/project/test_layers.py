@@ -48,7 +48,7 @@ EDGES = {
     "server/export": "",
     "server/core": "redact store catalog catalog/listing server/export",
     "server/auth": "server/core",
-    "server/monitoring": "source redact catalog catalog/core catalog/listing",
+    "server/monitoring": "source redact catalog catalog/core catalog/listing server/core",
     "server/api": "store insight/core server/core",
     "server/api/spark": "store replay insight/core catalog/listing server/core server/api",
     "server/api/extra": "errors store insight/core insight/text insight/views insight/compare insight/cause catalog "
