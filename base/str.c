@@ -23,15 +23,34 @@ static int lower(char c)
     return c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c;
 }
 
+static bool starts_nocase(const char *text, ag_str part)
+{
+    size_t same = 0;
+    while (same < part.len && lower(text[same]) == lower(part.ptr[same]))
+        same++;
+    return same == part.len;
+}
+
+/* Sixteen places are tried at once by the part's first and last bytes, and few get past that. */
 const char *ag_str_find_nocase(ag_str text, ag_str part)
 {
-    for (size_t start = 0; start + part.len <= text.len; start++) {
-        size_t same = 0;
-        while (same < part.len && lower(text.ptr[start + same]) == lower(part.ptr[same]))
-            same++;
-        if (same == part.len)
-            return ag_str_from(text, start).ptr;
+    typedef char bytes __attribute__((vector_size(16)));
+    size_t start = 0;
+    for (; part.len && start + part.len - 1 + sizeof(bytes) <= text.len; start += sizeof(bytes)) {
+        bytes firsts, lasts;
+        memcpy(&firsts, text.ptr + start, sizeof firsts);
+        memcpy(&lasts, text.ptr + start + part.len - 1, sizeof lasts);
+        bytes fits =
+            ((firsts | 32) == (char)(part.ptr[0] | 32)) & ((lasts | 32) == (char)(part.ptr[part.len - 1] | 32));
+        uint64_t halves[2];
+        memcpy(halves, &fits, sizeof halves);
+        for (size_t i = 0; (halves[0] | halves[1]) && i < sizeof fits; i++)
+            if (fits[i] && starts_nocase(text.ptr + start + i, part))
+                return text.ptr + start + i;
     }
+    for (; start + part.len <= text.len; start++)
+        if (starts_nocase(ag_str_from(text, start).ptr, part))
+            return ag_str_from(text, start).ptr;
     return NULL;
 }
 

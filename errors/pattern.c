@@ -90,12 +90,3 @@ void ag_error_pattern(ag_str line, ag_buf *out)
     }
     out->len = start + ag_str_cut(ag_str_from(ag_buf_str(out), start), MAX_PATTERN).len;
 }
-
-/* What shows the kind may lie in a wrapper, in a part that the pattern masks, or below a loss's first line. */
-ag_str ag_error_key(const ag_error_text *error, ag_error_kind kind, ag_buf *room)
-{
-    room->len = 0;
-    ag_buf_add(room, (char[]){'p', (char)kind, (char)error->shape}, 3);
-    ag_error_pattern(error->line, room);
-    return ag_buf_str(room);
-}

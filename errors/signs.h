@@ -1,4 +1,4 @@
-/* The one table of how errors are known. */
+/* The one table of how errors are known. Stores keep the kinds, so a change here needs a new AG_STORE_VERSION. */
 #pragma once
 
 #include "schemas/diagnosis.h"

@@ -67,9 +67,10 @@ AG_DECLARE(acls, AG_ACLS_FIELDS);
     X(acls, "acls", acls, AG_HIDDEN | AG_UNMASKED)
 AG_DECLARE(log_head, AG_LOG_HEAD_FIELDS);
 
-/* Events that leave no record of their own. */
+/* Events that leave no record of their own. `unended` is 0 if every job, stage, task and query has its end. */
 #define AG_EVENT_COUNTS_FIELDS(X)             \
     X(block_updates, "blockUpdates", i64, 0)  \
+    X(unended, "unended", i64, 0)             \
     X(resubmissions, "resubmissions", i64, 0) \
     X(ends_without_start, "endsWithoutStart", i64, 0)
 AG_DECLARE(event_counts, AG_EVENT_COUNTS_FIELDS);

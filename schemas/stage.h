@@ -85,6 +85,7 @@ AG_DECLARE(stage_details, AG_STAGE_DETAILS_FIELDS);
 AG_DECLARE_ALIAS(stage_sums, task_metrics);
 
 /* `hidesRun`: this attempt ran, and then a later job listed it again. AG_OVERWRITTEN_STAGES has it as it ran.
+ * Its `jobIds` may then be only the first few and the last, with the others in AG_MORE_STAGE_JOBS.
  * `lastTaskTime` is the latest launch or end of a task, or 0.
  * `graph` is an encoded stored_graph, or absent: a table of its own would cost a write for each stage. */
 #define AG_STAGE_FIELDS(X)                                                                            \

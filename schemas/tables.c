@@ -10,6 +10,7 @@
 #include "schemas/stage.h"
 #include "schemas/storage.h"
 #include "schemas/streaming.h"
+#include "schemas/work.h"
 
 #define AS_ROW(table, T, keys) {&#table[3], &ag_##T##_type, keys},
 const ag_table_info ag_tables[AG_TABLE_COUNT] = {AG_TABLES(AS_ROW)};

@@ -10,5 +10,6 @@ AG_DEFINE(write_metrics, "ShuffleWriteMetrics", AG_WRITE_METRICS_FIELDS);
 AG_DEFINE(task_metrics, "TaskMetrics", AG_TASK_METRICS_FIELDS);
 AG_DEFINE(task, "TaskData", AG_TASK_FIELDS);
 AG_DEFINE(task_table, "TaskTable", AG_TASK_TABLE_FIELDS);
+AG_DEFINE(error_digest, "ErrorDigest", AG_ERROR_DIGEST_FIELDS);
 AG_DEFINE(task_row, NULL, AG_TASK_ROW_FIELDS);
 AG_DEFINE(task_block_info, NULL, AG_TASK_BLOCK_INFO_FIELDS);

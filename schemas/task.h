@@ -105,30 +105,41 @@ AG_DECLARE(task, AG_TASK_FIELDS);
     X(filtered, "recordsFiltered", str, 0)
 AG_DECLARE(task_table, AG_TASK_TABLE_FIELDS);
 
+/* All that is needed to group an error, so that its text need not be read. errors/digest.h makes it. */
+#define AG_ERROR_DIGEST_FIELDS(X)    \
+    X(kind, "kind", i64, 0)          \
+    X(shape, "shape", i64, 0)        \
+    X(name_hash, "nameHash", i64, 0) \
+    X(pattern_hash, "patternHash", i64, 0)
+AG_DECLARE(error_digest, AG_ERROR_DIGEST_FIELDS);
+
 /* A task as it is stored: each number and each text is a column. `duration` is 0 until the task has finished, and
- * `accumulators` is an encoded accumulator_list, or absent. */
-#define AG_TASK_ROW_FIELDS(X)              \
-    X(id, "id", i64, 0)                    \
-    X(index, "index", i64, 0)              \
-    X(attempt, "attempt", i64, 0)          \
-    X(partition, "partition", i64, 0)      \
-    X(launch_time, "launchTime", i64, 0)   \
-    X(fetch_start, "fetchStart", i64, 0)   \
-    X(duration, "duration", i64, 0)        \
-    X(status, "status", i64, 0)            \
-    X(speculative, "speculative", i64, 0)  \
-    X(has_metrics, "hasMetrics", i64, 0)   \
-    X(metrics, "metrics", task_metrics, 0) \
-    X(executor, "executor", str, 0)        \
-    X(host, "host", str, 0)                \
-    X(locality, "locality", str, 0)        \
-    X(error, "error", str, 0)              \
+ * `accumulators` is an encoded accumulator_list, or absent. `errorDigest` is set if it failed. */
+#define AG_TASK_ROW_FIELDS(X)                 \
+    X(id, "id", i64, 0)                       \
+    X(index, "index", i64, 0)                 \
+    X(attempt, "attempt", i64, 0)             \
+    X(partition, "partition", i64, 0)         \
+    X(launch_time, "launchTime", i64, 0)      \
+    X(fetch_start, "fetchStart", i64, 0)      \
+    X(duration, "duration", i64, 0)           \
+    X(status, "status", i64, 0)               \
+    X(speculative, "speculative", i64, 0)     \
+    X(has_metrics, "hasMetrics", i64, 0)      \
+    X(digest, "errorDigest", error_digest, 0) \
+    X(metrics, "metrics", task_metrics, 0)    \
+    X(executor, "executor", str, 0)           \
+    X(host, "host", str, 0)                   \
+    X(locality, "locality", str, 0)           \
+    X(error, "error", str, 0)                 \
     X(accumulators, "accumulators", str, AG_UNMASKED)
 AG_DECLARE(task_row, AG_TASK_ROW_FIELDS);
 
-/* A stage attempt's blocks of rows, in the order of their numbers. */
-#define AG_TASK_BLOCK_INFO_FIELDS(X) \
-    X(rows, "rows", i64, 0)          \
-    X(first_id, "firstId", i64, 0)   \
+/* A stage attempt's blocks of rows, in the order of their numbers. If any row is unsuccessful, which a running one
+ * is too, AG_UNSUCCESSFUL_DIRECTORIES has a copy of the list. */
+#define AG_TASK_BLOCK_INFO_FIELDS(X)        \
+    X(rows, "rows", i64, 0)                 \
+    X(unsuccessful, "unsuccessful", i64, 0) \
+    X(first_id, "firstId", i64, 0)          \
     X(last_id, "lastId", i64, 0)
 AG_DECLARE(task_block_info, AG_TASK_BLOCK_INFO_FIELDS);

@@ -52,6 +52,27 @@ AG_DECLARE(time_split, AG_TIME_SPLIT_FIELDS);
     X(is_excluded, "isExcludedForStage", flag, 0)
 AG_DECLARE(executor_work, AG_EXECUTOR_WORK_FIELDS);
 
+/* The sums of some task rows, as they are stored. CPU time is in nanoseconds here. */
+#define AG_EXECUTOR_SUMS_FIELDS(X)      \
+    X(id, "id", str, AG_IDENTIFIER)     \
+    X(host, "host", str, AG_IDENTIFIER) \
+    X(work, "work", work, 0)
+AG_DECLARE(executor_sums, AG_EXECUTOR_SUMS_FIELDS);
+
+#define AG_LOCALITY_SUM_FIELDS(X)       \
+    X(name, "name", str, AG_IDENTIFIER) \
+    X(count, "count", i64, 0)
+AG_DECLARE(locality_sum, AG_LOCALITY_SUM_FIELDS);
+
+#define AG_TASK_SUMS_FIELDS(X)                        \
+    X(count, "count", i64, 0)                         \
+    X(highest_id, "highestId", i64, 0)                \
+    X(last_launch, "lastLaunch", i64, 0)              \
+    X(time, "time", time_split, 0)                    \
+    X(localities, "localities", locality_sum_list, 0) \
+    X(executors, "executors", executor_sums_list, 0)
+AG_DECLARE(task_sums, AG_TASK_SUMS_FIELDS);
+
 #define AG_TASK_PLACE_FIELDS(X)          \
     X(stage, "stageId", i64, 0)          \
     X(attempt, "stageAttemptId", i64, 0) \

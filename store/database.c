@@ -14,10 +14,16 @@ static rocksdb_options_t *shared_options;
 
 static void make_options(void)
 {
-    rocksdb_cache_t *cache = rocksdb_cache_create_lru(BLOCK_CACHE_SIZE);
+    rocksdb_lru_cache_options_t *sizes = rocksdb_lru_cache_options_create();
+    rocksdb_lru_cache_options_set_capacity(sizes, BLOCK_CACHE_SIZE);
+    rocksdb_lru_cache_options_set_num_shard_bits(sizes, 2); /* A block that is larger than a shard is never kept. */
+    rocksdb_cache_t *cache = rocksdb_cache_create_lru_opts(sizes);
+    rocksdb_lru_cache_options_destroy(sizes);
     rocksdb_block_based_table_options_t *table = rocksdb_block_based_options_create();
     rocksdb_block_based_options_set_block_cache(table, cache);
     rocksdb_block_based_options_set_block_size(table, BLOCK_SIZE);
+    /* A large value then starts a block of its own, so reading its small neighbours does not decompress it. */
+    rocksdb_block_based_options_set_block_size_deviation(table, 99);
     rocksdb_block_based_options_set_filter_policy(table, rocksdb_filterpolicy_create_bloom_full(10));
 
     rocksdb_options_t *options = shared_options = rocksdb_options_create();

@@ -117,7 +117,8 @@ struct ag_scan {
     ag_table table;
     ag_direction direction;
     rocksdb_iterator_t *iterator;
-    ag_buf prefix;
+    ag_buf prefix, sought;
+    ag_str required;
     bool is_placed, is_used; /* The iterator is at a record; that record has been handed out. */
     bool is_unmasked;
     ag_arena arena;
@@ -134,6 +135,11 @@ ag_scan *ag_scan_begin(ag_reader *reader, ag_table table, ag_key prefix, ag_dire
 void ag_scan_unmask(ag_scan *scan)
 {
     scan->is_unmasked = true;
+}
+
+void ag_scan_require(ag_scan *scan, ag_str text)
+{
+    scan->required = text;
 }
 
 void ag_scan_seek(ag_scan *scan, ag_key first)
@@ -184,12 +190,33 @@ void ag_scan_skip(ag_scan *scan, int64_t count)
         continue;
 }
 
+static bool is_at_sought(const ag_scan *scan)
+{
+    ag_str key;
+    key.ptr = rocksdb_iter_key(scan->iterator, &key.len);
+    return ag_str_eq(key, ag_buf_str(&scan->sought));
+}
+
+bool ag_scan_fetch(ag_scan *scan, ag_key key, ag_str *bytes)
+{
+    ag_key_encode(scan->table, key, &scan->sought);
+    if (!(scan->is_used && advance(scan) && is_at_sought(scan))) {
+        ag_scan_seek(scan, key);
+        if (!advance(scan) || !is_at_sought(scan))
+            return false;
+    }
+    bytes->ptr = rocksdb_iter_value(scan->iterator, &bytes->len);
+    return true;
+}
+
 bool ag_scan_next(ag_scan *scan, void *record)
 {
-    if (!advance(scan))
-        return false;
     ag_str bytes;
-    bytes.ptr = rocksdb_iter_value(scan->iterator, &bytes.len);
+    do {
+        if (!advance(scan))
+            return false;
+        bytes.ptr = rocksdb_iter_value(scan->iterator, &bytes.len);
+    } while (!ag_str_contains_nocase(bytes, scan->required));
     ag_arena_reset(&scan->arena);
     return decode(scan->reader, scan->table, ag_scan_type(scan), bytes, record, &scan->arena, !scan->is_unmasked);
 }
@@ -211,6 +238,7 @@ void ag_scan_end(ag_scan *scan)
 {
     rocksdb_iter_destroy(scan->iterator);
     ag_buf_free(&scan->prefix);
+    ag_buf_free(&scan->sought);
     ag_arena_free(&scan->arena);
     free(scan);
 }

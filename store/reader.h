@@ -55,10 +55,15 @@ typedef struct ag_scan ag_scan;
 typedef enum { AG_ASCENDING, AG_DESCENDING } ag_direction;
 
 ag_scan *ag_scan_begin(ag_reader *reader, ag_table table, ag_key prefix, ag_direction direction);
-void ag_scan_unmask(ag_scan *scan);              /* This saves time for a caller that only counts or hashes. */
+void ag_scan_unmask(ag_scan *scan); /* This saves time for a caller that only counts or hashes. */
+/* The scan then passes over records whose stored bytes lack the text, in any case. The text must outlive it. */
+void ag_scan_require(ag_scan *scan, ag_str text);
 void ag_scan_seek(ag_scan *scan, ag_key first);  /* The scan must be ascending. */
 void ag_scan_skip(ag_scan *scan, int64_t count); /* It decodes nothing. */
 bool ag_scan_next(ag_scan *scan, void *record);  /* The record lasts until the next call. */
+/* Reads a value as it is stored, which lasts until the next call. This is far quicker than ag_read_pinned if the key
+ * is the next in an ascending scan. */
+bool ag_scan_fetch(ag_scan *scan, ag_key key, ag_str *bytes);
 const ag_type *ag_scan_type(const ag_scan *scan);
 int64_t ag_scan_number(const ag_scan *scan, size_t place); /* It reads the last record's key. */
 void ag_scan_end(ag_scan *scan);

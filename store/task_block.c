@@ -47,9 +47,10 @@ bool ag_task_block_load(ag_task_block *block, int64_t number)
     ag_task_block_release(block);
     block->number = number;
     block->part_count = 1;
-    if (ag_read_pinned(block->reader, AG_TASK_BLOCKS, AG_KEY(block->stage, block->attempt, 0, number),
-                       &block->parts[0]) &&
-        parse_head(block, block->parts[0].bytes))
+    ag_key key = AG_KEY(block->stage, block->attempt, 0, number);
+    bool is_found = block->heads ? ag_scan_fetch(block->heads, key, &block->parts[0].bytes)
+                                 : ag_read_pinned(block->reader, AG_TASK_BLOCKS, key, &block->parts[0]);
+    if (is_found && parse_head(block, block->parts[0].bytes))
         return true;
     ag_task_block_release(block);
     return ag_reader_damaged(block->reader, AG_TASK_BLOCKS);
@@ -59,7 +60,7 @@ static const ag_column *fetch_part(ag_task_block *block, ag_column *column)
 {
     static const ag_column zeros = {.data = {"", 0}};
     ag_pin *part = &block->parts[column->part];
-    if (!part->handle)
+    if (!part->bytes.ptr)
         ag_read_pinned(block->reader, AG_TASK_BLOCKS,
                        AG_KEY(block->stage, block->attempt, (int64_t)column->part, block->number), part);
     ag_str bytes = ag_str_from(part->bytes, column->offset);
@@ -131,24 +132,34 @@ ag_str ag_task_block_text(ag_task_block *block, int column, int64_t code)
     return AG_NO_STR;
 }
 
-AG_INLINE void read_rows(ag_task_block *block, size_t first, size_t count, ag_task_row *tasks)
+AG_INLINE void read_numbers(ag_task_block *block, size_t first, size_t count, ag_task_row *tasks)
 {
     for (int column = 0; column < AG_NUMBER_COLUMNS; column++) {
         const ag_column found = *fetch(block, column);
         for (size_t i = 0; i < count; i++)
             ((int64_t *)&tasks[i])[column] = value_at(&found, first + i);
     }
+    for (ag_task_row *task = tasks; task < tasks + count; task++)
+        if ((uint64_t)task->status >= AG_TASK_UNKNOWN) {
+            task->status = AG_TASK_UNKNOWN;
+            ag_reader_damaged(block->reader, AG_TASK_BLOCKS);
+        }
+}
+
+AG_INLINE void read_rows(ag_task_block *block, size_t first, size_t count, ag_task_row *tasks)
+{
+    read_numbers(block, first, count, tasks);
     for (int text = 0; text < AG_TEXT_COLUMNS; text++) {
         const ag_column found = *fetch(block, AG_NUMBER_COLUMNS + text);
         for (size_t i = 0; i < count; i++)
             ((ag_str *)((int64_t *)&tasks[i] + AG_NUMBER_COLUMNS))[text] =
                 ag_task_block_text(block, AG_NUMBER_COLUMNS + text, value_at(&found, first + i));
     }
-    for (ag_task_row *task = tasks; task < tasks + count; task++)
-        if ((uint64_t)task->status >= AG_TASK_UNKNOWN) {
-            task->status = AG_TASK_UNKNOWN;
-            ag_reader_damaged(block->reader, AG_TASK_BLOCKS);
-        }
+}
+
+void ag_task_block_numbers(ag_task_block *block, size_t first, size_t count, ag_task_row *tasks)
+{
+    read_numbers(block, first, count, tasks);
 }
 
 void ag_task_block_row(ag_task_block *block, size_t row, ag_task_row *task)

@@ -50,6 +50,7 @@ typedef struct {
 typedef struct {
     ag_reader *reader;
     int64_t stage, attempt;
+    ag_scan *heads; /* If the caller sets this scan of AG_TASK_BLOCKS, blocks that are read in order cost less. */
     int64_t number;
     size_t rows;
     size_t part_count; /* 0: no block is loaded */
@@ -70,4 +71,5 @@ void ag_task_block_column(ag_task_block *block, int column, int64_t values[AG_BL
 /* Texts are masked, but for the encoded accumulators, and last until the next load. */
 ag_str ag_task_block_text(ag_task_block *block, int column, int64_t code);
 void ag_task_block_row(ag_task_block *block, size_t row, ag_task_row *task);
-void ag_task_block_rows(ag_task_block *block, size_t first, size_t count, ag_task_row *tasks); /* faster for many */
+void ag_task_block_rows(ag_task_block *block, size_t first, size_t count, ag_task_row *tasks);    /* faster for many */
+void ag_task_block_numbers(ag_task_block *block, size_t first, size_t count, ag_task_row *tasks); /* It sets no text. */

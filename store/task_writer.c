@@ -16,7 +16,7 @@ struct ag_task_writer {
     int64_t stage, attempt;
     AG_VEC(ag_task_block_info) sealed;
     /* The rows that wait. Most columns hold one value throughout, so only those that have varied are filled in. */
-    size_t rows, capacity;
+    size_t rows, unsuccessful, capacity;
     int64_t first_row[AG_COLUMNS];
     uint64_t varied; /* a bit a column */
     int64_t *cells;
@@ -154,7 +154,7 @@ static ag_task_block_info write_block(const ag_task_writer *tasks)
     ag_buf_free(&head);
     ag_buf_free(&data);
     ag_buf_free(&part);
-    return (ag_task_block_info){(int64_t)count, order[0].id, order[count - 1].id};
+    return (ag_task_block_info){(int64_t)count, (int64_t)tasks->unsuccessful, order[0].id, order[count - 1].id};
 }
 
 void ag_task_writer_flush(const ag_task_writer *tasks)
@@ -164,16 +164,21 @@ void ag_task_writer_flush(const ag_task_writer *tasks)
         AG_PUSH(blocks, *block);
     if (tasks->rows)
         AG_PUSH(blocks, write_block(tasks));
+    ag_task_block_info_list directory = {blocks.items, blocks.count};
+    int64_t unsuccessful = 0;
+    AG_EACH (block, blocks)
+        unsuccessful += block->unsuccessful;
     if (blocks.count)
-        ag_write(tasks->writer, AG_TASK_DIRECTORIES, AG_KEY(tasks->stage, tasks->attempt),
-                 &(ag_task_block_info_list){blocks.items, blocks.count});
+        ag_write(tasks->writer, AG_TASK_DIRECTORIES, AG_KEY(tasks->stage, tasks->attempt), &directory);
+    if (unsuccessful)
+        ag_write(tasks->writer, AG_UNSUCCESSFUL_DIRECTORIES, AG_KEY(tasks->stage, tasks->attempt), &directory);
     free(blocks.items);
 }
 
 static void seal(ag_task_writer *tasks)
 {
     AG_PUSH(tasks->sealed, write_block(tasks));
-    tasks->rows = tasks->text_size = tasks->varied = 0;
+    tasks->rows = tasks->unsuccessful = tasks->text_size = tasks->varied = 0;
     for (dictionary *texts = tasks->dictionaries; texts < tasks->dictionaries + AG_TEXT_COLUMNS; texts++) {
         ag_map_clear(&texts->codes);
         texts->texts.count = 0;
@@ -236,6 +241,7 @@ void ag_task_writer_add(ag_task_writer *tasks, const ag_task_row *row)
     size_t capacity = tasks->capacity;
     for (uint64_t varied = tasks->varied; varied; varied &= varied - 1)
         *cells_of(next_row, capacity, __builtin_ctzll(varied)) = values[__builtin_ctzll(varied)];
+    tasks->unsuccessful += row->status != AG_TASK_SUCCESS;
     if (++tasks->rows == AG_BLOCK_ROWS || tasks->text_size > MAX_TEXT_IN_BLOCK)
         seal(tasks);
 }

@@ -26,7 +26,8 @@ static ag_group *count_as_lost(ag_run_errors *errors, ag_known_executor *executo
     if (executor->loss_group)
         return executor->loss_group;
     ag_error_text error = ag_read_loss(executor->reason);
-    ag_group *group = executor->loss_group = ag_group_of(errors, &error, AG_GROUP_LIMIT);
+    ag_error_digest digest = ag_digest_error(&error);
+    ag_group *group = executor->loss_group = ag_group_of(errors, &digest, AG_GROUP_LIMIT);
     ag_group_add(errors, group, &executor->loss);
     ag_group_add_host(group, executor);
     AG_APPEND(errors->arena, group->losses, executor);
@@ -109,21 +110,27 @@ static bool names_host(ag_str line, ag_str host)
     return found && (found + host.len == line.ptr + line.len || !isalnum((unsigned char)found[host.len]));
 }
 
-ag_group *ag_blame(ag_run_errors *errors, const ag_error_text *error, ag_occurrence *seen, size_t group_limit)
+bool ag_may_name_executor(const ag_error_digest *digest)
 {
-    if (error->shape == AG_SHAPE_LOSS) {
+    return digest->shape == AG_SHAPE_LOSS || digest->kind == AG_ERROR_FETCH || digest->kind == AG_ERROR_NETWORK;
+}
+
+ag_group *ag_blame(ag_run_errors *errors, const ag_error_digest *digest, const ag_error_text *error,
+                   ag_occurrence *seen, size_t group_limit)
+{
+    if (digest->shape == AG_SHAPE_LOSS) {
         seen->executor = ag_find_executor(errors, error->executor, AG_NO_STR);
         if (!seen->executor->reason.ptr) /* The log lacks its removal. */
             note_removal(errors, seen->executor, error->loss.whole, seen->time);
         return count_as_lost(errors, seen->executor);
     }
-    ag_group *group = ag_group_of(errors, error, group_limit);
+    ag_group *group = ag_group_of(errors, digest, group_limit);
     bool is_on_driver = errors->is_local || seen->task == AG_NONE;
     if (group->kind == AG_ERROR_HEAP_MEMORY && is_on_driver)
         return ag_group_variant(errors, group, AG_ERROR_DRIVER_MEMORY, NULL);
-    if (group->kind == AG_ERROR_FETCH)
+    if (digest->kind == AG_ERROR_FETCH)
         return blame_fetch(errors, error, seen, group);
-    if (group->kind != AG_ERROR_NETWORK)
+    if (digest->kind != AG_ERROR_NETWORK)
         return group;
 
     /* Cached blocks and broadcasts are fetched from executors too. */

@@ -4,6 +4,7 @@
 #include "insight/cause/groups.h"
 #include "insight/core/executions.h"
 #include "insight/core/items.h"
+#include "insight/core/walk.h"
 #include "schemas/session.h"
 #include "schemas/streaming.h"
 
@@ -40,10 +41,15 @@ static ag_failure blame_text(ag_run_errors *errors, const ag_error_text *error, 
         seen.attempt = error->attempt;
         seen.task = error->task;
     }
-    ag_group *group = ag_blame(errors, error, &seen, AG_GROUP_LIMIT);
+    ag_error_digest digest = ag_digest_error(error);
+    ag_group *group = ag_blame(errors, &digest, error, &seen, AG_GROUP_LIMIT);
+    /* The task's own error was grouped before it was masked, and may have turned out to be a symptom. */
+    const ag_fatal_task *fatal = ag_map_get_id(&errors->fatal_tasks, error->stage);
     const ag_retry *retry = ag_map_get_id(&errors->retries, error->task);
     if (retry)
         group = retry->group;
+    else if (fatal && fatal->seen.task == error->task && fatal->group->grouping == AG_BY_PATTERN)
+        group = fatal->group;
     return ag_kind_is(group->kind, AG_NO_FAULT) ? of_kind(errors, group->kind, seen)
                                                 : (ag_failure){seen.time, group, seen};
 }
@@ -94,14 +100,20 @@ static ag_error_kind kind_of_cancel(const ag_run_errors *errors, const ag_job *j
                                                                                : stated;
 }
 
+static bool has_outer_line(const ag_run_errors *errors, const ag_occurrence *task, ag_str line)
+{
+    ag_error_text own = ag_read_error(ag_read_task_error(errors->app, AG_KEY(task->stage, task->attempt), task->task));
+    return ag_pattern_hash(own.chain[0]) == ag_pattern_hash(line);
+}
+
 /* Spark 4 hands some errors on as they are, without naming the task or its causes. */
 static const ag_fatal_task *fatal_task_of(ag_run_errors *errors, const ag_job *job, const ag_error_text *error)
 {
-    uint64_t pattern = ag_pattern_hash(errors, error->chain[0]);
     const ag_fatal_task *found = NULL;
     AG_EACH (stage, job->stage_ids) {
         const ag_fatal_task *fatal = ag_map_get_id(&errors->fatal_tasks, *stage);
-        bool fits = fatal && (error->shape == AG_SHAPE_FETCH ? fatal->is_fetch : fatal->outer_pattern == pattern);
+        bool fits = fatal && (error->shape == AG_SHAPE_FETCH ? fatal->is_fetch
+                                                             : has_outer_line(errors, &fatal->seen, error->chain[0]));
         if (fits && (!found || fatal->seen.time > found->seen.time))
             found = fatal;
     }

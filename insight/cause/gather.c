@@ -23,7 +23,7 @@ ag_run_errors ag_gather_errors(const ag_app_reader *app)
                                 ag_map_value(settings.spark, "spark.databricks.clusterUsageTags.clusterId").ptr,
                             .unfinished_query = AG_NONE};
     errors.exit_code = ag_or(errors.meta->summary.exit_code, 0);
-    errors.last_success_launch = errors.last_start = errors.last_success = errors.last_cancel = AG_NONE;
+    errors.last_start = errors.last_success = errors.last_cancel = AG_NONE;
     ag_gather_task_errors(&errors);
     ag_gather_failures(&errors);
     ag_drop_empty_groups(&errors);

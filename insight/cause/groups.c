@@ -1,8 +1,6 @@
 #include "insight/cause/groups.h"
 
-#include "errors/pattern.h"
-
-enum { MIXED_GROUPS = 100, MAX_HOSTS = 4096, MAX_NAME = 200 };
+enum { MIXED_GROUPS = 100, MAX_HOSTS = 4096 };
 
 static ag_group *group_by_key(const ag_run_errors *errors)
 {
@@ -28,17 +26,11 @@ static void begin_key(ag_run_errors *errors, char letter, ag_error_kind kind)
     ag_buf_add_char(&errors->key, (char)kind);
 }
 
-ag_str ag_exception_name(ag_str line)
+ag_group *ag_group_of(ag_run_errors *errors, const ag_error_digest *error, size_t limit)
 {
-    ag_str name = line;
-    ag_str_split(&line, ':', &name);
-    return ag_str_cut(name, MAX_NAME);
-}
-
-ag_group *ag_group_of(ag_run_errors *errors, const ag_error_text *error, size_t limit)
-{
-    ag_error_kind kind = ag_kind_of(error);
-    ag_error_key(error, kind, &errors->key);
+    ag_error_kind kind = (ag_error_kind)error->kind;
+    begin_key(errors, 'p', kind);
+    ag_buf_add(&errors->key, &(int64_t){ag_error_key(error)}, sizeof(int64_t));
     ag_group *group = group_by_key(errors);
     if (group || errors->groups.count < limit)
         return group ? group : open_group(errors, kind, AG_BY_PATTERN);
@@ -46,7 +38,7 @@ ag_group *ag_group_of(ag_run_errors *errors, const ag_error_text *error, size_t 
         return ag_group_variant(errors, NULL, kind, NULL);
 
     begin_key(errors, 'n', kind);
-    ag_buf_add_str(&errors->key, ag_exception_name(error->line));
+    ag_buf_add(&errors->key, &error->name_hash, sizeof error->name_hash);
     group = group_by_key(errors);
     if (group || errors->groups.count < limit + MIXED_GROUPS)
         return group ? group : open_group(errors, kind, AG_BY_EXCEPTION);
@@ -64,13 +56,6 @@ ag_group *ag_group_variant(ag_run_errors *errors, const ag_group *base, ag_error
         group->cause = cause;
     }
     return group;
-}
-
-uint64_t ag_pattern_hash(ag_run_errors *errors, ag_str line)
-{
-    errors->key.len = 0;
-    ag_error_pattern(line, &errors->key);
-    return ag_stable_hash(ag_buf_str(&errors->key), 0);
 }
 
 void ag_sample_add(ag_id_sample *sample, int64_t id, ag_arena *arena)

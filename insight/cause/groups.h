@@ -7,7 +7,7 @@
 enum { AG_TASK_GROUP_LIMIT = 200, AG_GROUP_LIMIT = 500 };
 
 /* Groups by kind and pattern. Past the limit it goes by the exception's name, and later still it uses one group. */
-ag_group *ag_group_of(ag_run_errors *errors, const ag_error_text *error, size_t limit);
+ag_group *ag_group_of(ag_run_errors *errors, const ag_error_digest *error, size_t limit);
 
 /* Gives the group for those errors of `base` that turn out to be of another kind, or to have this cause. Without a
  * `base`, it gives the one group of the kind. */
@@ -21,9 +21,6 @@ const ag_group *ag_first_cause(const ag_group *group); /* A group that is no sym
 
 /* Whether its first error came when the context was already shutting down. */
 bool ag_follows_shutdown(const ag_run_errors *errors, const ag_group *group);
-
-uint64_t ag_pattern_hash(ag_run_errors *errors, ag_str line);
-ag_str ag_exception_name(ag_str line);
 
 /* Keeps the lowest few ids. */
 void ag_sample_add(ag_id_sample *sample, int64_t id, ag_arena *arena);

@@ -86,7 +86,7 @@ static void note_gaps(const ag_run_errors *errors, ag_str_list *notes)
     else if (missing.count)
         ag_add_sentence(arena, notes, "The log lacks the start of %s: it was compacted, or has lost events.",
                         ag_ids_text(arena, missing, "job"));
-    int64_t never_ended = ag_read_overview(errors->app).gaps.never_ended;
+    int64_t never_ended = errors->meta->counts.unended ? ag_read_overview(errors->app).gaps.never_ended : 0;
     if (never_ended)
         ag_add_sentence(arena, notes,
                         "The log is missing %s, so some times are inferred. Spark drops events when they overflow "

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "errors/classify.h"
+#include "errors/digest.h"
 #include "insight/core/mode.h"
 #include "store/indexes.h"
 
@@ -93,7 +93,6 @@ typedef struct {
     ag_group *group;
     bool is_fetch;
     int64_t task_attempt;
-    uint64_t outer_pattern;
 } ag_fatal_task;
 
 typedef struct {

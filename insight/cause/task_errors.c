@@ -2,14 +2,14 @@
 
 #include "insight/cause/executors.h"
 #include "insight/cause/groups.h"
+#include "insight/core/task_totals.h"
 #include "insight/core/walk.h"
 
-/* Each error text of a block is parsed once, into this. */
+/* Each error text of a block is looked at once, and this is kept. */
 typedef struct {
     ag_group *group;
     ag_known_executor *blamed; /* If it is NULL, the executor that ran the task is to blame. */
     ag_error_shape shape;
-    uint64_t outer_pattern;
     bool counts; /* Spark counts it towards the task's limit of failures. */
 } parsed_error;
 
@@ -42,16 +42,17 @@ static const parsed_error *read_error(task_reader *reader, size_t row, ag_occurr
     void **note = ag_walk_cache(reader->walk, AG_TEXT_COLUMN(error), row);
     if (*note)
         return *note;
-    ag_error_text error = ag_read_error(ag_walk_text(reader->walk, AG_TEXT_COLUMN(error), row));
-    error.task = seen.task;
+    ag_error_digest digest = ag_walk_digest(reader->walk, row);
+    ag_error_text error = {0};
+    if (ag_may_name_executor(&digest))
+        error = ag_read_error(ag_walk_text(reader->walk, AG_TEXT_COLUMN(error), row));
     parsed_error *result = *note = AG_ARENA_NEW(&reader->for_block, parsed_error, 1);
     seen.executor = NULL;
-    result->group = ag_blame(reader->errors, &error, &seen, AG_TASK_GROUP_LIMIT);
+    result->group = ag_blame(reader->errors, &digest, &error, &seen, AG_TASK_GROUP_LIMIT);
     result->blamed = seen.executor;
-    result->shape = error.shape;
-    result->counts = error.shape != AG_SHAPE_FETCH &&
-                     (error.shape != AG_SHAPE_LOSS || !ag_kind_is(result->group->kind, AG_TRANSIENT));
-    result->outer_pattern = ag_pattern_hash(reader->errors, error.chain[0]);
+    result->shape = (ag_error_shape)digest.shape;
+    result->counts = digest.shape != AG_SHAPE_FETCH &&
+                     (digest.shape != AG_SHAPE_LOSS || !ag_kind_is(result->group->kind, AG_TRANSIENT));
     return result;
 }
 
@@ -153,29 +154,27 @@ static void add_failure(task_reader *reader, size_t row)
         ag_group_add(errors, group, &seen);
         ag_group_add_host(group, seen.executor);
     }
-    consider_as_fatal(errors, (ag_fatal_task){seen, group, error->shape == AG_SHAPE_FETCH, AG_CELL(walk, attempt, row),
-                                              error->outer_pattern});
+    consider_as_fatal(errors,
+                      (ag_fatal_task){seen, group, error->shape == AG_SHAPE_FETCH, AG_CELL(walk, attempt, row)});
 }
 
 static void add_row(task_reader *reader, size_t row)
 {
     ag_run_errors *errors = reader->errors;
-    int64_t status = AG_CELL(reader->walk, status, row);
-    bool is_superseded = (status == AG_TASK_FAILED || status == AG_TASK_KILLED) &&
-                         ag_is_superseded(ag_walk_text(reader->walk, AG_TEXT_COLUMN(error), row));
-    errors->superseded_tasks += is_superseded;
-    switch (status) {
+    ag_walk *walk = reader->walk;
+    switch (AG_CELL(walk, status, row)) {
     case AG_TASK_SUCCESS:
-        errors->tasks.succeeded++;
-        errors->last_success_launch = AG_MAX(errors->last_success_launch, AG_CELL(reader->walk, launch_time, row));
         break;
     case AG_TASK_FAILED:
         errors->tasks.failed++;
-        if (!is_superseded)
+        if (AG_CELL(walk, digest.kind, row) == AG_ERROR_NOT_NEEDED)
+            errors->superseded_tasks++;
+        else
             add_failure(reader, row);
         break;
     case AG_TASK_KILLED:
         errors->tasks.killed++;
+        errors->superseded_tasks += ag_is_superseded(ag_walk_text(walk, AG_TEXT_COLUMN(error), row));
         break;
     default:
         errors->tasks.running++;
@@ -185,7 +184,11 @@ static void add_row(task_reader *reader, size_t row)
 void ag_gather_task_errors(ag_run_errors *errors)
 {
     ag_gather_losses(errors);
-    task_reader reader = {errors, ag_walk_begin(errors->app, AG_NO_KEY)};
+    ag_task_adder successes = ag_read_successes(errors->app->reader);
+    errors->tasks.succeeded = successes.sums.count;
+    errors->last_success_launch = successes.sums.count ? successes.sums.last_launch : AG_NONE;
+    ag_adder_free(&successes);
+    task_reader reader = {errors, ag_walk_begin_unsuccessful(errors->app, AG_NO_KEY)};
     while (ag_walk_next(reader.walk)) {
         for (size_t row = 0; row < reader.walk->block.rows; row++)
             add_row(&reader, row);

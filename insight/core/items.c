@@ -195,8 +195,8 @@ bool ag_item_read(const ag_app_reader *app, const ag_item_kind *kind, int64_t id
     return ag_read(app->reader, kind->table, key, record) && undo_overwrite(app->reader, kind, record);
 }
 
-void ag_items_visit(const ag_app_reader *app, const ag_item_kind *kind, ag_visit_need need, ag_item_visitor *visit,
-                    void *context)
+static void visit_items(const ag_app_reader *app, const ag_item_kind *kind, ag_visit_need need, ag_str required,
+                        ag_item_visitor *visit, void *context)
 {
     ag_reader *reader = app->reader;
     ag_arena for_visit = {0}, *saved = reader->arena;
@@ -204,6 +204,7 @@ void ag_items_visit(const ag_app_reader *app, const ag_item_kind *kind, ag_visit
     ag_scan *scan = ag_scan_begin(reader, kind->table, AG_NO_KEY, AG_ASCENDING);
     if (need == AG_NUMBERS_ONLY)
         ag_scan_unmask(scan);
+    ag_scan_require(scan, required);
     for (ag_item_record record; ag_scan_next(scan, &record) && undo_overwrite(reader, kind, &record);) {
         ag_item item = kind->item_of(app, &record);
         visit(&record, &item, context);
@@ -212,6 +213,48 @@ void ag_items_visit(const ag_app_reader *app, const ag_item_kind *kind, ag_visit
     ag_scan_end(scan);
     reader->arena = saved;
     ag_arena_free(&for_visit);
+}
+
+void ag_items_visit(const ag_app_reader *app, const ag_item_kind *kind, ag_visit_need need, ag_item_visitor *visit,
+                    void *context)
+{
+    visit_items(app, kind, need, AG_NO_STR, visit, context);
+}
+
+/* Such a text can match a masked text where it does not match the stored one. */
+static bool may_overlap_mask(ag_str text)
+{
+    return memchr(text.ptr, '*', text.len) || memchr(text.ptr, ')', text.len) ||
+           ag_str_contains_nocase(AG_STR("(redacted"), text);
+}
+
+static bool table_mentions(ag_reader *reader, ag_table table, ag_str text)
+{
+    ag_scan *scan = ag_scan_begin(reader, table, AG_NO_KEY, AG_ASCENDING);
+    ag_scan_require(scan, text);
+    bool is_found = ag_scan_next(scan, ag_arena_take(reader->arena, ag_scan_type(scan)->size));
+    ag_scan_end(scan);
+    return is_found;
+}
+
+/* Whether an item can match although its own stored bytes lack the text. */
+static bool may_match_elsewhere(ag_reader *reader, const ag_item_kind *kind, ag_str text)
+{
+    if (ag_parse_id(text) != AG_NONE || !text.len || may_overlap_mask(text))
+        return true;
+    if (kind == &ag_stage_items)
+        return table_mentions(reader, AG_OVERWRITTEN_STAGES, text);
+    /* An operation's statement is decoded from its plan, and an old log has a query's error only in its job. */
+    return table_mentions(reader, AG_OPERATIONS, AG_NO_STR) ||
+           (kind == &ag_sql_items && table_mentions(reader, AG_EXECUTIONS, AG_NO_STR) &&
+            table_mentions(reader, AG_JOBS, text));
+}
+
+void ag_items_search(const ag_app_reader *app, const ag_item_kind *kind, ag_str text, ag_item_visitor *visit,
+                     void *context)
+{
+    visit_items(app, kind, AG_MASKED_TEXTS, may_match_elsewhere(app->reader, kind, text) ? AG_NO_STR : text, visit,
+                context);
 }
 
 const ag_text_entry *ag_find_text(ag_text_map texts, ag_str text)

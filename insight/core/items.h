@@ -41,5 +41,9 @@ typedef void ag_item_visitor(const ag_item_record *record, const ag_item *item, 
 void ag_items_visit(const ag_app_reader *app, const ag_item_kind *kind, ag_visit_need need, ag_item_visitor *visit,
                     void *context);
 
+/* Visits, with masked texts, at least the items that have the text in a searchable field or as their id. */
+void ag_items_search(const ag_app_reader *app, const ag_item_kind *kind, ag_str text, ag_item_visitor *visit,
+                     void *context);
+
 /* Finds the first field that contains the text, ignoring case. Returns NULL if none does. */
 const ag_text_entry *ag_find_text(ag_text_map texts, ag_str text);

@@ -1,103 +1,62 @@
 #include "insight/core/task_totals.h"
 
 #include "base/clock.h"
-#include "base/map.h"
-#include "errors/pattern.h"
+#include "errors/digest.h"
 #include "insight/core/walk.h"
 
-enum { MAX_ERRORS_SHOWN = 10, MAX_ERRORS_COUNTED = 1000 };
+enum { MAX_ERRORS_SHOWN = 10, MAX_ERRORS_COUNTED = 1000, RUN = 32 };
 
 typedef struct {
     ag_walk *walk;
     ag_arena *arena;
-    ag_map executors, localities, errors; /* Each maps a text to its record. */
-    ag_buf key;
-} groups;
+    ag_task_adder adder;
+    ag_map errors; /* This maps an error's key to its record. */
+} summer;
 
-void ag_add_work(ag_work *sum, const ag_work *more)
+ag_task_adder ag_read_successes(ag_reader *reader)
 {
-    for (size_t i = 0; i < sizeof *sum / sizeof(int64_t); i++)
-        ((int64_t *)sum)[i] += ((const int64_t *)more)[i];
+    ag_task_adder adder = {0};
+    ag_scan *scan = ag_scan_begin(reader, AG_SUCCESS_SUMS, AG_NO_KEY, AG_ASCENDING);
+    for (ag_task_sums sums; ag_scan_next(scan, &sums);)
+        ag_adder_add_sums(&adder, &sums);
+    ag_scan_end(scan);
+    return adder;
 }
 
-/* Finds or adds the record for the row's text. The record's first member is that text. */
-static void *group_of(groups *all, ag_map *map, int column, size_t row, size_t size)
+static void count_error(summer *all, const ag_task_row *task)
 {
-    void **cached = ag_walk_cache(all->walk, column, row);
-    if (*cached)
-        return *cached;
-    ag_map_entry *entry = ag_map_put(map, ag_str_or(ag_walk_text(all->walk, column, row), AG_STR("")));
-    if (!entry->value) {
-        entry->value = ag_arena_alloc(all->arena, size);
-        *(ag_str *)entry->value = entry->text = ag_arena_str(all->arena, entry->text);
-    }
-    return *cached = entry->value;
+    int64_t key = ag_error_key(&task->digest);
+    ag_task_error *error = ag_map_get_id(&all->errors, key);
+    if (!error && all->errors.count < MAX_ERRORS_COUNTED)
+        error = ag_map_put_id(&all->errors, key)->value = AG_ARENA_NEW(all->arena, ag_task_error, 1);
+    if (error && (!error->count++ || task->id < error->first.task))
+        error->first = (ag_task_place){all->walk->block.stage, all->walk->block.attempt, task->id};
 }
 
-/* Returns NULL for a new error once MAX_ERRORS_COUNTED are known. */
-static ag_task_error *error_of(groups *all, size_t row)
-{
-    void **cached = ag_walk_cache(all->walk, AG_TEXT_COLUMN(error), row);
-    if (*cached)
-        return *cached;
-    ag_error_text error = ag_read_error(ag_walk_text(all->walk, AG_TEXT_COLUMN(error), row));
-    ag_str key = ag_error_key(&error, ag_kind_of(&error), &all->key);
-    *cached = ag_map_get(&all->errors, key);
-    if (!*cached && all->errors.count < MAX_ERRORS_COUNTED)
-        *cached = ag_map_put(&all->errors, ag_arena_str(all->arena, key))->value =
-            AG_ARENA_NEW(all->arena, ag_task_error, 1);
-    return *cached;
-}
-
-static void count_error(groups *all, size_t row)
+static void add_row(summer *all, size_t row, ag_task_row *task)
 {
     ag_walk *walk = all->walk;
-    ag_task_error *error = error_of(all, row);
-    int64_t id = AG_CELL(walk, id, row);
-    if (error && (!error->count++ || id < error->first.task))
-        error->first = (ag_task_place){walk->block.stage, walk->block.attempt, id};
+    if (walk->skips_successes && task->status == AG_TASK_SUCCESS)
+        return;
+    task->executor = ag_walk_text(walk, AG_TEXT_COLUMN(executor), row);
+    task->host = ag_walk_text(walk, AG_TEXT_COLUMN(host), row);
+    task->locality = ag_walk_text(walk, AG_TEXT_COLUMN(locality), row);
+    ag_adder_add_row(&all->adder, task, ag_walk_number(walk, AG_TIME_TAKEN, row));
+    if (task->status == AG_TASK_FAILED && task->digest.kind != AG_ERROR_NOT_NEEDED)
+        count_error(all, task);
 }
 
-/* Leaves CPU time in nanoseconds. */
-static void add_row(ag_walk *walk, size_t row, ag_work *work)
+static void add_rows(summer *all)
 {
-    int64_t status = AG_CELL(walk, status, row);
-    work->tasks.running += status == AG_TASK_RUNNING || status == AG_TASK_GET_RESULT;
-    work->tasks.succeeded += status == AG_TASK_SUCCESS;
-    work->tasks.failed += status == AG_TASK_FAILED;
-    work->tasks.killed += status == AG_TASK_KILLED;
-    work->task_time += ag_walk_number(walk, AG_TIME_TAKEN, row);
-    work->cpu_time += AG_CELL(walk, metrics.cpu_time, row);
-    work->gc_time += AG_CELL(walk, metrics.gc_time, row);
-    work->input_bytes += AG_CELL(walk, metrics.input.bytes, row);
-    work->input_records += AG_CELL(walk, metrics.input.records, row);
-    work->output_bytes += AG_CELL(walk, metrics.output.bytes, row);
-    work->output_records += AG_CELL(walk, metrics.output.records, row);
-    work->read_bytes += AG_CELL(walk, metrics.read.local_bytes, row) + AG_CELL(walk, metrics.read.remote_bytes, row);
-    work->read_records += AG_CELL(walk, metrics.read.records, row);
-    work->write_bytes += AG_CELL(walk, metrics.write.bytes, row);
-    work->write_records += AG_CELL(walk, metrics.write.records, row);
-    work->memory_spilled += AG_CELL(walk, metrics.memory_spilled, row);
-    work->disk_spilled += AG_CELL(walk, metrics.disk_spilled, row);
-}
-
-static void add_block(groups *all, ag_task_totals *totals)
-{
-    ag_walk *walk = all->walk;
-    for (size_t row = 0; row < walk->block.rows; row++) {
-        ag_executor_work *executor = group_of(all, &all->executors, AG_TEXT_COLUMN(executor), row, sizeof *executor);
-        if (!executor->host.ptr)
-            executor->host = ag_arena_str(all->arena, ag_walk_text(walk, AG_TEXT_COLUMN(host), row));
-        add_row(walk, row, &executor->work);
-        ag_i64_entry *locality = group_of(all, &all->localities, AG_TEXT_COLUMN(locality), row, sizeof *locality);
-        locality->value++;
-        ag_walk_add_time(walk, row, &totals->time);
-        if (AG_CELL(walk, status, row) == AG_TASK_FAILED &&
-            !ag_is_superseded(ag_walk_text(walk, AG_TEXT_COLUMN(error), row)))
-            count_error(all, row);
-    }
-    totals->count += (int64_t)walk->block.rows;
-    totals->highest_id = AG_MAX(totals->highest_id, walk->directory.items[walk->block.number].last_id);
+    ag_task_block *block = &all->walk->block;
+    ag_task_row tasks[RUN];
+    while (ag_walk_next(all->walk))
+        for (size_t first = 0; first < block->rows; first += RUN) {
+            size_t count = AG_MIN(block->rows - first, (size_t)RUN);
+            ag_task_block_numbers(block, first, count, tasks);
+            for (size_t i = 0; i < count; i++)
+                add_row(all, first + i, &tasks[i]);
+        }
 }
 
 static int compare_errors(const void *left, const void *right)
@@ -108,21 +67,27 @@ static int compare_errors(const void *left, const void *right)
 
 ag_task_totals ag_sum_tasks(const ag_app_reader *app, ag_key stage)
 {
-    ag_task_totals totals = {.highest_id = -1};
-    groups all = {ag_walk_begin(app, stage), app->reader->arena};
-    while (ag_walk_next(all.walk))
-        add_block(&all, &totals);
+    summer all = {.arena = app->reader->arena};
+    if (!stage.count)
+        all.adder = ag_read_successes(app->reader);
+    all.walk = (stage.count ? ag_walk_begin : ag_walk_begin_unsuccessful)(app, stage);
+    add_rows(&all);
     ag_walk_end(all.walk);
 
-    AG_MAP_EACH (entry, &all.executors) {
-        ag_executor_work *executor = entry->value;
+    const ag_task_sums *sums = &all.adder.sums;
+    ag_task_totals totals = {
+        .time = sums->time, .count = sums->count, .highest_id = sums->count ? sums->highest_id : -1};
+    AG_EACH (executor, sums->executors) {
         ag_add_work(&totals.work, &executor->work);
         executor->work.cpu_time /= AG_NANOS_PER_MILLI;
-        AG_APPEND(all.arena, totals.executors, *executor);
+        AG_APPEND(all.arena, totals.executors,
+                  (ag_executor_work){ag_arena_str(all.arena, executor->id), ag_arena_str(all.arena, executor->host),
+                                     executor->work});
     }
     totals.work.cpu_time /= AG_NANOS_PER_MILLI;
-    AG_MAP_EACH (entry, &all.localities)
-        AG_APPEND(all.arena, totals.localities, *(const ag_i64_entry *)entry->value);
+    AG_EACH (locality, sums->localities)
+        AG_APPEND(all.arena, totals.localities,
+                  (ag_i64_entry){ag_arena_str(all.arena, locality->name), locality->count});
     AG_MAP_EACH (entry, &all.errors)
         AG_APPEND(all.arena, totals.errors, *(const ag_task_error *)entry->value);
     AG_SORT(totals.executors, ag_compare_executor_ids);
@@ -132,9 +97,7 @@ ag_task_totals ag_sum_tasks(const ag_app_reader *app, ag_key stage)
     AG_EACH (error, totals.errors)
         error->message =
             ag_error_line(ag_read_task_error(app, AG_KEY(error->first.stage, error->first.attempt), error->first.task));
-    ag_map_free(&all.executors);
-    ag_map_free(&all.localities);
+    ag_adder_free(&all.adder);
     ag_map_free(&all.errors);
-    ag_buf_free(&all.key);
     return totals;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "insight/core/app_reader.h"
+#include "store/task_sums.h"
 
 typedef struct {
     ag_work work; /* Resubmissions leave no row, so they are not counted. */
@@ -15,4 +16,5 @@ typedef struct {
 /* Sums one stage attempt, or the whole application for AG_NO_KEY. */
 ag_task_totals ag_sum_tasks(const ag_app_reader *app, ag_key stage);
 
-void ag_add_work(ag_work *sum, const ag_work *more);
+/* Gives the sums of the application's successful tasks, which reads no task. The caller frees them. */
+ag_task_adder ag_read_successes(ag_reader *reader);

@@ -1,19 +1,32 @@
 #include "insight/core/walk.h"
 
-#include "base/clock.h"
 #include "insight/core/ends.h"
+#include "schemas/diagnosis.h"
 #include "store/task_measure.h"
 
 _Static_assert(AG_WALK_COLUMNS <= 64, "a bit for each column");
 
-ag_walk *ag_walk_begin(const ag_app_reader *app, ag_key stage)
+static ag_walk *begin(const ag_app_reader *app, ag_table directories, ag_key stage)
 {
     ag_walk *walk = ag_realloc(NULL, sizeof *walk); /* The large arrays are initialised only as they are used. */
     memset(walk, 0, offsetof(ag_walk, values));
     walk->block.reader = app->reader;
     walk->app = *app;
-    walk->stages = ag_scan_begin(app->reader, AG_TASK_DIRECTORIES, stage, AG_ASCENDING);
+    walk->stages = ag_scan_begin(app->reader, directories, stage, AG_ASCENDING);
+    walk->skips_successes = directories == AG_UNSUCCESSFUL_DIRECTORIES;
+    if (!stage.count && !walk->skips_successes)
+        walk->block.heads = ag_scan_begin(app->reader, AG_TASK_BLOCKS, AG_NO_KEY, AG_ASCENDING);
     return walk;
+}
+
+ag_walk *ag_walk_begin(const ag_app_reader *app, ag_key stage)
+{
+    return begin(app, AG_TASK_DIRECTORIES, stage);
+}
+
+ag_walk *ag_walk_begin_unsuccessful(const ag_app_reader *app, ag_key stage)
+{
+    return begin(app, AG_UNSUCCESSFUL_DIRECTORIES, stage);
 }
 
 static const ag_task_block_info *next_info(ag_walk *walk)
@@ -38,7 +51,10 @@ static bool load(ag_walk *walk)
 
 bool ag_walk_next(ag_walk *walk)
 {
-    return next_info(walk) && load(walk);
+    const ag_task_block_info *info = next_info(walk);
+    while (info && walk->skips_successes && !info->unsuccessful)
+        info = next_info(walk);
+    return info && load(walk);
 }
 
 bool ag_walk_to_task(ag_walk *walk, int64_t id, size_t *row)
@@ -55,6 +71,8 @@ void ag_walk_end(ag_walk *walk)
 {
     ag_task_block_release(&walk->block);
     ag_scan_end(walk->stages);
+    if (walk->block.heads)
+        ag_scan_end(walk->block.heads);
     free(walk);
 }
 
@@ -69,7 +87,7 @@ ag_str ag_read_task_error(const ag_app_reader *app, ag_key stage, int64_t task)
     return error;
 }
 
-/* Text codes and statuses index arrays, so a damaged store must not put them out of range. */
+/* Text codes, statuses and kinds index arrays, so a damaged store must not put them out of range. */
 static void check_below(ag_walk *walk, int64_t *values, uint64_t limit)
 {
     for (size_t row = 0; row < walk->block.rows; row++)
@@ -103,6 +121,8 @@ void ag_walk_decode(ag_walk *walk, int column)
         ag_task_block_column(&walk->block, column, values);
         if (column == AG_NUMBER_COLUMN(status))
             check_below(walk, values, AG_TASK_UNKNOWN);
+        if (column == AG_NUMBER_COLUMN(digest.kind))
+            check_below(walk, values, AG_ERROR_KINDS);
         if (column >= AG_NUMBER_COLUMNS) {
             check_below(walk, values, rows + 1);
             memset(walk->cache[column - AG_NUMBER_COLUMNS], 0, (rows + 1) * sizeof(void *));
@@ -110,28 +130,8 @@ void ag_walk_decode(ag_walk *walk, int column)
     }
 }
 
-/* The driver times a task and the executor its phases, so the phases may add up to more than the task. */
-static int64_t take(int64_t *left, int64_t wanted)
+ag_error_digest ag_walk_digest(ag_walk *walk, size_t row)
 {
-    int64_t taken = AG_MAX(AG_MIN(wanted, *left), 0);
-    *left -= taken;
-    return taken;
-}
-
-void ag_walk_add_time(ag_walk *walk, size_t row, ag_time_split *split)
-{
-    int64_t status = AG_CELL(walk, status, row), left = ag_walk_number(walk, AG_TIME_TAKEN, row);
-    if (status != AG_TASK_SUCCESS) {
-        *(ag_task_is_finished(status) ? &split->unsuccessful : &split->unfinished) += left;
-        return;
-    }
-    int64_t run = take(&left, AG_CELL(walk, metrics.run_time, row)), fetch_start = AG_CELL(walk, fetch_start, row);
-    split->deserialize += take(&left, AG_CELL(walk, metrics.deserialize_time, row));
-    split->serialize += take(&left, AG_CELL(walk, metrics.serialize_time, row));
-    if (fetch_start > 0)
-        split->getting_result += take(&left, ag_walk_number(walk, AG_END_TIME, row) - fetch_start);
-    split->scheduler_delay += left;
-    split->shuffle_read += take(&run, AG_CELL(walk, metrics.read.wait_time, row));
-    split->shuffle_write += take(&run, AG_CELL(walk, metrics.write.time, row) / AG_NANOS_PER_MILLI);
-    split->compute += run;
+    return (ag_error_digest){AG_CELL(walk, digest.kind, row), AG_CELL(walk, digest.shape, row),
+                             AG_CELL(walk, digest.name_hash, row), AG_CELL(walk, digest.pattern_hash, row)};
 }

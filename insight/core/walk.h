@@ -13,6 +13,7 @@ typedef struct {
     ag_scan *stages;
     ag_task_block_info_list directory;
     size_t next;
+    bool skips_successes;
     int64_t deadline; /* It is AG_NONE until ag_walk_deadline has looked it up for this block. */
     uint64_t decoded; /* This has a bit for each column in `values` that is valid. */
     int64_t values[AG_WALK_COLUMNS][AG_BLOCK_ROWS];
@@ -21,6 +22,8 @@ typedef struct {
 
 /* Walks one stage attempt, or the whole application for AG_NO_KEY. */
 ag_walk *ag_walk_begin(const ag_app_reader *app, ag_key stage);
+/* This one leaves out the blocks in which every task succeeded, at no cost for them. */
+ag_walk *ag_walk_begin_unsuccessful(const ag_app_reader *app, ag_key stage);
 bool ag_walk_next(ag_walk *walk);
 bool ag_walk_to_task(ag_walk *walk, int64_t id, size_t *row); /* Reads only the blocks that may have it. */
 void ag_walk_end(ag_walk *walk);
@@ -57,4 +60,5 @@ static inline bool ag_walk_is_within(ag_walk *walk, size_t row, ag_range window)
     return ag_range_overlaps(window, AG_CELL(walk, launch_time, row), ag_walk_number(walk, AG_END_TIME, row));
 }
 
-void ag_walk_add_time(ag_walk *walk, size_t row, ag_time_split *split);
+/* Gives the digest of a failed task's error. */
+ag_error_digest ag_walk_digest(ag_walk *walk, size_t row);

@@ -19,6 +19,7 @@ typedef struct {
     ag_report *report;
     const ag_stage_stats *stage;
     executor_tally *executors; /* It is indexed by a task's `executor`. */
+    AG_VEC(size_t) used;       /* These executors have tasks of the stage. A run may have had thousands of others. */
     ag_sampled_task median;
     int64_t tasks;
     double work;
@@ -125,9 +126,9 @@ static const char *slow_host_name(ag_draft *draft, const check *in, const ag_exe
 {
     const ag_executor_table *executors = &in->report->stats->executors;
     const char *host = ag_short_name(draft, slow->host);
-    for (size_t index = 0; index < executors->count; index++)
-        if (in->executors[index].tasks && !is_slow_executor(&in->executors[index]) &&
-            ag_str_eq(executors->items[index].host, slow->host))
+    AG_EACH (index, in->used)
+        if (*index < executors->count && in->executors[*index].tasks && !is_slow_executor(&in->executors[*index]) &&
+            ag_str_eq(executors->items[*index].host, slow->host))
             return ag_arena_printf(draft->arena, "executor %s on %s", ag_short_name(draft, slow->id), host).ptr;
     return ag_arena_printf(draft->arena, "host %s", host).ptr;
 }
@@ -166,7 +167,8 @@ static void tally_executor(check *in, const ag_sampled_task *task)
     bool may_be_warming_up = !is_slow && task->is_cold && task->time > in->median.time;
     if (task->is_running || may_be_warming_up || heavy_load(in, task) < AG_LOADS)
         return;
-    tally->tasks++;
+    if (!tally->tasks++)
+        AG_PUSH(in->used, (size_t)task->executor);
     if (!is_slow)
         return;
     tally->slow_time += (double)task->time;
@@ -192,10 +194,10 @@ static void tally_task(void *context, const ag_sampled_task *task)
 static bool are_slow_tasks_confined(const check *in)
 {
     double tasks = 0, slow_tasks = 0;
-    for (size_t index = 0; index <= in->report->stats->executors.count; index++)
-        if (!is_slow_executor(&in->executors[index])) {
-            tasks += (double)in->executors[index].tasks;
-            slow_tasks += (double)in->executors[index].slow_tasks;
+    AG_EACH (index, in->used)
+        if (!is_slow_executor(&in->executors[*index])) {
+            tasks += (double)in->executors[*index].tasks;
+            slow_tasks += (double)in->executors[*index].slow_tasks;
         }
     return slow_tasks <= ag_threshold.slow_elsewhere * tasks;
 }
@@ -222,17 +224,19 @@ static void drop_outlier(executor_tally *tally)
 static void run_check(check *in)
 {
     const ag_run_stats *stats = in->report->stats;
-    memset(in->executors, 0, (stats->executors.count + 1) * sizeof *in->executors);
     ag_sample_tasks(stats, in->stage, tally_task, in);
     const tail *slow = &in->slow;
     /* Without its slow tasks, a stage that hung would have ended no sooner. */
     double delay = ag_bitset_has(&in->report->hung, in->stage - stats->stages.items) ? 0 : delay_by_tail(in);
     bool is_heavy = slow->count && heavy_load(in, &slow->last) < AG_LOADS;
-    for (size_t index = 0; index < stats->executors.count; index++)
-        drop_outlier(&in->executors[index]);
+    AG_SORT(in->used, ag_compare_i64s);
+    AG_EACH (index, in->used)
+        if (*index < stats->executors.count)
+            drop_outlier(&in->executors[*index]);
     bool are_confined = are_slow_tasks_confined(in);
-    for (size_t index = 0; are_confined && index < stats->executors.count; index++) {
-        if (!is_slow_executor(&in->executors[index]))
+    AG_EACH (used, in->used) {
+        size_t index = *used;
+        if (!are_confined || index == stats->executors.count || !is_slow_executor(&in->executors[index]))
             continue;
         bool has_tail = slow->count && !is_heavy && (size_t)slow->last.executor == index && host_explains(in, index);
         report_slow_executor(in, index, has_tail ? delay : 0);
@@ -263,6 +267,9 @@ void ag_find_skew(ag_report *report)
         check in = {report, stage, executors, .slow.others_end = stage->first_launch};
         if (ag_median_task(stats, stage, &in.median))
             run_check(&in);
+        AG_EACH (index, in.used)
+            executors[*index] = (executor_tally){0};
+        free(in.used.items);
     }
     free(executors);
     free(stages.items);

@@ -58,27 +58,36 @@ static ag_sampled_task task_in(ag_walk *walk, size_t row, worker *own)
     return task;
 }
 
-/* AG_LOADS stands for the time. This is the lower median, so that the slower of two tasks can stand out. */
-static bool find_median(const ag_run_stats *stats, const ag_stage_stats *stage, ag_load_kind load, int64_t *median)
+/* Finds the medians of some of the loads, of which AG_LOADS stands for the time. Each is the lower median, so that the
+ * slower of two tasks can stand out. */
+static bool find_medians(const ag_run_stats *stats, const ag_stage_stats *stage, ag_load_kind first, ag_load_kind last,
+                         ag_sampled_task *median)
 {
-    AG_VEC(int64_t) values = {0};
+    AG_VEC(int64_t) values[AG_LOADS + 1] = {0};
     ag_walk *walk = ag_walk_begin(stats->app, AG_KEY(stage->id, stage->attempt));
     while (ag_walk_next(walk))
         for (size_t row = 0; row < walk->block.rows; row++)
-            if (AG_CELL(walk, status, row) == AG_TASK_SUCCESS)
-                AG_PUSH(values, load < AG_LOADS ? load_of(walk, row, load) : run_time_of(walk, row));
+            for (ag_load_kind load = first; load <= last && AG_CELL(walk, status, row) == AG_TASK_SUCCESS; load++)
+                AG_PUSH(values[load], load < AG_LOADS ? load_of(walk, row, load) : run_time_of(walk, row));
     ag_walk_end(walk);
-    if (values.count)
-        ag_select(values.items, values.count, &(size_t){(values.count - 1) / 2}, 1, median);
-    free(values.items);
-    return values.count;
+    size_t count = values[first].count;
+    for (ag_load_kind load = first; load <= last && count; load++) {
+        ag_select(values[load].items, count, &(size_t){(count - 1) / 2}, 1,
+                  load < AG_LOADS ? &median->loads[load] : &median->time);
+        free(values[load].items);
+    }
+    return count;
 }
 
+/* A large stage is read once for each median, so that only one number of each task is held. */
 bool ag_median_task(const ag_run_stats *stats, const ag_stage_stats *stage, ag_sampled_task *median)
 {
-    bool is_found = find_median(stats, stage, AG_LOADS, &median->time);
-    for (ag_load_kind load = 0; is_found && load < AG_LOADS; load++)
-        is_found = find_median(stats, stage, load, &median->loads[load]);
+    enum { MAX_TASKS_IN_ONE_PASS = 100000 };
+    if (stage->succeeded <= MAX_TASKS_IN_ONE_PASS)
+        return find_medians(stats, stage, 0, AG_LOADS, median);
+    bool is_found = true;
+    for (ag_load_kind load = 0; is_found && load <= AG_LOADS; load++)
+        is_found = find_medians(stats, stage, load, load, median);
     return is_found;
 }
 

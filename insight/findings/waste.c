@@ -22,28 +22,12 @@ static void add_attempts(ag_attempts *sum, const ag_attempts *more)
     sum->time += more->time;
 }
 
-typedef struct {
-    ag_error_shape shape;
-    ag_error_kind kind;
-} failure_class;
-
-static const failure_class *classify_row(ag_walk *walk, size_t row, ag_arena *arena)
-{
-    void **cached = ag_walk_cache(walk, AG_TEXT_COLUMN(error), row);
-    if (!*cached) {
-        ag_error_text error = ag_read_error(ag_walk_text(walk, AG_TEXT_COLUMN(error), row));
-        *cached = AG_ARENA_NEW(arena, failure_class, 1);
-        *(failure_class *)*cached = (failure_class){error.shape, ag_kind_of(&error)};
-    }
-    return *cached;
-}
-
-static cause cause_of(const failure_class *failure)
+static cause cause_of(const ag_error_digest *failure)
 {
     /* A fetch failure quotes the trouble of another executor, and is only a symptom of it. */
     if (failure->shape == AG_SHAPE_FETCH)
         return EXECUTOR_LOST;
-    if (ag_kind_is(failure->kind, AG_OF_MEMORY))
+    if (ag_kind_is((ag_error_kind)failure->kind, AG_OF_MEMORY))
         return OUT_OF_MEMORY;
     return failure->shape == AG_SHAPE_LOSS ? EXECUTOR_LOST : FAILED;
 }
@@ -53,7 +37,6 @@ static double read_attempts(waste *all, const ag_stage_stats *stage, ag_attempts
 {
     const ag_run_stats *stats = all->report->stats;
     double used = 0;
-    ag_arena classes = {0};
     ag_walk *walk = ag_walk_begin(stats->app, AG_KEY(stage->id, stage->attempt));
     while (ag_walk_next(walk))
         for (size_t row = 0; row < walk->block.rows; row++) {
@@ -72,14 +55,13 @@ static double read_attempts(waste *all, const ag_stage_stats *stage, ag_attempts
                 add_attempts(&ended[KILLED], &attempt);
                 continue;
             }
-            const failure_class *failure = classify_row(walk, row, &classes);
-            attempt.longest_error = failure->kind;
-            add_attempts(&ended[cause_of(failure)], &attempt);
-            if (executor && failure->shape == AG_SHAPE_LOSS)
+            ag_error_digest failure = ag_walk_digest(walk, row);
+            attempt.longest_error = (ag_error_kind)failure.kind;
+            add_attempts(&ended[failure.kind == AG_ERROR_NOT_NEEDED ? KILLED : cause_of(&failure)], &attempt);
+            if (executor && failure.shape == AG_SHAPE_LOSS)
                 ag_bitset_add(&all->losses.lost_with_tasks, executor - stats->executors.items);
         }
     ag_walk_end(walk);
-    ag_arena_free(&classes);
     return used;
 }
 

@@ -83,9 +83,10 @@ ag_item_page ag_list_items(const ag_app_reader *app, const ag_list_query *query)
     list_scan all = {app, query, ag_parse_id(query->text)};
     if (query->job)
         add_job_stages(&all);
+    else if (query->text.len)
+        ag_items_search(app, kind, query->text, add_hit, &all);
     else
-        ag_items_visit(app, kind, query->text.len || query->sort == AG_SORT_NAME ? AG_MASKED_TEXTS : AG_NUMBERS_ONLY,
-                       add_hit, &all);
+        ag_items_visit(app, kind, query->sort == AG_SORT_NAME ? AG_MASKED_TEXTS : AG_NUMBERS_ONLY, add_hit, &all);
     if (query->sort != AG_SORT_ID)
         AG_SORT(all.hits, compare_hits);
 

@@ -4,6 +4,7 @@
 
 #include "insight/core/executors.h"
 #include "insight/core/items.h"
+#include "insight/core/task_totals.h"
 #include "insight/views/task_filter.h"
 
 enum { LEAD_IN = 80 }; /* An excerpt starts at most this many bytes before the match. */
@@ -81,6 +82,19 @@ static void search_task_id(search *s)
     ag_walk_end(walk);
 }
 
+/* A successful task has no error, and the stored sums name every executor, host and locality that one had. */
+static bool may_match_successes(const search *s)
+{
+    ag_task_adder successes = ag_read_successes(s->app->reader);
+    bool may_match = false;
+    AG_EACH (executor, successes.sums.executors)
+        may_match |= ag_str_contains_nocase(executor->id, s->text) || ag_str_contains_nocase(executor->host, s->text);
+    AG_EACH (locality, successes.sums.localities)
+        may_match |= ag_str_contains_nocase(locality->name, s->text);
+    ag_adder_free(&successes);
+    return may_match;
+}
+
 static void search_task_texts(search *s)
 {
     static const char *const fields[AG_COLUMNS] = {[AG_TEXT_COLUMN(executor)] = "executorId",
@@ -89,9 +103,12 @@ static void search_task_texts(search *s)
                                                    [AG_TEXT_COLUMN(error)] = "error"};
     ag_match *match = NULL;
     bool has_match = false; /* One match stands for all the tasks of a stage attempt. */
-    ag_walk *walk = ag_walk_begin(s->app, AG_NO_KEY);
+    int64_t stage = AG_NONE, attempt = AG_NONE;
+    ag_walk *walk = (may_match_successes(s) ? ag_walk_begin : ag_walk_begin_unsuccessful)(s->app, AG_NO_KEY);
     while (ag_walk_next(walk)) {
-        has_match &= walk->block.number > 0;
+        has_match &= walk->block.stage == stage && walk->block.attempt == attempt;
+        stage = walk->block.stage;
+        attempt = walk->block.attempt;
         for (size_t row = 0; row < walk->block.rows; row++) {
             int column = ag_task_text_column(walk, row, s->text);
             if (column && !has_match)
@@ -127,7 +144,7 @@ ag_matches ag_search_app(const ag_app_reader *app, ag_str text, int64_t limit)
         search_task_id(&s);
     search_task_texts(&s);
     for (size_t i = 0; i < AG_COUNT(kinds); i++)
-        ag_items_visit(app, s.kind = kinds[i], AG_MASKED_TEXTS, search_item, &s);
+        ag_items_search(app, s.kind = kinds[i], text, search_item, &s);
     search_executors(&s);
     AG_EACH (match, s.by_text)
         AG_APPEND(arena, s.by_id, *match);

@@ -5,6 +5,7 @@
 #include "insight/core/executors.h"
 #include "insight/core/walk.h"
 #include "store/task_measure.h"
+#include "store/task_sums.h"
 
 typedef struct {
     ag_str id, host;
@@ -79,7 +80,9 @@ static ag_task_bar bar_of(ag_walk *walk, size_t row, const lane *own)
                        (ag_task_status)AG_CELL(walk, status, row),
                        AG_CELL(walk, launch_time, row),
                        ag_walk_number(walk, AG_TIME_TAKEN, row)};
-    ag_walk_add_time(walk, row, &bar.time);
+    ag_task_row task;
+    ag_task_block_numbers(&walk->block, row, 1, &task);
+    ag_add_time(&bar.time, &task, bar.duration);
     return bar;
 }
 

@@ -10,6 +10,7 @@
 #include "schemas/job.h"
 #include "schemas/stage.h"
 #include "store/indexes.h"
+#include "store/task_sums.h"
 
 typedef struct ag_state ag_state;
 
@@ -76,6 +77,7 @@ struct ag_state {
     ag_map jobs, stage_slots;
     ag_map open_tasks, task_groups;
     size_t groups_kept;
+    ag_task_adder successes;
     ag_map executors, dead_executors;
     int64_t earliest_removal; /* No dead executor was removed before it. */
     ag_map task_cpus;         /* by resource profile */
@@ -174,6 +176,7 @@ void ag_sql_add_job(ag_state *state, const ag_job *job, ag_stage_info_list stage
 void ag_sql_end_job(ag_state *state, const ag_job *job);
 void ag_sql_begin_attempt(ag_state *state, int64_t stage, int64_t attempt);
 void ag_sql_take_updates(ag_state *state, int64_t stage, int64_t attempt, const ag_task_info *task);
+size_t ag_sql_live_count(const ag_state *state); /* This counts the executions without an end. */
 void ag_sql_flush(const ag_state *state);
 void ag_sql_free(struct ag_sql_state *sql);
 

@@ -357,6 +357,14 @@ void ag_sql_take_updates(ag_state *state, int64_t stage, int64_t attempt, const 
         ag_stage_metrics_take(&found->metrics, task, &state->sql->spill);
 }
 
+size_t ag_sql_live_count(const ag_state *state)
+{
+    size_t count = 0;
+    AG_MAP_EACH (entry, &state->sql->executions)
+        count += !has_ended(entry->value);
+    return count;
+}
+
 void ag_sql_flush(const ag_state *state)
 {
     AG_MAP_EACH (entry, &state->sql->executions) {

@@ -119,6 +119,19 @@ static void keep_earlier(const ag_state *state, ag_stage *record)
         ag_write(state->writer, AG_OVERWRITTEN_STAGES, key, &earlier);
 }
 
+/* Thousands of jobs may list one shuffle, and each writes its stage again. So the list in the record stays short. */
+static void move_out_jobs(const ag_state *state, ag_stage *record)
+{
+    enum { MAX_JOBS = 16 };
+    ag_i64_list *jobs = &record->job_ids;
+    if (!record->hides_run || jobs->count <= MAX_JOBS)
+        return;
+    for (size_t i = MAX_JOBS - 1; i + 1 < jobs->count; i++)
+        ag_write(state->writer, AG_MORE_STAGE_JOBS, AG_KEY(record->id, jobs->items[i]), &jobs->items[i]);
+    jobs->items[MAX_JOBS - 1] = jobs->items[jobs->count - 1];
+    jobs->count = MAX_JOBS;
+}
+
 static void write_stage(const ag_state *state, ag_live_stage *stage, bool is_final)
 {
     ag_key key = AG_KEY(stage->record.id, stage->record.attempt);
@@ -130,6 +143,7 @@ static void write_stage(const ag_state *state, ag_live_stage *stage, bool is_fin
     keep_earlier(state, &record);
     AG_EACH (job, stage->jobs)
         AG_APPEND(state->scratch, record.job_ids, (*job)->record.id);
+    move_out_jobs(state, &record);
     ag_write(state->writer, AG_STAGES, key, &record);
 
     ag_stage_details details = {.speculation = stage->has_speculation ? &stage->speculation : NULL};
@@ -151,6 +165,9 @@ void ag_stage_retire(ag_state *state, ag_live_stage *stage)
 {
     int64_t id = stage->record.id, attempt = stage->record.attempt;
     write_stage(state, stage, false);
+    state->counts.unended +=
+        stage->record.status == AG_STAGE_ACTIVE ||
+        (stage->record.status == AG_STAGE_COMPLETE && stage->record.completed_indices < stage->record.tasks);
     ag_bitset_add(&state->written_stages, ag_pair(attempt, id));
     ag_stage_slot *slot = slot_for(state, id);
     AG_EACH (other, slot->attempts)

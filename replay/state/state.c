@@ -170,5 +170,6 @@ void ag_state_flush(const ag_state *state, ag_store_meta *meta)
              &(ag_stored_secrets){ag_redaction_fingerprint(), state->secrets.values});
     meta->start_time = state->start_time;
     meta->counts = state->counts;
+    meta->counts.unended += (int64_t)(state->jobs.count + state->stage_slots.count + ag_sql_live_count(state));
     meta->summary = state->summariser.summary;
 }

@@ -14,6 +14,11 @@ typedef struct {
 typedef struct {
     int64_t memory_used, disk_used, on_heap_used, off_heap_used;
     bool is_shown;
+} holder_use;
+
+typedef struct {
+    holder_use use;
+    ag_map partitions; /* These are the ones that it has now, by index. */
 } holder;
 
 typedef struct {
@@ -47,6 +52,8 @@ static void free_rdd(live_rdd *rdd)
 {
     AG_MAP_EACH (entry, &rdd->partitions)
         free(((partition *)entry->value)->executors.items);
+    AG_MAP_EACH (entry, &rdd->holders)
+        ag_map_free(&((holder *)entry->value)->partitions);
     ag_map_free(&rdd->partitions);
     ag_map_free(&rdd->holders);
     ag_arena_free(&rdd->arena);
@@ -83,20 +90,18 @@ void ag_storage_drop_executor(ag_state *state, ag_str executor)
         holder *held = ag_map_get(&rdd->holders, executor);
         if (!held)
             continue;
-        *held = (holder){0};
-        AG_MAP_EACH (cached, &rdd->partitions) {
+        held->use = (holder_use){0};
+        AG_MAP_EACH (cached, &held->partitions) {
             partition *part = cached->value;
-            ag_str *place = place_of(part, executor);
-            if (!place)
-                continue;
             int64_t memory = part->memory_used / (int64_t)part->executors.count,
                     disk = part->disk_used / (int64_t)part->executors.count;
             add_clamped(&rdd->memory_used, -memory);
             add_clamped(&rdd->disk_used, -disk);
             part->memory_used -= memory;
             part->disk_used -= disk;
-            remove_from(part, place);
+            remove_from(part, place_of(part, executor));
         }
+        ag_map_free(&held->partitions);
     }
 }
 
@@ -109,7 +114,8 @@ static void charge(ag_live_executor *executor, bool is_off_heap, int64_t heap, i
 }
 
 /* Returns the change in the executor's count of blocks. */
-static int update_partition(live_rdd *rdd, int64_t index, ag_str executor, bool is_held, int64_t memory, int64_t disk)
+static int update_partition(live_rdd *rdd, int64_t index, const ag_map_entry *executor, bool is_held, int64_t memory,
+                            int64_t disk)
 {
     ag_map_entry *entry = ag_map_put_id(&rdd->partitions, index);
     partition *part = entry->value ? entry->value : (entry->value = AG_ARENA_NEW(&rdd->arena, partition, 1));
@@ -117,21 +123,25 @@ static int update_partition(live_rdd *rdd, int64_t index, ag_str executor, bool 
         *part = (partition){rdd->partitions_seen++, index, .executors = part->executors};
     add_clamped(&part->memory_used, memory);
     add_clamped(&part->disk_used, disk);
-    ag_str *place = place_of(part, executor);
-    if (is_held && !place)
-        AG_PUSH(part->executors, executor);
-    else if (!is_held && place)
-        remove_from(part, place);
+    ag_map *own = &((holder *)executor->value)->partitions;
+    ag_map_entry *place = ag_map_find_id(own, index);
+    if (is_held && !place) {
+        AG_PUSH(part->executors, executor->text);
+        ag_map_put_id(own, index)->value = part;
+    } else if (!is_held && place) {
+        remove_from(part, place_of(part, executor->text));
+        ag_map_remove(own, place);
+    }
     return is_held ? !place : -1;
 }
 
-static void update_holder(holder *held, ag_live_executor *executor, bool is_off_heap, int64_t memory, int64_t disk)
+static void update_holder(holder_use *held, ag_live_executor *executor, bool is_off_heap, int64_t memory, int64_t disk)
 {
     executor->memory_left = executor->record.max_memory - executor->record.memory_used;
     executor->on_heap_left = executor->memory.total_on_heap - executor->memory.used_on_heap;
     executor->off_heap_left = executor->memory.total_off_heap - executor->memory.used_off_heap;
     if (executor->record.rdd_blocks <= 0) {
-        *held = (holder){0};
+        *held = (holder_use){0};
         return;
     }
     held->is_shown = true;
@@ -166,10 +176,10 @@ void ag_on_block_updated(ag_state *state, const ag_block_info *event)
     add_clamped(&rdd->memory_used, memory);
     add_clamped(&rdd->disk_used, disk);
     const ag_map_entry *held = holder_for(rdd, event->manager.executor);
-    int blocks = update_partition(rdd, index, held->text, is_valid(level), memory, disk);
+    int blocks = update_partition(rdd, index, held, is_valid(level), memory, disk);
     if (executor) {
         executor->record.rdd_blocks += blocks;
-        update_holder(held->value, executor, level->off_heap, memory, disk);
+        update_holder(&((holder *)held->value)->use, executor, level->off_heap, memory, disk);
     }
 }
 
@@ -185,7 +195,7 @@ void ag_on_rdd_unpersisted(ag_state *state, int64_t id)
                 executor->record.rdd_blocks--;
     bool is_off_heap = rdd->info.level.off_heap;
     AG_MAP_EACH (entry, &rdd->holders) {
-        const holder *held = entry->value;
+        const holder_use *held = &((const holder *)entry->value)->use;
         if ((executor = ag_map_get(&state->executors, entry->text)))
             charge(executor, is_off_heap, is_off_heap ? -held->off_heap_used : -held->on_heap_used, -held->memory_used,
                    -held->disk_used);
@@ -229,12 +239,12 @@ static ag_rdd_holder_list list_holders(const ag_state *state, const live_rdd *rd
 {
     ag_str_list ids = {0};
     AG_MAP_EACH (entry, &rdd->holders)
-        if (((const holder *)entry->value)->is_shown)
+        if (((const holder *)entry->value)->use.is_shown)
             AG_APPEND(state->scratch, ids, entry->text);
     AG_SORT(ids, ag_compare_strs);
     ag_rdd_holder_list list = {0};
     AG_EACH (id, ids) {
-        const holder *held = ag_map_get(&rdd->holders, *id);
+        const holder_use *held = &((const holder *)ag_map_get(&rdd->holders, *id))->use;
         const ag_live_executor *executor = ag_map_get(&state->executors, *id); /* A removed one is not shown. */
         ag_rdd_holder shown = {ag_str_or(executor->record.host_port, executor->host),
                                held->memory_used,

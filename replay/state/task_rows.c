@@ -1,4 +1,5 @@
 /* A task's own row: open from its start to its end, and then handed to its stage attempt's task writer. */
+#include "errors/digest.h"
 #include "replay/state/live.h"
 #include "store/task_writer.h"
 
@@ -144,6 +145,20 @@ int64_t ag_row_index(const ag_state *state, int64_t task)
     return open ? open->row.index : AG_NONE;
 }
 
+static void add_row(group *rows, ag_task_row *row, ag_task_adder *successes)
+{
+    if (row->status == AG_TASK_SUCCESS)
+        ag_adder_add_row(successes, row, AG_MAX(row->duration, 0));
+    if (row->status == AG_TASK_FAILED) {
+        ag_error_text error = ag_read_error(row->error);
+        error.task = row->id;
+        row->digest = ag_digest_error(&error);
+        if (ag_is_superseded(row->error))
+            row->digest.kind = AG_ERROR_NOT_NEEDED;
+    }
+    ag_task_writer_add(rows->writer, row);
+}
+
 bool ag_row_close(ag_state *state, const ag_task_end *event, ag_str error, ag_task_metrics *growth)
 {
     open_row *open = ag_map_remove(&state->open_tasks, ag_map_find_id(&state->open_tasks, event->info.id));
@@ -152,7 +167,7 @@ bool ag_row_close(ag_state *state, const ag_task_end *event, ag_str error, ag_ta
     describe(&open->row, &event->info, state->scratch);
     take_metrics(&open->row, &event->metrics, growth);
     open->row.error = error;
-    ag_task_writer_add(open->group->writer, &open->row);
+    add_row(open->group, &open->row, &state->successes);
     discard(open);
     return true;
 }
@@ -175,10 +190,14 @@ void ag_rows_flush(const ag_state *state)
     flush_groups(&state->task_groups);
     /* Open rows go through writers of their own, whose blocks follow those just written. */
     ag_map unfinished = {0};
+    ag_task_adder successes = {0}; /* A start event can show its task's end, if Spark logged it late. */
     AG_MAP_EACH (entry, &state->open_tasks) {
-        const open_row *open = entry->value;
-        ag_task_writer_add(group_in(&unfinished, state, open->group->stage, open->group->attempt)->writer, &open->row);
+        open_row open = *(const open_row *)entry->value;
+        add_row(group_in(&unfinished, state, open.group->stage, open.group->attempt), &open.row, &successes);
     }
+    ag_write(state->writer, AG_SUCCESS_SUMS, AG_KEY(0), &state->successes.sums);
+    ag_write(state->writer, AG_SUCCESS_SUMS, AG_KEY(1), &successes.sums);
+    ag_adder_free(&successes);
     flush_groups(&unfinished);
     free_groups(&unfinished);
 }
@@ -190,4 +209,5 @@ void ag_rows_free(ag_state *state)
     ag_map_free(&state->open_tasks);
     free_groups(&state->task_groups);
     ag_map_free(&state->retired_groups);
+    ag_adder_free(&state->successes);
 }

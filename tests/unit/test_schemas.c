@@ -1,5 +1,7 @@
 #include <inttypes.h>
 
+#include "base/map.h"
+#include "errors/signs.h"
 #include "schemas/tables.h"
 #include "tests/unit/support.h"
 #include "tests/unit/values.h"
@@ -112,16 +114,34 @@ static void a_change_of_the_tables_raises_the_store_version(void **state)
 {
     (void)state;
     const int version = 5;
-    const uint64_t fingerprint = 0x97ABCA490090353A;
+    const uint64_t fingerprint = 0x834E6771F93ED7DA;
     if (AG_STORE_VERSION != version || ag_tables_fingerprint() != fingerprint)
         fail_msg("the tables of a released store version must not change: raise AG_STORE_VERSION, then note it here "
                  "with the fingerprint 0x%016" PRIX64,
                  ag_tables_fingerprint());
 }
 
+/* A store keeps the kind of each task's error. */
+static void the_signs_of_errors_are_those_of_this_store_version(void **state)
+{
+    (void)state;
+    uint64_t hash = 0;
+    for (const ag_sign *sign = ag_signs; sign->source; sign++) {
+        hash = ag_stable_hash((ag_str){(const char *)sign->exit_codes, sizeof sign->exit_codes},
+                              hash + sign->kind * 16 + sign->scope);
+        for (const char *const *text = sign->texts; text && *text; text++)
+            hash = ag_stable_hash(ag_str_of(*text), hash);
+    }
+    if (hash != 0xCD385B7A58EF7765)
+        fail_msg("the signs have changed: raise AG_STORE_VERSION and AG_USAGE_VERSION if they are released, then note "
+                 "0x%016" PRIX64 " here",
+                 hash);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_signs_of_errors_are_those_of_this_store_version),
         cmocka_unit_test(every_record_is_read_back_and_copied_unchanged),
         cmocka_unit_test(a_damaged_record_is_refused_or_can_be_printed),
         cmocka_unit_test(a_change_of_the_tables_raises_the_store_version),

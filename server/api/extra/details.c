@@ -124,6 +124,10 @@ static bool show_stage(ag_request *request)
         AG_EACH (job, attempt.job_ids)
             AG_APPEND(reader->arena, detail.job_ids, *job);
     ag_scan_end(scan);
+    scan = ag_scan_begin(reader, AG_MORE_STAGE_JOBS, AG_KEY(detail.id), AG_ASCENDING);
+    for (int64_t job; ag_scan_next(scan, &job);)
+        AG_APPEND(reader->arena, detail.job_ids, job);
+    ag_scan_end(scan);
     if (!exists)
         return ag_fail(&request->err, AG_NOT_FOUND, "unknown stage: %" PRId64, detail.id);
     ag_sort_distinct(&detail.job_ids);

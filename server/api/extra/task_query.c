@@ -119,7 +119,8 @@ static bool list_all_tasks(ag_request *request)
     task_stream stream = {request, wanted_statuses(request), ag_param_number(request, "offset"),
                           ag_param_number(request, "length")};
     ag_app_reader app = ag_app_reader_of(request);
-    ag_walk *walk = ag_walk_begin(&app, stage == AG_NONE ? AG_NO_KEY : AG_KEY(stage));
+    ag_walk *walk = (ag_set_allows(stream.statuses, AG_TASK_SUCCESS) ? ag_walk_begin : ag_walk_begin_unsuccessful)(
+        &app, stage == AG_NONE ? AG_NO_KEY : AG_KEY(stage));
     ag_json_begin_array(&request->json);
     while (stream.left && ag_reply_flush(request) && ag_walk_next(walk))
         for (size_t place = 0; place < walk->block.rows && stream.left && ag_reply_flush(request);)

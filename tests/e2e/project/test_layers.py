@@ -11,7 +11,7 @@ import pytest
 
 from tests.harness.support import ROOT
 
-# Each folder, and the others that it may include from. Any may include from `base`, and from `schemas` if it comes after.
+# Each folder, and the others that it may include from, besides `base` and `schemas`.
 EDGES = {
     "base": "",
     "source/core": "",

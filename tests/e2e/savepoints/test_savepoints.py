@@ -29,6 +29,7 @@ from tests.harness.runs import (
     replays,
     run_events,
     stored,
+    summarised,
 )
 from tests.harness.support import ROOT, SAMPLE_IDS, SAMPLES, Serve, log_bytes, run, tiny_events, wait_until
 
@@ -60,7 +61,7 @@ def test_every_sample_gives_equal_answers_after_its_log_is_deleted(serve: Serve,
     shutil.copytree(SAMPLES, logs, dirs_exist_ok=True)
     admin = admin_of(serve, logs, *QUICK_SCANS)
     before = {app: answers(admin, app) for app in SAMPLE_IDS}
-    runs = admin.json("search")
+    runs = summarised(admin.server, len(admin.json("search")["runs"])).json("search")
     for app in SAMPLE_IDS:
         admin.savepoint("trigger", app)
     assert files_under(logs) == files_under(SAMPLES)
