@@ -71,6 +71,11 @@ static inline void ag_buf_add_varint(ag_buf *buf, uint64_t value)
 /* Takes a varint off the front of *bytes. False if it is cut or too long. */
 static inline bool ag_take_varint(ag_str *bytes, uint64_t *value)
 {
+    if (bytes->len && !(bytes->ptr[0] & 0x80)) {
+        *value = (unsigned char)*bytes->ptr++;
+        bytes->len--;
+        return true;
+    }
     uint64_t sum = 0;
     for (size_t i = 0; i < bytes->len && i < 10; i++) {
         sum |= (uint64_t)(bytes->ptr[i] & 0x7F) << (7 * i);

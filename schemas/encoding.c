@@ -84,9 +84,15 @@ static bool decode(const ag_type *type, void *value, ag_str *bytes, ag_arena *ar
 static bool decode_struct(const ag_type *type, void *record, ag_str *bytes, ag_arena *arena)
 {
     const ag_field *fields = type->fields();
-    for (const ag_field *field = fields; field < fields + type->count; field++) {
+    for (const ag_field *field = fields, *end = fields + type->count; field < end; field++) {
         void *member = (char *)record + field->offset;
-        if (!(field->flags & AG_DERIVED)) {
+        uint64_t number;
+        if (field->type == &ag_i64_type &&
+            !(field->flags & AG_DERIVED)) { /* Most fields are, so spare them the call. */
+            if (!ag_take_varint(bytes, &number))
+                return false;
+            *(int64_t *)member = ag_unzigzag(number - 1);
+        } else if (!(field->flags & AG_DERIVED)) {
             if (!decode(field->type, member, bytes, arena))
                 return false;
         } else if ((field->flags & AG_OPTIONAL) && field->type->kind <= AG_KIND_DATE)

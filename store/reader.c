@@ -236,6 +236,8 @@ int64_t ag_scan_number(const ag_scan *scan, size_t place)
 
 void ag_scan_end(ag_scan *scan)
 {
+    if (!scan)
+        return;
     rocksdb_iter_destroy(scan->iterator);
     ag_buf_free(&scan->prefix);
     ag_buf_free(&scan->sought);

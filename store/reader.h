@@ -66,7 +66,7 @@ bool ag_scan_next(ag_scan *scan, void *record);  /* The record lasts until the n
 bool ag_scan_fetch(ag_scan *scan, ag_key key, ag_str *bytes);
 const ag_type *ag_scan_type(const ag_scan *scan);
 int64_t ag_scan_number(const ag_scan *scan, size_t place); /* It reads the last record's key. */
-void ag_scan_end(ag_scan *scan);
+void ag_scan_end(ag_scan *scan);                           /* It accepts NULL. */
 
 bool ag_read_pinned(ag_reader *reader, ag_table table, ag_key key, ag_pin *pin);
 void ag_unpin(ag_pin *pin);

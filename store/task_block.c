@@ -87,7 +87,7 @@ static inline int64_t value_at(const ag_column *column, size_t row)
     return column->minimum + (int64_t)bits;
 }
 
-void ag_task_block_column(ag_task_block *block, int column, int64_t values[AG_BLOCK_ROWS])
+void ag_task_block_column(ag_task_block *block, int column, int64_t *values)
 {
     const ag_column found = *fetch(block, column);
     for (size_t row = 0, rows = block->rows; row < rows; row++)

@@ -66,7 +66,7 @@ typedef struct {
 /* On damage these tell the reader, and give false, zeros or absent texts. */
 bool ag_task_block_load(ag_task_block *block, int64_t number);
 void ag_task_block_release(ag_task_block *block);
-void ag_task_block_column(ag_task_block *block, int column, int64_t values[AG_BLOCK_ROWS]);
+void ag_task_block_column(ag_task_block *block, int column, int64_t *values);
 
 /* Texts are masked, but for the encoded accumulators, and last until the next load. */
 ag_str ag_task_block_text(ag_task_block *block, int column, int64_t code);

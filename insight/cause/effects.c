@@ -1,6 +1,7 @@
 #include "insight/cause/effects.h"
 
 #include "insight/core/executions.h"
+#include "insight/core/task_totals.h"
 #include "schemas/stage.h"
 
 enum {
@@ -104,7 +105,13 @@ ag_later_work ag_work_after(const ag_app_reader *app, int64_t time, ag_str targe
 
 static bool has_stage_output(ag_reader *reader, int64_t time)
 {
-    bool has_output = false;
+    ag_task_adder successes = ag_read_successes(reader);
+    bool may_have_output = false, has_output = false;
+    AG_EACH (executor, successes.sums.executors)
+        may_have_output |= executor->work.output_records > 0 || executor->work.output_bytes > 0;
+    ag_adder_free(&successes);
+    if (!may_have_output)
+        return false;
     ag_scan *scan = ag_scan_begin(reader, AG_STAGES, AG_NO_KEY, AG_DESCENDING);
     ag_scan_unmask(scan);
     for (ag_stage stage; !has_output && ag_scan_next(scan, &stage);)

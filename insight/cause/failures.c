@@ -271,6 +271,9 @@ static void visit_job(const ag_item_record *item_record, const ag_item *item, vo
     job_walk *walk = context;
     ag_run_errors *errors = walk->errors;
     ag_job timed = item_record->job, *job = &timed;
+    if (job->status == AG_JOB_FAILED &&
+        !ag_read(errors->app->reader, AG_JOBS, AG_KEY(item->id), job)) /* This masks it. */
+        return;
     ag_fill_job_times(errors, job);
     ag_execution query;
     add_missing(walk, item->id);
@@ -300,8 +303,9 @@ static void visit_query(const ag_item_record *item_record, const ag_item *item, 
     ag_run_errors *errors = context;
     const ag_execution *query = &item_record->execution;
     errors->last_start = AG_MAX(errors->last_start, query->submission_time);
-    if (item->status == AG_SQL_FAILED)
-        ag_sample_add(&record(errors, blame_query(errors, query, true))->executions, query->id, errors->arena);
+    ag_execution masked;
+    if (item->status == AG_SQL_FAILED && ag_read(errors->app->reader, AG_EXECUTIONS, AG_KEY(query->id), &masked))
+        ag_sample_add(&record(errors, blame_query(errors, &masked, true))->executions, query->id, errors->arena);
     else if (query->error.ptr)
         errors->last_success = AG_MAX(errors->last_success, query->completion_time);
     errors->actions += item->status == AG_SQL_COMPLETED && query->jobs.count;
@@ -360,8 +364,8 @@ static void scan_table(ag_run_errors *errors, ag_table table,
 void ag_gather_failures(ag_run_errors *errors)
 {
     const ag_run_summary *summary = &errors->meta->summary;
-    ag_items_visit(errors->app, &ag_job_items, AG_MASKED_TEXTS, visit_job, &(job_walk){errors});
-    ag_items_visit(errors->app, &ag_sql_items, AG_MASKED_TEXTS, visit_query, errors);
+    ag_items_visit(errors->app, &ag_job_items, AG_NUMBERS_ONLY, visit_job, &(job_walk){errors});
+    ag_items_visit(errors->app, &ag_sql_items, AG_NUMBERS_ONLY, visit_query, errors);
     scan_table(errors, AG_OPERATIONS, add_operation);
     scan_table(errors, AG_RUNS, add_run);
     if (summary->ends_in_failure && !errors->failures.count && errors->meta->counts.ends_without_start) {

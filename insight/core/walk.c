@@ -8,11 +8,16 @@ _Static_assert(AG_WALK_COLUMNS <= 64, "a bit for each column");
 
 static ag_walk *begin(const ag_app_reader *app, ag_table directories, ag_key stage)
 {
-    ag_walk *walk = ag_realloc(NULL, sizeof *walk); /* The large arrays are initialised only as they are used. */
-    memset(walk, 0, offsetof(ag_walk, values));
+    ag_walk *walk = AG_NEW(ag_walk);
     walk->block.reader = app->reader;
     walk->app = *app;
-    walk->stages = ag_scan_begin(app->reader, directories, stage, AG_ASCENDING);
+    walk->block.stage = stage.numbers[0];
+    walk->block.attempt = stage.numbers[1];
+    /* A scan must look into each of the store's files, which a read of one key need not. */
+    if (stage.count < 2)
+        walk->stages = ag_scan_begin(app->reader, directories, stage, AG_ASCENDING);
+    else if (!ag_read_into(app->reader, directories, stage, &walk->directory, &walk->arena))
+        walk->directory.count = 0;
     walk->skips_successes = directories == AG_UNSUCCESSFUL_DIRECTORIES;
     if (!stage.count && !walk->skips_successes)
         walk->block.heads = ag_scan_begin(app->reader, AG_TASK_BLOCKS, AG_NO_KEY, AG_ASCENDING);
@@ -33,7 +38,7 @@ static const ag_task_block_info *next_info(ag_walk *walk)
 {
     while (walk->next >= walk->directory.count) {
         ag_task_block_release(&walk->block);
-        if (!ag_scan_next(walk->stages, &walk->directory))
+        if (!walk->stages || !ag_scan_next(walk->stages, &walk->directory))
             return NULL;
         walk->block.stage = ag_scan_number(walk->stages, 0);
         walk->block.attempt = ag_scan_number(walk->stages, 1);
@@ -46,7 +51,14 @@ static bool load(ag_walk *walk)
 {
     walk->decoded = 0;
     walk->deadline = AG_NONE;
-    return ag_task_block_load(&walk->block, (int64_t)walk->next - 1);
+    if (!ag_task_block_load(&walk->block, (int64_t)walk->next - 1))
+        return false;
+    if (walk->block.rows >= walk->stride) {
+        walk->stride = walk->block.rows + 8; /* The gap keeps the columns out of each other's cache sets. */
+        walk->values = ag_realloc(walk->values, AG_WALK_COLUMNS * walk->stride * sizeof *walk->values);
+        walk->cache = ag_realloc(walk->cache, AG_TEXT_COLUMNS * walk->stride * sizeof *walk->cache);
+    }
+    return true;
 }
 
 bool ag_walk_next(ag_walk *walk)
@@ -71,8 +83,10 @@ void ag_walk_end(ag_walk *walk)
 {
     ag_task_block_release(&walk->block);
     ag_scan_end(walk->stages);
-    if (walk->block.heads)
-        ag_scan_end(walk->block.heads);
+    ag_scan_end(walk->block.heads);
+    ag_arena_free(&walk->arena);
+    free(walk->values);
+    free(walk->cache);
     free(walk);
 }
 
@@ -104,7 +118,7 @@ int64_t ag_walk_deadline(ag_walk *walk)
 
 void ag_walk_decode(ag_walk *walk, int column)
 {
-    int64_t *values = walk->values[column];
+    int64_t *values = walk->values + (size_t)column * walk->stride;
     size_t rows = walk->block.rows;
     walk->decoded |= UINT64_C(1) << column;
     if (column == AG_END_TIME) {
@@ -125,7 +139,7 @@ void ag_walk_decode(ag_walk *walk, int column)
             check_below(walk, values, AG_ERROR_KINDS);
         if (column >= AG_NUMBER_COLUMNS) {
             check_below(walk, values, rows + 1);
-            memset(walk->cache[column - AG_NUMBER_COLUMNS], 0, (rows + 1) * sizeof(void *));
+            memset(walk->cache + (size_t)(column - AG_NUMBER_COLUMNS) * walk->stride, 0, (rows + 1) * sizeof(void *));
         }
     }
 }

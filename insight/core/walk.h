@@ -10,14 +10,16 @@ enum { AG_TIME_TAKEN = AG_COLUMNS, AG_END_TIME, AG_WALK_COLUMNS };
 typedef struct {
     ag_task_block block;
     ag_app_reader app;
-    ag_scan *stages;
+    ag_scan *stages; /* It is NULL in a walk of one attempt. */
     ag_task_block_info_list directory;
     size_t next;
     bool skips_successes;
     int64_t deadline; /* It is AG_NONE until ag_walk_deadline has looked it up for this block. */
     uint64_t decoded; /* This has a bit for each column in `values` that is valid. */
-    int64_t values[AG_WALK_COLUMNS][AG_BLOCK_ROWS];
-    void *cache[AG_TEXT_COLUMNS][AG_BLOCK_ROWS + 1];
+    size_t stride;    /* Each column has this much room in the two arrays, which is more than the block's rows. */
+    int64_t *values;
+    void **cache;
+    ag_arena arena;
 } ag_walk;
 
 /* Walks one stage attempt, or the whole application for AG_NO_KEY. */
@@ -37,7 +39,7 @@ static inline int64_t ag_walk_number(ag_walk *walk, int column, size_t row)
 {
     if (AG_UNLIKELY(!(walk->decoded >> column & 1)))
         ag_walk_decode(walk, column);
-    return walk->values[column][row];
+    return walk->values[(size_t)column * walk->stride + row];
 }
 
 #define AG_CELL(walk, member, row) ag_walk_number(walk, AG_NUMBER_COLUMN(member), row)
@@ -52,7 +54,8 @@ static inline ag_str ag_walk_text(ag_walk *walk, int column, size_t row)
  */
 static inline void **ag_walk_cache(ag_walk *walk, int column, size_t row)
 {
-    return &walk->cache[column - AG_NUMBER_COLUMNS][ag_walk_number(walk, column, row)];
+    return &walk->cache[(size_t)(column - AG_NUMBER_COLUMNS) * walk->stride +
+                        (size_t)ag_walk_number(walk, column, row)];
 }
 
 static inline bool ag_walk_is_within(ag_walk *walk, size_t row, ag_range window)

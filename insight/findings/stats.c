@@ -148,8 +148,8 @@ ag_run_stats ag_run_stats_read(const ag_app_reader *app)
 {
     ag_run_stats stats = {app, ag_application_range(app)};
     loader r = {&stats, .highest_stage = -1};
-    ag_items_visit(app, &ag_sql_items, AG_MASKED_TEXTS, add_query, &r);
-    ag_items_visit(app, &ag_stage_items, AG_MASKED_TEXTS, add_stage, &r);
+    ag_items_visit(app, &ag_sql_items, AG_NUMBERS_ONLY, add_query, &r);
+    ag_items_visit(app, &ag_stage_items, AG_NUMBERS_ONLY, add_stage, &r);
     ag_map_free(&r.queries);
     stats.knows_core_time = ag_knows_core_time(app, r.stage_ids, r.highest_stage);
     int64_t last_event = ag_store_meta_of(app->reader->store)->summary.last_event_time;
