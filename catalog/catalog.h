@@ -7,7 +7,7 @@
  *   scanner       walks the log directories, updates the listing and the feed, and looks for logs that leases ask for
  *   probe         a pool that reads the head and tail of each new or changed log
  *   opener        a pool that opens or fetches the store for a lease, or follows a growing log
- *   replay    5   a pool that replays a log from its start for a lease
+ *   replay    5   two pools, for small logs and for the others, that replay a log from its start for a lease
  *   summary  10   makes the summary of a store that a lease has opened
  *   prewarm  19   a pool that summarises the logs that nobody has asked for; a request cancels its replay
  *   publish  10   a pool that uploads new stores to the shared store

@@ -201,6 +201,13 @@ bool ag_replay_can_retry(const ag_replay *replay)
     return replay->can_retry;
 }
 
+size_t ag_replay_memory(const ag_replay *replay)
+{
+    enum { DATABASE_AND_DECODER = 1 << 20 };
+    return DATABASE_AND_DECODER + replay->joiner.partial.capacity + ag_writer_memory(replay->writer) +
+           ag_state_memory(replay->state);
+}
+
 bool ag_replay_advance(ag_replay *replay, const ag_log *log, ag_error *err)
 {
     ag_error failure = {0};

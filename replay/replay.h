@@ -27,6 +27,9 @@ bool ag_replay_advance(ag_replay *replay, const ag_log *log, ag_error *err);
 /* Whether the last advance failed only because a file could not be read. The next one then goes on from there. */
 bool ag_replay_can_retry(const ag_replay *replay);
 
+/* Estimates the bytes that it holds between advances. It must have advanced once. */
+size_t ag_replay_memory(const ag_replay *replay);
+
 /* What finishing now would store, except that a half-written last line is never a problem.
  * The replay is unchanged. The handle stays good whatever becomes of the replay and
  * its directory. */

@@ -6,14 +6,14 @@
 /* ---- as stored ---- */
 
 /* `scope` is the log's JSON text. A call site is absent if it is that of the RDD before. */
-#define AG_STORED_RDD_FIELDS(X)             \
-    X(id, "id", i64, 0)                     \
-    X(name, "name", str, 0)                 \
-    X(scope, "scope", str, 0)               \
-    X(call_site, "callSite", str, 0)        \
-    X(parent_ids, "parentIds", i64_list, 0) \
-    X(is_cached, "cached", flag, 0)         \
-    X(is_barrier, "barrier", flag, 0)       \
+#define AG_STORED_RDD_FIELDS(X)                    \
+    X(id, "id", i64, AG_DELTA)                     \
+    X(name, "name", str, 0)                        \
+    X(scope, "scope", str, 0)                      \
+    X(call_site, "callSite", str, 0)               \
+    X(parent_ids, "parentIds", i64_list, AG_DELTA) \
+    X(is_cached, "cached", flag, 0)                \
+    X(is_barrier, "barrier", flag, 0)              \
     X(is_indeterminate, "indeterminate", flag, 0)
 AG_DECLARE(stored_rdd, AG_STORED_RDD_FIELDS);
 

@@ -15,7 +15,7 @@ AG_DECLARE_ENUM(job_status, AG_JOB_STATUS_VALUES);
     X(description, "description", str, AG_OPTIONAL)          \
     X(submission_time, "submissionTime", date, AG_OPTIONAL)  \
     X(completion_time, "completionTime", date, AG_OPTIONAL)  \
-    X(stage_ids, "stageIds", i64_list, 0)                    \
+    X(stage_ids, "stageIds", i64_list, AG_DELTA)             \
     X(group, "jobGroup", str, AG_OPTIONAL)                   \
     X(tags, "jobTags", str_list, 0)                          \
     X(status, "status", job_status, 0)                       \

@@ -1624,6 +1624,245 @@ paths:
             "application/x-ndjson": {}
             "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/executors/summaries:
+    get:
+      summary: "A page of the executors, each with what its tasks did"
+      operationId: getExecutorsSummariesOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give, up to 10000; in an export, -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "sortBy"
+          description: "A number or a text of each item, with dots for what is nested"
+          in: query
+          schema: {type: string, default: "id"}
+        - name: "order"
+          description: "The direction of the sort"
+          in: query
+          schema: {type: string, enum: ["asc", "desc"], default: "asc"}
+        - name: "status"
+          description: "Only these"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["alive", "removed", "excluded"]}}
+        - name: "executorId"
+          description: "Only this one"
+          in: query
+          schema: {type: string}
+        - name: "text"
+          description: "Only those with this in their id, address or reason for removal"
+          in: query
+          schema: {type: string}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ExecutorPage"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/executors/summaries:
+    get:
+      summary: "A page of the executors, each with what its tasks did"
+      operationId: getExecutorsSummariesOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give, up to 10000; in an export, -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "sortBy"
+          description: "A number or a text of each item, with dots for what is nested"
+          in: query
+          schema: {type: string, default: "id"}
+        - name: "order"
+          description: "The direction of the sort"
+          in: query
+          schema: {type: string, enum: ["asc", "desc"], default: "asc"}
+        - name: "status"
+          description: "Only these"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["alive", "removed", "excluded"]}}
+        - name: "executorId"
+          description: "Only this one"
+          in: query
+          schema: {type: string}
+        - name: "text"
+          description: "Only those with this in their id, address or reason for removal"
+          in: query
+          schema: {type: string}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ExecutorPage"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/storage/summaries:
+    get:
+      summary: "The RDDs that have cached partitions, without those partitions"
+      operationId: getStorageSummariesOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/RDDStorageInfo"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/storage/summaries:
+    get:
+      summary: "The RDDs that have cached partitions, without those partitions"
+      operationId: getStorageSummariesOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/RDDStorageInfo"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/storage/rdd/{rddId}/blocks:
+    get:
+      summary: "One persisted RDD, with a page of its numCachedPartitions partitions"
+      operationId: getStorageRddByRddIdBlocksOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: rddId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give, up to 10000; in an export, -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "sortBy"
+          description: "A number or a text of each item, with dots for what is nested"
+          in: query
+          schema: {type: string, default: "blockName"}
+        - name: "order"
+          description: "The direction of the sort"
+          in: query
+          schema: {type: string, enum: ["asc", "desc"], default: "asc"}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["dataDistribution", "partitions"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/RDDStorageInfo"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/storage/rdd/{rddId}/blocks:
+    get:
+      summary: "One persisted RDD, with a page of its numCachedPartitions partitions"
+      operationId: getStorageRddByRddIdBlocksOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: rddId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give, up to 10000; in an export, -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "sortBy"
+          description: "A number or a text of each item, with dots for what is nested"
+          in: query
+          schema: {type: string, default: "blockName"}
+        - name: "order"
+          description: "The direction of the sort"
+          in: query
+          schema: {type: string, enum: ["asc", "desc"], default: "asc"}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["dataDistribution", "partitions"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/RDDStorageInfo"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/contents:
     get:
       summary: "Which kinds of events the log has"
@@ -4754,6 +4993,20 @@ components:
         "streamingBatch": {$ref: "#/components/schemas/BatchLink"}
         "nodes": {type: array, items: {$ref: "#/components/schemas/NodeDetail"}}
         "edges": {type: array, items: {$ref: "#/components/schemas/SparkPlanGraphEdge"}}
+    ExecutorPage:
+      type: object
+      additionalProperties: false
+      required: ["total", "active", "removed", "totalCores", "memoryUsed", "maxMemory", "taskTime", "gcTime", "items"]
+      properties:
+        "total": {type: integer, format: int64}
+        "active": {type: integer, format: int64}
+        "removed": {type: integer, format: int64}
+        "totalCores": {type: integer, format: int64}
+        "memoryUsed": {type: integer, format: int64}
+        "maxMemory": {type: integer, format: int64}
+        "taskTime": {type: integer, format: int64}
+        "gcTime": {type: integer, format: int64}
+        "items": {type: array, items: {$ref: "#/components/schemas/ExecutorRow"}}
     Contents:
       type: object
       additionalProperties: false
@@ -4852,6 +5105,7 @@ components:
         "memoryBytesSpilled": {type: integer, format: int64}
         "diskBytesSpilled": {type: integer, format: int64}
         "peakMemoryMetrics": {$ref: "#/components/schemas/ExecutorMetrics"}
+        "executorLogs": {type: object, additionalProperties: {type: string}}
         "isExcludedForStage": {type: boolean}
     Matches:
       type: object
@@ -5665,6 +5919,44 @@ components:
         "clusterNodeId": {type: integer, format: int64}
         "stageIds": {type: array, items: {type: integer, format: int64}}
         "metrics": {type: array, items: {$ref: "#/components/schemas/MetricDetail"}}
+    ExecutorRow:
+      type: object
+      additionalProperties: false
+      required: ["id", "isActive", "rddBlocks", "memoryUsed", "diskUsed", "totalCores", "maxTasks", "activeTasks", "failedTasks", "completedTasks", "totalTasks", "totalDuration", "totalGCTime", "totalInputBytes", "totalShuffleRead", "totalShuffleWrite", "isBlacklisted", "maxMemory", "addTime", "executorLogs", "blacklistedInStages", "attributes", "resources", "resourceProfileId", "isExcluded", "excludedInStages", "status", "work"]
+      properties:
+        "id": {type: string}
+        "hostPort": {type: string}
+        "isActive": {type: boolean}
+        "rddBlocks": {type: integer, format: int64}
+        "memoryUsed": {type: integer, format: int64}
+        "diskUsed": {type: integer, format: int64}
+        "totalCores": {type: integer, format: int64}
+        "maxTasks": {type: integer, format: int64}
+        "activeTasks": {type: integer, format: int64}
+        "failedTasks": {type: integer, format: int64}
+        "completedTasks": {type: integer, format: int64}
+        "totalTasks": {type: integer, format: int64}
+        "totalDuration": {type: integer, format: int64}
+        "totalGCTime": {type: integer, format: int64}
+        "totalInputBytes": {type: integer, format: int64}
+        "totalShuffleRead": {type: integer, format: int64}
+        "totalShuffleWrite": {type: integer, format: int64}
+        "isBlacklisted": {type: boolean}
+        "maxMemory": {type: integer, format: int64}
+        "addTime": {$ref: "#/components/schemas/Date"}
+        "removeTime": {$ref: "#/components/schemas/Date"}
+        "removeReason": {type: string}
+        "executorLogs": {type: object, additionalProperties: {type: string}}
+        "memoryMetrics": {$ref: "#/components/schemas/MemoryMetrics"}
+        "blacklistedInStages": {type: array, items: {type: integer, format: int64}}
+        "peakMemoryMetrics": {$ref: "#/components/schemas/ExecutorMetrics"}
+        "attributes": {type: object, additionalProperties: {type: string}}
+        "resources": {type: object, additionalProperties: {$ref: "#/components/schemas/ResourceInformation"}}
+        "resourceProfileId": {type: integer, format: int64}
+        "isExcluded": {type: boolean}
+        "excludedInStages": {type: array, items: {type: integer, format: int64}}
+        "status": {$ref: "#/components/schemas/ExecutorStatus"}
+        "work": {$ref: "#/components/schemas/Work"}
     Outcome: {type: string, enum: ["succeeded", "succeededWithFailedJobs", "failed", "running", "abandoned", "unknown"]}
     Verdict: {type: string, enum: ["succeeded", "recovered", "survived", "cancelled", "failed", "interrupted", "cutShort", "running"]}
     Confidence: {type: string, enum: ["certain", "likely", "unsure"]}
@@ -6156,6 +6448,26 @@ components:
         "median": {$ref: "#/components/schemas/Double"}
         "max": {$ref: "#/components/schemas/Double"}
         "maxAt": {$ref: "#/components/schemas/TaskPlace"}
+    ExecutorStatus: {type: string, enum: ["alive", "removed", "excluded"]}
+    Work:
+      type: object
+      additionalProperties: false
+      required: ["tasks", "taskTime", "cpuTime", "gcTime", "inputBytes", "inputRecords", "outputBytes", "outputRecords", "shuffleReadBytes", "shuffleReadRecords", "shuffleWriteBytes", "shuffleWriteRecords", "memoryBytesSpilled", "diskBytesSpilled"]
+      properties:
+        "tasks": {$ref: "#/components/schemas/TaskCounts"}
+        "taskTime": {type: integer, format: int64}
+        "cpuTime": {type: integer, format: int64}
+        "gcTime": {type: integer, format: int64}
+        "inputBytes": {type: integer, format: int64}
+        "inputRecords": {type: integer, format: int64}
+        "outputBytes": {type: integer, format: int64}
+        "outputRecords": {type: integer, format: int64}
+        "shuffleReadBytes": {type: integer, format: int64}
+        "shuffleReadRecords": {type: integer, format: int64}
+        "shuffleWriteBytes": {type: integer, format: int64}
+        "shuffleWriteRecords": {type: integer, format: int64}
+        "memoryBytesSpilled": {type: integer, format: int64}
+        "diskBytesSpilled": {type: integer, format: int64}
     MatchKind: {type: string, enum: ["task", "stage", "job", "sql", "executor"]}
     ErrorKind: {type: string, enum: ["driverMemory", "gpuMemory", "containerMemory", "nativeMemory", "sizeLimit", "heapMemory", "pythonMemory", "diskFull", "resultSize", "broadcastTimeout", "broadcastSize", "pythonCrash", "executorReleased", "preempted", "heartbeatTimeout", "executorKilled", "executorTerminated", "executorCrashed", "executorLost", "fetchFailure", "serialization", "missingCode", "accessDenied", "missingFile", "network", "badData", "unreadableFile", "analysis", "offHeapMemory", "stackOverflow", "openFiles", "gpuFault", "sidecar", "noExecutors", "stopped", "indeterminateRetry", "pythonVersion", "throttled", "connectionPool", "unavailable", "writeConflict", "commitUnknown", "streamDataLoss", "streamSourceChanged", "alreadyExists", "constraint", "mergeDuplicates", "schemaMismatch", "raised", "pythonException", "exception", "exitCode", "logStops", "shutdown", "cancelledAfterFailure", "notNeeded", "cancelled"]}
     ErrorPlace:

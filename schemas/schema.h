@@ -47,6 +47,10 @@ enum {
     AG_IDENTIFIER = 32, /* an id, user or host, which stays even if it is the same as a weak password */
     AG_SETTING = 64,    /* a map of settings, whose values are masked whole where Spark's would be */
     AG_UNMASKED = 128,  /* a key or an encoded value, which whoever shows it must mask */
+
+    /* An id, or a list of them, that is stored as the difference from the last such id in its record whose name has the
+     * same first letter. Records that differ only by their ids then compress to almost nothing. */
+    AG_DELTA = 256,
 };
 
 #define AG_NONE INT64_MIN

@@ -41,16 +41,16 @@ AG_DECLARE(sql_job, AG_SQL_JOB_FIELDS);
     X(error, "error", str, AG_OPTIONAL)                    \
     X(settings, "settings", text_map, AG_SETTING)          \
     X(jobs, "jobs", sql_job_list, 0)                       \
-    X(stage_ids, "stageIds", i64_list, 0)                  \
+    X(stage_ids, "stageIds", i64_list, AG_DELTA)           \
     X(origin, "origin", origin, 0)                         \
     X(is_error_forgotten, "isErrorForgotten", flag, 0)     \
     X(is_blanked, "isBlanked", flag, 0)                    \
     X(forgotten_jobs, "forgottenJobs", i64, 0)
 AG_DECLARE(execution, AG_EXECUTION_FIELDS);
 
-#define AG_PLAN_METRIC_FIELDS(X)          \
-    X(name, "name", str, 0)               \
-    X(accumulator, "accumulator", i64, 0) \
+#define AG_PLAN_METRIC_FIELDS(X)                 \
+    X(name, "name", str, 0)                      \
+    X(accumulator, "accumulator", i64, AG_DELTA) \
     X(kind, "kind", metric_kind, 0)
 AG_DECLARE(plan_metric, AG_PLAN_METRIC_FIELDS);
 
@@ -73,21 +73,21 @@ AG_DECLARE(plan_edge, AG_PLAN_EDGE_FIELDS);
 AG_DECLARE(plan_graph, AG_PLAN_GRAPH_FIELDS);
 
 #define AG_MAX_PLACE_FIELDS(X)           \
-    X(stage, "stageId", i64, 0)          \
+    X(stage, "stageId", i64, AG_DELTA)   \
     X(attempt, "stageAttemptId", i64, 0) \
-    X(task, "taskId", i64, 0)
+    X(task, "taskId", i64, AG_DELTA)
 AG_DECLARE(max_place, AG_MAX_PLACE_FIELDS);
 
 /* One accumulator, over the `count` values that its kind takes into account. No `maxPlace` means the driver. */
-#define AG_METRIC_VALUE_FIELDS(X)              \
-    X(accumulator, "accumulator", i64, 0)      \
-    X(count, "count", i64, 0)                  \
-    X(total, "total", i64, 0)                  \
-    X(min, "min", i64, 0)                      \
-    X(median, "median", i64, 0)                \
-    X(max, "max", i64, 0)                      \
-    X(max_place, "maxPlace", max_place_ref, 0) \
-    X(stage_ids, "stageIds", i64_list, 0)
+#define AG_METRIC_VALUE_FIELDS(X)                \
+    X(accumulator, "accumulator", i64, AG_DELTA) \
+    X(count, "count", i64, 0)                    \
+    X(total, "total", i64, 0)                    \
+    X(min, "min", i64, 0)                        \
+    X(median, "median", i64, 0)                  \
+    X(max, "max", i64, 0)                        \
+    X(max_place, "maxPlace", max_place_ref, 0)   \
+    X(stage_ids, "stageIds", i64_list, AG_DELTA)
 AG_DECLARE(metric_value, AG_METRIC_VALUE_FIELDS);
 
 /* ---- as Spark shows it ---- */

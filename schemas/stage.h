@@ -107,7 +107,7 @@ AG_DECLARE_ALIAS(stage_sums, task_metrics);
     X(description, "description", str, AG_OPTIONAL)                                                   \
     X(details, "details", str, 0)                                                                     \
     X(pool, "schedulingPool", str, AG_IDENTIFIER)                                                     \
-    X(rdd_ids, "rddIds", i64_list, 0)                                                                 \
+    X(rdd_ids, "rddIds", i64_list, AG_DELTA)                                                          \
     X(accumulators, "accumulatorUpdates", accumulator_list, 0)                                        \
     X(task_map, "tasks", task_map, AG_OPTIONAL | AG_DERIVED)                                          \
     X(executors, "executorSummary", stage_executor_map, AG_OPTIONAL | AG_DERIVED)                     \

@@ -38,7 +38,8 @@ enum { AG_STORE_VERSION = 5 };
     X(AG_RUN_PROGRESS, progress, "run, number")                                  \
     X(AG_NAMES, i64, "subject, hash of a name, number")                          \
     X(AG_LINKS, link_list, "subject, number, batch, chunk")                      \
-    X(AG_START_ORDERS, i64_list, "subject, hash of a filter, chunk")
+    X(AG_START_ORDERS, i64_list, "subject, hash of a filter, chunk")             \
+    X(AG_LARGE_VALUES, i64, "chunk, the key of the value")
 
 #define AG_AS_TABLE(table, T, keys) table,
 typedef enum { AG_TABLES(AG_AS_TABLE) AG_TABLE_COUNT } ag_table;

@@ -43,12 +43,13 @@ AG_DECLARE(work, AG_WORK_FIELDS);
     X(unfinished, "unfinished", i64, 0)
 AG_DECLARE(time_split, AG_TIME_SPLIT_FIELDS);
 
-/* The last two are given within one stage. */
+/* The last three are given within one stage. */
 #define AG_EXECUTOR_WORK_FIELDS(X)                        \
     X(id, "executorId", str, 0)                           \
     X(host, "host", str, 0)                               \
     X(work, "work", work, AG_FLAT)                        \
     X(peaks, "peakMemoryMetrics", peaks_ref, AG_OPTIONAL) \
+    X(logs, "executorLogs", text_map, AG_OPTIONAL)        \
     X(is_excluded, "isExcludedForStage", flag, 0)
 AG_DECLARE(executor_work, AG_EXECUTOR_WORK_FIELDS);
 

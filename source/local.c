@@ -25,7 +25,7 @@ static bool describe(const char *name, const struct stat *status, ag_source_entr
     return S_ISDIR(status->st_mode) || S_ISREG(status->st_mode);
 }
 
-bool ag_local_list(const char *path, ag_source_visit *visit, void *context, ag_error *err)
+bool ag_local_list(const char *path, ag_str part, ag_source_visit *visit, void *context, ag_error *err)
 {
     DIR *directory = opendir(path);
     if (!directory)
@@ -34,6 +34,7 @@ bool ag_local_list(const char *path, ag_source_visit *visit, void *context, ag_e
         struct stat status;
         ag_source_entry entry;
         if (strcmp(found->d_name, ".") != 0 && strcmp(found->d_name, "..") != 0 &&
+            (!part.len || ag_str_find(ag_str_of(found->d_name), part)) &&
             !fstatat(dirfd(directory), found->d_name, &status, 0) && describe(found->d_name, &status, &entry))
             visit(&entry, context);
     }

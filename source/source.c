@@ -67,7 +67,12 @@ static bool list_remote(const char *path, const char *prefix, ag_source_visit *v
 bool ag_source_list_deep(const char *path, const char *prefix, ag_source_visit *visit, void *context, ag_error *err)
 {
     return ag_source_is_remote(path) ? list_remote(path, prefix, visit, context, err)
-                                     : ag_local_list(path, visit, context, err);
+                                     : ag_local_list(path, AG_NO_STR, visit, context, err);
+}
+
+bool ag_source_list_named(const char *path, ag_str part, ag_source_visit *visit, void *context, ag_error *err)
+{
+    return ag_local_list(path, part, visit, context, err);
 }
 
 bool ag_source_list(const char *path, ag_source_visit *visit, void *context, ag_error *err)

@@ -17,6 +17,10 @@ bool ag_source_list(const char *path, ag_source_visit *visit, void *context, ag_
  * flat listing instead of a request for each. */
 bool ag_source_list_deep(const char *path, const char *prefix, ag_source_visit *visit, void *context, ag_error *err);
 
+/* Lists only the entries with `part` in their names, which spares a look at each of the others. The path must be local.
+ */
+bool ag_source_list_named(const char *path, ag_str part, ag_source_visit *visit, void *context, ag_error *err);
+
 bool ag_source_stat(const char *path, ag_source_entry *entry, ag_error *err);
 
 typedef struct ag_source_file ag_source_file; /* for one thread at a time */

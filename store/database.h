@@ -30,6 +30,15 @@ struct ag_store {
     ag_arena arena;
 };
 
+/* A larger value is stored empty. AG_LARGE_VALUES has its length as chunk 0, and its bytes from chunk 1 on. RocksDB
+ * would hold several whole copies of it, and decompress it for anyone who passes by. */
+enum { AG_CHUNK_SIZE = 1 << 20 };
+
+static inline ag_key ag_chunk_key(ag_str encoded_key, int64_t chunk)
+{
+    return (ag_key){{chunk}, 1, encoded_key};
+}
+
 /* The two rows of AG_VERSIONS. */
 enum { AG_VERSION_KEY, AG_FINGERPRINT_KEY };
 

@@ -106,7 +106,8 @@ bool ag_store_verify(ag_store *store, ag_error *err)
         void *record = ag_alloc(ag_tables[table].type->size);
         ag_scan *scan = ag_scan_begin(&reader, table, AG_NO_KEY, AG_ASCENDING);
         ag_scan_unmask(scan);
-        if (table == AG_TASK_BLOCKS) /* These are columns, not records; passing over them checks their checksums. */
+        if (table == AG_TASK_BLOCKS ||
+            table == AG_LARGE_VALUES) /* These are no records; passing over them checks their checksums. */
             ag_scan_skip(scan, INT64_MAX);
         while (ag_scan_next(scan, record))
             continue;

@@ -38,23 +38,57 @@ bool ag_reader_may_go_on(ag_reader *reader)
                                  ag_fail(&reader->err, AG_UNAVAILABLE, "the work was interrupted"));
 }
 
-bool ag_read_pinned(ag_reader *reader, ag_table table, ag_key key, ag_pin *pin)
+bool ag_read_stored(ag_reader *reader, ag_str key, ag_pin *pin)
 {
     *pin = (ag_pin){0};
-    if (!ag_reader_may_go_on(reader))
-        return false;
+    return ag_reader_may_go_on(reader) && is_ok(reader, ag_database_get(reader->store, key, pin)) && pin->bytes.ptr;
+}
+
+static bool append_chunk(ag_reader *reader, ag_str key, int64_t chunk, ag_buf *out)
+{
     ag_buf encoded = {0};
-    ag_key_encode(table, key, &encoded);
-    char *message = ag_database_get(reader->store, ag_buf_str(&encoded), pin);
+    ag_key_encode(AG_LARGE_VALUES, ag_chunk_key(key, chunk), &encoded);
+    ag_pin pin;
+    bool is_found = ag_read_stored(reader, ag_buf_str(&encoded), &pin) && pin.bytes.len;
+    ag_buf_add_str(out, pin.bytes);
+    ag_unpin(&pin);
     ag_buf_free(&encoded);
-    return is_ok(reader, message) && pin->bytes.ptr;
+    return is_found;
+}
+
+/* It replaces what `out` held. */
+static bool read_large(ag_reader *reader, ag_str key, ag_buf *out)
+{
+    int64_t length = 0;
+    out->len = 0;
+    bool is_sound = append_chunk(reader, key, 0, out) && ag_value_decode(&ag_i64_type, &length, ag_buf_str(out), NULL);
+    out->len = 0;
+    for (int64_t chunk = 1; is_sound && (int64_t)out->len < length; chunk++)
+        is_sound = append_chunk(reader, key, chunk, out);
+    return (is_sound && (int64_t)out->len == length) || ag_reader_damaged(reader, AG_LARGE_VALUES);
+}
+
+bool ag_read_pinned(ag_reader *reader, ag_table table, ag_key key, ag_pin *pin)
+{
+    ag_buf encoded = {0}, large = {0};
+    ag_key_encode(table, key, &encoded);
+    bool is_found = ag_read_stored(reader, ag_buf_str(&encoded), pin);
+    if (is_found && !pin->bytes.len && encoded.len > 1) {
+        ag_unpin(pin);
+        if ((is_found = read_large(reader, ag_buf_str(&encoded), &large)))
+            *pin = (ag_pin){ag_buf_str(&large), .copy = large.data};
+        else
+            ag_buf_free(&large);
+    }
+    ag_buf_free(&encoded);
+    return is_found;
 }
 
 void ag_unpin(ag_pin *pin)
 {
     if (pin->handle)
         rocksdb_pinnableslice_destroy(pin->handle);
-    rocksdb_free(pin->copy);
+    free(pin->copy);
     *pin = (ag_pin){0};
 }
 
@@ -117,7 +151,7 @@ struct ag_scan {
     ag_table table;
     ag_direction direction;
     rocksdb_iterator_t *iterator;
-    ag_buf prefix, sought;
+    ag_buf prefix, sought, large;
     ag_str required;
     bool is_placed, is_used; /* The iterator is at a record; that record has been handed out. */
     bool is_unmasked;
@@ -190,6 +224,18 @@ void ag_scan_skip(ag_scan *scan, int64_t count)
         continue;
 }
 
+static bool read_value(ag_scan *scan, ag_str *bytes)
+{
+    bytes->ptr = rocksdb_iter_value(scan->iterator, &bytes->len);
+    if (bytes->len)
+        return true;
+    ag_str key;
+    key.ptr = rocksdb_iter_key(scan->iterator, &key.len);
+    bool is_read = read_large(scan->reader, key, &scan->large);
+    *bytes = ag_buf_str(&scan->large);
+    return is_read;
+}
+
 static bool is_at_sought(const ag_scan *scan)
 {
     ag_str key;
@@ -205,17 +251,15 @@ bool ag_scan_fetch(ag_scan *scan, ag_key key, ag_str *bytes)
         if (!advance(scan) || !is_at_sought(scan))
             return false;
     }
-    bytes->ptr = rocksdb_iter_value(scan->iterator, &bytes->len);
-    return true;
+    return read_value(scan, bytes);
 }
 
 bool ag_scan_next(ag_scan *scan, void *record)
 {
     ag_str bytes;
     do {
-        if (!advance(scan))
+        if (!advance(scan) || !read_value(scan, &bytes))
             return false;
-        bytes.ptr = rocksdb_iter_value(scan->iterator, &bytes.len);
     } while (!ag_str_contains_nocase(bytes, scan->required));
     ag_arena_reset(&scan->arena);
     return decode(scan->reader, scan->table, ag_scan_type(scan), bytes, record, &scan->arena, !scan->is_unmasked);
@@ -241,6 +285,7 @@ void ag_scan_end(ag_scan *scan)
     rocksdb_iter_destroy(scan->iterator);
     ag_buf_free(&scan->prefix);
     ag_buf_free(&scan->sought);
+    ag_buf_free(&scan->large);
     ag_arena_free(&scan->arena);
     free(scan);
 }

@@ -22,13 +22,6 @@ typedef struct {
     void *context;
 } ag_reader;
 
-/* Up to four numbers, then optionally a text. Keys sort by their parts in turn. */
-typedef struct {
-    int64_t numbers[4];
-    size_t count;
-    ag_str text;
-} ag_key;
-
 #define AG_KEY(...) ((ag_key){{__VA_ARGS__}, sizeof((int64_t[]){__VA_ARGS__}) / sizeof(int64_t)})
 #define AG_TEXT_KEY(key_text) ((ag_key){.text = (key_text)})
 #define AG_NO_KEY ((ag_key){.count = 0})
@@ -69,6 +62,8 @@ int64_t ag_scan_number(const ag_scan *scan, size_t place); /* It reads the last 
 void ag_scan_end(ag_scan *scan);                           /* It accepts NULL. */
 
 bool ag_read_pinned(ag_reader *reader, ag_table table, ag_key key, ag_pin *pin);
+/* This one takes an encoded key, and leaves a large value empty. */
+bool ag_read_stored(ag_reader *reader, ag_str key, ag_pin *pin);
 void ag_unpin(ag_pin *pin);
 
 /* Notes that a value of the table makes no sense, and returns false. */

@@ -7,11 +7,18 @@
 
 typedef struct ag_store ag_store;
 
+/* Up to four numbers, then optionally a text. Keys sort by their parts in turn. */
+typedef struct {
+    int64_t numbers[4];
+    size_t count;
+    ag_str text;
+} ag_key;
+
 /* A value as it is stored, without a copy. It lasts until ag_unpin, which accepts a zeroed pin. */
 typedef struct {
     ag_str bytes;
     void *handle;
-    char *copy; /* A store in memory gives a copy after all. */
+    char *copy; /* A large value, or one from a store in memory, is a copy after all. */
 } ag_pin;
 
 /* Starts RocksDB's threads, which last as long as the process. The first store does so too, but a program that makes

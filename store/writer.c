@@ -2,7 +2,7 @@
 
 #include "store/database.h"
 
-enum { BATCH_SIZE = 64 << 10, MAX_BYTES_IN_MEMORY = 16 << 20 };
+enum { BATCH_SIZE = 64 << 10, MAX_IDLE_BUFFER = 768 << 10, MAX_BYTES_IN_MEMORY = 16 << 20 };
 
 typedef struct {
     ag_str key, value; /* an absent value: there was no such key */
@@ -99,7 +99,7 @@ static void put_in_memory(ag_writer *writer, rocksdb_writebatch_wi_t *memory, ag
         rocksdb_writebatch_wi_delete(memory, key.ptr, key.len);
 }
 
-void ag_write_bytes(ag_writer *writer, ag_table table, ag_key key, ag_str bytes)
+static void write_whole(ag_writer *writer, ag_table table, ag_key key, ag_str bytes)
 {
     ag_key_encode(table, key, &writer->key);
     if (writer->reader.store->database->memory) {
@@ -108,7 +108,7 @@ void ag_write_bytes(ag_writer *writer, ag_table table, ag_key key, ag_str bytes)
     }
     if (writer->in_overlay) {
         ag_pin old;
-        ag_read_pinned(&writer->reader, table, key, &old);
+        ag_read_stored(&writer->reader, ag_buf_str(&writer->key), &old);
         AG_PUSH(writer->undo, (undo_step){ag_arena_str(&writer->undo_arena, ag_buf_str(&writer->key)),
                                           ag_arena_str(&writer->undo_arena, old.bytes)});
         ag_unpin(&old);
@@ -116,11 +116,30 @@ void ag_write_bytes(ag_writer *writer, ag_table table, ag_key key, ag_str bytes)
     put(writer, ag_buf_str(&writer->key), bytes);
 }
 
+void ag_write_bytes(ag_writer *writer, ag_table table, ag_key key, ag_str bytes)
+{
+    if (bytes.len > AG_CHUNK_SIZE) {
+        ag_buf owner = {0}, length = {0};
+        ag_key_encode(table, key, &owner);
+        ag_value_encode(&ag_i64_type, &(int64_t){(int64_t)bytes.len}, &length);
+        write_whole(writer, AG_LARGE_VALUES, ag_chunk_key(ag_buf_str(&owner), 0), ag_buf_str(&length));
+        for (int64_t chunk = 1; bytes.len; chunk++, bytes = ag_str_from(bytes, AG_CHUNK_SIZE))
+            write_whole(writer, AG_LARGE_VALUES, ag_chunk_key(ag_buf_str(&owner), chunk),
+                        ag_str_head(bytes, AG_CHUNK_SIZE));
+        ag_buf_free(&owner);
+        ag_buf_free(&length);
+        bytes = AG_STR("");
+    }
+    write_whole(writer, table, key, bytes);
+}
+
 void ag_write(ag_writer *writer, ag_table table, ag_key key, const void *record)
 {
     writer->value.len = 0;
     ag_value_encode(ag_tables[table].type, record, &writer->value);
     ag_write_bytes(writer, table, key, ag_buf_str(&writer->value));
+    if (writer->value.capacity > AG_CHUNK_SIZE)
+        ag_buf_free(&writer->value);
 }
 
 ag_reader *ag_writer_reader(ag_writer *writer, ag_arena *arena)
@@ -152,6 +171,27 @@ void ag_writer_begin_overlay(ag_writer *writer)
     writer->in_overlay = true;
 }
 
+size_t ag_writer_memory(const ag_writer *writer)
+{
+    uint64_t bytes = 0;
+    rocksdb_property_int(writer->reader.store->database->db, "rocksdb.cur-size-active-mem-table", &bytes);
+    return bytes;
+}
+
+/* Hundreds of writers may wait for their logs to grow, so each keeps only a small part of its write buffer. */
+static void shrink(ag_writer *writer)
+{
+    if (writer->reader.store->database->memory || ag_writer_memory(writer) <= MAX_IDLE_BUFFER)
+        return;
+    char *message = NULL;
+    const ag_database *database = writer->reader.store->database;
+    rocksdb_flushoptions_t *options = rocksdb_flushoptions_create();
+    rocksdb_flushoptions_set_wait(options, false);
+    rocksdb_flush(database->db, options, &message);
+    rocksdb_flushoptions_destroy(options);
+    ag_database_ok(database->directory, message, AG_IO, &writer->reader.err);
+}
+
 ag_store *ag_writer_snapshot(ag_writer *writer, const ag_store_meta *meta, ag_error *err)
 {
     AG_ASSERT(writer->in_overlay);
@@ -165,6 +205,7 @@ ag_store *ag_writer_snapshot(ag_writer *writer, const ag_store_meta *meta, ag_er
     commit(writer);
     ag_arena_free(&writer->undo_arena);
     writer->in_overlay = false;
+    shrink(writer);
     if (ag_writer_ok(writer, err))
         return ag_store_load(snapshot, err);
     ag_store_close(snapshot);

@@ -10,7 +10,8 @@ typedef struct ag_writer ag_writer;
 /* Returns NULL on failure. Without a directory the store is in memory: it fails with AG_NO_SPACE beyond 16 MiB, and it
  * ends with its first snapshot, after which the writer can only be freed. */
 ag_writer *ag_writer_create(const char *directory, ag_error *err);
-void ag_writer_free(ag_writer *writer); /* It accepts NULL. */
+void ag_writer_free(ag_writer *writer);           /* It accepts NULL. */
+size_t ag_writer_memory(const ag_writer *writer); /* This is what its write buffer holds. */
 bool ag_writer_ok(const ag_writer *writer, ag_error *err);
 void ag_writer_fail(ag_writer *writer, const ag_error *cause);
 

@@ -104,6 +104,11 @@ bool ag_draft_follow(ag_draft *draft, const ag_log *log, ag_error *err)
     return false;
 }
 
+size_t ag_draft_memory(const ag_draft *draft)
+{
+    return ag_replay_memory(draft->replay);
+}
+
 ag_held_store *ag_draft_snapshot(ag_draft *draft, ag_error *err)
 {
     ag_store *snapshot = ag_replay_snapshot(draft->replay, err);

@@ -16,6 +16,8 @@ ag_draft *ag_draft_start(ag_store_dir *dir, const ag_listed_log *listed, const a
                          ag_error *err);
 void ag_draft_free(ag_draft *draft); /* accepts NULL */
 
+size_t ag_draft_memory(const ag_draft *draft); /* It is an estimate. */
+
 /* Reads what is new. After AG_UNAVAILABLE it may be called again. After any other failure, start over. */
 bool ag_draft_follow(ag_draft *draft, const ag_log *log, ag_error *err);
 

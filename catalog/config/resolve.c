@@ -14,7 +14,8 @@
 enum {
     DEFAULT_OPEN_STORES = 64,
     DESCRIPTORS_PER_STORE = 16, /* A store takes a few. The rest are left for clients and replays. */
-    DEFAULT_LIVE_REPLAYS = 16,
+    DEFAULT_LIVE_MEMORY = 512 << 20,
+    MIN_LIVE_REPLAYS = 16,
     DEFAULT_SCAN_INTERVAL = 1000,
     DEFAULT_REMOTE_SCAN_INTERVAL = 10 * 1000, /* List requests cost money. */
     DEFAULT_ABANDON_AFTER = 60 * 60 * 1000,
@@ -104,12 +105,11 @@ static void choose_quota(ag_arena *arena, ag_catalog_options *options, bool may_
         ag_log_message(AG_WARNING, "other processes will not know of this quota: %s", err.message);
 }
 
-static int64_t default_open_stores(void)
+static int64_t stores_within_descriptors(void)
 {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit))
-        return DEFAULT_OPEN_STORES;
-    return (int64_t)AG_MIN(limit.rlim_cur / DESCRIPTORS_PER_STORE + 1, (rlim_t)DEFAULT_OPEN_STORES);
+    struct rlimit limit = {RLIM_INFINITY};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    return (int64_t)(limit.rlim_cur / DESCRIPTORS_PER_STORE + 1);
 }
 
 static void set_default(int64_t *value, int64_t fallback)
@@ -127,8 +127,9 @@ static bool resolve(const ag_catalog_options *given, bool may_write, ag_arena *a
         options->has_remote_logs |= ag_source_traits_of(*path).has_costly_requests;
     if (given->single_log)
         options->has_remote_logs = ag_source_traits_of(given->single_log).has_costly_requests;
-    set_default(&options->open_stores, default_open_stores());
-    set_default(&options->live_replays, DEFAULT_LIVE_REPLAYS);
+    set_default(&options->open_stores, AG_MIN(stores_within_descriptors(), DEFAULT_OPEN_STORES));
+    set_default(&options->live_replays, AG_MAX(stores_within_descriptors(), MIN_LIVE_REPLAYS));
+    set_default(&options->live_memory, DEFAULT_LIVE_MEMORY);
     set_default(&options->scan_interval,
                 options->has_remote_logs ? DEFAULT_REMOTE_SCAN_INTERVAL : DEFAULT_SCAN_INTERVAL);
     set_default(&options->abandon_after, DEFAULT_ABANDON_AFTER);

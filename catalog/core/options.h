@@ -20,6 +20,7 @@ typedef struct {
     int64_t quota;               /* bytes of stores on disk: 10 GiB, or the larger one that was last given */
     int64_t open_stores;         /* how many stay open while nobody reads them */
     int64_t live_replays;        /* how many running applications keep their replay's state */
+    int64_t live_memory;         /* how many bytes those may hold together */
     int64_t scan_interval;       /* milliseconds between walks of the log directories */
     int64_t abandon_after;       /* milliseconds without growth, after which a log with no end counts as abandoned */
     int64_t threads;             /* for replay: as many as there are cores */

@@ -14,6 +14,7 @@ enum {
     /* A first scan of few logs is shown whole, so that no client sees half of an application's attempts. */
     FEW_LOGS = 256,
     MAX_HOLD = 1000,
+    MANY_LOGS = 2000, /* A walk of so many takes several milliseconds. */
 };
 
 struct ag_scanner {
@@ -77,6 +78,26 @@ static void request_walk(ag_scanner *scanner)
     scanner->next_walk = AG_MIN(scanner->next_walk, scanner->earliest_walk);
 }
 
+static bool has_many_local_logs(ag_listing *listing)
+{
+    const ag_view *view = ag_listing_view(listing);
+    bool has_many = view->count >= MANY_LOGS && !ag_listing_options(listing)->has_remote_logs;
+    ag_listing_release(listing, view);
+    return has_many;
+}
+
+/* Spark names a log after its application. Among many logs, one with another name waits for the next one. */
+static bool is_surely_unknown(const ag_scanner *scanner, const ag_lease *lease)
+{
+    if (lease->searches || !has_many_local_logs(scanner->listing) || !ag_backlog_is_idle(scanner->backlog) ||
+        !scanner->has_caught_up)
+        return false;
+    for (size_t i = 0; i < lease->app_id.len; i++) /* Spark changes other characters in a file's name. */
+        if (!ag_is_digit(lease->app_id.ptr[i]) && !strchr("abcdefghijklmnopqrstuvwxyz_-", lease->app_id.ptr[i]))
+            return false;
+    return !ag_walk_may_find(&scanner->walker, lease->app_id);
+}
+
 /* Leases whose attempts are listed by now go back at once. Returns false once the scanner is to stop. */
 static bool take_leases(ag_scanner *scanner)
 {
@@ -88,7 +109,7 @@ static bool take_leases(ag_scanner *scanner)
     pthread_mutex_unlock(&scanner->lock);
     for (ag_lease *lease; (lease = asked);) {
         asked = lease->next;
-        if (!lease->searches && ag_lease_is_listed(scanner->listing, lease)) {
+        if ((!lease->searches && ag_lease_is_listed(scanner->listing, lease)) || is_surely_unknown(scanner, lease)) {
             scanner->hooks.on_searched(scanner->hooks.context, lease);
             continue;
         }

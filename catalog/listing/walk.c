@@ -240,6 +240,14 @@ static bool walk_root(walk *w, const char *root, const char *path, ag_error *err
     return true;
 }
 
+static uint64_t hash_paths(ag_paths paths)
+{
+    uint64_t hash = 0;
+    AG_EACH (path, paths)
+        hash += ag_stable_hash(ag_str_of(*path), 0);
+    return hash;
+}
+
 static void walk_roots(walk *w, const ag_catalog_options *options)
 {
     ag_str_list paths = {0};
@@ -261,6 +269,7 @@ static void walk_roots(walk *w, const ag_catalog_options *options)
             ag_roots_note_scan(w->walker->roots, i, ag_monotonic() - start, &w->outcome);
     }
     ag_paths restored = ag_restored_directories(options->savepoint_homes, &w->arena);
+    w->walker->restored = hash_paths(restored);
     w->traits = ag_source_traits_of(options->data_directory);
     AG_EACH (path, restored)
         enqueue(w, *path);
@@ -288,6 +297,25 @@ static uint64_t hash_root_times(const ag_walker *walker)
         if (ag_source_traits_of(*path).is_file_system && ag_source_stat(*path, &entry, &(ag_error){0}))
             hash = ag_stable_hash((ag_str){(const char *)&entry.modified, sizeof entry.modified}, hash);
     return hash;
+}
+
+static void note_found(const ag_source_entry *entry, void *is_found)
+{
+    (void)entry;
+    *(bool *)is_found = true;
+}
+
+bool ag_walk_may_find(const ag_walker *walker, ag_str name_part)
+{
+    const ag_catalog_options *options = ag_listing_options(walker->listing);
+    ag_arena arena = {0};
+    ag_paths restored = ag_restored_directories(options->savepoint_homes, &arena);
+    bool is_found = options->recursive || hash_paths(restored) != walker->restored;
+    ag_arena_free(&arena);
+    AG_EACH (root, options->log_directories)
+        if (!is_found && !ag_source_list_named(*root, name_part, note_found, &is_found, &(ag_error){0}))
+            return true;
+    return is_found;
 }
 
 bool ag_walk_is_behind(const ag_walker *walker)

@@ -25,6 +25,7 @@ typedef struct {
     ag_map plain_directories;  /* The directories that are not logs, by a hash of path and time. */
     ag_map retries;            /* How many walks have met each unreadable log, by a hash of path and stamp. */
     size_t costly_directories; /* How many listed directories would each take a costly request to look into. */
+    uint64_t restored;         /* A hash of the directories of restored savepoints that the last walk met. */
 } ag_walker;
 
 /* Adds the paths that are new or have changed, and returns those that have gone, in the arena. */
@@ -32,6 +33,9 @@ ag_str_list ag_walk(ag_walker *walker, ag_changed_paths *changed, ag_arena *aren
 
 /* Looks only at growing logs, and only where that is cheap. Returns false if one has gone, which calls for a walk. */
 bool ag_walk_running(ag_walker *walker, ag_changed_paths *changed);
+
+/* Whether the log directories, which must be local, have an entry whose name holds the text. It is true if in doubt. */
+bool ag_walk_may_find(const ag_walker *walker, ag_str name_part);
 
 /* Whether an entry has come or gone, directly in a log directory on a file system, since the last walk. */
 bool ag_walk_is_behind(const ag_walker *walker);

@@ -42,8 +42,21 @@ static int compare_last_use(const void *a, const void *b)
     return AG_COMPARE((*(ag_slot *const *)b)->last_used, (*(ag_slot *const *)a)->last_used);
 }
 
+typedef struct {
+    int64_t open_stores, live_replays, live_memory;
+    bool has_live_replay; /* The one that was used last stays, however large it is. */
+} budget;
+
+static bool keep_following(const ag_slot *slot, budget *left)
+{
+    bool fits = left->live_replays > 0 && (slot->live_memory <= left->live_memory || !left->has_live_replay);
+    if (fits)
+        *left = (budget){left->open_stores, left->live_replays - 1, left->live_memory - slot->live_memory, true};
+    return fits;
+}
+
 /* Returns whether the slot is to stay. A log that no longer grows is finished into an ordinary store. */
-static bool review(ag_stores *stores, ag_slot *slot, int64_t *open_left, int64_t *live_left)
+static bool review(ag_stores *stores, ag_slot *slot, budget *left)
 {
     if (slot->is_busy)
         return true;
@@ -55,24 +68,25 @@ static bool review(ag_stores *stores, ag_slot *slot, int64_t *open_left, int64_t
         return true;
     }
     if (slot->is_following)
-        return --*live_left >= 0;
+        return keep_following(slot, left);
     if (slot->held && slot->last_touched != slot->last_used)
         ag_held_store_touch(slot->held, slot->last_touched = slot->last_used);
-    return is_in_use(slot) || (ag_now() - slot->last_used / AG_NANOS_PER_MILLI < IDLE_MILLIS && --*open_left >= 0);
+    return is_in_use(slot) ||
+           (ag_now() - slot->last_used / AG_NANOS_PER_MILLI < IDLE_MILLIS && --left->open_stores >= 0);
 }
 
 /* Takes out the slots that are to go, which a lease may outlive: it has its own reference to the store. */
 static slot_list choose_slots_to_close(ag_stores *stores)
 {
     const ag_catalog_options *options = ag_listing_options(stores->listing);
-    int64_t open_left = options->open_stores, live_left = options->live_replays;
+    budget left = {options->open_stores, options->live_replays, options->live_memory};
     slot_list slots = {0}, closing = {0};
     AG_MAP_EACH (entry, &stores->slots)
         AG_PUSH(slots, entry->value);
     AG_SORT(slots, compare_last_use);
     const ag_view *view = ag_listing_view(stores->listing);
     AG_EACH (slot, slots)
-        if (!review(stores, *slot, &open_left, &live_left)) {
+        if (!review(stores, *slot, &left)) {
             detach(stores, *slot);
             AG_PUSH(closing, *slot);
         }

@@ -11,6 +11,7 @@
 
 enum {
     MAX_QUEUED_SUMMARIES = 16, /* Each holds a store open. */
+    MAX_SMALL_LOG = 4 << 20,   /* Its replay takes a tenth of a second at most, so it waits for no larger one. */
     RETRY_MILLIS = 10 * 1000,
 };
 
@@ -99,7 +100,9 @@ static void handle_failure(ag_store_job *job)
 /* Installs the job's result, and returns the leases that waited. The slot may be freed as soon as this returns. */
 static ag_lease *install(ag_slot *slot, const ag_store_job *done)
 {
+    int64_t memory = done->draft ? (int64_t)ag_draft_memory(done->draft) : 0;
     pthread_mutex_lock(&slot->stores->lock);
+    slot->live_memory = memory;
     slot->failure = done->err;
     slot->retry_time = done->err.code ? ag_monotonic() + RETRY_MILLIS : 0;
     if (done->held && done->held != slot->held) {
@@ -173,7 +176,8 @@ static void open_or_follow(void *argument)
     pthread_mutex_lock(&slot->stores->lock);
     slot->is_following = false;
     pthread_mutex_unlock(&slot->stores->lock);
-    ag_pool_submit(slot->stores->replayers, replay, slot);
+    ag_pool_submit(slot->log.size <= MAX_SMALL_LOG ? slot->stores->small_replayers : slot->stores->replayers, replay,
+                   slot);
 }
 
 bool ag_slot_would_follow(const ag_stores *stores, const ag_listed_log *log)

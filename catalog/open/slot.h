@@ -13,7 +13,7 @@ typedef struct ag_stores {
     ag_lease_retry *retry;
     void *retry_context;
     /* These pools are separate, so that a stored or running application never queues behind a cold one. */
-    ag_pool *openers, *replayers, *summarisers;
+    ag_pool *openers, *replayers, *small_replayers, *summarisers;
     atomic_int replays, summaries; /* These count the jobs that are under way. */
     ag_thread janitor;
 
@@ -30,6 +30,7 @@ typedef struct {
     ag_held_store *held;
     int64_t held_identity; /* The listing had this identity when the store was opened. The store may be newer. */
     bool is_following;     /* The job has a draft, and `held` is its snapshot. */
+    int64_t live_memory;   /* The replay that follows holds about this many bytes. */
     bool is_busy;
     ag_lease *waiting;
     int64_t last_used, last_touched; /* nanoseconds */

@@ -24,6 +24,8 @@ ag_stores *ag_stores_new(ag_listing *listing, ag_store_dir *store_dir, ag_lease_
     if (ag_store_start_threads(err) &&
         (stores->openers = ag_pool_new((ag_pool_options){"opener", OPENERS, .stack = AG_DEEP_STACK}, err)) &&
         (stores->replayers = ag_pool_new((ag_pool_options){"replay", replayers, REPLAY_NICE, AG_DEEP_STACK}, err)) &&
+        (stores->small_replayers =
+             ag_pool_new((ag_pool_options){"small replay", replayers, REPLAY_NICE, AG_DEEP_STACK}, err)) &&
         (stores->summarisers = ag_pool_new((ag_pool_options){"summary", 1, SUMMARY_NICE}, err)) &&
         ag_thread_start(&stores->janitor, (ag_thread_options){"janitor", AG_DEEP_STACK}, ag_janitor_run, stores, err))
         return stores;
@@ -40,6 +42,7 @@ void ag_stores_stop(ag_stores *stores)
     ag_thread_join(&stores->janitor);
     ag_pool_wait(stores->openers); /* The order matters: a job moves from one pool to the next. */
     ag_pool_wait(stores->replayers);
+    ag_pool_wait(stores->small_replayers);
     ag_pool_wait(stores->summarisers);
 }
 
@@ -47,6 +50,7 @@ void ag_stores_free(ag_stores *stores)
 {
     ag_pool_free(stores->openers);
     ag_pool_free(stores->replayers);
+    ag_pool_free(stores->small_replayers);
     ag_pool_free(stores->summarisers);
     AG_MAP_EACH (entry, &stores->slots)
         ag_slot_free(entry->value);

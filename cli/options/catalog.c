@@ -36,6 +36,7 @@ const ag_option ag_serving_option_rows[] = {
     {"open-stores", AG_OPTION_NUMBER, AT(open_stores), "N", NULL, "stores that stay open while nobody reads them (64)",
      1 << 20, .setting = "spark.history.retainedApplications"},
     {"live-replays", AG_OPTION_NUMBER, AT(live_replays), "N", NULL,
-     "running applications that are followed at once (16)", 1 << 20},
+     "running applications that are followed at once (as many as open files allow)", 1 << 20},
+    {"live-memory", AG_OPTION_SIZE, AT(live_memory), "SIZE", NULL, "memory for following running applications (512M)"},
     {0},
 };

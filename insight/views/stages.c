@@ -4,6 +4,7 @@
 #include "insight/core/items.h"
 #include "insight/core/rdd_graph.h"
 #include "insight/core/task_totals.h"
+#include "store/executor_logs.h"
 
 static ag_i64_list attempt_ids_of(ag_reader *reader, int64_t stage)
 {
@@ -40,6 +41,8 @@ ag_stage_profile ag_profile_stage(const ag_app_reader *app, const ag_stage *stag
     if (!ag_read(reader, AG_STAGE_DETAILS, key, &details))
         details = (ag_stage_details){0};
     add_executor_summaries(&totals.executors, details.executors, reader->arena);
+    AG_EACH (executor, totals.executors)
+        executor->logs = ag_executor_logs(reader, executor->id);
     ag_stage_profile profile = {
         .attempt_ids = attempt_ids_of(reader, stage->id),
         .failure_reason = stage->failure_reason,

@@ -166,6 +166,7 @@ void ag_storage_track(ag_state *state, const ag_rdd_info *info);
 void ag_storage_drop_executor(ag_state *state, ag_str executor);
 void ag_on_block_updated(ag_state *state, const ag_block_info *event);
 void ag_on_rdd_unpersisted(ag_state *state, int64_t id);
+size_t ag_storage_block_count(const ag_state *state);
 void ag_storage_flush(const ag_state *state);
 void ag_storage_free(ag_state *state);
 

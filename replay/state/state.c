@@ -34,6 +34,24 @@ void ag_state_free(ag_state *state)
     free(state);
 }
 
+/* The figures are what one record of each kind takes on an ordinary log, with its maps and arenas. */
+size_t ag_state_memory(const ag_state *state)
+{
+    enum {
+        TASK = 600,
+        EXECUTOR = 2000,
+        JOB_OR_STAGE = 8000,
+        TASK_GROUP = 64000,
+        QUERY = 32000,
+        BLOCK = 200,
+        NAME = 64
+    };
+    return TASK * state->open_tasks.count + EXECUTOR * (state->executors.count + state->dead_executors.count) +
+           JOB_OR_STAGE * (state->jobs.count + state->stage_slots.count) + TASK_GROUP * state->task_groups.count +
+           QUERY * ag_sql_live_count(state) + BLOCK * ag_storage_block_count(state) + NAME * state->names.count +
+           state->successes.arena.held + state->secrets.arena.held;
+}
+
 static void on_environment(ag_state *state, const ag_settings *settings)
 {
     ag_str_to_i64(ag_str_trim(ag_map_value(settings->spark, "spark.task.cpus")), &state->default_task_cpus);

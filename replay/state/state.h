@@ -9,7 +9,8 @@ typedef struct ag_state ag_state;
 
 /* Anything that outgrows memory is spilled to a nameless file in `directory`. */
 ag_state *ag_state_new(ag_writer *writer, const char *directory);
-void ag_state_free(ag_state *state); /* It accepts NULL. */
+size_t ag_state_memory(const ag_state *state); /* It is an estimate. */
+void ag_state_free(ag_state *state);           /* It accepts NULL. */
 
 void ag_state_apply(ag_state *state, const ag_event *event); /* The event must have a body. */
 

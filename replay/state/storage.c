@@ -261,6 +261,14 @@ static ag_rdd_holder_list list_holders(const ag_state *state, const live_rdd *rd
     return list;
 }
 
+size_t ag_storage_block_count(const ag_state *state)
+{
+    size_t count = 0;
+    AG_MAP_EACH (entry, &state->rdds)
+        count += ((const live_rdd *)entry->value)->partitions.count;
+    return count;
+}
+
 void ag_storage_flush(const ag_state *state)
 {
     AG_MAP_EACH (entry, &state->rdds) {

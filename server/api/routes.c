@@ -20,6 +20,7 @@
     X(ag_dstream_routes) \
     X(ag_sql_routes) \
     X(ag_detail_routes) \
+    X(ag_cluster_routes) \
     X(ag_overview_routes) \
     X(ag_diagnosis_routes) \
     X(ag_summary_routes) \

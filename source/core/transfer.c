@@ -137,6 +137,9 @@ static void set_connection(CURL *curl, const ag_client_request *request, const c
         curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, (long)RECEIVE_BUFFER);
     if (ca_file && *ca_file)
         curl_easy_setopt(curl, CURLOPT_CAINFO, ca_file);
+    else if (curl_version_info(CURLVERSION_NOW)
+                 ->cainfo) /* With a directory too, libcurl parses this bundle each time. */
+        curl_easy_setopt(curl, CURLOPT_CAPATH, NULL);
     if (request->avoids_proxy)
         curl_easy_setopt(curl, CURLOPT_PROXY, "");
     if (request->negotiates) {

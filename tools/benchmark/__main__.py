@@ -6,6 +6,10 @@ workloads:
   stages   20,000 stages of two tasks
   listing  many small applications
   export   the log of tasks, exported as Arrow, NDJSON and CSV (afterglow only)
+  duckdb   that export from the plain log, beside DuckDB's read_json (needs micromamba)
+  diagnosis  from a cold log to its diagnosis, and a search (afterglow only)
+  summaries  a default server's background work on the logs of listing (afterglow only)
+  polling  200 running applications (afterglow only)
   codecs   the logs of tasks and sql in every other form (afterglow only)
   growth   the log of tasks, and one ten times its size (afterglow only)
   remote-listing  2,000 logs in a MinIO, with 30 ms added to each request (afterglow only; needs micromamba)
@@ -33,10 +37,12 @@ from tests.harness.spark_install import UnavailableError, find_spark
 from tools.benchmark import plot, report, servers
 from tools.benchmark.corpus import Corpus
 from tools.benchmark.export import export
+from tools.benchmark.peers import duckdb
 from tools.benchmark.remote import remote_listing, remote_replay
 from tools.benchmark.results import AFTERGLOW, SPARK_MEMORY, SPARK_ROCKSDB, Table
 from tools.benchmark.scaling import listing_costs, shared_store
 from tools.benchmark.trials import Launcher
+from tools.benchmark.waiting import diagnosis, polling, summaries
 from tools.benchmark.workloads import Benchmark
 
 WORKLOADS = {
@@ -45,6 +51,10 @@ WORKLOADS = {
     "stages": Benchmark.stages,
     "listing": Benchmark.listing,
     "export": export,
+    "duckdb": duckdb,
+    "diagnosis": diagnosis,
+    "summaries": summaries,
+    "polling": polling,
     "codecs": Benchmark.codecs,
     "growth": Benchmark.growth,
     "remote-listing": remote_listing,
@@ -52,7 +62,7 @@ WORKLOADS = {
     "shared-store": shared_store,
     "listing-costs": listing_costs,
 }
-AFTERGLOW_ONLY = ("export", "codecs", "growth", "remote-listing", "remote-replay", "shared-store", "listing-costs")
+AFTERGLOW_ONLY = WORKLOADS.keys() - {"tasks", "sql", "stages", "listing"}
 
 
 def positive(text: str) -> int:

@@ -42,6 +42,14 @@ class Figure(enum.Enum):
     BUCKET_CPU_S = ("processor time of MinIO and the proxy", "s")
     RESTART_LIST_S = ("restart to full list", "s")
     LIST_PAGE_S = ("applications?limit=100", "s")
+    DIAGNOSED_S = ("cold log to its whole diagnosis", "s")
+    OVER_REPLAY = ("  over the replay alone", "x")
+    SEARCH_S = ("search for a word that is not there", "s")
+    SUMMARISED_S = ("start to all summaries", "s")
+    SUMMARIES_PER_S = ("summaries", "a second")
+    PAGES_MEANWHILE = ("warm task pages meanwhile, over those after", "x")
+    UNKNOWN_ID_S = ("404 for an unknown id", "s")
+    POLL_S = ("one poll, after the log has grown", "s")
 
 
 Figures = dict[Figure, float]

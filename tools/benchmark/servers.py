@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from tests.harness.launcher import HttpServer, clean_environment, serve_command, wait_until
+from tests.harness.launcher import DEFAULT_FLAGS, HttpServer, clean_environment, serve_command, wait_until
 from tests.harness.services import reserve_port
 from tests.harness.spark_install import Spark
 
@@ -73,11 +73,15 @@ def _serving(command: Sequence[object], port: int, env: Mapping[str, str]) -> It
 
 
 def afterglow(
-    logs: Path | str, store: Path, options: Sequence[str] = (), env: Mapping[str, str] | None = None
+    logs: Path | str,
+    store: Path,
+    options: Sequence[str] = (),
+    env: Mapping[str, str] | None = None,
+    defaults: Sequence[str] = DEFAULT_FLAGS,
 ) -> contextlib.AbstractContextManager[Server]:
     """Its data goes with the store, so that an empty store is a first start and nothing is left behind."""
     port = reserve_port()
-    command = serve_command([logs, "--store", store, "--data", store, *options], port)
+    command = serve_command([logs, "--store", store, "--data", store, *options], port, defaults)
     return _serving(command, port, env or clean_environment())
 
 

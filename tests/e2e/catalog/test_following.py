@@ -198,6 +198,16 @@ def test_live_replays_are_bounded_and_one_that_was_dropped_starts_over(serve: Se
     wait_until(lambda: not server.listed() and not drafts(store), "deleted logs to be let go")
 
 
+def test_live_replays_are_bounded_by_their_memory(serve: Serve, logs: Path) -> None:
+    apps = [f"app-{number:02}" for number in range(20)]
+    for app in apps:
+        running_log(logs, app)
+    roomy, tight = serve(logs, *QUICK_SCANS), serve(logs, *QUICK_SCANS, "--live-memory", "1")
+    assert [job_count(server, app) for server in (roomy, tight) for app in apps] == [1] * 40
+    wait_until(lambda: [state(tight, app) for app in apps] == ["notStarted"] * 19 + ["following"])
+    assert {state(roomy, app) for app in apps} == {"following"}
+
+
 def wait_for_success(server: Server, app: str, job_id: int) -> None:
     wait_until(lambda: b"SUCCEEDED" in server.get(f"applications/{app}/jobs/{job_id}").body, f"job {job_id}")
 

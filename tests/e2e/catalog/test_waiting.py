@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from tests.harness.object_store import Bucket, is_listing
-from tests.harness.runs import NO_SCANS, QUICK_SCANS, found, job_count, put, put_run
+from tests.harness.runs import NO_SCANS, QUICK_SCANS, found, job_count, put, put_endless_run, put_run
 from tests.harness.support import Serve, Server, wait_until
 
 
@@ -62,3 +62,28 @@ def test_the_download_of_an_unknown_id_takes_one_walk_like_any_request(serve: Se
     bucket.proxy.requests.clear()
     assert server.get("applications/unknown/logs").status == 404
     assert sum(map(is_listing, bucket.proxy.requests)) == 1
+
+
+def test_a_small_log_passes_large_ones(serve: Serve, logs: Path, wide_logs: Path) -> None:
+    large = [f"app-large-{number}" for number in range(3)]
+    for name in large:
+        put_endless_run(logs, name, wide_logs)
+    put_run(logs, "app-small")
+    server = serve(logs, "--threads", 2).wait_until_ready()
+
+    def states() -> list[str]:
+        return sorted(server.json(f"applications/{name}/replay")["state"] for name in large)
+
+    wait_until(lambda: states() == ["queued", "replaying", "replaying"])
+    assert server.json("applications/app-small/jobs")
+    assert states() == ["queued", "replaying", "replaying"]
+
+
+def test_among_many_logs_a_new_one_is_found_by_its_name(serve: Serve, logs: Path) -> None:
+    for number in range(2000):
+        put_run(logs, f"app-{number}")
+    server = serve(logs, "--scan-interval", "1h").wait_until_ready()
+    put_run(logs, "app-hidden", file="another-name")
+    assert server.get("applications/app-hidden").status == 404  # So no scan was made for it.
+    put_run(logs, "app-new")
+    assert server.get("applications/app-new").status == 200

@@ -32,6 +32,6 @@ export const PEAKS: [key: keyof Peaks, title: string, format: Format][] = [
 
 export function peakColumns<Row>(peaks: (row: Row) => Peaks | undefined, wantsAll: boolean): Column<Row>[] {
   return PEAKS.slice(0, wantsAll ? undefined : 1).map(([key, title, format]) =>
-    amount(title, format, (row) => peaks(row)?.[key], optional),
+    amount(title, format, (row) => peaks(row)?.[key], { ...optional, sortBy: key }),
   );
 }

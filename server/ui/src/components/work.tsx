@@ -105,14 +105,15 @@ export function taskColumns<Row>(work: (row: Row) => Work | undefined): Column<R
     amount<Row>(title, count, (row) => work(row)?.tasks[status], {
       isOptional: status !== "succeeded",
       hint: "Task attempts",
+      sortBy: `tasks.${status}`,
     });
   return [
     tasks("Succeeded", "succeeded"),
     { ...tasks("Failed", "failed"), cell: (row) => <Failed attempts={work(row)?.tasks.failed} /> },
     tasks("Killed", "killed"),
     tasks("Running", "running"),
-    amount("Task time", duration, (row) => work(row)?.taskTime),
-    amount("GC time", duration, (row) => work(row)?.gcTime),
+    amount("Task time", duration, (row) => work(row)?.taskTime, { sortBy: "taskTime" }),
+    amount("GC time", duration, (row) => work(row)?.gcTime, { sortBy: "gcTime" }),
   ];
 }
 

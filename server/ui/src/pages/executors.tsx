@@ -2,47 +2,61 @@ import { useAppApi, type Api } from "../api/client";
 import { ChoiceFilter, TextFilter, Toggle } from "../components/controls";
 import { eventSubject } from "../components/event-timeline";
 import { Detail, Facts, Section } from "../components/layout";
+import { pageParams } from "../components/lists";
 import { peakColumns, PEAKS } from "../components/peaks";
 import { Empty, Loaded } from "../components/states";
-import { amount, LocalTable, moment, optional, text, type Column } from "../components/table";
+import { amount, LocalTable, moment, optional, Table, text, usePaging, type Column } from "../components/table";
 import { idLinks, LogLinks, Status, Time } from "../components/values";
 import { taskColumns, volumeColumns } from "../components/work";
 import { useLinks } from "../lib/application";
-import { bytes, contains, count, duration, sum } from "../lib/format";
-import { changed, useParam } from "../lib/location";
+import { bytes, count, duration } from "../lib/format";
+import { changed, useChoicesParam, useParam } from "../lib/location";
 
-type Executor = Api["ExecutorSummary"] & { work?: Api["ExecutorWork"] };
+type Executor = Api["ExecutorRow"];
 
-const statusOf = (executor: Executor) => (!executor.isActive ? "removed" : executor.isExcluded ? "excluded" : "alive");
+const STATUSES = ["alive", "removed", "excluded"] as const;
+
 const resourcesOf = (executor: Executor) =>
   Object.values(executor.resources)
     .map(({ name, addresses }) => `${name}: ${addresses.join(", ")}`)
     .join("; ");
 const usedOf = (used: number, total: number) => `${bytes(used)} of ${bytes(total)}`;
 
+const sortedWithin = (record: string, columns: Column<Executor>[]) =>
+  columns.map((column) => ({ ...column, sortBy: column.sortBy && `${record}.${column.sortBy}` }));
+
 const columnsOf = (wantsPeaks: boolean): Column<Executor>[] => [
   {
     title: "Executor",
-    value: (executor) => executor.id,
+    sortBy: "id",
     cell: ({ id }) => <a href={changed({ executor: id })}>{id}</a>,
   },
-  { title: "Status", value: statusOf, cell: (executor) => <Status of={statusOf(executor)} /> },
-  text("Address", (executor) => executor.hostPort),
-  amount("Cores", count, (executor) => executor.totalCores),
-  ...taskColumns<Executor>((executor) => executor.work),
-  ...volumeColumns<Executor>((executor) => executor.work),
-  amount("Stored in memory", bytes, (executor) => executor.memoryUsed, optional),
-  amount("Stored on disk", bytes, (executor) => executor.diskUsed, optional),
-  ...peakColumns<Executor>((executor) => executor.peakMemoryMetrics, wantsPeaks),
+  { title: "Status", sortBy: "isActive", cell: (executor) => <Status of={executor.status} /> },
+  text("Address", (executor) => executor.hostPort, { sortBy: "hostPort" }),
+  amount("Cores", count, (executor) => executor.totalCores, { sortBy: "totalCores" }),
+  ...sortedWithin(
+    "work",
+    taskColumns<Executor>((executor) => executor.work),
+  ),
+  ...sortedWithin(
+    "work",
+    volumeColumns<Executor>((executor) => executor.work),
+  ),
+  amount("Stored in memory", bytes, (executor) => executor.memoryUsed, { ...optional, sortBy: "memoryUsed" }),
+  amount("Stored on disk", bytes, (executor) => executor.diskUsed, { ...optional, sortBy: "diskUsed" }),
+  ...sortedWithin(
+    "peakMemoryMetrics",
+    peakColumns<Executor>((executor) => executor.peakMemoryMetrics, wantsPeaks),
+  ),
   text("Resources", resourcesOf, optional),
-  moment("Added", (executor) => executor.addTime),
+  moment("Added", (executor) => executor.addTime, { sortBy: "addTime" }),
   {
     title: "Logs",
     isOptional: true,
     value: (executor) => Object.keys(executor.executorLogs).length,
     cell: (executor) => <LogLinks logs={executor.executorLogs} />,
   },
-  text("Loss reason", (executor) => executor.removeReason, { kind: "wide", isOptional: true }),
+  text("Loss reason", (executor) => executor.removeReason, { kind: "wide", isOptional: true, sortBy: "removeReason" }),
 ];
 
 const PROCESSES: Column<Api["ProcessSummary"]>[] = [
@@ -102,60 +116,56 @@ function Exclusions() {
   );
 }
 
-function Executors({ all }: { all: Executor[] }) {
-  const [sought, status, chosenId] = [useParam("text"), useParam("status"), useParam("executor")];
-  const chosen = all.find((executor) => executor.id === chosenId);
-  const rows = all.filter(
-    (executor) =>
-      (!status || statusOf(executor) === status) &&
-      contains([executor.id, executor.hostPort, executor.removeReason].join(" "), sought),
-  );
-  const alive = all.filter((executor) => executor.isActive);
+function Executors() {
+  const paging = usePaging("id");
+  const [text, executorId] = [useParam("text"), useParam("executor")];
+  const status = useChoicesParam("status", STATUSES);
+  const page = useAppApi("executors/summaries", { ...pageParams(paging), text, status });
+  const chosen = useAppApi("executors/summaries", executorId ? { executorId } : undefined).data?.items[0];
+  const columns = columnsOf(useParam("peaks") === "on");
   const tools = (
     <>
       <TextFilter name="text" label="Filter by id, host or reason" />
-      <ChoiceFilter name="status" choices={["alive", "removed", "excluded"]} />
+      <ChoiceFilter name="status" choices={STATUSES} />
       <Toggle name="peaks" label="All peak metrics" />
     </>
   );
   return (
-    <>
-      <Facts
-        large
-        of={{
-          "Alive, with the driver": count(alive.length),
-          Removed: count(all.length - alive.length),
-          "Cores alive": count(sum(alive, (executor) => executor.totalCores)),
-          "Task time": duration(sum(all, (executor) => executor.work?.taskTime ?? 0)),
-          "GC time": duration(sum(all, (executor) => executor.work?.gcTime ?? 0)),
-          "Storage memory": usedOf(
-            sum(alive, (executor) => executor.memoryUsed),
-            sum(alive, (executor) => executor.maxMemory),
-          ),
-        }}
-      />
-      {chosen && <ExecutorDetail executor={chosen} />}
-      <Section title="Executors" tools={tools}>
-        <LocalTable
-          name="executors"
-          sort="Executor"
-          columns={columnsOf(useParam("peaks") === "on")}
-          rows={rows}
-          empty={all.length ? "No executor matches these filters." : "The log names no executors."}
-        />
-      </Section>
-    </>
+    <Loaded from={page} what="the executors">
+      {(all) => (
+        <>
+          <Facts
+            large
+            of={{
+              "Alive, with the driver": count(all.active),
+              Removed: count(all.removed),
+              "Cores alive": count(all.totalCores),
+              "Task time": duration(all.taskTime),
+              "GC time": duration(all.gcTime),
+              "Storage memory": usedOf(all.memoryUsed, all.maxMemory),
+            }}
+          />
+          {executorId && chosen && <ExecutorDetail executor={chosen} />}
+          <Section title="Executors" tools={tools}>
+            <Table
+              columns={columns}
+              rows={all.items}
+              total={all.total}
+              paging={paging}
+              empty={all.active + all.removed ? "No executor matches these filters." : "The log names no executors."}
+            />
+          </Section>
+        </>
+      )}
+    </Loaded>
   );
 }
 
 export function ExecutorsPage() {
-  const work = new Map(useAppApi("executors/work", {}).data?.map((entry) => [entry.executorId, entry]));
   const processes = useAppApi("allmiscellaneousprocess", {}).data ?? [];
   return (
     <>
-      <Loaded from={useAppApi("allexecutors", {})} what="the executors">
-        {(all) => <Executors all={all.map((executor) => ({ ...executor, work: work.get(executor.id) }))} />}
-      </Loaded>
+      <Executors />
       <Exclusions />
       {processes.length > 0 && (
         <Section title="Other processes">

@@ -1,8 +1,9 @@
 import { useAppApi, type Api } from "../api/client";
 import { Facts, Heading, Section } from "../components/layout";
+import { pageParams } from "../components/lists";
 import { Loaded } from "../components/states";
 import { pageById } from "../components/subject";
-import { amount, LocalTable, optional, text, type Column } from "../components/table";
+import { amount, LocalTable, optional, Table, text, usePaging, type Column } from "../components/table";
 import { IdLinks, Line } from "../components/values";
 import { useLinks } from "../lib/application";
 import { bytes, count } from "../lib/format";
@@ -17,15 +18,16 @@ const HOLDERS: Column<Api["RDDDataDistribution"]>[] = [
 
 export const RddPage = pageById("RDD", ({ id: rddId }) => {
   const links = useLinks();
+  const paging = usePaging("blockName");
   const partitions: Column<Api["RDDPartitionInfo"]>[] = [
-    text("Block", (block) => block.blockName),
-    text("Storage level", (block) => block.storageLevel),
+    text("Block", (block) => block.blockName, { sortBy: "blockName" }),
+    text("Storage level", (block) => block.storageLevel, { sortBy: "storageLevel" }),
     { title: "Executors", kind: "wide", cell: (block) => <IdLinks ids={block.executors} href={links.executor} /> },
-    amount("In memory", bytes, (block) => block.memoryUsed),
-    amount("On disk", bytes, (block) => block.diskUsed),
+    amount("In memory", bytes, (block) => block.memoryUsed, { sortBy: "memoryUsed" }),
+    amount("On disk", bytes, (block) => block.diskUsed, { sortBy: "diskUsed" }),
   ];
   return (
-    <Loaded from={useAppApi("storage/rdd/{rddId}", { rddId })} what={`RDD ${rddId}`}>
+    <Loaded from={useAppApi("storage/rdd/{rddId}/blocks", { rddId, ...pageParams(paging) })} what={`RDD ${rddId}`}>
       {(rdd) => (
         <>
           <Heading title={`RDD ${rddId}`}>
@@ -49,9 +51,9 @@ export const RddPage = pageById("RDD", ({ id: rddId }) => {
             />
           </Section>
           <Section title="Partitions">
-            <LocalTable
-              name="blocks"
-              sort="Block"
+            <Table
+              paging={paging}
+              total={rdd.numCachedPartitions}
               columns={partitions}
               rows={rdd.partitions}
               empty="No partition is cached."

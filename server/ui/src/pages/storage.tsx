@@ -9,7 +9,7 @@ import { bytes, count, percent } from "../lib/format";
 export function StoragePage() {
   const links = useLinks();
   const contents = useAppApi("contents", {});
-  const rdds = useAppApi("storage/rdd", {});
+  const rdds = useAppApi("storage/summaries", {});
   const columns: Column<Api["RDDStorageInfo"]>[] = [
     amount("RDD", String, (rdd) => rdd.id),
     {

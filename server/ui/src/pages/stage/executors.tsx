@@ -1,4 +1,4 @@
-import { useAppApi, type Api } from "../../api/client";
+import type { Api } from "../../api/client";
 import { Toggle } from "../../components/controls";
 import { peakColumns } from "../../components/peaks";
 import { amount, LocalTable, optional, text, type Column } from "../../components/table";
@@ -12,7 +12,6 @@ type Row = Api["ExecutorWork"];
 
 export function StageExecutors({ executors }: { executors: Row[] }) {
   const links = useLinks();
-  const logs = new Map(useAppApi("allexecutors", {}).data?.map((executor) => [executor.id, executor.executorLogs]));
   const columns: Column<Row>[] = [
     {
       title: "Executor",
@@ -25,7 +24,7 @@ export function StageExecutors({ executors }: { executors: Row[] }) {
     ...volumeColumns<Row>((row) => row, true),
     amount("Memory spill", bytes, (row) => row.memoryBytesSpilled, optional),
     ...peakColumns<Row>((row) => row.peakMemoryMetrics, useParam("peaks") === "on"),
-    { title: "Logs", cell: (row) => <LogLinks logs={logs.get(row.executorId) ?? {}} /> },
+    { title: "Logs", cell: (row) => <LogLinks logs={row.executorLogs ?? {}} /> },
     { title: "", cell: (row) => <a href={changed({ view: "", executor: row.executorId, row: "" })}>its tasks</a> },
   ];
   return (
