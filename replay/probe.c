@@ -203,7 +203,8 @@ bool ag_probe_tail(const ag_log *log, ag_arena *arena, ag_run_summary *summary, 
     bool is_read = true;
     *is_whole = false;
     ag_summariser_init(&p.summariser);
-    /* Reach further back, into earlier files too, until the end of some job is in view. */
+    /* Reach further back, into earlier files too, until the end of some job is in view. A closed log's end event comes
+     * before the events of the jobs that its shutdown cancels. */
     size_t first = log->parts.count - 1;
     for (int64_t reach = TAIL_REACH; log->parts.count && is_read;) {
         ag_summariser_free(&p.summariser);
@@ -215,7 +216,8 @@ bool ag_probe_tail(const ag_log *log, ag_arena *arena, ag_run_summary *summary, 
         for (size_t i = first + 1; is_read && i < log->parts.count; covered += log->parts.items[i++].size)
             is_read = read_file(&p, &log->parts.items[i], ag_decoder_open(&log->parts.items[i], err), &joiner, err);
         *is_whole = is_from_start && !first;
-        if (*is_whole || p.summariser.summary.ended_jobs ||
+        const ag_run_summary *seen = &p.summariser.summary;
+        if (*is_whole || (seen->ended_jobs && (log->in_progress || seen->end_time != AG_NONE)) ||
             covered >= (p.events ? MAX_REACH : MAX_REACH_FOR_ANY_EVENT) || log->parts.count - first > WIDENING)
             break;
         first -= is_from_start;

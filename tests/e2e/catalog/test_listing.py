@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.harness.failing import Failing, shut_down
 from tests.harness.runs import (
     HOUR,
     JUNE_FIRST,
@@ -25,7 +26,7 @@ from tests.harness.runs import (
     scanned,
     stored,
 )
-from tests.harness.support import SAMPLES, Serve, log_bytes, run, wait_until
+from tests.harness.support import SAMPLES, Serve, log_bytes, run, wait_until, write_log
 
 
 def test_applications_are_filtered_and_ordered_as_in_spark(serve: Serve, logs: Path) -> None:
@@ -216,3 +217,13 @@ def test_a_missing_log_directory_is_an_error(tmp_path: Path) -> None:
     done = run("serve", tmp_path / "absent", "--port", 0)
     assert done.returncode == 1
     assert "absent: No such file or directory" in done.stderr
+
+
+def test_the_end_event_is_found_before_the_jobs_that_the_shutdown_cancelled(serve: Serve, logs: Path) -> None:
+    log = Failing()
+    stage = log.begin(1)
+    log.end()
+    log.finish(stage, shut_down(0) + "\n\tat a.B.c(B.scala:1)" * 2000)
+    log.good_job(1)
+    write_log(logs / "app-made", log.events)
+    assert serve(logs).wait_until_ready().json("applications/app-made")["attempts"][0]["completed"]
