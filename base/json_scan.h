@@ -87,12 +87,15 @@ AG_INLINE const char *ag_skip_string(const char *at)
 /* Copies the string into the arena, with its escapes undone. `at` is the opening quote. */
 AG_INLINE const char *ag_scan_string(const char *at, ag_arena *arena, ag_str *text)
 {
-    enum { STEP = AG_VECTOR + 16 };
+    enum { STEP = AG_VECTOR + 16, LONG = 256 << 10 };
+    const char *opening = at;
     char *start = ag_arena_reserve(arena, STEP), *out = start, *limit = arena->end - STEP;
     for (at++;;) {
         if (AG_UNLIKELY(out > limit)) {
             size_t length = (size_t)(out - start);
-            ag_arena_grow(arena, 2 * length + STEP);
+            /* Each doubling leaves a copy in the arena, so a long string is measured instead. */
+            const char *end = length > LONG ? ag_skip_string(opening) : NULL;
+            ag_arena_grow(arena, (end ? (size_t)(end - opening) + STEP : 2 * length) + STEP);
             start = memcpy(arena->next, start, length);
             out = start + length;
             limit = arena->end - STEP;

@@ -32,7 +32,7 @@ struct ag_store {
 
 /* A larger value is stored empty. AG_LARGE_VALUES has its length as chunk 0, and its bytes from chunk 1 on. RocksDB
  * would hold several whole copies of it, and decompress it for anyone who passes by. */
-enum { AG_CHUNK_SIZE = 1 << 20 };
+enum { AG_CHUNK_SIZE = 256 << 10 };
 
 static inline ag_key ag_chunk_key(ag_str encoded_key, int64_t chunk)
 {

@@ -15,7 +15,7 @@ from tools.benchmark.corpus import LARGE, log_files
 from tools.benchmark.results import AFTERGLOW, Figure, Table, Trial, compare
 from tools.benchmark.workloads import Benchmark, describe
 
-DUCKDB_VERSION = "1.5.3"
+DUCKDB_VERSION = "1.5.1"
 # With the columns named, DuckDB neither samples the file nor builds the other fields.
 QUERY = """
 SELECT "Task Info"."Task ID" AS taskId, "Stage ID" AS stageId,

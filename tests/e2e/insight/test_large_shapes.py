@@ -41,7 +41,7 @@ def test_a_stage_that_many_jobs_list_names_them_all(replay):
     assert replay(log)("stages/0/detail")["jobIds"] == list(range(60))
 
 
-@pytest.mark.parametrize("size", [(1 << 20) - 4, (1 << 20) - 3, (3 << 20) + 1])
+@pytest.mark.parametrize("size", [(1 << 18) - 3, (1 << 18) - 2, (3 << 20) + 1])
 def test_a_value_of_several_chunks_is_read_whole(replay, size):
     text = "".join(f"{number} " for number in range(size))[:size]
     log = Failing()
