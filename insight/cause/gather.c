@@ -4,23 +4,20 @@
 #include "insight/cause/groups.h"
 #include "insight/cause/task_errors.h"
 #include "insight/core/overview.h"
-#include "schemas/environment.h"
+#include "insight/core/settings.h"
 
 ag_run_errors ag_gather_errors(const ag_app_reader *app)
 {
-    ag_settings settings;
-    if (!ag_read(app->reader, AG_SETTINGS, AG_KEY(0), &settings))
-        settings = (ag_settings){0};
-    ag_str master = ag_map_value(settings.spark, "spark.master");
+    ag_text_map settings = ag_spark_settings(app->reader);
+    ag_str master = ag_map_value(settings, "spark.master");
     ag_run_errors errors = {.app = app,
                             .arena = app->reader->arena,
                             .meta = ag_store_meta_of(app->reader->store),
-                            .settings = settings.spark,
+                            .settings = settings,
                             .is_local = ag_str_is(master, "local") || ag_str_starts(master, "local["),
                             .mode = ag_app_mode_of(app),
                             .has_streams = ag_read_contents(app).has_streaming,
-                            .is_databricks =
-                                ag_map_value(settings.spark, "spark.databricks.clusterUsageTags.clusterId").ptr,
+                            .is_databricks = ag_map_value(settings, "spark.databricks.clusterUsageTags.clusterId").ptr,
                             .unfinished_query = AG_NONE};
     errors.exit_code = ag_or(errors.meta->summary.exit_code, 0);
     errors.last_start = errors.last_success = errors.last_cancel = AG_NONE;

@@ -46,7 +46,7 @@ ag_app_mode ag_app_mode_of(const ag_app_reader *app)
     if (contents.has_connect || contents.has_thrift)
         return AG_MODE_SERVER;
     ag_settings settings;
-    if (!ag_read(app->reader, AG_SETTINGS, AG_KEY(0), &settings))
+    if (!ag_read_unmasked(app->reader, AG_SETTINGS, AG_KEY(0), &settings, app->reader->arena))
         settings = (ag_settings){0};
     if (ag_str_is(ag_map_value(settings.spark, "spark.databricks.clusterSource"), "JOB"))
         return AG_MODE_BATCH;

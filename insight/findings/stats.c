@@ -6,7 +6,7 @@
 #include "insight/core/ends.h"
 #include "insight/core/items.h"
 #include "insight/core/overview.h"
-#include "schemas/environment.h"
+#include "insight/core/settings.h"
 
 bool ag_setting_is(const ag_run_stats *stats, const char *name, const char *value)
 {
@@ -161,9 +161,7 @@ ag_run_stats ag_run_stats_read(const ag_app_reader *app)
     ag_curve_finish(&stats.busy, INFINITY);
     if (stats.span.from <= 0)
         stats.span.from = first_activity(&stats);
-    ag_settings settings;
-    if (ag_read(app->reader, AG_SETTINGS, AG_KEY(0), &settings))
-        stats.settings = settings.spark;
+    stats.settings = ag_spark_settings(app->reader);
     return stats;
 }
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import csv
-import io
 import statistics
 import subprocess
+import tempfile
 import time
 from collections.abc import Iterator
 
@@ -30,11 +30,14 @@ FIELDS = ("taskId", "stageId", "taskMetrics.executorRunTime")
 
 def _trial(command: list[str], runs: int) -> Trial:
     times = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        output = subprocess.run(command, capture_output=True, check=True, env=launcher.clean_environment()).stdout
-        times.append(time.perf_counter() - start)
-    rows = sorted(tuple(row[name] for name in FIELDS) for row in csv.DictReader(io.StringIO(output.decode())))
+    with tempfile.TemporaryFile("w+") as output:
+        for _ in range(runs):
+            output.seek(0)
+            start = time.perf_counter()
+            subprocess.run(command, stdout=output, check=True, env=launcher.clean_environment())
+            times.append(time.perf_counter() - start)
+        output.seek(0)
+        rows = sorted(tuple(row[name] for name in FIELDS) for row in csv.DictReader(output))
     return Trial({Figure.ELAPSED_S: statistics.median(times)}, {"the tasks": rows})
 
 

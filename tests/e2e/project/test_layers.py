@@ -27,7 +27,7 @@ EDGES = {
     "replay/event": "",
     "replay/state": "errors redact store replay/event",
     "replay": "source redact store replay/codec replay/event replay/state",
-    "insight/core": "errors store",
+    "insight/core": "errors redact store",
     "insight/text": "insight/core",
     "insight/views": "store insight/core",
     "insight/compare": "redact store insight/core",
