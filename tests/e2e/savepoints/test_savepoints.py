@@ -61,7 +61,8 @@ def test_every_sample_gives_equal_answers_after_its_log_is_deleted(serve: Serve,
     shutil.copytree(SAMPLES, logs, dirs_exist_ok=True)
     admin = admin_of(serve, logs, *QUICK_SCANS)
     before = {app: answers(admin, app) for app in SAMPLE_IDS}
-    runs = summarised(admin.server, len(admin.json("search")["runs"])).json("search")
+    summarised(admin, len(admin.json("search")["runs"]))
+    runs = admin.json("search")
     for app in SAMPLE_IDS:
         admin.savepoint("trigger", app)
     assert files_under(logs) == files_under(SAMPLES)
