@@ -5,6 +5,7 @@ AG_DEFINE_ENUM(figure_unit, "FigureUnit", AG_FIGURE_UNIT_VALUES);
 AG_DEFINE(figure, "Figure", AG_FIGURE_FIELDS);
 AG_DEFINE(finding_link, "FindingLink", AG_FINDING_LINK_FIELDS);
 AG_DEFINE(finding_cost, "FindingCost", AG_FINDING_COST_FIELDS);
+AG_DEFINE(remedy, "Remedy", AG_REMEDY_FIELDS);
 AG_DEFINE(finding, "Finding", AG_FINDING_FIELDS);
 AG_DEFINE(core_account, "CoreAccount", AG_CORE_ACCOUNT_FIELDS);
 AG_DEFINE(findings, "Findings", AG_FINDINGS_FIELDS);
@@ -33,6 +34,20 @@ const char *ag_finding_title(ag_finding_kind kind)
         [AG_FINDING_UNUSED_MEMORY] = "Unused memory",
         [AG_FINDING_STREAM_BEHIND] = "Stream falling behind",
         [AG_FINDING_HUNG_TASK] = "Task that never ended",
+        [AG_FINDING_PYTHON_UDF] = "Python UDF",
+        [AG_FINDING_REPEATED_WORK] = "Same data read or computed again",
+        [AG_FINDING_NO_PRUNING] = "No partition pruning",
+        [AG_FINDING_UNPUSHED_FILTER] = "Filter not pushed down",
+        [AG_FINDING_NARROW_REPARTITION] = "Repartition that starves the cluster",
+        [AG_FINDING_FILE_LISTING] = "File listing",
+        [AG_FINDING_MISSED_BROADCAST] = "Join that could be broadcast",
+        [AG_FINDING_CROSS_JOIN] = "Cross or nested-loop join",
+        [AG_FINDING_GLOBAL_WINDOW] = "Window without a partition",
+        [AG_FINDING_UNUSED_CACHE] = "Cache never read again",
+        [AG_FINDING_EVICTED_CACHE] = "Evicted cache",
+        [AG_FINDING_UNUSED_OFF_HEAP] = "Unused off-heap memory",
+        [AG_FINDING_EXECUTOR_WAIT] = "Waiting for executors",
+        [AG_FINDING_CORE_WAIT] = "Waiting for free cores",
     };
     return titles[kind];
 }

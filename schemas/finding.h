@@ -1,7 +1,7 @@
 /* Why an application was slow or wasteful. Times are milliseconds: core time is cores times milliseconds. */
 #pragma once
 
-#include "schemas/schema.h"
+#include "schemas/plan.h"
 
 /* New kinds go at the end: the listing stores these numbers. */
 #define AG_FINDING_KIND_VALUES(X)                          \
@@ -23,7 +23,21 @@
     X(AG_FINDING_EXPLODING_JOIN, "explodingJoin")          \
     X(AG_FINDING_UNUSED_MEMORY, "unusedMemory")            \
     X(AG_FINDING_STREAM_BEHIND, "streamBehind")            \
-    X(AG_FINDING_HUNG_TASK, "hungTask")
+    X(AG_FINDING_HUNG_TASK, "hungTask")                    \
+    X(AG_FINDING_PYTHON_UDF, "pythonUdf")                  \
+    X(AG_FINDING_REPEATED_WORK, "repeatedWork")            \
+    X(AG_FINDING_NO_PRUNING, "noPruning")                  \
+    X(AG_FINDING_UNPUSHED_FILTER, "unpushedFilter")        \
+    X(AG_FINDING_NARROW_REPARTITION, "narrowRepartition")  \
+    X(AG_FINDING_FILE_LISTING, "fileListing")              \
+    X(AG_FINDING_MISSED_BROADCAST, "missedBroadcast")      \
+    X(AG_FINDING_CROSS_JOIN, "crossJoin")                  \
+    X(AG_FINDING_GLOBAL_WINDOW, "globalWindow")            \
+    X(AG_FINDING_UNUSED_CACHE, "unusedCache")              \
+    X(AG_FINDING_EVICTED_CACHE, "evictedCache")            \
+    X(AG_FINDING_UNUSED_OFF_HEAP, "unusedOffHeap")         \
+    X(AG_FINDING_EXECUTOR_WAIT, "executorWait")            \
+    X(AG_FINDING_CORE_WAIT, "coreWait")
 AG_DECLARE_ENUM(finding_kind, AG_FINDING_KIND_VALUES);
 
 enum { AG_FINDING_KINDS = sizeof((char[]){AG_FINDING_KIND_VALUES(AG_AS_CONSTANT)}) };
@@ -71,16 +85,29 @@ AG_DECLARE(finding_link, AG_FINDING_LINK_FIELDS);
     X(share, "share", f64, 0)
 AG_DECLARE(finding_cost, AG_FINDING_COST_FIELDS);
 
-/* A finding covers one place in the program, or all its kind's minor places. The statement, figures and links are those
- * of a costliest occurrence. */
-#define AG_FINDING_FIELDS(X)                   \
-    X(cost, "cost", finding_cost, AG_FLAT)     \
-    X(title, "title", str, 0)                  \
-    X(statement, "statement", str, 0)          \
-    X(call_site, "callSite", str, AG_OPTIONAL) \
-    X(figures, "figures", figure_list, 0)      \
-    X(links, "links", finding_link_list, 0)    \
-    X(next_step, "nextStep", str, 0)
+/* A change to a `setting`, or else to the code. `current` is the setting's value in this run, or the code as the plan
+ * shows it; it is absent if there was none. `isDefault` tells that the run left the setting to Spark. */
+#define AG_REMEDY_FIELDS(X)                 \
+    X(setting, "setting", str, AG_OPTIONAL) \
+    X(current, "current", str, AG_OPTIONAL) \
+    X(is_default, "isDefault", flag, 0)     \
+    X(proposed, "proposed", str, 0)
+AG_DECLARE(remedy, AG_REMEDY_FIELDS);
+
+/* A finding covers one place in the program, or all its kind's minor places. All but the cost is that of a costliest
+ * occurrence. `changes` belong together, and there are none where the log supports none. */
+#define AG_FINDING_FIELDS(X)                       \
+    X(cost, "cost", finding_cost, AG_FLAT)         \
+    X(title, "title", str, 0)                      \
+    X(statement, "statement", str, 0)              \
+    X(call_site, "callSite", str, AG_OPTIONAL)     \
+    X(operator_name, "operator", str, AG_OPTIONAL) \
+    X(table, "table", str, AG_OPTIONAL)            \
+    X(keys, "keys", str_list, AG_OPTIONAL)         \
+    X(figures, "figures", figure_list, 0)          \
+    X(links, "links", finding_link_list, 0)        \
+    X(next_step, "nextStep", str, 0)               \
+    X(changes, "changes", remedy_list, 0)
 AG_DECLARE(finding, AG_FINDING_FIELDS);
 
 /* `held` is the executors' cores times their lives. Tasks `used` some of it, and the rest was `idle`. Of what was used,
@@ -93,14 +120,19 @@ AG_DECLARE(finding, AG_FINDING_FIELDS);
 AG_DECLARE(core_account, AG_CORE_ACCOUNT_FIELDS);
 
 /* Both lists have the costliest first. `findingTotals` has the sum of each kind. `coreTime` is absent if the log was
- * compacted, or lacks many of its stages. */
-#define AG_FINDINGS_FIELDS(X)                        \
-    X(items, "findings", finding_list, 0)            \
-    X(totals, "findingTotals", finding_cost_list, 0) \
-    X(cores, "coreTime", core_account_ref, AG_OPTIONAL)
+ * compacted, or lacks many of its stages. `tables` and the profile's operators cover the longest queries, which are all
+ * unless `arePlansSampled`. */
+#define AG_FINDINGS_FIELDS(X)                           \
+    X(items, "findings", finding_list, 0)               \
+    X(totals, "findingTotals", finding_cost_list, 0)    \
+    X(cores, "coreTime", core_account_ref, AG_OPTIONAL) \
+    X(profile, "profile", time_profile, 0)              \
+    X(tables, "tables", table_use_list, 0)              \
+    X(are_plans_sampled, "arePlansSampled", flag, 0)
 AG_DECLARE(findings, AG_FINDINGS_FIELDS);
 
-/* A stage attempt, or without `stageId` a stretch in which no stage ran. `duration` is its part of the path. */
+/* A stage attempt, or without `stageId` a stretch in which no stage ran. `duration` is its part of the path. A
+ * stage's wait for its first task is a step of its own, which `waitsFor` "executors" or "cores". */
 #define AG_PATH_STEP_FIELDS(X)                     \
     X(start, "startTime", date, 0)                 \
     X(duration, "duration", i64, 0)                \
@@ -108,17 +140,20 @@ AG_DECLARE(findings, AG_FINDINGS_FIELDS);
     X(job, "jobId", i64, AG_OPTIONAL)              \
     X(stage, "stageId", i64, AG_OPTIONAL)          \
     X(attempt, "stageAttemptId", i64, AG_OPTIONAL) \
-    X(sql_id, "sqlExecutionId", i64, AG_OPTIONAL)
+    X(sql_id, "sqlExecutionId", i64, AG_OPTIONAL)  \
+    X(waits_for, "waitsFor", str, AG_OPTIONAL)
 AG_DECLARE(path_step, AG_PATH_STEP_FIELDS);
 
 /* What the application's end waited for: `stageTime` and `driverTime` add up to `duration`. `steps` has the longest of
  * the `stepCount` steps, in the order of time. `unknownTime` is the part of `driverTime` that the log does not show:
- * stages are missing there, or it comes after the last event. */
+ * stages are missing there, or it comes after the last event. `waitTime` is the part of `stageTime` that stages
+ * waited for executors or free cores. */
 #define AG_CRITICAL_PATH_FIELDS(X)         \
     X(duration, "duration", i64, 0)        \
     X(stage_time, "stageTime", i64, 0)     \
     X(driver_time, "driverTime", i64, 0)   \
     X(unknown_time, "unknownTime", i64, 0) \
+    X(wait_time, "waitTime", i64, 0)       \
     X(step_count, "stepCount", i64, 0)     \
     X(steps, "steps", path_step_list, 0)
 AG_DECLARE(critical_path, AG_CRITICAL_PATH_FIELDS);

@@ -6,7 +6,7 @@
 /* ---- as the listing keeps it ---- */
 
 /* Raise it when a log would get another usage, such as by new rules for findings. The listing is then rebuilt. */
-enum { AG_USAGE_VERSION = 3 };
+enum { AG_USAGE_VERSION = 4 };
 
 #define AG_USAGE_FAULT_FIELDS(X)     \
     X(kind, "kind", finding_kind, 0) \
@@ -20,7 +20,8 @@ AG_DECLARE(usage_fault, AG_USAGE_FAULT_FIELDS);
     X(input_bytes, "inputBytes", i64, 0)                \
     X(shuffle_bytes, "shuffleWriteBytes", i64, 0)       \
     X(disk_spilled, "diskBytesSpilled", i64, 0)         \
-    X(faults, "faults", usage_fault_list, 0)
+    X(faults, "faults", usage_fault_list, 0)            \
+    X(tables, "tables", table_use_list, 0)
 AG_DECLARE(usage, AG_USAGE_FIELDS);
 
 /* ---- as shown ---- */

@@ -1567,63 +1567,6 @@ paths:
             "application/x-ndjson": {}
             "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
-  /applications/{appId}/sql/{executionId}/detail:
-    get:
-      summary: "An SQL execution's error, settings and links, and its metrics as numbers"
-      operationId: getSqlByExecutionIdDetailOfApp
-      parameters:
-        - {name: appId, in: path, required: true, schema: {type: string}}
-        - {name: executionId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
-        - name: "format"
-          description: "Gives the rows in this format, whatever Accept says"
-          in: query
-          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
-        - name: "list"
-          description: "In an export, the list whose items are the rows"
-          in: query
-          schema: {type: string, enum: ["nodes", "edges"]}
-        - name: "schemaOnly"
-          description: "An export without rows, for which the application need not exist"
-          in: query
-          schema: {type: boolean, default: false}
-      responses:
-        "200":
-          description: OK
-          content:
-            application/json: {schema: {$ref: "#/components/schemas/ExecutionDetail"}}
-            "application/vnd.apache.arrow.stream": {}
-            "application/x-ndjson": {}
-            "text/csv;charset=utf-8": {}
-        default: {$ref: "#/components/responses/Error"}
-  /applications/{appId}/{attemptId}/sql/{executionId}/detail:
-    get:
-      summary: "An SQL execution's error, settings and links, and its metrics as numbers"
-      operationId: getSqlByExecutionIdDetailOfAttempt
-      parameters:
-        - {name: appId, in: path, required: true, schema: {type: string}}
-        - {name: attemptId, in: path, required: true, schema: {type: string}}
-        - {name: executionId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
-        - name: "format"
-          description: "Gives the rows in this format, whatever Accept says"
-          in: query
-          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
-        - name: "list"
-          description: "In an export, the list whose items are the rows"
-          in: query
-          schema: {type: string, enum: ["nodes", "edges"]}
-        - name: "schemaOnly"
-          description: "An export without rows, for which the application need not exist"
-          in: query
-          schema: {type: boolean, default: false}
-      responses:
-        "200":
-          description: OK
-          content:
-            application/json: {schema: {$ref: "#/components/schemas/ExecutionDetail"}}
-            "application/vnd.apache.arrow.stream": {}
-            "application/x-ndjson": {}
-            "text/csv;charset=utf-8": {}
-        default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/executors/summaries:
     get:
       summary: "A page of the executors, each with what its tasks did"
@@ -2115,7 +2058,7 @@ paths:
         - name: "list"
           description: "In an export, the list whose items are the rows"
           in: query
-          schema: {type: string, enum: ["rootCause.executors", "errorGroups", "timeline", "findings", "findingTotals", "criticalPath.steps"]}
+          schema: {type: string, enum: ["rootCause.executors", "errorGroups", "timeline", "findings", "findingTotals", "profile.operators", "profile.tables", "profile.callSites", "tables", "criticalPath.steps"]}
         - name: "schemaOnly"
           description: "An export without rows, for which the application need not exist"
           in: query
@@ -2143,7 +2086,7 @@ paths:
         - name: "list"
           description: "In an export, the list whose items are the rows"
           in: query
-          schema: {type: string, enum: ["rootCause.executors", "errorGroups", "timeline", "findings", "findingTotals", "criticalPath.steps"]}
+          schema: {type: string, enum: ["rootCause.executors", "errorGroups", "timeline", "findings", "findingTotals", "profile.operators", "profile.tables", "profile.callSites", "tables", "criticalPath.steps"]}
         - name: "schemaOnly"
           description: "An export without rows, for which the application need not exist"
           in: query
@@ -2181,6 +2124,165 @@ paths:
           description: OK
           content:
             "text/plain;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/sql/{executionId}/detail:
+    get:
+      summary: "An SQL execution's error, settings and links, and what each of its operators is and did"
+      operationId: getSqlByExecutionIdDetailOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: executionId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["tables", "nodes", "edges", "firstPlan.nodes", "firstPlan.edges"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ExecutionDetail"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/sql/{executionId}/detail:
+    get:
+      summary: "An SQL execution's error, settings and links, and what each of its operators is and did"
+      operationId: getSqlByExecutionIdDetailOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: executionId, in: path, required: true, schema: {type: integer, format: int64, minimum: 0}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["tables", "nodes", "edges", "firstPlan.nodes", "firstPlan.edges"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ExecutionDetail"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/tables:
+    get:
+      summary: "The tables and paths that the run's queries read and wrote"
+      operationId: getTablesOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/TableUse"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/tables:
+    get:
+      summary: "The tables and paths that the run's queries read and wrote"
+      operationId: getTablesOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/TableUse"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/lineage:
+    get:
+      summary: "OpenLineage events for the start and end of each query that names a table or path"
+      operationId: getLineageOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "namespace"
+          description: "The namespace of the jobs, and of tables that have no path"
+          in: query
+          schema: {type: string, default: "default"}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/LineageEvent"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/lineage:
+    get:
+      summary: "OpenLineage events for the start and end of each query that names a table or path"
+      operationId: getLineageOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "namespace"
+          description: "The namespace of the jobs, and of tables that have no path"
+          in: query
+          schema: {type: string, default: "default"}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/LineageEvent"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/jobs/summaries:
     get:
@@ -4969,30 +5071,6 @@ components:
         "stageId": {type: integer, format: int64}
         "jobIds": {type: array, items: {type: integer, format: int64}}
         "sql": {type: array, items: {$ref: "#/components/schemas/StageNodes"}}
-    ExecutionDetail:
-      type: object
-      additionalProperties: false
-      required: ["id", "status", "rootExecutionId", "childExecutionIds", "modifiedConfigs", "jobIds", "stageIds", "nodes", "edges"]
-      properties:
-        "id": {type: integer, format: int64}
-        "status": {$ref: "#/components/schemas/ExecutionStatus"}
-        "description": {type: string}
-        "errorMessage": {type: string}
-        "errorClass": {type: string}
-        "submissionTime": {$ref: "#/components/schemas/Date"}
-        "completionTime": {$ref: "#/components/schemas/Date"}
-        "duration": {type: integer, format: int64}
-        "rootExecutionId": {type: integer, format: int64}
-        "childExecutionIds": {type: array, items: {type: integer, format: int64}}
-        "callSite": {type: string}
-        "modifiedConfigs": {type: object, additionalProperties: {type: string}}
-        "jobIds": {type: array, items: {type: integer, format: int64}}
-        "stageIds": {type: array, items: {type: integer, format: int64}}
-        "connectOperation": {$ref: "#/components/schemas/OperationLink"}
-        "thriftOperation": {$ref: "#/components/schemas/OperationLink"}
-        "streamingBatch": {$ref: "#/components/schemas/BatchLink"}
-        "nodes": {type: array, items: {$ref: "#/components/schemas/NodeDetail"}}
-        "edges": {type: array, items: {$ref: "#/components/schemas/SparkPlanGraphEdge"}}
     ExecutorPage:
       type: object
       additionalProperties: false
@@ -5117,7 +5195,7 @@ components:
     Diagnosis:
       type: object
       additionalProperties: false
-      required: ["id", "name", "sparkUser", "appSparkVersion", "startTime", "duration", "outcome", "verdict", "confidence", "basis", "reason", "provisional", "summary", "notes", "tasks", "errorGroupCount", "errorGroups", "timeline", "findings", "findingTotals", "criticalPath"]
+      required: ["id", "name", "sparkUser", "appSparkVersion", "startTime", "duration", "outcome", "verdict", "confidence", "basis", "reason", "provisional", "summary", "notes", "tasks", "errorGroupCount", "errorGroups", "timeline", "findings", "findingTotals", "profile", "tables", "arePlansSampled", "criticalPath"]
       properties:
         "id": {type: string}
         "attemptId": {type: string}
@@ -5145,7 +5223,67 @@ components:
         "findings": {type: array, items: {$ref: "#/components/schemas/Finding"}}
         "findingTotals": {type: array, items: {$ref: "#/components/schemas/FindingCost"}}
         "coreTime": {$ref: "#/components/schemas/CoreAccount"}
+        "profile": {$ref: "#/components/schemas/TimeProfile"}
+        "tables": {type: array, items: {$ref: "#/components/schemas/TableUse"}}
+        "arePlansSampled": {type: boolean}
         "criticalPath": {$ref: "#/components/schemas/CriticalPath"}
+    ExecutionDetail:
+      type: object
+      additionalProperties: false
+      required: ["id", "status", "rootExecutionId", "childExecutionIds", "taskTime", "tables", "modifiedConfigs", "jobIds", "stageIds", "nodes", "edges"]
+      properties:
+        "id": {type: integer, format: int64}
+        "status": {$ref: "#/components/schemas/ExecutionStatus"}
+        "description": {type: string}
+        "errorMessage": {type: string}
+        "errorClass": {type: string}
+        "submissionTime": {$ref: "#/components/schemas/Date"}
+        "completionTime": {$ref: "#/components/schemas/Date"}
+        "duration": {type: integer, format: int64}
+        "rootExecutionId": {type: integer, format: int64}
+        "childExecutionIds": {type: array, items: {type: integer, format: int64}}
+        "callSite": {type: string}
+        "userCallSite": {type: string}
+        "taskTime": {type: integer, format: int64}
+        "tables": {type: array, items: {$ref: "#/components/schemas/TableUse"}}
+        "modifiedConfigs": {type: object, additionalProperties: {type: string}}
+        "jobIds": {type: array, items: {type: integer, format: int64}}
+        "stageIds": {type: array, items: {type: integer, format: int64}}
+        "connectOperation": {$ref: "#/components/schemas/OperationLink"}
+        "thriftOperation": {$ref: "#/components/schemas/OperationLink"}
+        "streamingBatch": {$ref: "#/components/schemas/BatchLink"}
+        "nodes": {type: array, items: {$ref: "#/components/schemas/NodeDetail"}}
+        "edges": {type: array, items: {$ref: "#/components/schemas/SparkPlanGraphEdge"}}
+        "firstPlan": {$ref: "#/components/schemas/FirstPlan"}
+    TableUse:
+      type: object
+      additionalProperties: false
+      required: ["name", "access", "operators", "sqlExecutionIds"]
+      properties:
+        "name": {type: string}
+        "access": {$ref: "#/components/schemas/TableAccess"}
+        "table": {type: string}
+        "path": {type: string}
+        "pathCount": {type: integer, format: int64}
+        "format": {type: string}
+        "operators": {type: integer, format: int64}
+        "rows": {type: integer, format: int64}
+        "bytes": {type: integer, format: int64}
+        "files": {type: integer, format: int64}
+        "sqlExecutionIds": {type: array, items: {type: integer, format: int64}}
+    LineageEvent:
+      type: object
+      additionalProperties: false
+      required: ["eventType", "eventTime", "producer", "schemaURL", "run", "job", "inputs", "outputs"]
+      properties:
+        "eventType": {type: string}
+        "eventTime": {type: string}
+        "producer": {type: string}
+        "schemaURL": {type: string}
+        "run": {$ref: "#/components/schemas/LineageRun"}
+        "job": {$ref: "#/components/schemas/LineageJob"}
+        "inputs": {type: array, items: {$ref: "#/components/schemas/LineageDataset"}}
+        "outputs": {type: array, items: {$ref: "#/components/schemas/LineageDataset"}}
     JobPage:
       type: object
       additionalProperties: false
@@ -5908,17 +6046,6 @@ components:
       properties:
         "sqlExecutionId": {type: integer, format: int64}
         "nodeIds": {type: array, items: {type: integer, format: int64}}
-    NodeDetail:
-      type: object
-      additionalProperties: false
-      required: ["nodeId", "nodeName", "description", "stageIds", "metrics"]
-      properties:
-        "nodeId": {type: integer, format: int64}
-        "nodeName": {type: string}
-        "description": {type: string}
-        "clusterNodeId": {type: integer, format: int64}
-        "stageIds": {type: array, items: {type: integer, format: int64}}
-        "metrics": {type: array, items: {$ref: "#/components/schemas/MetricDetail"}}
     ExecutorRow:
       type: object
       additionalProperties: false
@@ -6088,7 +6215,7 @@ components:
     Finding:
       type: object
       additionalProperties: false
-      required: ["kind", "occurrences", "wallTime", "coreTime", "share", "title", "statement", "figures", "links", "nextStep"]
+      required: ["kind", "occurrences", "wallTime", "coreTime", "share", "title", "statement", "figures", "links", "nextStep", "changes"]
       properties:
         "kind": {$ref: "#/components/schemas/FindingKind"}
         "occurrences": {type: integer, format: int64}
@@ -6098,9 +6225,13 @@ components:
         "title": {type: string}
         "statement": {type: string}
         "callSite": {type: string}
+        "operator": {type: string}
+        "table": {type: string}
+        "keys": {type: array, items: {type: string}}
         "figures": {type: array, items: {$ref: "#/components/schemas/Figure"}}
         "links": {type: array, items: {$ref: "#/components/schemas/FindingLink"}}
         "nextStep": {type: string}
+        "changes": {type: array, items: {$ref: "#/components/schemas/Remedy"}}
     FindingCost:
       type: object
       additionalProperties: false
@@ -6120,17 +6251,103 @@ components:
         "used": {type: integer, format: int64}
         "idle": {type: integer, format: int64}
         "wasted": {type: integer, format: int64}
+    TimeProfile:
+      type: object
+      additionalProperties: false
+      required: ["taskTime", "operatorTime", "operators", "tables", "callSites"]
+      properties:
+        "taskTime": {type: integer, format: int64}
+        "operatorTime": {type: integer, format: int64}
+        "operators": {type: array, items: {$ref: "#/components/schemas/TimeShare"}}
+        "tables": {type: array, items: {$ref: "#/components/schemas/TimeShare"}}
+        "callSites": {type: array, items: {$ref: "#/components/schemas/TimeShare"}}
     CriticalPath:
       type: object
       additionalProperties: false
-      required: ["duration", "stageTime", "driverTime", "unknownTime", "stepCount", "steps"]
+      required: ["duration", "stageTime", "driverTime", "unknownTime", "waitTime", "stepCount", "steps"]
       properties:
         "duration": {type: integer, format: int64}
         "stageTime": {type: integer, format: int64}
         "driverTime": {type: integer, format: int64}
         "unknownTime": {type: integer, format: int64}
+        "waitTime": {type: integer, format: int64}
         "stepCount": {type: integer, format: int64}
         "steps": {type: array, items: {$ref: "#/components/schemas/PathStep"}}
+    NodeDetail:
+      type: object
+      additionalProperties: false
+      required: ["nodeId", "nodeName", "description", "stageIds", "kind", "engine", "isCut", "areRowsEstimated", "ownTime", "measuredTime", "isMeasured", "metrics"]
+      properties:
+        "nodeId": {type: integer, format: int64}
+        "nodeName": {type: string}
+        "description": {type: string}
+        "clusterNodeId": {type: integer, format: int64}
+        "stageIds": {type: array, items: {type: integer, format: int64}}
+        "kind": {$ref: "#/components/schemas/OperatorKind"}
+        "engine": {$ref: "#/components/schemas/Engine"}
+        "table": {type: string}
+        "path": {type: string}
+        "pathCount": {type: integer, format: int64}
+        "format": {type: string}
+        "partitionColumns": {type: array, items: {type: string}}
+        "partitionFilters": {type: array, items: {type: string}}
+        "pushedFilters": {type: array, items: {type: string}}
+        "unpushedFilters": {type: array, items: {type: string}}
+        "condition": {type: string}
+        "joinMethod": {type: string}
+        "joinType": {type: string}
+        "buildSide": {type: string}
+        "keys": {type: array, items: {type: string}}
+        "rightKeys": {type: array, items: {type: string}}
+        "partitioning": {type: string}
+        "partitions": {type: integer, format: int64}
+        "requestedBy": {type: string}
+        "udfs": {type: array, items: {type: string}}
+        "isCut": {type: boolean}
+        "rowsIn": {type: integer, format: int64}
+        "rowsOut": {type: integer, format: int64}
+        "areRowsEstimated": {type: boolean}
+        "bytes": {type: integer, format: int64}
+        "files": {type: integer, format: int64}
+        "skippedFiles": {type: integer, format: int64}
+        "deleteFiles": {type: integer, format: int64}
+        "partitionsRead": {type: integer, format: int64}
+        "spilledBytes": {type: integer, format: int64}
+        "ownTime": {$ref: "#/components/schemas/Double"}
+        "measuredTime": {$ref: "#/components/schemas/Double"}
+        "isMeasured": {type: boolean}
+        "metrics": {type: array, items: {$ref: "#/components/schemas/MetricDetail"}}
+    FirstPlan:
+      type: object
+      additionalProperties: false
+      required: ["changes", "nodes", "edges"]
+      properties:
+        "changes": {type: array, items: {type: string}}
+        "nodes": {type: array, items: {$ref: "#/components/schemas/NodeDetail"}}
+        "edges": {type: array, items: {$ref: "#/components/schemas/SparkPlanGraphEdge"}}
+    TableAccess: {type: string, enum: ["read", "write"]}
+    LineageRun:
+      type: object
+      additionalProperties: false
+      required: ["runId"]
+      properties:
+        "runId": {type: string}
+    LineageJob:
+      type: object
+      additionalProperties: false
+      required: ["namespace", "name"]
+      properties:
+        "namespace": {type: string}
+        "name": {type: string}
+    LineageDataset:
+      type: object
+      additionalProperties: false
+      required: ["namespace", "name"]
+      properties:
+        "namespace": {type: string}
+        "name": {type: string}
+        "inputFacets": {type: object, additionalProperties: {$ref: "#/components/schemas/StatisticsFacet"}}
+        "outputFacets": {type: object, additionalProperties: {$ref: "#/components/schemas/StatisticsFacet"}}
     RddNode:
       type: object
       additionalProperties: false
@@ -6433,21 +6650,6 @@ components:
       properties:
         "name": {type: string}
         "value": {type: string}
-    MetricDetail:
-      type: object
-      additionalProperties: false
-      required: ["name", "accumulatorId", "type", "unit", "count", "total", "min", "median", "max"]
-      properties:
-        "name": {type: string}
-        "accumulatorId": {type: integer, format: int64}
-        "type": {$ref: "#/components/schemas/MetricType"}
-        "unit": {type: string}
-        "count": {type: integer, format: int64}
-        "total": {$ref: "#/components/schemas/Double"}
-        "min": {$ref: "#/components/schemas/Double"}
-        "median": {$ref: "#/components/schemas/Double"}
-        "max": {$ref: "#/components/schemas/Double"}
-        "maxAt": {$ref: "#/components/schemas/TaskPlace"}
     ExecutorStatus: {type: string, enum: ["alive", "removed", "excluded"]}
     Work:
       type: object
@@ -6504,7 +6706,7 @@ components:
       properties:
         "count": {type: integer, format: int64}
         "ids": {type: array, items: {type: integer, format: int64}}
-    FindingKind: {type: string, enum: ["dataSkew", "slowHost", "stragglers", "spill", "gcPressure", "outOfMemory", "lostExecutors", "wastedWork", "idleExecutors", "driverGaps", "tooFewPartitions", "tooManyPartitions", "smallFilesRead", "smallFilesWritten", "largeBroadcast", "explodingJoin", "unusedMemory", "streamBehind", "hungTask"]}
+    FindingKind: {type: string, enum: ["dataSkew", "slowHost", "stragglers", "spill", "gcPressure", "outOfMemory", "lostExecutors", "wastedWork", "idleExecutors", "driverGaps", "tooFewPartitions", "tooManyPartitions", "smallFilesRead", "smallFilesWritten", "largeBroadcast", "explodingJoin", "unusedMemory", "streamBehind", "hungTask", "pythonUdf", "repeatedWork", "noPruning", "unpushedFilter", "narrowRepartition", "fileListing", "missedBroadcast", "crossJoin", "globalWindow", "unusedCache", "evictedCache", "unusedOffHeap", "executorWait", "coreWait"]}
     Figure:
       type: object
       additionalProperties: false
@@ -6528,6 +6730,27 @@ components:
         "nodeId": {type: integer, format: int64}
         "executorId": {type: string}
         "runId": {type: string}
+    Remedy:
+      type: object
+      additionalProperties: false
+      required: ["isDefault", "proposed"]
+      properties:
+        "setting": {type: string}
+        "current": {type: string}
+        "isDefault": {type: boolean}
+        "proposed": {type: string}
+    TimeShare:
+      type: object
+      additionalProperties: false
+      required: ["name", "time", "measuredTime", "share"]
+      properties:
+        "name": {type: string}
+        "time": {$ref: "#/components/schemas/Double"}
+        "measuredTime": {$ref: "#/components/schemas/Double"}
+        "share": {$ref: "#/components/schemas/Double"}
+        "sqlExecutionId": {type: integer, format: int64}
+        "nodeId": {type: integer, format: int64}
+        "stageId": {type: integer, format: int64}
     PathStep:
       type: object
       additionalProperties: false
@@ -6540,6 +6763,34 @@ components:
         "stageId": {type: integer, format: int64}
         "stageAttemptId": {type: integer, format: int64}
         "sqlExecutionId": {type: integer, format: int64}
+        "waitsFor": {type: string}
+    OperatorKind: {type: string, enum: ["other", "wrapper", "scan", "cacheScan", "source", "filter", "project", "conversion", "generate", "aggregate", "sort", "window", "join", "union", "limit", "shuffle", "shuffleRead", "coalesce", "broadcast", "subquery", "python", "function", "state", "write", "command"]}
+    Engine: {type: string, enum: ["spark", "photon", "rapids", "gluten", "comet"]}
+    MetricDetail:
+      type: object
+      additionalProperties: false
+      required: ["name", "accumulatorId", "type", "unit", "count", "total", "min", "median", "max"]
+      properties:
+        "name": {type: string}
+        "accumulatorId": {type: integer, format: int64}
+        "type": {$ref: "#/components/schemas/MetricType"}
+        "unit": {type: string}
+        "count": {type: integer, format: int64}
+        "total": {$ref: "#/components/schemas/Double"}
+        "min": {$ref: "#/components/schemas/Double"}
+        "median": {$ref: "#/components/schemas/Double"}
+        "max": {$ref: "#/components/schemas/Double"}
+        "maxAt": {$ref: "#/components/schemas/TaskPlace"}
+    StatisticsFacet:
+      type: object
+      additionalProperties: false
+      required: ["_producer", "_schemaURL"]
+      properties:
+        "_producer": {type: string}
+        "_schemaURL": {type: string}
+        "rowCount": {type: integer, format: int64}
+        "size": {type: integer, format: int64}
+        "fileCount": {type: integer, format: int64}
     RddScope:
       type: object
       additionalProperties: false

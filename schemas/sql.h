@@ -54,10 +54,11 @@ AG_DECLARE(execution, AG_EXECUTION_FIELDS);
     X(kind, "kind", metric_kind, 0)
 AG_DECLARE(plan_metric, AG_PLAN_METRIC_FIELDS);
 
-/* A node's id is its place in the list. */
+/* A node's id is its place in the list. `metadata` has a scan's values that its description cuts. */
 #define AG_PLAN_NODE_FIELDS(X)              \
     X(name, "name", str, 0)                 \
     X(description, "description", str, 0)   \
+    X(metadata, "metadata", text_map, 0)    \
     X(cluster, "cluster", i64, AG_OPTIONAL) \
     X(metrics, "metrics", plan_metric_list, 0)
 AG_DECLARE(plan_node, AG_PLAN_NODE_FIELDS);
@@ -78,6 +79,14 @@ AG_DECLARE(plan_graph, AG_PLAN_GRAPH_FIELDS);
     X(task, "taskId", i64, AG_DELTA)
 AG_DECLARE(max_place, AG_MAX_PLACE_FIELDS);
 
+/* Spark counts only the last attempt of a stage. `earlier` is the sum of those before it, and `once` that of all with
+ * each partition counted once. That is an estimate if some partitions ran twice and no attempt ran them all. */
+#define AG_METRIC_RETRIES_FIELDS(X) \
+    X(earlier, "earlier", i64, 0)   \
+    X(once, "once", i64, 0)         \
+    X(is_estimate, "isEstimate", flag, 0)
+AG_DECLARE(metric_retries, AG_METRIC_RETRIES_FIELDS);
+
 /* One accumulator, over the `count` values that its kind takes into account. No `maxPlace` means the driver. */
 #define AG_METRIC_VALUE_FIELDS(X)                \
     X(accumulator, "accumulator", i64, AG_DELTA) \
@@ -87,6 +96,7 @@ AG_DECLARE(max_place, AG_MAX_PLACE_FIELDS);
     X(median, "median", i64, 0)                  \
     X(max, "max", i64, 0)                        \
     X(max_place, "maxPlace", max_place_ref, 0)   \
+    X(retries, "retries", metric_retries_ref, 0) \
     X(stage_ids, "stageIds", i64_list, AG_DELTA)
 AG_DECLARE(metric_value, AG_METRIC_VALUE_FIELDS);
 
@@ -117,47 +127,3 @@ AG_DECLARE(shown_node, AG_SHOWN_NODE_FIELDS);
     X(nodes, "nodes", shown_node_list, 0)           \
     X(edges, "edges", plan_edge_list, 0)
 AG_DECLARE(shown_execution, AG_SHOWN_EXECUTION_FIELDS);
-
-/* ---- the detail route ---- */
-
-#define AG_METRIC_DETAIL_FIELDS(X)          \
-    X(name, "name", str, 0)                 \
-    X(accumulator, "accumulatorId", i64, 0) \
-    X(kind, "type", metric_kind, 0)         \
-    X(unit, "unit", str, 0)                 \
-    X(count, "count", i64, 0)               \
-    X(total, "total", number, 0)            \
-    X(min, "min", number, 0)                \
-    X(median, "median", number, 0)          \
-    X(max, "max", number, 0)                \
-    X(max_place, "maxAt", max_place_ref, AG_OPTIONAL)
-AG_DECLARE(metric_detail, AG_METRIC_DETAIL_FIELDS);
-
-#define AG_NODE_DETAIL_FIELDS(X)                  \
-    X(id, "nodeId", i64, 0)                       \
-    X(name, "nodeName", str, 0)                   \
-    X(description, "description", str, 0)         \
-    X(cluster, "clusterNodeId", i64, AG_OPTIONAL) \
-    X(stage_ids, "stageIds", i64_list, 0)         \
-    X(metrics, "metrics", metric_detail_list, 0)
-AG_DECLARE(node_detail, AG_NODE_DETAIL_FIELDS);
-
-#define AG_EXECUTION_DETAIL_FIELDS(X)                       \
-    X(id, "id", i64, 0)                                     \
-    X(status, "status", sql_status, 0)                      \
-    X(description, "description", str, AG_OPTIONAL)         \
-    X(error, "errorMessage", str, AG_OPTIONAL)              \
-    X(error_class, "errorClass", str, AG_OPTIONAL)          \
-    X(submission_time, "submissionTime", date, AG_OPTIONAL) \
-    X(completion_time, "completionTime", date, AG_OPTIONAL) \
-    X(duration, "duration", i64, AG_OPTIONAL)               \
-    X(root_id, "rootExecutionId", i64, 0)                   \
-    X(child_ids, "childExecutionIds", i64_list, 0)          \
-    X(call_site, "callSite", str, AG_OPTIONAL)              \
-    X(settings, "modifiedConfigs", text_map, 0)             \
-    X(job_ids, "jobIds", i64_list, 0)                       \
-    X(stage_ids, "stageIds", i64_list, 0)                   \
-    X(origin, "origin", origin_links, AG_FLAT)              \
-    X(nodes, "nodes", node_detail_list, 0)                  \
-    X(edges, "edges", plan_edge_list, 0)
-AG_DECLARE(execution_detail, AG_EXECUTION_DETAIL_FIELDS);

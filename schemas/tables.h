@@ -30,6 +30,7 @@ enum { AG_STORE_VERSION = 5 };
     X(AG_EXECUTIONS, execution, "id")                                            \
     X(AG_PLAN_TEXTS, str, "execution")                                           \
     X(AG_PLAN_GRAPHS, plan_graph, "execution")                                   \
+    X(AG_FIRST_PLANS, plan_graph, "execution")                                   \
     X(AG_METRIC_VALUES, metric_value_list, "execution")                          \
     X(AG_SESSIONS, session, "subject, number")                                   \
     X(AG_OPERATIONS, operation, "subject, number")                               \

@@ -189,11 +189,11 @@ bool ag_blocks_have_room(void)
     return blocks.bytes < MAX_BYTES;
 }
 
-void ag_blocks_wait(void)
+void ag_blocks_end(void)
 {
     pthread_mutex_lock(&blocks.lock);
     ag_pool *fetchers = blocks.fetchers;
+    blocks.fetchers = NULL;
     pthread_mutex_unlock(&blocks.lock);
-    if (fetchers)
-        ag_pool_wait(fetchers);
+    ag_pool_free(fetchers);
 }

@@ -22,4 +22,4 @@ void ag_block_release(ag_block *block, ag_block_use use);
 /* False while the blocks of all files take so much memory that none is to be fetched ahead. */
 bool ag_blocks_have_room(void);
 
-void ag_blocks_wait(void); /* It returns when no prefetch is running. */
+void ag_blocks_end(void); /* It returns when the prefetches and their threads have ended. */

@@ -152,5 +152,5 @@ void ag_remote_configure(const ag_remote_options *options)
 void ag_remote_end(void)
 {
     ag_remote_interrupt();
-    ag_blocks_wait();
+    ag_blocks_end();
 }

@@ -2,6 +2,7 @@
 
 #include "insight/core/executions.h"
 #include "insight/core/task_totals.h"
+#include "insight/plan/kinds.h"
 #include "schemas/stage.h"
 
 enum {
@@ -13,19 +14,9 @@ enum {
     SEARCHED_QUERIES = 20,
 };
 
-/* Each is a part of a node's name, so that vendors' forms such as GpuInsertIntoHadoopFsRelationCommand match too. */
-static const struct {
-    const char *part;
-    ag_effect_kind kind;
-} commands[] = {
-    {"InsertInto", AG_EFFECT_WRITE},      {"SaveInto", AG_EFFECT_WRITE},       {"AsSelect", AG_EFFECT_WRITE},
-    {"AppendData", AG_EFFECT_WRITE},      {"Overwrite", AG_EFFECT_WRITE},      {"ReplaceData", AG_EFFECT_WRITE},
-    {"MergeInto", AG_EFFECT_WRITE},       {"UpdateCommand", AG_EFFECT_WRITE},  {"DeleteCommand", AG_EFFECT_WRITE},
-    {"DeleteFromTable", AG_EFFECT_WRITE}, {"Write", AG_EFFECT_WRITE},          {"LoadData", AG_EFFECT_WRITE},
-    {"DropTable", AG_EFFECT_CLEANUP},     {"DropView", AG_EFFECT_CLEANUP},     {"DropTempView", AG_EFFECT_CLEANUP},
-    {"DropNamespace", AG_EFFECT_CLEANUP}, {"DropDatabase", AG_EFFECT_CLEANUP}, {"DropFunction", AG_EFFECT_CLEANUP},
-    {"UncacheTable", AG_EFFECT_CLEANUP},  {"ClearCache", AG_EFFECT_CLEANUP},   {"Vacuum", AG_EFFECT_CLEANUP},
-};
+/* Each is a part of a command's name. */
+static const char *const cleanups[] = {"DropTable",    "DropView",     "DropTempView", "DropNamespace", "DropDatabase",
+                                       "DropFunction", "UncacheTable", "ClearCache",   "Vacuum"};
 
 /* A node's description is its name, and then its arguments. */
 static ag_str first_argument(const ag_plan_node *node)
@@ -41,10 +32,13 @@ static ag_effect effect_of_plan(ag_reader *reader, int64_t query)
     if (!ag_read(reader, AG_PLAN_GRAPHS, AG_KEY(query), &graph))
         return (ag_effect){AG_EFFECT_NONE};
     graph.nodes.count = AG_MIN(graph.nodes.count, (size_t)TOP_NODES);
-    AG_EACH (node, graph.nodes)
-        for (size_t i = 0; i < AG_COUNT(commands) && !ag_str_find(node->name, AG_STR("Scan")); i++)
-            if (ag_str_find(node->name, ag_str_of(commands[i].part)))
-                return (ag_effect){commands[i].kind, first_argument(node)};
+    AG_EACH (node, graph.nodes) {
+        if (ag_kind_of_operator(node->name) == AG_OP_WRITE)
+            return (ag_effect){AG_EFFECT_WRITE, first_argument(node)};
+        for (size_t i = 0; i < AG_COUNT(cleanups); i++)
+            if (ag_str_find(ag_operator_class(node->name), ag_str_of(cleanups[i])))
+                return (ag_effect){AG_EFFECT_CLEANUP, first_argument(node)};
+    }
     return (ag_effect){AG_EFFECT_NONE};
 }
 

@@ -7,6 +7,7 @@
 #include "insight/core/items.h"
 #include "insight/core/overview.h"
 #include "insight/core/rdd_graph.h"
+#include "insight/plan/facts.h"
 
 enum { MAX_FAILED_JOB_IDS = 20 };
 
@@ -128,8 +129,7 @@ static void read_plan(run_reader *run, ag_part *query)
     ag_measured_plan plan = ag_read_plan(run->app.reader, query->id);
     bool *has_input = AG_ARENA_NEW(arena, bool, plan.graph.nodes.count);
     AG_EACH (edge, plan.graph.edges)
-        if ((uint64_t)edge->to < plan.graph.nodes.count)
-            has_input[edge->to] = true;
+        has_input[edge->to] = true;
     AG_EACH (node, plan.graph.nodes) {
         if (ag_is_wrapper_operator(node))
             continue;

@@ -5,6 +5,8 @@
 #include "base/map.h"
 #include "insight/compare/text_hash.h"
 #include "insight/core/app_reader.h"
+#include "insight/plan/facts.h"
+#include "insight/plan/kinds.h"
 
 enum { MAX_NAMED = 4 }; /* A summary names at most so many operators on each side. */
 
@@ -20,7 +22,7 @@ bool ag_is_wrapper_operator(const ag_plan_node *node)
 
 static bool is_join(const ag_operator_change *change)
 {
-    return ag_str_find(change->name, AG_STR("Join")) || ag_str_find(change->name, AG_STR("Cartesian"));
+    return ag_kind_of_operator(change->name) == AG_OP_JOIN;
 }
 
 static int compare_operators(const void *left, const void *right)
@@ -96,22 +98,6 @@ ag_plan_change ag_compare_plans(ag_plan_graph before, ag_plan_graph after, ag_ar
     ag_map_free(&counts);
     AG_SORT(changes, compare_operators);
     return (ag_plan_change){summarise(changes, arena), changes};
-}
-
-ag_str ag_partitioning_of(const ag_plan_node *node)
-{
-    if (ag_str_is(node->name, "Coalesce"))
-        return node->description;
-    if (!ag_str_ends(node->name, "Exchange") || ag_str_find(node->name, AG_STR("Broadcast")) ||
-        ag_str_starts(node->name, "Reused"))
-        return AG_NO_STR;
-    /* The description is the operator's name, its partitioning, and after a comma its origin. */
-    ag_str arguments = node->description, name;
-    ag_str_split(&arguments, ' ', &name);
-    size_t length = 0;
-    for (int64_t depth = 0; length < arguments.len && (depth || arguments.ptr[length] != ','); length++)
-        depth += (arguments.ptr[length] == '(') - (arguments.ptr[length] == ')');
-    return ag_str_head(arguments, length);
 }
 
 /* Lists the plan's partitionings that the other plan has less often. */

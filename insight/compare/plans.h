@@ -7,9 +7,6 @@
 /* A wrapper comes and goes with the size of the data, so comparisons ignore it. */
 bool ag_is_wrapper_operator(const ag_plan_node *node);
 
-/* Returns a text such as "hashpartitioning(id#3, 200)". It is absent unless the operator shuffles or coalesces. */
-ag_str ag_partitioning_of(const ag_plan_node *node);
-
 /* For both of these, the caller knows that the plans differ. */
 ag_partitioning_change ag_compare_partitionings(ag_plan_graph before, ag_plan_graph after, ag_arena *arena);
 ag_plan_change ag_compare_plans(ag_plan_graph before, ag_plan_graph after, ag_arena *arena);

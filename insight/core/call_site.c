@@ -83,3 +83,11 @@ ag_str ag_call_site(ag_reader *reader, ag_str name, int64_t job)
     ag_str site = one_line(description.len ? description : name, reader->arena);
     return ag_shorten_call_site(site, AG_MAX_EXCERPT, reader->arena);
 }
+
+ag_str ag_query_call_site(ag_reader *reader, int64_t sql_id)
+{
+    ag_execution query;
+    if (!ag_read(reader, AG_EXECUTIONS, AG_KEY(sql_id), &query) || !query.description.ptr)
+        return AG_NO_STR;
+    return ag_call_site(reader, query.description, query.jobs.count ? query.jobs.items[0].id : AG_NONE);
+}

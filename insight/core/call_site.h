@@ -7,6 +7,8 @@
  * description of the job or of its query stands in. `job` may be AG_NONE. Gives one line, in the reader's arena. */
 ag_str ag_call_site(ag_reader *reader, ag_str name, int64_t job);
 
+ag_str ag_query_call_site(ag_reader *reader, int64_t sql_id); /* It is absent if the log has none. */
+
 /* False for a name such as "run at <unknown>:0". */
 bool ag_call_site_is_useful(ag_str name);
 

@@ -1,17 +1,29 @@
 #include "insight/core/executions.h"
 
+static bool is_sound(ag_plan_graph graph)
+{
+    AG_EACH (node, graph.nodes)
+        if (node->cluster != AG_NONE && (uint64_t)node->cluster >= graph.nodes.count)
+            return false;
+    AG_EACH (edge, graph.edges)
+        if ((uint64_t)edge->from >= graph.nodes.count || (uint64_t)edge->to >= graph.nodes.count)
+            return false;
+    return true;
+}
+
+ag_plan_graph ag_read_graph(ag_reader *reader, ag_table table, int64_t execution)
+{
+    ag_plan_graph graph;
+    bool is_read =
+        ag_read(reader, table, AG_KEY(execution), &graph) && (is_sound(graph) || ag_reader_damaged(reader, table));
+    return is_read ? graph : (ag_plan_graph){0};
+}
+
 ag_measured_plan ag_read_plan(ag_reader *reader, int64_t execution)
 {
-    ag_measured_plan plan;
-    if (!ag_read(reader, AG_PLAN_GRAPHS, AG_KEY(execution), &plan.graph))
-        plan.graph = (ag_plan_graph){0};
+    ag_measured_plan plan = {ag_read_graph(reader, AG_PLAN_GRAPHS, execution)};
     if (!ag_read(reader, AG_METRIC_VALUES, AG_KEY(execution), &plan.values))
         plan.values = (ag_metric_value_list){0};
-    AG_EACH (node, plan.graph.nodes)
-        if (node->cluster != AG_NONE && (uint64_t)node->cluster >= plan.graph.nodes.count) {
-            ag_reader_damaged(reader, AG_PLAN_GRAPHS);
-            return (ag_measured_plan){0};
-        }
     return plan;
 }
 

@@ -9,7 +9,9 @@ typedef struct {
     ag_metric_value_list values;
 } ag_measured_plan;
 
-ag_measured_plan ag_read_plan(ag_reader *reader, int64_t execution); /* It is empty if the log has none. */
+/* Both are empty if the log has no plan. */
+ag_plan_graph ag_read_graph(ag_reader *reader, ag_table table, int64_t execution);
+ag_measured_plan ag_read_plan(ag_reader *reader, int64_t execution);
 
 /* Returns NULL if the metric was never reported. */
 const ag_metric_value *ag_plan_value(const ag_measured_plan *plan, const ag_plan_metric *metric);

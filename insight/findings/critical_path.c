@@ -83,13 +83,29 @@ static void add_driver_step(step_list *steps, int64_t from, int64_t to, const ch
         AG_PUSH(*steps, (ag_path_step){from, to - from, ag_str_of(name), AG_NONE, AG_NONE, AG_NONE, AG_NONE});
 }
 
+static void add_stage_steps(step_list *steps, const ag_run_stats *stats, const ag_stage_stats *stage)
+{
+    ag_wait wait = ag_wait_of(stats, stage);
+    int64_t waited = wait ? AG_MIN(stage->first_launch - stage->span.from, stage->path_time) : 0;
+    bool lacks_executors = wait == AG_WAITS_FOR_EXECUTORS;
+    if (waited)
+        AG_PUSH(*steps,
+                (ag_path_step){stage->span.from, waited,
+                               lacks_executors ? AG_STR("waiting for an executor") : AG_STR("waiting for free cores"),
+                               stage->job, stage->id, stage->attempt, stage->sql_id,
+                               lacks_executors ? AG_STR("executors") : AG_STR("cores")});
+    if (waited < stage->path_time)
+        AG_PUSH(*steps, (ag_path_step){stage->span.from + waited, stage->path_time - waited,
+                                       stage->is_listing ? AG_STR("listing files") : AG_STR(""), stage->job, stage->id,
+                                       stage->attempt, stage->sql_id});
+}
+
 static step_list all_steps(const ag_run_stats *stats)
 {
     step_list steps = {0};
     AG_EACH (stage, stats->stages)
         if (stage->path_time)
-            AG_PUSH(steps, (ag_path_step){stage->span.from, stage->path_time, AG_STR(""), stage->job, stage->id,
-                                          stage->attempt, stage->sql_id});
+            add_stage_steps(&steps, stats, stage);
     AG_SORT(steps, ag_compare_i64s);
     size_t stages = steps.count;
     int64_t time = stats->span.from;
@@ -116,6 +132,7 @@ ag_critical_path ag_critical_path_of(const ag_run_stats *stats)
     AG_SORT(steps, compare_durations);
     AG_EACH (step, steps) {
         *(step->stage == AG_NONE ? &path.driver_time : &path.stage_time) += step->duration;
+        path.wait_time += step->waits_for.ptr ? step->duration : 0;
         ag_range span = {step->start, step->start + step->duration};
         int64_t unknown = step->stage == AG_NONE ? llround(ag_curve_area(&stats->unknown, span)) : 0;
         path.unknown_time += unknown;
@@ -124,7 +141,7 @@ ag_critical_path ag_critical_path_of(const ag_run_stats *stats)
         if (path.steps.count == MAX_STEPS)
             continue;
         ag_item_record record;
-        if (step->stage != AG_NONE && ag_item_read(app, &ag_stage_items, step->stage, step->attempt, &record))
+        if (!step->name.len && ag_item_read(app, &ag_stage_items, step->stage, step->attempt, &record))
             step->name = ag_call_site(app->reader, record.stage.name, step->job);
         AG_APPEND(app->reader->arena, path.steps, *step);
     }

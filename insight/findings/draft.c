@@ -1,8 +1,9 @@
 #include "insight/findings/draft.h"
 
+#include "insight/plan/datasets.h"
 #include "insight/text/figures.h"
 
-enum { MAX_NAME = 80 };
+enum { MAX_NAME = 80, MAX_PATH = 200, MAX_NAMES = 5 };
 
 const char *ag_add_figure(ag_draft *draft, const char *name, double value, ag_figure_unit unit)
 {
@@ -28,7 +29,28 @@ const char *ag_stage_label(ag_draft *draft, const ag_stage_stats *stage)
 
 const char *ag_short_name(ag_draft *draft, ag_str name)
 {
-    return ag_arena_printf(draft->arena, "%.*s", AG_FMT(ag_str_cut(ag_str_first_line(name), MAX_NAME))).ptr;
+    ag_str kept = ag_str_cut(ag_str_first_line(name), MAX_NAME);
+    return AG_PHRASE(draft, "%.*s%s", AG_FMT(kept), kept.len < name.len ? "..." : "");
+}
+
+static ag_str table_of(const ag_plan *plan, const ag_operator *op)
+{
+    op = op->facts.kind == AG_OP_WRITE ? op : ag_scan_below(plan, op);
+    ag_str name = op ? ag_dataset_name(&op->facts.dataset) : AG_NO_STR;
+    return name.len <= MAX_PATH ? name : AG_NO_STR;
+}
+
+const char *ag_table_text(ag_draft *draft, const ag_plan *plan, const ag_operator *op)
+{
+    return ag_arena_str(draft->arena, table_of(plan, op)).ptr;
+}
+
+const char *ag_names_text(ag_draft *draft, ag_str_list names)
+{
+    const char *text = "";
+    for (size_t i = 0; i < AG_MIN(names.count, (size_t)MAX_NAMES); i++)
+        text = AG_PHRASE(draft, "%s%s%s", text, i ? ", " : "", ag_short_name(draft, names.items[i]));
+    return names.count > MAX_NAMES ? AG_PHRASE(draft, "%s, ...", text) : text;
 }
 
 static ag_finding_link *add_link(ag_draft *draft, ag_str label)
@@ -57,12 +79,20 @@ void ag_link_query(ag_draft *draft, int64_t sql_id)
     add_link(draft, ag_arena_printf(draft->arena, "query %" PRId64, sql_id))->sql_id = sql_id;
 }
 
-void ag_link_node(ag_draft *draft, int64_t sql_id, int64_t node, ag_str name)
+void ag_link_operator(ag_draft *draft, const ag_plan *plan, const ag_operator *op)
 {
-    ag_finding_link *link = add_link(draft, ag_arena_printf(draft->arena, "%s (node %" PRId64 ") of query %" PRId64,
-                                                            ag_short_name(draft, ag_str_trim(name)), node, sql_id));
-    link->sql_id = sql_id;
-    link->node = node;
+    const char *name = ag_short_name(draft, ag_str_trim(op->node->name));
+    ag_finding_link *link = add_link(
+        draft, ag_arena_printf(draft->arena, "%s (node %" PRId64 ") of query %" PRId64, name, op->id, plan->sql_id));
+    link->sql_id = plan->sql_id;
+    link->node = op->id;
+    ag_finding *finding = &draft->finding;
+    if (finding->operator_name.ptr)
+        return;
+    finding->operator_name = ag_str_of(name);
+    finding->table = ag_arena_str(draft->arena, table_of(plan, op));
+    for (size_t i = 0; i < AG_MIN(op->facts.keys.count, (size_t)MAX_NAMES); i++)
+        AG_APPEND(draft->arena, finding->keys, ag_str_of(ag_short_name(draft, op->facts.keys.items[i])));
 }
 
 void ag_link_job(ag_draft *draft, int64_t job)

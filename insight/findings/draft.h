@@ -22,12 +22,14 @@ enum { AG_REPEATS_LINKED = 4 };
 typedef struct {
     ag_finding finding;
     ag_arena *arena;
+    const ag_run_stats *stats;
     ag_cost sum;
     double worst;                /* The costliest occurrence has this share. */
     const ag_stage_stats *stage; /* It happened in this stage, if in any. */
     const ag_stage_stats *repeats[AG_REPEATS_LINKED];
 } ag_draft;
 
+#define AG_PHRASE(draft, ...) (ag_arena_printf((draft)->arena, __VA_ARGS__).ptr)
 #define AG_DESCRIBE(draft, ...) ((draft)->finding.statement = ag_arena_printf((draft)->arena, __VA_ARGS__))
 #define AG_ADVISE(draft, ...) ((draft)->finding.next_step = ag_arena_printf((draft)->arena, __VA_ARGS__))
 
@@ -38,9 +40,14 @@ const char *ag_add_count(ag_draft *draft, const char *name, double count, const 
 const char *ag_stage_label(ag_draft *draft, const ag_stage_stats *stage); /* Gives "stage 4", or "stage 4.1". */
 const char *ag_short_name(ag_draft *draft, ag_str name); /* Cuts a name from the log to fit a sentence. */
 
+/* Gives the table or path whose rows alone reach the operator, or NULL. */
+const char *ag_table_text(ag_draft *draft, const ag_plan *plan, const ag_operator *op);
+const char *ag_names_text(ag_draft *draft, ag_str_list names); /* Gives "a, b" for the first few. */
+
 void ag_link_stage(ag_draft *draft, const ag_stage_stats *stage, int64_t task); /* `task` may be AG_NONE. */
 void ag_link_query(ag_draft *draft, int64_t sql_id);
-void ag_link_node(ag_draft *draft, int64_t sql_id, int64_t node, ag_str name);
+/* The first operator that is linked also gives the finding its operator, table and keys. */
+void ag_link_operator(ag_draft *draft, const ag_plan *plan, const ag_operator *op);
 void ag_link_job(ag_draft *draft, int64_t job);
 void ag_link_executor(ag_draft *draft, ag_str id);
 void ag_link_run(ag_draft *draft, ag_str run_id);

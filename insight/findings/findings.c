@@ -5,21 +5,27 @@
 #include "insight/findings/critical_path.h"
 #include "insight/findings/rules.h"
 
+enum { MAX_TABLES = 200 };
+
 /* This reads plans, so it runs only for the findings that are listed. */
-static void add_context(const ag_report *report, ag_draft *draft)
+static void add_context(ag_report *report, ag_draft *draft)
 {
     const ag_stage_stats *stage = draft->stage;
+    const ag_app_reader *app = report->stats->app;
+    const ag_finding_link_list *links = &draft->finding.links;
+    if (!stage && links->count && links->items[0].node != AG_NONE)
+        draft->finding.call_site = ag_query_call_site(app->reader, links->items[0].sql_id);
     if (!stage)
         return;
-    const ag_app_reader *app = report->stats->app;
     ag_item_record record;
-    if (ag_item_read(app, &ag_stage_items, stage->id, stage->attempt, &record))
+    if (!stage->is_listing && ag_item_read(app, &ag_stage_items, stage->id, stage->attempt, &record))
         draft->finding.call_site = ag_call_site(app->reader, record.stage.name, stage->job);
     ag_finding_kind kind = draft->finding.cost.kind;
     bool has_operator = kind == AG_FINDING_SPILL || kind == AG_FINDING_DATA_SKEW;
     if (stage->sql_id == AG_NONE && stage->job != AG_NONE)
         ag_link_job(draft, stage->job);
-    if (stage->sql_id != AG_NONE && !(has_operator && ag_link_busiest_operator(report, draft)))
+    if (stage->sql_id != AG_NONE && !(has_operator && ag_link_busiest_operator(report, draft)) &&
+        !draft->finding.operator_name.ptr)
         ag_link_query(draft, stage->sql_id);
     for (size_t i = 0; i < AG_REPEATS_LINKED; i++)
         if (draft->repeats[i] && draft->repeats[i] != stage)
@@ -37,12 +43,23 @@ ag_findings ag_read_findings(const ag_app_reader *app, ag_critical_path *path)
     ag_find_hung_tasks(&report);
     ag_find_skew(&report);
     ag_find_bad_partitioning(&report);
-    ag_find_plan_problems(&report);
+    ag_profiler profiler = {&report.arena};
+    ag_table_adder tables = {&report.arena};
+    ag_find_plan_problems(&report, &profiler, &tables);
+    ag_find_repeated_work(&report);
+    ag_find_unused_caches(&report);
+    ag_find_file_listing(&report);
+    ag_find_waits(&report);
     ag_find_memory_problems(&report);
     ag_find_lagging_streams(&report);
     ag_find_idleness(&report);
 
     ag_findings findings = {.totals = ag_report_rank(&report), .cores = stats.knows_core_time ? &report.cores : NULL};
+    findings.profile = ag_finish_profile(&profiler, &stats);
+    findings.tables = ag_finish_tables(&tables);
+    findings.are_plans_sampled =
+        (double)stats.queries.count > ag_threshold.max_inspected || findings.tables.count > MAX_TABLES;
+    findings.tables.count = AG_MIN(findings.tables.count, (size_t)MAX_TABLES);
     AG_EACH (draft, report.drafts) {
         add_context(&report, *draft);
         AG_APPEND(&report.arena, findings.items, (*draft)->finding);

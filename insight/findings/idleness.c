@@ -2,6 +2,9 @@
 #include "insight/core/mode.h"
 #include "insight/core/overview.h"
 #include "insight/findings/rules.h"
+#include "insight/findings/settings.h"
+
+#define ALLOCATION "spark.dynamicAllocation."
 
 typedef struct {
     ag_range longest;
@@ -112,9 +115,12 @@ static void describe_gaps(ag_draft *draft, const ag_run_stats *stats, const gaps
                   query->id);
     else
         AG_ADVISE(draft,
-                  "Look at what the program does %s. Move work on collected rows to the executors; if it "
-                  "waits for something, release them with spark.dynamicAllocation.enabled, or stop Spark sooner.",
-                  place);
+                  "Look at what the program does %s. Move work on collected rows to the executors; if it waits for "
+                  "something, %sstop Spark sooner.",
+                  place,
+                  stats->is_local || ag_setting_is(stats, ALLOCATION "enabled", "true")
+                      ? ""
+                      : "release them with " ALLOCATION "enabled, or ");
     if (before)
         ag_link_stage(draft, before, AG_NONE);
     if (after)
@@ -153,11 +159,63 @@ static void link_idlest(ag_draft *draft, const ag_run_stats *stats)
         ag_link_executor(draft, idlest);
 }
 
+static double executors_for(const ag_run_stats *stats, double cores)
+{
+    int64_t each = 1;
+    AG_EACH (executor, stats->executors)
+        each = AG_MAX(each, executor->cores);
+    return ceil(cores / (double)each);
+}
+
+static void advise_releasing(ag_draft *draft, double enough)
+{
+    const ag_run_stats *stats = draft->stats;
+    double wanted = executors_for(stats, enough);
+    ag_str timeout = ag_setting_in(stats, AG_NONE, ALLOCATION "executorIdleTimeout").value;
+    if ((double)ag_parse_id(ag_setting_in(stats, AG_NONE, ALLOCATION "minExecutors").value) > wanted)
+        AG_ADVISE(draft, "Dynamic allocation may not go low enough. Set %s.",
+                  ag_propose_setting(draft, AG_NONE, ALLOCATION "minExecutors", "%.0f", wanted));
+    else
+        AG_ADVISE(
+            draft,
+            "Dynamic allocation keeps an executor until it has been idle for %s%s, and one with cached or shuffle "
+            "data for good unless "
+            "its cachedExecutorIdleTimeout and shuffleTracking.timeout are set. Shorten these, or lower its "
+            "maxExecutors.",
+            ag_short_name(draft, timeout), ag_parse_id(timeout) == AG_NONE ? "" : "s");
+}
+
+/* A standalone master hands out cores, and the other cluster managers executors. Databricks sizes the cluster itself.
+ */
+static void advise_fewer_cores(ag_draft *draft, double enough)
+{
+    const ag_run_stats *stats = draft->stats;
+    ag_str master = ag_map_value(stats->settings, "spark.master");
+    const char *cores = ag_add_count(draft, "cores that would do", enough, "core");
+    bool is_standalone = ag_str_starts(master, "spark:") || ag_str_starts(master, "local-cluster");
+    double wanted = executors_for(stats, enough), each = enough / wanted;
+    if (ag_map_value(stats->settings, "spark.databricks.clusterUsageTags.clusterId").ptr)
+        AG_ADVISE(draft, "Give the cluster about %s, or let it scale by itself.", cores);
+    else if (is_standalone && !ag_map_value(stats->settings, "spark.executor.cores").ptr)
+        AG_ADVISE(draft, "Ask for about %s: set %s.", cores,
+                  ag_propose_setting(draft, AG_NONE, "spark.cores.max", "%.0f", enough));
+    else if (wanted >= executors_for(stats, stats->max_cores))
+        AG_ADVISE(draft, "Ask for about %s: set %s.", cores,
+                  ag_propose_setting(draft, AG_NONE, "spark.executor.cores", "%.0f", ceil(each)));
+    else if (is_standalone)
+        AG_ADVISE(draft, "Ask for about %s: set %s.", cores,
+                  ag_propose_setting(draft, AG_NONE, "spark.cores.max", "%.0f",
+                                     wanted * stats->max_cores / executors_for(stats, stats->max_cores)));
+    else
+        AG_ADVISE(draft, "Ask for about %s: set %s. If the work comes in bursts, dynamic allocation is better.", cores,
+                  ag_propose_setting(draft, AG_NONE, "spark.executor.instances", "%.0f", wanted));
+}
+
 static void check_idle_executors(ag_report *report)
 {
-    static const ag_finding_kind explanations[] = {AG_FINDING_DATA_SKEW,       AG_FINDING_STRAGGLERS,
-                                                   AG_FINDING_DRIVER_GAPS,     AG_FINDING_TOO_FEW_PARTITIONS,
-                                                   AG_FINDING_LARGE_BROADCAST, AG_FINDING_HUNG_TASK};
+    static const ag_finding_kind explanations[] = {
+        AG_FINDING_DATA_SKEW,       AG_FINDING_STRAGGLERS, AG_FINDING_DRIVER_GAPS,        AG_FINDING_TOO_FEW_PARTITIONS,
+        AG_FINDING_LARGE_BROADCAST, AG_FINDING_HUNG_TASK,  AG_FINDING_NARROW_REPARTITION, AG_FINDING_GLOBAL_WINDOW};
     const ag_run_stats *stats = report->stats;
     double held = (double)report->cores.held, used = (double)report->cores.used, idle = held - used;
     for (size_t i = 0; i < AG_COUNT(explanations); i++)
@@ -176,15 +234,13 @@ static void check_idle_executors(ag_report *report)
     AG_DESCRIBE(draft, "Executors held %s cores on average and tasks used %s, so %s of the core time was idle.",
                 mean_held, mean_used, share);
     double enough = fmax(ceil(2 * used / duration), 1);
-    if (ag_setting_is(stats, "spark.dynamicAllocation.enabled", "true"))
-        AG_ADVISE(draft,
-                  "Let executors go sooner: lower spark.dynamicAllocation.minExecutors and its executorIdleTimeout, "
-                  "and set its cachedExecutorIdleTimeout and shuffleTracking.timeout, which are endless by default.");
+    if (ag_setting_is(stats, ALLOCATION "enabled", "true"))
+        advise_releasing(draft, enough);
+    else if (enough >= held / duration)
+        AG_ADVISE(draft, "Stop Spark sooner, or set %s.",
+                  ag_propose_setting(draft, AG_NONE, ALLOCATION "enabled", "true"));
     else
-        AG_ADVISE(draft,
-                  "Set spark.dynamicAllocation.enabled, or ask for about %s through spark.executor.instances or "
-                  "spark.cores.max.",
-                  ag_add_count(draft, "cores that would do", enough, "core"));
+        advise_fewer_cores(draft, enough);
     link_idlest(draft, stats);
 }
 

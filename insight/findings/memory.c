@@ -1,6 +1,8 @@
 /* Finds too little memory, which shows as spill or as garbage collection, and too much. */
 #include "insight/findings/files.h"
 #include "insight/findings/rules.h"
+#include "insight/findings/settings.h"
+#include "insight/findings/stage_input.h"
 
 enum { MILLIS_PER_SECOND = 1000 };
 
@@ -9,8 +11,70 @@ static const char *heap_setting(const ag_run_stats *stats)
     return stats->is_local ? "spark.driver.memory" : "spark.executor.memory";
 }
 
+double ag_heap_size(const ag_run_stats *stats)
+{
+    return ag_heap_bytes(ag_map_value(stats->settings, heap_setting(stats)));
+}
+
+/* These are the highest peaks of the executors that the memory settings apply to. A heap of 0 is unknown. */
+typedef struct {
+    double heap, off_heap;
+    ag_str executor;
+    int64_t cores;
+} memory_use;
+
+static memory_use read_memory_use(ag_report *report)
+{
+    memory_use use = {0};
+    ag_scan *scan = ag_scan_begin(report->stats->app->reader, AG_EXECUTORS, AG_NO_KEY, AG_ASCENDING);
+    for (ag_executor one; ag_scan_next(scan, &one);) {
+        if (one.total_cores <= 0 || one.resource_profile_id || !one.peaks)
+            continue;
+        if ((double)one.peaks->jvm_heap_memory > use.heap)
+            use.executor = ag_arena_str(&report->arena, one.id);
+        use.heap = fmax(use.heap, (double)one.peaks->jvm_heap_memory);
+        use.off_heap = fmax(use.off_heap, (double)one.peaks->off_heap_unified_memory);
+        use.cores = AG_MAX(use.cores, one.total_cores);
+    }
+    ag_scan_end(scan);
+    return use;
+}
+
+static bool has_heap_to_spare(const ag_run_stats *stats, const memory_use *use)
+{
+    return use->heap && use->heap <= ag_threshold.used_heap * ag_heap_size(stats);
+}
+
+static void advise_on_spill(ag_report *report, ag_draft *draft, const memory_use *use, double wanted)
+{
+    const double usual_fraction = 0.6;
+    const ag_stage_stats *stage = draft->stage;
+    ag_str fraction = ag_arena_str(draft->arena, ag_setting_in(draft->stats, AG_NONE, "spark.memory.fraction").value);
+    if (fraction.ptr && strtod(fraction.ptr, NULL) < usual_fraction / 2) {
+        AG_ADVISE(draft, "Tasks may use little of the heap. Set %s.",
+                  ag_propose_setting(draft, AG_NONE, "spark.memory.fraction", "%.1f", usual_fraction));
+        return;
+    }
+    ag_stage_input input = ag_input_of(report, stage);
+    bool has_own_splits = input.kind == AG_FROM_FILES && input.op && (double)stage->input_bytes / wanted >= 0x1p20;
+    const char *how = has_own_splits
+                          ? AG_PHRASE(draft, "set %s",
+                                      ag_propose_setting(draft, stage->sql_id, "spark.sql.files.maxPartitionBytes",
+                                                         "%.0fm", floor((double)stage->input_bytes / wanted / 0x1p20)))
+                          : ag_propose_partitions(draft, stage, &input, wanted);
+    const char *memory =
+        has_heap_to_spare(draft->stats, use)
+            ? ""
+            : AG_PHRASE(draft, " More memory for each task, through %s, also helps.", heap_setting(draft->stats));
+    if (how)
+        AG_ADVISE(draft, "Use %s partitions or more: %s.%s",
+                  ag_add_figure(draft, "partitions to try", wanted, AG_UNIT_COUNT), how, memory);
+    else
+        AG_ADVISE(draft, "Bring fewer rows or columns into this stage.%s", memory);
+}
+
 /* Spark does not time its spills. The estimate leaves at least half of the run time to the tasks' own work. */
-static void check_spill(ag_report *report, const ag_stage_stats *stage)
+static void check_spill(ag_report *report, const ag_stage_stats *stage, const memory_use *use)
 {
     double bytes = (double)stage->disk_spilled, tasks = fmax((double)stage->succeeded, 1);
     double time = fmin(bytes / ag_threshold.spill_speed * MILLIS_PER_SECOND, (double)stage->run_time / 2);
@@ -21,22 +85,10 @@ static void check_spill(ag_report *report, const ag_stage_stats *stage)
     const char *memory = ag_add_figure(draft, "its size in memory", (double)stage->memory_spilled, AG_UNIT_BYTES);
     AG_DESCRIBE(draft, "In %s, which had %s, %s was spilled to disk, from %s in memory.", ag_stage_label(draft, stage),
                 ag_add_count(draft, "tasks", tasks, "task"), disk, memory);
-    if (ag_bitset_has(&report->skewed, stage - report->stats->stages.items)) {
-        AG_ADVISE(draft, "Mend this stage's data skew first: more partitions do not split a hot key.");
-        return;
-    }
-    double wanted = fmax(2 * tasks, tasks + ag_good_partitions((double)stage->memory_spilled));
-    const char *how = stage->sql_id == AG_NONE                    ? "pass that number to the operation"
-                      : stage->shuffle_bytes < stage->input_bytes ? "lower spark.sql.files.maxPartitionBytes"
-                      : stage->shuffle_bytes                      ? "raise spark.sql.shuffle.partitions, and lower "
-                                                                    "spark.sql.adaptive.advisoryPartitionSizeInBytes"
-                                                                  : "repartition first";
-    AG_ADVISE(draft,
-              "Use %s partitions or more (%s), or give each task more memory through %s or spark.memory.fraction.",
-              ag_add_figure(draft, "partitions to try", wanted, AG_UNIT_COUNT), how, heap_setting(report->stats));
+    advise_on_spill(report, draft, use, fmax(2 * tasks, tasks + ag_good_partitions((double)stage->memory_spilled)));
 }
 
-static void check_gc(ag_report *report, const ag_stage_stats *stage)
+static void check_gc(ag_report *report, const ag_stage_stats *stage, const memory_use *use)
 {
     double time = (double)AG_MIN(stage->gc_time, stage->run_time);
     ag_draft *draft =
@@ -47,32 +99,22 @@ static void check_gc(ag_report *report, const ag_stage_stats *stage)
     const char *share = ag_add_figure(draft, "of the run time", time / (double)stage->run_time, AG_UNIT_SHARE);
     AG_DESCRIBE(draft, "The tasks of %s spent %s in garbage collection, which is %s of their run time.",
                 ag_stage_label(draft, stage), gc, share);
-    AG_ADVISE(draft,
-              "Keep fewer objects alive: stream over rows in place of collecting them, use more partitions, and cache "
-              "less or serialized. Otherwise raise %s.",
-              heap_setting(report->stats));
+    const char *heap =
+        has_heap_to_spare(report->stats, use)
+            ? AG_PHRASE(
+                  draft, "More heap would not help: no executor was seen to use over %s of it.",
+                  ag_add_figure(draft, "of the heap used", use->heap / ag_heap_size(report->stats), AG_UNIT_SHARE))
+            : AG_PHRASE(draft, "Otherwise raise %s from %s.", heap_setting(report->stats),
+                        ag_short_name(draft, ag_setting_in(report->stats, AG_NONE, heap_setting(report->stats)).value));
+    AG_ADVISE(
+        draft,
+        "Make and keep fewer objects: stream over rows in place of collecting them, and cache less or serialized. %s",
+        heap);
 }
 
-/* Looks only at the executors that the heap setting applies to. */
-static int64_t highest_heap(ag_report *report, ag_str *executor)
+static void check_unused_heap(ag_report *report, const memory_use *use)
 {
-    int64_t highest = 0;
-    ag_scan *scan = ag_scan_begin(report->stats->app->reader, AG_EXECUTORS, AG_NO_KEY, AG_ASCENDING);
-    for (ag_executor one; ag_scan_next(scan, &one);)
-        if (one.total_cores > 0 && !one.resource_profile_id && one.peaks && one.peaks->jvm_heap_memory > highest) {
-            highest = one.peaks->jvm_heap_memory;
-            *executor = ag_arena_str(&report->arena, one.id);
-        }
-    ag_scan_end(scan);
-    return highest;
-}
-
-static void check_unused(ag_report *report)
-{
-    const char *setting = heap_setting(report->stats);
-    ag_str executor = AG_NO_STR;
-    double heap = ag_heap_bytes(ag_map_value(report->stats->settings, setting));
-    double peak = (double)highest_heap(report, &executor);
+    double heap = ag_heap_size(report->stats), peak = use->heap;
     if (!peak || peak > ag_threshold.used_heap * heap || heap - peak < ag_threshold.unused_heap)
         return;
     ag_draft *draft = ag_report_add(report, AG_FINDING_UNUSED_MEMORY, 0, (ag_cost){0});
@@ -82,23 +124,70 @@ static void check_unused(ag_report *report)
                 ag_add_figure(draft, "of the heap", peak / heap, AG_UNIT_SHARE));
     double gibibytes = ceil(1.5 * peak / 0x1p30); /* Peaks are only sampled, and data grows. */
     ag_add_figure(draft, "heap that would do", gibibytes * 0x1p30, AG_UNIT_BYTES);
-    AG_ADVISE(draft, "Try %s=%.0fg, and check that the next run neither spills nor spends longer in GC.", setting,
-              gibibytes);
-    ag_link_executor(draft, executor);
+    AG_ADVISE(draft, "Try %s, and check that the next run neither spills nor spends longer in GC.",
+              ag_propose_setting(draft, AG_NONE, heap_setting(report->stats), "%.0fg", gibibytes));
+    ag_link_executor(draft, use->executor);
+}
+
+/* A size without a unit is in bytes here. */
+static double off_heap_size(const ag_run_stats *stats)
+{
+    ag_str size = ag_str_trim(ag_map_value(stats->settings, "spark.memory.offHeap.size"));
+    if (!size.len || !ag_setting_is(stats, "spark.memory.offHeap.enabled", "true"))
+        return 0;
+    return ag_parse_id(size) != AG_NONE ? (double)ag_parse_id(size) : ag_heap_bytes(size);
+}
+
+/* Peaks are only sampled, but every task reports its own. */
+static void check_unused_off_heap(ag_report *report, const memory_use *use)
+{
+    double size = off_heap_size(report->stats), peak = use->off_heap;
+    AG_EACH (stage, report->stats->stages)
+        if (stage->succeeded > 0)
+            peak = fmax(peak, (double)stage->peak_memory / (double)stage->succeeded *
+                                  (double)AG_MIN(use->cores, stage->tasks));
+    if (!use->heap || peak > ag_threshold.used_heap * size || size - peak < ag_threshold.unused_heap)
+        return;
+    ag_draft *draft = ag_report_add(report, AG_FINDING_UNUSED_OFF_HEAP, 0, (ag_cost){0});
+    const char *given = ag_add_figure(draft, "off-heap memory", size, AG_UNIT_BYTES);
+    AG_DESCRIBE(draft, "Each executor has %s of off-heap memory, and none was seen to use more than %s.", given,
+                ag_add_figure(draft, "highest off-heap use", peak, AG_UNIT_BYTES));
+    AG_ADVISE(
+        draft, "Try %s, and check that the next run does not spill.",
+        ag_propose_setting(draft, AG_NONE, "spark.memory.offHeap.size", "%.0fg", fmax(ceil(2 * peak / 0x1p30), 1)));
+    ag_link_executor(draft, use->executor);
+}
+
+/* An executor that dies reports no last peak, so any loss may have been one of memory. */
+static bool may_lack_memory(const ag_report *report)
+{
+    AG_EACH (stage, report->stats->stages)
+        if (stage->disk_spilled > 0)
+            return true;
+    static const ag_finding_kind needs[] = {AG_FINDING_GC_PRESSURE, AG_FINDING_OUT_OF_MEMORY, AG_FINDING_REPEATED_WORK,
+                                            AG_FINDING_EVICTED_CACHE};
+    for (size_t i = 0; i < AG_COUNT(needs); i++)
+        if (ag_report_total(report, needs[i]).occurrences)
+            return true;
+    AG_EACH (executor, report->stats->executors)
+        if (ag_was_lost(report->stats->app, executor))
+            return true;
+    return false;
 }
 
 void ag_find_memory_problems(ag_report *report)
 {
-    bool has_spilled = false;
+    memory_use use = read_memory_use(report);
     AG_EACH (stage, report->stats->stages) {
-        has_spilled |= stage->disk_spilled > 0;
-        if ((double)stage->disk_spilled >= ag_threshold.spill_bytes)
-            check_spill(report, stage);
+        bool is_skewed =
+            ag_bitset_has(&report->skewed, stage - report->stats->stages.items); /* That explains a spill. */
+        if ((double)stage->disk_spilled >= ag_threshold.spill_bytes && !is_skewed)
+            check_spill(report, stage, &use);
         if (stage->run_time > 0 && (double)stage->gc_time >= ag_threshold.gc_share * (double)stage->run_time)
-            check_gc(report, stage);
+            check_gc(report, stage, &use);
     }
-    bool is_short = has_spilled || ag_report_total(report, AG_FINDING_GC_PRESSURE).occurrences ||
-                    ag_report_total(report, AG_FINDING_OUT_OF_MEMORY).occurrences;
-    if (!is_short && (double)report->cores.used >= ag_threshold.heap_task_time)
-        check_unused(report);
+    if (!use.heap || (double)report->cores.used < ag_threshold.heap_task_time || may_lack_memory(report))
+        return;
+    check_unused_heap(report, &use);
+    check_unused_off_heap(report, &use);
 }

@@ -8,6 +8,22 @@ static double share_of(const ag_report *report, ag_cost cost)
     return fmax(duration > 0 ? cost.wall / duration : 0, held > 0 ? cost.core / held : 0);
 }
 
+const ag_plan *ag_report_plan(ag_report *report, int64_t sql_id)
+{
+    static const ag_plan none = {AG_NONE};
+    if (sql_id == AG_NONE)
+        return &none;
+    if (report->plan.items && report->plan.sql_id == sql_id)
+        return &report->plan;
+    ag_reader *reader = report->stats->app->reader;
+    ag_arena *saved = reader->arena;
+    ag_arena_reset(reader->arena = &report->for_plan);
+    report->plan = ag_explain_plan(reader, sql_id);
+    ag_assign_times(&report->plan, ag_time_of_stage, report->stats, reader->arena);
+    reader->arena = saved;
+    return &report->plan;
+}
+
 ag_draft *ag_report_add(ag_report *report, ag_finding_kind kind, uint64_t site, ag_cost cost)
 {
     ag_map *sites = &report->sites[kind];
@@ -15,8 +31,10 @@ ag_draft *ag_report_add(ag_report *report, ag_finding_kind kind, uint64_t site, 
     ag_map_entry *entry = ag_map_put_id(sites, has_place ? (int64_t)site : 0);
     if (!entry->value) {
         ag_draft *first = entry->value = AG_ARENA_NEW(&report->arena, ag_draft, 1);
-        *first =
-            (ag_draft){{.cost.kind = kind, .title = ag_str_of(ag_finding_title(kind))}, &report->arena, .worst = -1};
+        *first = (ag_draft){{.cost.kind = kind, .title = ag_str_of(ag_finding_title(kind))},
+                            &report->arena,
+                            report->stats,
+                            .worst = -1};
         AG_PUSH(report->drafts, first);
     }
     ag_draft *draft = entry->value;
@@ -62,6 +80,9 @@ static bool is_worth_reporting(const ag_report *report, ag_finding_kind kind, ag
     case AG_FINDING_HUNG_TASK:
     case AG_FINDING_LOST_EXECUTORS:
     case AG_FINDING_UNUSED_MEMORY:
+    case AG_FINDING_UNUSED_OFF_HEAP:
+    case AG_FINDING_UNUSED_CACHE:
+    case AG_FINDING_CORE_WAIT:
     case AG_FINDING_STREAM_BEHIND:
         return true;
     case AG_FINDING_GC_PRESSURE: /* Every new JVM has some of these, on each of its cores. */
@@ -158,6 +179,7 @@ void ag_report_free(ag_report *report)
     ag_map_free(&report->skewed);
     ag_map_free(&report->hung);
     free(report->drafts.items);
+    ag_arena_free(&report->for_plan);
     ag_arena_free(&report->arena);
 }
 

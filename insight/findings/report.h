@@ -12,8 +12,12 @@ typedef struct {
     ag_map sites[AG_FINDING_KINDS];
     AG_VEC(ag_draft *) drafts;
     ag_map skewed, hung; /* These are the sets of indexes in `stats->stages` that have such a finding. */
-    ag_arena arena;
+    ag_plan plan;        /* This is the one that was read last, in its own arena. */
+    ag_arena for_plan, arena;
 } ag_report;
+
+/* Gives a query's plan with its times. It lasts until another is asked for, and is empty for AG_NONE. */
+const ag_plan *ag_report_plan(ag_report *report, int64_t sql_id);
 
 /* Each counts an occurrence. If it is the costliest at its site so far, they return a blank draft for the caller to
  * describe, and otherwise NULL. The second also links the stage. */

@@ -1,5 +1,7 @@
 /* Finds tasks that are much slower than the rest of their stage, because of their data, their host, or neither. */
 #include "insight/findings/rules.h"
+#include "insight/findings/settings.h"
+#include "insight/findings/stage_input.h"
 #include "insight/findings/task_sample.h"
 
 typedef struct {
@@ -75,6 +77,57 @@ static const char *describe_times(ag_draft *draft, const check *in, const tail *
         .ptr;
 }
 
+static bool has_shuffled_join(const ag_plan *plan, int64_t stage)
+{
+    AG_EACH (op, *plan)
+        if (ag_runs_in(op, stage) &&
+            (ag_str_is(op->facts.join_method, "sortMerge") || ag_str_is(op->facts.join_method, "shuffledHash")))
+            return true;
+    return false;
+}
+
+/* Adaptive execution splits only the partitions of a join. */
+static const char *join_advice(ag_draft *draft, const ag_plan *plan, const ag_stage_stats *stage)
+{
+    static const char *const switches[] = {"spark.sql.adaptive.enabled", "spark.sql.adaptive.skewJoin.enabled"};
+    if (!has_shuffled_join(plan, stage->id) || stage->is_streaming)
+        return "";
+    bool is_adaptive = false;
+    AG_EACH (op, *plan)
+        is_adaptive |= ag_str_starts(op->node->name, "AdaptiveSparkPlan");
+    for (size_t i = is_adaptive; i < AG_COUNT(switches); i++)
+        if (ag_str_is_nocase(ag_setting_in(draft->stats, stage->sql_id, switches[i]).value, "false"))
+            return AG_PHRASE(draft, " Or set %s, which splits the skewed partitions of a join.",
+                             ag_propose_setting(draft, stage->sql_id, switches[i], "true"));
+    return " Or broadcast the smaller side of the join, if it fits in memory.";
+}
+
+static void advise_on_skew(ag_draft *draft, const check *in)
+{
+    ag_stage_input input = ag_input_of(in->report, in->stage);
+    ag_str_list keys = input.op && input.op->facts.kind == AG_OP_SHUFFLE ? input.op->facts.keys : (ag_str_list){0};
+    const char *key = keys.count ? ag_names_text(draft, keys) : "key";
+    if (input.op)
+        ag_link_operator(draft, input.plan, input.op);
+    if (input.kind == AG_FROM_FILES || in->stage->shuffle_bytes < in->stage->input_bytes)
+        AG_ADVISE(draft, "The input is split unevenly: %s. Rewrite it in even parts, or add %s straight after reading.",
+                  in->stage->reading == AG_READS_COLUMNS
+                      ? "a task reads whole row groups, and some have most of the rows"
+                      : "some files or cached partitions are far larger than the rest",
+                  ag_propose_code(draft, NULL, "repartition(%" PRId64 ")", in->stage->tasks));
+    else if (input.kind == AG_FROM_JDBC)
+        AG_ADVISE(draft, "The database's rows are split unevenly. Choose %s.",
+                  ag_propose_code(draft, NULL, "a partitionColumn and bounds that spread them"));
+    else if (!input.op)
+        AG_ADVISE(draft,
+                  "Count the rows by key to find the hot ones. Use %s, or combine before the shuffle with reduceByKey "
+                  "or aggregateByKey.",
+                  ag_propose_code(draft, NULL, "a salted key"));
+    else
+        AG_ADVISE(draft, "Count the rows by %s, and salt or filter the hot ones, such as null.%s", key,
+                  join_advice(draft, input.plan, in->stage));
+}
+
 static void describe_data_skew(ag_draft *draft, const check *in, const tail *slow)
 {
     static const struct {
@@ -90,23 +143,23 @@ static void describe_data_skew(ag_draft *draft, const check *in, const tail *slo
     const char *own = ag_add_figure(draft, words[load].own_name, (double)slow->last.loads[load], words[load].unit);
     const char *median =
         ag_add_figure(draft, words[load].median_name, (double)in->median.loads[load], words[load].unit);
-    AG_DESCRIBE(draft, "%s, and %s %s%s against %s.", times, words[load].verb, own, words[load].noun, median);
+    double spilled = (double)in->stage->disk_spilled;
+    AG_DESCRIBE(draft, "%s, and %s %s%s against %s.%s", times, words[load].verb, own, words[load].noun, median,
+                spilled < ag_threshold.spill_bytes
+                    ? ""
+                    : AG_PHRASE(draft, " The stage also spilled %s.",
+                                ag_add_figure(draft, "spilled to disk", spilled, AG_UNIT_BYTES)));
     if (load == AG_RECORDS_WRITTEN)
         AG_ADVISE(draft, "A few input rows make most of the output. Find the key that a join or an explode multiplies, "
                          "and filter it out or repartition before that step.");
-    else if (in->stage->shuffle_bytes < in->stage->input_bytes)
-        AG_ADVISE(draft, "The input is split unevenly. Rewrite the largest files smaller or in a splittable format "
-                         "(gzip is not), or repartition straight after reading.");
-    else if (in->stage->sql_id == AG_NONE)
-        AG_ADVISE(draft, "Count the rows by key to find the hot ones. Salt them, or combine before the shuffle with "
-                         "reduceByKey or aggregateByKey.");
-    else if (ag_setting_is(in->report->stats, "spark.sql.adaptive.enabled", "false"))
-        AG_ADVISE(draft,
-                  "Set spark.sql.adaptive.enabled, which splits the skewed partitions of a join. Otherwise count "
-                  "the rows by key, and salt or filter the hot ones.");
     else
-        AG_ADVISE(draft, "Count the rows by key, and salt or filter the hot ones, such as null. For a join, broadcast "
-                         "the smaller side or lower spark.sql.adaptive.skewJoin.skewedPartitionThresholdInBytes.");
+        advise_on_skew(draft, in);
+}
+
+/* Spark does not speculate in local mode. */
+static bool could_speculate(const ag_run_stats *stats)
+{
+    return !stats->is_local && !ag_setting_is(stats, "spark.speculation", "true");
 }
 
 static void describe_stragglers(ag_draft *draft, const check *in, const tail *slow)
@@ -114,8 +167,11 @@ static void describe_stragglers(ag_draft *draft, const check *in, const tail *sl
     AG_DESCRIBE(draft, "%s, and neither its data nor its host explains that.", describe_times(draft, in, slow));
     AG_ADVISE(draft,
               "Look in the executor's log for what task %" PRId64 " waited on, such as a remote call or a costly "
-              "record. If it is another task in each run, set spark.speculation.",
-              slow->last.id);
+              "record.%s",
+              slow->last.id,
+              could_speculate(draft->stats) ? AG_PHRASE(draft, " If it is another task in each run, set %s.",
+                                                        ag_propose_setting(draft, AG_NONE, "spark.speculation", "true"))
+                                            : "");
     const ag_executor_table *executors = &in->report->stats->executors;
     if ((size_t)slow->last.executor < executors->count)
         ag_link_executor(draft, executors->items[slow->last.executor].id);
@@ -151,10 +207,8 @@ static void report_slow_executor(const check *in, size_t index, double delay)
     AG_DESCRIBE(draft, "In %s, %s took %s for each of %s against a median of %s, on no more data than the others.",
                 ag_stage_label(draft, in->stage), name, mean, count,
                 ag_add_figure(draft, "median task", median, AG_UNIT_MILLIS));
-    AG_ADVISE(draft,
-              "Check the disks, network and other load of %s, or take it out of the cluster. Meanwhile "
-              "spark.speculation runs its slow tasks elsewhere.",
-              name);
+    AG_ADVISE(draft, "Check the disks, network and other load of %s, or take it out of the cluster.%s", name,
+              could_speculate(stats) ? " Meanwhile spark.speculation can run its slow tasks elsewhere." : "");
     ag_link_stage(draft, in->stage, AG_NONE);
     ag_link_stage(draft, in->stage, tally->slowest_task);
     ag_link_executor(draft, executor->id);

@@ -7,11 +7,7 @@
 #include "insight/core/items.h"
 #include "insight/core/overview.h"
 #include "insight/core/settings.h"
-
-bool ag_setting_is(const ag_run_stats *stats, const char *name, const char *value)
-{
-    return ag_str_is_nocase(ag_str_trim(ag_map_value(stats->settings, name)), value);
-}
+#include "insight/findings/thresholds.h"
 
 static int64_t within(ag_range span, int64_t time)
 {
@@ -29,24 +25,44 @@ static uint64_t site_of(const ag_origin *origin, ag_str name, size_t size)
     return ag_stable_hash(origin->run == AG_NONE ? name : AG_STR(""), size * 31 + (uint64_t)origin->run);
 }
 
-static bool reads_splits(const ag_stage *stage, ag_arena *arena)
+static ag_file_reading reading_of(const ag_stored_rdd *rdd)
+{
+    if (rdd->parent_ids.count)
+        return AG_READS_NO_FILES;
+    if (ag_str_find(rdd->name, AG_STR("/")) || ag_str_ends(rdd->name, "HadoopRDD"))
+        return AG_READS_SPLITS;
+    if (!ag_str_find(rdd->name, AG_STR("ScanRDD")) && !ag_str_ends(rdd->name, "DataSourceRDD"))
+        return AG_READS_NO_FILES;
+    static const char *const row_formats[] = {"Scan csv", "Scan json", "Scan text", "Scan avro", "Scan xml"};
+    for (size_t i = 0; i < AG_COUNT(row_formats); i++)
+        if (ag_str_find(rdd->scope, ag_str_of(row_formats[i])))
+            return AG_READS_ROWS;
+    return AG_READS_COLUMNS;
+}
+
+/* Reading a cache counts as input too, and the log does not tell which of its RDDs a stage with a cache computed. */
+static void read_graph(ag_stage_stats *stats, const ag_stage *stage, ag_arena *arena)
 {
     ag_stored_graph graph;
-    if (!stage->sums.input.bytes || !ag_value_decode(&ag_stored_graph_type, &graph, stage->graph, arena))
-        return false;
-    bool has_splits = false;
+    if ((!stage->sums.input.bytes && stats->repeats == AG_NONE) ||
+        !ag_value_decode(&ag_stored_graph_type, &graph, stage->graph, arena))
+        return;
+    AG_EACH (rdd, graph.rdds)
+        if (rdd->is_cached) {
+            stats->repeats = AG_NONE;
+            return;
+        }
     AG_EACH (rdd, graph.rdds) {
-        if (rdd->is_cached) /* Reading a cache counts as input too. */
-            return false;
-        bool is_named_by_path = ag_str_find(rdd->name, AG_STR("/"));
-        has_splits |= !rdd->parent_ids.count && (is_named_by_path || ag_str_ends(rdd->name, "HadoopRDD"));
+        ag_file_reading reading = stage->sums.input.bytes ? reading_of(rdd) : AG_READS_NO_FILES;
+        stats->scans += reading != AG_READS_NO_FILES;
+        stats->reading = AG_MAX(stats->reading, reading);
     }
-    return has_splits;
 }
 
 typedef struct {
     ag_run_stats *stats;
     ag_map queries; /* This maps a stage's id to its query's. */
+    ag_map results; /* This maps the RDD that an action computed to the index of its stage. */
     int64_t stage_ids, highest_stage;
     bool is_after_hole; /* Stages are missing since the last one that ran. */
 } loader;
@@ -63,6 +79,23 @@ static void add_query(const ag_item_record *record, const ag_item *item, void *c
     AG_EACH (stage, execution->stage_ids)
         if (!ag_map_find_id(&r->queries, *stage))
             ag_map_put_id(&r->queries, *stage)->number = item->id;
+}
+
+/* An RDD is made after its parents, so the highest id is the stage's result. */
+static void find_repeat(loader *r, ag_stage_stats *stats, const ag_stage *stage)
+{
+    if (stats->attempt || stats->is_streaming || stats->succeeded != stats->tasks ||
+        (double)stats->run_time < ag_threshold.min_cost)
+        return;
+    int64_t result = AG_NONE;
+    AG_EACH (id, stage->rdd_ids) {
+        const ag_map_entry *known = ag_map_find_id(&r->results, *id);
+        if (known && r->stats->stages.items[known->number].tasks == stats->tasks)
+            stats->repeats = AG_MAX(stats->repeats, known->number);
+        result = AG_MAX(result, *id);
+    }
+    if (!stage->sums.write.bytes && !ag_map_find_id(&r->results, result))
+        ag_map_put_id(&r->results, result)->number = stats - r->stats->stages.items;
 }
 
 static void add_stage(const ag_item_record *record, const ag_item *item, void *context)
@@ -111,8 +144,13 @@ static void add_stage(const ag_item_record *record, const ag_item *item, void *c
                 .is_stopped = stage->status == AG_STAGE_FAILED,
                 .is_cancelled = ag_is_cancel(failure) || ag_is_shutdown(failure),
                 .is_streaming = stage->origin.run != AG_NONE,
-                .reads_splits = reads_splits(stage, app->reader->arena),
+                .is_listing = ag_str_starts(stage->description, "Listing leaf files and directories"),
+                .peak_memory = stage->sums.peak_memory,
+                .waiting_time = ag_waiting_time(&stage->sums),
+                .repeats = AG_NONE,
             });
+    find_repeat(r, &r->stats->stages.items[count], stage);
+    read_graph(&r->stats->stages.items[count], stage, app->reader->arena);
 }
 
 static void add_executors(ag_run_stats *stats)
@@ -122,14 +160,16 @@ static void add_executors(ag_run_stats *stats)
     AG_EACH (executor, stats->executors) {
         if (executor->cores <= 0)
             continue;
-        ag_curve_add(&stats->held, span_within(stats->span, executor->added, ag_or(executor->removed, INT64_MAX)),
-                     (double)executor->cores);
+        ag_range life = span_within(stats->span, executor->added, ag_or(executor->removed, INT64_MAX));
+        ag_curve_add(&stats->held, life, (double)executor->cores);
+        ag_curve_add(&stats->present, life, 1);
         min_cores = AG_MIN(min_cores, AG_MAX(executor->task_cores, 1));
         max_cores = AG_MAX(max_cores, executor->task_cores);
         stats->is_local |= ag_str_is(executor->id, "driver") || ag_str_is(executor->id, "<driver>");
     }
     stats->task_cores = AG_MIN(min_cores, max_cores);
     stats->has_uniform_task_cores = stats->task_cores == max_cores;
+    ag_curve_finish(&stats->present, 1);
     stats->max_cores = ag_curve_finish(&stats->held, INFINITY);
 }
 
@@ -151,6 +191,7 @@ ag_run_stats ag_run_stats_read(const ag_app_reader *app)
     ag_items_visit(app, &ag_sql_items, AG_NUMBERS_ONLY, add_query, &r);
     ag_items_visit(app, &ag_stage_items, AG_NUMBERS_ONLY, add_stage, &r);
     ag_map_free(&r.queries);
+    ag_map_free(&r.results);
     stats.knows_core_time = ag_knows_core_time(app, r.stage_ids, r.highest_stage);
     int64_t last_event = ag_store_meta_of(app->reader->store)->summary.last_event_time;
     ag_curve_add(&stats.unknown, span_within(stats.span, last_event, stats.span.to), 1);
@@ -171,6 +212,7 @@ void ag_run_stats_free(ag_run_stats *stats)
     free(stats->queries.items);
     free(stats->held.items);
     free(stats->busy.items);
+    free(stats->present.items);
     free(stats->unknown.items);
 }
 
@@ -181,4 +223,27 @@ const ag_stage_stats *ag_find_stage_stats(const ag_run_stats *stats, int64_t id)
     while (found && found > all && found[-1].id == id)
         found--;
     return found;
+}
+
+ag_wait ag_wait_of(const ag_run_stats *stats, const ag_stage_stats *stage)
+{
+    ag_range wait = {stage->span.from, stage->first_launch};
+    if (ag_length(wait) < ag_threshold.short_wait || !stats->knows_core_time || !stats->executors.have_cores)
+        return AG_NO_WAIT;
+    if (ag_curve_mean(&stats->present, wait) < 0.5)
+        return AG_WAITS_FOR_EXECUTORS;
+    bool are_full = ag_curve_area(&stats->busy, wait) >= ag_threshold.full_cores * ag_curve_area(&stats->held, wait);
+    return are_full ? AG_WAITS_FOR_CORES : AG_NO_WAIT;
+}
+
+ag_stage_time ag_time_of_stage(const void *context, int64_t id)
+{
+    const ag_run_stats *stats = context;
+    ag_stage_time time = {0};
+    const ag_stage_stats *attempt = ag_find_stage_stats(stats, id);
+    for (; attempt && attempt < stats->stages.items + stats->stages.count && attempt->id == id; attempt++) {
+        time.task_time += (double)attempt->task_time;
+        time.waiting_time += attempt->waiting_time;
+    }
+    return time;
 }

@@ -5,6 +5,10 @@
 
 #include "insight/core/executors.h"
 #include "insight/findings/curve.h"
+#include "insight/plan/times.h"
+
+/* Splits are files that a Hadoop input format reads, which no plan counts. */
+typedef enum { AG_READS_NO_FILES, AG_READS_SPLITS, AG_READS_ROWS, AG_READS_COLUMNS } ag_file_reading;
 
 /* A stage attempt that ran. */
 typedef struct {
@@ -20,7 +24,12 @@ typedef struct {
     bool is_active;  /* Nothing in the log shows that it is over. */
     bool is_stopped; /* It failed or was cancelled. */
     bool is_cancelled, is_streaming;
-    bool reads_splits; /* It reads files through a Hadoop input format, which no plan counts. */
+    bool is_listing; /* Spark ran it to list files. */
+    ag_file_reading reading;
+    int64_t scans;       /* It reads files in this many places. */
+    int64_t peak_memory; /* This is the sum of its tasks' peaks of execution memory. */
+    double waiting_time;
+    int64_t repeats; /* It computes the result of the stage at this index again, or this is AG_NONE. */
 } ag_stage_stats;
 
 typedef struct {
@@ -38,8 +47,9 @@ typedef struct {
     bool knows_core_time;
     ag_curve unknown; /* This is 1 where stages are missing from the log, and after its last event. */
     ag_executor_table executors;
-    ag_curve held; /* The executors held this many cores over time. */
-    ag_curve busy; /* Tasks used this many, if each stage's use is spread evenly over its working span. */
+    ag_curve held;    /* The executors held this many cores over time. */
+    ag_curve busy;    /* Tasks used this many, if each stage's use is spread evenly over its working span. */
+    ag_curve present; /* This is 1 while there is any executor. */
     double max_cores;
     int64_t task_cores; /* No task takes fewer cores. */
     bool has_uniform_task_cores;
@@ -70,4 +80,8 @@ static inline double ag_mean_cores_used(const ag_run_stats *stats, const ag_stag
     return (double)stage->task_time * (double)stats->task_cores / fmax(ag_length(ag_working_span(stage)), 1);
 }
 
-bool ag_setting_is(const ag_run_stats *stats, const char *name, const char *value);
+/* A stage waits from its submission to its first task. */
+typedef enum { AG_NO_WAIT, AG_WAITS_FOR_EXECUTORS, AG_WAITS_FOR_CORES } ag_wait;
+ag_wait ag_wait_of(const ag_run_stats *stats, const ag_stage_stats *stage);
+
+ag_stage_time ag_time_of_stage(const void *stats, int64_t id); /* This is an ag_stage_timer. */

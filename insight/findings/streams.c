@@ -1,8 +1,8 @@
-/* Finds streaming runs that never pause, and whose batches or backlog keep growing or whose batches have become slow.
- */
+/* Finds streaming runs whose batches or backlog keep growing, or whose batches have become slow. */
 #include "base/clock.h"
 #include "base/select.h"
 #include "insight/findings/rules.h"
+#include "insight/findings/settings.h"
 #include "schemas/streaming.h"
 #include "store/indexes.h"
 
@@ -166,7 +166,8 @@ static void describe_backlog(ag_draft *draft, const check *in, const means *earl
     const char *from = ag_add_figure(draft, "early backlog", early->backlog, AG_UNIT_COUNT);
     const char *to = ag_add_figure(draft, "late backlog", late->backlog, AG_UNIT_COUNT);
     describe_change(draft, in, late, ag_arena_printf(draft->arena, "source's backlog grew from %s to %s", from, to));
-    AG_ADVISE(draft, "Raise the limit on a batch, such as maxOffsetsPerTrigger, and add cores and source partitions.");
+    AG_ADVISE(draft, "Add cores and source partitions. A higher limit on a batch, such as maxOffsetsPerTrigger, helps "
+                     "only as far as it spreads each batch's overhead.");
 }
 
 static bool keeps_growing(double early, double middle, double late)
@@ -233,6 +234,34 @@ static void check_level(check *in, batch_list whole, batch_list latest)
         describe_slow_batches(draft, in, usual, latest, interval);
 }
 
+/* A stream that pauses while data waits is held back by a limit on its batches. */
+static bool check_cap(check *in, batch_list sample)
+{
+    batch_list last = third_of(sample, LATE);
+    means early = means_of(third_of(sample, EARLY)), middle = means_of(third_of(sample, MIDDLE)), late = means_of(last);
+    double rows = median_of(in, last, offsetof(batch, rows)), duration = median_of(in, last, offsetof(batch, duration));
+    double period = median_of(in, last, offsetof(batch, period));
+    if (!rows || duration <= 0 || duration >= ag_threshold.stream_busy * period || early.backlog >= middle.backlog ||
+        middle.backlog >= late.backlog || late.backlog - early.backlog < rows)
+        return false;
+    ag_draft *draft = report_run(in, third_of(sample, MIDDLE).items[0].start, last);
+    if (!draft)
+        return true;
+    const char *to = ag_add_figure(draft, "last backlog", last.items[last.count - 1].backlog, AG_UNIT_COUNT);
+    const char *each = ag_add_count(draft, "rows in a batch", rows, "row"),
+               *time = ag_add_figure(draft, "late batches", duration, AG_UNIT_MILLIS);
+    const char *interval = ag_add_figure(draft, "interval", period, AG_UNIT_MILLIS);
+    AG_DESCRIBE(
+        draft, "The backlog of the query \"%s\" grew from %s to %s, though its batches of %s take only %s of every %s.",
+        ag_short_name(draft, ag_str_or(in->run->name, in->run->query_id)),
+        ag_add_figure(draft, "first backlog", sample.items[0].backlog, AG_UNIT_COUNT), to, each, time, interval);
+    AG_ADVISE(draft,
+              "A limit such as maxOffsetsPerTrigger holds it back. Raise it to %s, which these cores can do in time. "
+              "If the backlog still grows, add cores and raise it further.",
+              ag_propose_code(draft, each, "%.0f rows", floor(rows * ag_threshold.stream_busy * period / duration)));
+    return true;
+}
+
 static void run_check(check *in)
 {
     int64_t first = 1; /* Batch 0 warms up, and reads all that was waiting. */
@@ -243,7 +272,7 @@ static void run_check(check *in)
     if (!whole.count || check_trend(in, whole))
         return;
     batch_list recent = first_recent > first ? sample_from(in, first_recent) : whole;
-    if (recent.count && !check_trend(in, recent))
+    if (recent.count && !check_trend(in, recent) && !check_cap(in, recent))
         check_level(in, whole, third_of(recent, LATE));
 }
 

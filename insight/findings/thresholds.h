@@ -47,6 +47,25 @@
     X(used_heap, 0.4, SHARE, "of its heap that the fullest executor used at most")                                     \
     X(unused_heap, 2 * 0x1p30, BYTES, "left unused in each executor")                                                  \
     X(heap_task_time, 60e3, MILLIS, "core time that tasks must have used before the heap's peak is trusted")           \
+    X(python_share, 0.3, SHARE, "of a stage's task time in a Python UDF")                                              \
+    X(repeated_bytes, 0x1p20, BYTES, "of input that two stages must share exactly to have read the same data")         \
+    X(row_read_speed, 5 * 0x1p20, BYTES, "of text or rows that one core is taken to read in a second at least")        \
+    X(column_read_speed, 50 * 0x1p20, BYTES, "of a columnar format, likewise")                                         \
+    X(kept_rows, 0.1, SHARE, "of a scan's rows that a selective filter keeps at most")                                 \
+    X(many_partitions, 10, COUNT, "partitions of a table that a scan without pruning reads")                           \
+    X(scanned_rows, 1e5, COUNT, "rows that a scan reads for a filter that was not pushed")                             \
+    X(small_side, 50 * 0x1p20, BYTES, "size in memory of a join's side that could be broadcast")                       \
+    X(large_side, 50 * 0x1p20, BYTES, "size in memory of its other side at least")                                     \
+    X(side_ratio, 10, RATIO, "the other side's size over that")                                                        \
+    X(join_pairs, 1e7, COUNT, "pairs of rows that a cross or nested-loop join compares")                               \
+    X(narrow_side, 100, COUNT, "rows of its smaller side")                                                             \
+    X(cache_share, 0.1, SHARE, "of the task time in the stage that fills a cache that is never read again")            \
+    X(cache_time, 10e3, MILLIS, "task time of that stage")                                                             \
+    X(cache_refills, 1.5, RATIO, "rows computed for an evicted cache over the most in one query")                      \
+    X(short_wait, 1e3, MILLIS, "shortest wait for a stage's first task that is counted")                               \
+    X(full_cores, 0.75, SHARE, "of the cores that other stages use while a stage waits for free ones")                 \
+    X(long_wait, 10e3, MILLIS, "wait for executors or for free cores that is enough for a finding")                    \
+    X(wait_ratio, 5, RATIO, "a wait for free cores over the time that the stage then needs")                           \
     X(stream_batches, 6, COUNT, "batches of a run, after its first, that make a trend")                                \
     X(stream_window, 30, COUNT, "batches that are sampled from a whole run, and again from its end")                   \
     X(stream_growth, 1.5, RATIO, "batch time or backlog in the last third of them over that in the first")             \

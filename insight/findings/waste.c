@@ -2,6 +2,7 @@
 #include "insight/core/walk.h"
 #include "insight/findings/losses.h"
 #include "insight/findings/rules.h"
+#include "insight/findings/settings.h"
 
 typedef enum { OUT_OF_MEMORY, EXECUTOR_LOST, FAILED, KILLED, CAUSES } cause;
 
@@ -98,10 +99,11 @@ static void report_retries(ag_report *report, const ag_stage_stats *stage, const
                   "inside the task, so that the task's other work is kept.",
                   ended[FAILED].longest_task);
     else
-        AG_ADVISE(draft,
-                  "Read why task %" PRId64 " was killed. If speculation killed it, raise "
-                  "spark.speculation.multiplier or spark.speculation.quantile, so that fewer copies start.",
-                  all.longest_task);
+        AG_ADVISE(draft, "Read why task %" PRId64 " was killed.%s", all.longest_task,
+                  ag_setting_is(draft->stats, "spark.speculation", "true")
+                      ? " If speculation killed it, raise spark.speculation.multiplier or spark.speculation.quantile, "
+                        "so that fewer copies start."
+                      : "");
     ag_link_stage(draft, stage, ended[FAILED].count ? ended[FAILED].longest_task : all.longest_task);
 }
 

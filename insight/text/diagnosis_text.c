@@ -236,8 +236,9 @@ static void put_path(page *p)
 {
     enum { SHOWN_STEPS = 8, MAX_NAME = 60 };
     const ag_critical_path *path = &p->diagnosis->critical_path;
-    put_heading(p, "Critical path: %s in stages, and %s on the driver alone",
-                figure(p, path->stage_time, AG_UNIT_MILLIS),
+    ag_str waits = ag_arena_printf(p->arena, ", %s waiting to start them", figure(p, path->wait_time, AG_UNIT_MILLIS));
+    put_heading(p, "Critical path: %s in stages%s, and %s on the driver alone",
+                figure(p, path->stage_time - path->wait_time, AG_UNIT_MILLIS), path->wait_time ? waits.ptr : "",
                 figure(p, path->driver_time - path->unknown_time, AG_UNIT_MILLIS));
     if (path->unknown_time)
         put(p, 2, 2, "The log does not show what ran for another %s.", figure(p, path->unknown_time, AG_UNIT_MILLIS));
@@ -255,6 +256,32 @@ static void put_path(page *p)
     }
     if (path->step_count > (int64_t)steps.count)
         put(p, 2, 2, "These are the longest of %s.", ag_count_text(p->arena, path->step_count, "step"));
+}
+
+static void put_entries(page *p, const char *heading, ag_time_share_list entries)
+{
+    enum { SHOWN_ENTRIES = 5, MAX_NAME = 70 };
+    const double least_share = 0.01;
+    if (!entries.count || entries.items[0].share < least_share)
+        return;
+    put_heading(p, "Task time by %s", heading);
+    for (size_t i = 0; i < AG_MIN(entries.count, (size_t)SHOWN_ENTRIES) && entries.items[i].share >= least_share; i++) {
+        const ag_time_share *entry = &entries.items[i];
+        put(p, 2, UNWRAPPED, "%9s %4s  %.*s%s", ag_figure_text(p->arena, entry->time, AG_UNIT_MILLIS),
+            ag_figure_text(p->arena, entry->share, AG_UNIT_SHARE),
+            AG_FMT(entry->node == AG_NONE ? ag_shorten_call_site(entry->name, MAX_NAME, p->arena) : entry->name),
+            entry->measured_time < AG_MEASURED_SHARE * entry->time ? " (apportioned)" : "");
+    }
+}
+
+static void put_profile(page *p)
+{
+    const ag_time_profile *profile = &p->diagnosis->findings.profile;
+    put_entries(p, "operator", profile->operators);
+    if (profile->operators.count && (double)profile->operator_time < AG_MEASURED_SHARE * (double)profile->task_time)
+        put(p, 2, 2, "Plans account for %s of the task time.", share(p, profile->operator_time, profile->task_time));
+    put_entries(p, "table", profile->tables);
+    put_entries(p, "call site", profile->call_sites);
 }
 
 static void put_cores(page *p)
@@ -297,6 +324,7 @@ void ag_print_diagnosis(const ag_diagnosis *diagnosis, ag_arena *arena, ag_buf *
     put_errors(&p);
     put_findings(&p);
     put_path(&p);
+    put_profile(&p);
     put_cores(&p);
     put_trace(&p);
 }

@@ -13,6 +13,7 @@ AG_DECLARE(metric_info, AG_METRIC_INFO_FIELDS);
     X(name, "nodeName", str, AG_REQUIRED)      \
     X(description, "simpleString", str, 0)     \
     X(children, "children", plan_info_list, 0) \
+    X(metadata, "metadata", text_map, 0)       \
     X(metrics, "metrics", metric_info_list, 0)
 AG_DECLARE(plan_info, AG_PLAN_INFO_FIELDS);
 

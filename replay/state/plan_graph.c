@@ -53,13 +53,26 @@ static bool is_new_edge(builder *b, int64_t from, int64_t to)
     return !ag_map_put_id(&b->edges_from_reusable, from << 32 | (uint32_t)to)->number++;
 }
 
+/* A description cuts each of a scan's values to 100 characters. */
+static ag_text_map cut_values(builder *b, const ag_plan_info *plan)
+{
+    enum { SHORTEST_CUT = 100, LONGEST_KEPT = 4096 };
+    ag_text_map kept = {0};
+    AG_EACH (entry, plan->metadata)
+        if (entry->value.len > SHORTEST_CUT && entry->value.len <= LONGEST_KEPT &&
+            (IS(entry->key, "Location") || IS(entry->key, "ReadSchema") || ag_str_ends(entry->key, "Filters")))
+            AG_APPEND(b->arena, kept, *entry);
+    return kept;
+}
+
 static int64_t add_node(builder *b, const ag_plan_info *plan, int64_t cluster)
 {
     ag_plan_metric_list metrics = {ag_arena_take(b->arena, plan->metrics.count * sizeof *metrics.items), 0};
     AG_EACH (metric, plan->metrics)
         metrics.items[metrics.count++] =
             (ag_plan_metric){metric->name, metric->accumulator, ag_metric_kind_of(metric->type)};
-    AG_APPEND(b->arena, b->graph.nodes, (ag_plan_node){plan->name, plan->description, cluster, metrics});
+    AG_APPEND(b->arena, b->graph.nodes,
+              (ag_plan_node){plan->name, plan->description, cut_values(b, plan), cluster, metrics});
     return (int64_t)b->graph.nodes.count - 1;
 }
 

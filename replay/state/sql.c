@@ -11,6 +11,7 @@ typedef struct {
     ag_known_metrics *known;
     ag_metric_update_list from_driver;
     ag_buf plan_text, graph; /* encoded; empty if the store has the latest */
+    ag_buf first_graph;      /* encoded; empty unless adaptive execution has replaced it */
     ag_arena arena;
 } execution;
 
@@ -53,6 +54,7 @@ static void free_execution(struct ag_sql_state *sql, execution *live)
     ag_map_free(&live->stages);
     ag_buf_free(&live->plan_text);
     ag_buf_free(&live->graph);
+    ag_buf_free(&live->first_graph);
     ag_arena_free(&live->arena);
     free(live);
 }
@@ -176,6 +178,8 @@ static void write_execution(const ag_state *state, const execution *live)
         ag_write_bytes(state->writer, AG_PLAN_TEXTS, key, ag_buf_str(&live->plan_text));
     if (live->graph.len)
         ag_write_bytes(state->writer, AG_PLAN_GRAPHS, key, ag_buf_str(&live->graph));
+    if (live->first_graph.len)
+        ag_write_bytes(state->writer, AG_FIRST_PLANS, key, ag_buf_str(&live->first_graph));
 }
 
 static bool has_ended(const execution *live)
@@ -292,7 +296,12 @@ void ag_on_sql_event(ag_state *state, const ag_event *event)
         on_end(state, event->body);
     else if (event->kind == AG_EVENT_SQL_REPLAN) {
         const ag_sql_start *replan = event->body;
-        take_plan(state, live = execution_to_adapt(state, replan->id), replan);
+        live = execution_to_adapt(state, replan->id);
+        if (!live->first_graph.len && !live->record.is_blanked) {
+            live->first_graph = live->graph;
+            live->graph = (ag_buf){0};
+        }
+        take_plan(state, live, replan);
         retire_if_done(state, live);
     } else if (event->kind == AG_EVENT_SQL_METRICS_ADDED) {
         const ag_sql_metrics_added *added = event->body;
@@ -344,10 +353,8 @@ void ag_sql_end_job(ag_state *state, const ag_job *job)
 void ag_sql_begin_attempt(ag_state *state, int64_t stage, int64_t attempt)
 {
     sql_stage *found = ag_map_get_id(&state->sql->stages, stage);
-    if (found && found->metrics.attempt != attempt) { /* A retried stage counts once: only its latest attempt. */
-        ag_stage_metrics_clear(&found->metrics, &state->sql->spill);
-        found->metrics.attempt = attempt;
-    }
+    if (found && found->metrics.attempt != attempt)
+        ag_stage_metrics_retry(&found->metrics, attempt, &state->sql->spill);
 }
 
 void ag_sql_take_updates(ag_state *state, int64_t stage, int64_t attempt, const ag_task_info *task)

@@ -6,6 +6,7 @@ typedef struct ag_metric_column {
     int64_t accumulator;
     struct ag_metric_column *successor; /* It came next in the last task's list, and probably will again. */
     int64_t max, max_task;              /* the largest ever written, even if it was overwritten later */
+    int64_t sum;                        /* of the successful tasks */
     ag_number_list values;
 } column;
 
@@ -42,6 +43,7 @@ void ag_stage_metrics_take(ag_stage_metrics *stage, const ag_task_info *task, ag
     ag_map *unsettled = ag_map_get_id(&stage->unsettled, task->index);
     if (!has_succeeded && !unsettled && task->accumulables.updates.count)
         unsettled = ag_map_put_id(&stage->unsettled, task->index)->value = AG_NEW(ag_map);
+    stage->successes += has_succeeded;
     column **guess = &stage->first_column;
     AG_EACH (update, task->accumulables.updates) {
         column *target = *guess && (*guess)->accumulator == update->id ? *guess : column_for(stage, update->id);
@@ -53,6 +55,7 @@ void ag_stage_metrics_take(ag_stage_metrics *stage, const ag_task_info *task, ag
             target->max = update->value;
             target->max_task = task->id;
         }
+        target->sum += has_succeeded ? AG_MAX(update->value, 0) : 0;
         if (unsettled)
             ag_map_put_id(unsettled, update->id)->number = update->value;
         else if (update->value)
@@ -66,7 +69,7 @@ void ag_stage_metrics_take(ag_stage_metrics *stage, const ag_task_info *task, ag
     free_unsettled(ag_map_remove(&stage->unsettled, ag_map_find_id(&stage->unsettled, task->index)));
 }
 
-void ag_stage_metrics_clear(ag_stage_metrics *stage, ag_spill *spill)
+static void clear_attempt(ag_stage_metrics *stage, ag_spill *spill)
 {
     AG_MAP_EACH (entry, &stage->columns)
         ag_number_list_free(&((column *)entry->value)->values, spill);
@@ -77,6 +80,28 @@ void ag_stage_metrics_clear(ag_stage_metrics *stage, ag_spill *spill)
     ag_map_free(&stage->succeeded);
     ag_map_free(&stage->unsettled);
     ag_arena_free(&stage->arena);
+    stage->successes = 0;
+}
+
+void ag_stage_metrics_retry(ag_stage_metrics *stage, int64_t attempt, ag_spill *spill)
+{
+    AG_MAP_EACH (entry, &stage->columns) {
+        int64_t sum = ((const column *)entry->value)->sum;
+        ag_map_put_id(&stage->earlier, entry->id)->number += sum;
+        if (stage->successes >= stage->tasks)
+            ag_map_put_id(&stage->whole, entry->id)->number = sum;
+    }
+    stage->earlier_successes += stage->successes;
+    stage->attempt = attempt;
+    clear_attempt(stage, spill);
+}
+
+void ag_stage_metrics_clear(ag_stage_metrics *stage, ag_spill *spill)
+{
+    clear_attempt(stage, spill);
+    ag_map_free(&stage->earlier);
+    ag_map_free(&stage->whole);
+    stage->earlier_successes = 0;
 }
 
 typedef struct {
@@ -129,6 +154,28 @@ static void describe_values(ag_metric_value *result, ag_metric_kind kind, int64_
         ag_select(values, kept, &(size_t){middle < negatives ? middle : middle - (size_t)zeros}, 1, &result->median);
 }
 
+static void add_retries(ag_metric_value *result, const stage_column *part, ag_arena *arena)
+{
+    const ag_stage_metrics *stage = part->stage;
+    const ag_map_entry *earlier = stage->earlier.count ? ag_map_find_id(&stage->earlier, result->accumulator) : NULL;
+    if (!earlier)
+        return;
+    if (!result->retries) {
+        result->retries = AG_ARENA_NEW(arena, ag_metric_retries, 1);
+        result->retries->once = result->total;
+    }
+    const ag_map_entry *whole = ag_map_find_id(&stage->whole, result->accumulator);
+    int64_t last = part->column->sum, once = last + earlier->number, runs = stage->successes + stage->earlier_successes;
+    if (whole || stage->successes >= stage->tasks) {
+        once = whole ? whole->number : last;
+    } else if (runs > stage->tasks) {
+        once = (int64_t)((__int128)once * stage->tasks / runs);
+        result->retries->is_estimate = true;
+    }
+    result->retries->earlier += earlier->number;
+    result->retries->once += once - last;
+}
+
 static ag_metric_value aggregate(int64_t accumulator, ag_metric_kind kind, const reports *all, ag_spill *spill,
                                  ag_arena *arena)
 {
@@ -157,6 +204,8 @@ static ag_metric_value aggregate(int64_t accumulator, ag_metric_kind kind, const
     describe_values(&result, kind, values, count, AG_MAX(slots - (int64_t)count, 0));
     if (values != few)
         free(values);
+    AG_EACH (part, all->columns)
+        add_retries(&result, part, arena);
     if (highest) {
         result.max_place = AG_ARENA_NEW(arena, ag_max_place, 1);
         *result.max_place = (ag_max_place){highest->stage->id, highest->stage->attempt, highest->column->max_task};

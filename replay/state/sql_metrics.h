@@ -26,9 +26,16 @@ typedef struct {
     ag_map succeeded; /* a bit set of task indexes */
     ag_map unsettled; /* by index: what its failed attempts reported */
     ag_arena arena;
+    int64_t successes;
+
+    /* These outlast a retry. Both maps have sums by accumulator; `whole` has those of an attempt that ran every task.
+     */
+    ag_map earlier, whole;
+    int64_t earlier_successes;
 } ag_stage_metrics;
 
 void ag_stage_metrics_take(ag_stage_metrics *stage, const ag_task_info *task, ag_spill *spill);
+void ag_stage_metrics_retry(ag_stage_metrics *stage, int64_t attempt, ag_spill *spill);
 void ag_stage_metrics_clear(ag_stage_metrics *stage, ag_spill *spill); /* It keeps the first four members. */
 
 /* Of equal maxima, that of the earliest stage in the list is named. The result is in the arena, by accumulator. */

@@ -23,6 +23,7 @@
     X(ag_cluster_routes) \
     X(ag_overview_routes) \
     X(ag_diagnosis_routes) \
+    X(ag_plan_routes) \
     X(ag_summary_routes) \
     X(ag_task_query_routes) \
     X(ag_series_routes) \

@@ -20,6 +20,7 @@ from tests.harness.machine import HAS_SANITIZER
 from tests.harness.minio import Minio, running_minio
 from tests.harness.object_store import Bucket
 from tests.harness.proxy import Proxy
+from tests.harness.runs import summarised
 from tests.harness.services import find_minio
 from tests.harness.spark_install import Spark, find_spark
 from tests.harness.support import SAMPLE_IDS, SAMPLES, WIDE_TASKS, Serve, Server, log_bytes, write_log, write_wide_log
@@ -112,7 +113,7 @@ def samples(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
     """One server on samples/, for all tests that only read."""
     home = tmp_path_factory.mktemp("samples")
     with Server([SAMPLES, "--store", home / "store", "--data", home / "data"], home / "server.log") as server:
-        yield server.wait_until_listed(*SAMPLE_IDS)
+        yield summarised(server.wait_until_listed(*SAMPLE_IDS), len(SAMPLE_IDS))
 
 
 @pytest.fixture(scope="session")

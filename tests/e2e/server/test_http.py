@@ -18,7 +18,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.harness.machine import require_ipv6
+from tests.harness.machine import HAS_SANITIZER, require_ipv6
 from tests.harness.runs import put_endless_run, state
 from tests.harness.support import (
     ALL_TASKS,
@@ -297,7 +297,7 @@ def test_stalled_readers_cost_little_memory_and_are_dropped(serve: Serve, wide_l
     before = server.memory("VmHWM")
     with stalled_readers(server, 12) as readers:
         wait_until(lambda: server.sockets() == idle, "the readers to be dropped")
-        if "libtsan" not in Path(f"/proc/{server.process.pid}/maps").read_text():  # It takes 25 MB for each thread.
+        if not HAS_SANITIZER:  # A sanitizer takes memory for each thread, and keeps what was freed.
             assert server.memory("VmHWM") - before < size * len(readers) / 2
         with pytest.raises(http.client.IncompleteRead):
             readers[0].read()
