@@ -2,6 +2,7 @@
  * is the job's purpose, and has no built-in equal. */
 #include "insight/findings/plan_check.h"
 #include "insight/findings/settings.h"
+#include "insight/plan/metrics.h"
 
 /* Spark can neither push down a filter that Python decides, nor prune by it. */
 static const char *hidden_filter(ag_draft *draft, const ag_plan *plan, const ag_operator *python)
@@ -32,7 +33,8 @@ void ag_check_python(const ag_plan_check *in, const ag_operator *python)
         whole += each.task_time;
         waiting += each.waiting_time;
     }
-    double time = python->work.is_measured ? python->work.own_time : fmin(python->work.own_time, waiting);
+    bool is_timed = ag_named_value(in->plan, python, "time to run Python workers");
+    double time = is_timed ? python->work.own_time : fmin(python->work.own_time, waiting);
     if (time <= 0 || time < ag_threshold.python_share * whole)
         return;
     ag_draft *draft = ag_report_operator(in, AG_FINDING_PYTHON_UDF, python, ag_claim_time(in, stage, time));
@@ -46,13 +48,10 @@ void ag_check_python(const ag_plan_check *in, const ag_operator *python)
             ? AG_PHRASE(draft, " for %s", ag_add_count(draft, "rows", (double)python->work.rows_in, "row"))
             : "";
     const char *filter = hidden_filter(draft, in->plan, python);
-    AG_DESCRIBE(draft,
-                "In query %" PRId64 ", the Python UDF%s%s took %s%s%s, which is %s of its stage's task time.%s%s",
-                in->query->id, *names ? " " : "", names, python->work.is_measured ? "" : "about ", spent, rows, share,
-                filter ? filter : "",
-                python->work.is_measured
-                    ? ""
-                    : " This Spark does not time Python; that is how long the tasks left the processor to others.");
+    AG_DESCRIBE(
+        draft, "In query %" PRId64 ", the Python UDF%s%s took %s%s%s, which is %s of its stage's task time.%s%s",
+        in->query->id, *names ? " " : "", names, is_timed ? "" : "about ", spent, rows, share, filter ? filter : "",
+        is_timed ? "" : " This Spark does not time Python; that is how long the tasks left the processor to others.");
     AG_ADVISE(draft, "Write %s with %s, if they can do it. %s", filter ? "the condition" : "it",
               ag_propose_code(draft, *names ? names : NULL, "built-in functions"),
               filter ? "Otherwise put what they can test in a filter of its own, before the UDF."

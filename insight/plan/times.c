@@ -62,6 +62,7 @@ typedef struct member {
     /* The rest is about the stage at hand. */
     int64_t stage;
     struct member *segment; /* This is the nearest at or above it that has an enclosing timer, or the stage's own. */
+    struct member *outer;   /* A segment's head lies within this one. */
     double measured, weight;
     double left, weights; /* A segment's head has this much to give to its operators, whose weights have this sum. */
 } member;
@@ -151,6 +152,7 @@ static void read_timers(const ag_plan *plan, const stage *at, int64_t id, member
     }
     if (enclosed >= 0) {
         one->segment->left -= enclosed;
+        one->outer = one->segment;
         one->segment = one;
         one->left = enclosed;
     }
@@ -175,6 +177,12 @@ static void divide_stage(const ag_plan *plan, member *all, const stage *at, int6
         one->stage = id;
         one->measured = one->left = one->weights = 0;
         read_timers(plan, at, id, one);
+    }
+    /* An inner timer that ran longer than the one around it has taken that time from further out. */
+    for (size_t i = at->members.count; i-- > 0;) {
+        member *one = at->members.items[i];
+        if (one->segment == one && one->left < 0)
+            one->outer->left += one->left;
     }
     double *times = AG_ARENA_NEW(arena, double, at->members.count), sum = 0;
     stage rest = *at;

@@ -15,12 +15,11 @@ import pytest
 from tests.harness.events import App, Log, Replay
 from tests.harness.failing import Diagnose, diagnosis_of, grow_old
 from tests.harness.faults import Faults, compile_library
-from tests.harness.launcher import is_ambient
+from tests.harness.launcher import is_ambient, wait_until
 from tests.harness.machine import HAS_SANITIZER
 from tests.harness.minio import Minio, running_minio
 from tests.harness.object_store import Bucket
 from tests.harness.proxy import Proxy
-from tests.harness.runs import summarised
 from tests.harness.services import find_minio
 from tests.harness.spark_install import Spark, find_spark
 from tests.harness.support import SAMPLE_IDS, SAMPLES, WIDE_TASKS, Serve, Server, log_bytes, write_log, write_wide_log
@@ -113,7 +112,11 @@ def samples(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
     """One server on samples/, for all tests that only read."""
     home = tmp_path_factory.mktemp("samples")
     with Server([SAMPLES, "--store", home / "store", "--data", home / "data"], home / "server.log") as server:
-        yield summarised(server.wait_until_listed(*SAMPLE_IDS), len(SAMPLE_IDS))
+        server.wait_until_listed(*SAMPLE_IDS)
+        for app in SAMPLE_IDS:  # A run's first opening changes the lists.
+            server.get_ok(f"applications/{app}/jobs")
+        wait_until(lambda: not any(run["provisional"] for run in server.json("search")["runs"]), "the summaries")
+        yield server
 
 
 @pytest.fixture(scope="session")

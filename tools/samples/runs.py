@@ -59,7 +59,9 @@ class Run:
             raise self.failure(f"{script} ended with status {status}")
 
     def failure(self, cause: str) -> RuntimeError:
-        return RuntimeError(f"{cause}:\n{(self.scratch / 'output.txt').read_text(errors='replace')[-4000:]}")
+        output = (self.scratch / "output.txt").read_text(errors="replace")
+        telling = re.sub(r"(?m)^(\s+at |\S+ \S+ INFO ).*\n", "", output)
+        return RuntimeError(f"{cause}:\n{telling[-4000:]}")
 
 
 Driver = Callable[[Run], None]
@@ -74,19 +76,19 @@ class Application:
     settings: Mapping[str, str] = field(default_factory=dict)
 
 
-def python_job(script: Path) -> Driver:
-    return lambda run: run.finish("spark-submit", *run.options, str(script))
+def python_job(script: Path, *arguments: str) -> Driver:
+    return lambda run: run.finish("spark-submit", *run.options, str(script), *arguments)
 
 
 def scala_job(script: Path) -> Driver:
     return lambda run: run.finish("spark-shell", *run.options, "-I", str(script))
 
 
-def compiled_job(source: Path, main_class: str, *arguments: str) -> Driver:
+def compiled_job(sources: list[Path], main_class: str, *arguments: str) -> Driver:
     """Unlike the shell, a jar can start one Spark context after another."""
 
     def drive(run: Run) -> None:
-        run.finish("spark-class", "scala.tools.nsc.Main", "-usejavacp", "-d", "job.jar", str(source))
+        run.finish("spark-class", "scala.tools.nsc.Main", "-usejavacp", "-d", "job.jar", *map(str, sources))
         run.finish("spark-submit", *run.options, "--class", main_class, "job.jar", *arguments)
 
     return drive

@@ -2,6 +2,7 @@
 #include "insight/cause/diagnosis.h"
 
 #include "insight/text/diagnosis_text.h"
+#include "insight/text/report.h"
 #include "server/api/common.h"
 #include "server/core/access.h"
 
@@ -37,11 +38,24 @@ static bool show_text(ag_request *request)
     return true;
 }
 
+static bool show_report(ag_request *request)
+{
+    ag_diagnosis diagnosis;
+    if (!diagnose(request, &diagnosis))
+        return false;
+    ag_app_reader app = ag_app_reader_of(request);
+    ag_print_report(&app, &diagnosis, &request->json.out);
+    return true;
+}
+
 const ag_route ag_diagnosis_routes[] = {
     {"diagnosis", AG_SCOPE_STORE, AG_VIEWERS, show_diagnosis, &ag_diagnosis_type,
      "The root cause of a failure, errors by kind, findings, the critical path and core time",
      .defaults_to_newest = true},
     {"diagnosis/text", AG_SCOPE_STORE, AG_VIEWERS, show_text, NULL, "The diagnosis as text, for a ticket",
      .media_type = AG_TEXT_MEDIA_TYPE, .defaults_to_newest = true},
+    {"report", AG_SCOPE_STORE, AG_VIEWERS, show_report, NULL,
+     "The diagnosis, tables, costliest stages and longest plans as one HTML file that needs no server",
+     .media_type = "text/html;charset=utf-8", .defaults_to_newest = true},
     {0},
 };

@@ -28,9 +28,9 @@ EDGES = {
     "replay/state": "errors redact store replay/event",
     "replay": "source redact store replay/codec replay/event replay/state",
     "insight/core": "errors redact store",
-    "insight/text": "insight/core",
-    "insight/views": "store insight/core",
     "insight/plan": "insight/core",
+    "insight/text": "insight/core insight/plan",
+    "insight/views": "store insight/core",
     "insight/compare": "redact store insight/core insight/plan",
     "insight/findings": "errors store insight/core insight/text insight/plan",
     "insight/cause": "errors store insight/core insight/text insight/plan insight/findings",
@@ -52,8 +52,9 @@ EDGES = {
     "server/monitoring": "source redact catalog catalog/core catalog/listing server/core",
     "server/api": "store insight/core server/core",
     "server/api/spark": "store replay insight/core catalog/listing server/core server/api",
-    "server/api/extra": "errors store insight/core insight/text insight/views insight/plan insight/compare insight/cause "
-    "catalog catalog/listing catalog/feed catalog/fleet server/export server/core server/api server/api/spark",
+    "server/api/extra": "errors store insight/core insight/text insight/views insight/plan insight/compare "
+    "insight/cause catalog catalog/listing catalog/feed catalog/fleet server/export server/core server/api "
+    "server/api/spark",
     "server/http": "source server/assets server/export server/core server/auth server/monitoring",
     "cli/options": "source source/webhdfs redact store catalog catalog/listing server/core server/auth server/api "
     "server/http",

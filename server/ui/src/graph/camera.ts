@@ -1,4 +1,4 @@
-import type { Point, Size } from "./model";
+import type { Box, Point, Size } from "./model";
 
 const LEGIBLE_SCALE = 0.85;
 const TEXT_SCALE = 0.3; // below this, text is a blur that only costs time
@@ -12,6 +12,7 @@ export class Camera {
   constructor(
     private readonly frame: SVGSVGElement,
     private readonly scene: SVGGElement,
+    private readonly onMove: (seen: Box, scale: number) => void,
   ) {}
 
   private get centre(): Point {
@@ -23,6 +24,9 @@ export class Camera {
     this.y += dy;
     this.scene.setAttribute("transform", `translate(${this.x} ${this.y}) scale(${this.scale})`);
     this.scene.classList.toggle("far", this.scale < TEXT_SCALE);
+    const { centre, scale } = this;
+    const [width, height] = [(2 * centre.x) / scale, (2 * centre.y) / scale];
+    this.onMove({ x: (centre.x - this.x) / scale, y: (centre.y - this.y) / scale, width, height }, scale);
   }
 
   zoom(factor: number, about = this.centre) {

@@ -46,6 +46,7 @@ function Node({ node, box }: { node: GraphNode; box: Box }) {
 }
 
 export function Drawing({ graph, layout }: { graph: Graph; layout: Layout }) {
+  const drawnEdges = graph.edges.filter(({ from, to }) => layout.nodes[from] && layout.nodes[to]);
   return (
     <g font-family={FONT}>
       <marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="7" markerHeight="7" orient="auto">
@@ -69,6 +70,17 @@ export function Drawing({ graph, layout }: { graph: Graph; layout: Layout }) {
       {layout.edges.map((points) => (
         <path class="edge" d={curve(points)} fill="none" stroke="#8b929e" marker-end="url(#arrow)" />
       ))}
+      {drawnEdges.map(({ label }, index) => {
+        const start = layout.edges[index]?.[0];
+        return (
+          label &&
+          start && (
+            <text class="rows" x={start.x + 5} y={start.y + 13} font-size="10" fill="#5d6573">
+              {label}
+            </text>
+          )
+        );
+      })}
       {graph.nodes.map((node) => {
         const box = layout.nodes[node.id];
         return box && <Node key={node.id} node={node} box={box} />;

@@ -25,7 +25,8 @@ function measure({ id, group, title, lines }: GraphNode) {
 export function useLayout(graph: Graph): Resource<Layout> {
   const [result, setResult] = useState<Resource<Layout>>({ isLoading: true });
   const shape = useMemo(() => {
-    const { edges, direction } = graph;
+    const { direction } = graph;
+    const edges = graph.edges.map(({ from, to }) => ({ from, to }));
     return JSON.stringify({ nodes: graph.nodes.map(measure), edges, direction } satisfies Shape);
   }, [graph]);
   useEffect(() => {

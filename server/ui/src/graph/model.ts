@@ -20,6 +20,7 @@ export interface GraphGroup {
 export interface GraphEdge {
   from: string;
   to: string;
+  label?: string;
 }
 
 export interface Graph {
@@ -43,13 +44,15 @@ export interface Point {
 export type Box = Point & Size;
 
 /** All that a layout depends on. */
-export interface Shape extends Pick<Graph, "edges" | "direction"> {
+export interface Shape extends Pick<Graph, "direction"> {
+  edges: Omit<GraphEdge, "label">[];
   nodes: (Size & Pick<GraphNode, "id" | "group">)[];
 }
 
 export interface Layout extends Size {
   nodes: Record<string, Box>;
   groups: Record<string, Box>;
+  /** In the order of the edges, without those that lack a node. */
   edges: Point[][];
 }
 
@@ -71,7 +74,9 @@ export function toDot({ nodes, groups, edges, direction }: Graph): string {
       ...inside(id, "    "),
       "  }",
     ]),
-    ...edges.map(({ from, to }) => `  ${quoted(from)} -> ${quoted(to)};`),
+    ...edges.map(
+      ({ from, to, label }) => `  ${quoted(from)} -> ${quoted(to)}${label ? ` [label=${quoted(label)}]` : ""};`,
+    ),
     "}\n",
   ].join("\n");
 }

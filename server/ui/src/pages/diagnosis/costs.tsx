@@ -29,6 +29,8 @@ function Finding({ finding }: { finding: Api["Finding"] }) {
       <Facts
         of={{
           ...Object.fromEntries(finding.figures.map(({ name, text }) => [name, text])),
+          table: finding.table,
+          keys: finding.keys?.join(", "),
           from: finding.callSite,
           see: places.length > 0 && <span class="list">{places}</span>,
         }}
@@ -104,9 +106,10 @@ function CoreHours({ cores }: { cores: Api["CoreAccount"] | undefined }) {
 
 export function Accounts({ path, cores }: { path: Api["CriticalPath"]; cores: Api["CoreAccount"] | undefined }) {
   const parts: Part[] = [
-    ["Waiting for stages", path.stageTime, "blue"],
+    ["Running stages", path.stageTime - path.waitTime, "blue"],
     ["Driver alone", path.driverTime - path.unknownTime, "gray"],
   ];
+  if (path.waitTime) parts.push(["Waiting for executors or cores", path.waitTime, "orange"]);
   if (path.unknownTime) parts.push(["Not shown by the log", path.unknownTime, "bad"]);
   return (
     <div class="columns">

@@ -1,15 +1,19 @@
 import { useContext, useState } from "preact/hooks";
 import { useAppApi } from "../../api/client";
-import { Heading } from "../../components/layout";
+import { Heading, Section } from "../../components/layout";
 import { Loaded } from "../../components/states";
+import { Tables } from "../../components/tables";
 import { attemptPath, CurrentAttempt } from "../../lib/application";
 import { base } from "../../lib/location";
 import { Accounts, CriticalPath, Findings } from "./costs";
 import { ErrorGroups, RootCause, Timeline } from "./errors";
+import { Profile } from "./profile";
 
 /** Browsers lend the clipboard only to pages on HTTPS or this machine, so the link is always there. */
 function TextForm() {
-  const url = `${base}/api/v1/applications/${attemptPath(useContext(CurrentAttempt))}/diagnosis/text`;
+  const attempt = useContext(CurrentAttempt);
+  const root = `${base}/api/v1/applications/${attemptPath(attempt)}`;
+  const url = `${root}/diagnosis/text`;
   const [label, setLabel] = useState("Copy for a ticket");
   const copy = async () => {
     const reply = await fetch(url);
@@ -25,6 +29,9 @@ function TextForm() {
     <div class="tools">
       <a href={url} target="_blank">
         As text
+      </a>
+      <a href={`${root}/report`} download={`${attempt.id}.html`}>
+        Save a report
       </a>
       {isSecureContext && <button onClick={tryCopy}>{label}</button>}
     </div>
@@ -49,7 +56,13 @@ export function DiagnosisPage() {
           <Timeline entries={diagnosis.timeline} />
           <Findings findings={diagnosis.findings} />
           <Accounts path={diagnosis.criticalPath} cores={diagnosis.coreTime} />
+          <Profile profile={diagnosis.profile} />
           <CriticalPath path={diagnosis.criticalPath} />
+          {diagnosis.tables.length > 0 && (
+            <Section title="Tables and paths" note={diagnosis.arePlansSampled ? "of the longest queries" : undefined}>
+              <Tables uses={diagnosis.tables} />
+            </Section>
+          )}
         </div>
       )}
     </Loaded>

@@ -5,11 +5,12 @@ import { describe, originFacts, SqlText } from "../../components/origin";
 import { Empty, Loaded } from "../../components/states";
 import { pageById } from "../../components/subject";
 import { Pairs } from "../../components/table";
+import { Tables } from "../../components/tables";
 import { idLinks, Line, Status, Time } from "../../components/values";
 import { useLinks } from "../../lib/application";
 import { download } from "../../lib/download";
 import { count, duration } from "../../lib/format";
-import { Plan } from "./plan";
+import { FirstAndLast, Plan } from "./plan";
 
 function PlanText({ executionId }: { executionId: number }) {
   return (
@@ -48,6 +49,7 @@ export const ExecutionPage = pageById("query", ({ id: executionId }) => {
               of={{
                 Submitted: <Time at={query.submissionTime} />,
                 Duration: query.duration !== undefined && duration(query.duration),
+                "Task time": query.taskTime > 0 && duration(query.taskTime),
                 Jobs: idLinks(query.jobIds, links.job),
                 Stages: idLinks(query.stageIds, links.stage),
                 "Nested in": query.rootExecutionId !== executionId && idLinks([query.rootExecutionId], links.execution),
@@ -60,6 +62,12 @@ export const ExecutionPage = pageById("query", ({ id: executionId }) => {
             <Views
               of={{
                 plan: ["Plan", <Plan query={query} />],
+                ...(query.firstPlan && {
+                  adaptive: ["First and last plan", <FirstAndLast query={query} first={query.firstPlan} />],
+                }),
+                ...(query.tables.length > 0 && {
+                  tables: [`Tables (${count(query.tables.length)})`, <Tables uses={query.tables} />],
+                }),
                 text: ["Plan text", <PlanText executionId={executionId} />],
                 jobs: [
                   `Jobs (${count(query.jobIds.length)})`,

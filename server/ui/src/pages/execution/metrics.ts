@@ -1,5 +1,5 @@
 import type { Api } from "../../api/client";
-import { bytes, count, duration, largest, nanoseconds, sum, type Format } from "../../lib/format";
+import { bytes, count, duration, largest, nanoseconds, percent, words, type Format } from "../../lib/format";
 
 type Metric = Api["MetricDetail"];
 type Node = Api["NodeDetail"];
@@ -11,30 +11,52 @@ export const shown = (metric: Metric, value: Api["Double"]) => (FORMATS[metric.u
 /** A sum of averages means nothing, so their median stands for them. */
 export const headline = (metric: Metric) => shown(metric, metric.type === "average" ? metric.median : metric.total);
 
-const milliseconds = ({ unit, total }: Metric) =>
-  unit === "ms" ? Number(total) : unit === "ns" ? Number(total) / 1e6 : 0;
-const totalsNamed = (node: Node, name: RegExp) =>
-  node.metrics.filter((metric) => name.test(metric.name)).map((metric) => Number(metric.total));
+const PEAK = /peak.* memory|^data size$/;
 
-/** The ways to rank a plan's nodes. A node's timers often overlap, so its time is the largest and not their sum. */
+/** The ways to rank a plan's nodes. */
 export const COSTS = {
-  time: { format: duration, of: (node: Node) => largest(node.metrics, milliseconds) },
-  rows: { format: count, of: (node: Node) => largest(totalsNamed(node, /output rows|records (read|written)/), Number) },
-  memory: { format: bytes, of: (node: Node) => largest(totalsNamed(node, /peak.* memory|^data size$/), Number) },
-  spill: { format: bytes, of: (node: Node) => sum(totalsNamed(node, /spill size/), Number) },
+  time: { format: duration, of: (node: Node) => Number(node.ownTime) },
+  rows: { format: count, of: (node: Node) => node.rowsOut ?? 0 },
+  memory: {
+    format: bytes,
+    of: (node: Node) => largest(node.metrics, ({ name, total }) => (PEAK.test(name) ? Number(total) : 0)),
+  },
+  spill: { format: bytes, of: (node: Node) => node.spilledBytes ?? 0 },
 };
 
 export type Cost = (typeof COSTS)["time"];
 
-/** The few metrics that tell most: rows, then the longest time, then the largest size, then any spill. */
-export function telling({ metrics }: Node): Metric[] {
-  const top = (value: (metric: Metric) => number) =>
-    metrics.filter((metric) => value(metric) > 0).sort((a, b) => value(b) - value(a))[0];
-  const picks = [
-    metrics.find((metric) => metric.name === "number of output rows"),
-    top(milliseconds),
-    top((metric) => (metric.unit === "bytes" ? Number(metric.total) : 0)),
-    top((metric) => (metric.name === "spill size" ? Number(metric.total) : 0)),
-  ];
-  return [...new Set(picks)].filter((metric) => metric !== undefined);
-}
+/** Such as "1.2 s, 35%". A tilde marks a time that is apportioned. */
+export const ownTime = (node: Node, whole: number) =>
+  `${node.isMeasured ? "" : "~"}${duration(Number(node.ownTime))}, ${percent(Number(node.ownTime) / (whole || 1))}`;
+
+const listed = (items?: string[]) => items && (items.join(", ") || "none");
+const known = (value: number | undefined, format: Format) => value !== undefined && format(value);
+
+/** What an operator's text and metrics say, by label. */
+export const factsOf = (node: Node) => ({
+  Table: node.table,
+  Path: node.path && `${node.path}${(node.pathCount ?? 1) > 1 ? ` and ${count((node.pathCount ?? 1) - 1)} more` : ""}`,
+  Format: node.format,
+  "Partition columns": listed(node.partitionColumns),
+  "Partition filters": listed(node.partitionFilters),
+  "Pushed filters": listed(node.pushedFilters),
+  "Filters not pushed": listed(node.unpushedFilters),
+  Join: node.joinType && words(node.joinType),
+  [node.rightKeys ? "Left keys" : "Keys"]: listed(node.keys),
+  "Right keys": listed(node.rightKeys),
+  "Side in memory": node.buildSide,
+  Condition: node.condition,
+  Partitioning: node.partitioning && words(node.partitioning),
+  Partitions: known(node.partitions, count),
+  "Asked for by": node.requestedBy && `the ${node.requestedBy}`,
+  Functions: listed(node.udfs),
+  "Rows in": known(node.rowsIn, count),
+  "Rows out": node.rowsOut !== undefined && `${node.areRowsEstimated ? "about " : ""}${count(node.rowsOut)}`,
+  Size: known(node.bytes, bytes),
+  Files: known(node.files, count),
+  "Files skipped": known(node.skippedFiles, count),
+  "Delete files": known(node.deleteFiles, count),
+  "Partitions read": known(node.partitionsRead, count),
+  Spilled: !!node.spilledBytes && bytes(node.spilledBytes),
+});

@@ -1,51 +1,20 @@
 import { useMemo } from "preact/hooks";
-import type { Api } from "../../api/client";
+import { useAppApi, type Api } from "../../api/client";
 import { Toggle } from "../../components/controls";
-import { Facts } from "../../components/layout";
+import { Facts, Section } from "../../components/layout";
 import { Table, type Column } from "../../components/table";
 import { idLinks, Line, Meter } from "../../components/values";
-import type { Graph } from "../../graph/model";
 import { GraphViewer } from "../../graph/viewer";
 import { useLinks } from "../../lib/application";
-import { clip, largest } from "../../lib/format";
+import { duration, largest } from "../../lib/format";
 import { changed, setParams, useChoiceParam, useNumberParam, useParam } from "../../lib/location";
-import { COSTS, headline, shown, telling, type Cost } from "./metrics";
+import { planGraph, type View } from "./drawn";
+import { COSTS, factsOf, headline, ownTime, shown, type Cost } from "./metrics";
 
 type Query = Api["ExecutionDetail"];
 type Node = Api["NodeDetail"];
 
 const COST_NAMES = Object.keys(COSTS) as (keyof typeof COSTS)[];
-
-/** Operators that were compiled together are a group, which has a time of its own. */
-function planGraph({ nodes, edges }: Query, cost: Cost, wantsAllMetrics: boolean): Graph {
-  const groupIds = new Set(nodes.map((node) => node.clusterNodeId));
-  const most = largest(nodes, cost.of) || 1;
-  const groups = new Map(nodes.filter((node) => groupIds.has(node.nodeId)).map((node) => [node.nodeId, node]));
-  return {
-    direction: "TB",
-    groups: [...groups.values()].map((group) => ({
-      id: String(group.nodeId),
-      title: [group.nodeName.replace("WholeStageCodegen", "Codegen"), ...group.metrics.map(headline)].join(" · "),
-      heat: cost.of(group) / most,
-    })),
-    nodes: nodes
-      .filter((node) => !groups.has(node.nodeId))
-      .map((node) => ({
-        id: String(node.nodeId),
-        title: clip(node.nodeName, 44),
-        lines: [
-          ...(wantsAllMetrics ? node.metrics : telling(node)).map(
-            (metric) => `${clip(metric.name.replace(/^number of /, ""), 40)}: ${headline(metric)}`,
-          ),
-          ...(node.stageIds.length ? [clip(`stage ${node.stageIds.join(", ")}`, 30)] : []),
-        ],
-        detail: node.description,
-        group: node.clusterNodeId?.toString(),
-        heat: cost.of(node) / most,
-      })),
-    edges: edges.map(({ fromId, toId }) => ({ from: String(fromId), to: String(toId) })),
-  };
-}
 
 function MetricRow({ metric }: { metric: Api["MetricDetail"] }) {
   const links = useLinks();
@@ -65,7 +34,7 @@ function MetricRow({ metric }: { metric: Api["MetricDetail"] }) {
   );
 }
 
-function NodeDetail({ node, query }: { node: Node; query: Query }) {
+function NodeDetail({ node, query, findings }: { node: Node; query: Query; findings: Api["Finding"][] }) {
   const links = useLinks();
   const named = (ids: (number | undefined)[]) => {
     const others = query.nodes.filter(({ nodeId }) => ids.includes(nodeId));
@@ -87,8 +56,19 @@ function NodeDetail({ node, query }: { node: Node; query: Query }) {
           Close
         </button>
       </header>
+      {findings.map(({ title, statement, nextStep }) => (
+        <p key={title} class="notice warn">
+          <strong>{title}.</strong> {statement} {nextStep}
+        </p>
+      ))}
       <Facts
         of={{
+          "Own time": Number(node.ownTime) > 0 && ownTime(node, query.taskTime),
+          "Of that, measured":
+            Number(node.ownTime) > 0 && (node.isMeasured ? "all" : duration(Number(node.measuredTime))),
+          ...factsOf(node),
+          Engine: node.engine !== "spark" && node.engine,
+          "Call site": query.userCallSite,
           Stages: idLinks(node.stageIds, links.stage),
           "Compiled into": named([node.clusterNodeId]),
           Reads: named(query.edges.filter((edge) => edge.toId === node.nodeId).map((edge) => edge.fromId)),
@@ -100,29 +80,29 @@ function NodeDetail({ node, query }: { node: Node; query: Query }) {
           <MetricRow key={metric.accumulatorId} metric={metric} />
         ))}
       </ul>
-      {node.description !== node.nodeName && <pre>{node.description}</pre>}
+      {node.description !== node.nodeName && (
+        <details>
+          <summary>Spark's text{node.isCut && ", which it has cut"}</summary>
+          <pre>{node.description}</pre>
+        </details>
+      )}
     </>
   );
 }
 
-function Ranking({ all, nodes, cost, name }: { all: Node[]; nodes: Node[]; cost: Cost; name: string }) {
+function Ranking({ nodes, cost, name }: { nodes: Node[]; cost: Cost; name: string }) {
   const most = largest(nodes, cost.of);
-  // A group's own name says nothing, so it goes by its members'.
-  const nameOf = (node: Node) =>
-    all
-      .filter((member) => member.clusterNodeId === node.nodeId)
-      .map((member) => member.nodeName)
-      .join(" + ") || node.nodeName;
+  const mark = (node: Node) => (cost === COSTS.time && !node.isMeasured ? "~" : "");
   const columns: Column<Node>[] = [
     {
       title: "Node",
       kind: "wide",
-      cell: (node) => <Line text={nameOf(node)} href={changed({ node: node.nodeId })} />,
+      cell: (node) => <Line text={node.nodeName} href={changed({ node: node.nodeId })} />,
     },
     {
       title: name,
       kind: "number",
-      cell: (node) => <Meter value={cost.of(node)} most={most} text={cost.format(cost.of(node))} />,
+      cell: (node) => <Meter value={cost.of(node)} most={most} text={mark(node) + cost.format(cost.of(node))} />,
     },
   ];
   return (
@@ -131,15 +111,53 @@ function Ranking({ all, nodes, cost, name }: { all: Node[]; nodes: Node[]; cost:
         <h2>Costliest nodes</h2>
       </header>
       <Table columns={columns} rows={nodes.slice(0, 15)} empty={`No node reports any ${name}.`} />
+      {nodes.some(mark) && <p class="muted">~ marks a time that is apportioned by rows, as no timer covers it.</p>}
+    </>
+  );
+}
+
+function useView(query: Query) {
+  const costName = useChoiceParam("cost", COST_NAMES) ?? "time";
+  const wantsAllMetrics = useParam("metrics") === "on";
+  const isSimple = useParam("simple") === "on";
+  const all = useAppApi("diagnosis", {}).data?.findings;
+  const findingsOf = (id: number) =>
+    all?.filter(({ links }) => links.some((link) => link.sqlExecutionId === query.id && link.nodeId === id)) ?? [];
+  const view = useMemo((): View => {
+    const titles = query.nodes.map(({ nodeId }) => [nodeId, findingsOf(nodeId).map(({ title }) => title)] as const);
+    return {
+      cost: COSTS[costName],
+      wantsAllMetrics,
+      isSimple,
+      findings: new Map(titles.filter(([, some]) => some.length)),
+    };
+  }, [query, all, costName, wantsAllMetrics, isSimple]);
+  return { view, costName, findingsOf };
+}
+
+export function FirstAndLast({ query, first }: { query: Query; first: Api["FirstPlan"] }) {
+  const { view } = useView(query);
+  const before = useMemo(() => planGraph(first, { ...view, findings: new Map() }), [first, view]);
+  const after = useMemo(() => planGraph(query, view), [query, view]);
+  return (
+    <>
+      <p class="notice">{first.changes.join(" ") || "Adaptive execution kept the plan's operators and partitions."}</p>
+      <div class="columns">
+        <Section title="First plan">
+          <GraphViewer graph={before} name={`first-plan-${query.id}`} prefix="first." />
+        </Section>
+        <Section title="Last plan">
+          <GraphViewer graph={after} name={`plan-${query.id}`} prefix="last." />
+        </Section>
+      </div>
     </>
   );
 }
 
 export function Plan({ query }: { query: Query }) {
-  const costName = useChoiceParam("cost", COST_NAMES) ?? "time";
-  const cost = COSTS[costName];
-  const wantsAllMetrics = useParam("metrics") === "on";
-  const graph = useMemo(() => planGraph(query, cost, wantsAllMetrics), [query, cost, wantsAllMetrics]);
+  const { view, costName, findingsOf } = useView(query);
+  const { cost } = view;
+  const graph = useMemo(() => planGraph(query, view), [query, view]);
   const ranked = useMemo(() => query.nodes.filter(cost.of).sort((a, b) => cost.of(b) - cost.of(a)), [query, cost]);
   const selectedId = useNumberParam("node");
   const selected = query.nodes.find((node) => node.nodeId === selectedId);
@@ -153,13 +171,14 @@ export function Plan({ query }: { query: Query }) {
           ))}
         </select>
       </label>
+      <Toggle name="simple" label="Simple" />
       <Toggle name="metrics" label="All metrics" />
     </>
   );
   const aside = selected ? (
-    <NodeDetail node={selected} query={query} />
+    <NodeDetail node={selected} query={query} findings={findingsOf(selected.nodeId)} />
   ) : (
-    <Ranking all={query.nodes} nodes={ranked} cost={cost} name={costName} />
+    <Ranking nodes={ranked} cost={cost} name={costName} />
   );
   return (
     <GraphViewer
