@@ -161,3 +161,24 @@ size_t ag_utf8_encode(char out[4], uint32_t code_point)
     out[0] = (char)(lead[length] | code_point);
     return length;
 }
+
+static size_t digits_at(ag_str text, size_t start)
+{
+    size_t end = start;
+    while (end < text.len && ag_is_digit(text.ptr[end]))
+        end++;
+    return end - start;
+}
+
+int ag_str_compare_naturally(ag_str a, ag_str b)
+{
+    for (size_t i = 0; i < a.len && i < b.len; i++) {
+        bool begins_numbers = ag_is_digit(a.ptr[i]) && ag_is_digit(b.ptr[i]) && !(i && ag_is_digit(a.ptr[i - 1]));
+        int order = begins_numbers ? AG_COMPARE(digits_at(a, i), digits_at(b, i)) : 0;
+        int left = (unsigned char)a.ptr[i] | (ag_is_letter(a.ptr[i]) ? 0x20 : 0),
+            right = (unsigned char)b.ptr[i] | (ag_is_letter(b.ptr[i]) ? 0x20 : 0);
+        if (order || left != right)
+            return order ? order : AG_COMPARE(left, right);
+    }
+    return a.len != b.len ? AG_COMPARE(a.len, b.len) : ag_str_compare(a, b);
+}

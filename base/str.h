@@ -84,6 +84,9 @@ ag_str ag_str_first_line(ag_str text);
 /* Orders as Java does, by UTF-16 code units. */
 int ag_str_compare(ag_str a, ag_str b);
 
+/* Orders as people do: without regard to case, and with "9" before "10". Only equal texts compare equal. */
+int ag_str_compare_naturally(ag_str a, ag_str b);
+
 /* These qsort comparators also take structs that begin with an ag_str or an int64_t. */
 int ag_compare_strs(const void *a, const void *b);
 int ag_compare_i64s(const void *a, const void *b);

@@ -9,10 +9,12 @@
     X(AG_FREE_TEXT, "text")
 AG_DECLARE_ENUM(input_kind, AG_INPUT_KIND_VALUES);
 
-#define AG_ACTION_INPUT_FIELDS(X)  \
-    X(name, "name", str, 0)        \
-    X(kind, "type", input_kind, 0) \
-    X(options, "options", str_list, 0)
+/* `labels` has words for each of the options, where those are ids. */
+#define AG_ACTION_INPUT_FIELDS(X)      \
+    X(name, "name", str, 0)            \
+    X(kind, "type", input_kind, 0)     \
+    X(options, "options", str_list, 0) \
+    X(labels, "labels", str_list, AG_OPTIONAL)
 AG_DECLARE(action_input, AG_ACTION_INPUT_FIELDS);
 
 #define AG_ACTION_FIELDS(X)               \

@@ -14,14 +14,15 @@ enum { AG_USAGE_VERSION = 4 };
     X(core_time, "coreTime", i64, 0)
 AG_DECLARE(usage_fault, AG_USAGE_FAULT_FIELDS);
 
-/* The summary of one attempt that is made when it is indexed. */
+/* The summary of one attempt that is made when it is indexed. `tables` is an encoded list of table uses, already
+ * masked, which few readers need. */
 #define AG_USAGE_FIELDS(X)                              \
     X(cores, "coreTime", core_account_ref, AG_OPTIONAL) \
     X(input_bytes, "inputBytes", i64, 0)                \
     X(shuffle_bytes, "shuffleWriteBytes", i64, 0)       \
     X(disk_spilled, "diskBytesSpilled", i64, 0)         \
     X(faults, "faults", usage_fault_list, 0)            \
-    X(tables, "tables", table_use_list, 0)
+    X(tables, "tables", str, AG_UNMASKED)
 AG_DECLARE(usage, AG_USAGE_FIELDS);
 
 /* ---- as shown ---- */

@@ -31,7 +31,6 @@ AG_DECLARE_ENUM(job_status, AG_JOB_STATUS_VALUES);
     X(skipped_stages, "numSkippedStages", i64, 0)            \
     X(failed_stages, "numFailedStages", i64, 0)              \
     X(kill_reasons, "killedTasksSummary", i64_map, 0)        \
-    X(listed_tasks, "listedTasks", i64, AG_HIDDEN)           \
     X(resubmitted_tasks, "resubmittedTasks", i64, AG_HIDDEN) \
     X(failure, "failure", str, AG_HIDDEN)                    \
     X(sql_id, "sqlId", i64, AG_HIDDEN)                       \

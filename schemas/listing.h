@@ -138,22 +138,27 @@ AG_DECLARE_ENUM(replay_state, AG_REPLAY_STATE_VALUES);
     X(report, "report", replay_report, 0)
 AG_DECLARE(replay_status, AG_REPLAY_STATUS_FIELDS);
 
-/* One attempt, as search and the feed show it. */
-#define AG_RUN_FIELDS(X)                         \
-    X(app_id, "id", str, 0)                      \
-    X(attempt_id, "attemptId", str, AG_OPTIONAL) \
-    X(name, "name", str, 0)                      \
-    X(job, "job", str, AG_OPTIONAL)              \
-    X(user, "sparkUser", str, 0)                 \
-    X(spark_version, "appSparkVersion", str, 0)  \
-    X(start_time, "startTime", date, 0)          \
-    X(end_time, "endTime", date, AG_OPTIONAL)    \
-    X(duration, "duration", i64, 0)              \
-    X(log_size, "logBytes", i64, 0)              \
-    X(standing, "standing", standing, AG_FLAT)   \
-    X(evidence, "outcomeSource", evidence, 0)    \
-    X(is_whole, "allEventsSeen", flag, 0)        \
-    X(failed_jobs, "failedJobs", i64, 0)
+/* One attempt, as search and the feed show it. Only search fills in the last four. `coreTime` is what it held, in
+ * milliseconds. `usualDuration` is the median of its job's `earlierDurations`: the latest good runs, oldest first. */
+#define AG_RUN_FIELDS(X)                                              \
+    X(app_id, "id", str, 0)                                           \
+    X(attempt_id, "attemptId", str, AG_OPTIONAL)                      \
+    X(name, "name", str, 0)                                           \
+    X(job, "job", str, AG_OPTIONAL)                                   \
+    X(user, "sparkUser", str, 0)                                      \
+    X(spark_version, "appSparkVersion", str, 0)                       \
+    X(start_time, "startTime", date, 0)                               \
+    X(end_time, "endTime", date, AG_OPTIONAL)                         \
+    X(duration, "duration", i64, 0)                                   \
+    X(log_size, "logBytes", i64, 0)                                   \
+    X(standing, "standing", standing, AG_FLAT)                        \
+    X(evidence, "outcomeSource", evidence, 0)                         \
+    X(is_whole, "allEventsSeen", flag, 0)                             \
+    X(failed_jobs, "failedJobs", i64, 0)                              \
+    X(core_time, "coreTime", i64, AG_OPTIONAL | AG_DERIVED)           \
+    X(top_finding, "topFinding", str, AG_OPTIONAL | AG_DERIVED)       \
+    X(usual_duration, "usualDuration", i64, AG_OPTIONAL | AG_DERIVED) \
+    X(earlier_durations, "earlierDurations", i64_list, AG_OPTIONAL | AG_DERIVED)
 AG_DECLARE(run, AG_RUN_FIELDS);
 
 /* `unjudged` counts the runs in the given span and of the given user whose outcomes are provisional. A filter by

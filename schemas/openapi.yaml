@@ -117,6 +117,26 @@ paths:
           description: "Exactly this job"
           in: query
           schema: {type: string}
+        - name: "id"
+          description: "Exactly this application"
+          in: query
+          schema: {type: string}
+        - name: "name"
+          description: "Exactly this name"
+          in: query
+          schema: {type: string}
+        - name: "finding"
+          description: "Only runs with this kind of finding"
+          in: query
+          schema: {type: string, enum: ["dataSkew", "slowHost", "stragglers", "spill", "gcPressure", "outOfMemory", "lostExecutors", "wastedWork", "idleExecutors", "driverGaps", "tooFewPartitions", "tooManyPartitions", "smallFilesRead", "smallFilesWritten", "largeBroadcast", "explodingJoin", "unusedMemory", "streamBehind", "hungTask", "pythonUdf", "repeatedWork", "noPruning", "unpushedFilter", "narrowRepartition", "fileListing", "missedBroadcast", "crossJoin", "globalWindow", "unusedCache", "evictedCache", "unusedOffHeap", "executorWait", "coreWait"]}
+        - name: "table"
+          description: "Only runs that read or wrote exactly this table or path"
+          in: query
+          schema: {type: string}
+        - name: "latest"
+          description: "Of each job, only its latest run"
+          in: query
+          schema: {type: boolean, default: false}
         - name: "from"
           description: "Only what still ran at this time or later"
           in: query
@@ -1598,7 +1618,7 @@ paths:
           in: query
           schema: {type: string}
         - name: "text"
-          description: "Only those with this in their id, address or reason for removal"
+          description: "Only the one with this id, and those with these words in their address or reason for removal"
           in: query
           schema: {type: string}
         - name: "format"
@@ -1650,7 +1670,7 @@ paths:
           in: query
           schema: {type: string}
         - name: "text"
-          description: "Only those with this in their id, address or reason for removal"
+          description: "Only the one with this id, and those with these words in their address or reason for removal"
           in: query
           schema: {type: string}
         - name: "format"
@@ -2124,6 +2144,31 @@ paths:
           description: OK
           content:
             "text/plain;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/report:
+    get:
+      summary: "The diagnosis, tables, costliest stages and longest plans as one HTML file that needs no server"
+      operationId: getReportOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content:
+            "text/html;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/report:
+    get:
+      summary: "The diagnosis, tables, costliest stages and longest plans as one HTML file that needs no server"
+      operationId: getReportOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: OK
+          content:
+            "text/html;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/sql/{executionId}/detail:
     get:
@@ -3147,6 +3192,53 @@ paths:
             "application/x-ndjson": {}
             "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/trace:
+    get:
+      summary: "The queries, jobs, stages and tasks as a trace that Perfetto opens"
+      operationId: getTraceOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/TraceEvent"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/trace:
+    get:
+      summary: "The queries, jobs, stages and tasks as a trace that Perfetto opens"
+      operationId: getTraceOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/TraceEvent"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/cores:
     get:
       summary: "Cores in use and cores held, over time"
@@ -3453,6 +3545,228 @@ paths:
           description: OK
           content:
             "text/vnd.graphviz;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/connect/summaries:
+    get:
+      summary: "A sorted, filtered page of Spark Connect operations"
+      operationId: getConnectSummariesOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give, up to 10000; in an export, -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "sortBy"
+          description: "Or executionTime, duration, producedRowCount, outcome or userId"
+          in: query
+          schema: {type: string, default: "startTimestamp"}
+        - name: "order"
+          description: "The direction of the sort"
+          in: query
+          schema: {type: string, enum: ["asc", "desc"], default: "desc"}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+        - name: "outcome"
+          description: "Only those that ended so"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["running", "finished", "failed", "canceled"]}}
+        - name: "text"
+          description: "Words, each of which is in the statement, error, user or id"
+          in: query
+          schema: {type: string}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/OperationPage"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/connect/summaries:
+    get:
+      summary: "A sorted, filtered page of Spark Connect operations"
+      operationId: getConnectSummariesOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give, up to 10000; in an export, -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "sortBy"
+          description: "Or executionTime, duration, producedRowCount, outcome or userId"
+          in: query
+          schema: {type: string, default: "startTimestamp"}
+        - name: "order"
+          description: "The direction of the sort"
+          in: query
+          schema: {type: string, enum: ["asc", "desc"], default: "desc"}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+        - name: "outcome"
+          description: "Only those that ended so"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["running", "finished", "failed", "canceled"]}}
+        - name: "text"
+          description: "Words, each of which is in the statement, error, user or id"
+          in: query
+          schema: {type: string}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/OperationPage"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/thrift/summaries:
+    get:
+      summary: "A sorted, filtered page of Thrift server operations"
+      operationId: getThriftSummariesOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give, up to 10000; in an export, -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "sortBy"
+          description: "Or executionTime, duration, producedRowCount, outcome or userId"
+          in: query
+          schema: {type: string, default: "startTimestamp"}
+        - name: "order"
+          description: "The direction of the sort"
+          in: query
+          schema: {type: string, enum: ["asc", "desc"], default: "desc"}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+        - name: "outcome"
+          description: "Only those that ended so"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["running", "finished", "failed", "canceled"]}}
+        - name: "text"
+          description: "Words, each of which is in the statement, error, user or id"
+          in: query
+          schema: {type: string}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/OperationPage"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/thrift/summaries:
+    get:
+      summary: "A sorted, filtered page of Thrift server operations"
+      operationId: getThriftSummariesOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give, up to 10000; in an export, -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "sortBy"
+          description: "Or executionTime, duration, producedRowCount, outcome or userId"
+          in: query
+          schema: {type: string, default: "startTimestamp"}
+        - name: "order"
+          description: "The direction of the sort"
+          in: query
+          schema: {type: string, enum: ["asc", "desc"], default: "desc"}
+        - name: "userId"
+          description: "Only this user's; plain, or in base64url"
+          in: query
+          schema: {type: string}
+        - name: "sessionId"
+          description: "Only this session's"
+          in: query
+          schema: {type: string}
+        - name: "outcome"
+          description: "Only those that ended so"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["running", "finished", "failed", "canceled"]}}
+        - name: "text"
+          description: "Words, each of which is in the statement, error, user or id"
+          in: query
+          schema: {type: string}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/OperationPage"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/connect/sessions:
     get:
@@ -3976,6 +4290,111 @@ paths:
           description: OK
           content:
             application/json: {schema: {$ref: "#/components/schemas/Operation"}}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/streaming-queries/{runId}/batches:
+    get:
+      summary: "A sorted, filtered page of a run's batches"
+      operationId: getStreamingQueriesByRunIdBatchesOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: runId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give, up to 10000; in an export, -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "sortBy"
+          description: "A number or a text of each item, with dots for what is nested"
+          in: query
+          schema: {type: string, default: "time"}
+        - name: "order"
+          description: "The direction of the sort"
+          in: query
+          schema: {type: string, enum: ["asc", "desc"], default: "desc"}
+        - name: "minDuration"
+          description: "Only those that took this many milliseconds"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "minRows"
+          description: "Only those with this many input rows"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["items"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/BatchPage"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/streaming-queries/{runId}/batches:
+    get:
+      summary: "A sorted, filtered page of a run's batches"
+      operationId: getStreamingQueriesByRunIdBatchesOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - {name: runId, in: path, required: true, schema: {type: string}}
+        - name: "offset"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give, up to 10000; in an export, -1 for all"
+          in: query
+          schema: {type: integer, format: int64, minimum: -1, default: 100}
+        - name: "sortBy"
+          description: "A number or a text of each item, with dots for what is nested"
+          in: query
+          schema: {type: string, default: "time"}
+        - name: "order"
+          description: "The direction of the sort"
+          in: query
+          schema: {type: string, enum: ["asc", "desc"], default: "desc"}
+        - name: "minDuration"
+          description: "Only those that took this many milliseconds"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "minRows"
+          description: "Only those with this many input rows"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["items"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/BatchPage"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/streaming-queries:
     get:
@@ -5340,7 +5759,7 @@ components:
     StageProfile:
       type: object
       additionalProperties: false
-      required: ["stageId", "attemptId", "status", "name", "schedulingPool", "partitions", "donePartitions", "tasks", "taskTime", "cpuTime", "gcTime", "inputBytes", "inputRecords", "outputBytes", "outputRecords", "shuffleReadBytes", "shuffleReadRecords", "shuffleWriteBytes", "shuffleWriteRecords", "memoryBytesSpilled", "diskBytesSpilled", "jobIds", "attemptIds", "callSite", "resourceProfileId", "accumulators", "killedTasksSummary", "localities", "timeSplit", "taskErrors", "executors", "parentStageIds", "rdds"]
+      required: ["stageId", "attemptId", "status", "name", "schedulingPool", "partitions", "donePartitions", "tasks", "taskTime", "cpuTime", "gcTime", "inputBytes", "inputRecords", "outputBytes", "outputRecords", "shuffleReadBytes", "shuffleReadRecords", "shuffleWriteBytes", "shuffleWriteRecords", "memoryBytesSpilled", "diskBytesSpilled", "jobIds", "attemptIds", "callSite", "userCallSite", "resourceProfileId", "accumulators", "killedTasksSummary", "localities", "timeSplit", "taskErrors", "executors", "parentStageIds", "rdds"]
       properties:
         "stageId": {type: integer, format: int64}
         "attemptId": {type: integer, format: int64}
@@ -5372,6 +5791,7 @@ components:
         "attemptIds": {type: array, items: {type: integer, format: int64}}
         "failureReason": {type: string}
         "callSite": {type: string}
+        "userCallSite": {type: string}
         "resourceProfileId": {type: integer, format: int64}
         "accumulators": {type: array, items: {$ref: "#/components/schemas/AccumulableInfo"}}
         "killedTasksSummary": {type: object, additionalProperties: {type: integer, format: int64}}
@@ -5443,6 +5863,18 @@ components:
         "executorLogs": {type: object, additionalProperties: {type: string}}
         "schedulerDelay": {type: integer, format: int64}
         "gettingResultTime": {type: integer, format: int64}
+    TraceEvent:
+      type: object
+      additionalProperties: false
+      required: ["ph", "name", "pid", "tid", "args"]
+      properties:
+        "ph": {type: string}
+        "name": {type: string}
+        "pid": {type: integer, format: int64}
+        "tid": {type: integer, format: int64}
+        "ts": {type: integer, format: int64}
+        "dur": {type: integer, format: int64}
+        "args": {type: object, additionalProperties: {type: string}}
     CoreUse:
       type: object
       additionalProperties: false
@@ -5482,6 +5914,13 @@ components:
         "succeeded": {type: array, items: {type: integer, format: int64}}
         "failedOrKilled": {type: array, items: {type: integer, format: int64}}
         "unfinished": {type: array, items: {type: integer, format: int64}}
+    OperationPage:
+      type: object
+      additionalProperties: false
+      required: ["total", "items"]
+      properties:
+        "total": {type: integer, format: int64}
+        "items": {type: array, items: {$ref: "#/components/schemas/Operation"}}
     Session:
       type: object
       additionalProperties: false
@@ -5520,16 +5959,25 @@ components:
         "errorClass": {type: string}
         "producedRowCount": {type: integer, format: int64}
         "executionPlan": {type: string}
+    BatchPage:
+      type: object
+      additionalProperties: false
+      required: ["total", "sources", "items"]
+      properties:
+        "total": {type: integer, format: int64}
+        "sources": {type: array, items: {type: string}}
+        "items": {type: array, items: {$ref: "#/components/schemas/BatchRow"}}
     StreamingRun:
       type: object
       additionalProperties: false
-      required: ["id", "runId", "status", "terminated", "startTime", "duration", "batchCount", "numInputRows", "progressCount", "idleCount", "eventCount", "jobTags"]
+      required: ["id", "runId", "status", "terminated", "isCutOff", "startTime", "duration", "batchCount", "numInputRows", "progressCount", "idleCount", "eventCount", "jobTags"]
       properties:
         "id": {type: string}
         "runId": {type: string}
         "name": {type: string}
         "status": {$ref: "#/components/schemas/StreamingRunStatus"}
         "terminated": {type: boolean}
+        "isCutOff": {type: boolean}
         "startTime": {$ref: "#/components/schemas/Date"}
         "endTime": {$ref: "#/components/schemas/Date"}
         "duration": {type: integer, format: int64}
@@ -5581,6 +6029,7 @@ components:
         "stateRowsDroppedByWatermark": {$ref: "#/components/schemas/Double"}
         "stateMemoryBytes": {$ref: "#/components/schemas/Double"}
         "maxBatchDuration": {type: integer, format: int64}
+        "backlog": {type: integer, format: int64}
         "durationMs": {type: object, additionalProperties: {$ref: "#/components/schemas/Double"}}
         "stateCustomMetrics": {type: object, additionalProperties: {$ref: "#/components/schemas/Double"}}
         "watermark": {type: integer, format: int64}
@@ -5685,6 +6134,10 @@ components:
         "outcomeSource": {$ref: "#/components/schemas/OutcomeSource"}
         "allEventsSeen": {type: boolean}
         "failedJobs": {type: integer, format: int64}
+        "coreTime": {type: integer, format: int64}
+        "topFinding": {type: string}
+        "usualDuration": {type: integer, format: int64}
+        "earlierDurations": {type: array, items: {type: integer, format: int64}}
     FeedItem:
       type: object
       additionalProperties: false
@@ -5721,6 +6174,10 @@ components:
         "outcomeSource": {$ref: "#/components/schemas/OutcomeSource"}
         "allEventsSeen": {type: boolean}
         "failedJobs": {type: integer, format: int64}
+        "coreTime": {type: integer, format: int64}
+        "topFinding": {type: string}
+        "usualDuration": {type: integer, format: int64}
+        "earlierDurations": {type: array, items: {type: integer, format: int64}}
         "failedJobIds": {type: array, items: {type: integer, format: int64}}
     Change:
       type: object
@@ -6136,11 +6593,12 @@ components:
     Match:
       type: object
       additionalProperties: false
-      required: ["kind", "field", "excerpt"]
+      required: ["kind", "field", "excerpt", "isMixed"]
       properties:
         "kind": {$ref: "#/components/schemas/MatchKind"}
         "field": {type: string}
         "excerpt": {type: string}
+        "isMixed": {type: boolean}
         "jobId": {type: integer, format: int64}
         "stageId": {type: integer, format: int64}
         "stageAttemptId": {type: integer, format: int64}
@@ -6429,6 +6887,19 @@ components:
         "timeSplit": {$ref: "#/components/schemas/TimeSplit"}
     OperationState: {type: string, enum: ["STARTED", "COMPILED", "READY", "CANCELED", "TIMEDOUT", "FAILED", "FINISHED", "CLOSED"]}
     OperationOutcome: {type: string, enum: ["running", "finished", "failed", "canceled"]}
+    BatchRow:
+      type: object
+      additionalProperties: false
+      required: ["batchId", "time", "batchDuration", "numInputRows", "stateRowsTotal"]
+      properties:
+        "batchId": {type: integer, format: int64}
+        "time": {type: integer, format: int64}
+        "batchDuration": {type: integer, format: int64}
+        "numInputRows": {type: integer, format: int64}
+        "numOutputRows": {type: integer, format: int64}
+        "stateRowsTotal": {type: integer, format: int64}
+        "backlog": {type: integer, format: int64}
+        "watermark": {type: integer, format: int64}
     StreamingRunStatus: {type: string, enum: ["running", "stopped", "failed"]}
     StateOperatorProgress:
       type: object
@@ -6477,6 +6948,7 @@ components:
         "name": {type: string}
         "type": {$ref: "#/components/schemas/ActionInputType"}
         "options": {type: array, items: {type: string}}
+        "labels": {type: array, items: {type: string}}
     SavepointState: {type: string, enum: ["saved", "restored", "damaged", "newerFormat", "disposed"]}
     SavedAttempt:
       type: object

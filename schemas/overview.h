@@ -69,11 +69,12 @@ AG_DECLARE(scheduler_pool, AG_SCHEDULER_POOL_FIELDS);
 AG_DECLARE_ENUM(match_kind, AG_MATCH_KIND_VALUES);
 
 /* `field` names where the text was found, and `excerpt` is the line around it. A task match stands for the `count`
- * tasks of one stage attempt that match, and shows the first. */
+ * tasks of one stage attempt that match, and shows the first: `isMixed` tells that the others differ from it. */
 #define AG_MATCH_FIELDS(X)                         \
     X(kind, "kind", match_kind, 0)                 \
     X(field, "field", str, 0)                      \
     X(excerpt, "excerpt", str, 0)                  \
+    X(is_mixed, "isMixed", flag, 0)                \
     X(job, "jobId", i64, AG_OPTIONAL)              \
     X(stage, "stageId", i64, AG_OPTIONAL)          \
     X(attempt, "stageAttemptId", i64, AG_OPTIONAL) \

@@ -9,3 +9,5 @@ AG_DEFINE_ENUM(executor_change, "ExecutorChange", AG_EXECUTOR_CHANGE_VALUES);
 AG_DEFINE(executor_event, "ExecutorEvent", AG_EXECUTOR_EVENT_FIELDS);
 AG_DEFINE(executor_event_page, "ExecutorEventPage", AG_EXECUTOR_EVENT_PAGE_FIELDS);
 AG_DEFINE(stream_point, "StreamPoint", AG_STREAM_POINT_FIELDS);
+AG_DEFINE(batch_row, "BatchRow", AG_BATCH_ROW_FIELDS);
+AG_DEFINE(batch_page, "BatchPage", AG_BATCH_PAGE_FIELDS);

@@ -76,8 +76,8 @@ AG_DECLARE(executor_event, AG_EXECUTOR_EVENT_FIELDS);
     X(items, "items", executor_event_list, 0)
 AG_DECLARE(executor_event_page, AG_EXECUTOR_EVENT_PAGE_FIELDS);
 
-/* The means of `reports` progress reports in a row, with the time, batch and watermark of the last. State is summed
- * over operators. */
+/* The means of `reports` progress reports in a row, with the time, batch and watermark of the last, and the
+ * largest backlog. State is summed over operators. */
 #define AG_STREAM_POINT_FIELDS(X)                             \
     X(time, "time", epoch, 0)                                 \
     X(batch_id, "batchId", i64, 0)                            \
@@ -91,7 +91,26 @@ AG_DECLARE(executor_event_page, AG_EXECUTOR_EVENT_PAGE_FIELDS);
     X(dropped_rows, "stateRowsDroppedByWatermark", number, 0) \
     X(state_bytes, "stateMemoryBytes", number, 0)             \
     X(longest_batch, "maxBatchDuration", i64, 0)              \
+    X(backlog, "backlog", i64, AG_OPTIONAL)                   \
     X(durations, "durationMs", f64_map, 0)                    \
     X(custom_metrics, "stateCustomMetrics", f64_map, 0)       \
     X(watermark, "watermark", epoch, AG_OPTIONAL)
 AG_DECLARE(stream_point, AG_STREAM_POINT_FIELDS);
+
+/* One progress report. `backlog` is in the source's own unit, such as Kafka's offsets. */
+#define AG_BATCH_ROW_FIELDS(X)                        \
+    X(batch_id, "batchId", i64, 0)                    \
+    X(time, "time", epoch, 0)                         \
+    X(duration, "batchDuration", i64, 0)              \
+    X(rows, "numInputRows", i64, 0)                   \
+    X(output_rows, "numOutputRows", i64, AG_OPTIONAL) \
+    X(state_rows, "stateRowsTotal", i64, 0)           \
+    X(backlog, "backlog", i64, AG_OPTIONAL)           \
+    X(watermark, "watermark", epoch, AG_OPTIONAL)
+AG_DECLARE(batch_row, AG_BATCH_ROW_FIELDS);
+
+#define AG_BATCH_PAGE_FIELDS(X)        \
+    X(total, "total", i64, 0)          \
+    X(sources, "sources", str_list, 0) \
+    X(items, "items", batch_row_list, 0)
+AG_DECLARE(batch_page, AG_BATCH_PAGE_FIELDS);

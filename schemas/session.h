@@ -68,3 +68,20 @@ AG_DECLARE(candidate, AG_CANDIDATE_FIELDS);
     X(message, "message", str, 0) \
     X(candidates, "candidates", candidate_list, 0)
 AG_DECLARE(ambiguity, AG_AMBIGUITY_FIELDS);
+
+/* `total` counts all that pass the filters. */
+#define AG_OPERATION_PAGE_FIELDS(X) \
+    X(total, "total", i64, 0)       \
+    X(items, "items", operation_list, 0)
+AG_DECLARE(operation_page, AG_OPERATION_PAGE_FIELDS);
+
+/* A page can be sorted by these. */
+#define AG_OPERATION_KEY_FIELDS(X)             \
+    X(number, "number", i64, AG_HIDDEN)        \
+    X(start, "startTimestamp", i64, 0)         \
+    X(execution_time, "executionTime", i64, 0) \
+    X(duration, "duration", i64, 0)            \
+    X(rows, "producedRowCount", i64, 0)        \
+    X(outcome, "outcome", i64, 0)              \
+    X(user, "userId", str, 0)
+AG_DECLARE(operation_key, AG_OPERATION_KEY_FIELDS);

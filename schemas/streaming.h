@@ -72,13 +72,15 @@ AG_DECLARE(batch_detail, AG_BATCH_DETAIL_FIELDS);
     X(AG_RUN_FAILED, "failed")
 AG_DECLARE_ENUM(run_status, AG_RUN_STATUS_VALUES);
 
-/* `latestBatch` is the highest that any job or query has named. */
+/* `latestBatch` is the highest that any job or query has named. `isCutOff` tells that its driver ended, or fell
+ * silent, before the query was stopped. */
 #define AG_STREAM_RUN_FIELDS(X)                                                \
     X(query_id, "id", str, AG_IDENTIFIER)                                      \
     X(run_id, "runId", str, AG_IDENTIFIER)                                     \
     X(name, "name", str, AG_OPTIONAL)                                          \
     X(status, "status", run_status, 0)                                         \
     X(is_terminated, "terminated", flag, 0)                                    \
+    X(is_cut_off, "isCutOff", flag, AG_DERIVED)                                \
     X(start_time, "startTime", date, 0)                                        \
     X(end_time, "endTime", date, AG_OPTIONAL)                                  \
     X(duration, "duration", i64, AG_DERIVED)                                   \

@@ -41,7 +41,7 @@ AG_DECLARE(span, AG_SPAN_FIELDS);
     X(initiator, "initiator", initiator, AG_FLAT)
 AG_DECLARE(job_summary, AG_JOB_SUMMARY_FIELDS);
 
-/* One attempt. Its `taskTime` is that of the tasks that have ended. */
+/* One attempt. */
 #define AG_STAGE_SUMMARY_FIELDS(X)                  \
     X(id, "stageId", i64, 0)                        \
     X(attempt, "attemptId", i64, 0)                 \
@@ -99,6 +99,7 @@ AG_DECLARE(job_stage, AG_JOB_STAGE_FIELDS);
     X(attempt_ids, "attemptIds", i64_list, 0)                          \
     X(failure_reason, "failureReason", str, AG_OPTIONAL)               \
     X(call_site, "callSite", str, 0)                                   \
+    X(user_call_site, "userCallSite", str, 0)                          \
     X(resource_profile_id, "resourceProfileId", i64, 0)                \
     X(accumulators, "accumulators", accumulator_list, 0)               \
     X(kill_reasons, "killedTasksSummary", i64_map, 0)                  \

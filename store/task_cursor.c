@@ -95,6 +95,11 @@ static void rank_texts(ag_task_cursor *cursor, int64_t *codes)
     ag_arena_reset(&cursor->row_texts);
 }
 
+static int compare_naturally(const void *left, const void *right)
+{
+    return ag_str_compare_naturally(*(const ag_str *)left, *(const ag_str *)right);
+}
+
 static void assign_text_ranks(ag_task_cursor *cursor)
 {
     int64_t codes[AG_BLOCK_ROWS];
@@ -105,7 +110,7 @@ static void assign_text_ranks(ag_task_cursor *cursor)
     AG_VEC(ag_str) texts = {0};
     AG_MAP_EACH (entry, &cursor->text_ranks)
         AG_PUSH(texts, entry->text);
-    AG_SORT(texts, ag_compare_strs);
+    AG_SORT(texts, cursor->query.is_natural ? compare_naturally : ag_compare_strs);
     for (size_t i = 0; i < texts.count; i++)
         ag_map_put(&cursor->text_ranks, texts.items[i])->number = (int64_t)i;
     free(texts.items);

@@ -12,6 +12,7 @@ typedef struct {
     int64_t offset, length;
     int64_t clock;
     const uint8_t *kept; /* a bit for each row of each block, AG_BLOCK_ROWS to a block; NULL keeps all */
+    bool is_natural;     /* Texts are sorted as people expect, and not as Spark does. */
 } ag_task_query;
 
 typedef struct ag_task_cursor ag_task_cursor;

@@ -121,7 +121,9 @@ static ag_run run_of(ag_outcome_context context, const ag_listed_log *log, const
                     .standing = standing_of(context, log, judged, arena),
                     .evidence = log->evidence,
                     .is_whole = log->is_whole,
-                    .failed_jobs = judged ? judged->failed_jobs : log->summary.failed_jobs};
+                    .failed_jobs = judged ? judged->failed_jobs : log->summary.failed_jobs,
+                    .core_time = AG_NONE,
+                    .usual_duration = AG_NONE};
 }
 
 ag_run ag_run_of(ag_outcome_context context, const ag_listed_log *log, ag_arena *arena)

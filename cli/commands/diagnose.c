@@ -28,6 +28,7 @@ static bool diagnose(void *given, ag_words operands, ag_error *err)
 
 static bool report(void *given, ag_words operands, ag_error *err)
 {
+    (void)given;
     return print_route(operands.items[0], "report", err);
 }
 

@@ -86,8 +86,27 @@ ag_str ag_call_site(ag_reader *reader, ag_str name, int64_t job)
 
 ag_str ag_query_call_site(ag_reader *reader, int64_t sql_id)
 {
+    enum { SEARCHED_JOBS = 5 };
     ag_execution query;
-    if (!ag_read(reader, AG_EXECUTIONS, AG_KEY(sql_id), &query) || !query.description.ptr)
+    ag_job job;
+    if (!ag_read(reader, AG_EXECUTIONS, AG_KEY(sql_id), &query))
         return AG_NO_STR;
-    return ag_call_site(reader, query.description, query.jobs.count ? query.jobs.items[0].id : AG_NONE);
+    for (size_t i = 0; i < AG_MIN(query.jobs.count, (size_t)SEARCHED_JOBS); i++)
+        if (ag_read(reader, AG_JOBS, AG_KEY(query.jobs.items[query.jobs.count - 1 - i].id), &job) &&
+            ag_call_site_is_useful(job.name))
+            return ag_call_site(reader, job.name, AG_NONE);
+    return query.description.ptr
+               ? ag_call_site(reader, query.description, query.jobs.count ? query.jobs.items[0].id : AG_NONE)
+               : AG_NO_STR;
+}
+
+ag_str ag_plain_description(ag_str description, ag_arena *arena)
+{
+    const char *tag =
+        ag_str_starts(description, "Listing leaf files") ? ag_str_find(description, AG_STR("<br/>")) : NULL;
+    if (!tag)
+        return description;
+    size_t before = (size_t)(tag - description.ptr);
+    return ag_arena_printf(arena, "%.*s %.*s", AG_FMT(ag_str_head(description, before)),
+                           AG_FMT(ag_str_from(description, before + strlen("<br/>"))));
 }

@@ -9,6 +9,9 @@ ag_str ag_call_site(ag_reader *reader, ag_str name, int64_t job);
 
 ag_str ag_query_call_site(ag_reader *reader, int64_t sql_id); /* It is absent if the log has none. */
 
+/* Spark describes its file listings in HTML. */
+ag_str ag_plain_description(ag_str description, ag_arena *arena);
+
 /* False for a name such as "run at <unknown>:0". */
 bool ag_call_site_is_useful(ag_str name);
 

@@ -12,20 +12,28 @@ static ag_str host_of(ag_str host_port)
     return colon ? ag_str_head(host_port, (size_t)(colon - host_port.ptr)) : host_port;
 }
 
+void ag_undo_return(ag_reader *reader, ag_executor *executor)
+{
+    ag_executor earlier;
+    if (!executor->total_cores && ag_read(reader, AG_OVERWRITTEN_EXECUTORS, AG_TEXT_KEY(executor->id), &earlier))
+        *executor = earlier;
+}
+
 ag_executor_table ag_read_executors(ag_reader *reader)
 {
     ag_arena *arena = reader->arena;
     ag_executor_table executors = {0};
     ag_scan *scan = ag_scan_begin(reader, AG_EXECUTORS, AG_NO_KEY, AG_ASCENDING);
-    for (ag_executor one, earlier; ag_scan_next(scan, &one);) {
+    for (ag_executor one; ag_scan_next(scan, &one);) {
         if (ag_str_is(one.id, "fallback")) /* This stands for remote shuffle storage. */
             continue;
-        if (!one.total_cores && ag_read(reader, AG_OVERWRITTEN_EXECUTORS, AG_TEXT_KEY(one.id), &earlier))
-            one = earlier;
+        ag_undo_return(reader, &one);
+        ag_str address = ag_arena_str(arena, one.host_port);
         AG_APPEND(arena, executors,
-                  (ag_executor_info){ag_arena_str(arena, one.id), ag_arena_str(arena, host_of(one.host_port)),
+                  (ag_executor_info){ag_arena_str(arena, one.id), host_of(address),
                                      ag_arena_str(arena, one.remove_reason), one.add_time, one.remove_time,
-                                     one.total_cores, one.max_tasks > 0 ? one.total_cores / one.max_tasks : 1});
+                                     one.total_cores, one.max_tasks > 0 ? one.total_cores / one.max_tasks : 1,
+                                     address});
         executors.have_cores |= one.total_cores > 0;
     }
     ag_scan_end(scan);

@@ -8,6 +8,7 @@ typedef struct {
     ag_str id, host, reason;
     int64_t added, removed; /* `removed` is AG_NONE if it was never removed. */
     int64_t cores, task_cores;
+    ag_str address;
 } ag_executor_info;
 
 typedef struct {
@@ -15,6 +16,9 @@ typedef struct {
     size_t count;
     bool have_cores; /* The oldest logs do not record cores. */
 } ag_executor_table;
+
+/* An executor that was given up may register its block manager again, which Spark takes for a new one. */
+void ag_undo_return(ag_reader *reader, ag_executor *executor);
 
 /* The table is sorted by id, and includes the driver. */
 ag_executor_table ag_read_executors(ag_reader *reader);

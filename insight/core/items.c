@@ -1,9 +1,12 @@
 #include "insight/core/items.h"
 
 #include "base/clock.h"
+#include "insight/core/attempts.h"
+#include "insight/core/call_site.h"
 #include "insight/core/ends.h"
 #include "insight/core/executions.h"
 #include "insight/core/statement.h"
+#include "insight/core/task_totals.h"
 #include "store/indexes.h"
 
 /* `until` is the logged or inferred end. Without one, the work lasts as long as the application. */
@@ -59,31 +62,46 @@ static ag_text_map job_texts(const ag_app_reader *app, const void *record)
     return kept;
 }
 
+/* Spark's own counters of a job miss a task that ends late, and count a stage that ran again as skipped too. */
+static void count_stages(const ag_app_reader *app, const ag_job *job, ag_job_summary *summary)
+{
+    ag_stage_list attempts = ag_job_attempts(app, job);
+    int64_t done = 0;
+    AG_EACH (stage, attempts) {
+        bool is_first = stage == attempts.items || stage[-1].id != stage->id;
+        bool is_last = stage + 1 == attempts.items + attempts.count || stage[1].id != stage->id;
+        ag_task_counts tasks = TASK_COUNTS(stage), *sum = &summary->tasks;
+        *sum =
+            (ag_task_counts){sum->running + tasks.running, sum->succeeded + tasks.succeeded, sum->failed + tasks.failed,
+                             sum->killed + tasks.killed, sum->resubmitted + tasks.resubmitted};
+        summary->stages += is_first;
+        summary->completed_stages += is_last && stage->status == AG_STAGE_COMPLETE;
+        summary->skipped_stages += stage->status == AG_STAGE_SKIPPED;
+        summary->failed_stages += stage->status == AG_STAGE_FAILED;
+        summary->partitions += is_first && stage->status != AG_STAGE_SKIPPED ? stage->tasks : 0;
+        done += stage->completed_indices;
+    }
+    summary->done_partitions =
+        job->status == AG_JOB_SUCCEEDED ? summary->partitions : AG_MIN(done, summary->partitions);
+}
+
 static void summarise_job(const ag_app_reader *app, const void *record, size_t max_length, void *summary)
 {
     const ag_job *job = record;
     ag_item item = job_item(app, job);
-    int64_t partitions = AG_MAX(job->listed_tasks - job->skipped_tasks, job->completed_indices);
     *(ag_job_summary *)summary = (ag_job_summary){
         .id = job->id,
         .status = job->status,
         .name = ag_str_cut(job->name, max_length),
-        .description = ag_str_cut(job->description, max_length),
+        .description = ag_str_cut(ag_plain_description(job->description, app->reader->arena), max_length),
         .group = job->group,
         .tags = job->tags,
         .span = item.span,
-        .stages = (int64_t)job->stage_ids.count,
-        .completed_stages = job->completed_stages,
-        .skipped_stages = job->skipped_stages,
-        .failed_stages = job->failed_stages,
-        .partitions = partitions,
-        /* Spark counts by index, which starts again in each retry of a stage. */
-        .done_partitions = job->status == AG_JOB_SUCCEEDED ? partitions : job->completed_indices,
-        .tasks = item.work.tasks,
         .error = ag_error_line(job->failure),
         .sql_id = job->sql_id,
         .initiator = initiator_of(app, &job->origin, max_length),
     };
+    count_stages(app, job, summary);
 }
 
 static ag_item stage_item(const ag_app_reader *app, const void *record)
@@ -92,12 +110,15 @@ static ag_item stage_item(const ag_app_reader *app, const void *record)
     const ag_task_metrics *sums = &stage->sums;
     bool has_run = ag_stage_has_run(stage);
     int64_t start = has_run ? ag_or(stage->submission_time, stage->first_launch_time) : AG_NONE;
+    int64_t task_time = stage->task_time; /* That leaves out the tasks that never ended. */
+    if (stage->active_tasks > 0)
+        task_time = ag_sum_tasks(app, AG_KEY(stage->id, stage->attempt)).work.task_time;
     return (ag_item){stage->id,
                      stage->attempt,
                      stage->status,
                      ag_str_or(stage->description, stage->name),
                      span_of(app, start, has_run ? stage->completion_time : AG_NONE, ag_stage_end(app->reader, stage)),
-                     {TASK_COUNTS(stage), stage->task_time, sums->cpu_time / AG_NANOS_PER_MILLI, sums->gc_time,
+                     {TASK_COUNTS(stage), task_time, sums->cpu_time / AG_NANOS_PER_MILLI, sums->gc_time,
                       sums->input.bytes, sums->input.records, sums->output.bytes, sums->output.records,
                       stage->shuffle_read_bytes, sums->read.records, sums->write.bytes, sums->write.records,
                       sums->memory_spilled, sums->disk_spilled}};
@@ -123,7 +144,7 @@ static void summarise_stage(const ag_app_reader *app, const void *record, size_t
         .attempt = stage->attempt,
         .status = stage->status,
         .name = ag_str_cut(stage->name, max_length),
-        .description = ag_str_cut(stage->description, max_length),
+        .description = ag_str_cut(ag_plain_description(stage->description, app->reader->arena), max_length),
         .pool = stage->pool,
         .span = item.span,
         .partitions = stage->tasks,
@@ -183,9 +204,7 @@ const ag_item_kind ag_sql_items = {AG_EXECUTIONS, AG_MATCH_SQL, &ag_sql_summary_
 
 static bool undo_overwrite(ag_reader *reader, const ag_item_kind *kind, ag_item_record *record)
 {
-    return kind != &ag_stage_items || !record->stage.hides_run ||
-           ag_read(reader, AG_OVERWRITTEN_STAGES, AG_KEY(record->stage.id, record->stage.attempt), record) ||
-           ag_reader_damaged(reader, AG_OVERWRITTEN_STAGES);
+    return kind != &ag_stage_items || ag_undo_overwrite(reader, &record->stage);
 }
 
 bool ag_item_read(const ag_app_reader *app, const ag_item_kind *kind, int64_t id, int64_t attempt,
@@ -240,7 +259,7 @@ static bool table_mentions(ag_reader *reader, ag_table table, ag_str text)
 /* Whether an item can match although its own stored bytes lack the text. */
 static bool may_match_elsewhere(ag_reader *reader, const ag_item_kind *kind, ag_str text)
 {
-    if (ag_parse_id(text) != AG_NONE || !text.len || may_overlap_mask(text))
+    if (!text.len || may_overlap_mask(text))
         return true;
     if (kind == &ag_stage_items)
         return table_mentions(reader, AG_OVERWRITTEN_STAGES, text);
@@ -250,17 +269,12 @@ static bool may_match_elsewhere(ag_reader *reader, const ag_item_kind *kind, ag_
             table_mentions(reader, AG_JOBS, text));
 }
 
-void ag_items_search(const ag_app_reader *app, const ag_item_kind *kind, ag_str text, ag_item_visitor *visit,
-                     void *context)
+void ag_items_search(const ag_app_reader *app, const ag_item_kind *kind, const ag_text_query *query,
+                     ag_item_visitor *visit, void *context)
 {
-    visit_items(app, kind, AG_MASKED_TEXTS, may_match_elsewhere(app->reader, kind, text) ? AG_NO_STR : text, visit,
-                context);
-}
-
-const ag_text_entry *ag_find_text(ag_text_map texts, ag_str text)
-{
-    AG_EACH (entry, texts)
-        if (ag_str_contains_nocase(entry->value, text))
-            return entry;
-    return NULL;
+    ag_str longest = AG_STR("");
+    for (size_t i = 0; i < query->count; i++)
+        longest = query->words[i].len > longest.len ? query->words[i] : longest;
+    bool must_see_all = ag_wanted_id(query, kind->match) != AG_NONE || may_match_elsewhere(app->reader, kind, longest);
+    visit_items(app, kind, AG_MASKED_TEXTS, must_see_all ? AG_NO_STR : longest, visit, context);
 }

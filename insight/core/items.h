@@ -3,7 +3,7 @@
 #pragma once
 
 #include "insight/core/app_reader.h"
-#include "schemas/overview.h"
+#include "insight/core/text_query.h"
 
 typedef struct {
     int64_t id, attempt;
@@ -42,8 +42,5 @@ void ag_items_visit(const ag_app_reader *app, const ag_item_kind *kind, ag_visit
                     void *context);
 
 /* Visits, with masked texts, at least the items that have the text in a searchable field or as their id. */
-void ag_items_search(const ag_app_reader *app, const ag_item_kind *kind, ag_str text, ag_item_visitor *visit,
-                     void *context);
-
-/* Finds the first field that contains the text, ignoring case. Returns NULL if none does. */
-const ag_text_entry *ag_find_text(ag_text_map texts, ag_str text);
+void ag_items_search(const ag_app_reader *app, const ag_item_kind *kind, const ag_text_query *query,
+                     ag_item_visitor *visit, void *context);

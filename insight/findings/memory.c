@@ -28,6 +28,7 @@ static memory_use read_memory_use(ag_report *report)
     memory_use use = {0};
     ag_scan *scan = ag_scan_begin(report->stats->app->reader, AG_EXECUTORS, AG_NO_KEY, AG_ASCENDING);
     for (ag_executor one; ag_scan_next(scan, &one);) {
+        ag_undo_return(report->stats->app->reader, &one);
         if (one.total_cores <= 0 || one.resource_profile_id || !one.peaks)
             continue;
         if ((double)one.peaks->jvm_heap_memory > use.heap)

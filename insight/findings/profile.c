@@ -111,7 +111,7 @@ static ag_map sum_call_sites(const ag_run_stats *stats, ag_arena *arena)
     AG_EACH (stage, stats->stages) {
         ag_map_entry *entry = ag_map_put_id(&hashed, (int64_t)stage->site);
         sum *to = entry->value ? entry->value : (entry->value = AG_ARENA_NEW(arena, sum, 1));
-        if (add_time(to, (double)stage->task_time, (double)stage->task_time) || !to->stage)
+        if (add_time(to, (double)stage->whole_task_time, (double)stage->whole_task_time) || !to->stage)
             to->stage = stage;
     }
     sum_list sites = costliest(&hashed, NAMED_SITES, arena);
@@ -134,7 +134,7 @@ ag_time_profile ag_finish_profile(ag_profiler *profiler, const ag_run_stats *sta
 {
     double whole = 0;
     AG_EACH (stage, stats->stages)
-        whole += (double)stage->task_time;
+        whole += (double)stage->whole_task_time;
     ag_map sites = sum_call_sites(stats, profiler->arena);
     return (ag_time_profile){llround(fmin(whole, 0x1p62)), llround(fmin(profiler->operator_time, fmin(whole, 0x1p62))),
                              entries_of(&profiler->operators, whole, profiler->arena),

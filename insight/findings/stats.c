@@ -133,7 +133,8 @@ static void add_stage(const ag_item_record *record, const ag_item *item, void *c
                 .succeeded = work->tasks.succeeded,
                 .unsuccessful = work->tasks.failed + work->tasks.killed,
                 .running = work->tasks.running,
-                .task_time = AG_MAX(work->task_time, 0),
+                .task_time = AG_MAX(stage->task_time, 0),
+                .whole_task_time = AG_MAX(work->task_time, 0),
                 .run_time = stage->sums.run_time,
                 .gc_time = work->gc_time,
                 .input_bytes = work->input_bytes,
@@ -242,7 +243,7 @@ ag_stage_time ag_time_of_stage(const void *context, int64_t id)
     ag_stage_time time = {0};
     const ag_stage_stats *attempt = ag_find_stage_stats(stats, id);
     for (; attempt && attempt < stats->stages.items + stats->stages.count && attempt->id == id; attempt++) {
-        time.task_time += (double)attempt->task_time;
+        time.task_time += (double)attempt->whole_task_time;
         time.waiting_time += attempt->waiting_time;
     }
     return time;

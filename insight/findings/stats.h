@@ -19,7 +19,8 @@ typedef struct {
     int64_t first_launch, last_task_time;
     int64_t path_time; /* This much of the span, from its start, is on the critical path. */
     int64_t tasks, succeeded, unsuccessful, running;
-    int64_t task_time, run_time, gc_time;
+    int64_t task_time, run_time, gc_time; /* These are of the tasks that ended. */
+    int64_t whole_task_time;
     int64_t input_bytes, shuffle_bytes, memory_spilled, disk_spilled;
     bool is_active;  /* Nothing in the log shows that it is over. */
     bool is_stopped; /* It failed or was cancelled. */

@@ -1,6 +1,7 @@
 /* Finds streaming runs whose batches or backlog keep growing, or whose batches have become slow. */
 #include "base/clock.h"
 #include "base/select.h"
+#include "insight/core/backlog.h"
 #include "insight/findings/rules.h"
 #include "insight/findings/settings.h"
 #include "schemas/streaming.h"
@@ -32,22 +33,6 @@ typedef struct {
     ag_arena arena;
 } check;
 
-static double number_in(ag_str text)
-{
-    return (double)ag_or(ag_parse_id(text), 0);
-}
-
-/* The backlog is in the source's own unit: Kafka's offsets, Delta's and Auto Loader's bytes, or plain numeric offsets.
- */
-static double backlog_of(const ag_stream_source *source)
-{
-    double backlog = number_in(ag_map_value(source->metrics, "maxOffsetsBehindLatest")) +
-                     number_in(ag_map_value(source->metrics, "numBytesOutstanding"));
-    if (!backlog && source->latest_offset && source->end_offset)
-        backlog = number_in(*source->latest_offset) - number_in(*source->end_offset);
-    return fmax(backlog, 0);
-}
-
 static double finite_or_zero(double rate)
 {
     return isfinite(rate) ? rate : 0;
@@ -74,11 +59,10 @@ static bool read_batch(check *in, int64_t number, batch *out)
         .period = start - previous_start,
         .pause = AG_MAX(start - previous_start - previous.core.batch_duration, 0),
         .rows = report.rows,
+        .backlog = (double)ag_or(ag_backlog_of(&report), 0),
         .input_rate = finite_or_zero(report.input_rate),
         .processed_rate = finite_or_zero(report.processed_rate),
     };
-    AG_EACH (source, report.core.sources)
-        out->backlog += backlog_of(source);
     return true;
 }
 

@@ -74,6 +74,7 @@ typedef AG_VEC(ranked) ranking;
 
 static void rank_item(const ag_item_record *record, const ag_item *item, void *context)
 {
+    (void)record;
     int64_t time = item->work.task_time > 0 ? item->work.task_time : ag_or(item->span.duration, 0);
     if (time > 0)
         AG_PUSH(*(ranking *)context, (ranked){-time, item->id, item->attempt});

@@ -1,7 +1,7 @@
 /* No index is stored: one scan keeps a small key for each record that passes, and the page's records are read again. */
 #include "insight/views/lists.h"
 
-#include "insight/views/stages.h"
+#include "insight/core/attempts.h"
 
 enum { MAX_SORTED_NAME = 100 };
 
@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     const ag_app_reader *app;
     const ag_list_query *query;
-    int64_t wanted_id;
+    ag_text_query sought;
     const ag_stage *stage;
     AG_VEC(hit) hits;
     ag_arena names;
@@ -52,8 +52,8 @@ static void add_hit(const ag_item_record *record, const ag_item *item, void *con
     if (!ag_set_allows(query->statuses, item->status) || !is_within(item->span, query->window) ||
         !query->passes(record, query->context))
         return;
-    if (query->text.len && item->id != all->wanted_id &&
-        !ag_find_text(query->kind->texts_of(all->app, record), query->text))
+    if (all->sought.count && item->id != ag_wanted_id(&all->sought, query->kind->match) &&
+        !ag_find_text(query->kind->texts_of(all->app, record), &all->sought))
         return;
     ag_str name = query->sort == AG_SORT_NAME ? ag_str_head(item->title, MAX_SORTED_NAME) : AG_NO_STR;
     AG_PUSH(all->hits,
@@ -73,18 +73,18 @@ static void add_job_stages(list_scan *all)
 static int compare_hits(const void *left, const void *right)
 {
     const hit *a = left, *b = right;
-    int order = a->number != b->number ? AG_COMPARE(a->number, b->number) : ag_str_compare(a->name, b->name);
+    int order = a->number != b->number ? AG_COMPARE(a->number, b->number) : ag_str_compare_naturally(a->name, b->name);
     return order ? order : a->id != b->id ? AG_COMPARE(a->id, b->id) : AG_COMPARE(a->attempt, b->attempt);
 }
 
 ag_item_page ag_list_items(const ag_app_reader *app, const ag_list_query *query)
 {
     const ag_item_kind *kind = query->kind;
-    list_scan all = {app, query, ag_parse_id(query->text)};
+    list_scan all = {app, query, ag_text_query_of(query->text)};
     if (query->job)
         add_job_stages(&all);
-    else if (query->text.len)
-        ag_items_search(app, kind, query->text, add_hit, &all);
+    else if (all.sought.count)
+        ag_items_search(app, kind, &all.sought, add_hit, &all);
     else
         ag_items_visit(app, kind, query->sort == AG_SORT_NAME ? AG_MASKED_TEXTS : AG_NUMBERS_ONLY, add_hit, &all);
     if (query->sort != AG_SORT_ID)

@@ -12,16 +12,17 @@ enum { LEAD_IN = 80 }; /* An excerpt starts at most this many bytes before the m
 typedef struct {
     const ag_app_reader *app;
     ag_arena *arena;
-    ag_str text;
-    int64_t id, limit;
+    ag_text_query query;
+    int64_t limit;
     const ag_item_kind *kind;
     ag_i64_map totals;
     ag_match_list by_id, by_text;
 } search;
 
-static ag_str excerpt_of(ag_str whole, ag_str text)
+static ag_str excerpt_of(ag_str whole, const ag_text_query *query)
 {
-    const char *found = ag_str_find_nocase(whole, text);
+    const char *found = ag_str_find_nocase(whole, query->text);
+    found = found ? found : ag_str_find_nocase(whole, query->words[0]);
     size_t place = found ? (size_t)(found - whole.ptr) : 0, start = place;
     while (start && place - start < LEAD_IN && whole.ptr[start - 1] != '\n')
         start--;
@@ -41,7 +42,7 @@ static ag_match *add_match(search *s, ag_match_kind kind, ag_text_entry field)
     ag_record_init(&ag_match_type, &match);
     match.kind = kind;
     match.field = field.key;
-    match.excerpt = ag_arena_str(s->arena, is_by_id ? ag_headline(field.value) : excerpt_of(field.value, s->text));
+    match.excerpt = ag_arena_str(s->arena, is_by_id ? ag_headline(field.value) : excerpt_of(field.value, &s->query));
     AG_APPEND(s->arena, *list, match);
     return &list->items[list->count - 1];
 }
@@ -50,7 +51,9 @@ static void search_item(const ag_item_record *record, const ag_item *item, void 
 {
     search *s = context;
     const ag_text_entry named = {AG_STR("id"), item->title},
-                        *field = item->id == s->id ? &named : ag_find_text(s->kind->texts_of(s->app, record), s->text);
+                        *field = item->id == ag_wanted_id(&s->query, s->kind->match)
+                                     ? &named
+                                     : ag_find_text(s->kind->texts_of(s->app, record), &s->query);
     ag_match *match = field ? add_match(s, s->kind->match, *field) : NULL;
     if (!match)
         return;
@@ -77,7 +80,7 @@ static void search_task_id(search *s)
 {
     size_t row;
     ag_walk *walk = ag_walk_begin(s->app, AG_NO_KEY);
-    if (ag_walk_to_task(walk, s->id, &row))
+    if (ag_walk_to_task(walk, s->query.number, &row))
         add_task(s, walk, row, "id", AG_TEXT_COLUMN(host));
     ag_walk_end(walk);
 }
@@ -88,9 +91,9 @@ static bool may_match_successes(const search *s)
     ag_task_adder successes = ag_read_successes(s->app->reader);
     bool may_match = false;
     AG_EACH (executor, successes.sums.executors)
-        may_match |= ag_str_contains_nocase(executor->id, s->text) || ag_str_contains_nocase(executor->host, s->text);
+        may_match |= ag_str_eq(executor->id, s->query.id) || ag_is_in_host(executor->host, s->query.words[0]);
     AG_EACH (locality, successes.sums.localities)
-        may_match |= ag_str_contains_nocase(locality->name, s->text);
+        may_match |= ag_str_contains_nocase(locality->name, s->query.words[0]);
     ag_adder_free(&successes);
     return may_match;
 }
@@ -103,6 +106,7 @@ static void search_task_texts(search *s)
                                                    [AG_TEXT_COLUMN(error)] = "error"};
     ag_match *match = NULL;
     bool has_match = false; /* One match stands for all the tasks of a stage attempt. */
+    uint64_t shown = 0;
     int64_t stage = AG_NONE, attempt = AG_NONE;
     ag_walk *walk = (may_match_successes(s) ? ag_walk_begin : ag_walk_begin_unsuccessful)(s->app, AG_NO_KEY);
     while (ag_walk_next(walk)) {
@@ -110,11 +114,14 @@ static void search_task_texts(search *s)
         stage = walk->block.stage;
         attempt = walk->block.attempt;
         for (size_t row = 0; row < walk->block.rows; row++) {
-            int column = ag_task_text_column(walk, row, s->text);
-            if (column && !has_match)
+            int column = ag_task_text_column(walk, row, &s->query);
+            if (column && !has_match) {
                 match = add_task(s, walk, row, fields[column], column);
-            else if (column && match)
+                shown = match ? ag_stable_hash(ag_walk_text(walk, column, row), 0) : 0;
+            } else if (column && match) {
                 match->count++;
+                match->is_mixed = match->is_mixed || ag_stable_hash(ag_walk_text(walk, column, row), 0) != shown;
+            }
             has_match |= column != 0;
         }
     }
@@ -126,9 +133,10 @@ static void search_executors(search *s)
     ag_executor_table executors = ag_read_executors(s->app->reader);
     AG_EACH (executor, executors) {
         ag_text_entry named = {AG_STR("id"), executor->host},
-                      texts[] = {{AG_STR("host"), executor->host}, {AG_STR("removeReason"), executor->reason}};
-        const ag_text_entry *field =
-            ag_str_eq(executor->id, s->text) ? &named : ag_find_text((ag_text_map){texts, AG_COUNT(texts)}, s->text);
+                      texts[] = {{AG_STR("host"), executor->address}, {AG_STR("removeReason"), executor->reason}};
+        const ag_text_entry *field = s->query.id_kinds >> AG_MATCH_EXECUTOR & 1 && ag_str_eq(executor->id, s->query.id)
+                                         ? &named
+                                         : ag_find_text((ag_text_map){texts, AG_COUNT(texts)}, &s->query);
         ag_match *match = field ? add_match(s, AG_MATCH_EXECUTOR, *field) : NULL;
         if (match)
             match->executor = executor->id;
@@ -139,12 +147,15 @@ ag_matches ag_search_app(const ag_app_reader *app, ag_str text, int64_t limit)
 {
     static const ag_item_kind *const kinds[] = {&ag_stage_items, &ag_job_items, &ag_sql_items};
     ag_arena *arena = app->reader->arena;
-    search s = {app, arena, text, ag_parse_id(text), limit, .totals = ag_zero_counts(&ag_match_kind_type, arena)};
-    if (s.id != AG_NONE)
+    search s = {app, arena, ag_text_query_of(text), limit, .totals = ag_zero_counts(&ag_match_kind_type, arena)};
+    if (!s.query.count)
+        return (ag_matches){s.totals};
+    if (ag_wanted_id(&s.query, AG_MATCH_TASK) != AG_NONE)
         search_task_id(&s);
-    search_task_texts(&s);
+    else
+        search_task_texts(&s);
     for (size_t i = 0; i < AG_COUNT(kinds); i++)
-        ag_items_search(app, s.kind = kinds[i], text, search_item, &s);
+        ag_items_search(app, s.kind = kinds[i], &s.query, search_item, &s);
     search_executors(&s);
     AG_EACH (match, s.by_text)
         AG_APPEND(arena, s.by_id, *match);

@@ -45,14 +45,14 @@ static sort_key key_of(const field_path *path, const char *value)
     if (!value || !type)
         return (sort_key){AG_NONE};
     if (type->kind == AG_KIND_STR)
-        return (sort_key){(int64_t)((const ag_str *)value)->len, *(const ag_str *)value};
+        return (sort_key){0, *(const ag_str *)value};
     return (sort_key){type->kind == AG_KIND_BOOL ? *(const bool *)value : *(const int64_t *)value};
 }
 
 static int compare_keys(const void *left, const void *right, void *direction)
 {
     const sort_key *a = left, *b = right;
-    int order = a->number != b->number ? AG_COMPARE(a->number, b->number) : ag_str_compare(a->text, b->text);
+    int order = a->number != b->number ? AG_COMPARE(a->number, b->number) : ag_str_compare_naturally(a->text, b->text);
     if (!order)
         return AG_COMPARE(a->place, b->place);
     return *(const ag_direction *)direction == AG_DESCENDING ? -order : order;

@@ -1,20 +1,12 @@
 #include "insight/views/stages.h"
 
 #include "base/map.h"
+#include "insight/core/attempts.h"
+#include "insight/core/call_site.h"
 #include "insight/core/items.h"
 #include "insight/core/rdd_graph.h"
 #include "insight/core/task_totals.h"
 #include "store/executor_logs.h"
-
-static ag_i64_list attempt_ids_of(ag_reader *reader, int64_t stage)
-{
-    ag_i64_list ids = {0};
-    ag_scan *scan = ag_scan_begin(reader, AG_STAGES, AG_KEY(stage), AG_ASCENDING);
-    for (ag_stage attempt; ag_scan_next(scan, &attempt);)
-        AG_APPEND(reader->arena, ids, attempt.attempt);
-    ag_scan_end(scan);
-    return ids;
-}
 
 /* An executor may have been excluded from a stage without running any of its tasks. */
 static void add_executor_summaries(ag_executor_work_list *executors, ag_stage_executor_map summaries, ag_arena *arena)
@@ -44,9 +36,10 @@ ag_stage_profile ag_profile_stage(const ag_app_reader *app, const ag_stage *stag
     AG_EACH (executor, totals.executors)
         executor->logs = ag_executor_logs(reader, executor->id);
     ag_stage_profile profile = {
-        .attempt_ids = attempt_ids_of(reader, stage->id),
+        .attempt_ids = ag_attempt_ids(reader, stage->id),
         .failure_reason = stage->failure_reason,
         .call_site = stage->details,
+        .user_call_site = ag_call_site(reader, stage->name, stage->job_ids.count ? stage->job_ids.items[0] : AG_NONE),
         .resource_profile_id = stage->resource_profile_id,
         .accumulators = stage->accumulators,
         .kill_reasons = stage->kill_reasons,
@@ -61,47 +54,6 @@ ag_stage_profile ag_profile_stage(const ag_app_reader *app, const ag_stage *stag
     profile.summary.work = totals.work;
     profile.summary.work.tasks.resubmitted = stage->resubmitted_tasks;
     return profile;
-}
-
-static bool ran_for(const ag_stage *stage, const ag_job *job)
-{
-    if (!ag_stage_has_run(stage) || stage->submission_time > ag_or(job->completion_time, INT64_MAX))
-        return false;
-    AG_EACH (id, stage->job_ids)
-        if (*id == job->id)
-            return true;
-    return false;
-}
-
-static void add_attempts(const ag_app_reader *app, const ag_job *job, int64_t id, ag_stage_list *attempts)
-{
-    size_t before = attempts->count;
-    ag_i64_list numbers = attempt_ids_of(app->reader, id);
-    ag_item_record record;
-    const ag_stage *stage = &record.stage;
-    AG_EACH (number, numbers) {
-        if (!ag_item_read(app, &ag_stage_items, id, *number, &record))
-            return;
-        if (ran_for(stage, job))
-            AG_APPEND(app->reader->arena, *attempts, *stage);
-    }
-    if (numbers.count && attempts->count == before)
-        AG_APPEND(app->reader->arena, *attempts,
-                  (ag_stage){job->status == AG_JOB_RUNNING ? AG_STAGE_PENDING : AG_STAGE_SKIPPED, id, stage->attempt,
-                             stage->tasks, .name = stage->name, .details = stage->details, .pool = stage->pool,
-                             .graph = stage->graph, .origin = stage->origin, .job_ids = stage->job_ids});
-}
-
-ag_stage_list ag_job_attempts(const ag_app_reader *app, const ag_job *job)
-{
-    ag_i64_list ids = {0};
-    AG_EACH (id, job->stage_ids)
-        AG_APPEND(app->reader->arena, ids, *id);
-    ag_sort_distinct(&ids);
-    ag_stage_list attempts = {0};
-    AG_EACH (id, ids)
-        add_attempts(app, job, *id, &attempts);
-    return attempts;
 }
 
 ag_job_stage_list ag_job_graph(const ag_app_reader *app, const ag_job *job)

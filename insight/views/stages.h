@@ -6,8 +6,6 @@
 
 ag_stage_profile ag_profile_stage(const ag_app_reader *app, const ag_stage *stage);
 
-/* Lists the attempts that ran for the job, in key order. A stage with none is listed once, as skipped or pending. */
-ag_stage_list ag_job_attempts(const ag_app_reader *app, const ag_job *job);
 ag_job_stage_list ag_job_graph(const ag_app_reader *app, const ag_job *job);
 
 ag_scheduler_pool_list ag_list_pools(const ag_app_reader *app); /* They are sorted by name. */

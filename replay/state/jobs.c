@@ -63,7 +63,6 @@ void ag_on_job_start(ag_state *state, const ag_job_start *event)
     AG_EACH (info, stages) {
         AG_APPEND(state->scratch, record->stage_ids, info->id);
         record->tasks += info->completion_time == AG_NONE ? info->tasks : 0;
-        record->listed_tasks += info->tasks;
         if (info->id >= highest) {
             highest = info->id;
             record->name = info->name;

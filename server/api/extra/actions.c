@@ -102,24 +102,34 @@ static bool offer_trigger(const action_target *target, ag_action_input_list *inp
     return target->log;
 }
 
+static bool offer_savepoints(const action_target *target, ag_action_input_list *inputs, ag_input_kind kind)
+{
+    ag_action_input input = {AG_STR("id"), kind};
+    AG_EACH (savepoint, target->savepoints) {
+        if (kind == AG_SINGLE_SELECT ? savepoint->problem.ptr != NULL : savepoint->state == AG_SAVEPOINT_NEWER)
+            continue;
+        char date[AG_DATE_SIZE];
+        ag_date_format(date, savepoint->created);
+        ag_str about = ag_headline(ag_str_or(savepoint->problem, savepoint->note));
+        AG_APPEND(target->arena, input.options, savepoint->id);
+        AG_APPEND(target->arena, input.labels,
+                  ag_arena_printf(target->arena, "%.10s %.8s UTC%s%.*s%s%.*s (%.*s)", date,
+                                  date + strlen("2000-01-01T"), savepoint->creator.len ? ", by " : "",
+                                  AG_FMT(savepoint->creator), about.len ? ": " : "", AG_FMT(about),
+                                  AG_FMT(savepoint->id)));
+    }
+    AG_APPEND(target->arena, *inputs, input);
+    return input.options.count;
+}
+
 static bool offer_restore(const action_target *target, ag_action_input_list *inputs)
 {
-    ag_str_list ids = {0};
-    AG_EACH (savepoint, target->savepoints)
-        if (!savepoint->problem.ptr)
-            AG_APPEND(target->arena, ids, savepoint->id);
-    add_input(target, inputs, "id", AG_SINGLE_SELECT, ids);
-    return ids.count;
+    return offer_savepoints(target, inputs, AG_SINGLE_SELECT);
 }
 
 static bool offer_dispose(const action_target *target, ag_action_input_list *inputs)
 {
-    ag_str_list ids = {0};
-    AG_EACH (savepoint, target->savepoints)
-        if (savepoint->state != AG_SAVEPOINT_NEWER)
-            AG_APPEND(target->arena, ids, savepoint->id);
-    add_input(target, inputs, "id", AG_MULTI_SELECT, ids);
-    return ids.count;
+    return offer_savepoints(target, inputs, AG_MULTI_SELECT);
 }
 
 static const action_row rows[] = {

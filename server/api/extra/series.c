@@ -1,6 +1,7 @@
 /* What happened over time, in the size of a chart. */
 #include "insight/core/executors.h"
 #include "insight/views/timeline.h"
+#include "insight/views/trace.h"
 #include "server/api/common.h"
 
 enum { MAX_LANES = 500 };
@@ -53,12 +54,30 @@ static bool show_histogram(ag_request *request)
     return ag_reply_with(request, &histogram);
 }
 
+static bool print_event(const ag_trace_event *event, void *context)
+{
+    ag_request *request = context;
+    ag_value_print(&ag_trace_event_type, event, &request->json);
+    return ag_reply_flush(request);
+}
+
+static bool show_trace(ag_request *request)
+{
+    ag_app_reader app = ag_app_reader_of(request);
+    ag_json_begin_array(&request->json);
+    ag_trace_run(&app, print_event, request);
+    ag_json_end_array(&request->json);
+    return true;
+}
+
 #define BINS_PARAM(default_value)                                             \
     {                                                                         \
         "bins", AG_PARAM_COUNT, default_value, "How many at most, up to 2000" \
     }
 
 const ag_route ag_series_routes[] = {
+    {"trace", AG_SCOPE_STORE, AG_VIEWERS, show_trace, &ag_trace_event_list_type,
+     "The queries, jobs, stages and tasks as a trace that Perfetto opens", .defaults_to_newest = true},
     {"cores", AG_SCOPE_STORE, AG_VIEWERS, show_cores, &ag_core_use_type, "Cores in use and cores held, over time",
      AG_PARAMS(BINS_PARAM("200"), AG_WINDOW_PARAMS)},
     {"executors/events", AG_SCOPE_STORE, AG_VIEWERS, list_executor_events, &ag_executor_event_page_type,

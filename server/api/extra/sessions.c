@@ -5,6 +5,7 @@
 #include "errors/trace.h"
 #include "insight/core/statement.h"
 #include "schemas/session.h"
+#include "server/api/extra/paging.h"
 #include "server/api/records.h"
 
 static ag_subject subject_of(const ag_request *request)
@@ -47,28 +48,33 @@ static ag_str_list as_texts(ag_i64_list ids, ag_arena *arena)
     return texts;
 }
 
-static void print_operation(ag_request *request, ag_subject subject, int64_t number, ag_operation *operation)
+static void add_times(const ag_request *request, ag_operation *operation)
 {
-    ag_arena *arena = request->reader.arena;
-    ag_targets targets = ag_link_targets(&request->reader, (ag_link){subject, number}, 0);
     int64_t end = operation->close ? operation->close : request->clock;
     operation->duration = end - operation->start;
     operation->execution_time = (operation->finish ? operation->finish : end) - operation->start;
+}
+
+static void complete_operation(ag_request *request, ag_subject subject, int64_t number, ag_operation *operation)
+{
+    ag_arena *arena = request->reader.arena;
+    ag_targets targets = ag_link_targets(&request->reader, (ag_link){subject, number}, 0);
+    add_times(request, operation);
     operation->job_ids = as_texts(targets.jobs, arena);
     operation->sql_ids = as_texts(targets.executions, arena);
     operation->error_class = ag_error_class(operation->detail);
     operation->sql_text =
         subject == AG_SUBJECT_CONNECT_OPERATION ? ag_statement_sql(operation->statement, arena) : operation->statement;
-    ag_value_print(&ag_operation_type, operation, &request->json);
 }
 
 static void print_numbered(ag_request *request, ag_subject subject, int64_t number)
 {
     ag_session session;
     ag_operation operation;
-    if (!is_session(subject) && ag_read(&request->reader, AG_OPERATIONS, AG_KEY(subject, number), &operation))
-        print_operation(request, subject, number, &operation);
-    else if (is_session(subject) && ag_read(&request->reader, AG_SESSIONS, AG_KEY(subject, number), &session)) {
+    if (!is_session(subject) && ag_read(&request->reader, AG_OPERATIONS, AG_KEY(subject, number), &operation)) {
+        complete_operation(request, subject, number, &operation);
+        ag_value_print(&ag_operation_type, &operation, &request->json);
+    } else if (is_session(subject) && ag_read(&request->reader, AG_SESSIONS, AG_KEY(subject, number), &session)) {
         session.total_time = (session.finish ? session.finish : request->clock) - session.start;
         ag_value_print(&ag_session_type, &session, &request->json);
     } else
@@ -82,6 +88,48 @@ static bool list(ag_request *request)
     ag_filter filter = {ag_filter_term(wanted_user(request, subject)),
                         ag_filter_term(ag_param_text(request, "sessionId")), (uint64_t)(ag_or(outcome, -1) + 1)};
     return ag_print_in_start_order(request, subject, filter, print_numbered);
+}
+
+static bool passes(const ag_request *request, const ag_operation *operation, ag_str user, const ag_text_query *query)
+{
+    ag_str session = ag_param_text(request, "sessionId");
+    ag_text_entry texts[] = {{AG_STR("statement"), operation->statement},
+                             {AG_STR("error"), operation->detail},
+                             {AG_STR("user"), operation->user},
+                             {AG_STR("id"), operation->id}};
+    return ag_set_allows(ag_param_set(request, "outcome"), operation->outcome) &&
+           (!user.ptr || ag_str_eq(user, operation->user)) &&
+           (!session.ptr || ag_str_eq(session, operation->session)) &&
+           (!query->count || ag_find_text((ag_text_map){texts, AG_COUNT(texts)}, query));
+}
+
+static bool list_page(ag_request *request)
+{
+    ag_subject subject = subject_of(request);
+    ag_str user = wanted_user(request, subject);
+    ag_text_query query = ag_text_query_of(ag_param_text(request, "text"));
+    ag_operation_key_list keys = {0};
+    ag_scan *scan = ag_scan_begin(&request->reader, AG_OPERATIONS, AG_KEY(subject), AG_ASCENDING);
+    if (!query.count)
+        ag_scan_unmask(scan);
+    ag_operation one;
+    while (ag_scan_next(scan, &one)) {
+        add_times(request, &one);
+        if (passes(request, &one, user, &query))
+            AG_APPEND(&request->arena, keys,
+                      (ag_operation_key){ag_scan_number(scan, 1), one.start, one.execution_time, one.duration, one.rows,
+                                         one.outcome, ag_arena_str(&request->arena, one.user)});
+    }
+    ag_scan_end(scan);
+    ag_operation_page page = {(int64_t)keys.count};
+    if (!ag_take_page(request, &ag_operation_key_type, &keys))
+        return false;
+    AG_EACH (key, keys)
+        if (ag_read(&request->reader, AG_OPERATIONS, AG_KEY(subject, key->number), &one)) {
+            complete_operation(request, subject, key->number, &one);
+            AG_APPEND(&request->arena, page.items, one);
+        }
+    return ag_reply_with(request, &page);
 }
 
 static ag_candidate candidate_numbered(ag_reader *reader, ag_subject subject, int64_t number)
@@ -169,7 +217,19 @@ static bool show_tagged(ag_request *request)
             "One " title " operation", AG_PARAMS(USER_PARAM, SESSION_PARAM)                                      \
     }
 
+#define PAGE_PARAMS                                                                                        \
+    AG_PARAMS(AG_BOUNDED_PAGE_PARAMS,                                                                      \
+              {"sortBy", AG_PARAM_TEXT, "startTimestamp",                                                  \
+               "Or executionTime, duration, producedRowCount, outcome or userId"},                         \
+              AG_ORDER_PARAM("desc"), USER_PARAM, SESSION_PARAM,                                           \
+              {"outcome", AG_PARAM_CHOICES, NULL, "Only those that ended so", &ag_operation_outcome_type}, \
+              {"text", AG_PARAM_TEXT, NULL, "Words, each of which is in the statement, error, user or id"})
+
 const ag_route ag_session_routes[] = {
+    {"connect/summaries", AG_SCOPE_STORE, AG_VIEWERS, list_page, &ag_operation_page_type,
+     "A sorted, filtered page of Spark Connect operations", PAGE_PARAMS},
+    {"thrift/summaries", AG_SCOPE_STORE, AG_VIEWERS, list_page, &ag_operation_page_type,
+     "A sorted, filtered page of Thrift server operations", PAGE_PARAMS},
     ROUTES("connect", "Spark Connect"),
     {"connect/operations/detail", AG_SCOPE_STORE, AG_VIEWERS, show_tagged, &ag_operation_type,
      "One Spark Connect operation, by its job tag",

@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "errors/trace.h"
 #include "insight/views/streams.h"
-#include "server/api/common.h"
+#include "server/api/extra/paging.h"
 #include "server/api/records.h"
 
 static bool find_run(ag_request *request, ag_numbered_run *run)
@@ -51,6 +51,9 @@ static void print_run(ag_request *request, ag_subject subject, int64_t number)
         run.status = AG_RUN_STOPPED;
         run.end_time = app_end;
     }
+    bool is_live =
+        app_end == AG_NONE && request->clock != ag_store_meta_of(request->reader.store)->summary.last_event_time;
+    run.is_cut_off = !run.is_terminated && !is_live;
     run.duration = ag_or(run.end_time, request->clock) - run.start_time;
     run.error_class = ag_str_or(run.error_class, ag_error_class(run.exception));
     ag_batch_detail failed;
@@ -151,7 +154,22 @@ static bool show_series(ag_request *request)
     return ag_reply_with(request, &series);
 }
 
+static bool list_batches(ag_request *request)
+{
+    ag_numbered_run run;
+    if (!find_run(request, &run))
+        return false;
+    ag_batch_page page = ag_list_batches(&request->reader, run.number, ag_param_number(request, "minDuration"),
+                                         ag_param_number(request, "minRows"));
+    return ag_take_page(request, &ag_batch_row_type, &page.items) && ag_reply_with(request, &page);
+}
+
 const ag_route ag_streaming_routes[] = {
+    {"streaming-queries/{runId}/batches", AG_SCOPE_STORE, AG_VIEWERS, list_batches, &ag_batch_page_type,
+     "A sorted, filtered page of a run's batches",
+     AG_PARAMS(AG_BOUNDED_PAGE_PARAMS, AG_SORT_PARAMS("time", "desc"),
+               {"minDuration", AG_PARAM_COUNT, NULL, "Only those that took this many milliseconds"},
+               {"minRows", AG_PARAM_COUNT, NULL, "Only those with this many input rows"})},
     {"streaming-queries", AG_SCOPE_STORE, AG_VIEWERS, list_runs, &ag_stream_run_list_type,
      "A page of streaming runs, in start order; the restarts of a query share its id",
      AG_PARAMS(AG_PAGE_PARAMS("100"))},

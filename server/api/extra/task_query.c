@@ -49,9 +49,12 @@ static uint32_t wanted_statuses(const ag_request *request)
 
 static bool list_tasks(ag_request *request)
 {
-    ag_task_query query = {request->ids[0], request->ids[1], measures[ag_param_number(request, "sortBy")],
+    ag_task_query query = {request->ids[0],
+                           request->ids[1],
+                           measures[ag_param_number(request, "sortBy")],
                            (ag_direction)ag_param_number(request, "order"),
-                           .offset = ag_param_number(request, "offset")};
+                           .offset = ag_param_number(request, "offset"),
+                           .is_natural = true};
     if (!ag_param_within(request, "length", 0, AG_MAX_PAGE_LENGTH, &query.length) ||
         !ag_read_path_item(request, &ag_stage_items, &(ag_item_record){0}))
         return false;

@@ -22,7 +22,7 @@ export type AppRoute = Below<Route>;
 type Full<R extends AppRoute> = `/applications/{appId}/{attemptId}/${R}` & Route;
 export type AppParams<R extends AppRoute> = Omit<Params<Full<R>>, "appId" | "attemptId">;
 
-/** While a request is under way, `data` is still the answer to the one before it. */
+/** While a request is under way, `data` is still the answer to the one before it. So it is after a failed refresh. */
 export interface Resource<T> {
   data?: T;
   error?: string;
@@ -50,6 +50,7 @@ export async function problemOf(reply: Response): Promise<string> {
   const isPage = reply.headers.get("Content-Type")?.startsWith("text/html");
   const text = isPage ? "" : (await reply.text()).trim();
   if (reply.status === 401) return `You are not signed in. ${text} Reload the page to try again.`;
+  if (reply.status === 409 && text.startsWith("{")) return (JSON.parse(text) as { message: string }).message;
   const user = /^user "(.*)" is not authorized$/s.exec(text)?.[1];
   if (reply.status === 403 && user !== undefined) {
     return `You are signed in as ${user}, who may not view it. Its owner chooses who may, with spark.ui.view.acls.`;
@@ -57,11 +58,14 @@ export async function problemOf(reply: Response): Promise<string> {
   return text || `The server answered ${reply.status}.`;
 }
 
+/** The server has said no, as opposed to having failed to answer. */
+class Refusal extends Error {}
+
 async function read<T>(url: string, signal: AbortSignal): Promise<T> {
   const reply = await fetch(url, { signal, redirect: "manual" }).catch(() => {
     throw new Error("The server does not answer.");
   });
-  if (!reply.ok) throw new Error(await problemOf(reply));
+  if (!reply.ok) throw new (reply.status < 500 ? Refusal : Error)(await problemOf(reply));
   return (await reply.json()) as T;
 }
 
@@ -76,12 +80,18 @@ function useUrl<T>(url: string | undefined, ownRevision = 0): Resource<T> {
   useLayoutEffect(() => {
     if (url === undefined) return;
     const request = new AbortController();
-    const settle = (outcome: { data?: T; error?: string }) => {
-      if (!request.signal.aborted) setAnswer({ url, revision: asked, ...outcome });
+    const settle = (outcome: { data?: T; error?: string }, isPassing = false) => {
+      if (request.signal.aborted) return;
+      setAnswer((last) => ({
+        url,
+        revision: asked,
+        data: last.url === url && isPassing ? last.data : undefined,
+        ...outcome,
+      }));
     };
     read<T>(url, request.signal).then(
       (data) => settle({ data }),
-      (error: Error) => settle({ error: error.message }),
+      (error: Error) => settle({ error: error.message }, !(error instanceof Refusal)),
     );
     return () => request.abort();
   }, [url, asked]);

@@ -9,14 +9,14 @@ import { words } from "../lib/format";
 type Progress =
   { step: "asking" } | { step: "running" } | { step: "failed"; error: string } | { step: "done"; reply: unknown };
 
-function Input({ input: { name, type, options } }: { input: Api["ActionInput"] }) {
+function Input({ input: { name, type, options, labels } }: { input: Api["ActionInput"] }) {
   if (type === "multi-select")
     return (
       <fieldset>
         <legend>{words(name)}</legend>
-        {options.map((option) => (
+        {options.map((option, place) => (
           <label key={option}>
-            <input type="checkbox" name={name} value={option} /> {option}
+            <input type="checkbox" name={name} value={option} /> {labels?.[place] ?? option}
           </label>
         ))}
       </fieldset>
@@ -26,9 +26,9 @@ function Input({ input: { name, type, options } }: { input: Api["ActionInput"] }
       <span>{words(name)}</span>
       {type === "single-select" ? (
         <select name={name}>
-          {options.map((option) => (
+          {options.map((option, place) => (
             <option key={option} value={option}>
-              {option}
+              {labels?.[place] ?? option}
             </option>
           ))}
         </select>

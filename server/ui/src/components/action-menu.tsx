@@ -1,6 +1,6 @@
 // An application's menu of actions. It is made from the server's list alone, which is read each time that it opens.
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Action } from "../api/actions";
+import { isHarmless, type Action } from "../api/actions";
 import { Revision, useAppApi } from "../api/client";
 import { Loaded } from "./states";
 import { ActionDialog } from "./action-dialog";
@@ -55,7 +55,17 @@ function Popup({ onChoose }: { onChoose: (action: Action) => void }) {
   return (
     <div class="popup" tabIndex={-1}>
       <Loaded from={list} what="the actions">
-        {(actions) => <Items actions={actions} onChoose={onChoose} />}
+        {(actions) => (
+          <>
+            <Items actions={actions} onChoose={onChoose} />
+            {actions.every(isHarmless) && (
+              <p class="muted hint">
+                To keep this application after its log has gone, an admin runs <code>afterglow savepoint trigger</code>,
+                or starts the server with <code>--allow-actions</code>.
+              </p>
+            )}
+          </>
+        )}
       </Loaded>
     </div>
   );

@@ -37,7 +37,7 @@ export function TextFilter({ name, label, isMain }: { name: string; label: strin
 interface ChoiceProps {
   name: string;
   choices: readonly string[];
-  chosen?: string;
+  chosen?: readonly string[];
   onChoose?: (choice: string) => void;
 }
 
@@ -47,7 +47,11 @@ export function ChoiceFilter({ name, choices, chosen, onChoose = (choice) => set
   return (
     <div class="choices" role="group" aria-label={`Filter by ${name}`}>
       {["", ...choices].map((choice) => (
-        <button key={choice} aria-pressed={choice === (chosen ?? value)} onClick={() => onChoose(choice)}>
+        <button
+          key={choice}
+          aria-pressed={(chosen?.length ? chosen : value.split(",")).includes(choice)}
+          onClick={() => onChoose(choice)}
+        >
           {words(choice) || "all"}
         </button>
       ))}
@@ -78,7 +82,7 @@ export function DayFilter({ name }: { name: string }) {
 export function Toggle({ name, label }: { name: string; label: string }) {
   const isOn = useParam(name) === "on";
   return (
-    <button aria-pressed={isOn} onClick={() => setParams({ [name]: isOn ? "" : "on" })}>
+    <button aria-pressed={isOn} onClick={() => setFilter(name, isOn ? "" : "on")}>
       {label}
     </button>
   );

@@ -83,12 +83,12 @@ export function Failure({ text, name = "trace" }: { text?: string; name?: string
   );
 }
 
-export function CallSite({ text }: { text?: string }) {
-  if (!text) return null;
-  const ownFrame = text.split("\n").find((frame) => !/^(org\.apache\.spark|java|jdk|sun|scala|py4j)\./.test(frame));
+/** `own` is the place in the user's program, and `trace` all that Spark recorded. */
+export function CallSite({ own, trace }: { own?: string; trace?: string }) {
+  if (!own && !trace) return null;
   return (
-    <Fold name="callSite" summary={`Call site: ${ownFrame || firstLine(text)}`}>
-      <pre>{text}</pre>
+    <Fold name="callSite" summary={`Call site: ${own || firstLine(trace ?? "")}`}>
+      <pre>{trace || own}</pre>
     </Fold>
   );
 }

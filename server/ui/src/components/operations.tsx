@@ -2,9 +2,10 @@
 import { useAppApi, type Api } from "../api/client";
 import { useLinks } from "../lib/application";
 import { count, duration } from "../lib/format";
-import { useChoiceParam } from "../lib/location";
-import { ChoiceFilter } from "./controls";
+import { useChoicesParam, useParam } from "../lib/location";
+import { ChoiceFilter, TextFilter } from "./controls";
 import { Section } from "./layout";
+import { pageParams } from "./lists";
 import { describe, sessionLink, type Service } from "./origin";
 import { Loaded } from "./states";
 import { amount, moment, optional, Table, text, usePaging, type Column } from "./table";
@@ -14,19 +15,15 @@ const OUTCOMES = ["running", "failed", "canceled", "finished"] as const;
 
 type Operation = Api["Operation"];
 
-/** `total` is how many there are before any filter by outcome. */
-export function Operations({ service, session, total }: { service: Service; session?: Api["Session"]; total: number }) {
+export function Operations({ service, session }: { service: Service; session?: Api["Session"] }) {
   const links = useLinks();
-  const paging = usePaging("");
-  const { offset, length } = paging;
-  const outcome = useChoiceParam("outcome", OUTCOMES);
-  // The API gives no total, so one more row than a page holds tells whether another page follows.
-  const page = useAppApi(`${service}/operations`, {
+  const paging = usePaging("-startTimestamp");
+  const filter = { outcome: useChoicesParam("outcome", OUTCOMES), text: useParam("text") };
+  const page = useAppApi(`${service}/summaries`, {
     sessionId: session?.sessionId,
     userId: session?.userId,
-    outcome,
-    offset,
-    length: length + 1,
+    ...filter,
+    ...pageParams(paging),
   });
   const statement = (operation: Operation) => (
     <>
@@ -38,26 +35,38 @@ export function Operations({ service, session, total }: { service: Service; sess
     </>
   );
   const columns: Column<Operation>[] = [
-    moment("Started", (operation) => operation.startTimestamp),
-    { title: "Outcome", cell: (operation) => <Status of={operation.outcome} /> },
-    text("User", (operation) => operation.userId),
+    moment("Started", (operation) => operation.startTimestamp, { sortBy: "startTimestamp" }),
+    { title: "Outcome", sortBy: "outcome", cell: (operation) => <Status of={operation.outcome} /> },
+    text("User", (operation) => operation.userId, { sortBy: "userId" }),
     { title: "Statement", kind: "wide", cell: statement },
-    amount("Execution", duration, (operation) => operation.executionTime),
-    amount("Until closed", duration, (operation) => operation.duration),
-    amount("Rows", count, (operation) => operation.producedRowCount, optional),
+    amount("Execution", duration, (operation) => operation.executionTime, { sortBy: "executionTime" }),
+    amount("Until closed", duration, (operation) => operation.duration, { sortBy: "duration" }),
+    amount("Rows", count, (operation) => operation.producedRowCount, { ...optional, sortBy: "producedRowCount" }),
     { title: "Queries", cell: (operation) => <IdLinks ids={operation.sqlExecIds} href={links.execution} few={4} /> },
     { title: "Jobs", cell: (operation) => <IdLinks ids={operation.jobIds} href={links.job} few={4} /> },
   ];
   return (
-    <Section title="Operations" tools={<ChoiceFilter name="outcome" choices={OUTCOMES} />}>
+    <Section
+      title="Operations"
+      tools={
+        <>
+          <TextFilter name="text" label="Filter by statement, error or user" />
+          <ChoiceFilter name="outcome" choices={OUTCOMES} />
+        </>
+      }
+    >
       <Loaded from={page} what="the operations">
-        {(rows) => (
+        {({ items, total }) => (
           <Table
             columns={columns}
-            rows={rows.slice(0, length)}
-            total={Math.max(offset + rows.length, outcome ? 0 : total)}
+            rows={items}
+            total={total}
             paging={paging}
-            empty={outcome ? "No operation ended that way." : "The log holds no operations."}
+            empty={
+              filter.outcome.length || filter.text
+                ? "No operation matches these filters."
+                : "The log holds no operations."
+            }
           />
         )}
       </Loaded>

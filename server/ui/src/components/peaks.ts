@@ -30,8 +30,12 @@ export const PEAKS: [key: keyof Peaks, title: string, format: Format][] = [
   ["ConcurrentGCTime", "Concurrent GC time", duration],
 ];
 
+/** Spark logs zeros for an executor that it has not sampled. */
 export function peakColumns<Row>(peaks: (row: Row) => Peaks | undefined, wantsAll: boolean): Column<Row>[] {
   return PEAKS.slice(0, wantsAll ? undefined : 1).map(([key, title, format]) =>
-    amount(title, format, (row) => peaks(row)?.[key], { ...optional, sortBy: key }),
+    amount(title, format, (row) => (peaks(row)?.JVMHeapMemory ? peaks(row)?.[key] : undefined), {
+      ...optional,
+      sortBy: key,
+    }),
   );
 }

@@ -2,6 +2,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { count } from "../lib/format";
 import { setParams } from "../lib/location";
 import { Cells, Head, type Column, type Paging } from "./table";
+import { useTableMenu } from "./table-menu";
 
 const ROW_PIXELS = 28; // as in the style sheet
 const VISIBLE_ROWS = 20;
@@ -26,7 +27,8 @@ interface Props<Row> {
 }
 
 /** Draws only the rows in view, and puts the first of them in the address, from which the caller loads more. */
-export function ScrollingTable<Row>({ label, columns, rows, offset, total, paging }: Props<Row>) {
+export function ScrollingTable<Row>({ label, columns: all, rows, offset, total, paging }: Props<Row>) {
+  const { columns, menu } = useTableMenu(all);
   const frame = useRef<HTMLDivElement>(null);
   const timer = useRef<number>(undefined);
   const [scrolled, setScrolled] = useState<number>();
@@ -42,8 +44,7 @@ export function ScrollingTable<Row>({ label, columns, rows, offset, total, pagin
   }, [paging.offset, total]);
   useLayoutEffect(() => () => clearTimeout(timer.current), []);
 
-  const scroll = (element: HTMLElement) => {
-    const row = rowAt(element);
+  const show = (row: number) => {
     if (row === first) return;
     setScrolled(row);
     clearTimeout(timer.current);
@@ -52,6 +53,13 @@ export function ScrollingTable<Row>({ label, columns, rows, offset, total, pagin
       setScrolled(undefined);
     }, SETTLE_MS);
   };
+
+  useLayoutEffect(() => {
+    const element = frame.current;
+    const step = (event: Event) => show(Math.max(0, Math.min(hidden, first + (event as CustomEvent<number>).detail)));
+    element?.addEventListener("step", step);
+    return () => element?.removeEventListener("step", step);
+  });
 
   const line = (_: unknown, index: number) => {
     const row = rows[first + index - offset];
@@ -68,14 +76,15 @@ export function ScrollingTable<Row>({ label, columns, rows, offset, total, pagin
     );
   };
   return (
-    <>
+    <div class="tabled">
+      {menu}
       <div
         class="table scrolling"
         ref={frame}
         tabIndex={0}
         role="group"
         aria-label={label}
-        onScroll={(event) => scroll(event.currentTarget)}
+        onScroll={(event) => show(rowAt(event.currentTarget))}
       >
         <div style={{ height: `${height}px` }}>
           <div style={{ height: `${height + travel}px` }}>
@@ -89,6 +98,6 @@ export function ScrollingTable<Row>({ label, columns, rows, offset, total, pagin
       <p class="pager muted">
         {count(first + 1)}–{count(first + visible)} of {count(total)}
       </p>
-    </>
+    </div>
   );
 }

@@ -29,10 +29,16 @@ interface LoadedProps<T> {
 }
 
 export function Loaded<T>({ from, what, children }: LoadedProps<T>) {
-  if (from.error !== undefined) return <Problem title={`Cannot show ${what}.`}>{from.error}</Problem>;
+  if (from.error !== undefined && from.data === undefined)
+    return <Problem title={`Cannot show ${what}.`}>{from.error}</Problem>;
   if (from.data === undefined) return <Loading what={what} />;
   return (
     <div class="loaded" aria-busy={from.isLoading}>
+      {from.error !== undefined && (
+        <p class="notice warn" role="status">
+          Could not refresh {what}, so this may be out of date. {from.error}
+        </p>
+      )}
       {children(from.data)}
     </div>
   );

@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import { count, epoch, type Format } from "../lib/format";
 import { setParams, useNumberParam, useParam } from "../lib/location";
 import { Empty } from "./states";
+import { useTableMenu } from "./table-menu";
 import { Line, Time } from "./values";
 
 export interface Column<Row> {
@@ -15,6 +16,8 @@ export interface Column<Row> {
   kind?: "number" | "wide";
   /** Left out while no row has a value in it. */
   isOptional?: boolean;
+  /** Left out until the reader asks for it. */
+  isHidden?: boolean;
   hint?: string;
 }
 
@@ -103,8 +106,13 @@ function Pager({ paging, total }: { paging: Paging; total: number }) {
   const { offset, length, prefix } = paging;
   if (offset === 0 && total <= length) return null;
   const last = Math.max(0, Math.ceil(total / length) - 1) * length;
+  const turn = (event: Event, row: number) => {
+    const table = (event.currentTarget as Element).closest(".tabled");
+    if (table && table.getBoundingClientRect().top < 0) table.scrollIntoView();
+    setParams({ [`${prefix}row`]: row || "" });
+  };
   const step = (label: string, row: number) => (
-    <button disabled={row === offset} onClick={() => setParams({ [`${prefix}row`]: row || "" })}>
+    <button disabled={row === offset} onClick={(event) => turn(event, row)}>
       {label}
     </button>
   );
@@ -138,11 +146,12 @@ export function Table<Row>({
   paging,
   total = rows.length,
 }: TableProps<Row> & { paging?: Paging; total?: number }) {
+  const { columns: shown, menu } = useTableMenu(inUse(columns, rows));
   if (total === 0) return <Empty>{empty}</Empty>;
-  const shown = inUse(columns, rows);
   return (
-    <>
-      <div class="table">
+    <div class="tabled">
+      {menu}
+      <div class="table" tabIndex={0}>
         <table>
           <Head columns={shown} paging={paging} />
           <tbody>
@@ -155,7 +164,7 @@ export function Table<Row>({
         </table>
       </div>
       {paging && <Pager paging={paging} total={total} />}
-    </>
+    </div>
   );
 }
 

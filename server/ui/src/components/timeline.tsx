@@ -71,7 +71,15 @@ function Bars({ bars, range }: { bars: Bar[]; range: Range }) {
           height: `${pitch - (pitch > 8 ? 2 : 1)}px`,
         };
         return (
-          <a class={`bar ${bar.tone}`} style={place} href={bar.href} title={bar.title} tabIndex={-1} draggable={false}>
+          <a
+            class={`bar ${bar.tone}`}
+            style={place}
+            href={bar.href}
+            title={bar.title}
+            aria-label={bar.title}
+            tabIndex={-1}
+            draggable={false}
+          >
             {bar.parts?.map(([color, ms]) => ms > 0 && <i style={{ flexGrow: ms, background: `var(--${color})` }} />)}
             {pitch === ROW_PIXELS && (bar.to - from) / span > 0.02 && bar.label}
           </a>

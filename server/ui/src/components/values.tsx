@@ -7,7 +7,7 @@ export type Tone = "good" | "bad" | "warn" | "busy" | "idle";
 const TONES: [Tone, RegExp][] = [
   ["good", /^(succeeded|success|completed?|finished|alive)$/],
   ["bad", /^(failed|lost)$/],
-  ["warn", /^(succeeded with failed jobs|abandoned|killed|canceled|excluded|resubmitted|unfinished)$/],
+  ["warn", /^(succeeded with failed jobs|abandoned|killed|canceled|excluded|resubmitted|unfinished|cut off)$/],
   ["busy", /^(running|active|get result|open)$/],
 ];
 

@@ -14,15 +14,17 @@ export const attemptPath = ({ id, attemptId }: Attempt) =>
 export function linksOf(attempt: Attempt) {
   const page = (path: string, query?: Query) =>
     withQuery(`${base}/history/${attemptPath(attempt)}/${path && `${path}/`}`, query);
+  const api = (route: string) => `${base}/api/v1/applications/${attemptPath(attempt)}/${route}`;
   return {
     page,
+    api,
     job: (id: number | string) => page("jobs/job", { id }),
     stage: (id: number | string, attempt?: number, query?: Query) => page("stages/stage", { id, attempt, ...query }),
     task: (id: number, attempt: number, task: number) => page("stages/stage", { id, attempt, task }),
     execution: (id: number | string, query?: Query) => page("SQL/execution", { id, ...query }),
     executor: (executor: string) => page("executors", { executor }),
     run: (id: string, batch?: number) => page("StreamingQuery/statistics", { id, batch }),
-    logs: `${base}/api/v1/applications/${attemptPath(attempt)}/logs`,
+    logs: api("logs"),
   };
 }
 

@@ -4,6 +4,18 @@ const focus = (selector: string) => document.querySelector<HTMLElement>(selector
 function stepRow(step: number) {
   const rows = [...document.querySelectorAll("main tbody tr")].filter((row) => row.querySelector("a"));
   const present = rows.findIndex((row) => row.contains(document.activeElement));
+  const frame = rows[present]?.closest(".scrolling");
+  if (frame && !frame.contains(rows[present + step] ?? null)) {
+    // Such a table draws only the rows in view, so it scrolls under the focus.
+    const focusEdge = () =>
+      [...frame.querySelectorAll("tbody tr")]
+        .at(step < 0 ? 0 : -1)
+        ?.querySelector("a")
+        ?.focus({ preventScroll: true });
+    frame.dispatchEvent(new CustomEvent("step", { detail: step }));
+    requestAnimationFrame(focusEdge);
+    return;
+  }
   rows[present < 0 ? 0 : present + step]?.querySelector("a")?.focus();
 }
 

@@ -18,6 +18,7 @@ export function withQuery(path: string, query: Query = {}): string {
 export function navigate(href: string) {
   const url = new URL(href, location.href);
   const isSamePage = url.pathname === location.pathname && url.searchParams.get("id") === readParam("id");
+  history.replaceState({ scrollY }, "");
   history.pushState(null, "", url);
   address.set(url);
   if (!isSamePage) scrollTo(0, 0);
@@ -50,9 +51,30 @@ export function useChoiceParam<T extends string>(name: string, choices: readonly
   return choices.find((choice) => choice === text);
 }
 
+const RESTORE_MS = 3000;
+
+/** The page must load again before it is tall enough. A reader who scrolls meanwhile is left alone. */
+function restoreScroll(top: number) {
+  const [deadline, entry] = [performance.now() + RESTORE_MS, location.href];
+  const stop = new AbortController();
+  for (const type of ["wheel", "keydown", "pointerdown"]) addEventListener(type, () => stop.abort(), stop);
+  const attempt = () => {
+    if (stop.signal.aborted || location.href !== entry) return stop.abort();
+    scrollTo(0, top);
+    const isThere = Math.abs(scrollY - top) < 1 && !document.querySelector("[aria-busy=true]");
+    if (isThere || performance.now() > deadline) stop.abort();
+    else requestAnimationFrame(attempt);
+  };
+  requestAnimationFrame(() => requestAnimationFrame(attempt));
+}
+
 /** Follows links to our own pages without loading the document again. */
 export function followLinks() {
-  addEventListener("popstate", () => address.set(new URL(location.href)));
+  addEventListener("popstate", (event) => {
+    address.set(new URL(location.href));
+    const top = (event.state as { scrollY?: number } | null)?.scrollY;
+    if (top) restoreScroll(top);
+  });
   addEventListener("click", (event) => {
     const link = (event.target as Element).closest("a[href]");
     if (!link || link.matches("[target], [download]") || event.defaultPrevented) return;
@@ -62,8 +84,8 @@ export function followLinks() {
   });
 }
 
-/** The same, as the list that the API's filters take. */
+/** The same, as the list that the API's filters take. Commas stand between several. */
 export function useChoicesParam<T extends string>(name: string, choices: readonly T[]): T[] {
-  const choice = useChoiceParam(name, choices);
-  return choice ? [choice] : [];
+  const given = useParam(name).split(",");
+  return choices.filter((choice) => given.includes(choice));
 }

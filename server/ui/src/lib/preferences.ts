@@ -1,23 +1,28 @@
 // What belongs to the reader rather than to a view, and so stays out of the address.
 import { signal } from "./signal";
 
+/** A browser may refuse storage; a choice then lasts as long as the page. */
+function guarded<T>(access: () => T) {
+  try {
+    return access();
+  } catch {
+    return undefined;
+  }
+}
+
+export const remembered = (name: string) => ({
+  get: () => guarded(() => localStorage.getItem(`afterglow.${name}`)),
+  set: (value: string) => guarded(() => localStorage.setItem(`afterglow.${name}`, value)),
+});
+
 function preference(name: string, choices: string[]) {
-  const key = `afterglow.${name}`;
-  // A browser may refuse storage; a choice then lasts as long as the page.
-  const guarded = <T>(access: () => T) => {
-    try {
-      return access();
-    } catch {
-      return undefined;
-    }
-  };
-  const stored = guarded(() => localStorage.getItem(key));
+  const stored = remembered(name).get();
   const value = signal(choices.find((choice) => choice === stored) ?? choices[0] ?? "");
   return {
     ...value,
     choices,
     set(choice: string) {
-      guarded(() => localStorage.setItem(key, choice));
+      remembered(name).set(choice);
       value.set(choice);
     },
   };

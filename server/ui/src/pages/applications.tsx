@@ -1,23 +1,53 @@
 import { useApi, usePulse, type Api } from "../api/client";
-import { ActiveFilter, ChoiceFilter, DayFilter, TextFilter } from "../components/controls";
+import { ActiveFilter, ChoiceFilter, DayFilter, TextFilter, Toggle } from "../components/controls";
 import { Fold, Heading, useTitle } from "../components/layout";
 import { pageParams } from "../components/lists";
 import { Outcome, SummaryProgress } from "../components/outcome";
 import { usePicking } from "../components/picking";
 import { Loaded } from "../components/states";
-import { amount, LocalTable, moment, Table, text, usePaging, type Column } from "../components/table";
+import { amount, LocalTable, moment, optional, Table, text, usePaging, type Column } from "../components/table";
 import { ErrorLine, Line } from "../components/values";
 import { linksOf } from "../lib/application";
-import { bytes, dateTime, duration, fromWallClock, plural } from "../lib/format";
+import { bytes, dateTime, duration, fromWallClock, percent, plural } from "../lib/format";
 import { changed, setParams, useChoicesParam, useParam } from "../lib/location";
+import { hours } from "./fleet/groups";
 import { AllSavepoints } from "./savepoints";
 
 const REFRESH_MS = 3000;
+const HOUR_MS = 3_600_000;
 const OUTCOMES = ["running", "failed", "succeededWithFailedJobs", "succeeded", "abandoned", "unknown"] as const;
 
 /** Without its day, if that is the day of the start. */
 const ended = ({ startTime, endTime }: Api["Run"]) =>
   endTime && dateTime(endTime).replace(dateTime(startTime).slice(0, 11), "");
+
+const NOTABLE_CHANGE = 0.25;
+
+/** Its duration against its job's usual one, beside the durations of the runs before it. */
+function AgainstUsual({ run }: { run: Api["Run"] }) {
+  const { usualDuration: usual, earlierDurations: earlier = [] } = run;
+  if (!usual) return null;
+  const change = run.duration / usual - 1;
+  const durations = [...earlier, run.duration];
+  const longest = Math.max(...durations);
+  const isNotable = change >= NOTABLE_CHANGE;
+  return (
+    <span class={isNotable ? "toned warn" : "muted"} title={`Usually ${duration(usual)}`}>
+      {change < 0 ? "−" : "+"}
+      {percent(Math.abs(change))}
+      <svg
+        class="trend"
+        viewBox={`0 0 ${Math.max(durations.length, 8)} 1`}
+        preserveAspectRatio="none"
+        aria-hidden="true"
+      >
+        {durations.map((ms, place) => (
+          <rect x={place} y={1 - ms / longest} width="0.75" height={ms / longest} />
+        ))}
+      </svg>
+    </span>
+  );
+}
 
 const COLUMNS: Column<Api["Run"]>[] = [
   {
@@ -37,8 +67,8 @@ const COLUMNS: Column<Api["Run"]>[] = [
     sortBy: "id",
     cell: (run) => (
       <>
-        <Line text={run.id} tone="medium" />
-        {run.attemptId && <Line text={`attempt ${run.attemptId}`} tone="muted medium" />}
+        <Line text={run.id} tone="brief" />
+        {run.attemptId && <Line text={`attempt ${run.attemptId}`} tone="muted brief" />}
       </>
     ),
   },
@@ -48,11 +78,26 @@ const COLUMNS: Column<Api["Run"]>[] = [
     cell: (run) => <Line tone="short" text={run.sparkUser} href={changed({ user: run.sparkUser, row: "" })} />,
   },
   moment("Started", (run) => run.startTime, { sortBy: "startTime" }),
-  { title: "Ended", sortBy: "endTime", cell: ended },
+  { title: "Ended", sortBy: "endTime", isHidden: true, cell: ended },
   amount("Duration", duration, (run) => run.duration, { sortBy: "duration" }),
-  { title: "Spark", cell: (run) => <Line text={run.appSparkVersion} tone="short" /> },
+  {
+    title: "Against usual",
+    kind: "number",
+    isOptional: true,
+    value: (run) => run.usualDuration,
+    cell: (run) => <AgainstUsual run={run} />,
+  },
+  amount("Core-hours", hours, (run) => run.coreTime && run.coreTime / HOUR_MS, optional),
+  {
+    title: "Top finding",
+    isOptional: true,
+    value: (run) => run.topFinding,
+    cell: (run) => run.topFinding && <Line text={run.topFinding} tone="brief" href={linksOf(run).page("diagnosis")} />,
+  },
+  { title: "Spark", isHidden: true, cell: (run) => <Line text={run.appSparkVersion} tone="short" /> },
   {
     title: "Log",
+    isHidden: true,
     sortBy: "logBytes",
     kind: "number",
     cell: (run) => (
@@ -62,6 +107,16 @@ const COLUMNS: Column<Api["Run"]>[] = [
     ),
   },
 ];
+
+const JOB: Column<Api["Run"]> = {
+  title: "Job",
+  cell: (run) =>
+    run.job && (
+      <a href={changed({ job: run.job, byJob: "", row: "" })} title={run.job}>
+        its runs
+      </a>
+    ),
+};
 
 const UNREADABLE: Column<Api["UnreadableLog"]>[] = [
   { title: "File", value: (log) => log.path, cell: (log) => log.path },
@@ -84,11 +139,16 @@ export function ApplicationsPage() {
   const filter = {
     text: useParam("text"),
     user: useParam("user"),
+    job: useParam("job"),
+    name: useParam("name"),
+    table: useParam("table"),
+    finding: useParam("finding") as never, // The server names a kind that it does not know.
     from: useDay("from", "00:00:00"),
     to: useDay("to", "23:59:59"),
   };
+  const latest = useParam("byJob") === "on";
   const { length: limit, ...page } = pageParams(paging);
-  const found = useApi("/search", { ...filter, ...page, outcome, limit }, refresh);
+  const found = useApi("/search", { ...filter, ...page, outcome, limit, latest }, refresh);
   const unreadable = useApi("/unreadable", {}, refresh).data ?? [];
   const picking = usePicking();
   const isFiltered = outcome.length > 0 || Object.values(filter).some(Boolean);
@@ -113,16 +173,19 @@ export function ApplicationsPage() {
         <ChoiceFilter
           name="outcome"
           choices={OUTCOMES}
-          chosen={outcome[0]}
+          chosen={outcome}
           onChoose={(choice) => setParams({ outcome: choice, showIncomplete: "", row: "" })}
         />
-        <ActiveFilter name="user" />
+        <Toggle name="byJob" label="Latest of each job" />
+        {["user", "job", "name", "table", "finding"].map((name) => (
+          <ActiveFilter key={name} name={name} />
+        ))}
         <div class="tools">
           <DayFilter name="from" />
           <DayFilter name="to" />
         </div>
       </div>
-      {!!found.data?.unjudged && (outcome.length > 0 || filter.text) && (
+      {!!found.data?.unjudged && (outcome.length > 0 || filter.text || filter.finding || filter.table) && (
         <div class="notice warn">
           This filter could not judge {plural(found.data.unjudged, "run")} that{" "}
           {found.data.unjudged === 1 ? "has" : "have"} no summary yet.
@@ -131,7 +194,7 @@ export function ApplicationsPage() {
       <Loaded from={found} what="the applications">
         {({ runs, total }) => (
           <Table
-            columns={[...COLUMNS, picking.column]}
+            columns={[...COLUMNS, ...(latest ? [JOB] : []), picking.column]}
             rows={runs}
             total={total}
             paging={paging}

@@ -32,6 +32,7 @@ const columnsOf = (wantsPeaks: boolean): Column<Executor>[] => [
     cell: ({ id }) => <a href={changed({ executor: id })}>{id}</a>,
   },
   { title: "Status", sortBy: "isActive", cell: (executor) => <Status of={executor.status} /> },
+  text("Loss reason", (executor) => executor.removeReason, { kind: "wide", isOptional: true, sortBy: "removeReason" }),
   text("Address", (executor) => executor.hostPort, { sortBy: "hostPort" }),
   amount("Cores", count, (executor) => executor.totalCores, { sortBy: "totalCores" }),
   ...sortedWithin(
@@ -56,7 +57,6 @@ const columnsOf = (wantsPeaks: boolean): Column<Executor>[] => [
     value: (executor) => Object.keys(executor.executorLogs).length,
     cell: (executor) => <LogLinks logs={executor.executorLogs} />,
   },
-  text("Loss reason", (executor) => executor.removeReason, { kind: "wide", isOptional: true, sortBy: "removeReason" }),
 ];
 
 const PROCESSES: Column<Api["ProcessSummary"]>[] = [
@@ -77,6 +77,7 @@ function ExecutorDetail({ executor }: { executor: Executor }) {
           Address: executor.hostPort,
           Added: <Time at={executor.addTime} />,
           Removed: executor.removeTime && <Time at={executor.removeTime} />,
+          Logs: Object.keys(executor.executorLogs).length > 0 && <LogLinks logs={executor.executorLogs} />,
           "Tasks at once": executor.maxTasks,
           "Resource profile": executor.resourceProfileId,
           "Excluded in stages": idLinks(executor.excludedInStages, links.stage),

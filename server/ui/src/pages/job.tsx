@@ -1,5 +1,6 @@
 import { useMemo } from "preact/hooks";
 import { useAppApi, type Api } from "../api/client";
+import { Toggle } from "../components/controls";
 import { EventTimeline, MOST_BARS } from "../components/event-timeline";
 import { Facts, Failure, Heading, Section } from "../components/layout";
 import { GroupsAndTags, StageList, stageLabel } from "../components/lists";
@@ -13,6 +14,8 @@ import type { Graph } from "../graph/model";
 import { GraphViewer } from "../graph/viewer";
 import { useLinks, type Links } from "../lib/application";
 import { clip, duration, epoch } from "../lib/format";
+import { useParam } from "../lib/location";
+import { jobRddGraph } from "./stage/rdd-graph";
 
 const MOST_OPERATIONS = 12;
 
@@ -51,10 +54,14 @@ function stageGraph(links: Links, stages: Api["JobStage"][]): Graph {
 function StageGraph({ jobId }: { jobId: number }) {
   const links = useLinks();
   const stages = useAppApi("jobs/{jobId}/graph", { jobId });
-  const graph = useMemo(() => stageGraph(links, stages.data ?? []), [stages.data]);
+  const wantsRdds = useParam("rdds") === "on";
+  const graph = useMemo(
+    () => (wantsRdds ? jobRddGraph(stages.data ?? []) : stageGraph(links, stages.data ?? [])),
+    [stages.data, wantsRdds],
+  );
   return (
     <Loaded from={stages} what="the stage graph">
-      {() => <GraphViewer graph={graph} name={`job-${jobId}`} />}
+      {() => <GraphViewer graph={graph} name={`job-${jobId}`} tools={<Toggle name="rdds" label="RDDs" />} />}
     </Loaded>
   );
 }

@@ -63,7 +63,16 @@ function Failures({ overview }: { overview: Overview }) {
   const latestLosses = { lost: true, offset: Math.max(0, lostExecutors - FEW), length: FEW };
   const lost = useAppApi("executors/events", lostExecutors ? latestLosses : undefined).data?.items ?? [];
   const { jobs, stages, sqlExecutions, taskErrors, cause } = overview;
-  if (!(jobs.FAILED || stages.FAILED || sqlExecutions.FAILED || taskErrors.length || lost.length || cause)) return null;
+  if (!(
+    jobs.FAILED ||
+    stages.FAILED ||
+    sqlExecutions.FAILED ||
+    taskErrors.length ||
+    lost.length ||
+    cause ||
+    overview.endsInFailure
+  ))
+    return null;
   const latest = { status: ["FAILED" as const], length: FEW };
   const all = (path: string, noun: string, total = 0) =>
     total > FEW && (
@@ -87,7 +96,7 @@ function Failures({ overview }: { overview: Overview }) {
   );
   return (
     <Section title="What failed" tools={more}>
-      {cause && overview.endsInFailure && <div class="notice bad">{cause}</div>}
+      {overview.endsInFailure && <div class="notice bad">{cause ?? overview.reason}</div>}
       {!!sqlExecutions.FAILED && <QueryList filter={latest} empty="" />}
       {!!jobs.FAILED && <JobList filter={latest} empty="" />}
       {!!stages.FAILED && !jobs.FAILED && <StageList filter={latest} empty="" />}
@@ -121,7 +130,14 @@ export function OverviewPage() {
             <Section title="Where the task time went" tools={<a href={links.page("diagnosis")}>What made it slow</a>}>
               <TimeSplit split={overview.timeSplit} />
             </Section>
-            <Section title="Cores in use and cores held">
+            <Section
+              title="Cores in use and cores held"
+              tools={
+                <a href={links.api("trace")} download="trace.json" title="Opens in Perfetto">
+                  Save as a trace
+                </a>
+              }
+            >
               <Loaded from={cores} what="the cores">
                 {(use) => <Cores use={use} />}
               </Loaded>

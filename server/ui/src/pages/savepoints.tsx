@@ -1,10 +1,12 @@
 // Where savepoints are found: on the list of applications, and at the address of one whose log has gone.
 import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { perform } from "../api/actions";
 import { useApi, type Api } from "../api/client";
 import { ActionMenu } from "../components/action-menu";
 import { TextFilter } from "../components/controls";
 import { Fold, Section, useTitle } from "../components/layout";
-import { Loading } from "../components/states";
+import { Loading, Problem } from "../components/states";
 import { amount, LocalTable, moment, optional, text, type Column } from "../components/table";
 import { Line } from "../components/values";
 import { CurrentAttempt, linksOf } from "../lib/application";
@@ -39,18 +41,53 @@ const SERVER_COLUMNS: Column<Api["ServerSavepoint"]>[] = [
   ...COLUMNS,
 ];
 
+/** Restores the newest savepoint of each application, if the server offers that to this reader. */
+function RestoreAll({ ids, onChange }: { ids: string[]; onChange: () => void }) {
+  const [problems, setProblems] = useState<string[]>([]);
+  const [isBusy, setBusy] = useState(false);
+  const restore = useApi("/applications/{appId}/action/list", { appId: ids[0] ?? "" }).data?.find(
+    ({ id }) => id === "savepoint-restore",
+  );
+  if (!restore) return null;
+  const run = async () => {
+    const failures: string[] = [];
+    setBusy(true);
+    for (const id of ids) {
+      const url = `/api/v1/applications/${encodeURIComponent(id)}/savepoint/restore`;
+      await perform({ ...restore, url }, {}).catch((error: Error) => failures.push(`${id}: ${error.message}`));
+    }
+    setProblems(failures);
+    setBusy(false);
+    onChange();
+  };
+  return (
+    <>
+      <button disabled={isBusy} onClick={() => void run()}>
+        Restore {plural(ids.length, "unlisted application")}
+      </button>
+      {problems.length > 0 && <Problem title="Not restored:">{problems.join(" ")}</Problem>}
+    </>
+  );
+}
+
+const unlistedIn = (savepoints: Api["ServerSavepoint"][]) => [
+  ...new Set(savepoints.filter(({ listed }) => !listed).map(({ appId }) => appId)),
+];
+
 export function AllSavepoints() {
-  const savepoints = useApi("/savepoints", {}).data ?? [];
+  const [changes, setChanges] = useState(0);
+  const savepoints = useApi("/savepoints", {}, changes).data ?? [];
   const sought = useParam("savepoints.text");
   if (savepoints.length === 0) return null;
   const rows = savepoints.filter((each) => contains(`${nameOf(each)} ${each.appId} ${each.note ?? ""}`, sought));
-  const gone = new Set(savepoints.filter(({ listed }) => !listed).map(({ appId }) => appId)).size;
+  const gone = unlistedIn(savepoints).length;
   const kept = gone === 1 ? "1 application that is" : `${count(gone)} applications that are`;
   const summary = plural(savepoints.length, "savepoint") + (gone ? `, keeping ${kept} no longer listed.` : ".");
   return (
     <Fold name="savepoints" summary={summary}>
       <div class="toolbar">
         <TextFilter name="savepoints.text" label="Filter by name, id or note" />
+        {unlistedIn(rows).length > 0 && <RestoreAll ids={unlistedIn(rows)} onChange={() => setChanges(changes + 1)} />}
       </div>
       <LocalTable name="savepoints" columns={SERVER_COLUMNS} rows={rows} length={20} empty="No savepoint matches." />
     </Fold>

@@ -1,13 +1,15 @@
 import { useAppApi, type Api } from "../api/client";
 import { Heading, Section } from "../components/layout";
+import { stageLabel } from "../components/lists";
 import { Empty, Loaded } from "../components/states";
 import { Table, text, type Column } from "../components/table";
 import { useLinks, type Links } from "../lib/application";
 import { count, words } from "../lib/format";
-import { useParam } from "../lib/location";
+import { changed, useNumberParam, useParam } from "../lib/location";
 
 type Match = Api["Match"];
 
+const MOST_MATCHES = 10_000;
 const KINDS: [Match["kind"], string][] = [
   ["task", "Tasks"],
   ["stage", "Stages"],
@@ -26,13 +28,14 @@ function target(links: Links, match: Match, sought: string): [label: string, hre
     executorId = "",
     count: tasks = 1,
   } = match;
+  const stage = stageLabel({ stageId, attemptId: stageAttemptId });
   switch (match.kind) {
     case "task":
       return tasks > 1
-        ? [`${count(tasks)} tasks of stage ${stageId}`, links.stage(stageId, stageAttemptId, { text: sought })]
-        : [`Task ${taskId} of stage ${stageId}`, links.task(stageId, stageAttemptId, taskId)];
+        ? [`${count(tasks)} tasks of stage ${stage}`, links.stage(stageId, stageAttemptId, { text: sought })]
+        : [`Task ${taskId} of stage ${stage}`, links.task(stageId, stageAttemptId, taskId)];
     case "stage":
-      return [`Stage ${stageId}`, links.stage(stageId, stageAttemptId)];
+      return [`Stage ${stage}`, links.stage(stageId, stageAttemptId)];
     case "job":
       return [`Job ${jobId}`, links.job(jobId)];
     case "sql":
@@ -62,7 +65,15 @@ function Results({ matches, sought }: { matches: Api["Matches"]; sought: string 
   const columns: Column<Match>[] = [
     { title: "Where", cell: place },
     text("In", (match) => words(match.field)),
-    { title: "Text", kind: "wide", cell: (match) => <Excerpt of={match.excerpt} sought={sought} /> },
+    {
+      title: "Text",
+      kind: "wide",
+      cell: (match) => (
+        <>
+          <Excerpt of={match.excerpt} sought={sought} /> {match.isMixed && <span class="muted">and others</span>}
+        </>
+      ),
+    },
   ];
   return KINDS.map(([kind, title]) => {
     const rows = matches.items.filter((match) => match.kind === kind);
@@ -73,6 +84,12 @@ function Results({ matches, sought }: { matches: Api["Matches"]; sought: string 
           key={kind}
           title={title}
           note={total > rows.length ? `${rows.length} of ${count(total)} matches` : undefined}
+          tools={
+            total > rows.length &&
+            rows.length < MOST_MATCHES && (
+              <a href={changed({ limit: Math.min(10 * rows.length, MOST_MATCHES) })}>Show more</a>
+            )
+          }
         >
           <Table columns={columns} rows={rows} />
         </Section>
@@ -82,8 +99,9 @@ function Results({ matches, sought }: { matches: Api["Matches"]; sought: string 
 }
 
 export function SearchPage() {
-  const sought = useParam("q");
-  const matches = useAppApi("search", sought ? { text: sought, limit: 50 } : undefined);
+  const sought = useParam("q").trim();
+  const limit = Math.min(useNumberParam("limit") ?? 50, MOST_MATCHES);
+  const matches = useAppApi("search", sought ? { text: sought, limit } : undefined);
   if (!sought) return <Empty>Type part of an error, a task id, a host or a call site in the search field.</Empty>;
   return (
     <>

@@ -1,7 +1,7 @@
 import { useAppApi, type Api } from "../api/client";
 import { Detail, Facts, Failure, Fold, Heading } from "../components/layout";
 import { Operations } from "../components/operations";
-import { SqlText, type Service } from "../components/origin";
+import { sessionLink, SqlText, type Service } from "../components/origin";
 import { Loaded } from "../components/states";
 import { idLinks, Line, Status, Time } from "../components/values";
 import { useLinks } from "../lib/application";
@@ -59,8 +59,27 @@ export const sessionPage = (service: Service) =>
   function SessionPage() {
     const operationId = useParam("operation");
     const params = { sessionId: useParam("id") || "none", userId: useParam("userId") };
+    const links = useLinks();
+    const found = useAppApi(`${service}/sessions/{sessionId}`, params);
+    const namesakes =
+      useAppApi(`${service}/sessions`, found.error && !params.userId ? { sessionId: params.sessionId } : undefined)
+        .data ?? [];
+    if (namesakes.length > 1) {
+      return (
+        <p class="notice">
+          Several users have a session with this id. Choose one:{" "}
+          <span class="list">
+            {namesakes.map((one) => (
+              <a key={one.userId} href={sessionLink(links, service, one, operationId)}>
+                {one.userId}
+              </a>
+            ))}
+          </span>
+        </p>
+      );
+    }
     return (
-      <Loaded from={useAppApi(`${service}/sessions/{sessionId}`, params)} what="the session">
+      <Loaded from={found} what="the session">
         {(session) => (
           <>
             <Heading title="Session">
@@ -77,7 +96,7 @@ export const sessionPage = (service: Service) =>
               }}
             />
             {operationId && <OperationDetail service={service} session={session} operationId={operationId} />}
-            <Operations service={service} session={session} total={session.totalExecution} />
+            <Operations service={service} session={session} />
           </>
         )}
       </Loaded>

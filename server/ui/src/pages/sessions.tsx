@@ -6,7 +6,7 @@ import { Loaded } from "../components/states";
 import { amount, LocalTable, moment, optional, text, type Column } from "../components/table";
 import { Line } from "../components/values";
 import { useLinks } from "../lib/application";
-import { count, duration, sum } from "../lib/format";
+import { count, duration } from "../lib/format";
 
 export const sessionsPage = (service: Service) =>
   function SessionsPage() {
@@ -39,7 +39,7 @@ export const sessionsPage = (service: Service) =>
                 empty="The log holds no sessions."
               />
             </Section>
-            <Operations service={service} total={sum(sessions, (session) => session.totalExecution)} />
+            <Operations service={service} />
           </>
         )}
       </Loaded>

@@ -1,15 +1,16 @@
 import { useAppApi, type Api } from "../api/client";
 import { Chart, type Series } from "../components/chart";
+import { TextFilter, Toggle } from "../components/controls";
 import { Detail, Facts, Failure, Heading, Section } from "../components/layout";
+import { pageParams } from "../components/lists";
 import { Empty, Loaded } from "../components/states";
-import { amount, moment, optional, Table, text, usePaging, type Column } from "../components/table";
+import { amount, moment, optional, Table, usePaging, type Column } from "../components/table";
 import { idLinks, Status, Time } from "../components/values";
 import { useLinks } from "../lib/application";
-import { bytes, count, dateTime, duration, sum, words, type Format } from "../lib/format";
+import { bytes, clip, count, duration, words, type Format } from "../lib/format";
 import { changed, useNumberParam, useParam } from "../lib/location";
 
 type Point = Api["StreamPoint"];
-type Progress = Api["StreamingQueryProgress"];
 
 function chartsOf(points: Point[]): [title: string, format: Format, series: Series[]][] {
   const line = (label: string, value: (point: Point) => Api["Double"] | undefined): Series => ({
@@ -18,7 +19,9 @@ function chartsOf(points: Point[]): [title: string, format: Format, series: Seri
   });
   const keys = (map: (point: Point) => object) => [...new Set(points.flatMap((point) => Object.keys(map(point))))];
   const steps = keys((point) => point.durationMs).filter((step) => step !== "triggerExecution");
+  const isAveraged = points.some((point) => point.reports > 1);
   return [
+    ["Backlog", count, [line("behind, in the source's own unit", (point) => point.backlog)]],
     [
       "Rows a second",
       count,
@@ -32,6 +35,7 @@ function chartsOf(points: Point[]): [title: string, format: Format, series: Seri
       duration,
       [
         line("batch", (point) => point.batchDuration),
+        ...(isAveraged ? [line("longest batch", (point) => point.maxBatchDuration)] : []),
         ...steps.map((step) => line(words(step), (point) => point.durationMs[step])),
       ],
     ],
@@ -63,11 +67,7 @@ function Charts({ points }: { points: Point[] }) {
       {chartsOf(points)
         .filter(([, , series]) => series.some((line) => line.values.some(Boolean)))
         .map(([title, format, series]) => (
-          <Section
-            key={title}
-            title={title}
-            note={isAveraged ? "each point is the mean of several batches" : undefined}
-          >
+          <Section key={title} title={title} note={isAveraged ? "each point stands for several batches" : undefined}>
             <Chart times={times} series={series} format={format} height={140} />
           </Section>
         ))}
@@ -95,33 +95,42 @@ function BatchDetail({ runId, batchId }: { runId: string; batchId: number }) {
   );
 }
 
-const BATCHES: Column<Progress>[] = [
-  { title: "Batch", cell: ({ batchId }) => <a href={changed({ batch: batchId })}>{batchId}</a> },
-  moment("Started", (batch) => batch.timestamp),
-  amount("Duration", duration, (batch) => batch.batchDuration),
-  amount("Input rows", count, (batch) => batch.numInputRows),
-  amount("Output rows", count, ({ sink }) => (sink.numOutputRows < 0 ? undefined : sink.numOutputRows), optional),
-  amount("State rows", count, (batch) => sum(batch.stateOperators, (operator) => operator.numRowsTotal), optional),
-  text(
-    "Watermark",
-    ({ eventTime: { watermark = "" } }) => (Date.parse(watermark) > 0 ? dateTime(watermark) : ""),
-    optional,
-  ),
-  text("Sources", (batch) => batch.sources.map((source) => source.description).join(", "), { kind: "wide" }),
+const BATCHES: Column<Api["BatchRow"]>[] = [
+  { title: "Batch", sortBy: "batchId", cell: ({ batchId }) => <a href={changed({ batch: batchId })}>{batchId}</a> },
+  moment("Started", (batch) => batch.time, { sortBy: "time" }),
+  amount("Duration", duration, (batch) => batch.batchDuration, { sortBy: "batchDuration" }),
+  amount("Input rows", count, (batch) => batch.numInputRows, { sortBy: "numInputRows" }),
+  amount("Backlog", count, (batch) => batch.backlog, { ...optional, sortBy: "backlog" }),
+  amount("Output rows", count, (batch) => batch.numOutputRows, { ...optional, sortBy: "numOutputRows" }),
+  amount("State rows", count, (batch) => batch.stateRowsTotal, { ...optional, sortBy: "stateRowsTotal" }),
+  moment("Watermark", (batch) => batch.watermark, { ...optional, sortBy: "watermark" }),
 ];
 
 function Batches({ run }: { run: Api["StreamingRun"] }) {
-  const paging = usePaging("", "", 20);
-  const page = useAppApi("streaming-queries/{runId}/progress", {
-    runId: run.runId,
-    offset: paging.offset,
-    length: paging.length,
-  });
+  const paging = usePaging("-time", "", 20);
+  const seconds = Number(useParam("slower"));
+  const filter = {
+    minDuration: seconds > 0 ? Math.round(seconds * 1000) : undefined,
+    minRows: useParam("withRows") === "on" ? 1 : undefined,
+  };
+  const page = useAppApi("streaming-queries/{runId}/batches", { runId: run.runId, ...filter, ...pageParams(paging) });
+  const tools = (
+    <>
+      <TextFilter name="slower" label="At least this many seconds" />
+      <Toggle name="withRows" label="Only with rows" />
+    </>
+  );
   return (
-    <Section title="Batches">
+    <Section title="Batches" note={page.data && clip(page.data.sources.join(", "), 100)} tools={tools}>
       <Loaded from={page} what="the batches">
-        {(rows) => (
-          <Table columns={BATCHES} rows={rows} total={run.progressCount} paging={paging} empty="No batch ended." />
+        {({ items, total }) => (
+          <Table
+            columns={BATCHES}
+            rows={items}
+            total={total}
+            paging={paging}
+            empty={run.progressCount ? "No batch matches these filters." : "No batch ended."}
+          />
         )}
       </Loaded>
     </Section>
@@ -137,7 +146,7 @@ export function StreamPage() {
       {(run) => (
         <>
           <Heading title={run.name ?? "Streaming query"}>
-            <Status of={run.status} />
+            <Status of={run.isCutOff ? "cut off" : run.status} />
           </Heading>
           <Facts
             of={{
@@ -150,6 +159,9 @@ export function StreamPage() {
               "Run ID": run.runId,
             }}
           />
+          {run.isCutOff && (
+            <p class="notice warn">This query was never stopped: its driver ended, or its log did, while it ran.</p>
+          )}
           <Failure text={run.exception} />
           {batchId !== undefined && <BatchDetail runId={runId} batchId={batchId} />}
           <Loaded from={series} what="the charts">

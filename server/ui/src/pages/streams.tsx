@@ -20,7 +20,11 @@ export function StreamsPage() {
         </>
       ),
     },
-    { title: "Status", value: (run) => run.status, cell: (run) => <Status of={run.status} /> },
+    {
+      title: "Status",
+      value: (run) => run.status,
+      cell: (run) => <Status of={run.isCutOff ? "cut off" : run.status} />,
+    },
     text("Run", (run) => run.runId),
     moment("Started", (run) => run.startTime),
     amount("Duration", duration, (run) => run.duration),

@@ -7,13 +7,20 @@ import { Outcome, type Standing } from "../components/outcome";
 import { Loaded, Problem } from "../components/states";
 import { CurrentAttempt, linksOf, useLinks } from "../lib/application";
 import { percent } from "../lib/format";
-import { navigate, useParam } from "../lib/location";
+import { address, navigate, useParam } from "../lib/location";
 import { Unlisted } from "../pages/savepoints";
 import { LogNotice } from "./log-notice";
 import { PAGES, TABS, type Place } from "./routes";
 
 const REFRESH_MS = 3000;
+const NEXT_ATTEMPT_MS = 5000;
 const PROGRESS_MS = 100;
+const SUBJECTS: Record<string, string> = {
+  "jobs/job": "Job",
+  "stages/stage": "Stage",
+  "SQL/execution": "Query",
+  "storage/rdd": "RDD",
+};
 
 interface Props {
   info: Api["ApplicationInfo"];
@@ -67,7 +74,8 @@ function DownloadLink() {
   ) : null;
 }
 
-function Identity({ info, attempt, run, onChange }: Omit<Props, "page"> & { run?: Standing }) {
+function Identity({ info, attempt, page, run, onChange }: Props & { run?: Standing }) {
+  const { search } = address.use();
   return (
     <div class="identity">
       <strong title={info.name}>{info.name}</strong>
@@ -83,7 +91,7 @@ function Identity({ info, attempt, run, onChange }: Omit<Props, "page"> & { run?
           {info.attempts.toReversed().map(({ attemptId }) => (
             <a
               key={attemptId}
-              href={linksOf({ id: info.id, attemptId }).page("")}
+              href={linksOf({ id: info.id, attemptId }).page(page) + search}
               aria-current={attemptId === attempt.attemptId}
             >
               {attemptId}
@@ -116,7 +124,9 @@ function Replaying({ status }: { status: Api["ReplayStatus"] }) {
 }
 
 function Attempt({ info, attempt, page, refresh, onChange }: Props & { refresh: number }) {
-  useTitle(`${TABS.find(({ path }) => path === page.split("/")[0])?.label ?? "Search"} · ${info.name}`);
+  const id = useParam("id");
+  const tab = TABS.find(({ path }) => path === page.split("/")[0])?.label ?? "Search";
+  useTitle(`${id ? `${SUBJECTS[page] ?? tab} ${id}` : tab} · ${info.name}`);
   const [isReady, setReady] = useState(false);
   const [interval, setPolling] = useState(PROGRESS_MS);
   const poll = usePulse(isReady ? undefined : interval);
@@ -126,23 +136,31 @@ function Attempt({ info, attempt, page, refresh, onChange }: Props & { refresh: 
   if (replay.data?.state === "ready" || replay.data?.state === "following") setReady(true);
 
   // A replay can correct the outcome, which until then rests on the log's tail.
-  const listed = useApi("/search", { text: info.id, sortBy: "id", order: "asc" }, refresh + Number(isReady)).data?.runs;
-  const run = listed?.find(({ id, attemptId }) => id === info.id && attemptId === attempt.attemptId);
+  const listed = useApi("/search", { id: info.id }, refresh + Number(isReady)).data?.runs;
+  const run = listed?.find(({ attemptId }) => attemptId === attempt.attemptId);
   const outcome = run?.outcome;
   // An abandoned log is only watched. The last two terms bring in a log's final events, whenever they are noticed.
   const revision =
     (outcome === "abandoned" ? 0 : refresh) + Number(attempt.completed) + (replay.data?.report.eventsRead ?? 0);
 
   const Page = PAGES.get(page);
-  const id = useParam("id");
+  const [newest] = info.attempts;
   const stageAttempt = useParam("attempt");
   return (
     <Revision value={revision}>
       <header class="application">
-        <Identity info={info} attempt={attempt} run={run} onChange={onChange} />
+        <Identity info={info} attempt={attempt} page={page} run={run} onChange={onChange} />
         <Tabs page={page} isReady={isReady} />
       </header>
       <main>
+        {newest && newest.attemptId !== attempt.attemptId && (
+          <p class="notice">
+            This is not the last attempt.{" "}
+            <a href={linksOf({ id: info.id, attemptId: newest.attemptId }).page(page.split("/")[0] ?? "")}>
+              See attempt {newest.attemptId}
+            </a>
+          </p>
+        )}
         {!isReady && (
           <Loaded from={replay} what="the application">
             {(status) => <Replaying status={status} />}
@@ -165,7 +183,10 @@ export function Application({ place }: { place: Place }) {
   const [changes, setChanges] = useState(0);
   const onChange = () => setChanges((last) => last + 1);
   const refresh = usePulse(isComplete ? undefined : REFRESH_MS) + changes;
-  const application = useApi("/applications/{appId}", { appId: place.id }, refresh);
+  // An attempt that has ended may yet be followed by another.
+  const [hasAttempts, setHasAttempts] = useState(false);
+  const watch = usePulse(isComplete && hasAttempts ? NEXT_ATTEMPT_MS : undefined);
+  const application = useApi("/applications/{appId}", { appId: place.id }, refresh + watch);
   const info = application.data;
   // Tools add an attempt to the address of an application that has none, and leave it out to mean the newest.
   const attempt = info?.attempts.find(
@@ -173,6 +194,7 @@ export function Application({ place }: { place: Place }) {
   );
   const current = useMemo(() => ({ id: place.id, attemptId: attempt?.attemptId }), [attempt?.attemptId]);
   if (attempt && attempt.completed !== isComplete) setComplete(attempt.completed);
+  if (attempt?.attemptId && !hasAttempts) setHasAttempts(true);
   if (!info || !attempt) {
     const state = (
       <Loaded from={application} what="the application">

@@ -1,4 +1,4 @@
-// Chooses the run to compare with: among those of the same job, or those that a search finds.
+// Chooses the run to compare with: among those of the same job, or those that a search finds, or else the latest.
 import { useContext } from "preact/hooks";
 import { useApi } from "../../api/client";
 import { TextFilter } from "../../components/controls";
@@ -12,12 +12,14 @@ const LONGEST_NAME = 40;
 
 export function Chooser() {
   const current = useContext(CurrentAttempt);
-  const alike = useApi("/search", { text: current.id, limit: MOST_CHOICES }).data?.runs;
-  const own = alike?.find((run) => run.id === current.id);
+  const alike = useApi("/search", { id: current.id }).data?.runs;
+  const own = alike?.[0];
   const text = useParam("find");
   const filter = text ? { text } : own?.job ? { job: own.job } : { text: own?.name ?? current.id };
   const found = useApi("/search", { ...filter, sortBy: "startTime", limit: MOST_CHOICES }).data?.runs ?? [];
-  const runs = found.filter((run) => !isSameAttempt(run, current));
+  const others = (all: typeof found) => all.filter((run) => !isSameAttempt(run, current));
+  const latest = useApi("/search", { sortBy: "startTime", limit: MOST_CHOICES }).data?.runs ?? [];
+  const runs = others(text || others(found).length ? found : latest);
   const chosen = { id: useParam("before"), attemptId: useParam("beforeAttempt") || undefined };
   const choose = (path: string) => {
     const run = runs.find((each) => attemptPath(each) === path);

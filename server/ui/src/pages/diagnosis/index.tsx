@@ -3,8 +3,7 @@ import { useAppApi } from "../../api/client";
 import { Heading, Section } from "../../components/layout";
 import { Loaded } from "../../components/states";
 import { Tables } from "../../components/tables";
-import { attemptPath, CurrentAttempt } from "../../lib/application";
-import { base } from "../../lib/location";
+import { CurrentAttempt, useLinks } from "../../lib/application";
 import { Accounts, CriticalPath, Findings } from "./costs";
 import { ErrorGroups, RootCause, Timeline } from "./errors";
 import { Profile } from "./profile";
@@ -12,8 +11,8 @@ import { Profile } from "./profile";
 /** Browsers lend the clipboard only to pages on HTTPS or this machine, so the link is always there. */
 function TextForm() {
   const attempt = useContext(CurrentAttempt);
-  const root = `${base}/api/v1/applications/${attemptPath(attempt)}`;
-  const url = `${root}/diagnosis/text`;
+  const links = useLinks();
+  const url = links.api("diagnosis/text");
   const [label, setLabel] = useState("Copy for a ticket");
   const copy = async () => {
     const reply = await fetch(url);
@@ -30,7 +29,7 @@ function TextForm() {
       <a href={url} target="_blank">
         As text
       </a>
-      <a href={`${root}/report`} download={`${attempt.id}.html`}>
+      <a href={links.api("report")} download={`${attempt.id}.html`}>
         Save a report
       </a>
       {isSecureContext && <button onClick={tryCopy}>{label}</button>}

@@ -58,7 +58,7 @@ export const ExecutionPage = pageById("query", ({ id: executionId }) => {
             />
             <Failure text={query.errorMessage} />
             <SqlText text={summary?.sqlText} />
-            <CallSite text={query.callSite} />
+            <CallSite own={query.userCallSite} trace={query.callSite} />
             <Views
               of={{
                 plan: ["Plan", <Plan query={query} />],

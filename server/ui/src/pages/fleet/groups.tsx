@@ -4,6 +4,7 @@ import { amount, LocalTable, optional, type Column } from "../../components/tabl
 import { Line, Meter } from "../../components/values";
 import { count, largest, words, type Format } from "../../lib/format";
 import { changed, setParams, useChoiceParam } from "../../lib/location";
+import { runsLink } from "./runs";
 
 type Group = Api["FleetGroup"];
 type By = "job" | "name" | "user" | "day";
@@ -20,19 +21,27 @@ export const hoursOf = (group: Group | undefined, kind: keyof Api["CoreHours"]) 
 
 export const useSort = () => useChoiceParam("top", SORTS) ?? "coreHours";
 
+const filterOf = (by: By, key: string) => (by === "day" ? { from: key, to: key } : { [by]: key });
+
+function runs(by: By, title: string, value: (group: Group) => number, outcome?: string): Column<Group> {
+  const plain = amount(title, count, value);
+  const cell = (group: Group) =>
+    group.key && value(group) ? (
+      <a href={runsLink({ ...filterOf(by, group.key), outcome })}>{count(value(group))}</a>
+    ) : (
+      plain.cell(group)
+    );
+  return { ...plain, cell };
+}
+
 const columnsOf = (by: By, most: number): Column<Group>[] => [
   {
     title: TITLES[by],
-    cell: ({ key }) =>
-      key ? (
-        <Line text={key} href={changed(by === "day" ? { from: key, to: key } : { [by]: key })} />
-      ) : (
-        <span class="faint">none</span>
-      ),
+    cell: ({ key }) => (key ? <Line text={key} href={changed(filterOf(by, key))} /> : <span class="faint">none</span>),
   },
-  amount("Applications", count, (group) => group.applications),
-  amount("Failed", count, (group) => group.failed),
-  amount("Abandoned", count, (group) => group.abandoned, optional),
+  runs(by, "Applications", (group) => group.applications),
+  runs(by, "Failed", (group) => group.failed, "failed"),
+  { ...runs(by, "Abandoned", (group) => group.abandoned, "abandoned"), ...optional },
   amount("Core-hours", hours, (group) => hoursOf(group, "held"), {
     cell: (group) => <Meter value={hoursOf(group, "held")} most={most} text={hours(hoursOf(group, "held"))} />,
   }),

@@ -8,6 +8,7 @@ import { amount, Table, type Column } from "../../components/table";
 import { count, percent, plural } from "../../lib/format";
 import { useParam } from "../../lib/location";
 import { DAY_MS, Groups, hours, hoursOf, useSort } from "./groups";
+import { runsLink } from "./runs";
 import { Regressions, Trend } from "./trend";
 
 const REFRESH_MS = 10_000;
@@ -15,7 +16,11 @@ const MOST_ROWS = 500;
 const MOST_FINDINGS = 6;
 
 const FINDINGS: Column<Api["FleetFinding"]>[] = [
-  { title: "Finding", kind: "wide", cell: (finding) => finding.title },
+  {
+    title: "Finding",
+    kind: "wide",
+    cell: (finding) => <a href={runsLink({ finding: finding.kind })}>{finding.title}</a>,
+  },
   amount("Applications", count, (finding) => finding.applications),
   amount("Core-hours", hours, (finding) => Number(finding.coreHours)),
   amount("Wall hours", hours, (finding) => Number(finding.wallHours)),
@@ -41,6 +46,7 @@ function Coverage({ of: { applications, covered, running, partial } }: { of: Api
 
 function Totals({ of }: { of: Api["FleetGroup"] }) {
   const { failed, abandoned, applications } = of;
+  const failures = runsLink({ outcome: "failed,abandoned" });
   const part = (text: string, share: number) => (
     <>
       {text} {Number.isFinite(share) && <small class="muted">{percent(share)}</small>}
@@ -52,12 +58,14 @@ function Totals({ of }: { of: Api["FleetGroup"] }) {
     <Facts
       large
       of={{
-        "Core-hours held": hours(hoursOf(of, "held")),
+        "Core-hours held": <a href={runsLink()}>{hours(hoursOf(of, "held"))}</a>,
         Used: ofHeld("used"),
         Idle: ofHeld("idle"),
         "Wasted by tasks": ofHeld("wasted"),
-        "In failed runs": ofHeld("inFailedRuns"),
-        "Failed or abandoned": part(count(failed + abandoned), (failed + abandoned) / applications),
+        "In failed runs": <a href={failures}>{ofHeld("inFailedRuns")}</a>,
+        "Failed or abandoned": (
+          <a href={failures}>{part(count(failed + abandoned), (failed + abandoned) / applications)}</a>
+        ),
       }}
     />
   );

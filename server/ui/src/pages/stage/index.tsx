@@ -76,8 +76,8 @@ export const StagePage = pageById("stage", ({ id: stageId }) => {
           </Heading>
           <StageFacts stage={stage} />
           <Failure text={stage.failureReason} />
-          <CallSite text={stage.callSite || stage.name} />
-          {taskId !== undefined && <TaskDetail key={taskId} taskId={taskId} />}
+          <CallSite own={stage.userCallSite} trace={stage.callSite} />
+          {taskId !== undefined && <TaskDetail key={taskId} taskId={taskId} place={place} />}
           <TaskErrors errors={stage.taskErrors.slice(0, 5)} />
           {stage.executors.length > 0 && (
             <div class="columns">

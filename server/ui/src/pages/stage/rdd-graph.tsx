@@ -4,7 +4,7 @@ import type { Graph } from "../../graph/model";
 import { GraphViewer } from "../../graph/viewer";
 import { clip, firstLine } from "../../lib/format";
 
-function rddGraph({ rdds }: Api["StageProfile"]): Graph {
+function rddGraph({ rdds }: Pick<Api["StageProfile"], "rdds">): Graph {
   const ids = new Set(rdds.map((rdd) => rdd.rddId));
   const groups = new Map(
     rdds.flatMap(({ scopes }) =>
@@ -30,6 +30,33 @@ function rddGraph({ rdds }: Api["StageProfile"]): Graph {
     edges: rdds.flatMap((rdd) =>
       rdd.parentIds.filter((id) => ids.has(id)).map((id) => ({ from: String(id), to: String(rdd.rddId) })),
     ),
+  };
+}
+
+/** An RDD that several stages compute is drawn in each. A shuffle's parent is in another stage. */
+export function jobRddGraph(stages: Api["JobStage"][]): Graph {
+  const homes = new Map(stages.flatMap(({ stageId, rdds }) => rdds.map(({ rddId }) => [rddId, stageId] as const)));
+  return {
+    direction: "TB",
+    groups: stages.map(({ stageId, status }) => ({
+      id: `stage ${stageId}`,
+      title: `Stage ${stageId} · ${status.toLowerCase()}`,
+    })),
+    nodes: stages.flatMap((stage) =>
+      rddGraph(stage).nodes.map((node) => ({
+        ...node,
+        id: `${stage.stageId}.${node.id}`,
+        group: `stage ${stage.stageId}`,
+      })),
+    ),
+    edges: stages.flatMap(({ stageId, rdds }) => {
+      const own = new Set(rdds.map((rdd) => rdd.rddId));
+      return rdds.flatMap(({ rddId, parentIds }) =>
+        parentIds
+          .filter((id) => homes.has(id))
+          .map((id) => ({ from: `${own.has(id) ? stageId : homes.get(id)}.${id}`, to: `${stageId}.${rddId}` })),
+      );
+    }),
   };
 }
 

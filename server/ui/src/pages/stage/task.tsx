@@ -1,17 +1,32 @@
 import { useAppApi } from "../../api/client";
 import { Detail, Facts } from "../../components/layout";
+import { stageLabel } from "../../components/lists";
 import { Loaded } from "../../components/states";
 import { Pairs } from "../../components/table";
 import { LogLinks, Status, Time } from "../../components/values";
 import { useLinks } from "../../lib/application";
 import { words } from "../../lib/format";
 import { MEASURES } from "./measures";
+import type { StagePlace } from "./place";
 
-export function TaskDetail({ taskId }: { taskId: number }) {
+export function TaskDetail({ taskId, place }: { taskId: number; place: StagePlace }) {
   const links = useLinks();
+  const found = useAppApi("tasks/{taskId}", { taskId });
+  const { stageId, stageAttemptId } = found.data ?? place;
+  if (stageId !== place.stageId || stageAttemptId !== place.stageAttemptId) {
+    return (
+      <p class="notice warn">
+        Task {taskId} did not run here, but in{" "}
+        <a href={links.task(stageId, stageAttemptId, taskId)}>
+          stage {stageLabel({ stageId, attemptId: stageAttemptId })}
+        </a>
+        .
+      </p>
+    );
+  }
   return (
     <Detail title={`Task ${taskId}`} param="task">
-      <Loaded from={useAppApi("tasks/{taskId}", { taskId })} what="the task">
+      <Loaded from={found} what="the task">
         {(task) => (
           <>
             <Facts

@@ -1,4 +1,4 @@
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import { useAppApi, type Api } from "../../api/client";
 import { ActiveFilter, ChoiceFilter, TextFilter, Toggle } from "../../components/controls";
 import { pageParams } from "../../components/lists";
@@ -23,9 +23,15 @@ function columnsOf(stage: Api["StageProfile"], wantsAll: boolean): Column<Task>[
     text("Index", (task) => String(task.index), { sortBy: "index" }),
     text("Attempt", (task) => `${task.attempt}${task.speculative ? " (speculative)" : ""}`, { sortBy: "attempt" }),
     { title: "Status", sortBy: "status", cell: (task) => <Status of={task.status} /> },
+    hasErrors && {
+      title: "Error",
+      sortBy: "error",
+      kind: "wide",
+      cell: (task) => <ErrorLine text={task.errorMessage} />,
+    },
     text("Executor", (task) => task.executorId, { sortBy: "executorId" }),
     text("Host", (task) => task.host, { sortBy: "host" }),
-    text("Locality", (task) => words(task.taskLocality), { sortBy: "locality" }),
+    text("Locality", (task) => words(task.taskLocality), { sortBy: "locality", isHidden: true }),
     moment("Launched", (task) => task.launchTime, { sortBy: "launchTime" }),
     ...MEASURES.map(
       ({ title, format, of, sortBy, shownBy }) =>
@@ -33,12 +39,6 @@ function columnsOf(stage: Api["StageProfile"], wantsAll: boolean): Column<Task>[
     ),
     wantsAll && text("Accumulators", updates),
     { title: "Logs", cell: (task) => <LogLinks logs={task.executorLogs} /> },
-    hasErrors && {
-      title: "Error",
-      sortBy: "error",
-      kind: "wide",
-      cell: (task) => <ErrorLine text={task.errorMessage} />,
-    },
   ];
   return columns.filter((column) => column !== false);
 }
@@ -61,6 +61,13 @@ export function Tasks({ place, stage }: { place: StagePlace; stage: Api["StagePr
   });
   const loadedOffset = useMemo(() => around.offset, [page.data]); // of the rows at hand, not of those on their way
   const columns = columnsOf(stage, useParam("metrics") === "on");
+  // A link from elsewhere has set these, and the table that they change may be out of sight.
+  const toolbar = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const isFiltered = filter.minDuration !== undefined || filter.executorId || filter.text;
+    const isLow = (toolbar.current?.getBoundingClientRect().top ?? 0) > innerHeight / 2;
+    if (isFiltered && isLow && page.data) toolbar.current?.scrollIntoView();
+  }, [filter.minDuration, filter.executorId, !page.data]);
   if (!stage.executors.length) {
     return (
       <Empty>
@@ -72,7 +79,7 @@ export function Tasks({ place, stage }: { place: StagePlace; stage: Api["StagePr
   }
   return (
     <>
-      <div class="toolbar">
+      <div class="toolbar" ref={toolbar}>
         <TextFilter name="text" label="Filter by task id, host or error" />
         <ChoiceFilter name="status" choices={STATUSES} />
         <ActiveFilter name="executor" />
