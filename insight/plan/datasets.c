@@ -84,7 +84,7 @@ static void read_scan_name(const ag_plan_node *node, ag_dataset *dataset, ag_are
     if (ag_str_starts(rest, "[")) /* Comet names its reader here. */
         rest = ag_str_trim(ag_str_from(rest, ag_bracketed(rest, '[').len + 2));
     ag_str_split(&rest, ' ', &first);
-    if (ag_str_find(class, AG_STR("Batch")) && !rest.len) {
+    if ((ag_str_find(class, AG_STR("Batch")) || ag_str_find(class, AG_STR("Iceberg"))) && !rest.len) {
         dataset->table = table_named(first, arena);
     } else if (first.len && first.ptr[0] >= 'a' && (dataset->format = format_named(first, arena)).ptr) {
         dataset->table = table_named(rest, arena);
@@ -157,6 +157,9 @@ void ag_describe_scan(const ag_plan_node *node, ag_operator_facts *facts, ag_are
     read_scan_name(node, &facts->dataset, arena);
     ag_str location = scan_value(node, "Location");
     read_location(location, &facts->dataset);
+    ag_str class = ag_operator_class(node->name);
+    if (ag_str_find(class, AG_STR("Iceberg")) || ag_str_find(class, AG_STR("Delta")))
+        facts->dataset.format = ag_str_find(class, AG_STR("Delta")) ? AG_STR("delta") : AG_STR("iceberg");
     if (!facts->dataset.format.ptr)
         facts->dataset.format = location.ptr ? format_named(ag_labelled(node->description, "Format"), arena)
                                              : format_by_sign(node->description);

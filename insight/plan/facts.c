@@ -24,7 +24,7 @@ static ag_str join_method(ag_str class)
         return AG_STR("broadcastHash");
     if (has(class, "SortMerge"))
         return AG_STR("sortMerge");
-    return has(class, "Shuffled") ? AG_STR("shuffledHash") : AG_NO_STR;
+    return has(class, "Shuffled") || ag_str_is(class, "CometHashJoin") ? AG_STR("shuffledHash") : AG_NO_STR;
 }
 
 static bool is_join_type(ag_str text)
@@ -139,6 +139,9 @@ ag_operator_facts ag_facts_of(const ag_plan_node *node, ag_arena *arena)
         facts.requested_by = AG_STR("program");
         break;
     case AG_OP_FILTER:
+        if (ag_str_starts(arguments, "[")) /* Comet lists the columns first. */
+            ag_next_argument(&arguments, &first);
+        arguments = ag_str_trim(arguments);
         facts.condition = arguments.len ? ag_without_ids(arguments, arena) : AG_NO_STR;
         break;
     case AG_OP_AGGREGATE:

@@ -51,6 +51,14 @@ def replay_seeds(logs):
         yield log_bytes(e for e in log if seen.setdefault(e["Event"], []).append(e) or len(seen[e["Event"]]) <= 3)
 
 
+def plan_seeds():
+    events = [event for path in (ROOT / "tests/fixtures/faults").glob("*.zstd") for event in unzstd(path)]
+    nodes = [event["sparkPlanInfo"] for event in events if "sparkPlanInfo" in event]
+    for node in nodes:
+        nodes += node["children"]
+    return {f"{node['nodeName']}\n{node['simpleString']}".encode() for node in nodes}
+
+
 def codec_seeds():
     text = log_bytes(shrink(event) for event in tiny_events()[:8])
     for name in "app-connect.lzf", "app-streaming.snappy", "app-failures.lz4", "app-thrift.zstd":
@@ -84,6 +92,7 @@ def main(directory):
     corpora = {
         "event": event_seeds(logs),
         "replay": replay_seeds(logs),
+        "plan": sorted(plan_seeds()),
         "codec": codec_seeds(),
         "request": request_seeds(document),
     }

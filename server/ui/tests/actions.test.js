@@ -11,12 +11,12 @@ import { eventually, newDirectory, open, serve } from "./support.js";
 const MARKUP = `<b class="made">"&amp;'</b>`;
 const ACTING = ["--user-header", "X-User", "--trusted-proxy", "127.0.0.1", "--admins", "root", "--allow-actions"];
 const logs = newDirectory();
-for (const id of ["app-stays", "app-goes"])
+for (const id of ["app-stays", "app-goes", "app-one", "app-two"])
   new Log(id, { name: id })
     .job(0, [{ duration: 5 }])
     .end()
     .write(logs);
-const url = await serve(logs, 2, ...ACTING);
+const url = await serve(logs, 4, ...ACTING);
 
 /** Opens a page through a proxy that names the user, as one that logs users in does. */
 async function openAs(t, user, path, expectedError) {
@@ -177,4 +177,23 @@ test("an application whose log has gone is found, restored, and lost with its la
   await dialogOf(tab).getByRole("checkbox").check();
   await carryOut(tab);
   await tab.shows("unknown app: app-goes");
+});
+
+test("savepoints are offered by their date and note, and many applications are restored at once", async (t) => {
+  const tab = await openAs(t, "root");
+  for (const id of ["app-one", "app-two"]) {
+    await tab.go(`/history/${id}/`);
+    await choose(tab, "Take a savepoint");
+    await tab.page.getByLabel("note").fill("audit");
+    await carryOut(tab);
+  }
+  await choose(tab, "Dispose of savepoints");
+  await says(tab, /\d\d:\d\d:\d\d UTC, by root: audit/);
+  for (const id of ["app-one", "app-two"]) rmSync(join(logs, id));
+  await eventually(async () => {
+    await tab.go("/?savepoints=open&savepoints.text=audit&text=app-");
+    assert.match((await tab.texts())[0], /Restore 2 unlisted applications/);
+  });
+  await tab.click("Restore 2 unlisted applications", "button");
+  await tab.lists("Listed", ["yes", "yes"]);
 });

@@ -118,3 +118,21 @@ test("a job leads to its trend, and an outlier to its comparison", async (t) => 
   await tab.click("compare");
   await tab.isAt("/history/app-5/compare/");
 });
+
+test("the list has each run's cost and its change against the usual, and can show each job once", async (t) => {
+  const tab = await open(t, url, "/?text=nightly");
+  await tab.lists("Core-hours", ["2", "2", "6"]);
+  await tab.lists("Against usual", ["+0%", "+0%", "+200%"]);
+  await tab.click("Latest of each job", "button");
+  await eventually(async () => assert.deepEqual(await tab.column("ID"), ["app-7"]));
+});
+
+test("the fleet's figures and findings lead to the runs behind them", async (t) => {
+  const tab = await open(t, url, "/fleet/?name=nightly");
+  await tab.page.locator(".facts div", { hasText: "Failed or abandoned" }).getByRole("link").click();
+  await eventually(async () => assert.deepEqual(await tab.column("ID"), ["app-6"]));
+  const [{ title, applications }] = (await api(url, "fleet")).totals.findings;
+  await tab.go("/fleet/");
+  await tab.click(title);
+  await eventually(async () => assert.equal((await tab.column("ID")).length, applications));
+});

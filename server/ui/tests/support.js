@@ -13,7 +13,7 @@ import { chromium } from "playwright-core";
 
 const ROOT = resolve(fileURLToPath(new URL("../../..", import.meta.url)));
 const AFTERGLOW = process.env.AFTERGLOW ? resolve(ROOT, process.env.AFTERGLOW) : join(ROOT, "build/afterglow");
-const PATIENCE = 60_000; // Only a failing test waits this long.
+const PATIENCE = Number(process.env.PATIENCE_MS ?? 60_000); // Only a failing test waits this long.
 export const SAMPLES = join(ROOT, "samples");
 
 const scratch = mkdtempSync(join(tmpdir(), "afterglow-ui-"));

@@ -32,6 +32,7 @@ from tests.harness.runs import (
     stored,
 )
 from tests.harness.spark_install import Spark
+from tests.harness.support import ROOT
 from tests.harness.support import SAMPLES, Serve, Server, log_bytes, wait_until
 
 ROUTES = ("jobs", "stages?details=true", "allexecutors", "storage/rdd", "environment", "sql?length=1000")
@@ -240,3 +241,12 @@ def test_a_real_spark_job_is_followed_to_its_end(spark: Spark, serve: Serve, log
     wait_until(lambda: is_complete(server, app))
     assert answers(server, app) == answers(serve(logs, "--store", tmp_path / "fresh"), app)
     assert (found(server)[app]["outcome"], replays(server)) == ("succeeded", 1)
+
+
+@pytest.mark.spark
+@pytest.mark.plain_build
+def test_a_browser_follows_a_real_spark_job(spark: Spark) -> None:
+    command = ["node", "--test", "tests/driver.spark.js"]
+    environment = {**spark.environment(), "DRIVER_PROGRAM": JOB}
+    done = subprocess.run(command, cwd=ROOT / "server/ui", env=environment, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout

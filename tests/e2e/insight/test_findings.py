@@ -9,18 +9,18 @@ from typing import Any
 import pytest
 
 from tests.harness.events import App, column, pick
-from tests.harness.support import ROOT, SAMPLE_IDS, Server
+from tests.harness.support import ROOT, SAMPLE_IDS, Server, wait_until
 
 FAULTS = ROOT / "tests/fixtures/faults"
 KINDS = re.findall(r'X\(AG_FINDING_\w+, "(\w+)"\)', (ROOT / "schemas/finding.h").read_text())
 
 # From what each job was written to do: figures with their least and greatest values, and a part of the next step.
 EXPECTED: dict[str, tuple[dict[str, tuple[float, float]], str]] = {
-    "dataSkew": ({"slow task": (8250, 9000), "median task": (250, 500), "slow tasks": (1, 1)}, "hot ones"),
+    "dataSkew": ({"slow task": (8250, 9000), "median task": (250, 500), "slow tasks": (1, 1)}, "a salted key"),
     "slowHost": ({"their mean": (2500, 3000), "median task": (500, 700)}, "executor 1"),
-    "stragglers": ({"slow task": (8000, 8500), "median task": (500, 700)}, "spark.speculation"),
+    "stragglers": ({"slow task": (8000, 8500), "median task": (500, 700)}, "executor's log"),
     "hungTask": ({"unfinished after": (14000, 18500), "median task": (500, 700)}, "thread dump"),
-    "spill": ({"spilled to disk": (30e6, 80e6), "tasks": (4, 4)}, "8 partitions"),
+    "spill": ({"spilled to disk": (30e6, 80e6), "tasks": (4, 4)}, "spark.memory.fraction=0.6 (now 0.02)"),
     "gcPressure": ({"of the run time": (0.3, 1)}, "spark.driver.memory"),
     "outOfMemory": ({"attempts out of memory": (2, 4), "executors lost to it": (1, 2)}, "spark.executor.memory"),
     "lostExecutors": ({"executors lost": (1, 1), "tasks run again": (2, 6)}, "executor's log"),
@@ -35,14 +35,31 @@ EXPECTED: dict[str, tuple[dict[str, tuple[float, float]], str]] = {
     "explodingJoin": ({"rows out": (8e7, 8e7), "growth": (4000, 4000)}, "repeats on both sides"),
     "unusedMemory": ({"heap": (2**33, 2**33)}, "spark.executor.memory=1g"),
     "streamBehind": ({"rows in a second": (9, 11), "rows done a second": (6, 8.4)}, "Add cores"),
+    "streamBehind-capped": ({"rows in a batch": (500, 500), "interval": (950, 1050)}, "maxOffsetsPerTrigger"),
+    "pythonUdf": ({"rows": (4000, 4000), "time in Python": (8000, 14000)}, "built-in functions"),
+    "repeatedWork": ({"reads": (8, 8)}, "persist()"),
+    "repeatedWork-rdd": ({"first computation": (8000, 8500)}, "persist()"),
+    "noPruning": ({"partitions read": (29, 29), "rows kept": (172800, 172800)}, "the partition column dt"),
+    "unpushedFilter": ({"rows read": (5e6, 5e6), "rows kept": (172800, 172800)}, "the bare column"),
+    "narrowRepartition": ({"tasks": (1, 1)}, "change repartition(1) to repartition(4)"),
+    "fileListing": ({"tasks": (1200, 1200)}, "parallelPartitionDiscovery.parallelism=4 (now 10000)"),
+    "missedBroadcast": ({"smaller side": (24000, 24000), "larger side": (72e6, 72e6)}, "broadcast(the right side)"),
+    "crossJoin": ({"pairs of rows": (8e8, 8e8), "rows out": (40000, 40000)}, "an equality"),
+    "globalWindow": ({"tasks": (1, 1)}, "partitionBy"),
+    "unusedCache": ({"task time of the stage": (12000, 15000)}, "without the cache"),
+    "evictedCache": ({"rows computed": (1200, 1200), "most in one query": (400, 400)}, "MEMORY_AND_DISK"),
+    "unusedOffHeap": ({"off-heap memory": (2**33, 2**33)}, "spark.memory.offHeap.size=1g (now 8g)"),
+    "executorWait": ({"longest wait": (10000, 20000)}, "minExecutors=1 (now 0)"),
+    "coreWait": ({"wait": (11000, 13000)}, "spark.scheduler.mode=FAIR (now FIFO)"),
 }
+UNPRICED = {"unusedMemory", "unusedOffHeap", "unusedCache", "coreWait"}
 
 
 @pytest.fixture(scope="module")
 def faults(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
     home = tmp_path_factory.mktemp("faults")
     with Server([FAULTS, "--store", home / "store", "--data", home / "data"], home / "server.log") as server:
-        yield server.wait_until_listed(*KINDS, *(f"{kind}-healthy" for kind in KINDS))
+        yield server.wait_until_listed(*EXPECTED, *(f"{name}-healthy" for name in EXPECTED))
 
 
 def follow(app: App, link: dict[str, Any]) -> Any:
@@ -65,23 +82,23 @@ def follow(app: App, link: dict[str, Any]) -> Any:
     return app(f"jobs/{link['jobId']}" if "jobId" in link else f"streaming-queries/{link['runId']}")
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", sorted({*KINDS, *EXPECTED}))
 def test_a_job_with_a_fault_has_that_finding_alone(faults: Server, kind: str) -> None:
     app = App(faults, kind)
     (finding,) = app("diagnosis")["findings"]
-    assert finding["kind"] == kind
+    assert finding["kind"] == kind.split("-")[0]
     ranges, advice = EXPECTED[kind]
     figures = {figure["name"]: figure["value"] for figure in finding["figures"]}
     for name, (least, greatest) in ranges.items():
         assert least <= figures[name] <= greatest, name
     assert advice in finding["nextStep"]
     assert finding["figures"][0]["text"] in finding["statement"]
-    assert (finding["share"] > 0) == (kind != "unusedMemory")
+    assert (finding["share"] > 0) == (kind not in UNPRICED)
     assert finding["links"]
     assert all(follow(app, link) for link in finding["links"])
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", sorted({*KINDS, *EXPECTED}))
 def test_a_healthy_twin_is_quiet(faults: Server, kind: str) -> None:
     assert pick(App(faults, f"{kind}-healthy")("diagnosis"), "findings findingTotals") == ([], [])
 
@@ -131,3 +148,50 @@ def test_the_accounts_add_up(samples: Server, name: str) -> None:
     assert path["stageTime"] + path["driverTime"] == path["duration"] == overview["duration"]
     shares = column(diagnosis["findings"], "share")
     assert shares == sorted(shares, reverse=True)
+
+
+@pytest.mark.parametrize(
+    ("kind", "about"),
+    [
+        ("pythonUdf", {"operator": "BatchEvalPython"}),
+        ("missedBroadcast", {"operator": "SortMergeJoin", "keys": ["shop"]}),
+        ("noPruning", {"operator": "Scan parquet", "table": "file:/data/clicks"}),
+        ("repeatedWork", {"table": "file:/data/visits"}),
+        ("fileListing", {"table": "file:/data/sales"}),
+        ("globalWindow", {"operator": "Window"}),
+    ],
+)
+def test_a_finding_names_its_thing(faults: Server, kind: str, about: dict[str, Any]) -> None:
+    (finding,) = App(faults, kind)("diagnosis")["findings"]
+    assert {key: finding[key] for key in about} == about
+    assert kind in {"fileListing", "pythonUdf"} or "faults.scala:" in finding["callSite"]
+
+
+def test_a_change_has_its_current_and_proposed_value(faults: Server) -> None:
+    def changes(kind: str) -> Any:
+        return App(faults, kind)("diagnosis")["findings"][0]["changes"]
+
+    assert changes("narrowRepartition") == [{"current": "repartition(1)", "isDefault": False, "proposed": "repartition(4)"}]
+    assert pick(changes("spill")[0], "setting current isDefault proposed") == ("spark.memory.fraction", "0.02", False, "0.6")
+    assert pick(changes("coreWait")[0], "current isDefault") == ("FIFO", True)
+    assert changes("stragglers") == []  # Spark does not speculate in local mode.
+
+
+def test_the_critical_path_has_a_wait_apart_from_its_stage(faults: Server) -> None:
+    path = App(faults, "executorWait")("diagnosis")["criticalPath"]
+    wait, work = (step for step in path["steps"] if step.get("stageId") == 0)
+    assert pick(wait, "waitsFor duration") == ("executors", path["waitTime"])
+    assert "waitsFor" not in work
+    assert wait["duration"] + work["duration"] == path["stageTime"]
+
+
+def test_runs_are_found_by_their_findings_and_tables(faults: Server) -> None:
+    for name in EXPECTED:
+        App(faults, name)("diagnosis")
+
+    def found(query: str) -> list[str]:
+        return sorted(column(faults.json(f"search?{query}")["runs"], "id"))
+
+    wait_until(lambda: found("finding=repeatedWork") == ["repeatedWork", "repeatedWork-rdd"], "the summaries")
+    assert "unpushedFilter" in found("table=file:/data/archive")
+    assert found("table=file:/data/arch") == []
