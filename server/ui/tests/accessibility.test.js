@@ -37,12 +37,19 @@ test("no page has a serious fault, or is wider than the screen", async (t) => {
   for (const path of PAGES) {
     await tab.go(path);
     await tab.page.evaluate(axe.source);
-    for (const [width, colorScheme] of [[1280, "light"], [1280, "dark"], [390, "light"], [390, "dark"]]) {
+    for (const [width, colorScheme] of [
+      [1280, "light"],
+      [1280, "dark"],
+      [390, "light"],
+      [390, "dark"],
+    ]) {
       await tab.page.setViewportSize({ width, height: 800 });
       await tab.page.emulateMedia({ colorScheme });
       await tab.settle();
       if (process.env.SCREENSHOTS) {
-        await tab.page.screenshot({ path: `${process.env.SCREENSHOTS}/${PAGES.indexOf(path)}-${width}-${colorScheme}.png` });
+        await tab.page.screenshot({
+          path: `${process.env.SCREENSHOTS}/${PAGES.indexOf(path)}-${width}-${colorScheme}.png`,
+        });
       }
       faults.push(...(await faultsOn(tab.page)).map((fault) => `${path} ${width} ${colorScheme}: ${fault}`));
     }

@@ -19,16 +19,29 @@ new Log("app-returns")
   .write(logs);
 
 const hosts = new Log("app-hosts").executor("1", "10.0.0.1");
-hosts.job(0, Array.from({ length: 30 }, (_, index) => ({ duration: 5, host: index < 3 ? "10.0.0.1" : "10.0.0.12" })));
-for (let job = 1; job <= 53; job++) hosts.job(job, [{ duration: 5 }], { stage: { "Stage Name": "sum the daily sales" } });
+hosts.job(
+  0,
+  Array.from({ length: 30 }, (_, index) => ({ duration: 5, host: index < 3 ? "10.0.0.1" : "10.0.0.12" })),
+);
+for (let job = 1; job <= 53; job++)
+  hosts.job(job, [{ duration: 5 }], { stage: { "Stage Name": "sum the daily sales" } });
 const listing = "Listing leaf files and directories for 2 paths:<br/>/data/a, ...";
-hosts.job(54, [{ duration: 5 }], { properties: { "spark.job.description": listing } }).end().write(logs);
+hosts
+  .job(54, [{ duration: 5 }], { properties: { "spark.job.description": listing } })
+  .end()
+  .write(logs);
 
 const server = new Log("app-server");
-for (const userId of ["ann", "bob"]) server.add(`${CONNECT}SessionStarted`, { sessionId: "shared", userId, eventTime: START });
+for (const userId of ["ann", "bob"])
+  server.add(`${CONNECT}SessionStarted`, { sessionId: "shared", userId, eventTime: START });
 for (let number = 0; number < 236; number++) {
   const operation = { jobTag: `tag-${number}`, operationId: `op-${number}`, eventTime: START + number * 1000 };
-  server.add(`${CONNECT}OperationStarted`, { ...operation, sessionId: "shared", userId: "ann", statementText: `step ${number};` });
+  server.add(`${CONNECT}OperationStarted`, {
+    ...operation,
+    sessionId: "shared",
+    userId: "ann",
+    statementText: `step ${number};`,
+  });
   server.add(`${CONNECT}OperationFailed`, { ...operation, errorMessage: "no such table" });
 }
 server.end().write(logs);
@@ -38,13 +51,22 @@ const ids = { id: "query", runId: "run", name: "clicks" };
 stream.add(`${STREAM}StartedEvent`, { ...ids, timestamp: new Date(START).toISOString() });
 for (let batchId = 0; batchId < 1200; batchId++) {
   const sources = [{ description: "Kafka", numInputRows: 10, metrics: { maxOffsetsBehindLatest: `${batchId * 100}` } }];
-  const times = { timestamp: new Date(START + batchId * 10_000).toISOString(), batchDuration: batchId === 7 ? 120_000 : 500 };
+  const times = {
+    timestamp: new Date(START + batchId * 10_000).toISOString(),
+    batchDuration: batchId === 7 ? 120_000 : 500,
+  };
   stream.add(`${STREAM}ProgressEvent`, { progress: { ...ids, ...times, batchId, sources, sink: { description: "" } } });
 }
 stream.end().write(logs);
 
-new Log("app-exit").job(0, [{ duration: 5 }]).add("ApplicationEnd", { Timestamp: START + 9, ExitCode: 3 }).write(logs);
-new Log("app-retried", { attempt: "1" }).job(0, [{ duration: 5, error: "broken" }]).end().write(logs);
+new Log("app-exit")
+  .job(0, [{ duration: 5 }])
+  .add("ApplicationEnd", { Timestamp: START + 9, ExitCode: 3 })
+  .write(logs);
+new Log("app-retried", { attempt: "1" })
+  .job(0, [{ duration: 5, error: "broken" }])
+  .end()
+  .write(logs);
 new Log("app-abandoned").write(logs, ".inprogress");
 const live = new Log("app-live", { now: Date.now() }).job(0, [{ duration: 5 }]).write(logs, ".inprogress");
 for (let number = 0; number < 120; number++) {
@@ -75,7 +97,12 @@ test("a host is not taken for one that begins alike, nor a task's id for a host"
 
 test("search takes labelled ids, ports, separate words and stray spaces, and shows all that it finds", async (t) => {
   const tab = await open(t, url);
-  for (const [sought, first] of [["task 13", "Task 13 of stage 0"], ["TID 13", "Task 13 of stage 0"], ["10.0.0.1:7 ", "3 tasks of stage 0"], ["sales daily", "Stage 1"]]) {
+  for (const [sought, first] of [
+    ["task 13", "Task 13 of stage 0"],
+    ["TID 13", "Task 13 of stage 0"],
+    ["10.0.0.1:7 ", "3 tasks of stage 0"],
+    ["sales daily", "Stage 1"],
+  ]) {
     await tab.go(`/history/app-hosts/search/?q=${encodeURIComponent(sought)}`);
     await tab.lists("Where", [first]);
   }

@@ -32,8 +32,7 @@ from tests.harness.runs import (
     stored,
 )
 from tests.harness.spark_install import Spark
-from tests.harness.support import ROOT
-from tests.harness.support import SAMPLES, Serve, Server, log_bytes, wait_until
+from tests.harness.support import ROOT, SAMPLES, Serve, Server, log_bytes, wait_until
 
 ROUTES = ("jobs", "stages?details=true", "allexecutors", "storage/rdd", "environment", "sql?length=1000")
 CLOCKED = {"duration", "totalDuration", "gettingResultTime"}

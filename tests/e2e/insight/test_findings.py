@@ -171,8 +171,15 @@ def test_a_change_has_its_current_and_proposed_value(faults: Server) -> None:
     def changes(kind: str) -> Any:
         return App(faults, kind)("diagnosis")["findings"][0]["changes"]
 
-    assert changes("narrowRepartition") == [{"current": "repartition(1)", "isDefault": False, "proposed": "repartition(4)"}]
-    assert pick(changes("spill")[0], "setting current isDefault proposed") == ("spark.memory.fraction", "0.02", False, "0.6")
+    assert changes("narrowRepartition") == [
+        {"current": "repartition(1)", "isDefault": False, "proposed": "repartition(4)"}
+    ]
+    assert pick(changes("spill")[0], "setting current isDefault proposed") == (
+        "spark.memory.fraction",
+        "0.02",
+        False,
+        "0.6",
+    )
     assert pick(changes("coreWait")[0], "current isDefault") == ("FIFO", True)
     assert changes("stragglers") == []  # Spark does not speculate in local mode.
 

@@ -24,54 +24,136 @@ SCAN = (
 
 # An operator's name, its description, and what must be said of it. None means that nothing may be.
 TEXTS: list[tuple[str, str, dict[str, Any]]] = [
-    ("Scan parquet spark_catalog.shop.sales", SCAN, {
-        "kind": "scan", "table": "shop.sales", "path": "s3a://b/sales", "format": "parquet",
-        "partitionColumns": ["dt"], "partitionFilters": ["(dt = 7)"],
-        "pushedFilters": ["IsNotNull(id)", "GreaterThan(id,5)"], "unpushedFilters": ["(upper(note) = A, B)"]}),
-    ("Scan csv ", "FileScan csv [a#1] Format: CSV, Location: InMemoryFileIndex(1 paths)[s3a://b/very/lo..., "
-     "PartitionFilters: [], PushedFilters: [EqualTo(a,1), Gre..., ReadSchema: struct<a:int>",
-     {"format": "csv", "path": None, "pushedFilters": None, "partitionFilters": [], "isCut": True}),
-    ("Scan json ", "FileScan json [a#1] Location: InMemoryFileIndex(3 paths)[/d/1, /d/2, ...], PushedFilters: []",
-     {"path": "/d/1", "pathCount": 3}),
-    ("Scan text ", "FileScan text [a#1] DataFilters: [(a#1 = x, Location: Index[/fake])], Location: Index[/real]",
-     {"path": None}),
-    ("Scan parquet ", "FileScan parquet [a#1] Format: Parquet, Location: PreparedDeltaFileIndex(1 paths)[/t]",
-     {"format": "delta", "path": "/t"}),
-    ("Scan JDBCRelation(public.orders) [numPartitions=1] ", "Scan JDBCRelation(public.orders) [numPartitions=1] [a#1] "
-     "PushedFilters: [*EqualTo(a,1)], ReadSchema: struct<a:int>",
-     {"table": "public.orders", "format": "jdbc", "pushedFilters": ["*EqualTo(a,1)"]}),
+    (
+        "Scan parquet spark_catalog.shop.sales",
+        SCAN,
+        {
+            "kind": "scan",
+            "table": "shop.sales",
+            "path": "s3a://b/sales",
+            "format": "parquet",
+            "partitionColumns": ["dt"],
+            "partitionFilters": ["(dt = 7)"],
+            "pushedFilters": ["IsNotNull(id)", "GreaterThan(id,5)"],
+            "unpushedFilters": ["(upper(note) = A, B)"],
+        },
+    ),
+    (
+        "Scan csv ",
+        "FileScan csv [a#1] Format: CSV, Location: InMemoryFileIndex(1 paths)[s3a://b/very/lo..., "
+        "PartitionFilters: [], PushedFilters: [EqualTo(a,1), Gre..., ReadSchema: struct<a:int>",
+        {"format": "csv", "path": None, "pushedFilters": None, "partitionFilters": [], "isCut": True},
+    ),
+    (
+        "Scan json ",
+        "FileScan json [a#1] Location: InMemoryFileIndex(3 paths)[/d/1, /d/2, ...], PushedFilters: []",
+        {"path": "/d/1", "pathCount": 3},
+    ),
+    (
+        "Scan text ",
+        "FileScan text [a#1] DataFilters: [(a#1 = x, Location: Index[/fake])], Location: Index[/real]",
+        {"path": None},
+    ),
+    (
+        "Scan parquet ",
+        "FileScan parquet [a#1] Format: Parquet, Location: PreparedDeltaFileIndex(1 paths)[/t]",
+        {"format": "delta", "path": "/t"},
+    ),
+    (
+        "Scan JDBCRelation(public.orders) [numPartitions=1] ",
+        "Scan JDBCRelation(public.orders) [numPartitions=1] [a#1] "
+        "PushedFilters: [*EqualTo(a,1)], ReadSchema: struct<a:int>",
+        {"table": "public.orders", "format": "jdbc", "pushedFilters": ["*EqualTo(a,1)"]},
+    ),
     ("Scan JDBCRelation((select 1 from t) q) [numPartitions=1] ", "", {"table": None, "format": "jdbc"}),
-    ("Scan hive shop.old", "Scan hive shop.old [a#1], HiveTableRelation [`shop`.`old`]", {"table": "shop.old", "format": "hive"}),
-    ("BatchScan lake.db.t", "BatchScan lake.db.t[a#1] lake.db.t (branch=null) [filters=a IS NOT NULL, a > 3, groupedBy=] "
-     "RuntimeFilters: []", {"table": "lake.db.t", "format": "iceberg", "pushedFilters": ["a IS NOT NULL", "a > 3"]}),
+    (
+        "Scan hive shop.old",
+        "Scan hive shop.old [a#1], HiveTableRelation [`shop`.`old`]",
+        {"table": "shop.old", "format": "hive"},
+    ),
+    (
+        "BatchScan lake.db.t",
+        "BatchScan lake.db.t[a#1] lake.db.t (branch=null) [filters=a IS NOT NULL, a > 3, groupedBy=] "
+        "RuntimeFilters: []",
+        {"table": "lake.db.t", "format": "iceberg", "pushedFilters": ["a IS NOT NULL", "a > 3"]},
+    ),
     ("Scan ExistingRDD Delta Table State #9 - /t/_delta_log", "", {"kind": "source", "table": None}),
     ("Scan com.vendor.Relation@1f ", "", {"kind": "scan", "table": None, "format": None}),
     ("Scan In-memory table sales", "", {"kind": "cacheScan", "table": None}),
-    ("PhotonScan parquet db.t", "PhotonScan parquet db.t[a#1] Location: InMemoryFileIndex(1 paths)[s3://b/t]",
-     {"engine": "photon", "table": "db.t", "path": "s3://b/t", "unpushedFilters": None}),
-    ("GpuScan orc ", "GpuFileGpuScan orc [a#1] Location: InMemoryFileIndex[/t]", {"engine": "rapids", "format": "orc", "path": "/t"}),
+    (
+        "PhotonScan parquet db.t",
+        "PhotonScan parquet db.t[a#1] Location: InMemoryFileIndex(1 paths)[s3://b/t]",
+        {"engine": "photon", "table": "db.t", "path": "s3://b/t", "unpushedFilters": None},
+    ),
+    (
+        "GpuScan orc ",
+        "GpuFileGpuScan orc [a#1] Location: InMemoryFileIndex[/t]",
+        {"engine": "rapids", "format": "orc", "path": "/t"},
+    ),
     ("ScanTransformer parquet db.t", "", {"engine": "gluten", "kind": "scan", "table": "db.t"}),
     ("CometScan [native_datafusion] parquet db.t", "", {"engine": "comet", "table": "db.t"}),
     ("CometFilter", "CometFilter [a#1], (a#1 > 3)", {"kind": "filter", "condition": "(a > 3)"}),
     ("Filter", "Filter (brand#4 = Brand #12)", {"condition": "(brand = Brand #12)"}),
-    ("SortMergeJoin(skew=true)", "SortMergeJoin(skew=true) [a#1L, b#2], [c#3L, d#4], LeftOuter, (x#5 < y#6)",
-     {"joinMethod": "sortMerge", "joinType": "LeftOuter", "keys": ["a", "b"], "rightKeys": ["c", "d"], "condition": "(x < y)"}),
-    ("GpuBroadcastHashJoin", "GpuBroadcastHashJoin [a#1], [b#2], Inner, GpuBuildLeft, false",
-     {"joinMethod": "broadcastHash", "buildSide": "left", "condition": None}),
-    ("BroadcastNestedLoopJoin", "BroadcastNestedLoopJoin BuildRight, Cross", {"joinMethod": "nestedLoop", "joinType": "Cross", "keys": None}),
-    ("Exchange", "Exchange hashpartitioning(a#1, pmod(b#2, 3), 200), ENSURE_REQUIREMENTS, [plan_id=7]",
-     {"partitioning": "hash", "keys": ["a", "pmod(b, 3)"], "partitions": 200, "requestedBy": "planner"}),
-    ("Exchange", "Exchange RoundRobinPartitioning(2)", {"partitioning": "roundRobin", "partitions": 2, "requestedBy": "program"}),
+    (
+        "SortMergeJoin(skew=true)",
+        "SortMergeJoin(skew=true) [a#1L, b#2], [c#3L, d#4], LeftOuter, (x#5 < y#6)",
+        {
+            "joinMethod": "sortMerge",
+            "joinType": "LeftOuter",
+            "keys": ["a", "b"],
+            "rightKeys": ["c", "d"],
+            "condition": "(x < y)",
+        },
+    ),
+    (
+        "GpuBroadcastHashJoin",
+        "GpuBroadcastHashJoin [a#1], [b#2], Inner, GpuBuildLeft, false",
+        {"joinMethod": "broadcastHash", "buildSide": "left", "condition": None},
+    ),
+    (
+        "BroadcastNestedLoopJoin",
+        "BroadcastNestedLoopJoin BuildRight, Cross",
+        {"joinMethod": "nestedLoop", "joinType": "Cross", "keys": None},
+    ),
+    (
+        "Exchange",
+        "Exchange hashpartitioning(a#1, pmod(b#2, 3), 200), ENSURE_REQUIREMENTS, [plan_id=7]",
+        {"partitioning": "hash", "keys": ["a", "pmod(b, 3)"], "partitions": 200, "requestedBy": "planner"},
+    ),
+    (
+        "Exchange",
+        "Exchange RoundRobinPartitioning(2)",
+        {"partitioning": "roundRobin", "partitions": 2, "requestedBy": "program"},
+    ),
     ("Exchange", "Exchange hashpartitioning(a#1, 200)", {"requestedBy": None}),
-    ("ColumnarExchange", "ColumnarExchange SinglePartition, REPARTITION_BY_NUM", {"engine": "gluten", "partitions": 1, "requestedBy": "program"}),
+    (
+        "ColumnarExchange",
+        "ColumnarExchange SinglePartition, REPARTITION_BY_NUM",
+        {"engine": "gluten", "partitions": 1, "requestedBy": "program"},
+    ),
     ("Coalesce", "Coalesce 3", {"kind": "coalesce", "partitions": 3}),
     ("GpuCoalesceBatches", "GpuCoalesceBatches targetsize(5)", {"kind": "conversion", "partitions": None}),
-    ("BatchEvalPython", "BatchEvalPython [clean(a#1, b#2)#3, <lambda>(a#1)#4], [pythonUDF0#5]", {"udfs": ["clean", "<lambda>"]}),
-    ("Execute InsertIntoHadoopFsRelationCommand", "Execute InsertIntoHadoopFsRelationCommand s3a://b/out, [dt=1], false, "
-     "[dt#3], Parquet, [path=s3a://b/out], Overwrite, `spark_catalog`.`shop`.`out`, [a, dt]",
-     {"kind": "write", "path": "s3a://b/out", "table": "shop.out", "format": "parquet", "partitionColumns": ["dt"]}),
-    ("Execute InsertIntoHadoopFsRelationCommand", "Execute InsertIntoHadoopFsRelationCommand /a, b, c/d, false, CSV", {"path": None}),
-    ("AppendData", "AppendData a.Strategy$$Lambda@1, IcebergWrite(table=lake.db.t, format=PARQUET)", {"table": "lake.db.t", "format": "iceberg"}),
+    (
+        "BatchEvalPython",
+        "BatchEvalPython [clean(a#1, b#2)#3, <lambda>(a#1)#4], [pythonUDF0#5]",
+        {"udfs": ["clean", "<lambda>"]},
+    ),
+    (
+        "Execute InsertIntoHadoopFsRelationCommand",
+        "Execute InsertIntoHadoopFsRelationCommand s3a://b/out, [dt=1], false, "
+        "[dt#3], Parquet, [path=s3a://b/out], Overwrite, `spark_catalog`.`shop`.`out`, [a, dt]",
+        {"kind": "write", "path": "s3a://b/out", "table": "shop.out", "format": "parquet", "partitionColumns": ["dt"]},
+    ),
+    (
+        "Execute InsertIntoHadoopFsRelationCommand",
+        "Execute InsertIntoHadoopFsRelationCommand /a, b, c/d, false, CSV",
+        {"path": None},
+    ),
+    (
+        "AppendData",
+        "AppendData a.Strategy$$Lambda@1, IcebergWrite(table=lake.db.t, format=PARQUET)",
+        {"table": "lake.db.t", "format": "iceberg"},
+    ),
     ("VendorMagic", "VendorMagic [[(( Location: x[/y]", {"kind": "other", "engine": "spark", "path": None}),
 ]
 
@@ -137,7 +219,11 @@ def test_a_timer_that_includes_its_input_is_shared_with_it(replay: Replay) -> No
     scan = node("Scan parquet ", **{"scan time": (1, "timing"), ROWS: (2, "sum")})
     python = node("BatchEvalPython", scan, **{"time to run Python workers": (3, "timing")})
     log = one_task(node("Project", python), 1000, {1: 100, 2: 50, 3: 900})
-    assert [pick(each, "ownTime isMeasured rowsOut") for each in nodes_of(replay, log)] == [(100, False, 50), (800, True, 50), (100, True, 50)]
+    assert [pick(each, "ownTime isMeasured rowsOut") for each in nodes_of(replay, log)] == [
+        (100, False, 50),
+        (800, True, 50),
+        (100, True, 50),
+    ]
 
 
 def test_a_maximum_is_not_summed(replay: Replay) -> None:
@@ -150,7 +236,9 @@ def test_a_maximum_is_not_summed(replay: Replay) -> None:
     assert nodes_of(replay, log)[0]["metrics"][0]["total"] == 1
 
 
-@pytest.mark.parametrize(("first", "again", "is_estimated"), [(4, 2, False), (6, 2, False), (4, 6, False), (4, 3, True)])
+@pytest.mark.parametrize(
+    ("first", "again", "is_estimated"), [(4, 2, False), (6, 2, False), (4, 6, False), (4, 3, True)]
+)
 def test_a_retried_stage_counts_each_partition_once(replay: Replay, first: int, again: int, is_estimated: bool) -> None:
     log = Log()
     log.query(0, node("Range", **{ROWS: (1, "sum")}))
@@ -174,14 +262,20 @@ def test_the_first_plan_is_kept_beside_the_last(replay: Replay) -> None:
     log = Log()
     log.query(0, node("SortMergeJoin", shuffle))
     for name in "ShuffledHashJoin", "BroadcastHashJoin":
-        log.add(f"{SQL}SQLAdaptiveExecutionUpdate", {"executionId": 0, "physicalPlanDescription": "", "sparkPlanInfo": node(name, reader)})
+        log.add(
+            f"{SQL}SQLAdaptiveExecutionUpdate",
+            {"executionId": 0, "physicalPlanDescription": "", "sparkPlanInfo": node(name, reader)},
+        )
     log.add(f"{SQL}DriverAccumUpdates", {"executionId": 0, "accumUpdates": [[1, 3]]})
     log.end_query(0)
     log.query(1)
     app = replay(log)
     first = app("sql/0/detail")["firstPlan"]
     assert column(first["nodes"], "nodeName") == ["SortMergeJoin", "Exchange", "Range"]
-    assert first["changes"] == ["Operators: SortMergeJoin became BroadcastHashJoin.", "It merged the 200 partitions of node 2 into 3."]
+    assert first["changes"] == [
+        "Operators: SortMergeJoin became BroadcastHashJoin.",
+        "It merged the 200 partitions of node 2 into 3.",
+    ]
     assert "firstPlan" not in app("sql/1/detail")
 
 
@@ -207,7 +301,9 @@ def test_operators_add_up_to_their_stages_on_real_logs(serve: Serve) -> None:
 def table_log() -> Log:
     log = Log()
     target = "Execute InsertIntoHadoopFsRelationCommand hdfs://nn:8020/out, false, CSV"
-    scan = operator("Scan parquet spark_catalog.shop.sales", SCAN, **{ROWS: (1, "sum"), "size of files read": (2, "size")})
+    scan = operator(
+        "Scan parquet spark_catalog.shop.sales", SCAN, **{ROWS: (1, "sum"), "size of files read": (2, "size")}
+    )
     for number, error in enumerate(["", "it broke"]):
         log.query(number, operator("Execute InsertIntoHadoopFsRelationCommand", target, scan, **{ROWS: (3, "sum")}))
         log.add(f"{SQL}DriverAccumUpdates", {"executionId": number, "accumUpdates": [[1, 50], [2, 999], [3, 7]]})
@@ -232,7 +328,10 @@ def test_lineage_follows_openlineages_naming(replay: Replay) -> None:
     done = events[1]
     assert datetime.fromisoformat(done["eventTime"]).timestamp() == 1_700_000_000
     assert done["job"] == {"namespace": "prod", "name": "made.write.hdfs://nn:8020/out"}
-    assert [pick(each, "namespace name") for each in done["inputs"] + done["outputs"]] == [("s3://b", "sales"), ("hdfs://nn:8020", "/out")]
+    assert [pick(each, "namespace name") for each in done["inputs"] + done["outputs"]] == [
+        ("s3://b", "sales"),
+        ("hdfs://nn:8020", "/out"),
+    ]
     assert pick(done["inputs"][0]["inputFacets"]["inputStatistics"], "rowCount size") == (50, 999)
 
 
