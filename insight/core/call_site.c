@@ -1,5 +1,6 @@
 #include "insight/core/call_site.h"
 
+#include "errors/frames.h"
 #include "insight/core/app_reader.h"
 
 /* Finds the "etl.py:12" at the end of "count at /jobs/etl.py:12". Gives an absent text if there is none. */
@@ -82,6 +83,25 @@ ag_str ag_call_site(ag_reader *reader, ag_str name, int64_t job)
     ag_str description = ag_call_site_is_useful(name) ? AG_NO_STR : description_of(reader, job);
     ag_str site = one_line(description.len ? description : name, reader->arena);
     return ag_shorten_call_site(site, AG_MAX_EXCERPT, reader->arena);
+}
+
+/* Spark records a call's frames without the "at" of a stack trace. */
+static ag_str user_frame_in(ag_str frames, ag_arena *arena)
+{
+    ag_buf trace = {0};
+    for (ag_str line; ag_str_split(&frames, '\n', &line);)
+        ag_buf_printf(&trace, "\n\tat %.*s", AG_FMT(line));
+    ag_str frame = ag_arena_str(arena, ag_user_frame(ag_buf_str(&trace)));
+    ag_buf_free(&trace);
+    return frame;
+}
+
+ag_str ag_stage_call_site(ag_reader *reader, const ag_stage *stage)
+{
+    bool names_code = ag_call_site_is_useful(stage->name) && file_and_line(stage->name).len;
+    ag_str frame = names_code ? AG_NO_STR : user_frame_in(stage->details, reader->arena);
+    return frame.len ? frame
+                     : ag_call_site(reader, stage->name, stage->job_ids.count ? stage->job_ids.items[0] : AG_NONE);
 }
 
 ag_str ag_query_call_site(ag_reader *reader, int64_t sql_id)

@@ -1,7 +1,7 @@
 /* Finds an operator's metrics by name. */
 #pragma once
 
-#include "insight/plan/plan.h"
+#include "insight/plan/operator.h"
 
 /* Gives NULL if the metric was never reported. */
 const ag_metric_value *ag_named_value(const ag_plan *plan, const ag_operator *op, const char *name);

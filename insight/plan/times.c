@@ -168,6 +168,26 @@ static double time_in_python(const stage *at, const member *one)
     return fmin(at->time.waiting_time, fmax(one->segment->left, 0));
 }
 
+/* An operator whose work is known cannot have spent long on few rows. What is over, such as compiling and starting
+ * tasks, goes to the whole stage. */
+static double plausible_time(const member *one)
+{
+    const double most_per_weight = 0.005;
+    switch (one->op->facts.kind) {
+    case AG_OP_WRAPPER:
+    case AG_OP_SHUFFLE:
+    case AG_OP_SHUFFLE_READ:
+    case AG_OP_BROADCAST:
+    case AG_OP_CONVERSION:
+    case AG_OP_SORT:
+    case AG_OP_LIMIT:
+    case AG_OP_UNION:
+        return one->op->work.rows_out == AG_NONE ? INFINITY : one->weight * most_per_weight;
+    default:
+        return INFINITY;
+    }
+}
+
 static void divide_stage(const ag_plan *plan, member *all, const stage *at, int64_t id, ag_arena *arena)
 {
     member outermost = {.left = at->time.task_time};
@@ -193,13 +213,19 @@ static void divide_stage(const ag_plan *plan, member *all, const stage *at, int6
         one->segment->left -= times[i];
         if (one->segment == one && (one->op->facts.kind == AG_OP_PYTHON || one->weights == one->weight)) {
             one->measured += fmax(one->left, 0);
-            one->left = 0;
+            one->left = one->weight = 0;
         }
     }
+    double over = 0, weights = 0;
     for (size_t i = 0; i < at->members.count; i++) {
         const member *one = at->members.items[i];
-        times[i] +=
-            one->measured + (one->weight ? fmax(one->segment->left, 0) * one->weight / one->segment->weights : 0);
+        double share = one->weight ? fmax(one->segment->left, 0) * one->weight / one->segment->weights : 0;
+        times[i] += one->measured + fmin(share, plausible_time(one));
+        over += fmax(share - plausible_time(one), 0);
+        weights += one->weight;
+    }
+    for (size_t i = 0; i < at->members.count; i++) {
+        times[i] += over ? over * at->members.items[i]->weight / weights : 0;
         sum += times[i];
     }
     /* Timers may overlap, and a stage may have no operator without a timer. */

@@ -99,8 +99,7 @@ static void put_stages(page *p)
         if (!ag_item_read(p->app, &ag_stage_items, one->id, one->attempt, &record))
             continue;
         ag_item item = ag_stage_items.item_of(p->app, &record);
-        ag_str site = ag_call_site(p->app->reader, record.stage.name,
-                                   record.stage.job_ids.count ? record.stage.job_ids.items[0] : AG_NONE);
+        ag_str site = ag_stage_call_site(p->app->reader, &record.stage);
         ag_buf_printf(p->out, "<tr>");
         put_element(p, "td",
                     ag_arena_printf(p->arena, "%" PRId64 ".%" PRId64 ": %.*s", one->id, one->attempt, AG_FMT(site)));

@@ -39,7 +39,7 @@ ag_stage_profile ag_profile_stage(const ag_app_reader *app, const ag_stage *stag
         .attempt_ids = ag_attempt_ids(reader, stage->id),
         .failure_reason = stage->failure_reason,
         .call_site = stage->details,
-        .user_call_site = ag_call_site(reader, stage->name, stage->job_ids.count ? stage->job_ids.items[0] : AG_NONE),
+        .user_call_site = ag_stage_call_site(reader, stage),
         .resource_profile_id = stage->resource_profile_id,
         .accumulators = stage->accumulators,
         .kill_reasons = stage->kill_reasons,

@@ -23,7 +23,12 @@ test("the overview leads to the root cause, and that to its task", async (t) => 
   await tab.click("Find the root cause");
   await tab.isAt(`${FAILURES}/diagnosis/`);
   const { rootCause } = await api(samples, "applications/app-failures/diagnosis");
-  await tab.shows("The application failed.", "Root cause: Exception", rootCause.message, ...rootCause.explanation);
+  await tab.shows(
+    "The application most likely failed.",
+    "Root cause: Exception",
+    rootCause.message,
+    ...rootCause.explanation,
+  );
   await tab.page.getByText("The error in full").click();
   await tab.shows(/\bat org\.apache\.spark\.executor\.Executor/);
   await tab.click("28");
@@ -57,7 +62,11 @@ test("a client's failure names its statement and leads to its operation", async 
 test("a healthy application has no errors or findings, but a critical path and core-hours", async (t) => {
   const tab = await open(t, samples, "/history/app-tiny/");
   await tab.click("What made it slow");
-  await tab.shows("The application succeeded.", "Nothing stands out", /Core-hours [\d.]+ held, [\d.]+ used/);
+  await tab.shows(
+    "The application most likely succeeded.",
+    "Nothing stands out",
+    /Core-hours [\d.]+ held, [\d.]+ used/,
+  );
   assert.deepEqual(await tab.texts("main h2"), ["Findings", "Wall time", "Core-hours", "Critical path"]);
   const { criticalPath } = await api(samples, "applications/app-tiny/diagnosis");
   const longestFirst = [...criticalPath.steps].sort((a, b) => b.duration - a.duration);

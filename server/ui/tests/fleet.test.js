@@ -18,10 +18,10 @@ for (let day = 0; day < 8; day++) {
     })
     .executor("1", "host")
     .query(day, operator(isSlow ? "SortMergeJoin" : "BroadcastHashJoin"), { description: MARKUP })
-    .job(day, [{ duration: isSlow ? 3 * HOUR : HOUR, error: day === 6 ? "broken" : undefined }], {
+    .job(0, [{ duration: isSlow ? 3 * HOUR : HOUR, error: day === 6 ? "broken" : undefined }], {
       stage: { "Stage Name": "save" },
     });
-  if (isSlow) log.job(9, [{ duration: 0 }], { stage: { "Stage Name": "extra" } });
+  if (isSlow) log.job(1, [{ duration: 0 }], { stage: { "Stage Name": "extra" } });
   log.end().write(logs);
 }
 new Log("app-markup", { name: MARKUP, user: MARKUP, now: FIRST_DAY })

@@ -12,14 +12,17 @@ const ETL = "/history/app-etl";
 test("applications are searched, filtered, sorted and downloaded", async (t) => {
   const tab = await open(t, url, "/");
   await tab.lists("ID", ["app-etl", "app-thrift", "app-streaming", "app-connect", "app-failures", "app-tiny"]);
-  await tab.click("succeeded", "button");
+  await tab.click("failed", "button");
   await tab.click("Duration", "button");
-  await tab.lists("Duration", ["38.0 s", "9.6 s"]);
+  await tab.lists("Duration", ["25.4 s", "15.8 s"]);
   await tab.click("all", "button");
   await tab.page.getByRole("searchbox").fill("no customer");
   await tab.shows(/\b1 run\b/, "Flaky ingest");
   await tab.page.reload();
   await tab.lists("ID", ["app-failures"]);
+  await tab.click("Columns and rows", "button");
+  await tab.page.getByRole("checkbox", { name: "Log", exact: true }).check();
+  await tab.page.keyboard.press("Escape");
   const { name, bytes } = await tab.download(tab.page.getByTitle("Download the log"));
   assert.deepEqual([name, bytes.toString("latin1", 0, 2)], ["eventLogs-app-failures.zip", "PK"]);
   await tab.click("Flaky ingest");
@@ -148,7 +151,7 @@ test("queries show their errors, nested queries, jobs and settings", async (t) =
 
 test("a plan is searched, moved and saved, and leads to the task behind a maximum", async (t) => {
   const tab = await open(t, url, `${ETL}/SQL/execution/?id=1`);
-  await tab.shows("7 nodes", "output rows: 200,000");
+  await tab.shows("7 nodes", "200K rows");
   assert.ok((await tab.page.locator(".heat").count()) > 1);
   await tab.page.getByLabel("Find a node").fill("hashagg");
   await tab.shows("2 matches");
@@ -177,7 +180,7 @@ for (const [path, user, sql, job] of [
 ]) {
   test(`${path} ties sessions and operations to jobs, with their user and SQL`, async (t) => {
     const tab = await open(t, url, `/history/${path}/`);
-    await tab.page.getByRole("link", { name: sql }).last().click();
+    await tab.page.getByRole("link", { name: sql }).first().click();
     await tab.shows(`User ${user}`, "Outcome finished", sql);
     await tab.page.locator(`.detail a[href$="job/?id=${job}"]`).click();
     await tab.shows(`Job ${job} succeeded`, `User ${user}`, sql);
@@ -197,7 +200,7 @@ test("a streaming query has charts and batches", async (t) => {
     "State rows",
     "2025-12-31 23:59:19",
   );
-  await tab.lists("Duration", ["3.9 s", "744 ms"]);
+  await tab.lists("Duration", ["744 ms", "3.9 s"]);
   assert.ok((await tab.page.locator("canvas").count()) >= 4);
 });
 

@@ -115,7 +115,7 @@ test("operations are counted, newest first, sorted and filtered", async (t) => {
   const tab = await open(t, url, "/history/app-server/connect/?outcome=failed");
   await tab.shows("1–100 of 236");
   await tab.lists("Statement", ["step 235; no such table"]);
-  await tab.click("Started", "button");
+  await tab.page.getByRole("button", { name: "Started" }).click();
   await tab.lists("Statement", ["step 0; no such table"]);
   await tab.page.getByLabel("Filter by statement").fill("step 17;");
   await tab.lists("Statement", ["step 17; no such table", "step 117; no such table"]);

@@ -108,7 +108,11 @@ def test_pages_in_every_order_add_up_to_the_sorted_whole(serve: Serve, logs: Pat
     for key in "endTime", "startTime", "duration", "logBytes", "id", "name", "sparkUser":
         for order in "asc", "desc":
             pages = [server.json(f"search?sortBy={key}&order={order}&offset={at}&limit=7") for at in range(0, 64, 7)]
-            whole = sorted(runs, key=lambda run: (run[key], run["id"]), reverse=order == "desc")
+            whole = sorted(
+                runs,
+                key=lambda run: (int(run["id"][4:]) if key == "id" else run[key], run["id"]),
+                reverse=order == "desc",
+            )
             assert [run for page in pages for run in page["runs"]] == whole
             assert {page["total"] for page in pages} == {60}
 

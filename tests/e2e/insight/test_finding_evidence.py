@@ -54,6 +54,7 @@ def limits_of(events: list[Event], duration: int) -> dict[str, int]:
     ended = {end["Task Info"]["Task ID"] for end in ends if not end["Task Info"]["Killed"]}
     starts = [start["Task Info"] for start in events_named(events, "TaskStart")]
     last_time = max(info["Completion Time"] for info in stages) if stages else 0
+    first_time = min((info.get("Submission Time", last_time) for info in stages), default=0)
     starts_of_queries = {event["executionId"]: event["time"] for event in events_named(events, "ExecutionStart")}
     queries = sum(end["time"] - starts_of_queries[end["executionId"]] for end in events_named(events, "ExecutionEnd"))
     return {
@@ -67,11 +68,19 @@ def limits_of(events: list[Event], duration: int) -> dict[str, int]:
         "lostExecutors": lost,
         "wastedWork": lost,
         "driverGaps": duration - max(map(length, stages), default=0),
-        "tooFewPartitions": sum(max(times) for times in by_stage.values()),
+        **dict.fromkeys(["tooFewPartitions", "narrowRepartition", "globalWindow"], sum(map(max, by_stage.values()))),
         "tooManyPartitions": all_time - run_time,
-        "explodingJoin": run_time,
-        **dict.fromkeys(["smallFilesRead", "smallFilesWritten", "largeBroadcast", "streamBehind"], queries),
-        **dict.fromkeys(["idleExecutors", "unusedMemory"], 0),
+        **dict.fromkeys(["explodingJoin", "repeatedWork", "pythonUdf"], run_time),
+        **dict.fromkeys(
+            ["crossJoin", "missedBroadcast", "noPruning", "unpushedFilter", "evictedCache"], min(all_time, queries)
+        ),
+        "fileListing": sum(length(info) for info in stages if info["Number of Tasks"] >= 200),
+        "executorWait": max((added["Timestamp"] for added in events_named(events, "ExecutorAdded")), default=0)
+        + 2000
+        - first_time,
+        **dict.fromkeys(["smallFilesRead", "smallFilesWritten", "largeBroadcast"], queries),
+        "streamBehind": last_time + 1000 - first_time,
+        **dict.fromkeys(["idleExecutors", "unusedMemory", "unusedOffHeap", "unusedCache", "coreWait"], 0),
     }
 
 

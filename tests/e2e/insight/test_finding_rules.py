@@ -117,9 +117,9 @@ def test_a_cost_that_is_spread_over_many_sites_is_one_finding(replay: Replay) ->
 def test_the_spill_of_a_skewed_stage_is_put_down_to_the_skew(replay: Replay) -> None:
     log = Cluster()
     log.run([Task(MINUTE, 900 * MIB, {"Disk Bytes Spilled": 500 * MIB}), *[Task(SECOND)] * 7])
-    skew, spill = diagnose(replay, log)["findings"]
-    assert (skew["kind"], spill["kind"]) == ("dataSkew", "spill")
-    assert "data skew first" in spill["nextStep"]
+    (skew,) = diagnose(replay, log)["findings"]
+    assert skew["kind"] == "dataSkew"
+    assert "also spilled 500 MiB" in skew["statement"]
 
 
 @pytest.mark.parametrize(("seconds", "statements"), [(35, []), (90, ["before stage 0 (beyond a usual start-up)"])])
@@ -221,7 +221,7 @@ def test_small_stages_that_fill_the_cores_together_have_enough_partitions(replay
     assert kinds(replay, log) == []
 
 
-@pytest.mark.parametrize(("is_cached", "found"), [(False, ["smallFilesRead"]), (True, [])])
+@pytest.mark.parametrize(("is_cached", "found"), [(False, ["smallFilesRead"]), (True, ["unusedCache"])])
 def test_small_files_are_found_without_a_plan(replay: Replay, is_cached: bool, found: list[str]) -> None:
     log = Cluster()
     rdd = {"RDD ID": 0, "Name": "s3a://bucket/logs", "Parent IDs": [], "Storage Level": {"Use Memory": is_cached}}
@@ -266,7 +266,7 @@ def test_memory_is_unused_only_if_nothing_spilled(replay: Replay, heap: str, spi
     log.run([Task(MINUTE, metrics={"Disk Bytes Spilled": spilled})] * 8)
     log.events[-3]["Task Executor Metrics"] = {"JVMHeapMemory": 700 * MIB}
     steps = column(diagnose(replay, log)["findings"], "nextStep")
-    assert [step.partition(",")[0] for step in steps] == ["Try spark.executor.memory=2g"] * found
+    assert [step.partition(" (")[0] for step in steps] == ["Try spark.executor.memory=2g"] * found
 
 
 def kafka(backlog: int) -> Event:
@@ -372,7 +372,7 @@ def test_dynamic_allocation_could_have_brought_back_the_cores(
     assert column(findings, "wallTime") == [45 * SECOND] * len(found)
 
 
-@pytest.mark.parametrize(("is_dynamic", "step"), [("false", "ask for about 2 cores"), ("true", "executorIdleTimeout")])
+@pytest.mark.parametrize(("is_dynamic", "step"), [("false", "Ask for about 2 cores"), ("true", "idle for 60s")])
 def test_idle_executors_are_told_what_is_left_to_set(replay: Replay, is_dynamic: str, step: str) -> None:
     log = Cluster(settings={"spark.dynamicAllocation.enabled": is_dynamic})
     for _ in range(20):
@@ -474,3 +474,29 @@ def test_absurd_numbers_give_sane_costs(replay: Replay, number: int) -> None:
     for finding in diagnose(replay, log)["findings"]:
         assert 0 <= finding["share"] <= 1
         assert "nan" not in finding["statement"]
+
+
+@pytest.mark.parametrize(("is_on", "changes"), [("false", ["spark.speculation"]), ("true", [])])
+def test_speculation_is_advised_only_where_it_is_off(replay: Replay, is_on: str, changes: list[str]) -> None:
+    log = Cluster(settings={"spark.speculation": is_on})
+    log.run([Task(MINUTE), *[Task(SECOND)] * 7])
+    (finding,) = diagnose(replay, log)["findings"]
+    assert column(finding["changes"], "setting") == changes
+    assert ("speculation" in finding["nextStep"]) == bool(changes)
+
+
+@pytest.mark.parametrize(("peak", "wants_more"), [(1, False), (15, True)])
+def test_more_heap_is_advised_only_where_it_is_used(replay: Replay, peak: int, wants_more: bool) -> None:
+    log = Cluster(settings={"spark.executor.memory": "16g"})
+    log.run([Task(MINUTE, metrics={"JVM GC Time": 20 * SECOND})] * 8)
+    log.events[-3]["Task Executor Metrics"] = {"JVMHeapMemory": peak * 1024 * MIB}
+    (finding,) = diagnose(replay, log)["findings"]
+    assert ("raise spark.executor.memory from 16g" in finding["nextStep"]) == wants_more
+
+
+def test_less_heap_is_not_advised_after_a_loss(replay: Replay) -> None:
+    log = Cluster(settings={"spark.executor.memory": "16g"})
+    log.run([Task(MINUTE)] * 8)
+    log.events[-3]["Task Executor Metrics"] = {"JVMHeapMemory": 700 * MIB}
+    log.remove_executor("1")
+    assert "unusedMemory" not in kinds(replay, log)

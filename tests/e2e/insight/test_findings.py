@@ -180,7 +180,7 @@ def test_a_change_has_its_current_and_proposed_value(faults: Server) -> None:
         False,
         "0.6",
     )
-    assert pick(changes("coreWait")[0], "current isDefault") == ("FIFO", True)
+    assert pick(changes("fileListing")[0], "current isDefault") == ("10000", True)
     assert changes("stragglers") == []  # Spark does not speculate in local mode.
 
 

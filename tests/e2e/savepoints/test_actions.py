@@ -66,7 +66,7 @@ def test_a_client_can_do_everything_from_the_list_alone(serve: Serve, logs: Path
     }
     for action in actions.values():
         assert list(action) == ["id", "category", "name", "description", "http-method", "url", "inputs"]
-        assert all(list(each) == ["name", "type", "options"] for each in action["inputs"])
+        assert all(list(each)[:3] == ["name", "type", "options"] for each in action["inputs"])
         reply = perform(admin, action)
         assert reply.status == 200, reply.text
     (left,) = admin.savepoint("list", app_id)

@@ -8,7 +8,7 @@ export type Standing = Pick<Api["Run"], "outcome" | "confidence" | "reason" | "p
 export function Outcome({ of }: { of: Standing }) {
   const doubt = of.provisional ? "provisional" : of.confidence === "certain" ? undefined : of.confidence;
   return (
-    <span title={of.reason}>
+    <span class="wrapped" title={of.reason}>
       <Status of={of.outcome} /> {doubt && of.outcome !== "running" && <small class="muted">{doubt}</small>}
     </span>
   );

@@ -57,7 +57,7 @@ const COLUMNS: Column<Api["Run"]>[] = [
     cell: (run) => (
       <>
         <Line text={run.name || run.id} href={linksOf(run).page("")} />
-        <ErrorLine text={run.cause} tone={run.outcome === "failed" ? undefined : "muted"} />
+        <ErrorLine text={run.cause} tone={run.outcome === "failed" ? undefined : "muted cause"} />
       </>
     ),
   },
@@ -92,7 +92,12 @@ const COLUMNS: Column<Api["Run"]>[] = [
     title: "Top finding",
     isOptional: true,
     value: (run) => run.topFinding,
-    cell: (run) => run.topFinding && <Line text={run.topFinding} tone="brief" href={linksOf(run).page("diagnosis")} />,
+    cell: (run) =>
+      run.topFinding && (
+        <a class="wrapped" href={linksOf(run).page("diagnosis")}>
+          {run.topFinding}
+        </a>
+      ),
   },
   { title: "Spark", isHidden: true, cell: (run) => <Line text={run.appSparkVersion} tone="short" /> },
   {
