@@ -20,7 +20,7 @@ static int64_t exit_code_in(ag_str text)
     static const char *const marks[] = {"exit status", "exit code", "exited with code"};
     for (size_t i = 0; i < AG_COUNT(marks); i++) {
         const char *mark = ag_str_find_nocase(text, ag_str_of(marks[i]));
-        if (!mark)
+        if (!mark || !text.ptr)
             continue;
         size_t start = (size_t)(mark - text.ptr) + strlen(marks[i]);
         while (start < text.len && strchr(": (", text.ptr[start]))

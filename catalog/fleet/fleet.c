@@ -176,7 +176,7 @@ static ag_trend_run_list read_runs(aggregation *all, ag_str job, size_t count)
     int64_t from = all->query->from;
     AG_EACH (listed, *apps) {
         ag_fleet_group app;
-        ag_trend_run run;
+        ag_trend_run run = {0};
         if (!summarise(all, *listed, &app, &run))
             continue;
         AG_PUSH(all->runs, run);

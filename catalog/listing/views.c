@@ -131,7 +131,7 @@ static ag_listed_app *successor(const ag_listed_app *before, const ag_listed_log
         return NULL;
     ag_listed_app *app = ag_alloc(sizeof *app + count * (sizeof(void *) + (kept ? sizeof(ag_listed_log) : 0)));
     ag_listed_log *copies = (ag_listed_log *)(app->logs + count);
-    for (size_t i = 0; kept && i < before->log_count; i++) {
+    for (size_t i = 0; before && kept && i < before->log_count; i++) {
         const ag_listed_log *log = before->logs[i];
         if (!old || log->path.ptr != old->path.ptr || log->inner.ptr != old->inner.ptr)
             app->logs[app->log_count++] = log;

@@ -173,7 +173,7 @@ static void look_at_child(const folder *parent, const ag_source_entry *entry)
 {
     if (!entry->is_directory && !is_file(parent->w, entry))
         return;
-    char *path = ag_format("%s/%s", strcmp(parent->path, "/") ? parent->path : "", entry->name);
+    char *path = ag_format("%s/%s", ag_str_is(ag_str_of(parent->path), "/") ? "" : parent->path, entry->name);
     look_at(parent->w, path, entry);
     free(path);
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "insight/compare/plans.h"
+#include "insight/plan/kinds.h"
 #include "insight/plan/metrics.h"
 
 enum { MAX_CHANGES = 20 };
@@ -34,7 +35,10 @@ ag_str_list ag_adaptive_changes(const ag_plan *first, const ag_plan *last, ag_ar
 {
     ag_str_list changes = {0};
     ag_plan_change change = ag_compare_plans(first->measured.graph, last->measured.graph, arena);
-    if (change.operators.count)
+    bool is_notable = false; /* Spark adds conversions to every plan as it runs it. */
+    AG_EACH (one, change.operators)
+        is_notable |= ag_kind_of_operator(one->name) != AG_OP_CONVERSION;
+    if (is_notable)
         AG_APPEND(arena, changes, ag_arena_printf(arena, "Operators: %.*s.", AG_FMT(change.summary)));
     AG_EACH (op, *last) {
         ag_str text = op->facts.kind == AG_OP_SHUFFLE_READ ? change_by_reader(last, op, arena) : AG_NO_STR;

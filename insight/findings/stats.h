@@ -85,4 +85,4 @@ static inline double ag_mean_cores_used(const ag_run_stats *stats, const ag_stag
 typedef enum { AG_NO_WAIT, AG_WAITS_FOR_EXECUTORS, AG_WAITS_FOR_CORES } ag_wait;
 ag_wait ag_wait_of(const ag_run_stats *stats, const ag_stage_stats *stage);
 
-ag_stage_time ag_time_of_stage(const void *stats, int64_t id); /* This is an ag_stage_timer. */
+ag_stage_time ag_time_of_stage(const void *context, int64_t id); /* This is an ag_stage_timer on the stats. */

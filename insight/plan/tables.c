@@ -36,6 +36,7 @@ static void add_use(ag_table_adder *adder, const ag_table_use *more, ag_str key)
         ag_value_own(&ag_dataset_type, &first.dataset, adder->arena);
         AG_APPEND(adder->arena, adder->uses, first);
     }
+    AG_ASSERT(adder->uses.items);
     merge_use(&adder->uses.items[entry->number], more, adder->arena);
 }
 

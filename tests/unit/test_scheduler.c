@@ -221,7 +221,9 @@ static int set_up(void **state)
     api.scheduler = ag_scheduler_new((ag_scheduler_options){MAX_SLOW, MAX_ALIKE, CACHE_BYTES});
     pool = ag_pool_new((ag_pool_options){"request", 1}, &(ag_error){0});
     reply_to(ask("quick")); /* Requests that wait for the replay would not keep their order. */
-    client_count = completions = may_end = 0;
+    client_count = 0;
+    completions = 0;
+    may_end = false;
     return 0;
 }
 

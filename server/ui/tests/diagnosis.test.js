@@ -67,7 +67,14 @@ test("a healthy application has no errors or findings, but a critical path and c
     "Nothing stands out",
     /Core-hours [\d.]+ held, [\d.]+ used/,
   );
-  assert.deepEqual(await tab.texts("main h2"), ["Findings", "Wall time", "Core-hours", "Critical path"]);
+  assert.deepEqual(await tab.texts("main h2"), [
+    "Findings",
+    "Wall time",
+    "Core-hours",
+    "Task time by operator",
+    "Task time by call site",
+    "Critical path",
+  ]);
   const { criticalPath } = await api(samples, "applications/app-tiny/diagnosis");
   const longestFirst = [...criticalPath.steps].sort((a, b) => b.duration - a.duration);
   await tab.lists("Step", [longestFirst[0].name]);

@@ -46,7 +46,7 @@ test("an application's tab compares it with the last good run", async (t) => {
     "password *********(redacted) *********(redacted)",
     "Left out: 1 setting",
     "BroadcastHashJoin became SortMergeJoin",
-    "only after 9 extra",
+    "only after 1 extra",
   );
   await hasNoMarkup(tab);
   await tab.page.getByRole("region", { name: "Stages" }).getByRole("link", { name: "4" }).click();
@@ -98,7 +98,7 @@ test("the fleet has its coverage, totals and groups", async (t) => {
   await tab.click("2024-06-06");
   await tab.shows("Covers 1 of 1 application.", "Core-hours held 6 ");
   await tab.go("/fleet?user=nobody");
-  await tab.shows("There is no indexed application to sum up.");
+  await tab.shows("There is no summarised application to sum up.");
 });
 
 test("a job whose latest run is slow is a regression, even if the period has no other run", async (t) => {
