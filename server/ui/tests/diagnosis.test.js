@@ -79,7 +79,7 @@ test("a healthy application has no errors or findings, but a critical path and c
   const longestFirst = [...criticalPath.steps].sort((a, b) => b.duration - a.duration);
   await tab.lists("Step", [longestFirst[0].name]);
   const stage = longestFirst.find((step) => step.stageId !== undefined);
-  await tab.click(stage.name);
+  await tab.page.getByRole("region", { name: "Critical path" }).getByRole("link", { name: stage.name }).click();
   await tab.isAt(`/history/app-tiny/stages/stage/?id=${stage.stageId}&attempt=0`);
 });
 

@@ -49,8 +49,8 @@ test("an application's tab compares it with the last good run", async (t) => {
     "only after 1 extra",
   );
   await hasNoMarkup(tab);
-  await tab.page.getByRole("region", { name: "Stages" }).getByRole("link", { name: "4" }).click();
-  await tab.isAt("/history/app-4/stages/stage/?id=4&attempt=0");
+  await tab.page.getByRole("region", { name: "Stages" }).getByRole("link", { name: "0", exact: true }).first().click();
+  await tab.isAt("/history/app-4/stages/stage/?id=0&attempt=0");
 });
 
 test("another run can be chosen, and the two swapped", async (t) => {
