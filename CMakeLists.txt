@@ -67,7 +67,7 @@ endif()
 
 afterglow_layer(insight ABOVE errors store)
 
-afterglow_layer(catalog ABOVE replay insight PACKAGES libpcre2-8)
+afterglow_layer(catalog ABOVE replay insight PACKAGES libpcre2-8 sqlite3)
 
 add_subdirectory(server/assets)
 afterglow_layer(server ABOVE insight catalog PACKAGES libevent_core libevent_extra libevent_openssl openssl zlib LIBRARIES ui_assets)

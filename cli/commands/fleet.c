@@ -1,17 +1,13 @@
 #include "catalog/fleet/fleet.h"
 
 #include <inttypes.h>
-#include <stdio.h>
-#include <unistd.h>
 
 #include "base/clock.h"
-#include "base/log.h"
 #include "catalog/listing/outcome.h"
-#include "catalog/open/prewarm.h"
-#include "catalog/scan_once.h"
 #include "cli/command.h"
 #include "cli/commands/compare_text.h"
 #include "cli/output.h"
+#include "cli/summarised.h"
 #include "cli/table.h"
 #include "insight/text/figures.h"
 
@@ -199,32 +195,14 @@ static void print_survey(ag_listing *listing, ag_fleet_query query, bool as_json
     ag_listing_release(listing, view);
 }
 
-/* The bar is redrawn in place, and erased at the end. A warning overwrites it, as the cursor is at its start. */
-static void show_progress(void *last_drawn, size_t done, size_t total)
-{
-    enum { REDRAW_MILLIS = 100 };
-    static const char full[] = "##############################";
-    int width = (int)strlen(full);
-    if (done < total && ag_monotonic() - *(int64_t *)last_drawn < REDRAW_MILLIS)
-        return;
-    *(int64_t *)last_drawn = ag_monotonic();
-    if (done < total)
-        fprintf(stderr, "Summarising [%-*.*s] %zu of %zu\r", width, (int)(done * (size_t)width / total), full, done,
-                total);
-    else
-        fputs("\033[K", stderr);
-}
-
 static bool fleet(void *given, ag_words directories, ag_error *err)
 {
     settings *options = given;
-    options->where.log_directories = (ag_paths){directories.items, directories.count};
-    ag_log_set_level(AG_WARNING);
     ag_arena arena = {0};
     ag_fleet_query query;
-    ag_listing *listing = make_query(options, &query, err) ? ag_scan_once(&options->where, &arena, err) : NULL;
-    bool is_listed =
-        listing && ag_summarise_all(listing, isatty(STDERR_FILENO) ? show_progress : NULL, &(int64_t){0}, err);
+    ag_listing *listing =
+        make_query(options, &query, err) ? ag_summarised_listing(&options->where, directories, &arena, err) : NULL;
+    bool is_listed = listing;
     if (is_listed)
         print_survey(listing, query, options->json, &arena);
     ag_listing_free(listing);

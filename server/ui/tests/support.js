@@ -141,9 +141,10 @@ export async function open(test, url, path, expectedError) {
   page.on("request", (request) => request.url().startsWith(`${url}/`) || problems.push(request.url()));
   test.after(async () => {
     await page.evaluate(() => localStorage.clear());
+    // Leaving cuts off what the page still loads, and the browser complains of that.
+    for (const event of ["console", "pageerror", "request", "response"]) page.removeAllListeners(event);
     await page.goto("about:blank");
     await page.unrouteAll({ behavior: "ignoreErrors" });
-    for (const event of ["console", "pageerror", "request", "response"]) page.removeAllListeners(event);
     assert.deepEqual(problems, []);
   });
   const tab = new Tab(page, url);

@@ -58,7 +58,8 @@ EDGES = {
     "server/http": "source server/assets server/export server/core server/auth server/monitoring",
     "cli/options": "source source/webhdfs redact store catalog catalog/listing server/core server/auth server/api "
     "server/http",
-    "cli": "source redact insight/text server/export server/core cli/options",
+    "cli": "source redact insight/text catalog catalog/core catalog/listing catalog/open "
+    "server/export server/core cli/options",
     "cli/commands": "source redact replay insight/core insight/text insight/compare catalog catalog/listing "
     "catalog/cache catalog/fleet catalog/open catalog/config catalog/reindex server/core server/http cli cli/options",
 }
