@@ -10,6 +10,7 @@
 #include "catalog/listing/reports.h"
 #include "catalog/listing/views.h"
 #include "redact/names.h"
+#include "replay/labels.h"
 #include "schemas/fleet.h"
 #include "schemas/tables.h"
 #include "source/traits.h"
@@ -290,7 +291,7 @@ ag_listing *ag_listing_new(const ag_catalog_options *options)
     AG_EACH (path, options->log_directories)
         hash = ag_stable_hash(ag_str_of(*path), hash);
     /* Its texts are masked, so each redaction pattern has a listing of its own. */
-    char *name = ag_format("%016" PRIx64, hash ^ (uint64_t)ag_redaction_fingerprint());
+    char *name = ag_format("%016" PRIx64, hash ^ (uint64_t)ag_redaction_fingerprint() ^ ag_label_fingerprint());
     uint64_t versions = ag_type_fingerprint(&ag_usage_type, (uint64_t)AG_USAGE_VERSION << 32 | AG_STORE_VERSION);
     char *format = ag_format("listing %016" PRIx64, ag_type_fingerprint(&ag_listed_path_type, versions));
     listing->journal = ag_journal_new(

@@ -9,6 +9,8 @@
     X(ag_feed_routes) \
     X(ag_compare_routes) \
     X(ag_fleet_routes) \
+    X(ag_query_routes) \
+    X(ag_news_routes) \
     X(ag_log_status_routes) \
     X(ag_job_routes) \
     X(ag_stage_routes) \

@@ -34,6 +34,7 @@ EDGES = {
     "insight/compare": "redact store insight/core insight/plan",
     "insight/findings": "errors store insight/core insight/text insight/plan",
     "insight/cause": "errors store insight/core insight/text insight/plan insight/findings",
+    "insight/whatif": "store insight/core insight/text insight/plan insight/findings",
     "catalog/core": "store",
     "catalog/savepoint": "source replay replay/event catalog/core",
     "catalog/listing": "source redact store replay insight/cause catalog/core catalog/savepoint",

@@ -1,0 +1,3 @@
+#include "cli/command.h"
+
+const ag_command ag_query_command = {.name = "query", .operands = "", .summary = ""};
