@@ -1,5 +1,6 @@
 #include "replay/head.h"
 
+#include "replay/labels.h"
 #include "schemas/java_command.h"
 
 enum { MAX_EVENTS_AFTER_START = 64 }; /* The environment comes next to the start, if at all. */
@@ -39,6 +40,7 @@ void ag_head_reader_take(ag_head_reader *reader, const ag_event *event, ag_text_
         head->program = ag_arena_str(arena, program_of(spark_properties, system_properties, arena));
         ag_str job = ag_str_trim(ag_map_value(spark_properties, "spark.afterglow.job"));
         head->job_setting = job.len <= MAX_JOB_SETTING ? ag_arena_str(arena, job) : AG_NO_STR;
+        head->labels = ag_labels_of(spark_properties, arena);
     } else if (event->kind == AG_EVENT_APP_START) {
         const ag_app_start *start = event->body;
         head->app_id = ag_arena_str(arena, start->id);
@@ -57,7 +59,7 @@ bool ag_same_head(const ag_log_head *a, const ag_log_head *b)
     ag_log_head heads[] = {*a, *b};
     ag_buf encoded[2] = {0};
     for (size_t i = 0; i < 2; i++) {
-        heads[i].name = heads[i].spark_version = heads[i].program = heads[i].job_setting = AG_NO_STR;
+        heads[i].name = heads[i].spark_version = heads[i].program = heads[i].job_setting = heads[i].labels = AG_NO_STR;
         heads[i].is_databricks_version = false;
         ag_value_encode(&ag_log_head_type, &heads[i], &encoded[i]);
     }

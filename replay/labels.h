@@ -1,16 +1,20 @@
-/* A run's labels: those of its settings that decide its team and its prices. The listing keeps them with the head. */
+/* A run's labels: those of its settings that decide its team and its prices. The listing keeps them with the head.
+ *
+ * A label is named "queue", "namespace", "tag", "tag.NAME", or by the key of any of Spark's settings. */
 #pragma once
 
 #include "schemas/replay.h"
 
-/* Adds a setting to those that are kept. Call it before a thread starts. The key must outlive the process's work. */
-void ag_keep_label(ag_str key);
+bool ag_is_label_name(ag_str name);
 
-/* It differs when other settings are kept, so that a listing made without them is not used. */
+/* Adds a label to those that are kept. Call it before a thread starts. */
+void ag_keep_label(ag_str name);
+
+/* It differs when other labels are kept, so that a listing made without them is not used. */
 uint64_t ag_label_fingerprint(void);
 
-/* Gives a line of KEY=VALUE for each kept setting that the run has. */
+/* Gives a line of NAME=VALUE for each kept label that the run has. */
 ag_str ag_labels_of(ag_text_map spark_properties, ag_arena *arena);
 
-/* The result is absent if the run did not have that setting. */
-ag_str ag_label_value(ag_str labels, ag_str key);
+/* The result is absent if the run did not have that label. */
+ag_str ag_label_value(ag_str labels, ag_str name);

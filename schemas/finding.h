@@ -1,6 +1,7 @@
 /* Why an application was slow or wasteful. Times are milliseconds: core time is cores times milliseconds. */
 #pragma once
 
+#include "schemas/cost.h"
 #include "schemas/plan.h"
 
 /* New kinds go at the end: the listing stores these numbers. */
@@ -126,6 +127,7 @@ AG_DECLARE(core_account, AG_CORE_ACCOUNT_FIELDS);
     X(items, "findings", finding_list, 0)               \
     X(totals, "findingTotals", finding_cost_list, 0)    \
     X(cores, "coreTime", core_account_ref, AG_OPTIONAL) \
+    X(holdings, "holdings", holdings_ref, AG_HIDDEN)    \
     X(profile, "profile", time_profile, 0)              \
     X(tables, "tables", table_use_list, 0)              \
     X(are_plans_sampled, "arePlansSampled", flag, 0)

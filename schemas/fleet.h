@@ -21,6 +21,7 @@ AG_DECLARE(usage_fault, AG_USAGE_FAULT_FIELDS);
     X(input_bytes, "inputBytes", i64, 0)                \
     X(shuffle_bytes, "shuffleWriteBytes", i64, 0)       \
     X(disk_spilled, "diskBytesSpilled", i64, 0)         \
+    X(holdings, "holdings", holdings_ref, 0)            \
     X(faults, "faults", usage_fault_list, 0)            \
     X(tables, "tables", str, AG_UNMASKED)
 AG_DECLARE(usage, AG_USAGE_FIELDS);

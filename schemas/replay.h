@@ -53,7 +53,8 @@ AG_DECLARE(run_summary, AG_RUN_SUMMARY_FIELDS);
 AG_DECLARE(acls, AG_ACLS_FIELDS);
 
 /* What the start of a log says. Access is decided on its ids, user and ACLs, so they are masked only in an answer.
- * `program` is the main class or script, and `job_setting` the value of spark.afterglow.job. */
+ * `program` is the main class or script, and `job_setting` the value of spark.afterglow.job. `labels` are
+ * those that the process which read the head keeps, so only the listing's can be relied on. */
 #define AG_LOG_HEAD_FIELDS(X)                                           \
     X(app_id, "id", str, AG_UNMASKED)                                   \
     X(attempt_id, "attemptId", str, AG_OPTIONAL | AG_UNMASKED)          \
@@ -63,6 +64,7 @@ AG_DECLARE(acls, AG_ACLS_FIELDS);
     X(start_time, "startTime", date, 0)                                 \
     X(program, "program", str, AG_HIDDEN | AG_OPTIONAL | AG_IDENTIFIER) \
     X(job_setting, "jobSetting", str, AG_HIDDEN | AG_OPTIONAL)          \
+    X(labels, "labels", str, AG_HIDDEN | AG_OPTIONAL)                   \
     X(is_databricks_version, "isDatabricksVersion", flag, AG_HIDDEN)    \
     X(acls, "acls", acls, AG_HIDDEN | AG_UNMASKED)
 AG_DECLARE(log_head, AG_LOG_HEAD_FIELDS);

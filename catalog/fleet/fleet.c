@@ -5,7 +5,7 @@
 #include "catalog/listing/outcome.h"
 #include "insight/compare/trend.h"
 
-enum { MILLIS_PER_HOUR = 3600 * 1000, MILLIS_PER_DAY = 24 * MILLIS_PER_HOUR, FINDINGS_PER_GROUP = 3 };
+enum { MILLIS_PER_DAY = 24 * AG_MILLIS_PER_HOUR, FINDINGS_PER_GROUP = 3 };
 
 typedef struct {
     const ag_fleet_query *query;
@@ -22,7 +22,7 @@ typedef AG_VEC(const ag_listed_app *) history;
 
 static double hours(int64_t millis)
 {
-    return (double)millis / MILLIS_PER_HOUR;
+    return (double)millis / AG_MILLIS_PER_HOUR;
 }
 
 static ag_fleet_finding *finding_in(ag_fleet_group *group, ag_finding_kind kind, ag_arena *arena)

@@ -1,6 +1,7 @@
 #include "cli/options/common.h"
 
 #include "base/log.h"
+#include "catalog/fleet/cost.h"
 #include "catalog/listing/job.h"
 #include "redact/masker.h"
 #include "server/api/common.h"
@@ -21,6 +22,14 @@ const ag_option ag_common_option_rows[] = {
      "also mask what this matches, in any text", .setting = "spark.redaction.string.regex"},
     {"job-rule", AG_OPTION_TEXTS, AT(job_rules), "REGEX=JOB", NULL,
      "runs with this in their name belong to that job, which may use $1; may repeat"},
+    {"price", AG_OPTION_TEXTS, AT(prices), "[LABEL=VALUE:]RESOURCE=AMOUNT", NULL,
+     "what an hour of a core, gib or gpu costs, such as core=0.04 or queue=spot:core=0.01; may repeat",
+     .setting = "spark.afterglow.prices"},
+    {"currency", AG_OPTION_TEXT, AT(currency), "NAME", NULL, "what to show beside costs, such as USD",
+     .setting = "spark.afterglow.currency"},
+    {"team-label", AG_OPTION_TEXTS, AT(team_labels), "LABEL", NULL,
+     "what names a run's team: queue, namespace, tag, tag.NAME or a setting; may repeat",
+     .setting = "spark.afterglow.teamLabels"},
     {"executor-log-url", AG_OPTION_TEXT, AT(log_links.pattern), "PATTERN", NULL,
      "link to executors' logs here, with {{ATTRIBUTE}} and {{FILE_NAME}} filled in",
      .setting = "spark.history.custom.executor.log.url"},
@@ -49,6 +58,8 @@ bool ag_common_options_apply(ag_error *err)
     else if (strcmp(ag_common.log_format, "text") != 0)
         return ag_fail(err, AG_BAD_REQUEST, "--log-format takes text or json, not \"%s\"", ag_common.log_format);
     ag_common.api = (ag_api){ag_route_groups, .log_links = &ag_common.log_links};
-    return ag_set_job_rules(ag_common.job_rules.items, ag_common.job_rules.count, err) &&
+    return ag_set_prices(ag_common.prices.items, ag_common.prices.count, ag_common.currency, err) &&
+           ag_set_team_labels(ag_common.team_labels.items, ag_common.team_labels.count, err) &&
+           ag_set_job_rules(ag_common.job_rules.items, ag_common.job_rules.count, err) &&
            ag_set_redaction_patterns(ag_common.redaction_pattern, ag_common.text_redaction_pattern, err);
 }

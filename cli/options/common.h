@@ -7,7 +7,8 @@
 
 typedef struct {
     const char *properties_file;
-    ag_words assignments, job_rules;
+    ag_words assignments, job_rules, prices, team_labels;
+    const char *currency;
     const char *redaction_pattern, *text_redaction_pattern, *log_format;
     ag_log_links log_links;
     int64_t max_connections;

@@ -1,6 +1,7 @@
 #include "insight/cause/memory_hint.h"
 
 #include "insight/core/executors.h"
+#include "insight/core/settings.h"
 #include "insight/text/figures.h"
 #include "insight/text/phrases.h"
 

@@ -1,8 +1,5 @@
 #include "insight/core/executors.h"
 
-#include <ctype.h>
-#include <math.h>
-
 #include "errors/classify.h"
 #include "insight/core/ends.h"
 
@@ -19,6 +16,23 @@ void ag_undo_return(ag_reader *reader, ag_executor *executor)
         *executor = earlier;
 }
 
+static int64_t gpus_of(const ag_executor *executor)
+{
+    AG_EACH (resource, executor->resources)
+        if (ag_str_is(resource->key, "gpu"))
+            return (int64_t)resource->value.addresses.count;
+    return 0;
+}
+
+static ag_memory_peaks peaks_of(const ag_peaks *peaks)
+{
+    if (!peaks)
+        return (ag_memory_peaks){0};
+    int64_t resident = peaks->jvm_resident_memory + peaks->python_resident_memory + peaks->other_resident_memory;
+    return (ag_memory_peaks){AG_MAX(peaks->jvm_heap_memory, 0), AG_MAX(peaks->off_heap_unified_memory, 0),
+                             AG_MAX(resident, 0)};
+}
+
 ag_executor_table ag_read_executors(ag_reader *reader)
 {
     ag_arena *arena = reader->arena;
@@ -32,8 +46,8 @@ ag_executor_table ag_read_executors(ag_reader *reader)
         AG_APPEND(arena, executors,
                   (ag_executor_info){ag_arena_str(arena, one.id), host_of(address),
                                      ag_arena_str(arena, one.remove_reason), one.add_time, one.remove_time,
-                                     one.total_cores, one.max_tasks > 0 ? one.total_cores / one.max_tasks : 1,
-                                     address});
+                                     one.total_cores, one.max_tasks > 0 ? one.total_cores / one.max_tasks : 1, address,
+                                     one.resource_profile_id, gpus_of(&one), peaks_of(one.peaks)});
         executors.have_cores |= one.total_cores > 0;
     }
     ag_scan_end(scan);
@@ -52,22 +66,6 @@ ag_range ag_application_range(const ag_app_reader *app)
 {
     const ag_store_meta *meta = ag_store_meta_of(app->reader->store);
     return (ag_range){meta->start_time, AG_MAX(ag_app_end(app), meta->start_time)};
-}
-
-double ag_heap_bytes(ag_str setting)
-{
-    static const char suffixes[] = "bkmgtp";
-    if (!setting.ptr)
-        return 1 << 30;
-    ag_str text = ag_str_trim(setting);
-    size_t digits = 0;
-    while (digits < text.len && isdigit((unsigned char)text.ptr[digits]))
-        digits++;
-    const char *suffix = strchr(suffixes, digits < text.len ? tolower((unsigned char)text.ptr[digits]) : 'm');
-    int64_t number;
-    if (!suffix || !*suffix || !ag_str_to_i64(ag_str_head(text, digits), &number))
-        return 0;
-    return ldexp((double)number, 10 * (int)(suffix - suffixes));
 }
 
 bool ag_was_lost(const ag_app_reader *app, const ag_executor_info *executor)

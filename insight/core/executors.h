@@ -4,11 +4,18 @@
 #include "insight/core/app_reader.h"
 #include "schemas/series.h"
 
+/* Each is in bytes, and 0 if it was not sampled. `resident` is of the whole tree of processes. */
+typedef struct {
+    int64_t heap, off_heap, resident;
+} ag_memory_peaks;
+
 typedef struct {
     ag_str id, host, reason;
     int64_t added, removed; /* `removed` is AG_NONE if it was never removed. */
     int64_t cores, task_cores;
     ag_str address;
+    int64_t profile, gpus;
+    ag_memory_peaks peaks;
 } ag_executor_info;
 
 typedef struct {
@@ -34,8 +41,10 @@ static inline int64_t ag_task_cores(const ag_executor_info *executor)
 #define AG_RECONCILE_CORES(executors, held, used) \
     ((executors).have_cores ? ((used) = AG_MIN(used, held)) : ((held) = (used)))
 
-/* Parses a heap size as Spark does, in MiB unless it has a suffix. Gives Spark's default if unset, and 0 if invalid. */
-double ag_heap_bytes(ag_str setting);
+static inline bool ag_is_driver(ag_str executor)
+{
+    return ag_str_is(executor, "driver") || ag_str_is(executor, "<driver>");
+}
 
 /* The range ends at the clock if the application has no end. */
 ag_range ag_application_range(const ag_app_reader *app);

@@ -3,6 +3,7 @@
 #include "insight/core/call_site.h"
 #include "insight/core/items.h"
 #include "insight/findings/critical_path.h"
+#include "insight/findings/holdings.h"
 #include "insight/findings/rules.h"
 
 enum { MAX_TABLES = 200 };
@@ -55,6 +56,7 @@ ag_findings ag_read_findings(const ag_app_reader *app, ag_critical_path *path)
     ag_find_idleness(&report);
 
     ag_findings findings = {.totals = ag_report_rank(&report), .cores = stats.knows_core_time ? &report.cores : NULL};
+    findings.holdings = ag_read_holdings(&stats, (double)report.cores.held, &report.arena);
     findings.profile = ag_finish_profile(&profiler, &stats);
     findings.tables = ag_finish_tables(&tables);
     findings.are_plans_sampled =

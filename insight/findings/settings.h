@@ -1,6 +1,7 @@
 /* The value that a setting had in a run, and changes to it. */
 #pragma once
 
+#include "insight/core/settings.h"
 #include "insight/findings/draft.h"
 
 typedef struct {

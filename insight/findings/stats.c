@@ -154,6 +154,11 @@ static void add_stage(const ag_item_record *record, const ag_item *item, void *c
     read_graph(&r->stats->stages.items[count], stage, app->reader->arena);
 }
 
+ag_range ag_life_of(const ag_run_stats *stats, const ag_executor_info *executor)
+{
+    return span_within(stats->span, executor->added, ag_or(executor->removed, INT64_MAX));
+}
+
 static void add_executors(ag_run_stats *stats)
 {
     stats->executors = ag_read_executors(stats->app->reader);
@@ -161,12 +166,12 @@ static void add_executors(ag_run_stats *stats)
     AG_EACH (executor, stats->executors) {
         if (executor->cores <= 0)
             continue;
-        ag_range life = span_within(stats->span, executor->added, ag_or(executor->removed, INT64_MAX));
+        ag_range life = ag_life_of(stats, executor);
         ag_curve_add(&stats->held, life, (double)executor->cores);
         ag_curve_add(&stats->present, life, 1);
         min_cores = AG_MIN(min_cores, AG_MAX(executor->task_cores, 1));
         max_cores = AG_MAX(max_cores, executor->task_cores);
-        stats->is_local |= ag_str_is(executor->id, "driver") || ag_str_is(executor->id, "<driver>");
+        stats->is_local |= ag_is_driver(executor->id);
     }
     stats->task_cores = AG_MIN(min_cores, max_cores);
     stats->has_uniform_task_cores = stats->task_cores == max_cores;

@@ -70,6 +70,8 @@ static inline double ag_length(ag_range span)
     return (double)(span.to - span.from);
 }
 
+ag_range ag_life_of(const ag_run_stats *stats, const ag_executor_info *executor);
+
 /* Leaves out the time before the first task, in which the stage waited for cores. */
 static inline ag_range ag_working_span(const ag_stage_stats *stage)
 {

@@ -14,7 +14,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from tools.samples.faults import FIXTURES, Trial, chosen_scenarios, run_trials
+from tools.samples.faults import FIXTURES, chosen_scenarios, run_trials
+from tools.samples.trials import Trial
 
 # Two runs of one job differ by about this much.
 NOISE_SHARE, NOISE_MILLIS = 0.1, 1000
