@@ -8,6 +8,7 @@ AG_DEFINE(finding_cost, "FindingCost", AG_FINDING_COST_FIELDS);
 AG_DEFINE(remedy, "Remedy", AG_REMEDY_FIELDS);
 AG_DEFINE(finding, "Finding", AG_FINDING_FIELDS);
 AG_DEFINE(core_account, "CoreAccount", AG_CORE_ACCOUNT_FIELDS);
+AG_DEFINE(footprint, "Footprint", AG_FOOTPRINT_FIELDS);
 AG_DEFINE(findings, "Findings", AG_FINDINGS_FIELDS);
 AG_DEFINE(path_step, "PathStep", AG_PATH_STEP_FIELDS);
 AG_DEFINE(critical_path, "CriticalPath", AG_CRITICAL_PATH_FIELDS);

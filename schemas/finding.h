@@ -77,13 +77,15 @@ AG_DECLARE(figure, AG_FIGURE_FIELDS);
 AG_DECLARE(finding_link, AG_FINDING_LINK_FIELDS);
 
 /* Estimates of what mending the finding would save, over all its `occurrences`. `share` is the rank: the larger of
- * `wallTime` over the application's duration and `coreTime` over the core time held. */
+ * `wallTime` over the application's duration and `coreTime` over the core time held. `saving` is the same
+ * in all resources, the driver's among them. */
 #define AG_FINDING_COST_FIELDS(X)         \
     X(kind, "kind", finding_kind, 0)      \
     X(occurrences, "occurrences", i64, 0) \
     X(wall_time, "wallTime", i64, 0)      \
     X(core_time, "coreTime", i64, 0)      \
-    X(share, "share", f64, 0)
+    X(share, "share", f64, 0)             \
+    X(saving, "saving", charge, 0)
 AG_DECLARE(finding_cost, AG_FINDING_COST_FIELDS);
 
 /* A change to a `setting`, or else to the code. `current` is the setting's value in this run, or the code as the plan
@@ -120,16 +122,32 @@ AG_DECLARE(finding, AG_FINDING_FIELDS);
     X(wasted, "wasted", i64, 0)
 AG_DECLARE(core_account, AG_CORE_ACCOUNT_FIELDS);
 
+/* How large a run was, and how much memory it was seen to need. A peak is that of the fullest executor of the default
+ * profile, in bytes, and 0 without enough samples. `mayLackMemory`: it spilled, collected much garbage, ran out of
+ * memory or lost an executor. */
+#define AG_FOOTPRINT_FIELDS(X)               \
+    X(cores, "cores", i64, 0)                \
+    X(heap, "heapPeak", i64, 0)              \
+    X(off_heap, "offHeapPeak", i64, 0)       \
+    X(beyond_heap, "beyondHeapPeak", i64, 0) \
+    X(driver_heap, "driverHeapPeak", i64, 0) \
+    X(may_lack_memory, "mayLackMemory", flag, 0)
+AG_DECLARE(footprint, AG_FOOTPRINT_FIELDS);
+
 /* Both lists have the costliest first. `findingTotals` has the sum of each kind. `coreTime` is absent if the log was
  * compacted, or lacks many of its stages. `tables` and the profile's operators cover the longest queries, which are all
- * unless `arePlansSampled`. */
-#define AG_FINDINGS_FIELDS(X)                           \
-    X(items, "findings", finding_list, 0)               \
-    X(totals, "findingTotals", finding_cost_list, 0)    \
-    X(cores, "coreTime", core_account_ref, AG_OPTIONAL) \
-    X(holdings, "holdings", holdings_ref, AG_HIDDEN)    \
-    X(profile, "profile", time_profile, 0)              \
-    X(tables, "tables", table_use_list, 0)              \
+ * unless `arePlansSampled`. With `areSavingsSimulated`, the findings were mended one after another in a simulation of
+ * the run, so their savings add up. Otherwise each is an estimate of its own. */
+#define AG_FINDINGS_FIELDS(X)                                \
+    X(items, "findings", finding_list, 0)                    \
+    X(totals, "findingTotals", finding_cost_list, 0)         \
+    X(cores, "coreTime", core_account_ref, AG_OPTIONAL)      \
+    X(are_savings_simulated, "areSavingsSimulated", flag, 0) \
+    X(footprint, "footprint", footprint, AG_HIDDEN)          \
+    X(users, "users", cost_part_list, AG_HIDDEN)             \
+    X(holdings, "holdings", holdings_ref, AG_HIDDEN)         \
+    X(profile, "profile", time_profile, 0)                   \
+    X(tables, "tables", table_use_list, 0)                   \
     X(are_plans_sampled, "arePlansSampled", flag, 0)
 AG_DECLARE(findings, AG_FINDINGS_FIELDS);
 

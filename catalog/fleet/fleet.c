@@ -2,7 +2,8 @@
 
 #include "base/clock.h"
 #include "base/map.h"
-#include "catalog/listing/outcome.h"
+#include "catalog/fleet/cost.h"
+#include "catalog/fleet/priorities.h"
 #include "insight/compare/trend.h"
 
 enum { MILLIS_PER_DAY = 24 * AG_MILLIS_PER_HOUR, FINDINGS_PER_GROUP = 3 };
@@ -10,9 +11,9 @@ enum { MILLIS_PER_DAY = 24 * AG_MILLIS_PER_HOUR, FINDINGS_PER_GROUP = 3 };
 typedef struct {
     const ag_fleet_query *query;
     ag_arena *arena, scratch;
-    ag_map users, jobs, names, days; /* Each maps a key to its group. */
-    ag_map histories;                /* It maps each job to its history. */
-    const ag_listed_log *newest;     /* This is the newest selected run that has a job. */
+    ag_map teams, users, jobs, names, days; /* Each maps a key to its group. */
+    ag_map histories;                       /* It maps each job to its history. */
+    const ag_listed_log *newest;            /* This is the newest selected run that has a job. */
     AG_VEC(ag_trend_run) runs;
     ag_fleet fleet;
 } aggregation;
@@ -34,8 +35,11 @@ static ag_fleet_finding *finding_in(ag_fleet_group *group, ag_finding_kind kind,
     return &group->findings.items[group->findings.count - 1];
 }
 
-static void add_attempt(ag_fleet_group *app, const ag_usage *usage, ag_outcome outcome, ag_arena *arena)
+static void add_attempt(ag_fleet_group *app, const ag_usage *usage, ag_outcome outcome, ag_prices prices,
+                        ag_arena *arena)
 {
+    ag_charge charge = ag_priced(usage->holdings ? ag_total_held(usage->holdings) : (ag_charge){0}, &prices, arena);
+    ag_charge_add(&app->charge, &charge, 1, arena);
     ag_core_account cores = usage->cores ? *usage->cores : (ag_core_account){0};
     app->hours.held += hours(cores.held);
     app->hours.used += hours(cores.used);
@@ -48,6 +52,8 @@ static void add_attempt(ag_fleet_group *app, const ag_usage *usage, ag_outcome o
         finding->applications = 1;
         finding->core_hours += hours(fault->core_time);
         finding->wall_hours += hours(fault->wall_time);
+        ag_charge saving = ag_priced(fault->saving, &prices, arena);
+        ag_charge_add(&finding->saving, &saving, 1, arena);
     }
 }
 
@@ -63,7 +69,7 @@ static bool summarise(aggregation *all, const ag_listed_app *listed, ag_fleet_gr
             return false;
         ag_standing standing = ag_standing_of(all->query->outcomes, log);
         ag_outcome outcome = standing.outcome;
-        add_attempt(app, &usage, outcome, &all->scratch);
+        add_attempt(app, &usage, outcome, ag_prices_of(log), &all->scratch);
         if (i)
             continue;
         app->failed = outcome == AG_OUTCOME_FAILED;
@@ -94,11 +100,13 @@ static void add_group(ag_fleet_group *sum, const ag_fleet_group *more, ag_arena 
     sum->hours.idle += more->hours.idle;
     sum->hours.wasted += more->hours.wasted;
     sum->hours.in_failed_runs += more->hours.in_failed_runs;
+    ag_charge_add(&sum->charge, &more->charge, 1, arena);
     AG_EACH (added, more->findings) {
         ag_fleet_finding *finding = finding_in(sum, added->kind, arena);
         finding->applications += added->applications;
         finding->core_hours += added->core_hours;
         finding->wall_hours += added->wall_hours;
+        ag_charge_add(&finding->saving, &added->saving, 1, arena);
     }
 }
 
@@ -132,8 +140,7 @@ static void add_application(aggregation *all, const ag_listed_app *listed)
     ag_trend_run newest;
     const ag_fleet_query *query = all->query;
     ag_str job = listed->logs[0]->job;
-    if ((query->to != AG_NONE && head->start_time >= query->to) ||
-        (query->user.ptr && !ag_str_eq(query->user, head->user)) || (query->job.ptr && !ag_str_eq(query->job, job)))
+    if (!ag_fleet_query_reaches(query, listed->logs[0]))
         return;
     if (job.ptr) {
         ag_map_entry *entry = ag_map_put(&all->histories, job);
@@ -141,7 +148,7 @@ static void add_application(aggregation *all, const ag_listed_app *listed)
             entry->value = AG_NEW(history);
         AG_PUSH(*(history *)entry->value, listed);
     }
-    if (head->start_time < query->from || (query->name.ptr && !ag_str_eq(query->name, head->name)))
+    if (!ag_fleet_query_selects(query, listed->logs[0]))
         return;
     all->fleet.applications++;
     if (!summarise(all, listed, &app, &newest)) {
@@ -150,6 +157,7 @@ static void add_application(aggregation *all, const ag_listed_app *listed)
     }
     all->fleet.covered++;
     add_group(&all->fleet.totals, &app, all->arena);
+    add_group(group_named(all, &all->teams, ag_team_of(listed->logs[0])), &app, all->arena);
     add_group(group_named(all, &all->users, head->user), &app, all->arena);
     add_group(group_named(all, &all->names, head->name), &app, all->arena);
     add_group(group_of_day(all, head->start_time), &app, all->arena);
@@ -254,6 +262,8 @@ static void keep_top_findings(ag_fleet_group *group, size_t count)
 static double weight_of(const ag_fleet_group *group, ag_fleet_sort sort)
 {
     switch (sort) {
+    case AG_FLEET_BY_COST:
+        return ag_charge_weight(&group->charge);
     case AG_FLEET_BY_WASTE:
         return group->hours.idle + group->hours.wasted;
     case AG_FLEET_BY_FAILURES:
@@ -305,6 +315,9 @@ ag_fleet ag_aggregate_fleet(const ag_view *view, const ag_fleet_query *query, ag
     keep_top_findings(&all.fleet.totals, AG_FINDING_KINDS);
     all.fleet.regressions = find_regressions(&all);
     all.fleet.trend = query->job.ptr || query->name.ptr ? find_trend(&all) : NULL;
+    all.fleet.currency = ag_currency();
+    all.fleet.priorities = ag_find_priorities(view, query, arena);
+    all.fleet.teams = take_top(&all, &all.teams);
     all.fleet.users = take_top(&all, &all.users);
     all.fleet.jobs = take_top(&all, &all.jobs);
     all.fleet.names = take_top(&all, &all.names);

@@ -50,8 +50,8 @@ void ag_report_evicted_caches(ag_report *report, const ag_map *fills)
         if (all->rows < ag_threshold.cache_refills * all->most_rows)
             continue;
         double again = 1 - all->most_rows / all->rows;
-        ag_draft *draft = ag_report_add(report, AG_FINDING_EVICTED_CACHE, (uint64_t)entry->id,
-                                        (ag_cost){all->cost.wall * again, all->cost.core * again});
+        ag_draft *draft =
+            ag_report_add(report, AG_FINDING_EVICTED_CACHE, (uint64_t)entry->id, ag_cost_scaled(all->cost, again));
         if (!draft)
             continue;
         const ag_plan *plan = ag_report_plan(report, all->sql_id);

@@ -111,3 +111,24 @@ void ag_link_run(ag_draft *draft, ag_str run_id)
     ag_str label = ag_arena_printf(draft->arena, "streaming run %s", ag_short_name(draft, run_id));
     add_link(draft, label)->run_id = ag_arena_str(draft->arena, run_id);
 }
+
+ag_cost ag_mended_by(const ag_run_stats *stats, double wall, double core, ag_mend mend)
+{
+    ag_mend *kept = AG_ARENA_NEW(stats->arena, ag_mend, 1);
+    *kept = mend;
+    return (ag_cost){wall, core, kept, kept};
+}
+
+ag_cost ag_cost_sum(ag_cost a, ag_cost b)
+{
+    if (a.last)
+        a.last->next = b.first;
+    return (ag_cost){a.wall + b.wall, a.core + b.core, a.first ? a.first : b.first, b.last ? b.last : a.last};
+}
+
+ag_cost ag_cost_scaled(ag_cost cost, double share)
+{
+    for (ag_mend *mend = cost.first; mend; mend = mend->next)
+        mend->time *= share;
+    return (ag_cost){cost.wall * share, cost.core * share, cost.first, cost.last};
+}

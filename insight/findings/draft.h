@@ -7,14 +7,35 @@
 #include "insight/findings/stats.h"
 #include "schemas/finding.h"
 
+/* How a run would differ without a finding. */
+typedef enum {
+    AG_LESS_WORK,     /* The stage's tasks would take `time` less in all. */
+    AG_EVEN_TASKS,    /* They would share its work evenly. */
+    AG_NO_SLOW_TASKS, /* The slow ones would take the median's time. */
+    AG_MORE_TASKS,    /* There would be one for each core. */
+    AG_LESS_DRIVER,   /* The driver would take `time` less within `span`. */
+    AG_NO_START_UP,   /* Executors would be there when they are needed. */
+} ag_mend_kind;
+
+typedef struct ag_mend {
+    ag_mend_kind kind;
+    const ag_stage_stats *stage;
+    double time;
+    ag_range span;
+    struct ag_mend *next;
+} ag_mend;
+
+/* A rule's estimate decides whether a finding is reported. Its mends then let the simulator price it. */
 typedef struct {
     double wall, core;
+    ag_mend *first, *last;
 } ag_cost;
 
-static inline ag_cost ag_cost_sum(ag_cost a, ag_cost b)
-{
-    return (ag_cost){a.wall + b.wall, a.core + b.core};
-}
+ag_cost ag_mended_by(const ag_run_stats *stats, double wall, double core, ag_mend mend);
+
+/* It links the mends of both, so neither may go into another sum. */
+ag_cost ag_cost_sum(ag_cost a, ag_cost b);
+ag_cost ag_cost_scaled(ag_cost cost, double share); /* It changes the mends too. */
 
 enum { AG_REPEATS_LINKED = 4 };
 
@@ -24,6 +45,7 @@ typedef struct {
     ag_arena *arena;
     const ag_run_stats *stats;
     ag_cost sum;
+    double freed_memory;         /* Each executor would need this many bytes less. */
     double worst;                /* The costliest occurrence has this share. */
     const ag_stage_stats *stage; /* It happened in this stage, if in any. */
     const ag_stage_stats *repeats[AG_REPEATS_LINKED];

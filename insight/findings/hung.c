@@ -82,7 +82,7 @@ static void check_stage(ag_report *report, const ag_stage_stats *stage)
                    : may_be_running || wait < ag_threshold.hung_time_alone)
         return;
     ag_bitset_add(&report->hung, stage - stats->stages.items);
-    ag_cost cost = ag_cost_of_delay(stats, stage, wait);
+    ag_cost cost = ag_cost_of_delay(stats, stage, wait, AG_NO_SLOW_TASKS);
     cost.core = fmax(cost.core, wait * (double)hung.count * (double)stats->task_cores);
     ag_draft *draft = ag_report_stage(report, AG_FINDING_HUNG_TASK, stage, cost);
     if (draft)

@@ -19,7 +19,7 @@ static void add_gap(gaps *all, const ag_run_stats *stats, const ag_curve *workin
     if (time < ag_threshold.short_gap)
         return;
     all->count++;
-    all->cost = ag_cost_sum(all->cost, (ag_cost){time, time * ag_curve_mean(&stats->held, gap)});
+    all->cost = ag_cost_sum(all->cost, ag_cost_of_driver_time(stats, gap, time));
     if (time > all->longest_time) {
         all->longest = gap;
         all->longest_time = time;

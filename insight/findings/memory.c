@@ -1,43 +1,47 @@
 /* Finds too little memory, which shows as spill or as garbage collection, and too much. */
 #include "insight/findings/files.h"
+#include "insight/findings/holdings.h"
 #include "insight/findings/rules.h"
 #include "insight/findings/settings.h"
 #include "insight/findings/stage_input.h"
 
 enum { MILLIS_PER_SECOND = 1000 };
 
-static const char *heap_setting(const ag_run_stats *stats)
+const char *ag_heap_setting(const ag_run_stats *stats)
 {
     return stats->is_local ? "spark.driver.memory" : "spark.executor.memory";
 }
 
 double ag_heap_size(const ag_run_stats *stats)
 {
-    return ag_heap_bytes(ag_map_value(stats->settings, heap_setting(stats)));
+    return ag_heap_bytes(ag_map_value(stats->settings, ag_heap_setting(stats)));
 }
 
 /* These are the highest peaks of the executors that the memory settings apply to. A heap of 0 is unknown. */
 typedef struct {
-    double heap, off_heap;
+    double heap, off_heap, resident;
     ag_str executor;
     int64_t cores;
 } memory_use;
 
-static memory_use read_memory_use(ag_report *report)
+static memory_use read_memory_use(const ag_run_stats *stats)
 {
     memory_use use = {0};
-    ag_scan *scan = ag_scan_begin(report->stats->app->reader, AG_EXECUTORS, AG_NO_KEY, AG_ASCENDING);
-    for (ag_executor one; ag_scan_next(scan, &one);) {
-        ag_undo_return(report->stats->app->reader, &one);
-        if (one.total_cores <= 0 || one.resource_profile_id || !one.peaks)
+    AG_EACH (one, stats->executors) {
+        if (one->cores <= 0 || one->profile || !one->peaks.heap)
             continue;
-        if ((double)one.peaks->jvm_heap_memory > use.heap)
-            use.executor = ag_arena_str(&report->arena, one.id);
-        use.heap = fmax(use.heap, (double)one.peaks->jvm_heap_memory);
-        use.off_heap = fmax(use.off_heap, (double)one.peaks->off_heap_unified_memory);
-        use.cores = AG_MAX(use.cores, one.total_cores);
+        if ((double)one->peaks.heap > use.heap)
+            use.executor = one->id;
+        use.heap = fmax(use.heap, (double)one->peaks.heap);
+        use.off_heap = fmax(use.off_heap, (double)one->peaks.off_heap);
+        use.resident = fmax(use.resident, (double)one->peaks.resident);
+        use.cores = AG_MAX(use.cores, one->cores);
     }
-    ag_scan_end(scan);
+    /* Peaks are only sampled, but every task reports its own. */
+    AG_EACH (stage, stats->stages)
+        if (stage->succeeded > 0)
+            use.off_heap = fmax(use.off_heap, (double)stage->peak_memory / (double)stage->succeeded *
+                                                  (double)AG_MIN(use.cores, stage->tasks));
     return use;
 }
 
@@ -66,7 +70,7 @@ static void advise_on_spill(ag_report *report, ag_draft *draft, const memory_use
     const char *memory =
         has_heap_to_spare(draft->stats, use)
             ? ""
-            : AG_PHRASE(draft, " More memory for each task, through %s, also helps.", heap_setting(draft->stats));
+            : AG_PHRASE(draft, " More memory for each task, through %s, also helps.", ag_heap_setting(draft->stats));
     if (how)
         AG_ADVISE(draft, "Use %s partitions or more: %s.%s",
                   ag_add_figure(draft, "partitions to try", wanted, AG_UNIT_COUNT), how, memory);
@@ -105,8 +109,9 @@ static void check_gc(ag_report *report, const ag_stage_stats *stage, const memor
             ? AG_PHRASE(
                   draft, "More heap would not help: no executor was seen to use over %s of it.",
                   ag_add_figure(draft, "of the heap used", use->heap / ag_heap_size(report->stats), AG_UNIT_SHARE))
-            : AG_PHRASE(draft, "Otherwise raise %s from %s.", heap_setting(report->stats),
-                        ag_short_name(draft, ag_setting_in(report->stats, AG_NONE, heap_setting(report->stats)).value));
+            : AG_PHRASE(
+                  draft, "Otherwise raise %s from %s.", ag_heap_setting(report->stats),
+                  ag_short_name(draft, ag_setting_in(report->stats, AG_NONE, ag_heap_setting(report->stats)).value));
     AG_ADVISE(
         draft,
         "Make and keep fewer objects: stream over rows in place of collecting them, and cache less or serialized. %s",
@@ -116,7 +121,7 @@ static void check_gc(ag_report *report, const ag_stage_stats *stage, const memor
 static void check_unused_heap(ag_report *report, const memory_use *use)
 {
     double heap = ag_heap_size(report->stats), peak = use->heap;
-    if (!peak || peak > ag_threshold.used_heap * heap || heap - peak < ag_threshold.unused_heap)
+    if (!ag_is_mostly_unused(heap, peak))
         return;
     ag_draft *draft = ag_report_add(report, AG_FINDING_UNUSED_MEMORY, 0, (ag_cost){0});
     const char *used = ag_add_figure(draft, "highest heap use", peak, AG_UNIT_BYTES);
@@ -124,38 +129,26 @@ static void check_unused_heap(ag_report *report, const memory_use *use)
     AG_DESCRIBE(draft, "No executor was seen to use more than %s of its %s heap, which is %s.", used, given,
                 ag_add_figure(draft, "of the heap", peak / heap, AG_UNIT_SHARE));
     double gibibytes = ceil(1.5 * peak / 0x1p30); /* Peaks are only sampled, and data grows. */
+    draft->freed_memory = heap - gibibytes * 0x1p30;
     ag_add_figure(draft, "heap that would do", gibibytes * 0x1p30, AG_UNIT_BYTES);
     AG_ADVISE(draft, "Try %s, and check that the next run neither spills nor spends longer in GC.",
-              ag_propose_setting(draft, AG_NONE, heap_setting(report->stats), "%.0fg", gibibytes));
+              ag_propose_setting(draft, AG_NONE, ag_heap_setting(report->stats), "%.0fg", gibibytes));
     ag_link_executor(draft, use->executor);
 }
 
-/* A size without a unit is in bytes here. */
-static double off_heap_size(const ag_run_stats *stats)
-{
-    ag_str size = ag_str_trim(ag_map_value(stats->settings, "spark.memory.offHeap.size"));
-    if (!size.len || !ag_setting_is(stats, "spark.memory.offHeap.enabled", "true"))
-        return 0;
-    return ag_parse_id(size) != AG_NONE ? (double)ag_parse_id(size) : ag_heap_bytes(size);
-}
-
-/* Peaks are only sampled, but every task reports its own. */
 static void check_unused_off_heap(ag_report *report, const memory_use *use)
 {
-    double size = off_heap_size(report->stats), peak = use->off_heap;
-    AG_EACH (stage, report->stats->stages)
-        if (stage->succeeded > 0)
-            peak = fmax(peak, (double)stage->peak_memory / (double)stage->succeeded *
-                                  (double)AG_MIN(use->cores, stage->tasks));
-    if (!use->heap || peak > ag_threshold.used_heap * size || size - peak < ag_threshold.unused_heap)
+    double size = ag_executor_grant(report->stats).off_heap, peak = use->off_heap;
+    if (!ag_is_mostly_unused(size, peak))
         return;
     ag_draft *draft = ag_report_add(report, AG_FINDING_UNUSED_OFF_HEAP, 0, (ag_cost){0});
     const char *given = ag_add_figure(draft, "off-heap memory", size, AG_UNIT_BYTES);
     AG_DESCRIBE(draft, "Each executor has %s of off-heap memory, and none was seen to use more than %s.", given,
                 ag_add_figure(draft, "highest off-heap use", peak, AG_UNIT_BYTES));
-    AG_ADVISE(
-        draft, "Try %s, and check that the next run does not spill.",
-        ag_propose_setting(draft, AG_NONE, "spark.memory.offHeap.size", "%.0fg", fmax(ceil(2 * peak / 0x1p30), 1)));
+    double gibibytes = fmax(ceil(2 * peak / 0x1p30), 1);
+    draft->freed_memory = size - gibibytes * 0x1p30;
+    AG_ADVISE(draft, "Try %s, and check that the next run does not spill.",
+              ag_propose_setting(draft, AG_NONE, "spark.memory.offHeap.size", "%.0fg", gibibytes));
     ag_link_executor(draft, use->executor);
 }
 
@@ -176,9 +169,28 @@ static bool may_lack_memory(const ag_report *report)
     return false;
 }
 
+static int64_t whole_bytes(double bytes)
+{
+    return llround(fmin(fmax(bytes, 0), 0x1p62));
+}
+
+static ag_footprint footprint_of(const ag_report *report, const memory_use *use)
+{
+    const ag_run_stats *stats = report->stats;
+    ag_footprint footprint = {whole_bytes(stats->max_cores), .may_lack_memory = may_lack_memory(report)};
+    if ((double)report->cores.used < ag_threshold.heap_task_time)
+        return footprint;
+    const ag_executor_info *driver = ag_executor_by_id(stats->executors, AG_STR("driver"));
+    footprint.driver_heap = driver ? driver->peaks.heap : 0;
+    footprint.heap = whole_bytes(use->heap);
+    footprint.off_heap = whole_bytes(use->off_heap);
+    footprint.beyond_heap = whole_bytes(use->resident - use->heap);
+    return footprint;
+}
+
 void ag_find_memory_problems(ag_report *report)
 {
-    memory_use use = read_memory_use(report);
+    memory_use use = read_memory_use(report->stats);
     AG_EACH (stage, report->stats->stages) {
         bool is_skewed =
             ag_bitset_has(&report->skewed, stage - report->stats->stages.items); /* That explains a spill. */
@@ -187,7 +199,8 @@ void ag_find_memory_problems(ag_report *report)
         if (stage->run_time > 0 && (double)stage->gc_time >= ag_threshold.gc_share * (double)stage->run_time)
             check_gc(report, stage, &use);
     }
-    if (!use.heap || (double)report->cores.used < ag_threshold.heap_task_time || may_lack_memory(report))
+    report->footprint = footprint_of(report, &use);
+    if (!report->footprint.heap || report->footprint.may_lack_memory)
         return;
     check_unused_heap(report, &use);
     check_unused_off_heap(report, &use);

@@ -86,7 +86,7 @@ static void check_too_few(ag_report *report, const ag_stage_stats *stage, ag_map
     double mean = (double)stage->run_time / (double)stage->succeeded;
     if (mean < ag_length(span) / 2) /* The slowest tasks then take most of the time, which is skew. */
         return;
-    ag_cost cost = ag_cost_of_delay(stats, stage, mean * (1 - (double)stage->tasks / slots));
+    ag_cost cost = ag_cost_of_delay(stats, stage, mean * (1 - (double)stage->tasks / slots), AG_MORE_TASKS);
     if (!cost.wall)
         return;
     ag_map_entry *known = ag_map_put_id(inputs, (int64_t)(stage->site + (uint64_t)stage->tasks));

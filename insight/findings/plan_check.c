@@ -24,8 +24,7 @@ ag_cost ag_claim_time(const ag_plan_check *in, const ag_stage_stats *stage, doub
 
 ag_cost ag_cost_in_driver(const ag_plan_check *in, double time)
 {
-    time = fmin(time, ag_length(in->query->span));
-    return (ag_cost){time, time * ag_curve_mean(&in->report->stats->held, in->query->span)};
+    return ag_cost_of_driver_time(in->report->stats, in->query->span, fmin(time, ag_length(in->query->span)));
 }
 
 /* A table's small files, or a UDF, are one cause however many queries meet them. */

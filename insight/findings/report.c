@@ -38,7 +38,7 @@ ag_draft *ag_report_add(ag_report *report, ag_finding_kind kind, uint64_t site, 
         AG_PUSH(report->drafts, first);
     }
     ag_draft *draft = entry->value;
-    cost = (ag_cost){fmax(cost.wall, 0), fmax(cost.core, 0)};
+    cost = (ag_cost){fmax(cost.wall, 0), fmax(cost.core, 0), cost.first, cost.last};
     draft->finding.cost.occurrences++;
     draft->sum = ag_cost_sum(draft->sum, cost);
     double share = share_of(report, cost);
@@ -96,17 +96,22 @@ static bool is_worth_reporting(const ag_report *report, ag_finding_kind kind, ag
     return fmax(cost.wall, cost.core) >= ag_threshold.min_cost && share >= ag_threshold.min_share;
 }
 
-ag_finding_cost ag_report_total(const ag_report *report, ag_finding_kind kind)
+static ag_finding_cost sum_kind(const ag_report *report, ag_finding_kind kind, ag_cost *sum)
 {
-    ag_cost sum = {0};
     int64_t occurrences = 0;
     AG_EACH (draft, report->drafts)
         if ((*draft)->finding.cost.kind == kind) {
-            sum = ag_cost_sum(sum, (*draft)->sum);
+            *sum = (ag_cost){sum->wall + (*draft)->sum.wall, sum->core + (*draft)->sum.core};
             occurrences += (*draft)->finding.cost.occurrences;
         }
-    return is_worth_reporting(report, kind, sum) ? rounded_cost(report, kind, occurrences, sum)
-                                                 : (ag_finding_cost){kind};
+    return rounded_cost(report, kind, occurrences, *sum);
+}
+
+ag_finding_cost ag_report_total(const ag_report *report, ag_finding_kind kind)
+{
+    ag_cost sum = {0};
+    ag_finding_cost total = sum_kind(report, kind, &sum);
+    return is_worth_reporting(report, kind, sum) ? total : (ag_finding_cost){kind};
 }
 
 static int compare_costs(const void *left, const void *right)
@@ -128,7 +133,9 @@ static void sort_drafts(ag_report *report)
 {
     AG_EACH (draft, report->drafts) {
         ag_finding_cost *cost = &(*draft)->finding.cost;
+        ag_charge saving = cost->saving;
         *cost = rounded_cost(report, cost->kind, cost->occurrences, (*draft)->sum);
+        cost->saving = saving;
     }
     AG_SORT(report->drafts, compare_drafts);
 }
@@ -157,18 +164,26 @@ static void merge_minor_drafts(ag_report *report)
     report->drafts.count = kept;
 }
 
+void ag_report_select(ag_report *report)
+{
+    sort_drafts(report);
+    merge_minor_drafts(report);
+    sort_drafts(report);
+}
+
 ag_finding_cost_list ag_report_rank(ag_report *report)
 {
+    sort_drafts(report);
     ag_finding_cost_list totals = {0};
     for (ag_finding_kind kind = 0; kind < (ag_finding_kind)AG_FINDING_KINDS; kind++) {
-        ag_finding_cost total = ag_report_total(report, kind);
+        ag_finding_cost total = sum_kind(report, kind, &(ag_cost){0});
+        AG_EACH (draft, report->drafts)
+            if ((*draft)->finding.cost.kind == kind)
+                ag_charge_add(&total.saving, &(*draft)->finding.cost.saving, 1, &report->arena);
         if (total.occurrences)
             AG_APPEND(&report->arena, totals, total);
     }
     AG_SORT(totals, compare_costs);
-    sort_drafts(report);
-    merge_minor_drafts(report);
-    sort_drafts(report);
     return totals;
 }
 
@@ -189,17 +204,27 @@ ag_cost ag_cost_of_work(const ag_run_stats *stats, const ag_stage_stats *stage, 
     double part = stage->task_time ? fmin(task_time / (double)stage->task_time, 1) : 0;
     int64_t end = AG_MIN(stage->span.from + stage->path_time, stage->running ? stage->last_task_time : INT64_MAX);
     double wall = part * fmax(ag_length((ag_range){stage->first_launch, end}), 0);
-    return (ag_cost){fmin(wall, task_time), task_time * (double)stats->task_cores};
+    if (task_time <= 0)
+        return (ag_cost){0};
+    return ag_mended_by(stats, fmin(wall, task_time), task_time * (double)stats->task_cores,
+                        (ag_mend){AG_LESS_WORK, stage, task_time});
 }
 
-ag_cost ag_cost_of_delay(const ag_run_stats *stats, const ag_stage_stats *stage, double delay)
+ag_cost ag_cost_of_delay(const ag_run_stats *stats, const ag_stage_stats *stage, double delay, ag_mend_kind mend)
 {
     double off_path = ag_length(stage->span) - (double)stage->path_time;
     double wall = fmin(fmax(delay - off_path, 0), (double)stage->path_time);
     int64_t end = stage->span.from + stage->path_time;
     ag_range late = {end - llround(wall), end};
     double used_by_others = ag_curve_area(&stats->busy, late) - ag_mean_cores_used(stats, stage) * ag_length(late);
-    return (ag_cost){wall, fmax(ag_curve_area(&stats->held, late) - fmax(used_by_others, 0), 0)};
+    return ag_mended_by(stats, wall, fmax(ag_curve_area(&stats->held, late) - fmax(used_by_others, 0), 0),
+                        (ag_mend){mend, stage});
+}
+
+ag_cost ag_cost_of_driver_time(const ag_run_stats *stats, ag_range span, double time)
+{
+    return ag_mended_by(stats, time, time * ag_curve_mean(&stats->held, span),
+                        (ag_mend){AG_LESS_DRIVER, NULL, time, span});
 }
 
 static int compare_candidates(const void *left, const void *right)

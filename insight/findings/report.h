@@ -9,6 +9,7 @@
 typedef struct {
     const ag_run_stats *stats;
     ag_core_account cores;
+    ag_footprint footprint;
     ag_map sites[AG_FINDING_KINDS];
     AG_VEC(ag_draft *) drafts;
     ag_map skewed, hung; /* These are the sets of indexes in `stats->stages` that have such a finding. */
@@ -27,7 +28,10 @@ ag_draft *ag_report_stage(ag_report *report, ag_finding_kind kind, const ag_stag
 /* Sums a kind's occurrences so far. Gives zeros if they cost too little to be reported. */
 ag_finding_cost ag_report_total(const ag_report *report, ag_finding_kind kind);
 
-/* Leaves in `drafts` only those to be listed, the costliest first. Returns the totals by kind. */
+/* Leaves in `drafts` only those to be listed, the costliest first. */
+void ag_report_select(ag_report *report);
+
+/* Sorts them again, once their costs are final. Returns the totals by kind. */
 ag_finding_cost_list ag_report_rank(ag_report *report);
 void ag_report_free(ag_report *report);
 
@@ -35,7 +39,10 @@ void ag_report_free(ag_report *report);
 ag_cost ag_cost_of_work(const ag_run_stats *stats, const ag_stage_stats *stage, double task_time);
 
 /* Prices a stage that ends this much later than it could: the cores that no other stage uses are held for that long. */
-ag_cost ag_cost_of_delay(const ag_run_stats *stats, const ag_stage_stats *stage, double delay);
+ag_cost ag_cost_of_delay(const ag_run_stats *stats, const ag_stage_stats *stage, double delay, ag_mend_kind mend);
+
+/* Prices time that the driver could do without, in which all cores are held. */
+ag_cost ag_cost_of_driver_time(const ag_run_stats *stats, ag_range span, double time);
 
 typedef struct {
     int64_t duration;

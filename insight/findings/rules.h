@@ -26,3 +26,9 @@ void ag_find_idleness(ag_report *report);
 bool ag_link_busiest_operator(ag_report *report, ag_draft *draft);
 
 double ag_heap_size(const ag_run_stats *stats); /* Gives that of an executor, in bytes. */
+const char *ag_heap_setting(const ag_run_stats *stats);
+
+static inline bool ag_is_mostly_unused(double bytes, double peak)
+{
+    return peak <= ag_threshold.used_heap * bytes && bytes - peak >= ag_threshold.unused_heap;
+}

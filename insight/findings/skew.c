@@ -196,7 +196,7 @@ static void report_slow_executor(const check *in, size_t index, double delay)
     const executor_tally *tally = &in->executors[index];
     double median = (double)in->median.time;
     ag_cost cost = ag_cost_of_work(stats, in->stage, tally->slow_time - median * (double)tally->slow_tasks);
-    cost.wall = fmax(cost.wall, ag_cost_of_delay(stats, in->stage, delay).wall);
+    cost.wall = fmax(cost.wall, ag_cost_of_delay(stats, in->stage, delay, AG_NO_SLOW_TASKS).wall);
     ag_draft *draft = ag_report_add(in->report, AG_FINDING_SLOW_HOST, ag_stable_hash(executor->host, 0), cost);
     if (!draft)
         return;
@@ -296,7 +296,7 @@ static void run_check(check *in)
         report_slow_executor(in, index, has_tail ? delay : 0);
         delay = has_tail ? 0 : delay;
     }
-    ag_cost cost = ag_cost_of_delay(stats, in->stage, delay);
+    ag_cost cost = ag_cost_of_delay(stats, in->stage, delay, is_heavy ? AG_EVEN_TASKS : AG_NO_SLOW_TASKS);
     if (!slow->count || cost.wall < ag_threshold.min_delay)
         return;
     if (is_heavy)

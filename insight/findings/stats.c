@@ -148,6 +148,7 @@ static void add_stage(const ag_item_record *record, const ag_item *item, void *c
                 .is_listing = ag_str_starts(stage->description, "Listing leaf files and directories"),
                 .peak_memory = stage->sums.peak_memory,
                 .waiting_time = ag_waiting_time(&stage->sums),
+                .operation = {stage->origin.operation_subject, stage->origin.operation},
                 .repeats = AG_NONE,
             });
     find_repeat(r, &r->stats->stages.items[count], stage);
@@ -192,7 +193,7 @@ static int64_t first_activity(const ag_run_stats *stats)
 
 ag_run_stats ag_run_stats_read(const ag_app_reader *app)
 {
-    ag_run_stats stats = {app, ag_application_range(app)};
+    ag_run_stats stats = {app, ag_application_range(app), .arena = AG_NEW(ag_arena)};
     loader r = {&stats, .highest_stage = -1};
     ag_items_visit(app, &ag_sql_items, AG_NUMBERS_ONLY, add_query, &r);
     ag_items_visit(app, &ag_stage_items, AG_NUMBERS_ONLY, add_stage, &r);
@@ -214,6 +215,8 @@ ag_run_stats ag_run_stats_read(const ag_app_reader *app)
 
 void ag_run_stats_free(ag_run_stats *stats)
 {
+    ag_arena_free(stats->arena);
+    free(stats->arena);
     free(stats->stages.items);
     free(stats->queries.items);
     free(stats->held.items);

@@ -30,7 +30,8 @@ typedef struct {
     int64_t scans;       /* It reads files in this many places. */
     int64_t peak_memory; /* This is the sum of its tasks' peaks of execution memory. */
     double waiting_time;
-    int64_t repeats; /* It computes the result of the stage at this index again, or this is AG_NONE. */
+    ag_link operation; /* This Connect or Thrift operation ran it, unless the number is AG_NONE. */
+    int64_t repeats;   /* It computes the result of the stage at this index again, or this is AG_NONE. */
 } ag_stage_stats;
 
 typedef struct {
@@ -56,6 +57,7 @@ typedef struct {
     bool has_uniform_task_cores;
     bool is_local;
     ag_text_map settings;
+    ag_arena *arena; /* It lasts as long as the stats. */
 } ag_run_stats;
 
 /* Leaves `path_time` to ag_mark_critical_path. */

@@ -4,4 +4,4 @@
 #include "schemas/fleet.h"
 #include "store/reader.h"
 
-ag_usage ag_read_usage(ag_reader *reader);
+ag_usage ag_read_usage(ag_reader *reader, const ag_findings *findings);
