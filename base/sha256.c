@@ -49,6 +49,13 @@ ag_sha256_hex ag_sha256_in_hex(ag_sha256 hash)
     return hex;
 }
 
+ag_sha256_base64 ag_sha256_in_base64(ag_sha256 hash)
+{
+    ag_sha256_base64 encoded;
+    EVP_EncodeBlock((unsigned char *)encoded.text, hash.bytes, AG_SHA256_SIZE);
+    return encoded;
+}
+
 ag_hasher *ag_hasher_new(void)
 {
     EVP_MD_CTX *hasher = EVP_MD_CTX_new();

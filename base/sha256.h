@@ -13,9 +13,14 @@ typedef struct {
     char text[2 * AG_SHA256_SIZE + 1];
 } ag_sha256_hex;
 
+typedef struct {
+    char text[(AG_SHA256_SIZE + 2) / 3 * 4 + 1];
+} ag_sha256_base64;
+
 ag_sha256 ag_sha256_of(ag_str bytes);
 ag_sha256 ag_hmac_sha256(ag_str key, ag_str bytes);
 ag_sha256_hex ag_sha256_in_hex(ag_sha256 hash);
+ag_sha256_base64 ag_sha256_in_base64(ag_sha256 hash);
 
 typedef struct evp_md_ctx_st ag_hasher;
 

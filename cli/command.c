@@ -6,10 +6,13 @@
 #include "base/spelling.h"
 #include "cli/options/common.h"
 #include "cli/options/ignored_settings.h"
+#include "cli/options/server.h"
 #include "cli/options/spark_settings.h"
 #include "source/remote.h"
 
 enum { FIRST_OPTION = 256 }; /* getopt's codes for our rows, clear of all characters */
+
+int ag_exit_status;
 
 static void bind_group(ag_invocation *invocation, const ag_option *rows, char *group)
 {
@@ -28,6 +31,10 @@ static ag_invocation bind_options(const ag_command *command, ag_arena *arena)
     ag_invocation invocation = {.settings = ag_arena_alloc(arena, command->settings_size), .arena = arena};
     for (const ag_option_group *group = command->groups; group < command->groups + AG_COUNT(command->groups); group++)
         bind_group(&invocation, group->rows, (char *)invocation.settings + group->offset);
+    if (command->takes_logs || command->takes_server)
+        bind_group(&invocation, ag_server_option_rows, (char *)&ag_asked_server);
+    if (command->takes_logs)
+        bind_group(&invocation, ag_wait_option_rows, (char *)&ag_asked_server);
     bind_group(&invocation, ag_common_option_rows, (char *)&ag_common);
     return invocation;
 }
@@ -103,13 +110,15 @@ static bool take_spark_settings(const ag_command *command, ag_invocation *invoca
     AG_EACH (option, invocation->options)
         if (!ag_option_set_from(option, settings, invocation->arena, err))
             return false;
-    if (command->takes_log_directories && invocation->operands.count == command->leading_operands)
+    if (command->takes_log_directories && !ag_asked_server.url && invocation->operands.count == command->leading_operands)
         take_log_directory(invocation);
     return true;
 }
 
 static bool check_operands(const ag_command *command, ag_words operands, ag_error *err)
 {
+    if (command->takes_server && ag_asked_server.url)
+        return !operands.count || ag_fail(err, AG_BAD_REQUEST, "with --server, %s takes no directory", command->name);
     if (operands.count < command->min_operands)
         return ag_fail(err, AG_BAD_REQUEST, "%s needs %s%s", command->name, command->operands,
                        command->takes_log_directories && !command->leading_operands

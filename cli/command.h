@@ -11,6 +11,8 @@ struct ag_command {
     const char *summary;
     size_t min_operands, max_operands;
     bool takes_log_directories; /* Without any, it takes the directory that Spark's settings name. */
+    bool takes_logs;            /* They may be on a server, so it has the options of cli/options/server.h. */
+    bool takes_server;          /* It has those options but for --wait, and with --server it needs no operand. */
     size_t leading_operands;    /* So many operands come before the directories. */
     size_t settings_size;
     ag_option_group groups[12];
@@ -27,6 +29,11 @@ struct ag_command {
 
     bool reports_ignored_settings; /* It warns of each Spark setting that has no effect. */
 };
+
+enum { AG_EXIT_CHECK_FAILED = 3 };
+
+/* The program's status if `run` returns true. A command whose answer is "no" sets it. */
+extern int ag_exit_status;
 
 /* Parses the words after the command's name, which is argv[0], and runs the command or prints its help. */
 bool ag_command_run(const ag_command *command, int argc, char **argv, ag_error *err);

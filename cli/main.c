@@ -113,7 +113,7 @@ int main(int argc, char **argv)
     ag_log_set_filter(ag_mask_message);
     ag_error err = {0};
     if (run(argc - 1, argv + 1, &err) && (!fflush(stdout) || ag_fail_errno(&err, "cannot write the output")))
-        return EXIT_SUCCESS;
+        return ag_exit_status;
 
     if (ag_log_is_json()) {
         ag_log_message(AG_ERROR, "%s", err.message);

@@ -1,11 +1,9 @@
-#include <fcntl.h>
-#include <libgen.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/command.h"
+#include "cli/output_file.h"
 #include "cli/single_log.h"
-#include "replay/probe.h"
 #include "server/core/export.h"
 
 typedef struct {
@@ -44,35 +42,11 @@ static bool choose_format(const export_settings *settings, ag_export_format *for
     return *format != AG_AS_JSON || ag_fail(err, AG_BAD_REQUEST, "an export is arrow, ndjson or csv; `get` gives JSON");
 }
 
-static bool is_same_file(const char *path, const char *other)
-{
-    struct stat a, b;
-    return !stat(path, &a) && !stat(other, &b) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
-/* A damaged log counts too, and so does one part of a rolling log. */
-static bool is_event_log(const char *path)
-{
-    struct stat file;
-    ag_arena arena = {0};
-    ag_logs logs = {0};
-    ag_error err = {0};
-    bool is_log = !stat(path, &file) && S_ISREG(file.st_mode) && ag_logs_at(path, &arena, &logs, &err) && logs.count &&
-                  (ag_probe_head(logs.items, &arena, &(ag_log_head){0}, &err) || err.code == AG_CORRUPT);
-    ag_arena_free(&arena);
-    return is_log;
-}
-
 /* Makes the file standard output. */
 static bool open_output(const char *path, const char *log, ag_error *err)
 {
-    char *copy = ag_strdup(path);
-    bool is_in_log = is_same_file(path, log) || is_same_file(dirname(copy), log);
-    free(copy);
-    if (is_in_log || is_event_log(path))
-        return ag_fail(err, AG_BAD_REQUEST, "--output %s would write to the event log", path);
-    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666);
-    bool is_open = (fd >= 0 && dup2(fd, STDOUT_FILENO) >= 0) || ag_fail_errno(err, "cannot write %s", path);
+    int fd = ag_output_file_open(path, "--output", log, err);
+    bool is_open = fd >= 0 && (dup2(fd, STDOUT_FILENO) >= 0 || ag_fail_errno(err, "cannot write %s", path));
     if (fd > STDOUT_FILENO)
         close(fd);
     return is_open;
@@ -90,7 +64,7 @@ static bool write_rows(const ag_single_log *log, const char *output, ag_str targ
 {
     if (output && !open_output(output, log->path, err))
         return false;
-    bool is_written = ag_print_answer(&log->api, target, err);
+    bool is_written = ag_single_log_print(log, target, err);
     if (output && !is_written)
         discard_output(output);
     return is_written;
@@ -127,11 +101,12 @@ static bool export(void *given, ag_words operands, ag_error *err)
 const ag_command ag_export_command = {
     .name = "export",
     .operands = "LOG [RESOURCE]",
-    .summary = "Writes a list of one event log as Arrow, NDJSON or CSV, with no server.\n\n"
+    .summary = "Writes a list of one event log as Arrow, NDJSON or CSV.\n\n" AG_LOG_HELP "\n"
                "RESOURCE is a route as `get` takes it, such as jobs, sql or 'tasks?status=failed'; without one, all\n"
                "tasks. A route that has pages gives every row, unless its query has a length.",
     .min_operands = 1,
     .max_operands = 2,
+    .takes_logs = true,
     .settings_size = sizeof(export_settings),
     .groups = {{option_rows}},
     .run = export,

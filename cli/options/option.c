@@ -2,40 +2,14 @@
 
 #include <inttypes.h>
 
+#include "base/amount.h"
 #include "base/clock.h"
 
-typedef struct {
-    const char *name;
-    int64_t factor;
-} unit;
+static const ag_unit_row seconds[] = {{"", 1000}, {0}}, microseconds[] = {{"us", 1}, {0}};
 
-#define SIZE_UNIT(letter, shift)                                          \
-    {letter, INT64_C(1) << (shift)}, {letter "B", INT64_C(1) << (shift)}, \
-    {                                                                     \
-        letter "iB", INT64_C(1) << (shift)                                \
-    }
-static const unit size_units[] = {{"", 1},
-                                  {"B", 1},
-                                  SIZE_UNIT("K", 10),
-                                  SIZE_UNIT("M", 20),
-                                  SIZE_UNIT("G", 30),
-                                  SIZE_UNIT("T", 40),
-                                  SIZE_UNIT("P", 50),
-                                  {0}};
-static const unit time_units[] = {{"ms", 1},      {"s", 1000},     {"m", 60000}, {"min", 60000},
-                                  {"h", 3600000}, {"d", 86400000}, {0}};
-static const unit seconds[] = {{"", 1000}, {0}}, microseconds[] = {{"us", 1}, {0}};
-
-static bool parse_amount(const char *text, const unit *units, int64_t *value)
+static bool parse_amount(const char *text, const ag_unit_row *units, int64_t *value)
 {
-    size_t digits = strspn(text, "0123456789");
-    int64_t count;
-    if (!ag_str_to_i64((ag_str){text, digits}, &count))
-        return false;
-    for (; units->name; units++)
-        if (ag_str_is_nocase(ag_str_of(text + digits), units->name))
-            return !__builtin_mul_overflow(count, units->factor, value);
-    return false;
+    return ag_whole_amount_parse(ag_str_of(text), units, value);
 }
 
 static bool parse_spark_duration(const char *text, int64_t *millis)
@@ -49,7 +23,7 @@ static bool parse_spark_duration(const char *text, int64_t *millis)
 static bool parse_time(const char *text, int64_t *time)
 {
     int64_t ago;
-    if (!parse_amount(text, time_units, &ago))
+    if (!parse_amount(text, ag_time_units, &ago))
         return ag_date_parse(ag_str_of(text), time);
     *time = ag_now() - ago;
     return true;
@@ -109,9 +83,9 @@ static bool set_member(const ag_bound_option *option, const char *text, ag_arena
     case AG_OPTION_NUMBER:
         return set_number(option, text, arena, err);
     case AG_OPTION_SIZE:
-        return parse_amount(text, size_units, number) || refuse(option, "a size such as 500M or 10G", text, err);
+        return parse_amount(text, ag_size_units, number) || refuse(option, "a size such as 500M or 10G", text, err);
     case AG_OPTION_DURATION:
-        return parse_amount(text, time_units, number) || (option->setting && parse_spark_duration(text, number)) ||
+        return parse_amount(text, ag_time_units, number) || (option->setting && parse_spark_duration(text, number)) ||
                refuse(option, "a duration such as 500ms, 30s, 5m, 2h or 7d", text, err);
     case AG_OPTION_TIME:
         return parse_time(text, number) ||

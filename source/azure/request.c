@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <openssl/evp.h>
 
 #include "base/clock.h"
 #include "base/sha256.h"
@@ -71,10 +70,8 @@ static void sign(const ag_azure_request *request, ag_try *try, const char *date)
     const ag_azure_container *container = request->object->service;
     ag_buf text = {0};
     add_text_to_sign(&text, request, try, date);
-    ag_sha256 digest = ag_hmac_sha256(container->key, ag_buf_str(&text));
-    unsigned char signature[2 * AG_SHA256_SIZE];
-    EVP_EncodeBlock(signature, digest.bytes, AG_SHA256_SIZE);
-    ag_try_header(try, "Authorization", "SharedKey %s:%s", container->account, signature);
+    ag_sha256_base64 signature = ag_sha256_in_base64(ag_hmac_sha256(container->key, ag_buf_str(&text)));
+    ag_try_header(try, "Authorization", "SharedKey %s:%s", container->account, signature.text);
     ag_buf_free(&text);
 }
 

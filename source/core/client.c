@@ -78,7 +78,12 @@ static bool try_until_done(const ag_client_request *request, ag_try *try, ag_cli
         ag_transfer_result result = ag_transfer(request, try, response, range, &cause);
         if (ag_remote_is_interrupted())
             return ag_fail(err, AG_IO, "%s: afterglow is stopping", request->subject);
-        counters.requests++;
+        if (result == AG_TRANSFER_DECLINED) {
+            *err = cause;
+            return false;
+        }
+        bool is_counted = !request->is_not_storage;
+        counters.requests += is_counted;
         uint64_t host = ag_stable_hash(ag_url_authority(ag_buf_str(&try->url)), 1), silent = host;
         _Atomic uint64_t *slot = &silent_hosts[host % HOST_SLOTS];
         bool may_retry =
@@ -93,10 +98,10 @@ static bool try_until_done(const ag_client_request *request, ag_try *try, ag_cli
         if (may_retry && is_exhausted && tries > FAIL_FAST_TRIES)
             *slot = host;
         if (!may_retry || is_exhausted || *slot == host) {
-            counters.failures += may_retry || result == AG_TRANSFER_REFUSED;
+            counters.failures += is_counted && (may_retry || result == AG_TRANSFER_REFUSED);
             return result == AG_TRANSFER_ANSWERED || ag_fail(err, AG_IO, "%s: %s", request->subject, cause.message);
         }
-        counters.retries++;
+        counters.retries += is_counted;
         if (tries)
             ag_connections_pause(pause_after(tries, response));
     }
@@ -116,7 +121,7 @@ bool ag_client_send(const ag_client_request *request, ag_client_response *respon
         response->body = range;
     } else
         ag_buf_free(&range);
-    counters.bytes += (int64_t)response->body.len;
+    counters.bytes += request->is_not_storage ? 0 : (int64_t)response->body.len;
     ag_buf_free(&try.url);
     ag_buf_free(&try.headers);
     return is_answered;

@@ -1,11 +1,11 @@
-/* The HTTP client of the remote sources: one request with its retries. Any thread may call it, and waits there.
+/* The HTTP client: one request with its retries. Any thread may call it, and waits there.
  * It follows no redirect, so credentials go only to the URL that the caller gives. */
 #pragma once
 
 #include "source/core/message.h"
 
 /* True if an answer came, whatever its status: after the last try that may still be a 503. False, with AG_IO or the
- * error of `prepare`, if none did. The response starts zeroed, and is to be freed either way. */
+ * error of `prepare` or of the sink, if none did. The response starts zeroed, and is to be freed either way. */
 bool ag_client_send(const ag_client_request *request, ag_client_response *response, ag_error *err);
 
 /* Makes the calling thread's requests give up within seconds, for a caller that can do without their answers. */

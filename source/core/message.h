@@ -1,5 +1,7 @@
-/* HTTP requests and responses, as the remote sources build and read them. */
+/* HTTP requests and responses, as the users of client.h build and read them. */
 #pragma once
+
+#include <stdatomic.h>
 
 #include "base/buf.h"
 #include "base/error.h"
@@ -27,6 +29,13 @@ typedef struct {
 /* Absent if there is no such header. */
 ag_str ag_client_header(const ag_client_response *response, const char *name);
 void ag_client_response_free(ag_client_response *response);
+
+/* Takes the body of a 2xx answer as it comes, on the thread that drives all transfers. False ends the request with that
+ * error. A request is not tried again once a part of its answer has been taken. */
+typedef struct {
+    bool (*take)(void *context, const ag_client_response *response, ag_str bytes, ag_error *err);
+    void *context;
+} ag_body_sink;
 
 /* What is sent: `size` bytes from memory, or else from an open file at `offset`. */
 typedef struct {
@@ -58,6 +67,11 @@ typedef struct {
     bool negotiates;      /* SPNEGO, with the process's Kerberos ticket */
     bool avoids_proxy;    /* It overrides the proxy variables. */
     const char *ca_file;  /* NULL: SSL_CERT_FILE, or else the system's authorities */
+
+    ag_body_sink sink;               /* Without one, the body is kept in the response. */
+    int64_t timeout_millis;          /* A try may take this long in all. 0 means no limit. */
+    const atomic_bool *is_cancelled; /* Once it is true, the request ends within a second or so. It may be NULL. */
+    bool is_not_storage;             /* The request is left out of ag_remote_count. */
 } ag_client_request;
 
 bool ag_status_is_retryable(int status); /* 408, 429, and 5xx but for 501 and 505 */

@@ -20,7 +20,7 @@ typedef struct {
     ag_client_response *response;
     ag_buf *range;
     int64_t sent, received;
-    bool has_enough;
+    bool has_enough, is_declined;
     ag_error *refusal;
 } transfer_state;
 
@@ -74,6 +74,12 @@ static size_t on_body(char *bytes, size_t size, size_t count, void *context)
         return 0;
     if (is_good && x->try->count)
         return take_range(x, more);
+    const ag_body_sink *sink = &x->request->sink;
+    if (is_good && sink->take) {
+        x->received += (int64_t)more.len;
+        x->is_declined = !sink->take(sink->context, x->response, more, x->refusal);
+        return x->is_declined ? 0 : more.len;
+    }
     if (x->response->body.len + more.len > MAX_BODY_BYTES)
         return ag_fail(x->refusal, AG_IO, "the answer is longer than %d MiB", MAX_BODY_BYTES >> 20);
     ag_buf_add_str(&x->response->body, more);
@@ -99,6 +105,13 @@ static int on_rewind(void *context, curl_off_t offset, int origin)
 {
     ((transfer_state *)context)->sent = offset;
     return origin == SEEK_SET ? CURL_SEEKFUNC_OK : CURL_SEEKFUNC_CANTSEEK;
+}
+
+static int on_progress(void *is_cancelled, curl_off_t to_receive, curl_off_t received, curl_off_t to_send,
+                       curl_off_t sent)
+{
+    (void)to_receive, (void)received, (void)to_send, (void)sent;
+    return *(const atomic_bool *)is_cancelled;
 }
 
 static void set_method(CURL *curl, transfer_state *x)
@@ -133,6 +146,12 @@ static void set_connection(CURL *curl, const ag_client_request *request, const c
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, AG_MIN(stall, (long)MAX_CONNECT));
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (stall + 999) / 1000);
+    curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)request->timeout_millis);
+    if (request->is_cancelled) {
+        curl_easy_setopt(curl, CURLOPT_XFERINFOFUNCTION, on_progress);
+        curl_easy_setopt(curl, CURLOPT_XFERINFODATA, request->is_cancelled);
+        curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 0L);
+    }
     if (request->count > RECEIVE_BUFFER)
         curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, (long)RECEIVE_BUFFER);
     if (ca_file && *ca_file)
@@ -202,15 +221,15 @@ ag_transfer_result ag_transfer(const ag_client_request *request, const ag_try *t
     curl_easy_cleanup(curl);
     curl_slist_free_all(headers);
     if (cause->code)
-        return AG_TRANSFER_REFUSED;
+        return x.is_declined ? AG_TRANSFER_DECLINED : AG_TRANSFER_REFUSED;
     if (!code || x.has_enough)
         return AG_TRANSFER_ANSWERED;
     if (is_plain_text(code, detail)) {
-        ag_fail(cause, AG_IO, "%.*s does not speak TLS: if it is meant not to, name it with http:// or webhdfs://",
-                AG_FMT(ag_url_authority(ag_buf_str(&try->url))));
+        ag_fail(cause, AG_IO, "%.*s does not speak TLS: if it is meant not to, name it with http://%s",
+                AG_FMT(ag_url_authority(ag_buf_str(&try->url))), request->is_not_storage ? "" : " or webhdfs://");
         return AG_TRANSFER_REFUSED;
     }
     bool may_show_url = strstr(detail, "://") || strchr(detail, '?');
     ag_fail(cause, AG_IO, "%s", *detail && !may_show_url ? detail : curl_easy_strerror(code));
-    return is_permanent(code) ? AG_TRANSFER_REFUSED : AG_TRANSFER_BROKEN;
+    return is_permanent(code) || (request->sink.take && x.received) ? AG_TRANSFER_REFUSED : AG_TRANSFER_BROKEN;
 }

@@ -20,6 +20,8 @@ from tests.harness.spark_install import UnavailableError, cached, create_environ
 
 MINIO = "2025.01.20.14.49.07"
 AZURITE_PINS = Path(__file__).resolve().parent / "azurite"
+MCP_PINS = Path(__file__).resolve().parent / "mcp_clients"
+NODE = "22"  # MCP's conformance suite needs a newer one than Debian has.
 
 # Neither Debian nor conda-forge packages Hadoop. This pyspark has the jars of Hadoop 2.7.3 but for Jersey 1, which
 # `tools/setup services` takes from Debian.
@@ -59,16 +61,29 @@ def find_minio(*, install: bool = False) -> Path:
     return _find("minio", MINIO, fill, install) / "bin/minio"
 
 
-def find_azurite(*, install: bool = False) -> Path:
-    """The script of the Blob service in Microsoft's emulator of Azure Storage, from npm."""
-
+def _find_npm_packages(name: str, pins: Path, install: bool) -> Path:
     def fill(prefix: Path) -> None:
-        shutil.copytree(AZURITE_PINS, prefix)
+        shutil.copytree(pins, prefix)
         command = ["npm", "ci", "--no-audit", "--no-fund", "--loglevel=error"]
         subprocess.run(command, cwd=prefix, stdout=sys.stderr, check=True)
 
-    version = hashlib.sha256((AZURITE_PINS / "package-lock.json").read_bytes()).hexdigest()[:16]
-    return _find("azurite", version, fill, install) / "node_modules/azurite/dist/src/blob/main.js"
+    version = hashlib.sha256((pins / "package-lock.json").read_bytes()).hexdigest()[:16]
+    return _find(name, version, fill, install) / "node_modules"
+
+
+def find_azurite(*, install: bool = False) -> Path:
+    """The script of the Blob service in Microsoft's emulator of Azure Storage, from npm."""
+    return _find_npm_packages("azurite", AZURITE_PINS, install) / "azurite/dist/src/blob/main.js"
+
+
+def find_mcp_clients(*, install: bool = False) -> Path:
+    """The directory of npm packages that has MCP's two official clients and its conformance suite."""
+    return _find_npm_packages("mcp-clients", MCP_PINS, install)
+
+
+def find_node(*, install: bool = False) -> Path:
+    """conda-forge's build."""
+    return _find("node", NODE, lambda prefix: create_environment(prefix, f"nodejs={NODE}"), install) / "bin/node"
 
 
 def find_hdfs(*, install: bool = False) -> str:
@@ -90,7 +105,7 @@ def find_hdfs(*, install: bool = False) -> str:
 
 def main() -> None:
     try:
-        for find in find_minio, find_azurite, find_hdfs:
+        for find in find_minio, find_azurite, find_hdfs, find_mcp_clients, find_node:
             find(install=True)
     except UnavailableError as error:
         sys.exit(str(error))

@@ -1,0 +1,8 @@
+/* The inverse of ag_value_print, for a command that gets a record from a server. */
+#pragma once
+
+#include "schemas/schema.h"
+
+/* Reads a JSON object into a record, whose texts and lists go into the arena. It ignores unknown keys. False if a
+ * required key is missing, or a value is not of its field's type. */
+bool ag_record_read(const ag_type *type, void *record, ag_str json, ag_arena *arena);
