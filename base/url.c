@@ -13,6 +13,14 @@ void ag_url_encode(ag_buf *url, ag_str text, const char *kept)
     }
 }
 
+void ag_url_add_param(ag_buf *url, const char *name, ag_str value)
+{
+    if (!value.ptr)
+        return;
+    ag_buf_printf(url, "%s%s=", ag_str_ends(ag_buf_str(url), "?") ? "" : "&", name);
+    ag_url_encode(url, value, "");
+}
+
 bool ag_url_decode(ag_buf *out, ag_str text, bool is_form)
 {
     for (size_t i = 0; i < text.len; i++) {

@@ -4,10 +4,20 @@
 
 #include "redact/records.h"
 
+static ag_buf *collector;
+
+void ag_print_into(ag_buf *buffer)
+{
+    collector = buffer;
+}
+
 static void print_and_free(ag_buf *line)
 {
     ag_buf_add_char(line, '\n');
-    fwrite(line->data, 1, line->len, stdout);
+    if (collector)
+        ag_buf_add_str(collector, ag_buf_str(line));
+    else
+        fwrite(line->data, 1, line->len, stdout);
     fflush(stdout);
     ag_buf_free(line);
 }

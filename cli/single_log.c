@@ -16,7 +16,7 @@
 /* ---- a run on a server ---- */
 
 /* With --server, a path must show that it is one. */
-static bool is_on_server(const ag_single_log *log)
+bool ag_single_log_is_remote(const ag_single_log *log)
 {
     ag_str given = ag_str_of(log->path);
     bool is_path = ag_str_starts(given, "/") || ag_str_starts(given, "./") || ag_str_starts(given, "../") ||
@@ -113,7 +113,7 @@ bool ag_single_logs_open(ag_single_log *logs, size_t count, ag_error *err)
     bool has_server = false, are_on_one_server = true;
     for (size_t i = 0; i < count; i++) {
         logs[i].api = ag_common.api;
-        if (is_on_server(&logs[i]) && !locate_run(&logs[i], err))
+        if (ag_single_log_is_remote(&logs[i]) && !locate_run(&logs[i], err))
             return false;
         has_server |= logs[i].server.url.len > 0;
         are_on_one_server &= logs[i].server.url.len && ag_str_eq(logs[i].server.url, logs[0].server.url);

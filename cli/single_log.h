@@ -4,7 +4,8 @@
 
 #include "cli/answer.h"
 
-#define AG_LOG_HELP "A log is a file, a rolling directory, a zip, the URL of a run's page, or with --server ID[/ATTEMPT]."
+#define AG_LOG_HELP \
+    "A log is a file, a rolling directory, a zip, the URL of a run's page, or with --server ID[/ATTEMPT]."
 
 typedef struct {
     const char *path;          /* as the user gave it */
@@ -13,6 +14,8 @@ typedef struct {
     ag_str app_id, attempt_id; /* of the attempt that was named, or the newest; both are absent if it holds none */
     ag_arena arena;
 } ag_single_log;
+
+bool ag_single_log_is_remote(const ag_single_log *log); /* Whether its `path` names a run on a server. */
 
 /* Opens `count` logs, of which the caller has set `path` and zeroed the rest. Call it once, before any thread starts,
  * and close each log whether or not it succeeds. Unless all are on one server, those on a server are downloaded. */

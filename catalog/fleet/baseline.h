@@ -1,4 +1,4 @@
-/* Finds the run that another is best compared with: the last good one of its job. */
+/* Finds the runs that another is best compared with: the last good ones of its job. */
 #pragma once
 
 #include "catalog/listing/outcome.h"
@@ -19,3 +19,15 @@ typedef struct {
  * has been summarised. It sets the error if there is no baseline. */
 bool ag_find_baseline(const ag_history *history, const ag_listed_log *log, ag_compared_side *before,
                       ag_compared_side *after, ag_error *err);
+
+typedef struct {
+    const ag_listed_log **items;
+    size_t count;
+} ag_log_list;
+
+/* The same for up to `count` good runs, newest first. Each has a summary, which may have been made for this call. */
+ag_log_list ag_find_good_runs(const ag_history *history, const ag_listed_log *log, ag_compared_side *after,
+                              size_t count);
+
+/* Gives the log if it has the summary of this store, or else a copy with one, in the reader's arena. */
+const ag_listed_log *ag_with_summary(const ag_listed_log *log, const ag_app_reader *app);

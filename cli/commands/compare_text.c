@@ -17,7 +17,7 @@ static void print_heading(const char *heading)
     ag_print_line("%s", heading);
 }
 
-static void print_run(const char *label, const ag_compared_run *compared, ag_arena *arena)
+void ag_print_run(const char *label, const ag_compared_run *compared, ag_arena *arena)
 {
     const ag_run *run = &compared->run;
     char date[AG_DATE_SIZE];
@@ -169,8 +169,8 @@ static bool has_any_change(const ag_comparison *comparison)
 
 void ag_print_comparison(const ag_comparison *comparison, size_t limit, ag_arena *arena)
 {
-    print_run("before", &comparison->before, arena);
-    print_run("after", &comparison->after, arena);
+    ag_print_run("before", &comparison->before, arena);
+    ag_print_run("after", &comparison->after, arena);
     print_totals(comparison->totals, arena);
     print_differences("Command", comparison->command, limit, arena);
     print_differences("Versions", comparison->versions, limit, arena);

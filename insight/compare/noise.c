@@ -28,6 +28,11 @@ static const struct {
     [AG_QUANTITY_CORE_TIME] = {"core time held", AG_UNIT_MILLIS, 500},
 };
 
+int64_t ag_min_change(ag_quantity quantity)
+{
+    return quantities[quantity].min_change;
+}
+
 double ag_change_size(const ag_change *change)
 {
     return fabs((double)change->after - (double)change->before);

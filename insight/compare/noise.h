@@ -11,5 +11,8 @@ ag_change ag_judge_part(ag_quantity quantity, int64_t before, int64_t after, int
 /* Judges the numbers of partitions of a stage, which follow the size of its data. */
 bool ag_partitions_differ(int64_t before, int64_t after);
 
+/* Returns the smallest change that counts, however small the two sides are. */
+int64_t ag_min_change(ag_quantity quantity);
+
 /* Returns the absolute difference. */
 double ag_change_size(const ag_change *change);

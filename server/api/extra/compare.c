@@ -1,9 +1,12 @@
-/* Two runs side by side. The resource runs again whenever a lease has taken time, and so checks access afresh. */
+/* Two runs side by side, and a run against its budgets. A resource runs again whenever a lease has taken time, and so
+ * checks access afresh. */
 #include "insight/compare/compare.h"
 
-#include "catalog/fleet/baseline.h"
+#include "catalog/fleet/gate.h"
 #include "catalog/listing/outcome.h"
+#include "redact/records.h"
 #include "server/api/common.h"
+#include "server/api/extra/history.h"
 #include "server/core/access.h"
 #include "server/core/leases.h"
 
@@ -42,42 +45,18 @@ static bool open_run(ag_request *request, const ag_listed_log *log, ag_compared_
     return true;
 }
 
-typedef struct {
-    ag_request *request;
-    size_t awaited; /* So many stores are being made. */
-    ag_error err;
-} earlier_runs;
-
-/* A log that cannot be replayed has no summary, and is passed over. Any other failure may pass, so it is reported. */
-static ag_app_reader open_earlier(void *caller, const ag_listed_log *log)
-{
-    earlier_runs *runs = caller;
-    if (runs->awaited >= AG_MAX_EARLIER_RUNS || runs->err.code)
-        return (ag_app_reader){0};
-    ag_extra_lease *extra = ag_take_lease(runs->request, log->head.app_id, log->head.attempt_id, true);
-    runs->awaited += !extra;
-    if (extra && extra->lease.err.code != AG_CORRUPT)
-        runs->err = extra->lease.err;
-    return extra && !extra->lease.err.code ? (ag_app_reader){&extra->reader, extra->lease.clock} : (ag_app_reader){0};
-}
-
-static bool may_view_earlier(void *caller, const ag_listed_log *log)
-{
-    return ag_access_may_view(((earlier_runs *)caller)->request, &log->head);
-}
-
 static bool open_baseline(ag_request *request, const ag_listed_log *log, ag_compared_side *before,
                           ag_compared_side *after)
 {
-    earlier_runs runs = {request};
-    ag_history history = {ag_access_outcomes(request), open_earlier, may_view_earlier, &runs};
-    if (!ag_await_first_scan(request, history.outcomes.view))
-        return false;
+    ag_request_history earlier;
     ag_error none = {0};
-    bool is_found = ag_find_baseline(&history, log, before, after, &none);
-    if (!runs.awaited)
-        request->err = runs.err.code ? runs.err : none;
-    return is_found && !runs.awaited && !runs.err.code;
+    if (!ag_request_history_begin(&earlier, request))
+        return false;
+    bool is_found = ag_find_baseline(&earlier.history, log, before, after, &none);
+    if (!ag_request_history_end(&earlier))
+        return false;
+    request->err = none;
+    return is_found;
 }
 
 static ag_str given(const ag_request *request, const char *name)
@@ -101,17 +80,67 @@ static bool open_both(ag_request *request, ag_compared_side *before, ag_compared
     return open_run(request, earlier, before) && has_after;
 }
 
-static bool compare(ag_request *request)
+static bool read_options(ag_request *request, ag_compare_options *options)
 {
     int64_t limit;
-    ag_compared_side before, after;
     if (given(request, "beforeAttempt").ptr && !given(request, "before").ptr)
         return ag_fail(&request->err, AG_BAD_REQUEST, "The parameter \"beforeAttempt\" needs \"before\".");
-    if (!ag_param_within(request, "limit", 0, AG_MAX_PAGE_LENGTH, &limit) || !open_both(request, &before, &after))
+    if (!ag_param_within(request, "limit", 0, AG_MAX_PAGE_LENGTH, &limit))
         return false;
-    ag_compare_options options = {(size_t)limit, ag_param_flag(request, "unchanged")};
+    *options = (ag_compare_options){(size_t)limit, ag_param_flag(request, "unchanged")};
+    return true;
+}
+
+static bool compare(ag_request *request)
+{
+    ag_compare_options options = {0};
+    ag_compared_side before, after;
+    if (!read_options(request, &options) || !open_both(request, &before, &after))
+        return false;
     ag_comparison comparison = ag_compare_runs(&before, &after, options);
     return ag_reply_with(request, &comparison);
+}
+
+static bool read_gate_options(ag_request *request, ag_gate_options *options)
+{
+    int64_t runs;
+    if (!read_options(request, &options->comparison) ||
+        !ag_param_within(request, "runs", 1, AG_MAX_BASELINE_RUNS, &runs))
+        return false;
+    options->runs = (size_t)runs;
+    options->kind = (ag_baseline_kind)ag_param_number(request, "baseline");
+    options->allows_first_run = ag_param_flag(request, "allowFirstRun");
+    AG_EACH (entry, request->query)
+        if (ag_str_is(entry->key, "failIf") &&
+            !ag_budgets_parse(entry->value, &options->budgets, &request->arena, &request->err))
+            return false;
+    return options->kind != AG_BASELINE_PINNED || given(request, "before").ptr ||
+           ag_fail(&request->err, AG_BAD_REQUEST, "A pinned baseline needs the parameter \"before\".");
+}
+
+static bool judge_gate(ag_request *request)
+{
+    ag_gate_options options = {0};
+    ag_opened_run run = {0, {ag_app_reader_of(request)}}, pinned = {0};
+    if (!read_gate_options(request, &options) || !(run.log = ag_listed_log_of(request)))
+        return false;
+    ag_gate gate;
+    if (given(request, "before").ptr) {
+        pinned.log = find_log(request, given(request, "before"), given(request, "beforeAttempt"));
+        if (!pinned.log || !open_run(request, pinned.log, &pinned.side))
+            return false;
+        run.side.run = ag_stored_run_of(ag_access_outcomes(request), run.log, &request->reader);
+        gate = ag_gate_against_run(&pinned, &run, &options);
+    } else {
+        ag_request_history earlier;
+        ag_access_view(request); /* The baseline comes from summaries, so a cached reply must end with the listing. */
+        if (!ag_request_history_begin(&earlier, request))
+            return false;
+        gate = ag_gate_against_history(&earlier.history, &run, &options);
+        if (!ag_request_history_end(&earlier))
+            return false;
+    }
+    return ag_reply_with(request, ag_masked_copy(&ag_gate_type, &gate, &request->arena));
 }
 
 const ag_route ag_compare_routes[] = {
@@ -122,5 +151,17 @@ const ag_route ag_compare_routes[] = {
                {"beforeAttempt", AG_PARAM_TEXT, NULL, "Its attempt; by default the newest"},
                {"limit", AG_PARAM_COUNT, "100", "How many queries or stages in each list, up to 10000"},
                {"unchanged", AG_PARAM_FLAG, "false", "Also list the pairs that have not changed"})},
+    {"gate", AG_SCOPE_STORE, AG_VIEWERS, judge_gate, &ag_gate_type,
+     "Whether the run succeeded and kept within its budgets",
+     AG_PARAMS(
+         {"failIf", AG_PARAM_TEXT, NULL, "Budgets between commas, such as duration>30% or new:dataSkew"},
+         {"baseline", AG_PARAM_CHOICE, "median", "Which good runs of its job to measure it by", &ag_baseline_kind_type},
+         {"runs", AG_PARAM_COUNT, AG_DEFAULT_BASELINE_RUNS, "How many good runs the median is of, up to 50"},
+         {"before", AG_PARAM_TEXT, NULL, "The id of an application to pin as the baseline"},
+         {"beforeAttempt", AG_PARAM_TEXT, NULL, "Its attempt; by default the newest"},
+         {"allowFirstRun", AG_PARAM_FLAG, "false", "Skip the relative budgets if there is no baseline"},
+         {"limit", AG_PARAM_COUNT, "10", "How many queries or stages in each list, up to 10000"},
+         {"unchanged", AG_PARAM_FLAG, "false", "Also list the pairs that have not changed"}),
+     .defaults_to_newest = true},
     {0},
 };
