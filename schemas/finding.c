@@ -52,3 +52,16 @@ const char *ag_finding_title(ag_finding_kind kind)
     };
     return titles[kind];
 }
+
+void ag_price_findings(ag_findings *findings, ag_prices prices, ag_arena *arena)
+{
+    if (!findings->holdings)
+        return;
+    findings->currency = prices.currency;
+    findings->charge = AG_ARENA_NEW(arena, ag_charge, 1);
+    *findings->charge = ag_priced(ag_total_held(findings->holdings), &prices, arena);
+    AG_EACH (finding, findings->items)
+        finding->cost.saving = ag_priced(finding->cost.saving, &prices, arena);
+    AG_EACH (total, findings->totals)
+        total->saving = ag_priced(total->saving, &prices, arena);
+}

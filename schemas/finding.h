@@ -142,6 +142,8 @@ AG_DECLARE(footprint, AG_FOOTPRINT_FIELDS);
     X(items, "findings", finding_list, 0)                    \
     X(totals, "findingTotals", finding_cost_list, 0)         \
     X(cores, "coreTime", core_account_ref, AG_OPTIONAL)      \
+    X(charge, "charge", charge_ref, AG_OPTIONAL)             \
+    X(currency, "currency", str, AG_OPTIONAL)                \
     X(are_savings_simulated, "areSavingsSimulated", flag, 0) \
     X(footprint, "footprint", footprint, AG_HIDDEN)          \
     X(users, "users", cost_part_list, AG_HIDDEN)             \
@@ -150,6 +152,9 @@ AG_DECLARE(footprint, AG_FOOTPRINT_FIELDS);
     X(tables, "tables", table_use_list, 0)                   \
     X(are_plans_sampled, "arePlansSampled", flag, 0)
 AG_DECLARE(findings, AG_FINDINGS_FIELDS);
+
+/* Gives the run its `charge`, and each saving its cost. */
+void ag_price_findings(ag_findings *findings, ag_prices prices, ag_arena *arena);
 
 /* A stage attempt, or without `stageId` a stretch in which no stage ran. `duration` is its part of the path. A
  * stage's wait for its first task is a step of its own, which `waitsFor` "executors" or "cores". */

@@ -1,7 +1,6 @@
 #include "catalog/open/usage.h"
 
 #include "insight/cause/diagnosis.h"
-#include "insight/findings/findings.h"
 #include "insight/findings/usage.h"
 
 bool ag_keep_usage(ag_listing *listing, const ag_listed_log *log, ag_store *store, ag_error *err)
@@ -13,9 +12,7 @@ bool ag_keep_usage(ag_listing *listing, const ag_listed_log *log, ag_store *stor
     }
     ag_arena arena = {0};
     ag_reader reader = {store, &arena};
-    ag_findings findings =
-        ag_read_findings(&(ag_app_reader){&reader, ag_store_meta_of(store)->summary.last_event_time}, NULL);
-    ag_usage usage = ag_read_usage(&reader, &findings);
+    ag_usage usage = ag_read_usage(&reader);
     ag_ending ending = ag_judge_ending(&(ag_app_reader){&reader, meta->summary.last_event_time});
     ag_buf encoded = {0};
     ag_value_encode(&ag_usage_type, &usage, &encoded);

@@ -165,7 +165,7 @@ static void add_errors(const ag_app_reader *app, const ag_circumstances *around,
     ag_run_errors_free(&errors);
 }
 
-ag_diagnosis ag_diagnose(const ag_app_reader *app, const ag_circumstances *around)
+ag_diagnosis ag_diagnose_errors(const ag_app_reader *app, const ag_circumstances *around)
 {
     const ag_run_summary *summary = &ag_store_meta_of(app->reader->store)->summary;
     ag_range range = ag_application_range(app);
@@ -173,7 +173,13 @@ ag_diagnosis ag_diagnose(const ag_app_reader *app, const ag_circumstances *aroun
                               .end_time = summary->end_time,
                               .duration = range.to - range.from,
                               .exit_code = around->report ? around->report->exit_code : summary->exit_code};
-    diagnosis.findings = ag_read_findings(app, &diagnosis.critical_path);
     add_errors(app, around, &diagnosis);
+    return diagnosis;
+}
+
+ag_diagnosis ag_diagnose(const ag_app_reader *app, const ag_circumstances *around)
+{
+    ag_diagnosis diagnosis = ag_diagnose_errors(app, around);
+    diagnosis.findings = ag_read_findings(app, &diagnosis.critical_path);
     return diagnosis;
 }

@@ -10,3 +10,6 @@ ag_ending ag_judge_ending(const ag_app_reader *app);
 
 /* Leaves the application's ids, name, user and version to the caller. */
 ag_diagnosis ag_diagnose(const ag_app_reader *app, const ag_circumstances *around);
+
+/* This one also leaves out the findings and the critical path. */
+ag_diagnosis ag_diagnose_errors(const ag_app_reader *app, const ag_circumstances *around);

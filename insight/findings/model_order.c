@@ -1,7 +1,9 @@
 /* A log states which stage reads which, but not which thread submitted a job, nor what that thread waited for. So:
  *
- * - An action, which is a query or else a job, that begins while nothing runs has waited for all before it.
+ * - An action, which is a query or else a job, that begins while nothing runs has waited for all before it,
+ *   unless it plainly repeats the last one in a loop.
  * - One that begins beside others continues the thread of an action that has ended, and that no other has continued.
+ * - But if it follows at once, with the code that the threads began with, it was waiting for any thread of a pool.
  * - If there is no such action, it is a new thread, which was started along with the action before it. */
 #include "insight/findings/model_order.h"
 
@@ -20,7 +22,7 @@ typedef struct node {
 } node;
 
 typedef struct {
-    node *last;                        /* This stage ends the action. */
+    node *first, *last;                /* These begin and end the action. */
     node *submitted, *ended, *results; /* Each is the latest so far. */
 } action;
 
@@ -34,6 +36,8 @@ typedef struct {
     ag_map actions, by_id, by_rdd; /* The last two have the stages that have ended. */
     node_list unawaited, threads;  /* These have ended since the last gap: any stages, and those that end actions. */
     node *last_begun;              /* This is the first stage of the latest action. */
+    const node *last_forked;       /* This began the latest new thread since the last gap. */
+    uint32_t backlog;              /* This is the number of that time's backlog, or 0. */
     int64_t ready;                 /* The stage at hand had all that it waits for at this time. */
     size_t running;
     double lag;
@@ -103,21 +107,69 @@ static void drop_thread(orderer *o, node **thread)
     memmove(thread, thread + 1, (size_t)(o->threads.items + --o->threads.count - thread) * sizeof(node *));
 }
 
+static bool are_alike(const orderer *o, const node *a, const node *b)
+{
+    const ag_model_stage *stages = o->model->workload.stages.items;
+    return a->stage->site == b->stage->site && stages[a->index].pool == stages[b->index].pool;
+}
+
+static bool goes_on_with_loop(orderer *o, const node *one)
+{
+    size_t alike = 0;
+    AG_EACH (thread, o->threads)
+        alike += are_alike(o, one, action_of(o, (*thread)->stage)->first);
+    return o->threads.count > 1 && alike == 1 &&
+           are_alike(o, one, action_of(o, o->threads.items[o->threads.count - 1]->stage)->first);
+}
+
+/* The threads that found no more work would have taken some, had they been done sooner. */
+static void close_backlog(orderer *o)
+{
+    AG_EACH (thread, o->threads)
+        o->model->workload.stages.items[(*thread)->index].frees_thread = o->backlog;
+    o->threads.count = o->backlog = 0;
+    o->last_forked = NULL;
+}
+
+static void wait_for_all(orderer *o, const node *one)
+{
+    AG_EACH (ended, o->unawaited)
+        if (!(*ended)->is_awaited || ended + 1 == o->unawaited.items + o->unawaited.count)
+            wait_for(o, one, *ended, false);
+    o->unawaited.count = 0;
+    close_backlog(o);
+}
+
+static void wait_for_any_thread(orderer *o, const node *one, const node *freed)
+{
+    ag_workload *workload = &o->model->workload;
+    if (!o->backlog) {
+        AG_APPEND(o->arena, workload->backlogs, (ag_thread_backlog){0});
+        o->backlog = (uint32_t)workload->backlogs.count;
+    }
+    AG_APPEND(o->arena, workload->backlogs.items[o->backlog - 1], one->index);
+    workload->stages.items[one->index].dependency_count++;
+    workload->stages.items[freed->index].frees_thread = o->backlog;
+    o->ready = AG_MAX(o->ready, freed->stage->span.to);
+}
+
 static void begin_action(orderer *o, node *one)
 {
-    node **thread = o->running ? thread_for(o, one) : NULL;
-    if (!o->running) {
-        AG_EACH (ended, o->unawaited)
-            if (!(*ended)->is_awaited || ended + 1 == o->unawaited.items + o->unawaited.count)
-                wait_for(o, one, *ended, false);
-        o->unawaited.count = o->threads.count = 0;
-    } else if (thread) {
+    node **thread = o->running                  ? thread_for(o, one)
+                    : goes_on_with_loop(o, one) ? &o->threads.items[o->threads.count - 1]
+                                                : NULL;
+    if (thread && o->last_forked && are_alike(o, one, o->last_forked) &&
+        one->stage->span.from - (*thread)->stage->span.to <= HANDOVER_MILLIS)
+        wait_for_any_thread(o, one, *thread);
+    else if (thread)
         wait_for(o, one, *thread, false);
+    else if (o->running)
+        wait_for(o, o->last_forked = one, o->last_begun, true);
+    else
+        wait_for_all(o, one);
+    if (thread)
         drop_thread(o, thread);
-    } else {
-        wait_for(o, one, o->last_begun, true);
-    }
-    o->last_begun = one;
+    o->last_begun = action_of(o, one->stage)->first = one;
 }
 
 /* A stage that found the cores taken does not show its own lag, so it gets that of the last one that did. */
@@ -208,6 +260,9 @@ void ag_model_order(const ag_run_stats *stats, const ag_stage_links *links, ag_m
             end(&o, by_end.items[ended++]);
         submit(&o, *one);
     }
+    while (ended < by_end.count)
+        end(&o, by_end.items[ended++]);
+    close_backlog(&o);
     model->workload.final_delay = ag_length((ag_range){last_end, stats->span.to});
     ag_map_free(&o.actions);
     ag_map_free(&o.by_id);

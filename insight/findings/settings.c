@@ -10,6 +10,7 @@ static const struct {
 } defaults[] = {
     {"spark.driver.memory", 0, "1g"},
     {"spark.executor.memory", 0, "1g"},
+    {"spark.driver.maxResultSize", 0, "1g"},
     {"spark.memory.fraction", 106, "0.75"},
     {"spark.memory.fraction", 200, "0.6"},
     {"spark.memory.offHeap.enabled", 106, "false"},

@@ -1,6 +1,7 @@
 #include "insight/findings/usage.h"
 
 #include "insight/core/task_totals.h"
+#include "insight/findings/findings.h"
 
 enum { MAX_CHANGE_BYTES = 200 };
 
@@ -20,7 +21,7 @@ static ag_str change_for(const ag_findings *findings, ag_finding_kind kind, ag_a
     return AG_STR("");
 }
 
-ag_usage ag_read_usage(ag_reader *reader, const ag_findings *findings)
+ag_usage ag_usage_of(ag_reader *reader, const ag_findings *findings)
 {
     int64_t clock = ag_store_meta_of(reader->store)->summary.last_event_time;
     ag_work work = ag_sum_tasks(&(ag_app_reader){reader, clock}, AG_NO_KEY).work;
@@ -42,4 +43,11 @@ ag_usage ag_read_usage(ag_reader *reader, const ag_findings *findings)
                   (ag_usage_fault){cost->kind, cost->wall_time, cost->core_time, cost->saving,
                                    change_for(findings, cost->kind, reader->arena)});
     return usage;
+}
+
+ag_usage ag_read_usage(ag_reader *reader)
+{
+    int64_t clock = ag_store_meta_of(reader->store)->summary.last_event_time;
+    ag_findings findings = ag_read_findings(&(ag_app_reader){reader, clock}, NULL);
+    return ag_usage_of(reader, &findings);
 }

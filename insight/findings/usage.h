@@ -4,4 +4,5 @@
 #include "schemas/fleet.h"
 #include "store/reader.h"
 
-ag_usage ag_read_usage(ag_reader *reader, const ag_findings *findings);
+ag_usage ag_read_usage(ag_reader *reader);
+ag_usage ag_usage_of(ag_reader *reader, const ag_findings *findings); /* This is for a caller that has the findings. */

@@ -58,6 +58,7 @@ typedef struct {
     group *groups;
     progress *stages;
     size_t stages_left;
+    size_t *taken; /* Threads have taken so many of each backlog. */
     ag_simulated result;
 } simulation;
 
@@ -259,11 +260,23 @@ static void queue_stage(simulation *s, uint32_t index)
     owner->demand += (int64_t)stage->tasks * stage->task_cores;
 }
 
+static void satisfy(simulation *s, uint32_t index)
+{
+    if (!--s->stages[index].awaited)
+        schedule(s, s->workload->stages.items[index].delay, STAGE_SUBMITTED, index, 0, 0);
+}
+
 static void release_dependants(simulation *s, uint32_t index, bool is_submission)
 {
-    AG_EACH (next, s->workload->stages.items[index].dependants)
-        if (next->is_on_submission == is_submission && !--s->stages[next->stage].awaited)
-            schedule(s, s->workload->stages.items[next->stage].delay, STAGE_SUBMITTED, next->stage, 0, 0);
+    const ag_model_stage *stage = &s->workload->stages.items[index];
+    AG_EACH (next, stage->dependants)
+        if (next->is_on_submission == is_submission)
+            satisfy(s, next->stage);
+    if (is_submission || !stage->frees_thread)
+        return;
+    const ag_thread_backlog *backlog = &s->workload->backlogs.items[stage->frees_thread - 1];
+    if (s->taken[stage->frees_thread] < backlog->count)
+        satisfy(s, backlog->items[s->taken[stage->frees_thread]++]);
 }
 
 static void handle(simulation *s, ag_heap_item event)
@@ -320,9 +333,12 @@ static void run(simulation *s)
 
 ag_simulated ag_simulate(const ag_workload *workload, ag_cluster_size size)
 {
-    simulation s = {workload, size, .groups = ag_alloc(workload->group_count * sizeof(group)),
+    simulation s = {workload,
+                    size,
+                    .groups = ag_alloc(workload->group_count * sizeof(group)),
                     .stages = ag_alloc((workload->stages.count + 1) * sizeof(progress)),
-                    .stages_left = workload->stages.count};
+                    .stages_left = workload->stages.count,
+                    .taken = ag_alloc((workload->backlogs.count + 1) * sizeof(size_t))};
     for (uint32_t i = 0; i < workload->group_count; i++)
         start_executors(&s, i);
     for (uint32_t i = 0; i < workload->stages.count; i++)
@@ -336,6 +352,7 @@ ag_simulated ag_simulate(const ag_workload *workload, ag_cluster_size size)
         free(s.groups[i / AG_MAX_POOLS].pools[i % AG_MAX_POOLS].stages.items);
     free(s.groups);
     free(s.stages);
+    free(s.taken);
     free(s.executors.items);
     free(s.events.items);
     return s.result;

@@ -25,11 +25,19 @@ typedef struct {
     uint32_t pool, group;
     int64_t task_cores;
     uint32_t dependency_count;
+    uint32_t frees_thread; /* Its end frees a thread for the backlog with this number, from 1. */
     struct {
         ag_dependency *items;
         size_t count;
     } dependants;
 } ag_model_stage;
+
+/* Work that a pool of the driver's threads takes up in this order, each when any thread is free. That counts as one of
+ * a stage's dependencies. */
+typedef struct {
+    uint32_t *items;
+    size_t count;
+} ag_thread_backlog;
 
 /* The executors of one resource profile. */
 typedef struct {
@@ -54,6 +62,10 @@ typedef struct {
         ag_model_stage *items;
         size_t count;
     } stages;
+    struct {
+        ag_thread_backlog *items;
+        size_t count;
+    } backlogs;
     ag_executor_group groups[AG_MAX_GROUPS]; /* The first is the default profile's. */
     size_t group_count;
     ag_allocation allocation;

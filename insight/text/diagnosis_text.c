@@ -212,6 +212,10 @@ static void put_findings(page *p)
             ag_add_sentence(p->arena, &costs, "%s of wall time", figure(p, finding->cost.wall_time, AG_UNIT_MILLIS));
         if (finding->cost.core_time)
             ag_add_sentence(p->arena, &costs, "%s of core time", figure(p, finding->cost.core_time, AG_UNIT_MILLIS));
+        const double *money = finding->cost.saving.cost;
+        ag_str currency = ag_str_or(p->diagnosis->findings.currency, AG_STR("in cost"));
+        if (money && *money > 0)
+            ag_add_sentence(p->arena, &costs, "%s %.*s", ag_amount_text(p->arena, *money), AG_FMT(currency));
         ag_str times = ag_arena_printf(p->arena, " (%" PRId64 " times)", finding->cost.occurrences);
         put(p, 2, 5, "%zu. %.*s%s%s%s", i + 1, AG_FMT(finding->title), finding->cost.occurrences > 1 ? times.ptr : "",
             costs.count ? ": about " : "", ag_list_text(p->arena, costs));

@@ -55,3 +55,23 @@ const char *ag_figure_text(ag_arena *arena, double value, ag_figure_unit unit)
         return rounded(arena, value);
     }
 }
+
+const char *ag_amount_text(ag_arena *arena, double amount)
+{
+    enum { MAX_DECIMALS = 6, MIN_WHOLE = 1000 };
+    if (amount >= MIN_WHOLE || amount <= 0)
+        return ag_figure_text(arena, round(amount), AG_UNIT_COUNT);
+    return ag_arena_printf(arena, "%.*f", (int)fmin(fmax(2 - floor(log10(amount)), 2), MAX_DECIMALS), amount).ptr;
+}
+
+const char *ag_charge_text(ag_arena *arena, const ag_charge *charge, ag_str currency)
+{
+    ag_str text = ag_arena_printf(arena, "%s core-hours, %s GiB-hours", ag_amount_text(arena, charge->core_hours),
+                                  ag_amount_text(arena, charge->memory_hours));
+    if (charge->gpu_hours > 0)
+        text = ag_arena_printf(arena, "%s, %s GPU-hours", text.ptr, ag_amount_text(arena, charge->gpu_hours));
+    if (charge->cost)
+        text = ag_arena_printf(arena, "%s, cost %s%s%.*s", text.ptr, ag_amount_text(arena, *charge->cost),
+                               currency.len ? " " : "", AG_FMT(currency));
+    return text.ptr;
+}

@@ -7,7 +7,7 @@ enum { MAX_STAGES_READ = 20000 };
 /* The range is made of these shares: for any run, for each doubling of tasks that only wait, and of busy ones. Too much
  * is predicted for a much smaller cluster more often than too little, as more of the large one's time was contention.
  */
-static const double MIN_NOISE = 0.02, IDLE_DOUBT = 0.015, BUSY_DOUBT = 0.04, SHRINK_DOUBT = 0.03, MAX_DOUBT = 0.6;
+static const double MIN_NOISE = 0.03, IDLE_DOUBT = 0.02, BUSY_DOUBT = 0.055, SHRINK_DOUBT = 0.02, MAX_DOUBT = 0.6;
 
 void ag_predictor_open(ag_predictor *predictor, const ag_app_reader *app, ag_prices prices)
 {

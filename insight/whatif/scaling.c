@@ -3,8 +3,14 @@
 #include "insight/findings/stage_input.h"
 
 /* Tasks that compete take longer as the cluster grows, by a small power of its size. The driver and the fetches add a
- * little to each task, which a short one feels more. The three numbers were fitted to TPC-H on 10 to 40 executors. */
-static const double LONG_GROWTH = 0.08, SHORT_GROWTH = 0.5, SHORT_MILLIS = 100;
+ * little to each task, which a short one feels more. A few cores hardly compete, so sizes count from some way below
+ * zero. The numbers were fitted to TPC-H on 10 to 40 executors. */
+static const double LONG_GROWTH = 0.12, SHORT_GROWTH = 0.65, SHORT_MILLIS = 100, UNCONTENDED_CORES = 8;
+
+static double size_ratio(int64_t cores, int64_t known)
+{
+    return ((double)cores + UNCONTENDED_CORES) / ((double)known + UNCONTENDED_CORES);
+}
 
 static double usual_growth(double millis, double busy_share)
 {
@@ -121,8 +127,8 @@ bool ag_learn_scaling(ag_scaling *scaling, const ag_app_reader *other, ag_arena 
  */
 static double outer_growth(double usual, const ag_known_size *near, const ag_known_size *next, size_t index)
 {
-    double distance = next ? log((double)next->cores / (double)near->cores) : 0;
-    if (fabs(distance) < log(2) / 2)
+    double distance = next ? log(size_ratio(next->cores, near->cores)) : 0;
+    if (fabs(distance) < log(2) / 4)
         return usual;
     double seen = log(next->stages[index].factor / near->stages[index].factor) / distance;
     return (usual + fmin(fmax(seen, 0), LONG_GROWTH + SHORT_GROWTH)) / 2;
@@ -147,7 +153,7 @@ static ag_stage_sample sample_at(const ag_scaling *scaling, size_t index, int64_
     const ag_known_size *const *near = below[0] ? below : above;
     AG_ASSERT(near[0]); /* The run's own size is always known. */
     ag_stage_sample known = near[0]->stages[index];
-    double busy = scaling->model->traits[index].busy_share, ratio = (double)cores / (double)near[0]->cores;
+    double busy = scaling->model->traits[index].busy_share, ratio = size_ratio(cores, near[0]->cores);
     double mean = ag_mean_task_time(&scaling->model->workload.stages.items[index]) * known.factor;
     return (ag_stage_sample){true,
                              known.factor * pow(ratio, outer_growth(usual_growth(mean, busy), near[0], near[1], index)),

@@ -25,6 +25,7 @@
     X(ag_cluster_routes) \
     X(ag_overview_routes) \
     X(ag_diagnosis_routes) \
+    X(ag_whatif_routes) \
     X(ag_plan_routes) \
     X(ag_summary_routes) \
     X(ag_task_query_routes) \

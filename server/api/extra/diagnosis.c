@@ -1,6 +1,7 @@
 /* Why an application failed or was slow. */
 #include "insight/cause/diagnosis.h"
 
+#include "catalog/fleet/cost.h"
 #include "insight/text/diagnosis_text.h"
 #include "insight/text/report.h"
 #include "server/api/common.h"
@@ -15,6 +16,7 @@ static bool diagnose(ag_request *request, ag_diagnosis *diagnosis)
     ag_app_reader app = ag_app_reader_of(request);
     const ag_log_head *head = &ag_store_meta_of(request->reader.store)->head;
     *diagnosis = ag_diagnose(&app, &around);
+    ag_price_findings(&diagnosis->findings, ag_prices_of(log), &request->arena);
     diagnosis->app_id = ag_mask_identifier(NULL, head->app_id, &request->arena);
     diagnosis->attempt_id = ag_mask_identifier(NULL, head->attempt_id, &request->arena);
     diagnosis->name = head->name;

@@ -130,6 +130,7 @@ object Workloads {
     val keys = spark.range(0, 200, 1, 50).select(slowly(0, col("id")).as("key"))
     discard(keys.join(keys.hint("merge"), "key").repartition(20).groupBy("key").agg(max(md5(col("key").cast("string")))))
     sleepIn(spark.sparkContext, 200)(_ => 0)
+    aggregate(spark)
     spark.stop()
   }
 
