@@ -14,7 +14,7 @@ typedef enum {
     AG_NO_SLOW_TASKS, /* The slow ones would take the median's time. */
     AG_MORE_TASKS,    /* There would be one for each core. */
     AG_LESS_DRIVER,   /* The driver would take `time` less within `span`. */
-    AG_NO_START_UP,   /* Executors would be there when they are needed. */
+    AG_NO_START_UP,   /* Executors would be there when they are needed, and not `time` later. */
 } ag_mend_kind;
 
 typedef struct ag_mend {

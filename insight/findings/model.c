@@ -37,7 +37,7 @@ static const char *refusal_of(const ag_run_stats *stats)
         return "Its log has no end, so not all of its work is known.";
     bool is_cut_off = summary->ends_in_failure || ag_or(summary->exit_code, 0);
     AG_EACH (stage, stats->stages)
-        is_cut_off |= stage->is_active;
+        is_cut_off |= stage->is_active || (stage->running && stage->span.to == stats->span.to);
     if (is_cut_off)
         return "It failed or was stopped, so not all of its work is known.";
     if (has_holes(stats))

@@ -68,6 +68,21 @@ static double millis_of(const ag_run_stats *stats, const char *setting, double o
     return ag_parse_millis(ag_map_value(stats->settings, setting), otherwise);
 }
 
+/* Some platforms start executors that no task has asked for, without a setting that says so. */
+static size_t unasked_executors(const ag_run_stats *stats, const ag_executor_group *group)
+{
+    size_t unasked = 0, next = 0;
+    double wanted = 0;
+    for (size_t i = 0; i < group->arrivals.count; i++) {
+        for (; next < stats->stages.count &&
+               ag_length((ag_range){stats->span.from, stats->stages.items[next].span.from}) <= group->arrivals.items[i];
+             next++)
+            wanted += (double)stats->stages.items[next].tasks * (double)stats->task_cores;
+        unasked = wanted <= (double)i * (double)group->cores ? i + 1 : unasked;
+    }
+    return unasked;
+}
+
 static ag_allocation read_allocation(const ag_run_stats *stats, ag_executor_group *group)
 {
     const double usual_backlog = 1e3, usual_idle = 60e3, tick = 100;
@@ -78,7 +93,7 @@ static ag_allocation read_allocation(const ag_run_stats *stats, ag_executor_grou
     ag_allocation allocation = {
         .is_dynamic = true,
         .min = (int64_t)min,
-        .initial = (int64_t)fmin(initial, AG_MAX_EXECUTORS),
+        .initial = (int64_t)fmin(fmax(initial, (double)unasked_executors(stats, group)), AG_MAX_EXECUTORS),
         .ratio = fmin(fmax(amount_of(stats, ALLOCATION "executorAllocationRatio", 1), 1e-3), 1),
         .backlog_timeout = backlog,
         .sustained_timeout = fmax(millis_of(stats, ALLOCATION "sustainedSchedulerBacklogTimeout", backlog), tick),

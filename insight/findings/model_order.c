@@ -1,7 +1,7 @@
 /* A log states which stage reads which, but not which thread submitted a job, nor what that thread waited for. So:
  *
  * - An action, which is a query or else a job, that begins while nothing runs has waited for all before it,
- *   unless it plainly repeats the last one in a loop.
+ *   unless it does what only one thread did, or what threads have done after the same pause.
  * - One that begins beside others continues the thread of an action that has ended, and that no other has continued.
  * - But if it follows at once, with the code that the threads began with, it was waiting for any thread of a pool.
  * - If there is no such action, it is a new thread, which was started along with the action before it. */
@@ -34,11 +34,14 @@ typedef struct {
     ag_model *model;
     ag_arena *arena;
     ag_map actions, by_id, by_rdd; /* The last two have the stages that have ended. */
+    ag_map jobs;                   /* This has each one's first stage. */
     node_list unawaited, threads;  /* These have ended since the last gap: any stages, and those that end actions. */
     node *last_begun;              /* This is the first stage of the latest action. */
     const node *last_forked;       /* This began the latest new thread since the last gap. */
-    uint32_t backlog;              /* This is the number of that time's backlog, or 0. */
-    int64_t ready;                 /* The stage at hand had all that it waits for at this time. */
+    const node *last_paused;       /* This continued a thread since then, `pause` after its last action. */
+    double pause;
+    uint32_t backlog; /* This is the number of that time's backlog, or 0. */
+    int64_t ready;    /* The stage at hand had all that it waits for at this time. */
     size_t running;
     double lag;
 } orderer;
@@ -113,13 +116,19 @@ static bool are_alike(const orderer *o, const node *a, const node *b)
     return a->stage->site == b->stage->site && stages[a->index].pool == stages[b->index].pool;
 }
 
-static bool goes_on_with_loop(orderer *o, const node *one)
+static bool continues_last_thread(orderer *o, const node *one)
 {
+    const double pause_tolerance = 0.2;
+    if (o->threads.count < 2)
+        return false;
+    const node *last = o->threads.items[o->threads.count - 1];
+    double pause = ag_length((ag_range){last->stage->span.to, one->stage->span.from});
+    if (o->last_paused && are_alike(o, one, o->last_paused) && fabs(pause - o->pause) <= pause_tolerance * o->pause)
+        return true;
     size_t alike = 0;
     AG_EACH (thread, o->threads)
         alike += are_alike(o, one, action_of(o, (*thread)->stage)->first);
-    return o->threads.count > 1 && alike == 1 &&
-           are_alike(o, one, action_of(o, o->threads.items[o->threads.count - 1]->stage)->first);
+    return alike == 1 && are_alike(o, one, action_of(o, last->stage)->first);
 }
 
 /* The threads that found no more work would have taken some, had they been done sooner. */
@@ -128,7 +137,7 @@ static void close_backlog(orderer *o)
     AG_EACH (thread, o->threads)
         o->model->workload.stages.items[(*thread)->index].frees_thread = o->backlog;
     o->threads.count = o->backlog = 0;
-    o->last_forked = NULL;
+    o->last_forked = o->last_paused = NULL;
 }
 
 static void wait_for_all(orderer *o, const node *one)
@@ -155,11 +164,15 @@ static void wait_for_any_thread(orderer *o, const node *one, const node *freed)
 
 static void begin_action(orderer *o, node *one)
 {
-    node **thread = o->running                  ? thread_for(o, one)
-                    : goes_on_with_loop(o, one) ? &o->threads.items[o->threads.count - 1]
-                                                : NULL;
-    if (thread && o->last_forked && are_alike(o, one, o->last_forked) &&
-        one->stage->span.from - (*thread)->stage->span.to <= HANDOVER_MILLIS)
+    node **thread = o->running                      ? thread_for(o, one)
+                    : continues_last_thread(o, one) ? &o->threads.items[o->threads.count - 1]
+                                                    : NULL;
+    double pause = thread ? ag_length((ag_range){(*thread)->stage->span.to, one->stage->span.from}) : 0;
+    if (pause > HANDOVER_MILLIS) {
+        o->last_paused = one;
+        o->pause = pause;
+    }
+    if (thread && pause <= HANDOVER_MILLIS && o->last_forked && are_alike(o, one, o->last_forked))
         wait_for_any_thread(o, one, *thread);
     else if (thread)
         wait_for(o, one, *thread, false);
@@ -197,7 +210,9 @@ static void submit(orderer *o, node *one)
     stage->lag = lag_of(o, one->stage);
     int64_t last_task = AG_MAX(one->stage->last_task_time, one->stage->first_launch);
     stage->tail = one->stage->running ? 0 : fmax(ag_length((ag_range){last_task, one->stage->span.to}), 0);
-    stage->priority = (uint32_t)ag_or(one->stage->job, 0);
+    ag_map_entry *job = ag_map_put_id(&o->jobs, one->stage->job);
+    job->value = job->value ? job->value : one;
+    stage->job = ((const node *)job->value)->index;
     o->model->traits[one->index].follows_gap = !o->running++;
     own->submitted = one;
     one->is_submitted = true;
@@ -265,6 +280,7 @@ void ag_model_order(const ag_run_stats *stats, const ag_stage_links *links, ag_m
     close_backlog(&o);
     model->workload.final_delay = ag_length((ag_range){last_end, stats->span.to});
     ag_map_free(&o.actions);
+    ag_map_free(&o.jobs);
     ag_map_free(&o.by_id);
     ag_map_free(&o.by_rdd);
     free(o.unawaited.items);

@@ -76,7 +76,7 @@ void ag_apply_mends(const ag_draft *draft, const ag_model *model, ag_workload *w
 {
     const size_t max_split = 1024; /* No task is split into more parts than this. */
     gap_list gaps = {0};
-    for (const ag_mend *mend = draft->sum.first; mend; mend = mend == draft->sum.last ? NULL : mend->next) {
+    for (const ag_mend *mend = draft->sum.first; mend; mend = mend->next) {
         ag_model_stage *stage = &workload->stages.items[mend->stage ? mend->stage - draft->stats->stages.items : 0];
         size_t slots = AG_MIN((size_t)(cores / stage->task_cores), max_split * stage->tasks);
         switch (mend->kind) {
@@ -104,6 +104,15 @@ void ag_apply_mends(const ag_draft *draft, const ag_model *model, ag_workload *w
     free(gaps.items);
 }
 
+/* No finding saves more time than it was seen to take up, whatever the model's error. */
+static double time_taken_up(const ag_draft *draft)
+{
+    double time = 0;
+    for (const ag_mend *mend = draft->sum.first; mend; mend = mend->next)
+        time += mend->stage ? ag_length(mend->stage->span) : mend->time;
+    return time;
+}
+
 /* Work that is gone frees its cores even where the run ends no sooner. Idle executors get what is idle after all other
  * mends. So no core time is claimed twice. */
 static void simulate_in_turn(ag_report *report, const ag_model *model, ag_arena *arena)
@@ -120,7 +129,7 @@ static void simulate_in_turn(ag_report *report, const ag_model *model, ag_arena 
         after.duration = fmin(after.duration, before.duration);
         double freed = fmax(before.core_time - after.core_time, before.used_time - after.used_time);
         double unclaimed = fmax(model->core_time, model->replayed.used_time) - after.used_time - claimed;
-        draft->sum.wall = before.duration - after.duration;
+        draft->sum.wall = fmin(before.duration - after.duration, time_taken_up(draft));
         claimed += draft->sum.core = fmax(fmin(fmin(freed, unclaimed), model->core_time - claimed), 0);
         before = after;
     }

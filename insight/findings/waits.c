@@ -47,7 +47,7 @@ static void check_executors(ag_report *report)
     if (!longest || total < ag_threshold.long_wait)
         return;
     ag_draft *draft = ag_report_stage(report, AG_FINDING_EXECUTOR_WAIT, longest,
-                                      ag_mended_by(report->stats, total, 0, (ag_mend){AG_NO_START_UP}));
+                                      ag_mended_by(report->stats, total, 0, (ag_mend){AG_NO_START_UP, .time = total}));
     AG_DESCRIBE(draft, "The run waited %s for an executor when %s was ready.",
                 ag_add_figure(draft, "longest wait", wait_of(longest), AG_UNIT_MILLIS), ag_stage_label(draft, longest));
     advise_on_executors(draft, longest);

@@ -47,6 +47,7 @@ typedef struct {
 typedef struct {
     size_t launched, ended;
     uint32_t awaited;
+    uint32_t turn; /* It was submitted as this one, from 1. */
 } progress;
 
 typedef struct {
@@ -58,6 +59,7 @@ typedef struct {
     group *groups;
     progress *stages;
     size_t stages_left;
+    uint32_t submitted;
     size_t *taken; /* Threads have taken so many of each backlog. */
     ag_simulated result;
 } simulation;
@@ -255,7 +257,7 @@ static void queue_stage(simulation *s, uint32_t index)
         schedule(s, stage->tail, STAGE_ENDS, index, 0, 0);
         return;
     }
-    ag_heap_push(&owner->pools[stage->pool].stages, (ag_heap_item){stage->priority, 0, index});
+    ag_heap_push(&owner->pools[stage->pool].stages, (ag_heap_item){s->stages[stage->job].turn, 0, index});
     owner->waiting_pools |= (uint64_t)1 << stage->pool;
     owner->demand += (int64_t)stage->tasks * stage->task_cores;
 }
@@ -290,6 +292,7 @@ static void handle(simulation *s, ag_heap_item event)
         release_dependants(s, event.subject, false);
         break;
     case STAGE_SUBMITTED:
+        s->stages[event.subject].turn = ++s->submitted;
         release_dependants(s, event.subject, true);
         schedule(s, s->workload->stages.items[event.subject].lag, STAGE_READY, event.subject, 0, 0);
         break;

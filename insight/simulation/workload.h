@@ -21,7 +21,7 @@ typedef struct {
     double lag;   /* this long until the first task can start, */
     double tail;  /* and this long from the last task's end to the stage's. */
 
-    uint32_t priority; /* Within a pool, the lowest goes first. */
+    uint32_t job; /* This is the index of its job's first stage. Within a pool, the job that came first goes first. */
     uint32_t pool, group;
     int64_t task_cores;
     uint32_t dependency_count;

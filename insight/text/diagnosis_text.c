@@ -290,21 +290,23 @@ static void put_profile(page *p)
 
 static void put_cores(page *p)
 {
-    const double MILLIS_PER_HOUR = 3600e3;
     const ag_core_account *cores = p->diagnosis->findings.cores;
     if (!cores) {
         put_heading(p, "Core-hours are unknown: the log was compacted, or lacks many of its stages.");
         return;
     }
-    int decimals = (double)cores->held < MILLIS_PER_HOUR ? 4 : 1;
+    int decimals = (double)cores->held < AG_MILLIS_PER_HOUR ? 4 : 1;
     const ag_i64_entry parts[] = {{AG_STR("held"), cores->held},
                                   {AG_STR("used by tasks"), cores->used},
                                   {AG_STR("wasted: used by attempts that failed or were repeated"), cores->wasted},
                                   {AG_STR("idle"), cores->idle}};
     put_heading(p, "Core-hours");
     for (size_t i = 0; i < AG_COUNT(parts); i++)
-        put(p, 2, UNWRAPPED, "%9.*f %4s  %s", decimals, (double)parts[i].value / MILLIS_PER_HOUR,
+        put(p, 2, UNWRAPPED, "%9.*f %4s  %s", decimals, (double)parts[i].value / AG_MILLIS_PER_HOUR,
             share(p, parts[i].value, cores->held), parts[i].key.ptr);
+    const ag_findings *findings = &p->diagnosis->findings;
+    if (findings->charge)
+        put(p, 2, 4, "With the driver: %s", ag_charge_text(p->arena, findings->charge, findings->currency));
 }
 
 /* The trace is long, so it comes last. */

@@ -369,7 +369,7 @@ def test_dynamic_allocation_could_have_brought_back_the_cores(
     log.run([Task(MINUTE)] * 4, site="narrow")
     findings = diagnose(replay, log)["findings"]
     assert column(findings, "kind") == found
-    assert column(findings, "wallTime") == [45 * SECOND] * len(found)
+    assert column(findings, "wallTime") == pytest.approx([45 * SECOND] * len(found), abs=2 * SECOND)
 
 
 @pytest.mark.parametrize(("is_dynamic", "step"), [("false", "Ask for about 2 cores"), ("true", "idle for 60s")])

@@ -17,7 +17,7 @@ import org.apache.spark.sql.functions._
 object Workloads {
   val workloads: Map[String, SparkSession => Unit] = Map(
     "even" -> even, "skewed" -> skewed, "pauses" -> pauses, "threads" -> threads, "pools" -> pools, "join" -> join,
-    "bursts" -> bursts, "hashes" -> hashes, "aggregate" -> aggregate, "narrow" -> narrow, "waiting" -> waiting,
+    "hashes" -> hashes, "aggregate" -> aggregate, "narrow" -> narrow, "waiting" -> waiting,
     "wide" -> wide, "groups" -> groups, "slowGroups" -> slowGroups, "lookup" -> lookup, "scan" -> scan, "sort" -> sort,
     "buffers" -> buffers, "collect" -> collect)
 
@@ -65,11 +65,6 @@ object Workloads {
     val left = spark.range(0, 360, 1, 36).select(slowly(60, col("id")).as("key"))
     val right = spark.range(0, 120, 1, 12).select(slowly(90, col("id")).as("key"))
     discard(left.join(right.hint("merge"), "key").repartition(20).select(slowly(70, col("key"))))
-  }
-
-  def bursts(spark: SparkSession): Unit = for (_ <- 0 until 2) {
-    sleepIn(spark.sparkContext, 48)(_ => 1500)
-    Thread.sleep(8000)
   }
 
   def hashes(spark: SparkSession): Unit = spark.sparkContext.parallelize(0 until 24, 24).foreach { seed =>
