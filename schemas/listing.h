@@ -12,30 +12,35 @@ AG_DECLARE_ENUM(evidence, AG_EVIDENCE_VALUES);
 
 /* One attempt's log. `has_grown` says that it was seen smaller, and `is_whole` that the summary is of all events.
  * `ending` and `usage` are the summary, of which there is none while `usage` is absent. That is an encoded ag_usage.
+ * With them come `totals`, an encoded ag_run_totals, and the id of its other details in their file, or 0 if they could
+ * not be written. `detail_tables` has a bit for each table in which it has rows there.
  * `job` is not stored, so that a changed rule applies at once.
  * `grown_at` is when a scan last saw it grow, and `failed_at` when summarising it last failed; either may be 0.
  * `hides_growth` says that its open part cannot be seen, `is_superseded` that a later attempt has started, and
  * `was_stored` that the store directory has had its store. */
-#define AG_LISTED_LOG_FIELDS(X)                        \
-    X(path, "path", str, AG_DERIVED)                   \
-    X(inner, "inner", str, 0)                          \
-    X(identity, "identity", i64, 0)                    \
-    X(size, "size", i64, 0)                            \
-    X(modified, "modified", date, 0)                   \
-    X(in_progress, "inProgress", flag, 0)              \
-    X(has_grown, "hasGrown", flag, 0)                  \
-    X(grown_at, "grownAt", date, 0)                    \
-    X(hides_growth, "hidesGrowth", flag, 0)            \
-    X(is_superseded, "isSuperseded", flag, AG_DERIVED) \
-    X(was_stored, "wasStored", flag, 0)                \
-    X(failed_at, "failedAt", date, 0)                  \
-    X(head, "head", log_head, 0)                       \
-    X(job, "job", str, AG_DERIVED | AG_OPTIONAL)       \
-    X(evidence, "evidence", evidence, 0)               \
-    X(is_whole, "isWhole", flag, 0)                    \
-    X(summary, "summary", run_summary, 0)              \
-    X(ending, "ending", ending, 0)                     \
-    X(usage, "usage", str, AG_OPTIONAL | AG_UNMASKED)
+#define AG_LISTED_LOG_FIELDS(X)                         \
+    X(path, "path", str, AG_DERIVED)                    \
+    X(inner, "inner", str, 0)                           \
+    X(identity, "identity", i64, 0)                     \
+    X(size, "size", i64, 0)                             \
+    X(modified, "modified", date, 0)                    \
+    X(in_progress, "inProgress", flag, 0)               \
+    X(has_grown, "hasGrown", flag, 0)                   \
+    X(grown_at, "grownAt", date, 0)                     \
+    X(hides_growth, "hidesGrowth", flag, 0)             \
+    X(is_superseded, "isSuperseded", flag, AG_DERIVED)  \
+    X(was_stored, "wasStored", flag, 0)                 \
+    X(failed_at, "failedAt", date, 0)                   \
+    X(head, "head", log_head, 0)                        \
+    X(job, "job", str, AG_DERIVED | AG_OPTIONAL)        \
+    X(evidence, "evidence", evidence, 0)                \
+    X(is_whole, "isWhole", flag, 0)                     \
+    X(summary, "summary", run_summary, 0)               \
+    X(ending, "ending", ending, 0)                      \
+    X(usage, "usage", str, AG_OPTIONAL | AG_UNMASKED)   \
+    X(totals, "totals", str, AG_OPTIONAL | AG_UNMASKED) \
+    X(details_id, "detailsId", i64, 0)                  \
+    X(detail_tables, "detailTables", i64, 0)
 AG_DECLARE(listed_log, AG_LISTED_LOG_FIELDS);
 
 /* Gives NULL until the log has been summarised. */

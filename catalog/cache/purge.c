@@ -229,6 +229,45 @@ static void scrub_listing(const ag_source_entry *entry, void *context)
     ag_arena_free(&file.arena);
 }
 
+/* A log that has only changed loses its old details here too. */
+static bool is_obsolete(const ag_purger *purger, const ag_detailed_run *run)
+{
+    const ag_view *view = ag_listing_view(purger->listing);
+    const ag_listed_path *known = ag_listing_path(purger->listing, run->path);
+    bool is_current = false;
+    for (size_t i = 0; known && i < known->logs.count; i++)
+        is_current |= known->logs.items[i].identity == run->identity;
+    ag_listing_release(purger->listing, view);
+    if (is_current)
+        return false;
+    return known ? is_replaced(purger, run->path.ptr, "")
+                 : is_gone(purger, run->path.ptr, run->modified * AG_NANOS_PER_MILLI);
+}
+
+static void scrub_details(const ag_source_entry *entry, void *context)
+{
+    ag_purger *purger = context;
+    if (purger->is_stopping || entry->is_directory || strchr(entry->name, '-')) /* SQLite adds -wal and -shm. */
+        return;
+    ag_details_file *file = ag_details_file_new(ag_listing_options(purger->listing)->store_directory, entry->name, 0);
+    ag_arena arena = {0};
+    ag_detailed_runs runs;
+    ag_i64_list obsolete = {0};
+    ag_error err = {0};
+    if (ag_details_file_list(file, &arena, &runs, &err)) {
+        AG_EACH (run, runs)
+            if (is_obsolete(purger, run))
+                AG_APPEND(&arena, obsolete, run->id);
+        ag_details_file_remove(file, obsolete, &err);
+    }
+    if (err.code == AG_CONFLICT)
+        purger->has_scrubbed = false;
+    else if (err.code && err.code != AG_CORRUPT)
+        ag_log_message(AG_WARNING, "the details of deleted logs stay: %s", err.message);
+    ag_details_file_free(file);
+    ag_arena_free(&arena);
+}
+
 /* Returns whether a log has left the listing since the last pass. */
 static bool note_listed(ag_purger *purger)
 {
@@ -261,9 +300,12 @@ static void run_pass(void *argument)
     }
     bool scrubs = note_listed(purger) || !purger->has_scrubbed;
     purger->has_scrubbed = true;
-    if (scrubs)
+    if (scrubs) {
         ag_source_list(ag_arena_printf(&purger->arena, "%s/listings", options->store_directory).ptr, scrub_listing,
                        purger, &(ag_error){0});
+        ag_source_list(ag_arena_printf(&purger->arena, "%s/details", options->store_directory).ptr, scrub_details,
+                       purger, &(ag_error){0});
+    }
     purger->has_leftovers = !purger->has_scrubbed;
     ag_source_list(purger->dir->stores, purge_store, purger, &(ag_error){0});
     purger->earliest = start + (ag_monotonic() - start) * PURGE_SHARE;

@@ -1,6 +1,7 @@
 #include "catalog/listing/listing.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -56,6 +57,9 @@ struct ag_listing {
     pthread_mutex_t journal_lock;
     ag_journal *journal;
     bool is_journal_failing;
+
+    ag_details_file *details;
+    atomic_bool are_details_failing;
 };
 
 const ag_catalog_options *ag_listing_options(const ag_listing *listing)
@@ -293,6 +297,8 @@ ag_listing *ag_listing_new(const ag_catalog_options *options)
     /* Its texts are masked, so each redaction pattern has a listing of its own. */
     char *name = ag_format("%016" PRIx64, hash ^ (uint64_t)ag_redaction_fingerprint() ^ ag_label_fingerprint());
     uint64_t versions = ag_type_fingerprint(&ag_usage_type, (uint64_t)AG_USAGE_VERSION << 32 | AG_STORE_VERSION);
+    versions = ag_details_fingerprint(versions);
+    listing->details = ag_details_file_new(options->store_directory, name, versions);
     char *format = ag_format("listing %016" PRIx64, ag_type_fingerprint(&ag_listed_path_type, versions));
     listing->journal = ag_journal_new(
         directory, name, (ag_journal_options){format, .never_waits = true, .on_record = take_journal_record, listing});
@@ -386,6 +392,7 @@ void ag_listing_free(ag_listing *listing)
         free(slot->value);
     ag_map_free(&listing->by_path);
     ag_journal_free(listing->journal);
+    ag_details_file_free(listing->details);
     ag_arena_free(&listing->scratch);
     ag_arena_free(&listing->unsaved_arena);
     free(listing);
@@ -418,6 +425,8 @@ void ag_listing_load(ag_listing *listing)
     if (ag_reports_load(listing->reports, !listing->is_loaded))
         publish_reports(listing);
     sync_and_publish(listing, listing->is_loaded ? 0 : MAX_LOCK_WAIT_MILLIS);
+    if (!listing->is_loaded && !listing->options->dry_run)
+        ag_listing_check_details(listing);
     pthread_mutex_lock(&listing->writing);
     listing->is_loaded = true;
     pthread_mutex_unlock(&listing->writing);
@@ -480,8 +489,42 @@ static const ag_listed_log *find_indexed(ag_listing *listing, const ag_listed_lo
     return NULL;
 }
 
+static void set_summary(ag_listed_log *log, const ag_summary *summary, int64_t details_id)
+{
+    log->ending = summary ? summary->ending : (ag_ending){0};
+    log->usage = summary ? summary->usage : AG_NO_STR;
+    log->totals = summary ? summary->details.totals : AG_NO_STR;
+    log->details_id = details_id;
+    log->detail_tables = 0;
+    for (int table = 0; summary && details_id && table < AG_DETAIL_TABLE_COUNT; table++)
+        log->detail_tables |= (summary->details.rows[table].len > 0) << table;
+}
+
+/* Gives 0 on failure. The rest of a summary is of use without its details, so that is only reported, once. */
+static int64_t keep_details(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta,
+                            const ag_details *details)
+{
+    pthread_mutex_lock(&listing->writing);
+    const ag_listed_log *listed = find_indexed(listing, log, meta);
+    ag_listed_log key = {log->path, log->inner, meta->log_identity, .modified = listed ? listed->modified : 0};
+    pthread_mutex_unlock(&listing->writing);
+    if (!listed || !listing->details)
+        return 0;
+    int64_t id;
+    ag_error err;
+    bool is_kept = ag_details_file_add(listing->details, &key, details, &id, &err);
+    if (!is_kept && err.code == AG_CORRUPT) { /* The file is empty by now. */
+        ag_listing_check_details(listing);
+        is_kept = ag_details_file_add(listing->details, &key, details, &id, &err);
+    }
+    if (!atomic_exchange(&listing->are_details_failing, !is_kept) && !is_kept)
+        ag_log_message(AG_WARNING, "until the next start, SQL and the news lack the details of new runs: %s",
+                       err.message);
+    return is_kept ? id : 0;
+}
+
 static void encode_indexed(ag_listing *listing, const ag_listed_log *listed, const ag_store_meta *meta,
-                           const ag_ending *ending, ag_str usage, ag_buf *record)
+                           const ag_summary *summary, int64_t details_id, ag_buf *record)
 {
     const path_entry *entry = ag_map_get(&listing->by_path, listed->path);
     ag_arena arena = {0};
@@ -495,23 +538,81 @@ static void encode_indexed(ag_listing *listing, const ag_listed_log *listed, con
     changed->summary = meta->summary;
     changed->evidence = AG_INDEX_EVIDENCE;
     changed->is_whole = true;
-    changed->ending = ending ? *ending : (ag_ending){0};
-    changed->usage = usage;
+    set_summary(changed, summary, details_id);
     ag_value_encode(&ag_listed_path_type, &found, record);
     ag_arena_free(&arena);
 }
 
 void ag_listing_note_index(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta,
-                           const ag_ending *ending, ag_str usage)
+                           const ag_summary *summary)
 {
+    int64_t details_id = summary ? keep_details(listing, log, meta, &summary->details) : 0;
     pthread_mutex_lock(&listing->writing);
     const ag_listed_log *listed = find_indexed(listing, log, meta);
     ag_buf encoded = {0};
-    if (listed && (listed->evidence != AG_INDEX_EVIDENCE || usage.ptr))
-        encode_indexed(listing, listed, meta, ending, usage, &encoded);
+    if (listed && (listed->evidence != AG_INDEX_EVIDENCE || summary))
+        encode_indexed(listing, listed, meta, summary, details_id, &encoded);
     ag_str record = ag_buf_str(&encoded);
     update_and_unlock(listing, (ag_str_list){&record, record.len ? 1 : 0});
     ag_buf_free(&encoded);
+}
+
+ag_details_file *ag_listing_details(ag_listing *listing)
+{
+    return listing->details;
+}
+
+/* A summary that is newer than the list of the file's runs is not judged by it. */
+static bool has_lost_details(const ag_listed_log *log, ag_detailed_runs kept, int64_t listed_at)
+{
+    return log->usage.ptr && (log->details_id < listed_at || log->details_id > ag_now_nanos()) &&
+           !(kept.count && bsearch(&log->details_id, kept.items, kept.count, sizeof *kept.items, ag_compare_i64s));
+}
+
+void ag_listing_check_details(ag_listing *listing)
+{
+    ag_arena arena = {0};
+    ag_detailed_runs kept;
+    ag_error err;
+    int64_t now = ag_now_nanos();
+    if (listing->details && (ag_details_file_list(listing->details, &arena, &kept, &err) || err.code == AG_CORRUPT)) {
+        ag_str_list records = {0};
+        ag_buf encoded = {0};
+        pthread_mutex_lock(&listing->writing);
+        AG_MAP_EACH (slot, &listing->by_path) {
+            ag_listed_path found = ((const path_entry *)slot->value)->found;
+            bool has_lost = false;
+            AG_EACH (log, found.logs)
+                has_lost |= has_lost_details(log, kept, now);
+            if (!has_lost)
+                continue;
+            ag_arena_reset(&listing->scratch);
+            ag_value_own(&ag_listed_path_type, &found, &listing->scratch);
+            AG_EACH (log, found.logs)
+                set_summary(log, NULL, 0);
+            encoded.len = 0;
+            ag_value_encode(&ag_listed_path_type, &found, &encoded);
+            AG_APPEND(&arena, records, ag_arena_str(&arena, ag_buf_str(&encoded)));
+        }
+        update_and_unlock(listing, records);
+        ag_buf_free(&encoded);
+    }
+    ag_arena_free(&arena);
+}
+
+bool ag_listing_end_reading(ag_listing *listing, ag_details_reader *reader, ag_error *err)
+{
+    ag_details_reader_close(reader);
+    ag_code code = reader->err.code;
+    if (!code)
+        return true;
+    ag_log_message(AG_WARNING, "%s", reader->err.message);
+    if (code != AG_CORRUPT && code != AG_NOT_FOUND)
+        return ag_fail(err, AG_UNAVAILABLE, "The details of the runs cannot be read just now: see the server's log.");
+    if (code == AG_CORRUPT)
+        ag_details_file_reset(listing->details);
+    ag_listing_check_details(listing);
+    return ag_fail(err, AG_UNAVAILABLE, "The details of some runs were lost, and are being made again: ask once more.");
 }
 
 bool ag_listing_lacks_usage(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta)

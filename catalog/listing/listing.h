@@ -5,6 +5,7 @@
 #pragma once
 
 #include "catalog/core/options.h"
+#include "catalog/listing/details_file.h"
 #include "catalog/listing/listed.h"
 
 typedef struct ag_listing ag_listing;
@@ -30,9 +31,26 @@ ag_unreadable_log_list ag_listing_unreadable(ag_listing *listing, ag_arena *aren
 bool ag_listing_add_report(ag_listing *listing, const ag_listed_log *log, const ag_exit_report *report, ag_error *err);
 const ag_exit_report *ag_listing_report(ag_listing *listing, const ag_listed_log *log);
 
-/* Keeps what a replay of the whole log has found, unless the log has changed since. The usage may come later. */
+/* All that is kept of a run besides the head of its log. */
+typedef struct {
+    ag_ending ending;
+    ag_str usage; /* an encoded ag_usage */
+    ag_details details;
+} ag_summary;
+
+/* Keeps what a replay of the whole log has found, unless the log has changed since. The summary may be NULL, and come
+ * later. */
 void ag_listing_note_index(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta,
-                           const ag_ending *ending, ag_str usage);
+                           const ag_summary *summary);
+
+ag_details_file *ag_listing_details(ag_listing *listing); /* NULL for a listing that is not kept */
+
+/* Forgets the summaries whose details have been lost, so that they are made again. */
+void ag_listing_check_details(ag_listing *listing);
+
+/* Closes a reader of the details. If it found them lost or damaged, this starts their repair and fails with
+ * AG_UNAVAILABLE. */
+bool ag_listing_end_reading(ag_listing *listing, ag_details_reader *reader, ag_error *err);
 
 /* These two set `was_stored` and `failed_at`, unless the log has changed since. */
 void ag_listing_note_store(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta);

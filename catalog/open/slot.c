@@ -68,7 +68,7 @@ static void summarise(void *argument)
 static void note_index(ag_stores *stores, const ag_listed_log *log, ag_held_store *held)
 {
     const ag_store_meta *meta = ag_store_meta_of(held->store);
-    ag_listing_note_index(stores->listing, log, meta, NULL, AG_NO_STR);
+    ag_listing_note_index(stores->listing, log, meta, NULL);
     ag_listing_note_store(stores->listing, log, meta);
     if (!ag_listing_lacks_usage(stores->listing, log, meta))
         return;

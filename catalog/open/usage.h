@@ -1,4 +1,4 @@
-/* Gives the listing all that it keeps of a finished store: how the run went, and its usage. */
+/* Gives the listing all that it keeps of a finished store: how the run went, its usage and its details. */
 #pragma once
 
 #include "catalog/listing/listing.h"
