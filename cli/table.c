@@ -5,7 +5,7 @@
 #include "cli/output.h"
 #include "insight/text/figures.h"
 
-enum { MAX_PADDED_WIDTH = 60 }; /* a longer cell pushes only its own row to the right */
+enum { DEFAULT_MAX_WIDTH = 60 };
 
 void ag_table_cell(ag_text_table *table, const char *format, ...)
 {
@@ -56,7 +56,7 @@ void ag_table_print(const ag_text_table *table)
     int *widths = AG_ARENA_NEW(table->arena, int, count);
     for (size_t i = 0; i < table->cells.count; i++) {
         int width = count_characters(table->cells.items[i]);
-        if (width <= MAX_PADDED_WIDTH)
+        if (width <= (table->max_width ? table->max_width : DEFAULT_MAX_WIDTH))
             widths[i % count] = AG_MAX(widths[i % count], width);
     }
     for (size_t i = 0; i < table->cells.count; i += count)

@@ -3,10 +3,11 @@
 
 #include "schemas/finding.h"
 
-/* The caller sets the first two, and zeroes the rest. */
+/* The caller sets the first two or three, and zeroes the rest. */
 typedef struct {
     ag_arena *arena;
     const char *columns; /* a letter for each: l for one that is aligned left, r for right */
+    int max_width;       /* A longer cell pushes only its own row to the right. 0 means 60. */
     ag_str_list cells;
 } ag_text_table;
 

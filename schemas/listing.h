@@ -1,6 +1,7 @@
 /* What the catalog keeps about logs and stores, and the answers that it gives about them. */
 #pragma once
 
+#include "schemas/cost.h"
 #include "schemas/outcome.h"
 #include "schemas/replay.h"
 
@@ -143,7 +144,7 @@ AG_DECLARE_ENUM(replay_state, AG_REPLAY_STATE_VALUES);
     X(report, "report", replay_report, 0)
 AG_DECLARE(replay_status, AG_REPLAY_STATUS_FIELDS);
 
-/* One attempt, as search and the feed show it. Only search fills in the last four. `coreTime` is what it held, in
+/* One attempt, as search and the feed show it. Only search fills in the last six. `coreTime` is what it held, in
  * milliseconds. `usualDuration` is the median of its job's `earlierDurations`: the latest good runs, oldest first. */
 #define AG_RUN_FIELDS(X)                                              \
     X(app_id, "id", str, 0)                                           \
@@ -161,6 +162,8 @@ AG_DECLARE(replay_status, AG_REPLAY_STATUS_FIELDS);
     X(is_whole, "allEventsSeen", flag, 0)                             \
     X(failed_jobs, "failedJobs", i64, 0)                              \
     X(core_time, "coreTime", i64, AG_OPTIONAL | AG_DERIVED)           \
+    X(team, "team", str, AG_OPTIONAL | AG_DERIVED)                    \
+    X(charge, "charge", charge_ref, AG_OPTIONAL | AG_DERIVED)         \
     X(top_finding, "topFinding", str, AG_OPTIONAL | AG_DERIVED)       \
     X(usual_duration, "usualDuration", i64, AG_OPTIONAL | AG_DERIVED) \
     X(earlier_durations, "earlierDurations", i64_list, AG_OPTIONAL | AG_DERIVED)

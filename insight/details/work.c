@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/map.h"
+#include "insight/core/call_site.h"
 #include "insight/core/items.h"
 #include "insight/core/statement.h"
 #include "insight/details/gather.h"
@@ -56,7 +57,7 @@ static void add_stage(const ag_item_record *record, const ag_item *item, void *c
                         .job_id = job,
                         .query_id = query ? query->number : AG_NONE,
                         .status = stage->status,
-                        .name = ag_headline(stage->name),
+                        .name = ag_call_site(g->all->app->reader, stage->name, job),
                         .start_time = item->span.start,
                         .duration = item->span.duration,
                         .partitions = stage->tasks,

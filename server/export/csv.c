@@ -136,10 +136,12 @@ static void add_cells(ag_export *export, const ag_shape *record_shape, const voi
 static void add_names(ag_export *export, const ag_shape *record_shape, const char *prefix)
 {
     AG_EACH (shape, record_shape->children) {
-        if (shape->kind == AG_SHAPE_STRUCT)
+        if (shape->kind == AG_SHAPE_STRUCT) {
             add_names(export, shape, ag_arena_printf(&export->arena, "%s%.*s.", prefix, AG_FMT(shape->name)).ptr);
-        else
-            ag_buf_printf(&export->json.out, "%s%.*s,", prefix, AG_FMT(shape->name));
+            continue;
+        }
+        add_text(&export->json.out, ag_arena_printf(&export->arena, "%s%.*s", prefix, AG_FMT(shape->name)));
+        ag_buf_add_char(&export->json.out, ',');
     }
 }
 

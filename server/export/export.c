@@ -24,12 +24,18 @@ const ag_export_writer *ag_writer_of(ag_export_format format)
     return writers[format];
 }
 
-void ag_export_begin(ag_export *export, ag_export_format format, const ag_type *row_type)
+void ag_export_begin_shaped(ag_export *export, ag_export_format format, const ag_type *row_type, ag_shape shape)
 {
-    *export = (ag_export){{.compact = true}, ag_writer_of(format), row_type};
-    export->shape = ag_shape_of(row_type, &export->arena);
+    *export = (ag_export){{.compact = true}, ag_writer_of(format), row_type, shape};
     if (export->writer->begin)
         export->writer->begin(export);
+}
+
+void ag_export_begin(ag_export *export, ag_export_format format, const ag_type *row_type)
+{
+    ag_arena arena = {0};
+    ag_export_begin_shaped(export, format, row_type, ag_shape_of(row_type, &arena));
+    export->for_shape = arena;
 }
 
 bool ag_export_add(ag_export *export, const void *rows, size_t count)
@@ -56,5 +62,6 @@ void ag_export_free(ag_export *export)
 {
     ag_buf_free(&export->json.out);
     ag_arena_free(&export->arena);
+    ag_arena_free(&export->for_shape);
     ag_arena_free(&export->for_run);
 }

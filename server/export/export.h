@@ -32,12 +32,14 @@ struct ag_export {
     const ag_export_writer *writer;
     const ag_type *row_type;
     ag_shape shape;
-    ag_arena arena, for_run;
+    ag_arena arena, for_shape, for_run;
     void *state; /* It belongs to the writer. */
 };
 
 /* An export that has begun must be ended, and then freed. */
 void ag_export_begin(ag_export *export, ag_export_format format, const ag_type *row_type);
+/* The same for rows whose columns no type states. `row_type` gives only their size, so NDJSON cannot be had. */
+void ag_export_begin_shaped(ag_export *export, ag_export_format format, const ag_type *row_type, ag_shape shape);
 bool ag_export_add(ag_export *export, const void *rows, size_t count); /* false if the format cannot hold so much */
 void ag_export_end(ag_export *export);
 void ag_export_free(ag_export *export);

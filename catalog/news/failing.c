@@ -1,0 +1,78 @@
+/* Finds a job that began to fail: a streak of failures that its own history makes unlikely. */
+#include <math.h>
+
+#include "catalog/news/rules.h"
+
+static const double max_chance = 0.1;
+
+typedef struct {
+    size_t first, last, count;
+    size_t earlier, earlier_failures;
+    bool is_ongoing;
+} streak;
+
+/* Returns whether the run before this one succeeded. Runs without an outcome are passed over. */
+static bool read_history(const ag_survey *survey, const ag_job_history *job, streak *found)
+{
+    for (size_t i = found->first; i-- > 0 && found->earlier < AG_HISTORY_RUNS;) {
+        const ag_surveyed_run *run = ag_judged(survey, job->items[i]);
+        if (run->has_failed && !found->earlier)
+            return false;
+        found->earlier += run->has_failed || run->has_succeeded;
+        found->earlier_failures += run->has_failed;
+    }
+    return found->earlier;
+}
+
+static streak follow(const ag_survey *survey, const ag_job_history *job, size_t first)
+{
+    streak found = {first};
+    size_t place = first;
+    for (; place < job->count && !ag_judged(survey, job->items[place])->has_succeeded; place++)
+        if (job->items[place]->has_failed) {
+            found.last = place;
+            found.count++;
+        }
+    found.is_ongoing = place == job->count;
+    return found;
+}
+
+static void report(ag_survey *survey, const ag_job_history *job, streak found)
+{
+    ag_arena *arena = survey->arena;
+    ag_news_draft *draft =
+        ag_add_draft(survey, AG_NEWS_FAILING, job->items[found.first], job->items[found.last], found.count);
+    ag_news_item *item = &draft->item;
+    item->is_ongoing = found.is_ongoing;
+    item->error = ag_run_of(survey->query->outcomes, draft->first_attempt, arena).standing.cause;
+    item->text = ag_arena_printf(arena, "%s failed%s, after %zu of the %s before had succeeded.%s",
+                                 ag_count_text(survey->arena, (int64_t)found.count, "run"),
+                                 found.count > 1 ? " in a row" : "", found.earlier - found.earlier_failures,
+                                 ag_count_text(survey->arena, (int64_t)found.earlier, "run"),
+                                 found.is_ongoing ? "" : " The next succeeded.");
+    draft->size = (double)found.count;
+    ag_charge *lost = AG_ARENA_NEW(arena, ag_charge, 1), held;
+    for (size_t i = found.first; i <= found.last; i++)
+        if (job->items[i]->has_failed && ag_charge_of_run(job->items[i], &held, arena)) {
+            ag_charge_add(lost, &held, 1, arena);
+            item->extra_core_hours = &lost->core_hours;
+            item->extra_cost = lost->cost;
+        }
+}
+
+/* A job gets one item: for the streak that goes on, or else for the longest. */
+void ag_find_failing(ag_survey *survey, const ag_job_history *job)
+{
+    streak worst = {0};
+    for (size_t i = job->first_in_span; i < job->count; i++) {
+        if (!ag_judged(survey, job->items[i])->has_failed)
+            continue;
+        streak found = follow(survey, job, i);
+        if (read_history(survey, job, &found) && (found.is_ongoing || found.count > worst.count) &&
+            pow((double)found.earlier_failures / (double)found.earlier, (double)found.count) <= max_chance)
+            worst = found;
+        i = found.last;
+    }
+    if (worst.count)
+        report(survey, job, worst);
+}
