@@ -60,6 +60,9 @@ AG_DECLARE_ROW(run_totals, AG_RUN_TOTALS_COLUMNS);
     X(occurrences, i64, "how often the run showed it")                 \
     X(wall_time, i64, "an estimate of the time that mending it saves") \
     X(core_time, i64, "the same for cores times time")                 \
+    X(core_hours, f64, "the same as what is held, with the driver's")  \
+    X(memory_gib_hours, f64, "the same for memory")                    \
+    X(gpu_hours, f64, "the same for GPUs")                             \
     X(statement, str, "what was found, in a sentence")                 \
     X(call_site, str, "the place in the program")                      \
     X(table_name, str, "the table that it concerns")                   \

@@ -54,6 +54,9 @@ AG_DECLARE_ROW(run_log, AG_RUN_LOG_COLUMNS);
     X(cost, f64, "all that at today's prices; NULL without prices")
 AG_DECLARE_ROW(run_hours, AG_RUN_HOURS_COLUMNS);
 
+#define AG_SAVING_COLUMNS(X) X(cost, f64, "what mending it saves at today's prices; NULL without prices")
+AG_DECLARE_ROW(saving_row, AG_SAVING_COLUMNS);
+
 /* ---- the rows that are read from a store ---- */
 
 #define AG_TASK_COLUMNS(X)                                                        \

@@ -13,6 +13,7 @@ void ag_cursor_init(ag_cursor *cursor, ag_statement *statement, const ag_sql_tab
         cursor->parts[i] = ag_arena_alloc(&cursor->arena, table->parts[i]->type->size);
         if (!table->parts[i]->fill)
             cursor->row_part = i;
+        cursor->of_row |= (unsigned)table->parts[i]->is_of_row << i;
     }
 }
 
@@ -42,7 +43,7 @@ void ag_cursor_move_to(ag_cursor *cursor, ag_row_place row)
         cursor->filled = 0;
         ag_arena_reset(&cursor->for_owner);
     }
-    cursor->filled &= ~(1U << cursor->row_part);
+    cursor->filled &= ~cursor->of_row;
     cursor->row = row;
     cursor->statement->latest = row.owner.app;
 }
@@ -60,7 +61,9 @@ ag_cell ag_cursor_cell(ag_cursor *cursor, const ag_sql_column *column)
     void *record = cursor->parts[column->part];
     if (!(cursor->filled >> column->part & 1)) {
         if (part->fill)
-            part->fill(cursor->statement->query, &cursor->row.owner, record, &cursor->for_owner);
+            part->fill(&(ag_part_input){cursor->statement->query, &cursor->row.owner,
+                                        ag_owner_log(&cursor->row.owner, 0), cursor->row.bytes, &cursor->for_owner},
+                       record);
         else if (!ag_value_decode(part->type, record, cursor->row.bytes, NULL))
             ag_record_init(part->type, record);
         cursor->filled |= 1U << column->part;

@@ -40,7 +40,7 @@ typedef struct {
     ag_buf chunk;
     int64_t chunk_spent;
     void *parts[AG_MAX_ROW_PARTS];
-    unsigned filled; /* It has a bit for each part that is this row's. */
+    unsigned filled, of_row; /* These have a bit for each part that is up to date, and that each row has anew. */
     size_t row_part;
     ag_arena arena, for_filter, for_owner;
     char date[AG_DATE_SIZE];

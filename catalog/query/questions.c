@@ -87,9 +87,9 @@ static const struct {
      "WHERE h.slow\n"
      "GROUP BY h.host ORDER BY jobs DESC, runs DESC, h.host LIMIT 100"},
     {"costliest-findings", "Which kinds of waste cost the most?",
-     "SELECT kind, count(DISTINCT run_id) AS runs, sum(core_time) / 3600000.0 AS core_hours\n"
+     "SELECT kind, count(DISTINCT run_id) AS runs, sum(core_hours) AS core_hours, sum(cost) AS cost\n"
      "FROM findings\n"
-     "GROUP BY kind ORDER BY core_hours DESC, kind"},
+     "GROUP BY kind ORDER BY cost DESC, core_hours DESC, kind"},
     {"spilling-jobs", "Which jobs spill the most to disk?",
      "SELECT job, count(*) AS runs, sum(disk_spilled_bytes) AS disk_spilled_bytes,\n"
      "       sum(shuffle_write_bytes) AS shuffle_write_bytes\n"

@@ -6,37 +6,33 @@
 #include "catalog/fleet/cost.h"
 #include "schemas/fleet.h"
 
-static void fill_key(const ag_query *query, const ag_owner *owner, void *row, ag_arena *arena)
+static void fill_key(const ag_part_input *in, void *row)
 {
-    (void)query, (void)arena;
-    const ag_log_head *head = &ag_owner_log(owner, 0)->head;
+    const ag_log_head *head = &in->log->head;
     *(ag_run_key *)row = (ag_run_key){head->app_id, head->attempt_id};
 }
 
-static void fill_names(const ag_query *query, const ag_owner *owner, void *row, ag_arena *arena)
+static void fill_names(const ag_part_input *in, void *row)
 {
-    (void)query, (void)arena;
-    const ag_listed_log *log = ag_owner_log(owner, 0);
+    const ag_listed_log *log = in->log;
     *(ag_run_names *)row =
         (ag_run_names){log->head.app_id, log->head.attempt_id, log->head.name, log->job, log->head.user};
 }
 
-static void fill_team(const ag_query *query, const ag_owner *owner, void *row, ag_arena *arena)
+static void fill_team(const ag_part_input *in, void *row)
 {
-    (void)query, (void)arena;
-    *(ag_run_team *)row = (ag_run_team){ag_team_of(ag_owner_log(owner, 0))};
+    *(ag_run_team *)row = (ag_run_team){ag_team_of(in->log)};
 }
 
-static void fill_standing(const ag_query *query, const ag_owner *owner, void *row, ag_arena *arena)
+static void fill_standing(const ag_part_input *in, void *row)
 {
-    (void)arena;
-    ag_standing standing = ag_standing_of(query->outcomes, ag_owner_log(owner, 0));
+    ag_standing standing = ag_standing_of(in->query->outcomes, in->log);
     *(ag_run_standing *)row = (ag_run_standing){standing.outcome, standing.verdict, standing.confidence};
 }
 
-static void fill_cause(const ag_query *query, const ag_owner *owner, void *row, ag_arena *arena)
+static void fill_cause(const ag_part_input *in, void *row)
 {
-    *(ag_run_cause *)row = (ag_run_cause){ag_run_of(query->outcomes, ag_owner_log(owner, 0), arena).standing.cause};
+    *(ag_run_cause *)row = (ag_run_cause){ag_run_of(in->query->outcomes, in->log, in->arena).standing.cause};
 }
 
 static int64_t take_version_number(ag_str *version)
@@ -50,23 +46,22 @@ static int64_t take_version_number(ag_str *version)
     return is_number ? number : AG_NONE;
 }
 
-static void fill_log(const ag_query *query, const ag_owner *owner, void *row, ag_arena *arena)
+static void fill_log(const ag_part_input *in, void *row)
 {
-    (void)query, (void)arena;
-    const ag_listed_log *log = ag_owner_log(owner, 0);
+    const ag_listed_log *log = in->log;
     ag_run_log *out = row;
     *out = (ag_run_log){.start_time = log->head.start_time,
                         .end_time = log->summary.end_time,
                         .duration = ag_run_last_time(log) - log->head.start_time,
-                        .attempts = owner->count,
+                        .attempts = in->owner->count,
                         .summarised = true,
                         .spark_version = log->head.spark_version.len ? log->head.spark_version : AG_NO_STR};
     ag_str version = log->head.is_databricks_version ? AG_NO_STR : log->head.spark_version;
     out->spark_major = take_version_number(&version);
     out->spark_minor = take_version_number(&version);
-    for (size_t i = 0; i < owner->count; i++) {
-        out->log_bytes += ag_owner_log(owner, i)->size;
-        out->summarised &= ag_owner_log(owner, i)->details_id != 0;
+    for (size_t i = 0; i < in->owner->count; i++) {
+        out->log_bytes += ag_owner_log(in->owner, i)->size;
+        out->summarised &= ag_owner_log(in->owner, i)->details_id != 0;
     }
 }
 
@@ -75,15 +70,14 @@ static double hours(const ag_core_account *cores, int64_t millis)
     return cores ? (double)millis / AG_MILLIS_PER_HOUR : NAN;
 }
 
-static void fill_hours(const ag_query *query, const ag_owner *owner, void *row, ag_arena *arena)
+static void fill_hours(const ag_part_input *in, void *row)
 {
-    (void)query;
     ag_run_hours *sum = row;
     *sum = (ag_run_hours){0};
-    for (size_t i = 0; i < owner->count; i++) {
-        const ag_listed_log *log = ag_owner_log(owner, i);
+    for (size_t i = 0; i < in->owner->count; i++) {
+        const ag_listed_log *log = ag_owner_log(in->owner, i);
         ag_usage usage;
-        if (!log->usage.ptr || !ag_value_decode(&ag_usage_type, &usage, log->usage, arena))
+        if (!log->usage.ptr || !ag_value_decode(&ag_usage_type, &usage, log->usage, in->arena))
             usage = (ag_usage){0};
         ag_core_account cores = usage.cores ? *usage.cores : (ag_core_account){0};
         sum->core_hours += hours(usage.cores, cores.held);
@@ -92,7 +86,7 @@ static void fill_hours(const ag_query *query, const ag_owner *owner, void *row, 
         sum->wasted_core_hours += hours(usage.cores, cores.wasted);
         ag_prices prices = ag_prices_of(log);
         ag_charge held =
-            usage.holdings ? ag_priced(ag_total_held(usage.holdings), &prices, arena) : (ag_charge){NAN, NAN, NAN};
+            usage.holdings ? ag_priced(ag_total_held(usage.holdings), &prices, in->arena) : (ag_charge){NAN, NAN, NAN};
         sum->driver_core_hours += usage.holdings ? usage.holdings->driver.core_hours : NAN;
         sum->memory_gib_hours += held.memory_hours;
         sum->gpu_hours += held.gpu_hours;
@@ -100,13 +94,12 @@ static void fill_hours(const ag_query *query, const ag_owner *owner, void *row, 
     }
 }
 
-static void fill_totals(const ag_query *query, const ag_owner *owner, void *row, ag_arena *arena)
+static void fill_totals(const ag_part_input *in, void *row)
 {
-    (void)query;
     ag_run_totals *sum = row, earlier;
-    for (size_t i = 0; i < owner->count; i++) {
-        ag_str totals = ag_owner_log(owner, i)->totals;
-        if (!totals.ptr || !ag_value_decode(&ag_run_totals_type, i ? &earlier : sum, totals, arena)) {
+    for (size_t i = 0; i < in->owner->count; i++) {
+        ag_str totals = ag_owner_log(in->owner, i)->totals;
+        if (!totals.ptr || !ag_value_decode(&ag_run_totals_type, i ? &earlier : sum, totals, in->arena)) {
             ag_record_init(&ag_run_totals_type, sum);
             return;
         }
@@ -119,6 +112,17 @@ static void fill_totals(const ag_query *query, const ag_owner *owner, void *row,
     }
 }
 
+static void fill_saving(const ag_part_input *in, void *row)
+{
+    ag_finding_row finding;
+    ag_prices prices = ag_prices_of(in->log);
+    ag_charge saving = {0};
+    if (ag_value_decode(&ag_finding_row_type, &finding, in->bytes, NULL))
+        saving =
+            ag_priced((ag_charge){finding.core_hours, finding.memory_gib_hours, finding.gpu_hours}, &prices, in->arena);
+    *(ag_saving_row *)row = (ag_saving_row){saving.cost ? *saving.cost : NAN};
+}
+
 const ag_row_part ag_key_part = {&ag_run_key_type, ag_run_key_notes, fill_key},
                   ag_names_part = {&ag_run_names_type, ag_run_names_notes, fill_names},
                   ag_team_part = {&ag_run_team_type, ag_run_team_notes, fill_team},
@@ -126,4 +130,5 @@ const ag_row_part ag_key_part = {&ag_run_key_type, ag_run_key_notes, fill_key},
                   ag_cause_part = {&ag_run_cause_type, ag_run_cause_notes, fill_cause},
                   ag_log_part = {&ag_run_log_type, ag_run_log_notes, fill_log},
                   ag_hours_part = {&ag_run_hours_type, ag_run_hours_notes, fill_hours},
-                  ag_totals_part = {&ag_run_totals_type, ag_run_totals_notes, fill_totals};
+                  ag_totals_part = {&ag_run_totals_type, ag_run_totals_notes, fill_totals},
+                  ag_saving_part = {&ag_saving_row_type, ag_saving_row_notes, fill_saving, true};

@@ -7,19 +7,22 @@
         &ag_names_part, &ag_team_part, &ag_standing_part, &ag_cause_part, &ag_log_part, &ag_hours_part, \
             &ag_totals_part                                                                             \
     }
-#define ROWS_OF(T)                         \
-    {                                      \
-        &ag_key_part, &(const ag_row_part) \
-        {                                  \
-            &ag_##T##_type, ag_##T##_notes \
-        }                                  \
+#define ENCODED(T) (&(const ag_row_part){&ag_##T##_type, ag_##T##_notes, .is_of_row = true})
+#define ROWS_OF(T)               \
+    {                            \
+        &ag_key_part, ENCODED(T) \
     }
 
 const ag_sql_table ag_sql_tables[] = {
     {"runs", "Each application, with the outcome and times of its newest attempt, and the figures of all",
      AG_FROM_APPLICATIONS, RUN_PARTS, 1},
     {"attempts", "The same for each attempt on its own", AG_FROM_ATTEMPTS, RUN_PARTS, 1},
-    {"findings", "What made a run slow or wasteful", AG_FROM_DETAILS, ROWS_OF(finding_row), 2, AG_FINDING_ROWS},
+    {"findings",
+     "What made a run slow or wasteful",
+     AG_FROM_DETAILS,
+     {&ag_key_part, ENCODED(finding_row), &ag_saving_part},
+     2,
+     AG_FINDING_ROWS},
     {"errors", "A run's errors, in groups of equal ones", AG_FROM_DETAILS, ROWS_OF(error_row), 1, AG_ERROR_ROWS},
     {"settings", "Spark's settings, and the driver's arguments", AG_FROM_DETAILS, ROWS_OF(setting_row), 50,
      AG_SETTING_ROWS},

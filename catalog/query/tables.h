@@ -8,7 +8,7 @@ typedef enum { AG_FROM_APPLICATIONS, AG_FROM_ATTEMPTS, AG_FROM_DETAILS, AG_FROM_
 
 enum { AG_MAX_ROW_PARTS = 8 };
 
-/* The first column of each is the run's id. Where a run has many rows, they are encoded, and are the last part. */
+/* The first column of each is the run's id. Where a run has many rows, one part is their encoded form. */
 typedef struct {
     const char *name, *description;
     ag_table_origin origin;

@@ -18,8 +18,11 @@
 
 static bool is_page(ag_str path)
 {
-    bool is_fleet = ag_str_is(path, "/fleet") || ag_str_is(path, "/fleet/");
-    return !path.len || ag_str_is(path, "/") || is_fleet || ag_str_starts(path, "/history/");
+    static const char *const pages[] = {"", "/fleet", "/news", "/query"};
+    for (size_t i = 0; i < AG_COUNT(pages); i++)
+        if (ag_str_is(ag_str_head(path, path.len - ag_str_ends(path, "/")), pages[i]))
+            return true;
+    return ag_str_starts(path, "/history/");
 }
 
 ag_str ag_target_without_prefix(ag_str target, ag_str prefix)

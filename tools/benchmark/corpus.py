@@ -9,8 +9,9 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from tests.harness import encoders
+from tests.harness import encoders, fleet
 from tests.harness.spark_install import cache_directory
+from tests.harness.support import log_bytes
 from tools.benchmark import pattern
 from tools.benchmark.generator import FIRST_START, Generator, Shape
 from tools.samples.flushing import flushes_after
@@ -62,6 +63,16 @@ class Corpus:
                     name = f"app-{number:06}"
                     lines = generator.lines(name, FIRST_START - (count - number) * LISTING_SPACING_MS)
                     _write(lines, [encoders.FORMS["zstd"](draft, name)])
+        return directory
+
+    def fleet_logs(self, jobs: int, days: int) -> Path:
+        directory = self.root / f"fleet-{jobs}-{days}"
+        if not directory.exists():
+            with _drafting(directory) as draft:
+                for run in fleet.fleet(jobs, days):
+                    target = encoders.FORMS["zstd"](draft, run.id)
+                    target.write(log_bytes(run.events()))
+                    target.close()
         return directory
 
 
