@@ -145,29 +145,28 @@ static void compare_settings(comparer *both)
 
 /* ---- what the runs did ---- */
 
-static void compare_total(const comparer *both, ag_quantity quantity, int64_t before, int64_t after)
-{
-    ag_change change = ag_judge_total(quantity, before, after);
-    if (change.is_above_noise && (double)AG_MAX(before, after) >= min_ratio * (double)AG_MIN(before, after))
-        AG_APPEND(both->arena, both->found->changes, change);
-}
-
-/* A run that failed did less of everything, which says nothing. */
+/* A run that failed did less of everything, and had failed tasks, which says nothing. */
 static void compare_totals(const comparer *both, bool has_failed)
 {
-    const ag_run_totals *was = &both->before.totals, *is = &both->after.totals;
-#define COMPARE(quantity, member)                \
-    if (!has_failed || is->member > was->member) \
-    compare_total(both, AG_QUANTITY_##quantity, was->member, is->member)
-    COMPARE(INPUT, work.input_bytes);
-    COMPARE(OUTPUT, work.output_bytes);
-    COMPARE(SHUFFLE_WRITE, work.shuffle_write_bytes);
-    COMPARE(DISK_SPILL, work.disk_spilled_bytes);
-    COMPARE(TASK_TIME, work.task_time);
-    COMPARE(GC_TIME, work.gc_time);
-    COMPARE(FAILED_TASKS, work.failed_tasks);
-    COMPARE(EXECUTORS, executors);
-#undef COMPARE
+    const ag_work_row *was = &both->before.totals.work, *is = &both->after.totals.work;
+    const struct {
+        ag_quantity quantity;
+        int64_t before, after;
+    } totals[] = {{AG_QUANTITY_INPUT, was->input_bytes, is->input_bytes},
+                  {AG_QUANTITY_OUTPUT, was->output_bytes, is->output_bytes},
+                  {AG_QUANTITY_SHUFFLE_WRITE, was->shuffle_write_bytes, is->shuffle_write_bytes},
+                  {AG_QUANTITY_DISK_SPILL, was->disk_spilled_bytes, is->disk_spilled_bytes},
+                  {AG_QUANTITY_TASK_TIME, was->task_time, is->task_time},
+                  {AG_QUANTITY_GC_TIME, was->gc_time, is->gc_time},
+                  {AG_QUANTITY_FAILED_TASKS, was->failed_tasks, has_failed ? 0 : is->failed_tasks},
+                  {AG_QUANTITY_EXECUTORS, both->before.totals.executors, both->after.totals.executors}};
+    for (size_t i = 0; i < AG_COUNT(totals); i++) {
+        int64_t before = totals[i].before, after = totals[i].after;
+        ag_change change = ag_judge_total(totals[i].quantity, before, after);
+        if (change.is_above_noise && (double)AG_MAX(before, after) >= min_ratio * (double)AG_MIN(before, after) &&
+            (!has_failed || after > before))
+            AG_APPEND(both->arena, both->found->changes, change);
+    }
 }
 
 static bool shapes_plan(ag_operator_kind kind)
@@ -226,9 +225,9 @@ static void find_new_tables(comparer *both)
     ag_map_free(&known);
 }
 
-static void find_new_findings(const comparer *both)
+static void find_new_findings(const comparer *both, bool has_failed)
 {
-    bool is_known[AG_FINDING_KINDS] = {0};
+    bool is_known[AG_FINDING_KINDS] = {[AG_FINDING_WASTED_WORK] = has_failed};
     ag_finding_row row;
     for (ag_str rows = both->before.rows[AG_FINDING_ROWS]; ag_rows_read(&rows, &ag_finding_row_type, &row);)
         is_known[row.kind] = true;
@@ -276,6 +275,6 @@ void ag_add_differences(ag_survey *survey, ag_news_draft *draft)
     compare_totals(&both, has_failed);
     compare_operators(&both, has_failed);
     find_new_tables(&both);
-    find_new_findings(&both);
+    find_new_findings(&both, has_failed);
     ag_arena_free(&both.scratch);
 }

@@ -88,11 +88,11 @@ static int connect_table(sqlite3 *db, void *data, int count, const char *const *
     virtual_table *self = AG_NEW(virtual_table);
     *self = (virtual_table){.statement = module->statement, module->table};
     self->columns = ag_columns_of(self->table, &self->arena);
-    ag_buf declaration = {0};
+    ag_buf declaration = {0}; /* A time must also be called TEXT, or SQLite would compare '2026' with it as a number. */
     AG_EACH (column, self->columns)
         ag_buf_printf(&declaration, "%s\"%.*s\" %s%s", declaration.len ? ", " : "CREATE TABLE x(", AG_FMT(column->name),
                       ag_sql_type_name(column->type),
-                      column->type->kind == AG_KIND_DATE ? " COLLATE " AG_TIME_COLLATION : "");
+                      column->type->kind == AG_KIND_DATE ? " TEXT COLLATE " AG_TIME_COLLATION : "");
     ag_buf_add(&declaration, ")", 2);
     int status = sqlite3_declare_vtab(db, declaration.data);
     ag_buf_free(&declaration);

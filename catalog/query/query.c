@@ -110,7 +110,7 @@ static bool compile(ag_statement *statement, sqlite3 *db, sqlite3_stmt **program
 static ag_cell_kind declared_kind(sqlite3_stmt *program, int column)
 {
     ag_str type = ag_str_of(sqlite3_column_decltype(program, column));
-    return ag_str_is(type, "BOOLEAN") ? AG_CELL_BOOL : ag_str_is(type, "TIMESTAMP") ? AG_CELL_TIME : AG_CELL_NULL;
+    return ag_str_is(type, "BOOLEAN") ? AG_CELL_BOOL : ag_str_starts(type, "TIMESTAMP") ? AG_CELL_TIME : AG_CELL_NULL;
 }
 
 /* A UNION may put anything into a column, so its declared type is only a hint. */

@@ -11,7 +11,12 @@ from urllib.parse import quote, urlencode
 from tests.harness.support import SAMPLE_IDS, Server
 
 KNOWN_VALUES = {"appId": list(SAMPLE_IDS), "attemptId": ["1"], "batchId": ["0", "1"], "taskId": ["0"], "text": ["1"]}
-KNOWN_QUERIES = {"/compare": {"before": "app-tiny", "after": "app-etl"}, "/fleet": {"name": "Nightly revenue"}}
+KNOWN_QUERIES = {
+    "/compare": {"before": "app-tiny", "after": "app-etl"},
+    "/fleet": {"name": "Nightly revenue"},
+    "/query": {"sql": "SELECT * FROM runs"},
+    "/news": {"from": "2020-01-01", "to": "2100-01-01"},
+}
 FIELD_OF = {"stageAttemptId": "attemptId"}  # where a listed record has another name for a placeholder; else "id"
 
 

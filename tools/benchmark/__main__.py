@@ -9,6 +9,7 @@ workloads:
   duckdb   that export from the plain log, beside DuckDB's read_json (needs micromamba)
   diagnosis  from a cold log to its diagnosis, and a search (afterglow only)
   summaries  a default server's background work on the logs of listing (afterglow only)
+  query    the standard questions and the news on 100,000 runs, beside DuckDB on their logs (needs micromamba)
   polling  200 running applications (afterglow only)
   codecs   the logs of tasks and sql in every other form (afterglow only)
   growth   the log of tasks, and one ten times its size (afterglow only)
@@ -38,6 +39,7 @@ from tools.benchmark import plot, report, servers
 from tools.benchmark.corpus import Corpus
 from tools.benchmark.export import export
 from tools.benchmark.peers import duckdb
+from tools.benchmark.query import query
 from tools.benchmark.remote import remote_listing, remote_replay
 from tools.benchmark.results import AFTERGLOW, SPARK_MEMORY, SPARK_ROCKSDB, Table
 from tools.benchmark.scaling import listing_costs, shared_store
@@ -54,6 +56,7 @@ WORKLOADS = {
     "duckdb": duckdb,
     "diagnosis": diagnosis,
     "summaries": summaries,
+    "query": query,
     "polling": polling,
     "codecs": Benchmark.codecs,
     "growth": Benchmark.growth,

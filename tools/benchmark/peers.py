@@ -10,12 +10,11 @@ import time
 from collections.abc import Iterator
 
 from tests.harness import launcher
-from tests.harness.spark_install import cached, create_environment
+from tests.harness.oracle import find_duckdb
 from tools.benchmark.corpus import LARGE, log_files
 from tools.benchmark.results import AFTERGLOW, Figure, Table, Trial, compare
 from tools.benchmark.workloads import Benchmark, describe
 
-DUCKDB_VERSION = "1.5.1"
 # With the columns named, DuckDB neither samples the file nor builds the other fields.
 QUERY = """
 SELECT "Task Info"."Task ID" AS taskId, "Stage ID" AS stageId,
@@ -42,11 +41,11 @@ def _trial(command: list[str], runs: int) -> Trial:
 
 
 def duckdb(benchmark: Benchmark) -> Iterator[Table]:
-    prefix = cached("duckdb", DUCKDB_VERSION, lambda path: create_environment(path, f"duckdb-cli={DUCKDB_VERSION}"))
+    program = find_duckdb(install=True)
     (log,) = log_files(benchmark.corpus.replay_logs("tasks", benchmark.scale, ["plain"])["plain"], LARGE)
     query = QUERY.replace("LOG", str(log).replace("'", "''"))
     trials = {
         AFTERGLOW: _trial([str(launcher.AFTERGLOW), "export", str(log), "tasks", "--format", "csv"], benchmark.runs),
-        "DuckDB": _trial([f"{prefix}/bin/duckdb", "-csv", "-c", query], benchmark.runs),
+        "DuckDB": _trial([str(program), "-csv", "-c", query], benchmark.runs),
     }
     yield compare("duckdb", f"{describe('tasks', benchmark.scale)}, as CSV: all fields, and three", trials)

@@ -27,7 +27,8 @@ def as_text(table: Table) -> str:
             rows.append([f"{label} ({unit})", *cells])
     widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
     lines = ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip() for row in rows]
-    return "\n".join([f"{table.key}: {table.title}", *lines, *(f"WRONG: {text}" for text in table.disagreements), ""])
+    wrong = [f"WRONG: {text}" for text in table.disagreements]
+    return "\n".join([f"{table.key}: {table.title}", *lines, *table.notes, *wrong, ""])
 
 
 def as_json(tables: Sequence[Table]) -> dict[str, object]:

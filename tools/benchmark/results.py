@@ -49,6 +49,11 @@ class Figure(enum.Enum):
     SUMMARIES_PER_S = ("summaries", "a second")
     PAGES_MEANWHILE = ("warm task pages meanwhile, over those after", "x")
     UNKNOWN_ID_S = ("404 for an unknown id", "s")
+    SLOWEST_QUESTION_S = ("slowest standard question", "s")
+    MEDIAN_QUESTION_S = ("median standard question", "s")
+    SPILL_QUESTION_S = ("the question spilling-jobs", "s")
+    WEEK_NEWS_S = ("news of the last week", "s")
+    ALL_NEWS_S = ("news of all time", "s")
     POLL_S = ("one poll, after the log has grown", "s")
 
 
@@ -69,6 +74,7 @@ class Table:
     title: str
     columns: dict[str, Figures]
     disagreements: list[str]
+    notes: list[str] = field(default_factory=list)
 
 
 def median_trial(trials: Sequence[Trial]) -> Trial:

@@ -24,7 +24,7 @@ def _diagnosis(logs: Path) -> Trial:
         server.timed(f"applications/{SMALL}/diagnosis")
         cold, _ = server.timed(f"applications/{LARGE}/jobs/0")
         whole = cold + server.timed(f"applications/{LARGE}/diagnosis")[0]
-        server.wait_for("summaries", _is_summarised)
+        server.wait_for("summaries", is_summarised)
         search, _ = server.timed(f"applications/{LARGE}/search?text=zebra")
     return Trial(
         {Figure.COLD_S: cold, Figure.DIAGNOSED_S: whole, Figure.OVER_REPLAY: whole / cold, Figure.SEARCH_S: search}
@@ -39,7 +39,7 @@ def diagnosis(benchmark: Benchmark) -> Iterator[Table]:
     yield Table("diagnosis", "afterglow's own answers on a cold log", columns, [])
 
 
-def _is_summarised(body: bytes) -> bool:
+def is_summarised(body: bytes) -> bool:
     progress = json.loads(body)
     return not progress["partial"] and progress["summarised"] == progress["total"]
 
@@ -47,7 +47,7 @@ def _is_summarised(body: bytes) -> bool:
 def _summaries(logs: Path, count: int) -> Figures:
     with trials.empty_store() as store, servers.afterglow(logs, store, defaults=()) as server:
         listed = server.wait_for_listing(count)
-        done = server.wait_for("summaries", _is_summarised)
+        done = server.wait_for("summaries", is_summarised)
         start = time.perf_counter()
         server.get("applications/app-unknown")
         unknown = time.perf_counter() - start
@@ -60,7 +60,7 @@ def _pages_meanwhile(logs: Path, count: int, large: Path, seconds: int) -> float
         route = f"applications/{LARGE}/stages/0/0/taskList?length=20"
         server.wait_for(route)
         meanwhile = load.requests_per_second(server.url(route), seconds)
-        server.wait_for("summaries", _is_summarised)
+        server.wait_for("summaries", is_summarised)
         return meanwhile / load.requests_per_second(server.url(route), seconds)
 
 

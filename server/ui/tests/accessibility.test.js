@@ -13,6 +13,8 @@ const within = (app, ...pages) => pages.map((page) => `/history/${app}/${page}`)
 const PAGES = [
   "/",
   "/fleet/",
+  "/news/?from=2020-01-01&to=2100-01-01",
+  `/query/?sql=${encodeURIComponent("SELECT id, job, end_time, duration FROM runs")}`,
   ...within("app-failures", "", "diagnosis/", "executors/?executor=0", "search/?q=record", "compare/?before=app-etl"),
   ...within("app-etl", "jobs/", "jobs/job/?id=8", "stages/", "stages/stage/?id=0", "stages/stage/?id=0&view=timeline"),
   ...within("app-etl", "SQL/", "SQL/execution/?id=4&node=3", "storage/", `storage/rdd/?id=${rdd}`, "environment/"),

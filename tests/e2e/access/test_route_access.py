@@ -22,7 +22,8 @@ PLAIN, WITH_ATTEMPT = "hidden-plain", "hidden-attempts"
 ACLS = {"spark.ui.view.acls": "somebody, vera", "spark.ui.view.acls.groups": "analysts"}
 ADMIN, STRANGER, NOBODY = named("ada"), named("stan", "others"), named(None)
 PERMITTED = {"owner": named("hidden-owner"), "viewer": named("vera"), "member": named("mel", "others, analysts")}
-OPEN_ROUTES = {"/version", "/openapi.yaml"}
+OPEN_ROUTES = {"/version", "/openapi.yaml", "/query/schema"}
+KNOWN_QUERIES = {"/query": {"sql": "SELECT * FROM runs"}, "/news": {"from": "2020-01-01", "to": "2100-01-01"}}
 FORMATS = ("csv", "ndjson", "arrow")
 
 
@@ -46,7 +47,7 @@ class Operation:
     @property
     def required(self) -> dict[str, str]:
         rows = [row for row in self.parameters if row["in"] == "query" and row.get("required")]
-        return {row["name"]: value_for(row["schema"]) for row in rows}
+        return {row["name"]: value_for(row["schema"]) for row in rows} | KNOWN_QUERIES.get(self.template, {})
 
     def target(self, **query: str) -> str:
         """With a hidden application wherever a name is wanted."""
@@ -166,7 +167,11 @@ def test_what_spans_applications_shows_a_stranger_none_of_the_others(client: Cli
     spanning = [operation for operation in reads if not operation.names_an_application]
     assert {"/applications", "/search", "/feed", "/fleet", "/unreadable"} <= {read.template for read in spanning}
     assert [client.ask(caller, "/api/v1/summaries").json()["total"] for caller in (ADMIN, STRANGER)] == [3, 1]
-    for operation in (read for read in spanning if read.template != "/summaries"):
+    assert [
+        client.ask(caller, f"/api/v1/news?{urlencode(KNOWN_QUERIES['/news'])}").json()["runs"]
+        for caller in (ADMIN, STRANGER)
+    ] == [3, 1]
+    for operation in (read for read in spanning if read.template not in {"/summaries", "/news"}):
         assert MARK in client.ask(ADMIN, operation.target()).body, f"{operation.template} has nothing to hide here"
         for target in operation.in_every_format():
             full, own = client.ask(ADMIN, target), client.ask(STRANGER, target)

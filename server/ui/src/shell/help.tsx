@@ -9,6 +9,8 @@ const KEYS = {
   "j, k": "Next or previous row",
   "g a": "Applications",
   "g l": "Fleet",
+  "g n": "News",
+  "g u": "Query",
   "g .": "Actions",
   ...Object.fromEntries(TABS.map(({ key, label }) => [`g ${key}`, label])),
   "← ↑ → ↓": "Pan a graph",

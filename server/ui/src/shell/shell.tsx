@@ -4,6 +4,8 @@ import { address, base } from "../lib/location";
 import { theme, zone } from "../lib/preferences";
 import { ApplicationsPage } from "../pages/applications";
 import { FleetPage } from "../pages/fleet";
+import { NewsPage } from "../pages/news";
+import { QueryPage } from "../pages/query";
 import { Application } from "./application";
 import { KeyboardHelp } from "./help";
 import { placeOf } from "./routes";
@@ -41,6 +43,8 @@ function Content() {
     );
   const path = pathname.startsWith(`${base}/`) ? pathname.slice(base.length) : pathname;
   if (/^\/fleet\/?$/.test(path)) return <FleetPage />;
+  if (/^\/news\/?$/.test(path)) return <NewsPage />;
+  if (/^\/query\/?$/.test(path)) return <QueryPage />;
   const place = placeOf(path);
   return place ? <Application key={`${place.id}/${place.attemptId}`} place={place} /> : <ApplicationsPage />;
 }
@@ -57,6 +61,12 @@ export function Shell() {
         </a>
         <a class="place" href={`${base}/fleet/`} data-key="l">
           Fleet
+        </a>
+        <a class="place" href={`${base}/news/`} data-key="n">
+          News
+        </a>
+        <a class="place" href={`${base}/query/`} data-key="u">
+          Query
         </a>
         <div class="tools">
           <Preference label="Time zone" of={zone} />
