@@ -38,8 +38,8 @@ AG_DECLARE_ROW(run_cause, AG_RUN_CAUSE_COLUMNS);
     X(attempts, i64, "how many attempts the row covers")                                                   \
     X(log_bytes, i64, "the size of its logs")                                                              \
     X(summarised, flag, "if not, its figures are NULL, its outcome is provisional, and it has no details") \
-    X(spark_version, str, "such as 3.5.1")                                                                 \
-    X(spark_major, i64, "its first number; NULL if the log has only Databricks' own version")              \
+    X(spark_version, str, "such as 3.5.1; the oldest logs do not say")                                     \
+    X(spark_major, i64, "its first number")                                                                \
     X(spark_minor, i64, "its second number")
 AG_DECLARE_ROW(run_log, AG_RUN_LOG_COLUMNS);
 

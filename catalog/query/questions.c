@@ -62,27 +62,27 @@ static const struct {
     {"old-spark", "Who still uses an old Spark?",
      "SELECT spark_version, job, user, count(*) AS runs, max(start_time) AS latest\n"
      "FROM runs\n"
-     "WHERE (spark_major, spark_minor) < (3, 5)\n"
+     "WHERE (spark_major, spark_minor) < (3, 5) OR spark_version IS NULL\n"
      "GROUP BY spark_version, job, user ORDER BY latest DESC, job, user, spark_version LIMIT 100"},
     {"setting-values", "Which values of a setting are in use?",
-     "SELECT s.value, count(DISTINCT r.job) AS jobs, count(*) AS runs\n"
+     "SELECT s.value, count(DISTINCT coalesce(r.job, r.id)) AS jobs, count(*) AS runs\n"
      "FROM settings s JOIN runs r ON r.id = s.run_id\n"
      "WHERE s.source = 'spark' AND s.name = 'spark.executor.memory' -- Put your setting here.\n"
      "GROUP BY s.value ORDER BY runs DESC, s.value"},
     {"shared-errors", "Which errors strike several jobs?",
-     "SELECT e.pattern, count(DISTINCT r.job) AS jobs, count(DISTINCT r.id) AS runs,\n"
+     "SELECT e.pattern, count(DISTINCT coalesce(r.job, r.id)) AS jobs, count(DISTINCT r.id) AS runs,\n"
      "       min(r.start_time) AS first, max(r.start_time) AS latest\n"
      "FROM errors e JOIN runs r ON r.id = e.run_id\n"
      "WHERE e.role IN ('cause', 'failure', 'tolerated')\n"
      "GROUP BY e.pattern HAVING jobs > 1 ORDER BY jobs DESC, runs DESC, e.pattern LIMIT 100"},
     {"failing-hosts", "Which hosts fail the tasks of many jobs?",
-     "SELECT h.host, count(DISTINCT r.job) AS jobs, count(*) AS runs,\n"
+     "SELECT h.host, count(DISTINCT coalesce(r.job, r.id)) AS jobs, count(*) AS runs,\n"
      "       sum(h.failed_tasks) AS failed_tasks, sum(h.lost_executors) AS lost_executors\n"
      "FROM hosts h JOIN runs r ON r.id = h.run_id\n"
      "WHERE h.failing\n"
      "GROUP BY h.host ORDER BY jobs DESC, runs DESC, h.host LIMIT 100"},
     {"slow-hosts", "Which hosts slow many jobs down?",
-     "SELECT h.host, count(DISTINCT r.job) AS jobs, count(*) AS runs\n"
+     "SELECT h.host, count(DISTINCT coalesce(r.job, r.id)) AS jobs, count(*) AS runs\n"
      "FROM hosts h JOIN runs r ON r.id = h.run_id\n"
      "WHERE h.slow\n"
      "GROUP BY h.host ORDER BY jobs DESC, runs DESC, h.host LIMIT 100"},

@@ -56,7 +56,7 @@ static void fill_log(const ag_part_input *in, void *row)
                         .attempts = in->owner->count,
                         .summarised = true,
                         .spark_version = log->head.spark_version.len ? log->head.spark_version : AG_NO_STR};
-    ag_str version = log->head.is_databricks_version ? AG_NO_STR : log->head.spark_version;
+    ag_str version = log->head.spark_version;
     out->spark_major = take_version_number(&version);
     out->spark_minor = take_version_number(&version);
     for (size_t i = 0; i < in->owner->count; i++) {

@@ -9,14 +9,18 @@ from urllib.parse import urlencode
 
 from tests.harness.fleet import Run
 from tests.harness.runs import put
-from tests.harness.support import Reply, Server, log_bytes
+from tests.harness.support import Reply, Server, log_bytes, run
 
 
-def put_fleet(logs: Path, runs: Iterable[Run]) -> int:
-    """Returns how many there were."""
-    return len(
-        [put(logs / f"{run.id}{f'_{run.attempt}' if run.attempt else ''}", log_bytes(run.events())) for run in runs]
-    )
+def put_fleet(logs: Path, runs: Iterable[Run]) -> None:
+    for each in runs:
+        put(logs / (f"{each.id}_{each.attempt}" if each.attempt else each.id), log_bytes(each.events()))
+
+
+def summarise(logs: Path, store: Path) -> None:
+    """For a server that is started afterwards."""
+    done = run("query", logs, "SELECT 1", "--store", store, "--data", store.with_name("data-of-command"))
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 def reply_to(server: Server, sql: str, headers: Mapping[str, str] | None = None, **parameters: object) -> Reply:

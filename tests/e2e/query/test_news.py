@@ -10,11 +10,11 @@ from typing import Any
 
 import pytest
 
-from tests.harness.asking import put_fleet
+from tests.harness.asking import put_fleet, summarise
 from tests.harness.events import REDACTED, pick
 from tests.harness.fleet import DAY, MINUTE, Run
 from tests.harness.guarded import WITH_ACLS, ask
-from tests.harness.runs import HOUR, JUNE_FIRST, summarised
+from tests.harness.runs import HOUR, JUNE_FIRST
 from tests.harness.support import Serve, Server
 
 DAYS, GIB = 21, 1 << 30  # June 1st is a Saturday. The last week begins on day 14.
@@ -76,7 +76,8 @@ def runs() -> Iterator[Run]:
 @pytest.fixture(scope="module")
 def server(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
     home = tmp_path_factory.mktemp("news")
-    count = put_fleet(home / "logs", runs())
+    put_fleet(home / "logs", runs())
+    summarise(home / "logs", home / "store")
     words = [
         home / "logs",
         "--store",
@@ -88,8 +89,8 @@ def server(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
         "--currency",
         "EUR",
     ]
-    with Server(words, home / "server.log", defaults=()) as started:
-        yield summarised(started, count)
+    with Server(words, home / "server.log") as started:
+        yield started
 
 
 def headlines(news: Any) -> list[tuple[Any, ...]]:
@@ -166,11 +167,12 @@ def test_filters_and_exports(server: Server) -> None:
     assert len(server.get_ok(f"news?{LAST_WEEK}&format=ndjson").text.splitlines()) == 9
 
 
-def test_news_is_made_only_of_what_the_caller_may_view(serve: Serve, logs: Path) -> None:
+def test_news_is_made_only_of_what_the_caller_may_view(serve: Serve, logs: Path, store: Path) -> None:
     public = {"spark.ui.view.acls": "stan"}
     hidden = Run("app-hidden", settings={"spark.plan": "hidden"})
     put_fleet(logs, [hidden, Run("app-seen", JUNE_FIRST + DAY, settings=public, error=OLD)])
-    server = summarised(serve(logs, *WITH_ACLS, defaults=()), 2)
+    summarise(logs, store)
+    server = serve(logs, *WITH_ACLS)
     route = "news?from=2024-06-01&to=2024-06-03"
     assert [item["kind"] for item in ask(server, "ann", route).json()["items"]] == ["failing", "newError"]
     seen = ask(server, "stan", route)

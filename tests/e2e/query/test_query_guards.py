@@ -9,12 +9,12 @@ from urllib.parse import urlencode
 
 import pytest
 
-from tests.harness.asking import put_fleet, refusal, reply_to, rows
+from tests.harness.asking import put_fleet, refusal, reply_to, rows, summarise
 from tests.harness.events import REDACTED
 from tests.harness.fleet import Run
 from tests.harness.guarded import WITH_ACLS, named
 from tests.harness.runs import HOUR, QUICK_SCANS, flip_byte, put_runs, replays, summarised
-from tests.harness.support import Serve, Server, run, wait_until
+from tests.harness.support import Serve, Server, wait_until
 
 COUNTING = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) "
 SECRET = "hunter2-s3cr3t-Zq9"
@@ -68,7 +68,7 @@ def test_nothing_can_be_changed_or_reached(samples: Server, tmp_path: Path) -> N
         "EXPLAIN SELECT * FROM runs",
     ):
         assert refusal(samples, sql), sql
-    assert "only a SELECT can be run" in refusal(samples, "DELETE FROM runs")
+    assert "only a SELECT can be run" in refusal(samples, "PRAGMA database_list")
     assert not target.exists()
     assert rows(samples, "SELECT count(*), sum(value) FROM json_each('[1, 2]');") == [(2, 3)]
     assert rows(samples, "EXPLAIN QUERY PLAN SELECT * FROM runs")
@@ -121,11 +121,12 @@ def test_a_statement_ends_when_its_client_leaves(serve: Serve, logs: Path) -> No
     assert metric("afterglow_http_slow_requests ") == "0"
 
 
-def test_a_caller_sees_only_what_they_may_view(serve: Serve, logs: Path) -> None:
+def test_a_caller_sees_only_what_they_may_view(serve: Serve, logs: Path, store: Path) -> None:
     hidden = Run("app-hidden", user="vera", error="java.lang.Error: no", slow_host="host-a")
     shared = Run("app-shared", user="vera", attempt="1", settings={"spark.ui.view.acls": "stan"})
     put_fleet(logs, [hidden, shared, Run("app-shared", user="vera", attempt="2", start=Run.start + HOUR)])
-    server = summarised(serve(logs, *WITH_ACLS, defaults=()), 3)
+    summarise(logs, store)
+    server = serve(logs, *WITH_ACLS)
     stan, admin = named("stan"), named("ada")
     assert rows(server, "SELECT id, attempt_id, attempts, tasks FROM runs", stan) == [("app-shared", "1", 1, 24)]
     for table in server.json("query/schema")["tables"]:
@@ -177,7 +178,7 @@ def test_lost_details_are_made_again_and_never_pass_for_none(
     serve: Serve, logs: Path, store: Path, how: str, is_running: bool
 ) -> None:
     put_fleet(logs, [Run("app-1")])
-    assert run("query", logs, "SELECT 1", "--store", store).returncode == 0
+    summarise(logs, store)
     server = summarised(serve(logs, *QUICK_SCANS, defaults=()), 1) if is_running else None
     damage(store, how)
     server = server or serve(logs, *QUICK_SCANS, defaults=())

@@ -9,9 +9,10 @@ from typing import Any
 import pytest
 
 from tests.harness import fleet
-from tests.harness.asking import records, rows
+from tests.harness.asking import records, rows, summarise
+from tests.harness.events import pick
 from tests.harness.oracle import ask_duckdb, find_duckdb
-from tests.harness.runs import put, summarised
+from tests.harness.runs import put
 from tests.harness.support import Server, log_bytes, zstd
 
 pytestmark = pytest.mark.services
@@ -31,14 +32,15 @@ def home(tmp_path_factory: pytest.TempPathFactory) -> Path:
     made = tmp_path_factory.mktemp("fleet")
     for run in fleet.fleet(JOBS, DAYS, failure_rate=0.12):
         put(made / "logs" / f"{run.id}.zstd", zstd(log_bytes(run.events())))
+    summarise(made / "logs", made / "store")
     return made
 
 
 @pytest.fixture(scope="module")
 def server(home: Path) -> Iterator[Server]:
     words = [home / "logs", "--store", home / "store", "--data", home / "data", *fleet.PRICES]
-    with Server(words, home / "server.log", defaults=()) as started:
-        yield summarised(started, JOBS * DAYS)
+    with Server(words, home / "server.log") as started:
+        yield started
 
 
 def test_each_question_has_the_answer_that_the_raw_logs_give(server: Server, home: Path, duckdb: Path) -> None:
@@ -63,7 +65,7 @@ def test_the_savings_of_findings_are_those_of_the_diagnosis(server: Server) -> N
     ((app,),) = rows(server, "SELECT run_id FROM findings GROUP BY run_id ORDER BY count(*) DESC, run_id LIMIT 1")
     findings: list[Any] = server.json(f"applications/{app}/diagnosis")["findings"]
     assert len(findings) > 1
+    savings = [(found["kind"], *pick(found["saving"], "coreHours memoryGibHours")) for found in findings]
     assert rows(server, f"SELECT kind, core_hours, cost FROM findings WHERE run_id = '{app}'") == [
-        (found["kind"], pytest.approx(found["saving"]["coreHours"]), pytest.approx(found["saving"]["cost"]))
-        for found in findings
+        (kind, pytest.approx(cores), pytest.approx(cores * 0.05 + memory * 0.005)) for kind, cores, memory in savings
     ]
