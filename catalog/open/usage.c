@@ -15,7 +15,7 @@ bool ag_keep_usage(ag_listing *listing, const ag_listed_log *log, ag_store *stor
     ag_reader reader = {store, &arena};
     ag_app_reader app = {&reader, meta->summary.last_event_time};
     ag_diagnosis diagnosis = ag_diagnose_alone(&app);
-    ag_usage usage = ag_read_usage(&reader, &diagnosis.findings);
+    ag_usage usage = ag_usage_of(&reader, &diagnosis.findings);
     ag_buf encoded = {0};
     ag_value_encode(&ag_usage_type, &usage, &encoded);
     ag_summary summary = {ag_judge_ending(&app), ag_buf_str(&encoded), ag_read_details(&app, &diagnosis)};
