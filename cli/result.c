@@ -2,10 +2,8 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <unistd.h>
 
-#include "base/files.h"
-#include "cli/output.h"
+#include "cli/answer.h"
 #include "cli/table.h"
 
 bool ag_choose_result_form(const char *name, ag_result_form *form, ag_error *err)
@@ -14,8 +12,7 @@ bool ag_choose_result_form(const char *name, ag_result_form *form, ag_error *err
     while (!form->is_table && strcasecmp(name, ag_export_format_type.names[form->format]) != 0)
         if (++form->format == ag_export_format_type.count)
             return ag_fail(err, AG_BAD_REQUEST, "--format takes table, json, ndjson, csv or arrow, not \"%s\"", name);
-    return form->format != AG_AS_ARROW || !isatty(STDOUT_FILENO) ||
-           ag_fail(err, AG_BAD_REQUEST, "Arrow is binary: redirect it to a file, or ask for csv or ndjson");
+    return true;
 }
 
 /* A table is for people, so a fraction is rounded. The other forms have every digit. */
@@ -51,24 +48,20 @@ static void print_table(const ag_result *result)
 
 typedef struct {
     ag_json json;
-    bool is_escaped; /* Unlike JSON, CSV has no escapes, so a log's text could steer the terminal. */
+    ag_answer_form form;
     ag_error *err;
 } output;
 
-static bool write_out(output *self)
+static bool write_part(output *self)
 {
-    ag_str bytes = ag_buf_str(&self->json.out), line;
-    while (self->is_escaped && ag_str_split(&bytes, '\n', &line) && bytes.ptr)
-        ag_print_line("%.*s", AG_FMT(ag_str_head(line, line.len - ag_str_ends(line, "\r"))));
+    bool is_written = ag_standard_output.take(ag_standard_output.context, &self->form, &self->json.out, self->err);
     self->json.out.len = 0;
-    return self->is_escaped || ag_write_all(STDOUT_FILENO, bytes) ||
-           ag_fail_errno(self->err, "cannot write the answer");
+    return is_written;
 }
 
 static bool flush(void *self)
 {
-    enum { PART_SIZE = 64 << 10 };
-    return ((output *)self)->json.out.len < PART_SIZE || write_out(self);
+    return ((output *)self)->json.out.len < AG_REPLY_PART_SIZE || write_part(self);
 }
 
 bool ag_output_result(const ag_result *result, ag_result_form form, ag_error *err)
@@ -77,11 +70,9 @@ bool ag_output_result(const ag_result *result, ag_result_form form, ag_error *er
         print_table(result);
         return true;
     }
-    output self = {.is_escaped = form.format == AG_AS_CSV && isatty(STDOUT_FILENO), err};
-    bool is_written = ag_print_result(result, form.format, &self.json, flush, &self);
-    if (form.format == AG_AS_JSON)
-        ag_buf_add_char(&self.json.out, '\n');
-    is_written = is_written && write_out(&self);
+    output self = {.form.media_type = ag_str_of(ag_writer_of(form.format)->media_type), err};
+    self.form.is_last = ag_print_result(result, form.format, &self.json, flush, &self);
+    bool is_written = self.form.is_last && write_part(&self);
     ag_buf_free(&self.json.out);
     return is_written;
 }

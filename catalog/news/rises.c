@@ -188,8 +188,7 @@ static const char *amount_text(const ag_news_rise *rise, double amount, measure 
     if (by == TIME)
         return ag_figure_text(arena, amount, AG_UNIT_MILLIS);
     ag_str unit = rise->is_priced ? ag_currency() : AG_STR("core-hours");
-    return ag_arena_printf(arena, amount >= 1 ? "%.2f%s%.*s" : "%.2g%s%.*s", amount, unit.len ? " " : "", AG_FMT(unit))
-        .ptr;
+    return ag_arena_printf(arena, "%s%s%.*s", ag_amount_text(arena, amount), unit.len ? " " : "", AG_FMT(unit)).ptr;
 }
 
 static void report(ag_survey *survey, streak found, ag_news_rise rise, measure by)

@@ -49,7 +49,8 @@ def operations(server: Server) -> dict[str, Any]:
 
 
 def is_exportable(operation: Any) -> bool:
-    return ARROW in operation["responses"]["200"]["content"]
+    """Whether its rows have a fixed type. Those of a statement are tested with SQL."""
+    return ARROW in operation["responses"]["200"]["content"] and operation["operationId"] != "getQuery"
 
 
 def list_choices(operation: Any) -> list[str]:

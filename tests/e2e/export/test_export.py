@@ -72,7 +72,7 @@ def test_every_route_that_holds_a_list_of_records_is_exportable(samples: Server)
     for template, operation in exports.operations(samples).items():
         content = operation["responses"]["200"]["content"]
         reply = resolved(content[JSON]["schema"])
-        if holds_list(reply) or reply["type"] == "array":
+        if template != "/query" and (holds_list(reply) or reply["type"] == "array"):  # Its columns are not fixed.
             assert list(content) == [JSON, ARROW, NDJSON, CSV], template
         names = column(operation.get("parameters", []), "name")
         assert len(set(names)) == len(names), template

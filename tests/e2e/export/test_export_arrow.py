@@ -9,6 +9,7 @@ import subprocess
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 import pytest
 
@@ -148,3 +149,15 @@ def test_a_stream_that_broke_off_is_not_taken_for_a_whole_one(replay: Replay, re
         server.get("applications/app-made/stages?details=true&taskStatus=running&format=arrow")
     (table,) = read([cut.value.partial])
     assert list(table) == ["error"]
+
+
+def test_a_statements_columns_get_the_types_of_their_values(samples: Server, read: Read) -> None:
+    sql = (
+        "SELECT id, start_time, summarised, tasks, iif(id = 'app-etl', 1, 0.5) AS wider, iif(id = 'app-etl', 1, 'a') "
+        "AS mixed, team FROM runs WHERE id IN ('app-etl', 'app-tiny') ORDER BY id"
+    )
+    target = f"query?{urlencode({'sql': sql})}"
+    (table,), (first, _) = read([arrow(samples, target)]), samples.json(target)
+    assert " ".join(table["types"].values()) == "string timestamp[ms, tz=UTC] bool int64 double string string"
+    start = ["time", exports.milliseconds(first["start_time"] + "Z")]
+    assert list(table["rows"][0].values()) == ["app-etl", start, True, first["tasks"], ["double", "1.0"], "1", None]
