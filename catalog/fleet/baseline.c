@@ -16,6 +16,20 @@ static bool may_view(const ag_history *history, const ag_listed_log *log)
     return !history->may_view || history->may_view(history->caller, log);
 }
 
+ag_trend_run ag_trend_run_of(const ag_listed_log *log, const ag_standing *standing, const ag_usage *usage)
+{
+    return (ag_trend_run){.app_id = log->head.app_id,
+                          .attempt_id = log->head.attempt_id,
+                          .start_time = log->head.start_time,
+                          .outcome = standing->outcome,
+                          .is_good = ag_standing_is_good(standing),
+                          .duration = ag_run_last_time(log) - log->head.start_time,
+                          .core_time = usage->cores ? usage->cores->held : AG_NONE,
+                          .input_bytes = usage->input_bytes,
+                          .shuffle_bytes = usage->shuffle_bytes,
+                          .disk_spilled = usage->disk_spilled};
+}
+
 static ag_listed_log *with_ending(const ag_listed_log *log, const ag_app_reader *app)
 {
     ag_listed_log *copy = AG_ARENA_NEW(app->reader->arena, ag_listed_log, 1);

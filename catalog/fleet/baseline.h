@@ -3,6 +3,7 @@
 
 #include "catalog/listing/outcome.h"
 #include "insight/compare/compare.h"
+#include "schemas/fleet.h"
 
 /* The route and the command reach the earlier runs in their own ways. */
 typedef struct {
@@ -28,6 +29,9 @@ typedef struct {
 /* The same for up to `count` good runs, newest first. Each has a summary, which may have been made for this call. */
 ag_log_list ag_find_good_runs(const ag_history *history, const ag_listed_log *log, ag_compared_side *after,
                               size_t count);
+
+/* `usage` is the log's summary, decoded. */
+ag_trend_run ag_trend_run_of(const ag_listed_log *log, const ag_standing *standing, const ag_usage *usage);
 
 /* Gives the log if it has the summary of this store, or else a copy with one, in the reader's arena. */
 const ag_listed_log *ag_with_summary(const ag_listed_log *log, const ag_app_reader *app);

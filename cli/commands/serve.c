@@ -5,6 +5,7 @@
 #include "cli/options/common.h"
 #include "cli/options/security.h"
 #include "cli/options/spark_settings.h"
+#include "server/core/page_url.h"
 #include "server/http/prefix.h"
 #include "server/http/server.h"
 
@@ -17,7 +18,7 @@ typedef struct {
     ag_http_options http;
     ag_catalog_options catalog;
     ag_security_options security;
-    const char *proxy_base;
+    const char *proxy_base, *public_url, *webhooks;
     bool is_lazy;
 } settings;
 
@@ -40,9 +41,13 @@ static const ag_option http_rows[] = {
     {0},
 };
 
-static const ag_option proxy_rows[] = {
+static const ag_option outside_rows[] = {
     {"proxy-base", AG_OPTION_TEXT, offsetof(settings, proxy_base), "PATH", NULL,
      "the path under which a proxy shows the web UI", .setting = "spark.ui.proxyBase"},
+    {"public-url", AG_OPTION_TEXT, offsetof(settings, public_url), "URL", NULL,
+     "where users reach this server, for the links that alerts and agents get", .setting = "spark.afterglow.publicUrl"},
+    {"webhooks", AG_OPTION_TEXT, offsetof(settings, webhooks), "FILE", NULL,
+     "send alerts about failed, abandoned and regressed runs as this file says", .setting = "spark.afterglow.webhooks"},
     {0},
 };
 
@@ -63,6 +68,9 @@ static bool resolve(settings *options, ag_arena *arena, ag_policy *policy, ag_er
     if (http->max_header_bytes < MIN_HEADER_BYTES || http->max_header_bytes > MAX_HEADER_BYTES)
         return ag_fail(err, AG_BAD_REQUEST, "--max-header-size and spark.ui.requestHeaderSize take from 1K to 16M");
     return ag_prefix_configured(options->proxy_base, &http->prefix, err) &&
+           (!options->public_url ||
+            ag_server_url_parse(ag_str_of(options->public_url), "--public-url", &http->public_url, err)) &&
+           (!options->webhooks || ag_webhooks_read(options->webhooks, arena, &http->webhooks, err)) &&
            ag_security_options_resolve(&options->security, arena, http, policy, err);
 }
 
@@ -103,7 +111,7 @@ const ag_command ag_serve_command = {
     .reports_ignored_settings = true,
     .settings_size = sizeof(settings),
     .groups = {{http_rows, offsetof(settings, http)},
-               {proxy_rows},
+               {outside_rows},
                {ag_security_option_rows, offsetof(settings, security)},
                {ag_catalog_option_rows, offsetof(settings, catalog)},
                {ag_building_option_rows, offsetof(settings, catalog)},

@@ -1,6 +1,7 @@
 /* How the HTTP server is set up. Times are in milliseconds. */
 #pragma once
 
+#include "server/alerts/webhook.h"
 #include "server/auth/hosts.h"
 #include "server/auth/identity.h"
 #include "server/http/tls.h"
@@ -18,6 +19,7 @@ typedef struct {
     int64_t port;
     int64_t tls_port; /* unless it is -1, TLS is served there, and `port` only redirects */
     ag_str prefix;    /* from ag_prefix_configured */
+    ag_str public_url; /* Links to pages begin with it. It may be absent. */
 
     int64_t client_timeout; /* for a client to send a whole request, or to take any more of its reply */
     int64_t stop_grace;
@@ -29,4 +31,5 @@ typedef struct {
     ag_host_options hosts;
     ag_identity_options identity;
     ag_tls_options tls;
+    ag_webhooks webhooks;
 } ag_http_options;

@@ -2,6 +2,7 @@
  * evhttp takes no locks, so nothing but this thread touches it. */
 #include "server/http/server.h"
 
+#include <limits.h>
 #include <signal.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
@@ -267,12 +268,39 @@ static bool serve(ag_server *self, const ag_api *api, ag_error *err)
     return ran;
 }
 
+/* Nobody can reach a server at a wildcard address, so the machine's name stands for that. The caller frees it. */
+static char *own_url(const ag_server *self)
+{
+    const ag_http_options *options = self->state.options;
+    if (options->public_url.ptr)
+        return ag_format("%.*s", AG_FMT(options->public_url));
+    char machine[HOST_NAME_MAX + 1] = "";
+    bool is_wildcard = !options->address[strspn(options->address, "0.:")] && !gethostname(machine, HOST_NAME_MAX);
+    const char *host = is_wildcard ? machine : options->address;
+    return ag_format(strchr(host, ':') ? "%s://[%s]:%d%.*s" : "%s://%s:%d%.*s", self->tls ? "https" : "http", host,
+                     self->main_port, AG_FMT(options->prefix));
+}
+
+/* /metrics needs no identity, so a server that asks for one names no team there. */
+static bool serve_and_watch_runs(ag_server *self, const ag_api *api, ag_error *err)
+{
+    ag_http_metrics *metrics = &self->state.metrics;
+    char *url = own_url(self);
+    bool ran = (metrics->runs = ag_run_metrics_start(api->catalog, !api->policy.needs_identity, err)) &&
+               (metrics->alerts = ag_alerts_start(api->catalog, self->state.options->webhooks, ag_str_of(url), err)) &&
+               serve(self, api, err);
+    ag_alerts_free(metrics->alerts);
+    ag_run_metrics_free(metrics->runs);
+    free(url);
+    return ran;
+}
+
 bool ag_server_run(ag_server *self, const ag_api *api, ag_error *err)
 {
     int cores = ag_core_count(), slots = AG_MIN(AG_MAX(2 * cores, MIN_SLOW_REQUESTS), MAX_SLOW_REQUESTS);
     ag_api scheduled = *api;
     scheduled.scheduler = ag_scheduler_new((ag_scheduler_options){slots, AG_MIN(cores, slots / 2), REPLY_CACHE_BYTES});
-    bool ran = serve(self, &scheduled, err);
+    bool ran = serve_and_watch_runs(self, &scheduled, err);
     ag_scheduler_free(scheduled.scheduler);
     return ran;
 }

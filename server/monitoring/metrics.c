@@ -154,6 +154,27 @@ static void put_storage(ag_buf *out)
     put_count(out, PREFIX "storage_connections_max", remote.max_connections, "The bound on those.");
 }
 
+static void put_webhooks(ag_buf *out, const ag_alerts *alerts)
+{
+    static const char *const families[][3] = {
+        {PREFIX "webhook_sender", "gauge", "Whether this server is the one that sends a webhook's alerts."},
+        {PREFIX "webhook_waiting_runs", "gauge", "Runs that are still to be judged, or whose alerts to be sent."},
+        {PREFIX "webhook_delivered_total", "counter", "Alerts that a webhook has taken."},
+        {PREFIX "webhook_failed_tries_total", "counter", "Tries that failed."},
+        {PREFIX "webhook_dropped_total", "counter", "Alerts that were given up, as the receiver kept refusing them."},
+    };
+    for (size_t family = 0; family < AG_COUNT(families); family++) {
+        ag_webhook_stats hook;
+        for (size_t i = 0; ag_alerts_stats(alerts, i, &hook); i++) {
+            const int64_t values[AG_COUNT(families)] = {hook.is_sender, hook.waiting, hook.delivered, hook.failed_tries,
+                                                        hook.dropped};
+            if (!i)
+                describe(out, families[family][0], families[family][1], families[family][2]);
+            ag_buf_printf(out, "%s{webhook=\"%s\"} %" PRId64 "\n", families[family][0], hook.name, values[family]);
+        }
+    }
+}
+
 static void put_resident_memory(ag_buf *out)
 {
     ag_buf content = {0};
@@ -201,6 +222,8 @@ void ag_metrics_print(const ag_http_metrics *http, ag_scheduler_stats scheduler,
     put_load(out, http, log);
     put_scheduler(out, scheduler);
     put_catalog(out, health);
+    ag_run_metrics_print(http->runs, out);
+    put_webhooks(out, http->alerts);
     put_storage(out);
     put_process(out, http);
 }

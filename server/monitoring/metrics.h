@@ -1,10 +1,13 @@
-/* The server's numbers, in Prometheus's text format. No label comes from a request or a log. */
+/* The server's numbers, in Prometheus's text format. No label comes from a request, and only a few teams'
+ * names from logs. */
 #pragma once
 
 #include "base/map.h"
+#include "server/alerts/alerts.h"
 #include "server/core/scheduler.h"
 #include "server/monitoring/access_log.h"
 #include "server/monitoring/health.h"
+#include "server/monitoring/run_metrics.h"
 
 #define AG_METRICS_MEDIA_TYPE "text/plain; version=0.0.4; charset=utf-8"
 
@@ -16,6 +19,8 @@ typedef struct {
     int64_t timed_out, displaced;           /* These count the connections that were closed for each reason. */
     int64_t bytes, cut;
     ag_map by_route;
+    ag_run_metrics *runs;
+    ag_alerts *alerts;
 } ag_http_metrics;
 
 void ag_http_metrics_add(ag_http_metrics *http, const ag_log_entry *entry);
