@@ -1,6 +1,7 @@
 /* What the catalog keeps about logs and stores, and the answers that it gives about them. */
 #pragma once
 
+#include "schemas/cost.h"
 #include "schemas/outcome.h"
 #include "schemas/replay.h"
 
@@ -12,30 +13,35 @@ AG_DECLARE_ENUM(evidence, AG_EVIDENCE_VALUES);
 
 /* One attempt's log. `has_grown` says that it was seen smaller, and `is_whole` that the summary is of all events.
  * `ending` and `usage` are the summary, of which there is none while `usage` is absent. That is an encoded ag_usage.
+ * With them come `totals`, an encoded ag_run_totals, and the id of its other details in their file, or 0 if they could
+ * not be written. `detail_tables` has a bit for each table in which it has rows there.
  * `job` is not stored, so that a changed rule applies at once.
  * `grown_at` is when a scan last saw it grow, and `failed_at` when summarising it last failed; either may be 0.
  * `hides_growth` says that its open part cannot be seen, `is_superseded` that a later attempt has started, and
  * `was_stored` that the store directory has had its store. */
-#define AG_LISTED_LOG_FIELDS(X)                        \
-    X(path, "path", str, AG_DERIVED)                   \
-    X(inner, "inner", str, 0)                          \
-    X(identity, "identity", i64, 0)                    \
-    X(size, "size", i64, 0)                            \
-    X(modified, "modified", date, 0)                   \
-    X(in_progress, "inProgress", flag, 0)              \
-    X(has_grown, "hasGrown", flag, 0)                  \
-    X(grown_at, "grownAt", date, 0)                    \
-    X(hides_growth, "hidesGrowth", flag, 0)            \
-    X(is_superseded, "isSuperseded", flag, AG_DERIVED) \
-    X(was_stored, "wasStored", flag, 0)                \
-    X(failed_at, "failedAt", date, 0)                  \
-    X(head, "head", log_head, 0)                       \
-    X(job, "job", str, AG_DERIVED | AG_OPTIONAL)       \
-    X(evidence, "evidence", evidence, 0)               \
-    X(is_whole, "isWhole", flag, 0)                    \
-    X(summary, "summary", run_summary, 0)              \
-    X(ending, "ending", ending, 0)                     \
-    X(usage, "usage", str, AG_OPTIONAL | AG_UNMASKED)
+#define AG_LISTED_LOG_FIELDS(X)                         \
+    X(path, "path", str, AG_DERIVED)                    \
+    X(inner, "inner", str, 0)                           \
+    X(identity, "identity", i64, 0)                     \
+    X(size, "size", i64, 0)                             \
+    X(modified, "modified", date, 0)                    \
+    X(in_progress, "inProgress", flag, 0)               \
+    X(has_grown, "hasGrown", flag, 0)                   \
+    X(grown_at, "grownAt", date, 0)                     \
+    X(hides_growth, "hidesGrowth", flag, 0)             \
+    X(is_superseded, "isSuperseded", flag, AG_DERIVED)  \
+    X(was_stored, "wasStored", flag, 0)                 \
+    X(failed_at, "failedAt", date, 0)                   \
+    X(head, "head", log_head, 0)                        \
+    X(job, "job", str, AG_DERIVED | AG_OPTIONAL)        \
+    X(evidence, "evidence", evidence, 0)                \
+    X(is_whole, "isWhole", flag, 0)                     \
+    X(summary, "summary", run_summary, 0)               \
+    X(ending, "ending", ending, 0)                      \
+    X(usage, "usage", str, AG_OPTIONAL | AG_UNMASKED)   \
+    X(totals, "totals", str, AG_OPTIONAL | AG_UNMASKED) \
+    X(details_id, "detailsId", i64, 0)                  \
+    X(detail_tables, "detailTables", i64, 0)
 AG_DECLARE(listed_log, AG_LISTED_LOG_FIELDS);
 
 /* Gives NULL until the log has been summarised. */
@@ -138,7 +144,7 @@ AG_DECLARE_ENUM(replay_state, AG_REPLAY_STATE_VALUES);
     X(report, "report", replay_report, 0)
 AG_DECLARE(replay_status, AG_REPLAY_STATUS_FIELDS);
 
-/* One attempt, as search and the feed show it. Only search fills in the last four. `coreTime` is what it held, in
+/* One attempt, as search and the feed show it. Only search fills in the last six. `coreTime` is what it held, in
  * milliseconds. `usualDuration` is the median of its job's `earlierDurations`: the latest good runs, oldest first. */
 #define AG_RUN_FIELDS(X)                                              \
     X(app_id, "id", str, 0)                                           \
@@ -156,6 +162,8 @@ AG_DECLARE(replay_status, AG_REPLAY_STATUS_FIELDS);
     X(is_whole, "allEventsSeen", flag, 0)                             \
     X(failed_jobs, "failedJobs", i64, 0)                              \
     X(core_time, "coreTime", i64, AG_OPTIONAL | AG_DERIVED)           \
+    X(team, "team", str, AG_OPTIONAL | AG_DERIVED)                    \
+    X(charge, "charge", charge_ref, AG_OPTIONAL | AG_DERIVED)         \
     X(top_finding, "topFinding", str, AG_OPTIONAL | AG_DERIVED)       \
     X(usual_duration, "usualDuration", i64, AG_OPTIONAL | AG_DERIVED) \
     X(earlier_durations, "earlierDurations", i64_list, AG_OPTIONAL | AG_DERIVED)
