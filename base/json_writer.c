@@ -268,3 +268,15 @@ void ag_json_double(ag_json *json, double value)
     else
         ag_json_string(json, isnan(value) ? AG_STR("NaN") : value > 0 ? AG_STR("Infinity") : AG_STR("-Infinity"));
 }
+
+void ag_json_text_member(ag_json *json, const char *key, ag_str text)
+{
+    ag_json_key(json, ag_str_of(key));
+    ag_json_string(json, text);
+}
+
+void ag_json_raw_member(ag_json *json, const char *key, const char *value)
+{
+    ag_json_key(json, ag_str_of(key));
+    ag_json_raw(json, ag_str_of(value));
+}

@@ -31,6 +31,10 @@ void ag_json_bool(ag_json *json, bool value);
 void ag_json_date(ag_json *json, int64_t time);
 void ag_json_raw(ag_json *json, ag_str value); /* The value must be valid JSON. */
 
+/* These two write a key and its value. */
+void ag_json_text_member(ag_json *json, const char *key, ag_str text);
+void ag_json_raw_member(ag_json *json, const char *key, const char *value);
+
 /* Java's Double.toString, for finite values. */
 enum { AG_DOUBLE_SIZE = 32 };
 size_t ag_double_format(char out[AG_DOUBLE_SIZE], double value);

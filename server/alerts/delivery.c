@@ -10,18 +10,6 @@ enum { TIMEOUT = 10 * 1000, MAX_RETRY_AFTER_SECONDS = 3600 };
 
 /* ---- Slack's form ---- */
 
-static void put_member(ag_json *json, const char *key, ag_str text)
-{
-    ag_json_key(json, ag_str_of(key));
-    ag_json_string(json, text);
-}
-
-static void put_false(ag_json *json, const char *key)
-{
-    ag_json_key(json, ag_str_of(key));
-    ag_json_bool(json, false);
-}
-
 /* Slack reads mentions and links only between < and >. It refuses a block of over 3,000 characters. */
 static ag_str escaped(ag_str text, ag_arena *arena)
 {
@@ -42,13 +30,13 @@ static ag_str escaped(ag_str text, ag_arena *arena)
 static void put_section(ag_json *json, bool is_markup, ag_str text)
 {
     ag_json_begin_object(json);
-    put_member(json, "type", AG_STR("section"));
+    ag_json_text_member(json, "type", AG_STR("section"));
     ag_json_key(json, AG_STR("text"));
     ag_json_begin_object(json);
-    put_member(json, "type", is_markup ? AG_STR("mrkdwn") : AG_STR("plain_text"));
-    put_member(json, "text", text);
+    ag_json_text_member(json, "type", is_markup ? AG_STR("mrkdwn") : AG_STR("plain_text"));
+    ag_json_text_member(json, "text", text);
     if (!is_markup)
-        put_false(json, "emoji");
+        ag_json_raw_member(json, "emoji", "false");
     ag_json_end_object(json);
     ag_json_end_object(json);
 }
@@ -63,12 +51,12 @@ static void put_slack_message(ag_json *json, const ag_alert *alert, ag_arena *ar
                                      run->job.ptr ? ", job " : "", AG_FMT(run->job), alert->team.ptr ? ", team " : "",
                                      AG_FMT(alert->team));
     ag_json_begin_object(json);
-    put_member(json, "text", headline);
-    put_member(json, "parse", AG_STR("none"));
-    put_false(json, "mrkdwn");
-    put_false(json, "link_names");
-    put_false(json, "unfurl_links");
-    put_false(json, "unfurl_media");
+    ag_json_text_member(json, "text", headline);
+    ag_json_text_member(json, "parse", AG_STR("none"));
+    ag_json_raw_member(json, "mrkdwn", "false");
+    ag_json_raw_member(json, "link_names", "false");
+    ag_json_raw_member(json, "unfurl_links", "false");
+    ag_json_raw_member(json, "unfurl_media", "false");
     ag_json_key(json, AG_STR("blocks"));
     ag_json_begin_array(json);
     put_section(json, false, headline);

@@ -14,7 +14,7 @@ static bool add_scalar(const char *key, json_object *value, ag_arena *arena, ag_
     return true;
 }
 
-static bool add_members(json_object *object, ag_arena *arena, ag_str_map *params, ag_error *err)
+bool ag_json_params_add(json_object *object, ag_arena *arena, ag_str_map *params, ag_error *err)
 {
     json_object_object_foreach(object, key, value)
     {
@@ -29,7 +29,7 @@ static bool add_members(json_object *object, ag_arena *arena, ag_str_map *params
 bool ag_json_body_parse(ag_str body, ag_arena *arena, ag_str_map *params, ag_error *err)
 {
     json_object *object = ag_json_parse_object(body);
-    bool is_parsed = object ? add_members(object, arena, params, err)
+    bool is_parsed = object ? ag_json_params_add(object, arena, params, err)
                             : ag_fail(err, AG_BAD_REQUEST, "The body must be one JSON object of parameters.");
     json_object_put(object);
     return is_parsed;

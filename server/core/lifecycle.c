@@ -177,7 +177,8 @@ ag_request_state ag_request_run(ag_request *request)
         return finish(request);
     }
     /* The ACLs are in the listing, so it must know the application before anybody may start its replay. */
-    bool needs_attempt = request->route->defaults_to_newest && !request->attempt_id.ptr;
+    bool takes_newest = request->route->defaults_to_newest || (request->max_kept_bytes && request->app_id.ptr);
+    bool needs_attempt = takes_newest && !request->attempt_id.ptr;
     bool needs_listing = needs_attempt || !ag_access_sees_all(request);
     if (!request->has_awaited_listing && needs_listing && !acquire(request, &request->has_awaited_listing, false))
         return AG_REQUEST_PARKED;
@@ -218,6 +219,21 @@ void ag_request_begin(ag_request *request, const ag_api *api, const ag_transport
     ag_arena_reset(&request->arena);
     *request = (ag_request){api, transport, api->catalog, request->arena, method, .json.out = request->json.out};
     request->target = ag_arena_str(&request->arena, target);
+}
+
+/* Another thread may cancel the request at any time, so this must not write the struct as a whole. */
+void ag_request_ask_within(ag_request *request, ag_str target, size_t max_bytes)
+{
+    request->method = AG_GET;
+    request->target = target;
+    request->max_kept_bytes = max_bytes;
+    request->accept = request->app_id = request->attempt_id = AG_NO_STR;
+    request->route = NULL;
+    request->query = (ag_str_map){0};
+    request->err.code = AG_OK;
+    request->refusal = 0;
+    request->has_awaited_listing = request->has_lease = request->has_retried = false;
+    request->schedule = (ag_schedule){0};
 }
 
 void ag_request_free(ag_request *request)

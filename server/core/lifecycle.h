@@ -1,7 +1,8 @@
 /* The life of a request.
  *
  * 1. The event loop reads the request (http/dispatch.c). It answers health checks, metrics and the web UI itself, and
- *    gives any other request to a worker thread (http/workers.c). The command line starts at step 2.
+ *    gives any other request to a worker thread (http/workers.c). The command line starts at step 2. A call of an
+ *    agent's tool (mcp/) goes through steps 2 to 5 for each route that it asks.
  * 2. The worker finds the route (router.c), applies its access rule (access.c), checks the parameters (params.c) and
  *    chooses the format (export.c).
  * 3. If the path names an application, the request is checked against its ACLs, and then takes a lease on its store.
@@ -29,4 +30,9 @@ typedef enum {
 void ag_request_begin(ag_request *request, const ag_api *api, const ag_transport *transport, ag_method method,
                       ag_str target);
 ag_request_state ag_request_run(ag_request *request);
+
+/* Turns a request that is not running into a GET of another target by the same caller, whose whole reply stays in
+ * json.out. A path without an attempt then means the newest. The arena keeps what it has. */
+void ag_request_ask_within(ag_request *request, ag_str target, size_t max_bytes);
+
 void ag_request_free(ag_request *request); /* Frees only its memory, so it may begin again. */

@@ -54,6 +54,9 @@ bool ag_reply_flush(ag_request *request)
         body->len = 0;
         body = request->rows;
     }
+    if (request->max_kept_bytes)
+        return body->len <= request->max_kept_bytes ||
+               ag_refuse(request, 413, AG_TOO_LARGE_TO_KEEP, request->max_kept_bytes >> 20);
     if (body->len < AG_REPLY_PART_SIZE)
         return true;
     request->has_sent = true;

@@ -12,6 +12,8 @@
 #define AG_JSON_MEDIA_TYPE "application/json"
 #define AG_TEXT_MEDIA_TYPE "text/plain;charset=utf-8"
 
+#define AG_TOO_LARGE_TO_KEEP "The answer has more than %zu MiB. Ask for less, or use the REST API."
+
 enum { AG_REPLY_PART_SIZE = 200 << 10 }; /* A reply below this size is sent whole, with its length. */
 
 typedef struct ag_request ag_request;
@@ -115,6 +117,7 @@ struct ag_request {
     ag_lease lease; /* The lease on the application in the path. */
     struct ag_extra_lease *extra_leases;
     atomic_int awaited_leases;
+    size_t max_kept_bytes; /* Unless it is 0, the reply is not sent but kept, for ag_request_ask_within. */
     bool has_awaited_listing, has_lease, is_store_damaged, has_retried, has_sent, is_unwanted;
 
     ag_schedule schedule;

@@ -167,6 +167,11 @@ bool ag_route_request(ag_request *request)
     return true;
 }
 
+void ag_route_query(ag_request *request)
+{
+    parse_query(request, ag_str_from(request->target, ag_path_of(request->target).len + 1));
+}
+
 bool ag_route_body(ag_request *request)
 {
     ag_str content_type = request->content_type, body = request->body, media_type = AG_NO_STR;

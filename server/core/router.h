@@ -18,6 +18,9 @@ bool ag_step_next(ag_str *path, ag_step *step);
  * On false, request->err says why. */
 bool ag_route_request(ag_request *request);
 
+/* Fills in only the query, for a request whose path is outside the route table. */
+void ag_route_query(ag_request *request);
+
 /* Adds the parameters in a form-encoded or JSON body to the query. */
 bool ag_route_body(ag_request *request);
 

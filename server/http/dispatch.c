@@ -54,14 +54,17 @@ static ag_connection *begin(ag_server_state *state, struct evhttp_request *reque
     return client;
 }
 
+static ag_str path_without_prefix(const ag_connection *client, ag_str target)
+{
+    ag_str path = ag_path_of(target), prefix = client->state->options->prefix, rest = ag_str_from(path, prefix.len);
+    return prefix.len && ag_str_eq(ag_str_head(path, prefix.len), prefix) && ag_str_starts(rest, "/") ? rest : path;
+}
+
 /* These are answered in an overload too, which is when they are wanted most. False if the target is none of them. */
 static bool send_monitoring(ag_connection *client, ag_str target)
 {
     const ag_server_state *state = client->state;
-    ag_str path = ag_path_of(target), prefix = state->options->prefix;
-    if (prefix.len && ag_str_eq(ag_str_head(path, prefix.len), prefix) &&
-        ag_str_starts(ag_str_from(path, prefix.len), "/"))
-        path = ag_str_from(path, prefix.len);
+    ag_str path = path_without_prefix(client, target);
     bool wants_metrics = ag_str_is(path, "/metrics"), wants_readiness = ag_str_is(path, "/readyz");
     if (!wants_metrics && !wants_readiness && !ag_str_is(path, "/healthz"))
         return false;
@@ -79,6 +82,52 @@ static bool send_monitoring(ag_connection *client, ag_str target)
     ag_buf_free(&body.out);
     ag_arena_free(&arena);
     return true;
+}
+
+static bool is_for_mcp(const ag_connection *client, ag_str target)
+{
+    ag_str path = path_without_prefix(client, target);
+    return ag_str_is(path, AG_MCP_PATH) || ag_str_is(path, AG_MCP_PATH "/");
+}
+
+/* MCP has every server check Origin, even one whose identities make it safe from DNS rebinding. */
+static bool refuse_if_unfit_for_mcp(ag_connection *client, ag_method method)
+{
+    ag_str parameters = ag_header(client->request, "Content-Type"), media_type = AG_NO_STR;
+    ag_str_split(&parameters, ';', &media_type);
+    client->log_entry.route = AG_MCP_PATH;
+    if (ag_is_cross_site(client->request) && (method == AG_POST || ag_header(client->request, "Origin").ptr)) {
+        ag_http_send_text(client, 403, "MCP cannot be used from another site's page.");
+    } else if (method != AG_POST) {
+        ag_http_add_header(client, "Allow", "POST");
+        ag_http_send_text(client, 405, "This is an MCP endpoint. Only POST is allowed.");
+    } else if (!ag_str_is_nocase(ag_str_trim(media_type), AG_JSON_MEDIA_TYPE)) {
+        ag_http_send_text(client, 415, "The body must be application/json.");
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* Without --public-url, the links lead to wherever this caller has reached the server. */
+static ag_str url_for_links(const ag_connection *client, ag_arena *arena)
+{
+    const ag_http_options *options = client->state->options;
+    if (options->public_url.ptr)
+        return options->public_url;
+    ag_str host = ag_header(client->request, "Host");
+    bool is_secure = client->is_secure || ag_str_is(ag_header(client->request, "X-Forwarded-Proto"), "https");
+    return ag_arena_printf(arena, "%s://%.*s%.*s", is_secure ? "https" : "http",
+                           AG_FMT(ag_host_without_port(host).ptr ? host : AG_STR("localhost")), AG_FMT(options->prefix));
+}
+
+static ag_mcp_exchange *begin_mcp(const ag_connection *client, ag_request *request)
+{
+    ag_arena *arena = &request->arena;
+    ag_mcp_labels headers = {ag_arena_str(arena, ag_str_trim(ag_header(client->request, AG_MCP_VERSION_HEADER))),
+                             ag_arena_str(arena, ag_str_trim(ag_header(client->request, AG_MCP_METHOD_HEADER))),
+                             ag_arena_str(arena, ag_str_trim(ag_header(client->request, AG_MCP_NAME_HEADER)))};
+    return ag_mcp_begin(request, (ag_mcp_setting){url_for_links(client, arena), client->state->options->version, true, headers});
 }
 
 /* The texts are copied, since evhttp frees its request if the connection closes. */
@@ -100,6 +149,8 @@ static void give_to_worker(ag_connection *client, ag_method method, ag_str targe
         request->content_type = ag_arena_str(&request->arena, ag_header(http, "Content-Type"));
         request->caller.is_cross_site = ag_is_cross_site(http);
     }
+    if (is_for_mcp(client, target))
+        reply->mcp = begin_mcp(client, request);
     reply->token = ag_identity_read(state->identity, http, &request->arena, &request->caller);
     ag_connection_hold(client, request);
     state->metrics.requests++;
@@ -150,7 +201,7 @@ void ag_dispatch(ag_server_state *state, struct evhttp_request *request)
         ag_http_send_text(client, 503, "The server is stopping.");
     else if (!client->is_admitted)
         ag_http_send_text(client, 503, "The server has too many connections.");
-    else if (only_reads && ag_http_send_ui(client, target))
+    else if (is_for_mcp(client, target) ? refuse_if_unfit_for_mcp(client, method) : only_reads && ag_http_send_ui(client, target))
         return;
     else if (state->metrics.requests >= state->options->max_requests)
         ag_http_send_text(client, 503, "The server has too many requests under way.");

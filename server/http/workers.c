@@ -126,7 +126,7 @@ static void run(void *argument)
     if (reply->token.ptr)
         ag_identity_verify(reply->workers->identity, reply->token, &request->arena, &request->caller);
     reply->token = AG_NO_STR;
-    ag_request_state outcome = ag_request_run(request);
+    ag_request_state outcome = reply->mcp ? ag_mcp_run(reply->mcp) : ag_request_run(request);
     if (outcome == AG_REQUEST_PARKED)
         return;
     const ag_error *err = &request->err;
@@ -161,6 +161,7 @@ ag_http_reply *ag_http_reply_new(ag_workers *workers, ag_method method, ag_str t
         workers->spare_count--;
         reply->is_described = reply->is_streaming = reply->is_client_gone = false;
         reply->refusal = NULL;
+        reply->mcp = NULL;
     } else {
         reply = AG_NEW(ag_http_reply);
         *reply = (ag_http_reply){.workers = workers, .part_is_sent = PTHREAD_COND_INITIALIZER};

@@ -10,6 +10,7 @@
 #include "server/auth/identity.h"
 #include "server/core/lifecycle.h"
 #include "server/http/gzip.h"
+#include "server/mcp/protocol.h"
 
 typedef struct ag_workers ag_workers;
 
@@ -19,10 +20,11 @@ typedef struct ag_http_reply {
     ag_workers *workers;
     struct ag_http_reply *next; /* Links the queue for the loop, or the spare replies. */
 
-    /* These belong to the loop. It sets the first four before the start. */
+    /* These belong to the loop. It sets the first five before the start. */
     struct ag_connection *client;
     bool accepts_gzip, wants_head_only;
     ag_str token; /* The worker verifies it first, if it is present. */
+    ag_mcp_exchange *mcp; /* It is NULL unless the request is a message of MCP. */
     bool is_described, is_streaming;
 
     /* The loop may read these, and the request's status and names, until it calls part_sent or release. */
