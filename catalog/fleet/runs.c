@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/select.h"
+#include "catalog/fleet/cost.h"
 #include "insight/compare/trend.h"
 
 enum { MIN_FOR_USUAL = 2 };
@@ -51,6 +52,8 @@ static void add_history(ag_run *run, const history *good, ag_arena *arena)
 
 static void add_usage(ag_run *run, const ag_listed_log *log, ag_arena *arena)
 {
+    run->team = ag_team_of(log);
+    run->charge = ag_charge_of(log, arena);
     ag_usage usage;
     if (!log->usage.ptr || !ag_value_decode(&ag_usage_type, &usage, log->usage, arena))
         return;

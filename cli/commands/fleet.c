@@ -3,32 +3,37 @@
 #include <inttypes.h>
 
 #include "base/clock.h"
-#include "catalog/listing/outcome.h"
+#include "catalog/fleet/chargeback.h"
+#include "cli/answer.h"
 #include "cli/command.h"
 #include "cli/commands/compare_text.h"
 #include "cli/output.h"
 #include "cli/summarised.h"
 #include "cli/table.h"
 #include "insight/text/figures.h"
+#include "server/export/export.h"
 
 typedef struct {
     ag_catalog_options where;
-    const char *user, *job, *name, *sort;
+    const char *user, *team, *job, *name, *sort;
     int64_t since, until, limit;
-    bool json;
+    bool json, chargeback;
 } settings;
 
 #define AT(member) offsetof(settings, member)
 
 static const ag_option rows[] = {
     {"user", AG_OPTION_TEXT, AT(user), "USER", NULL, "only this user's applications"},
+    {"team", AG_OPTION_TEXT, AT(team), "TEAM", NULL, "only this team's applications"},
     {"job", AG_OPTION_TEXT, AT(job), "JOB", NULL, "only this job, with its trend"},
     {"name", AG_OPTION_TEXT, AT(name), "NAME", NULL,
      "only applications of this name, with the trend of the newest one's job"},
     {"since", AG_OPTION_TIME, AT(since), "TIME", NULL, "only what started since a date, or in the last 7d"},
     {"until", AG_OPTION_TIME, AT(until), "TIME", NULL, "only what started before then"},
-    {"sort", AG_OPTION_TEXT, AT(sort), "KEY", "coreHours", "of users and jobs; or waste, failures, applications"},
+    {"sort", AG_OPTION_TEXT, AT(sort), "KEY", "coreHours",
+     "of teams, users and jobs; or cost, waste, failures, applications"},
     {"limit", AG_OPTION_NUMBER, AT(limit), "N", "20", "rows in each table"},
+    {"chargeback", AG_OPTION_FLAG, AT(chargeback), NULL, NULL, "print the cost of each month, team and user as CSV"},
     {"json", AG_OPTION_FLAG, AT(json), NULL, NULL, "print the answer of /api/v1/fleet"},
     {0},
 };
@@ -63,9 +68,13 @@ static void print_table(const ag_text_table *table)
 
 static void print_groups(const char *heading, ag_fleet_groups groups, ag_arena *arena)
 {
-    ag_text_table table = {arena, "lrrrrrrrl"};
+    bool is_priced = false;
+    AG_EACH (group, groups.items)
+        is_priced |= group->charge.cost != NULL;
+    ag_text_table table = {arena, is_priced ? "lrrrrrrrrl" : "lrrrrrrrl"};
     ag_table_cell(&table, "%s", heading);
-    ag_table_headings(&table, "applications,failed,abandoned,core-hours,idle,wasted,in failed runs,top finding");
+    ag_table_headings(&table, "applications,failed,abandoned,core-hours,idle,wasted,in failed runs");
+    ag_table_headings(&table, is_priced ? "cost,top finding" : "top finding");
     AG_EACH (group, groups.items) {
         ag_str key = !group->key.ptr ? AG_STR("all") : group->key.len ? group->key : AG_STR("(none)");
         ag_table_cell(&table, "%.*s", AG_FMT(key));
@@ -76,6 +85,8 @@ static void print_groups(const char *heading, ag_fleet_groups groups, ag_arena *
         add_hours(&table, group->hours.idle);
         add_hours(&table, group->hours.wasted);
         add_hours(&table, group->hours.in_failed_runs);
+        if (is_priced)
+            ag_table_cell(&table, "%s", group->charge.cost ? ag_amount_text(arena, *group->charge.cost) : "");
         ag_table_cell(&table, "%s", group->findings.count ? group->findings.items[0].title.ptr : "");
     }
     print_table(&table);
@@ -94,6 +105,20 @@ static void print_findings(ag_fleet_finding_list findings, ag_arena *arena)
     }
     if (findings.count)
         print_table(&table);
+}
+
+static void print_priorities(const ag_fleet *fleet, ag_arena *arena)
+{
+    if (!fleet->priorities.total)
+        return;
+    ag_print_line("%s", "");
+    ag_print_line("What to mend first, with the saving each month:");
+    AG_EACH (priority, fleet->priorities.items) {
+        ag_print_line("  %s in %.*s: %s", priority->title.ptr, AG_FMT(priority->job),
+                      ag_charge_text(arena, &priority->saving, fleet->currency));
+        ag_print_line("    %.*s: %.*s", AG_FMT(priority->app_id), AG_FMT(priority->change));
+    }
+    ag_print_omission(fleet->priorities.total, fleet->priorities.items.count);
 }
 
 static const char *outliers_text(ag_outlier_list outliers, ag_arena *arena)
@@ -161,6 +186,9 @@ static void print_fleet(ag_fleet *fleet, ag_arena *arena)
         return;
     print_groups("", (ag_fleet_groups){1, {&fleet->totals, 1}}, arena);
     print_findings(fleet->totals.findings, arena);
+    print_priorities(fleet, arena);
+    if (fleet->teams.total > 1 || (fleet->teams.items.count && fleet->teams.items.items[0].key.len))
+        print_groups("team", fleet->teams, arena);
     print_groups("user", fleet->users, arena);
     print_groups("job", fleet->jobs, arena);
     print_groups("day", fleet->days, arena);
@@ -172,6 +200,7 @@ static void print_fleet(ag_fleet *fleet, ag_arena *arena)
 static bool make_query(const settings *options, ag_fleet_query *query, ag_error *err)
 {
     *query = (ag_fleet_query){.user = ag_str_of(options->user),
+                              .team = ag_str_of(options->team),
                               .job = ag_str_of(options->job),
                               .name = ag_str_of(options->name),
                               .from = options->since ? options->since : AG_NONE,
@@ -183,16 +212,39 @@ static bool make_query(const settings *options, ag_fleet_query *query, ag_error 
     return ag_fail(err, AG_BAD_REQUEST, "--sort: there is no key \"%s\"", options->sort);
 }
 
-static void print_survey(ag_listing *listing, ag_fleet_query query, bool as_json, ag_arena *arena)
+static bool print_as_csv(ag_chargeback_list table, ag_error *err)
+{
+    ag_export export;
+    ag_export_begin(&export, AG_AS_CSV, &ag_chargeback_type);
+    ag_export_add(&export, table.items, table.count);
+    ag_export_end(&export);
+    ag_answer_form form = {ag_str_of(export.writer->media_type), .is_last = true};
+    bool is_printed = ag_standard_output.take(ag_standard_output.context, &form, &export.json.out, err);
+    ag_export_free(&export);
+    return is_printed;
+}
+
+static bool print_survey(ag_listing *listing, ag_fleet_query query, const settings *options, ag_arena *arena,
+                         ag_error *err)
 {
     const ag_view *view = ag_listing_view(listing);
     query.outcomes = ag_outcome_context_of(listing, view);
-    ag_fleet fleet = ag_aggregate_fleet(view, &query, arena);
-    if (as_json)
-        ag_print_json(&ag_fleet_type, &fleet, false);
-    else
-        print_fleet(&fleet, arena);
+    bool is_printed = true;
+    if (options->chargeback) {
+        ag_chargeback_list table = ag_charge_back(view, &query, arena);
+        if (options->json)
+            ag_print_json(&ag_chargeback_list_type, &table, false);
+        else
+            is_printed = print_as_csv(table, err);
+    } else {
+        ag_fleet fleet = ag_aggregate_fleet(view, &query, arena);
+        if (options->json)
+            ag_print_json(&ag_fleet_type, &fleet, false);
+        else
+            print_fleet(&fleet, arena);
+    }
     ag_listing_release(listing, view);
+    return is_printed;
 }
 
 static bool fleet(void *given, ag_words directories, ag_error *err)
@@ -202,9 +254,7 @@ static bool fleet(void *given, ag_words directories, ag_error *err)
     ag_fleet_query query;
     ag_listing *listing =
         make_query(options, &query, err) ? ag_summarised_listing(&options->where, directories, &arena, err) : NULL;
-    bool is_listed = listing;
-    if (is_listed)
-        print_survey(listing, query, options->json, &arena);
+    bool is_listed = listing && print_survey(listing, query, options, &arena, err);
     ag_listing_free(listing);
     ag_arena_free(&arena);
     return is_listed;
@@ -213,7 +263,7 @@ static bool fleet(void *given, ag_words directories, ag_error *err)
 const ag_command ag_fleet_command = {
     .name = "fleet",
     .operands = "DIR...",
-    .summary = "Sums up core-hours, waste, failures and findings by user, job and day, and lists regressions.\n\n"
+    .summary = "Sums up cost, waste, failures and findings by team, user, job and day, and says what to mend first.\n\n"
                "It first summarises the logs that lack a summary. A server with the same directories and --store "
                "shares those.",
     .min_operands = 1,

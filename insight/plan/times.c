@@ -7,13 +7,12 @@
 
 #include <math.h>
 
+#include "base/clock.h"
 #include "base/map.h"
 #include "insight/core/items.h"
 #include "insight/plan/metrics.h"
 
 enum { MAX_TIMERS = 3, MAX_PLACEMENTS = 1 << 21 };
-
-static const double NANOS_PER_MILLI = 1e6;
 
 typedef enum { WHOLE, PARTIAL, ENCLOSING } coverage;
 
@@ -78,7 +77,7 @@ typedef struct {
 double ag_waiting_time(const ag_stage_sums *sums)
 {
     return sums->cpu_time > 0
-               ? fmax((double)sums->run_time - (double)sums->cpu_time / NANOS_PER_MILLI - (double)sums->gc_time, 0)
+               ? fmax((double)sums->run_time - (double)sums->cpu_time / AG_NANOS_PER_MILLI - (double)sums->gc_time, 0)
                : 0;
 }
 
@@ -104,7 +103,7 @@ static void find_timers(const ag_plan *plan, const ag_map *stages, member *one)
             double time = (double)value->total + (double)(value->retries ? value->retries->earlier : 0), whole = 0;
             AG_EACH (id, value->stage_ids)
                 whole += ((const stage *)ag_map_get_id(stages, *id))->time.task_time;
-            time /= metric->kind == AG_METRIC_NS_TIMING ? NANOS_PER_MILLI : 1;
+            time /= metric->kind == AG_METRIC_NS_TIMING ? AG_NANOS_PER_MILLI : 1;
             one->timers[one->timer_count++] =
                 (timer){known_timers[i].covers, whole > 0 ? fmax(time, 0) / whole : 0, value->stage_ids};
             if (known_timers[i].covers == WHOLE)

@@ -1,6 +1,7 @@
 /* Finds attempts by text, user, time and outcome, from the listing alone. */
 #include "base/clock.h"
 #include "base/map.h"
+#include "catalog/fleet/cost.h"
 #include "catalog/fleet/runs.h"
 #include "server/core/access.h"
 #include "server/core/route.h"
@@ -21,7 +22,7 @@ AG_DECLARE_ENUM(run_order, ORDER_VALUES);
 AG_DEFINE_ENUM(run_order, "RunOrder", ORDER_VALUES);
 
 typedef struct {
-    ag_str text, user, job, id, name, table;
+    ag_str text, team, user, job, id, name, table;
     uint64_t findings;
     ag_map *latest; /* If it is set, it has the latest run of each job, and the others are left out. */
     int64_t from, to, now;
@@ -64,6 +65,7 @@ static bool is_in_scope(const query *q, const ag_listed_log *log)
 {
     return log->head.start_time <= q->to && (!q->job.ptr || ag_str_eq(q->job, log->job)) &&
            (!q->id.ptr || ag_str_eq(q->id, log->head.app_id)) && (!q->name.ptr || ag_str_eq(q->name, log->head.name)) &&
+           (!q->team.ptr || ag_str_eq(q->team, ag_team_of(log))) &&
            (!q->user.ptr || ag_str_eq(q->user, log->head.user)) &&
            (ag_run_last_time(log) >= q->from || ag_standing_of(q->context, log).outcome == AG_OUTCOME_RUNNING);
 }
@@ -162,6 +164,7 @@ static bool answer_search(ag_request *request)
 {
     enum { MAX_PAGE_LENGTH = 10000 };
     query q = {.text = ag_param_text(request, "text"),
+               .team = ag_param_text(request, "team"),
                .user = ag_param_text(request, "user"),
                .job = ag_param_text(request, "job"),
                .id = ag_param_text(request, "id"),
@@ -207,8 +210,9 @@ const ag_route ag_search_routes[] = {
      "Attempts with their outcomes: filtered, sorted and paged",
      AG_PARAMS(
          {"text", AG_PARAM_TEXT, NULL, "Words, each of which is in the id, name, job, user or latest failure"},
-         {"user", AG_PARAM_TEXT, NULL, "Exactly this user"}, {"job", AG_PARAM_TEXT, NULL, "Exactly this job"},
-         {"id", AG_PARAM_TEXT, NULL, "Exactly this application"}, {"name", AG_PARAM_TEXT, NULL, "Exactly this name"},
+         {"team", AG_PARAM_TEXT, NULL, "Exactly this team"}, {"user", AG_PARAM_TEXT, NULL, "Exactly this user"},
+         {"job", AG_PARAM_TEXT, NULL, "Exactly this job"}, {"id", AG_PARAM_TEXT, NULL, "Exactly this application"},
+         {"name", AG_PARAM_TEXT, NULL, "Exactly this name"},
          {"finding", AG_PARAM_CHOICE, NULL, "Only runs with this kind of finding", &ag_finding_kind_type},
          {"table", AG_PARAM_TEXT, NULL, "Only runs that read or wrote exactly this table or path"},
          {"latest", AG_PARAM_FLAG, "false", "Of each job, only its latest run"},

@@ -2,7 +2,7 @@ import { useEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
 import { FONT } from "../lib/font";
-import { compact, count, preciseTime, tick, type Format } from "../lib/format";
+import { compact, count, plural, preciseTime, tick, type Format } from "../lib/format";
 import { systemIsDark, theme, zone } from "../lib/preferences";
 
 export interface Series {
@@ -13,10 +13,14 @@ export interface Series {
   isFilled?: boolean;
   /** Large dots with no line, to single out values of another series. */
   isMarks?: boolean;
+  /** With the next series, it bounds a shaded range. */
+  isUpperBound?: boolean;
 }
 
 interface Props {
+  /** These are numbers of cores in a chart of sizes. */
   times: number[];
+  isOfSizes?: boolean;
   series: Series[];
   format?: Format;
   /** Each value holds until the next time. */
@@ -34,11 +38,12 @@ function resolve(host: HTMLElement, name: string): string {
   return color;
 }
 
-function optionsFor(host: HTMLElement, { series, format = count, isStepped, height = 170 }: Props): uPlot.Options {
+function optionsFor(host: HTMLElement, props: Props): uPlot.Options {
+  const { series, format = count, isStepped, isOfSizes, height = 170 } = props;
   const grid = { stroke: resolve(host, "rule"), width: 1 };
   const axis = { stroke: resolve(host, "muted"), grid, ticks: { show: false }, font: `11px ${FONT}` };
   const shown = (write: Format) => (_: uPlot, value: number | null) => (value === null ? "" : write(value));
-  const line = ({ label, color, isFilled, isMarks }: Series, index: number): uPlot.Series => {
+  const line = ({ label, color, isFilled, isMarks, isUpperBound }: Series, index: number): uPlot.Series => {
     const stroke = resolve(host, color ?? PALETTE[index % PALETTE.length] ?? "");
     return {
       label,
@@ -48,6 +53,8 @@ function optionsFor(host: HTMLElement, { series, format = count, isStepped, heig
       paths: isStepped ? uPlot.paths.stepped?.({ align: 1 }) : undefined,
       points: isStepped ? { show: false } : { size: 4, fill: stroke },
       value: shown(format),
+      spanGaps: isOfSizes,
+      ...((isUpperBound ?? series[index - 1]?.isUpperBound) && { width: 0, points: { show: false } }),
       ...(isMarks && { paths: () => null, points: { show: true, size: 9, fill: stroke } }),
     };
   };
@@ -56,16 +63,24 @@ function optionsFor(host: HTMLElement, { series, format = count, isStepped, heig
     height,
     ms: 1,
     tzDate: (ms) => uPlot.tzDate(new Date(ms), zone.get()),
-    scales: { y: { range: (_, min, max) => [Math.min(0, min), max > 0 ? max * 1.08 : 1] } },
+    scales: {
+      ...(isOfSizes && { x: { time: false, distr: 3, log: 2, range: (_, min, max) => [min / 1.1, max * 1.1] } }),
+      y: { range: (_, min, max) => [Math.min(0, min), max > 0 ? max * 1.08 : 1] },
+    },
+    bands: series.flatMap(({ isUpperBound, color = "gray" }, index) =>
+      isUpperBound ? [{ series: [index + 1, index + 2], fill: resolve(host, color).replace(")", ", 0.2)") }] : [],
+    ),
     axes: [
-      { ...axis, size: 26, space: 100, values: (_, times, __, ___, step) => times.map((ms) => tick(ms, step)) },
+      isOfSizes
+        ? { ...axis, size: 26, values: (_, sizes) => sizes.map((cores) => (cores >= 1 ? compact(cores) : "")) }
+        : { ...axis, size: 26, space: 100, values: (_, times, __, ___, step) => times.map((ms) => tick(ms, step)) },
       { ...axis, size: 66, values: (_, values) => values.map(format === count ? compact : format) },
     ],
-    series: [{ label: "at", value: shown(preciseTime) }, ...series.map(line)],
+    series: [{ label: "at", value: shown(isOfSizes ? (cores) => plural(cores, "core") : preciseTime) }, ...series.map(line)],
   };
 }
 
-/** Values over time. Dragging zooms in, and a double click zooms out. */
+/** Values over time, or over sizes. Dragging zooms in, and a double click zooms out. */
 export function Chart(props: Props) {
   const host = useRef<HTMLDivElement>(null);
   const data: uPlot.AlignedData = [props.times, ...props.series.map((series) => series.values)];

@@ -90,3 +90,14 @@ export const gist = (error: string) =>
   headlineOf(error)
     .replace(/^.*?Job aborted due to stage failure: .*?most recent failure: Lost task .*?\): (?=\S)/, "")
     .replace(/^org\.apache\.spark\.([a-z]+\.)*/, "");
+
+export const HOUR_MS = 3_600_000;
+
+/** Hours or money, with three digits or more. */
+export const quantity: Format = (value) =>
+  value.toLocaleString("en-US", value < 10 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 2 });
+
+export const moneyIn =
+  (currency: string | undefined): Format =>
+  (value) =>
+    `${quantity(value)} ${currency ?? ""}`.trim();

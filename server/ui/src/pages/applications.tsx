@@ -8,13 +8,12 @@ import { Loaded } from "../components/states";
 import { amount, LocalTable, moment, optional, Table, text, usePaging, type Column } from "../components/table";
 import { ErrorLine, Line } from "../components/values";
 import { linksOf } from "../lib/application";
-import { bytes, dateTime, duration, fromWallClock, percent, plural } from "../lib/format";
+import { bytes, dateTime, duration, fromWallClock, HOUR_MS, percent, plural, quantity } from "../lib/format";
 import { changed, setParams, useChoicesParam, useParam } from "../lib/location";
 import { hours } from "./fleet/groups";
 import { AllSavepoints } from "./savepoints";
 
 const REFRESH_MS = 3000;
-const HOUR_MS = 3_600_000;
 const OUTCOMES = ["running", "failed", "succeededWithFailedJobs", "succeeded", "abandoned", "unknown"] as const;
 
 /** Without its day, if that is the day of the start. */
@@ -88,6 +87,7 @@ const COLUMNS: Column<Api["Run"]>[] = [
     cell: (run) => <AgainstUsual run={run} />,
   },
   amount("Core-hours", hours, (run) => run.coreTime && run.coreTime / HOUR_MS, optional),
+  amount("Cost", quantity, (run) => (run.charge?.cost === undefined ? undefined : Number(run.charge.cost)), optional),
   {
     title: "Top finding",
     isOptional: true,
@@ -143,6 +143,7 @@ export function ApplicationsPage() {
   const outcome = wantsIncomplete ? (["running", "abandoned"] satisfies Api["Outcome"][]) : chosen;
   const filter = {
     text: useParam("text"),
+    team: useParam("team"),
     user: useParam("user"),
     job: useParam("job"),
     name: useParam("name"),
@@ -182,7 +183,7 @@ export function ApplicationsPage() {
           onChoose={(choice) => setParams({ outcome: choice, showIncomplete: "", row: "" })}
         />
         <Toggle name="byJob" label="Latest of each job" />
-        {["user", "job", "name", "table", "finding"].map((name) => (
+        {["team", "user", "job", "name", "table", "finding"].map((name) => (
           <ActiveFilter key={name} name={name} />
         ))}
         <div class="tools">

@@ -19,10 +19,12 @@ import { StagesPage } from "../pages/stages";
 import { StoragePage } from "../pages/storage";
 import { StreamPage } from "../pages/stream";
 import { StreamsPage } from "../pages/streams";
+import { WhatIfPage } from "../pages/whatif";
 
 export const PAGES = new Map<string, FunctionComponent>([
   ["", OverviewPage],
   ["diagnosis", DiagnosisPage],
+  ["whatif", WhatIfPage],
   ["jobs", JobsPage],
   ["jobs/job", JobPage],
   ["stages", StagesPage],
@@ -50,6 +52,7 @@ export const PAGES = new Map<string, FunctionComponent>([
 export const TABS: { path: string; label: string; key: string; needs?: keyof Api["Contents"] }[] = [
   { path: "", label: "Overview", key: "o" },
   { path: "diagnosis", label: "Diagnosis", key: "d" },
+  { path: "whatif", label: "What if", key: "w" },
   { path: "jobs", label: "Jobs", key: "j" },
   { path: "stages", label: "Stages", key: "s" },
   { path: "SQL", label: "SQL", key: "q", needs: "sql" },

@@ -6,17 +6,17 @@ import { amount, LocalTable, moment, type Column } from "../../components/table"
 import { Line, Meter } from "../../components/values";
 import { Shares, type Part } from "../../components/work";
 import { useLinks } from "../../lib/application";
-import { count, duration, largest, plural } from "../../lib/format";
+import { count, duration, HOUR_MS, largest, moneyIn, plural, quantity } from "../../lib/format";
 import { NextStep } from "./errors";
 import { hrefOf, PlaceLink } from "./places";
 
-const HOUR_MS = 3_600_000;
 const STEPS_PER_PAGE = 10;
 
-function Finding({ finding }: { finding: Api["Finding"] }) {
+function Finding({ finding, currency }: { finding: Api["Finding"]; currency?: string }) {
   const costs = [
     finding.wallTime > 0 && `${duration(finding.wallTime)} of wall time`,
     finding.coreTime > 0 && `${duration(finding.coreTime)} of core time`,
+    Number(finding.saving.cost) > 0 && `${moneyIn(currency)(Number(finding.saving.cost))} in cost`,
     finding.occurrences > 1 && `${count(finding.occurrences)} times`,
   ];
   const places = finding.links.map((link) => <PlaceLink key={link.label} to={link} />);
@@ -40,11 +40,12 @@ function Finding({ finding }: { finding: Api["Finding"] }) {
   );
 }
 
-export function Findings({ findings }: { findings: Api["Finding"][] }) {
+export function Findings({ of: { findings, currency, areSavingsSimulated } }: { of: Api["Diagnosis"] }) {
+  const note = `the costliest first; savings are ${areSavingsSimulated ? "simulated, and add up" : "estimates"}`;
   return (
-    <Section title="Findings" note={findings.length ? "the costliest first; costs are estimates" : undefined}>
+    <Section title="Findings" note={findings.length ? note : undefined}>
       {findings.map((finding, place) => (
-        <Finding key={place} finding={finding} />
+        <Finding key={place} finding={finding} currency={currency} />
       ))}
       {!findings.length && <Empty>Nothing stands out as slow or wasteful.</Empty>}
     </Section>
@@ -82,7 +83,7 @@ export function CriticalPath({ path }: { path: Api["CriticalPath"] }) {
   );
 }
 
-const coreHours = (ms: number) => (ms / HOUR_MS).toLocaleString("en-US", { maximumSignificantDigits: 3 });
+const coreHours = (ms: number) => quantity(ms / HOUR_MS);
 
 function CoreHours({ cores }: { cores: Api["CoreAccount"] | undefined }) {
   if (!cores) {

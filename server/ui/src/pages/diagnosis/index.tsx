@@ -1,5 +1,6 @@
-import { useContext, useState } from "preact/hooks";
+import { useContext } from "preact/hooks";
 import { useAppApi } from "../../api/client";
+import { CopyButton } from "../../components/copy";
 import { Heading, Section } from "../../components/layout";
 import { Loaded } from "../../components/states";
 import { Tables } from "../../components/tables";
@@ -8,22 +9,15 @@ import { Accounts, CriticalPath, Findings } from "./costs";
 import { ErrorGroups, RootCause, Timeline } from "./errors";
 import { Profile } from "./profile";
 
-/** Browsers lend the clipboard only to pages on HTTPS or this machine, so the link is always there. */
 function TextForm() {
   const attempt = useContext(CurrentAttempt);
   const links = useLinks();
   const url = links.api("diagnosis/text");
-  const [label, setLabel] = useState("Copy for a ticket");
-  const copy = async () => {
+  const text = async () => {
     const reply = await fetch(url);
     if (!reply.ok) throw new Error(reply.statusText);
-    await navigator.clipboard.writeText(await reply.text());
+    return reply.text();
   };
-  const tryCopy = () =>
-    void copy().then(
-      () => setLabel("Copied"),
-      () => setLabel("Could not copy"),
-    );
   return (
     <div class="tools">
       <a href={url} target="_blank">
@@ -32,7 +26,7 @@ function TextForm() {
       <a href={links.api("report")} download={`${attempt.id}.html`}>
         Save a report
       </a>
-      {isSecureContext && <button onClick={tryCopy}>{label}</button>}
+      <CopyButton label="Copy for a ticket" text={text} />
     </div>
   );
 }
@@ -53,7 +47,7 @@ export function DiagnosisPage() {
           {diagnosis.rootCause && <RootCause cause={diagnosis.rootCause} />}
           <ErrorGroups groups={diagnosis.errorGroups} total={diagnosis.errorGroupCount} />
           <Timeline entries={diagnosis.timeline} />
-          <Findings findings={diagnosis.findings} />
+          <Findings of={diagnosis} />
           <Accounts path={diagnosis.criticalPath} cores={diagnosis.coreTime} />
           <Profile profile={diagnosis.profile} />
           <CriticalPath path={diagnosis.criticalPath} />

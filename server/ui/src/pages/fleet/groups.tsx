@@ -1,5 +1,6 @@
-// The fleet by job, name, user or day. A row's link narrows the page to it.
+// The fleet by team, job, name, user or day. A row's link narrows the page to it.
 import type { Api } from "../../api/client";
+import { costColumn } from "../../components/charge";
 import { amount, LocalTable, optional, type Column } from "../../components/table";
 import { Line, Meter } from "../../components/values";
 import { count, largest, words, type Format } from "../../lib/format";
@@ -7,12 +8,12 @@ import { changed, setParams, useChoiceParam } from "../../lib/location";
 import { runsLink } from "./runs";
 
 type Group = Api["FleetGroup"];
-type By = "job" | "name" | "user" | "day";
+type By = "team" | "job" | "name" | "user" | "day";
 
 export const DAY_MS = 86_400_000;
 const PAGE_LENGTH = 25;
-const SORTS = ["coreHours", "waste", "failures", "applications"] as const;
-const TITLES = { job: "Job", name: "Name", user: "User", day: "Day" };
+const SORTS = ["coreHours", "cost", "waste", "failures", "applications"] as const;
+const TITLES = { team: "Team", job: "Job", name: "Name", user: "User", day: "Day" };
 
 export const hours: Format = (value) =>
   value > 0 && value < 0.005 ? "<0.01" : count(value < 100 ? value : Math.round(value));
@@ -34,7 +35,7 @@ function runs(by: By, title: string, value: (group: Group) => number, outcome?: 
   return { ...plain, cell };
 }
 
-const columnsOf = (by: By, most: number): Column<Group>[] => [
+const columnsOf = (by: By, most: number, currency?: string): Column<Group>[] => [
   {
     title: TITLES[by],
     cell: ({ key }) => (key ? <Line text={key} href={changed(filterOf(by, key))} /> : <span class="faint">none</span>),
@@ -45,6 +46,7 @@ const columnsOf = (by: By, most: number): Column<Group>[] => [
   amount("Core-hours", hours, (group) => hoursOf(group, "held"), {
     cell: (group) => <Meter value={hoursOf(group, "held")} most={most} text={hours(hoursOf(group, "held"))} />,
   }),
+  costColumn("Cost", (group) => group.charge, currency),
   amount("Idle", hours, (group) => hoursOf(group, "idle")),
   amount("Wasted", hours, (group) => hoursOf(group, "wasted")),
   amount("In failed runs", hours, (group) => hoursOf(group, "inFailedRuns")),
@@ -74,12 +76,12 @@ function Cut({ by, of: { items, total } }: { by: By; of: Api["FleetGroups"] }) {
   );
 }
 
-export function Groups({ by, of }: { by: By; of: Api["FleetGroups"] }) {
+export function Groups({ by, of, currency }: { by: By; of: Api["FleetGroups"]; currency?: string }) {
   const most = largest(of.items, (group) => hoursOf(group, "held"));
   return (
     <>
       {of.items.length < of.total && <Cut by={by} of={of} />}
-      <LocalTable name={`${by}s`} columns={columnsOf(by, most)} rows={of.items} length={PAGE_LENGTH} />
+      <LocalTable name={`${by}s`} columns={columnsOf(by, most, currency)} rows={of.items} length={PAGE_LENGTH} />
     </>
   );
 }

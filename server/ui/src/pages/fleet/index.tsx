@@ -5,9 +5,10 @@ import { ActiveFilter, DayFilter } from "../../components/controls";
 import { Facts, Heading, Section, useTitle, Views } from "../../components/layout";
 import { Empty, Loaded } from "../../components/states";
 import { amount, Table, type Column } from "../../components/table";
-import { count, percent, plural } from "../../lib/format";
-import { useParam } from "../../lib/location";
+import { count, moneyIn, percent, plural } from "../../lib/format";
+import { base, useParam, withQuery } from "../../lib/location";
 import { DAY_MS, Groups, hours, hoursOf, useSort } from "./groups";
+import { Priorities } from "./priorities";
 import { runsLink } from "./runs";
 import { Regressions, Trend } from "./trend";
 
@@ -44,7 +45,7 @@ function Coverage({ of: { applications, covered, running, partial } }: { of: Api
   );
 }
 
-function Totals({ of }: { of: Api["FleetGroup"] }) {
+function Totals({ of, currency }: { of: Api["FleetGroup"]; currency?: string }) {
   const { failed, abandoned, applications } = of;
   const failures = runsLink({ outcome: "failed,abandoned" });
   const part = (text: string, share: number) => (
@@ -58,6 +59,7 @@ function Totals({ of }: { of: Api["FleetGroup"] }) {
     <Facts
       large
       of={{
+        Cost: of.charge.cost !== undefined && moneyIn(currency)(Number(of.charge.cost)),
         "Core-hours held": <a href={runsLink()}>{hours(hoursOf(of, "held"))}</a>,
         Used: ofHeld("used"),
         Idle: ofHeld("idle"),
@@ -86,11 +88,12 @@ function DayChart({ days }: { days: Api["FleetGroup"][] }) {
 }
 
 function Fleet({ of }: { of: Api["Fleet"] }) {
-  const { totals, trend } = of;
+  const { totals, trend, currency } = of;
   if (of.covered === 0) return <Empty>There is no summarised application to sum up.</Empty>;
   return (
     <>
-      <Totals of={totals} />
+      <Totals of={totals} currency={currency} />
+      <Priorities of={of} />
       <Regressions of={of.regressions} />
       {trend?.job && <Trend of={trend} />}
       <div class="columns">
@@ -103,10 +106,11 @@ function Fleet({ of }: { of: Api["Fleet"] }) {
       </div>
       <Views
         of={{
-          jobs: ["By job", <Groups by="job" of={of.jobs} />],
-          names: ["By name", <Groups by="name" of={of.names} />],
-          users: ["By user", <Groups by="user" of={of.users} />],
-          days: ["By day", <Groups by="day" of={of.days} />],
+          jobs: ["By job", <Groups by="job" of={of.jobs} currency={currency} />],
+          teams: ["By team", <Groups by="team" of={of.teams} currency={currency} />],
+          names: ["By name", <Groups by="name" of={of.names} currency={currency} />],
+          users: ["By user", <Groups by="user" of={of.users} currency={currency} />],
+          days: ["By day", <Groups by="day" of={of.days} currency={currency} />],
         }}
       />
     </>
@@ -116,6 +120,7 @@ function Fleet({ of }: { of: Api["Fleet"] }) {
 export function FleetPage() {
   useTitle("Fleet");
   const filter = {
+    team: useParam("team"),
     user: useParam("user"),
     job: useParam("job"),
     name: useParam("name"),
@@ -129,9 +134,11 @@ export function FleetPage() {
       <div class="toolbar">
         <DayFilter name="from" />
         <DayFilter name="to" />
+        <ActiveFilter name="team" />
         <ActiveFilter name="user" />
         <ActiveFilter name="job" />
         <ActiveFilter name="name" />
+        <a class="tools" href={withQuery(`${base}/api/v1/fleet/chargeback`, { ...filter, format: "csv" })} download="chargeback.csv">Save the chargeback table</a>
       </div>
       <Loaded from={fleet} what="the fleet">
         {(data) => <Fleet of={data} />}
