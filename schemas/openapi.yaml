@@ -109,6 +109,10 @@ paths:
           description: "Words, each of which is in the id, name, job, user or latest failure"
           in: query
           schema: {type: string}
+        - name: "team"
+          description: "Exactly this team"
+          in: query
+          schema: {type: string}
         - name: "user"
           description: "Exactly this user"
           in: query
@@ -263,21 +267,144 @@ paths:
             "application/x-ndjson": {}
             "text/csv;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/gate:
+    get:
+      summary: "Whether the run succeeded and kept within its budgets"
+      operationId: getGateOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "failIf"
+          description: "Budgets between commas, such as duration>30% or new:dataSkew"
+          in: query
+          schema: {type: string}
+        - name: "baseline"
+          description: "Which good runs of its job to measure it by"
+          in: query
+          schema: {type: string, enum: ["median", "last", "pinned"], default: "median"}
+        - name: "runs"
+          description: "How many good runs the median is of, up to 50"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 7}
+        - name: "before"
+          description: "The id of an application to pin as the baseline"
+          in: query
+          schema: {type: string}
+        - name: "beforeAttempt"
+          description: "Its attempt; by default the newest"
+          in: query
+          schema: {type: string}
+        - name: "allowFirstRun"
+          description: "Skip the relative budgets if there is no baseline"
+          in: query
+          schema: {type: boolean, default: false}
+        - name: "limit"
+          description: "How many queries or stages in each list, up to 10000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 10}
+        - name: "unchanged"
+          description: "Also list the pairs that have not changed"
+          in: query
+          schema: {type: boolean, default: false}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["checks", "baseline.runs", "baseline.passedOver", "comparison.totals", "comparison.command", "comparison.versions", "comparison.settings", "comparison.queries.pairs", "comparison.queries.onlyBefore.items", "comparison.queries.onlyAfter.items", "comparison.stages.pairs", "comparison.stages.onlyBefore.items", "comparison.stages.onlyAfter.items"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Gate"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/gate:
+    get:
+      summary: "Whether the run succeeded and kept within its budgets"
+      operationId: getGateOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "failIf"
+          description: "Budgets between commas, such as duration>30% or new:dataSkew"
+          in: query
+          schema: {type: string}
+        - name: "baseline"
+          description: "Which good runs of its job to measure it by"
+          in: query
+          schema: {type: string, enum: ["median", "last", "pinned"], default: "median"}
+        - name: "runs"
+          description: "How many good runs the median is of, up to 50"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 7}
+        - name: "before"
+          description: "The id of an application to pin as the baseline"
+          in: query
+          schema: {type: string}
+        - name: "beforeAttempt"
+          description: "Its attempt; by default the newest"
+          in: query
+          schema: {type: string}
+        - name: "allowFirstRun"
+          description: "Skip the relative budgets if there is no baseline"
+          in: query
+          schema: {type: boolean, default: false}
+        - name: "limit"
+          description: "How many queries or stages in each list, up to 10000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 10}
+        - name: "unchanged"
+          description: "Also list the pairs that have not changed"
+          in: query
+          schema: {type: boolean, default: false}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["checks", "baseline.runs", "baseline.passedOver", "comparison.totals", "comparison.command", "comparison.versions", "comparison.settings", "comparison.queries.pairs", "comparison.queries.onlyBefore.items", "comparison.queries.onlyAfter.items", "comparison.stages.pairs", "comparison.stages.onlyBefore.items", "comparison.stages.onlyAfter.items"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Gate"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
   /fleet:
     get:
-      summary: "Core-hours, waste, failures and findings of the indexed applications, by user, job, name and day"
+      summary: "Cost, waste, failures and findings by team, user, job, name and day, and what to mend first"
       operationId: getFleet
       parameters:
         - name: "user"
           description: "Exactly this user"
           in: query
           schema: {type: string}
+        - name: "team"
+          description: "Exactly this team"
+          in: query
+          schema: {type: string}
         - name: "job"
-          description: "Exactly this job, with the trend of its runs"
+          description: "Exactly this job; `fleet` then gives the trend of its runs"
           in: query
           schema: {type: string}
         - name: "name"
-          description: "Exactly this application name, with the trend of its newest run's job"
+          description: "Exactly this application name; the trend is of its newest run's job"
           in: query
           schema: {type: string}
         - name: "from"
@@ -289,9 +416,9 @@ paths:
           in: query
           schema: {type: string, examples: ["2026-02-03", "2026-02-03T16:42:59.720GMT"]}
         - name: "sortBy"
-          description: "Of users, jobs and names, largest first"
+          description: "Of teams, users, jobs and names, largest first"
           in: query
-          schema: {type: string, enum: ["coreHours", "waste", "failures", "applications"], default: "coreHours"}
+          schema: {type: string, enum: ["coreHours", "cost", "waste", "failures", "applications"], default: "coreHours"}
         - name: "limit"
           description: "How many in each list, up to 10000"
           in: query
@@ -303,7 +430,7 @@ paths:
         - name: "list"
           description: "In an export, the list whose items are the rows"
           in: query
-          schema: {type: string, enum: ["totals.findings", "users.items", "jobs.items", "names.items", "days.items", "regressions.items", "trend.drift", "trend.runs"]}
+          schema: {type: string, enum: ["totals.findings", "priorities.items", "teams.items", "users.items", "jobs.items", "names.items", "days.items", "regressions.items", "trend.drift", "trend.runs"]}
         - name: "schemaOnly"
           description: "An export without rows, for which the application need not exist"
           in: query
@@ -313,6 +440,152 @@ paths:
           description: OK
           content:
             application/json: {schema: {$ref: "#/components/schemas/Fleet"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /fleet/chargeback:
+    get:
+      summary: "Resource hours and cost by month, team and user"
+      operationId: getFleetChargeback
+      parameters:
+        - name: "user"
+          description: "Exactly this user"
+          in: query
+          schema: {type: string}
+        - name: "team"
+          description: "Exactly this team"
+          in: query
+          schema: {type: string}
+        - name: "job"
+          description: "Exactly this job; `fleet` then gives the trend of its runs"
+          in: query
+          schema: {type: string}
+        - name: "name"
+          description: "Exactly this application name; the trend is of its newest run's job"
+          in: query
+          schema: {type: string}
+        - name: "from"
+          description: "Only what started at this time or later"
+          in: query
+          schema: {type: string, examples: ["2026-02-03", "2026-02-03T16:42:59.720GMT"]}
+        - name: "to"
+          description: "Only what started before this time"
+          in: query
+          schema: {type: string, examples: ["2026-02-03", "2026-02-03T16:42:59.720GMT"]}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Chargeback"}}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /query:
+    get:
+      summary: "The rows of one SQL statement over all runs"
+      operationId: getQuery
+      parameters:
+        - name: "sql"
+          description: "A SELECT in SQLite's dialect"
+          in: query
+          required: true
+          schema: {type: string}
+        - name: "limit"
+          description: "Stop after so many rows"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "timeout"
+          description: "Give up after so many milliseconds, up to 60000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 10000}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {type: array, items: {type: object, additionalProperties: {}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /query/schema:
+    get:
+      summary: "The tables and columns that SQL can read, and the standard questions"
+      operationId: getQuerySchema
+      parameters:
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["tables", "questions"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/QuerySchema"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /news:
+    get:
+      summary: "Jobs that began to fail, got slower or dearer, or stopped running; new errors; bad hosts"
+      operationId: getNews
+      parameters:
+        - name: "from"
+          description: "The span's start; without it, a week before its end"
+          in: query
+          schema: {type: string, examples: ["2026-02-03", "2026-02-03T16:42:59.720GMT"]}
+        - name: "to"
+          description: "The span's end; without it, now"
+          in: query
+          schema: {type: string, examples: ["2026-02-03", "2026-02-03T16:42:59.720GMT"]}
+        - name: "kind"
+          description: "Only news of these kinds"
+          in: query
+          schema: {type: array, items: {type: string, enum: ["failing", "stopped", "badHost", "slower", "dearer", "newError"]}}
+        - name: "job"
+          description: "Only what concerns exactly this job"
+          in: query
+          schema: {type: string}
+        - name: "team"
+          description: "Only what concerns exactly this team"
+          in: query
+          schema: {type: string}
+        - name: "limit"
+          description: "How many items, up to 10000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 100}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/News"}}
             "application/vnd.apache.arrow.stream": {}
             "application/x-ndjson": {}
             "text/csv;charset=utf-8": {}
@@ -2169,6 +2442,284 @@ paths:
           description: OK
           content:
             "text/html;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/cost:
+    get:
+      summary: "Resource hours and cost, and the share of each query, job and user"
+      operationId: getCostOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "limit"
+          description: "How many in each list, up to 10000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 100}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["queries", "jobs", "users"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/RunCost"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/cost:
+    get:
+      summary: "Resource hours and cost, and the share of each query, job and user"
+      operationId: getCostOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "limit"
+          description: "How many in each list, up to 10000"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 100}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["queries", "jobs", "users"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/RunCost"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/whatif:
+    get:
+      summary: "The run's time and cost at another size, or without a size the whole curve"
+      operationId: getWhatifOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "cores"
+          description: "Cores in all; with `executors`, those of each"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "executors"
+          description: "How many executors"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "deadline"
+          description: "How long the run may take: milliseconds, or such as 30m"
+          in: query
+          schema: {type: string}
+        - name: "mend"
+          description: "Kinds of finding to take as mended, with commas between"
+          in: query
+          schema: {type: string}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["curve", "runs"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/WhatIf"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/whatif:
+    get:
+      summary: "The run's time and cost at another size, or without a size the whole curve"
+      operationId: getWhatifOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "cores"
+          description: "Cores in all; with `executors`, those of each"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "executors"
+          description: "How many executors"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: "deadline"
+          description: "How long the run may take: milliseconds, or such as 30m"
+          in: query
+          schema: {type: string}
+        - name: "mend"
+          description: "Kinds of finding to take as mended, with commas between"
+          in: query
+          schema: {type: string}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["curve", "runs"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/WhatIf"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/tune:
+    get:
+      summary: "Settings for the next run, each with its reason, and the predicted time and cost"
+      operationId: getTuneOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "goal"
+          description: "What to gain; cost, unless there is a deadline"
+          in: query
+          schema: {type: string, enum: ["cost", "time", "deadline"]}
+        - name: "deadline"
+          description: "How long the run may take: milliseconds, or such as 30m"
+          in: query
+          schema: {type: string}
+        - name: "followUps"
+          description: "Also tell how the advice turned out, for this run and the one before"
+          in: query
+          schema: {type: boolean, default: false}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["settings", "followUps"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Tuning"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/tune:
+    get:
+      summary: "Settings for the next run, each with its reason, and the predicted time and cost"
+      operationId: getTuneOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "goal"
+          description: "What to gain; cost, unless there is a deadline"
+          in: query
+          schema: {type: string, enum: ["cost", "time", "deadline"]}
+        - name: "deadline"
+          description: "How long the run may take: milliseconds, or such as 30m"
+          in: query
+          schema: {type: string}
+        - name: "followUps"
+          description: "Also tell how the advice turned out, for this run and the one before"
+          in: query
+          schema: {type: boolean, default: false}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "list"
+          description: "In an export, the list whose items are the rows"
+          in: query
+          schema: {type: string, enum: ["settings", "followUps"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/Tuning"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/tune/text:
+    get:
+      summary: "The same as text, as --conf lines or as a properties file"
+      operationId: getTuneTextOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "goal"
+          description: "What to gain; cost, unless there is a deadline"
+          in: query
+          schema: {type: string, enum: ["cost", "time", "deadline"]}
+        - name: "deadline"
+          description: "How long the run may take: milliseconds, or such as 30m"
+          in: query
+          schema: {type: string}
+        - name: "style"
+          description: "Which of the three"
+          in: query
+          schema: {type: string, enum: ["text", "conf", "properties"], default: "text"}
+      responses:
+        "200":
+          description: OK
+          content:
+            "text/plain;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/tune/text:
+    get:
+      summary: "The same as text, as --conf lines or as a properties file"
+      operationId: getTuneTextOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "goal"
+          description: "What to gain; cost, unless there is a deadline"
+          in: query
+          schema: {type: string, enum: ["cost", "time", "deadline"]}
+        - name: "deadline"
+          description: "How long the run may take: milliseconds, or such as 30m"
+          in: query
+          schema: {type: string}
+        - name: "style"
+          description: "Which of the three"
+          in: query
+          schema: {type: string, enum: ["text", "conf", "properties"], default: "text"}
+      responses:
+        "200":
+          description: OK
+          content:
+            "text/plain;charset=utf-8": {}
         default: {$ref: "#/components/responses/Error"}
   /applications/{appId}/sql/{executionId}/detail:
     get:
@@ -5187,22 +5738,69 @@ components:
         "ignoredSettings": {type: array, items: {type: string}}
         "queries": {$ref: "#/components/schemas/ComparedParts"}
         "stages": {$ref: "#/components/schemas/ComparedParts"}
+    Gate:
+      type: object
+      additionalProperties: false
+      required: ["result", "run", "checks", "baseline"]
+      properties:
+        "result": {$ref: "#/components/schemas/GateResult"}
+        "run": {$ref: "#/components/schemas/Run"}
+        "checks": {type: array, items: {$ref: "#/components/schemas/GateCheck"}}
+        "baseline": {$ref: "#/components/schemas/GateBaseline"}
+        "comparison": {$ref: "#/components/schemas/Comparison"}
     Fleet:
       type: object
       additionalProperties: false
-      required: ["applications", "covered", "running", "partial", "totals", "users", "jobs", "names", "days", "regressions"]
+      required: ["applications", "covered", "running", "partial", "totals", "priorities", "teams", "users", "jobs", "names", "days", "regressions"]
       properties:
         "applications": {type: integer, format: int64}
         "covered": {type: integer, format: int64}
         "running": {type: integer, format: int64}
         "partial": {type: boolean}
         "totals": {$ref: "#/components/schemas/FleetGroup"}
+        "currency": {type: string}
+        "priorities": {$ref: "#/components/schemas/Priorities"}
+        "teams": {$ref: "#/components/schemas/FleetGroups"}
         "users": {$ref: "#/components/schemas/FleetGroups"}
         "jobs": {$ref: "#/components/schemas/FleetGroups"}
         "names": {$ref: "#/components/schemas/FleetGroups"}
         "days": {$ref: "#/components/schemas/FleetGroups"}
         "regressions": {$ref: "#/components/schemas/Regressions"}
         "trend": {$ref: "#/components/schemas/Trend"}
+    Chargeback:
+      type: object
+      additionalProperties: false
+      required: ["month", "team", "user", "runs", "runsWithoutFigures", "coreHours", "memoryGibHours", "gpuHours"]
+      properties:
+        "month": {type: string}
+        "team": {type: string}
+        "user": {type: string}
+        "runs": {type: integer, format: int64}
+        "runsWithoutFigures": {type: integer, format: int64}
+        "coreHours": {$ref: "#/components/schemas/Double"}
+        "memoryGibHours": {$ref: "#/components/schemas/Double"}
+        "gpuHours": {$ref: "#/components/schemas/Double"}
+        "cost": {$ref: "#/components/schemas/Double"}
+        "currency": {type: string}
+    QuerySchema:
+      type: object
+      additionalProperties: false
+      required: ["tables", "questions"]
+      properties:
+        "tables": {type: array, items: {$ref: "#/components/schemas/QueryTable"}}
+        "questions": {type: array, items: {$ref: "#/components/schemas/Question"}}
+    News:
+      type: object
+      additionalProperties: false
+      required: ["from", "to", "runs", "summarised", "total", "items"]
+      properties:
+        "from": {$ref: "#/components/schemas/Date"}
+        "to": {$ref: "#/components/schemas/Date"}
+        "runs": {type: integer, format: int64}
+        "summarised": {type: integer, format: int64}
+        "currency": {type: string}
+        "total": {type: integer, format: int64}
+        "items": {type: array, items: {$ref: "#/components/schemas/NewsItem"}}
     ReplayStatus:
       type: object
       additionalProperties: false
@@ -5614,7 +6212,7 @@ components:
     Diagnosis:
       type: object
       additionalProperties: false
-      required: ["id", "name", "sparkUser", "appSparkVersion", "startTime", "duration", "outcome", "verdict", "confidence", "basis", "reason", "provisional", "summary", "notes", "tasks", "errorGroupCount", "errorGroups", "timeline", "findings", "findingTotals", "profile", "tables", "arePlansSampled", "criticalPath"]
+      required: ["id", "name", "sparkUser", "appSparkVersion", "startTime", "duration", "outcome", "verdict", "confidence", "basis", "reason", "provisional", "summary", "notes", "tasks", "errorGroupCount", "errorGroups", "timeline", "findings", "findingTotals", "areSavingsSimulated", "profile", "tables", "arePlansSampled", "criticalPath"]
       properties:
         "id": {type: string}
         "attemptId": {type: string}
@@ -5642,10 +6240,68 @@ components:
         "findings": {type: array, items: {$ref: "#/components/schemas/Finding"}}
         "findingTotals": {type: array, items: {$ref: "#/components/schemas/FindingCost"}}
         "coreTime": {$ref: "#/components/schemas/CoreAccount"}
+        "charge": {$ref: "#/components/schemas/Charge"}
+        "currency": {type: string}
+        "areSavingsSimulated": {type: boolean}
         "profile": {$ref: "#/components/schemas/TimeProfile"}
         "tables": {type: array, items: {$ref: "#/components/schemas/TableUse"}}
         "arePlansSampled": {type: boolean}
         "criticalPath": {$ref: "#/components/schemas/CriticalPath"}
+    RunCost:
+      type: object
+      additionalProperties: false
+      required: ["prices", "unpriced", "queries", "jobs", "users"]
+      properties:
+        "team": {type: string}
+        "prices": {$ref: "#/components/schemas/Prices"}
+        "unpriced": {type: array, items: {type: string}}
+        "reason": {type: string}
+        "total": {$ref: "#/components/schemas/Charge"}
+        "tasks": {$ref: "#/components/schemas/Charge"}
+        "idle": {$ref: "#/components/schemas/Charge"}
+        "driver": {$ref: "#/components/schemas/Charge"}
+        "queries": {type: array, items: {$ref: "#/components/schemas/CostPart"}}
+        "jobs": {type: array, items: {$ref: "#/components/schemas/CostPart"}}
+        "users": {type: array, items: {$ref: "#/components/schemas/CostPart"}}
+    WhatIf:
+      type: object
+      additionalProperties: false
+      required: ["predictable", "basis", "curve", "sizeSettings", "runs"]
+      properties:
+        "predictable": {type: boolean}
+        "reason": {type: string}
+        "cores": {type: integer, format: int64}
+        "executors": {type: integer, format: int64}
+        "executorCores": {type: integer, format: int64}
+        "duration": {type: integer, format: int64}
+        "durationLow": {type: integer, format: int64}
+        "durationHigh": {type: integer, format: int64}
+        "coreTime": {type: integer, format: int64}
+        "resources": {$ref: "#/components/schemas/Charge"}
+        "cost": {$ref: "#/components/schemas/Double"}
+        "currency": {type: string}
+        "basis": {type: array, items: {type: string}}
+        "fit": {$ref: "#/components/schemas/ModelFit"}
+        "knee": {$ref: "#/components/schemas/Prediction"}
+        "cheapest": {$ref: "#/components/schemas/Prediction"}
+        "forDeadline": {$ref: "#/components/schemas/Prediction"}
+        "curve": {type: array, items: {$ref: "#/components/schemas/Prediction"}}
+        "sizeSettings": {type: object, additionalProperties: {type: string}}
+        "runs": {type: array, items: {$ref: "#/components/schemas/MeasuredRun"}}
+    Tuning:
+      type: object
+      additionalProperties: false
+      required: ["goal", "summary", "settings", "notes", "measured", "followUps"]
+      properties:
+        "goal": {$ref: "#/components/schemas/Goal"}
+        "deadline": {type: integer, format: int64}
+        "summary": {type: string}
+        "settings": {type: array, items: {$ref: "#/components/schemas/Proposal"}}
+        "notes": {type: array, items: {type: string}}
+        "currency": {type: string}
+        "measured": {$ref: "#/components/schemas/MeasuredRun"}
+        "predicted": {$ref: "#/components/schemas/Prediction"}
+        "followUps": {type: array, items: {$ref: "#/components/schemas/FollowUp"}}
     ExecutionDetail:
       type: object
       additionalProperties: false
@@ -6135,6 +6791,8 @@ components:
         "allEventsSeen": {type: boolean}
         "failedJobs": {type: integer, format: int64}
         "coreTime": {type: integer, format: int64}
+        "team": {type: string}
+        "charge": {$ref: "#/components/schemas/Charge"}
         "topFinding": {type: string}
         "usualDuration": {type: integer, format: int64}
         "earlierDurations": {type: array, items: {type: integer, format: int64}}
@@ -6175,6 +6833,8 @@ components:
         "allEventsSeen": {type: boolean}
         "failedJobs": {type: integer, format: int64}
         "coreTime": {type: integer, format: int64}
+        "team": {type: string}
+        "charge": {$ref: "#/components/schemas/Charge"}
         "topFinding": {type: string}
         "usualDuration": {type: integer, format: int64}
         "earlierDurations": {type: array, items: {type: integer, format: int64}}
@@ -6209,10 +6869,30 @@ components:
         "pairs": {type: array, items: {$ref: "#/components/schemas/ComparedPair"}}
         "onlyBefore": {$ref: "#/components/schemas/UnmatchedParts"}
         "onlyAfter": {$ref: "#/components/schemas/UnmatchedParts"}
+    GateResult: {type: string, enum: ["skipped", "passed", "undecided", "broken"]}
+    GateCheck:
+      type: object
+      additionalProperties: false
+      required: ["budget", "result", "statement"]
+      properties:
+        "budget": {type: string}
+        "result": {$ref: "#/components/schemas/GateResult"}
+        "statement": {type: string}
+        "value": {$ref: "#/components/schemas/Double"}
+        "baseline": {$ref: "#/components/schemas/Double"}
+        "limit": {$ref: "#/components/schemas/Double"}
+    GateBaseline:
+      type: object
+      additionalProperties: false
+      required: ["kind", "runs", "passedOver"]
+      properties:
+        "kind": {$ref: "#/components/schemas/BaselineKind"}
+        "runs": {type: array, items: {$ref: "#/components/schemas/AttemptName"}}
+        "passedOver": {type: array, items: {$ref: "#/components/schemas/AttemptName"}}
     FleetGroup:
       type: object
       additionalProperties: false
-      required: ["applications", "failed", "abandoned", "succeededWithFailedJobs", "coreHours", "findings"]
+      required: ["applications", "failed", "abandoned", "succeededWithFailedJobs", "coreHours", "charge", "findings"]
       properties:
         "key": {type: string}
         "applications": {type: integer, format: int64}
@@ -6220,7 +6900,15 @@ components:
         "abandoned": {type: integer, format: int64}
         "succeededWithFailedJobs": {type: integer, format: int64}
         "coreHours": {$ref: "#/components/schemas/CoreHours"}
+        "charge": {$ref: "#/components/schemas/Charge"}
         "findings": {type: array, items: {$ref: "#/components/schemas/FleetFinding"}}
+    Priorities:
+      type: object
+      additionalProperties: false
+      required: ["total", "items"]
+      properties:
+        "total": {type: integer, format: int64}
+        "items": {type: array, items: {$ref: "#/components/schemas/Priority"}}
     FleetGroups:
       type: object
       additionalProperties: false
@@ -6243,6 +6931,45 @@ components:
         "job": {type: string}
         "drift": {type: array, items: {$ref: "#/components/schemas/Change"}}
         "runs": {type: array, items: {$ref: "#/components/schemas/TrendRun"}}
+    QueryTable:
+      type: object
+      additionalProperties: false
+      required: ["name", "description", "readsStores", "columns"]
+      properties:
+        "name": {type: string}
+        "description": {type: string}
+        "readsStores": {type: boolean}
+        "columns": {type: array, items: {$ref: "#/components/schemas/QueryColumn"}}
+    Question:
+      type: object
+      additionalProperties: false
+      required: ["name", "title", "sql"]
+      properties:
+        "name": {type: string}
+        "title": {type: string}
+        "sql": {type: string}
+    NewsItem:
+      type: object
+      additionalProperties: false
+      required: ["kind", "text", "since", "ongoing", "runs", "jobs", "first", "latest"]
+      properties:
+        "kind": {$ref: "#/components/schemas/NewsKind"}
+        "job": {type: string}
+        "team": {type: string}
+        "host": {type: string}
+        "text": {type: string}
+        "error": {type: string}
+        "since": {$ref: "#/components/schemas/Date"}
+        "ongoing": {type: boolean}
+        "runs": {type: integer, format: int64}
+        "jobs": {type: integer, format: int64}
+        "rise": {$ref: "#/components/schemas/NewsRise"}
+        "extraCoreHours": {$ref: "#/components/schemas/Double"}
+        "extraCost": {$ref: "#/components/schemas/Double"}
+        "first": {$ref: "#/components/schemas/NewsRun"}
+        "latest": {$ref: "#/components/schemas/NewsRun"}
+        "differences": {$ref: "#/components/schemas/NewsDifferences"}
+        "note": {type: string}
     ReplayState: {type: string, enum: ["notStarted", "queued", "replaying", "following", "ready", "failed"]}
     ReplayReport:
       type: object
@@ -6673,13 +7400,14 @@ components:
     Finding:
       type: object
       additionalProperties: false
-      required: ["kind", "occurrences", "wallTime", "coreTime", "share", "title", "statement", "figures", "links", "nextStep", "changes"]
+      required: ["kind", "occurrences", "wallTime", "coreTime", "share", "saving", "title", "statement", "figures", "links", "nextStep", "changes"]
       properties:
         "kind": {$ref: "#/components/schemas/FindingKind"}
         "occurrences": {type: integer, format: int64}
         "wallTime": {type: integer, format: int64}
         "coreTime": {type: integer, format: int64}
         "share": {$ref: "#/components/schemas/Double"}
+        "saving": {$ref: "#/components/schemas/Charge"}
         "title": {type: string}
         "statement": {type: string}
         "callSite": {type: string}
@@ -6693,13 +7421,14 @@ components:
     FindingCost:
       type: object
       additionalProperties: false
-      required: ["kind", "occurrences", "wallTime", "coreTime", "share"]
+      required: ["kind", "occurrences", "wallTime", "coreTime", "share", "saving"]
       properties:
         "kind": {$ref: "#/components/schemas/FindingKind"}
         "occurrences": {type: integer, format: int64}
         "wallTime": {type: integer, format: int64}
         "coreTime": {type: integer, format: int64}
         "share": {$ref: "#/components/schemas/Double"}
+        "saving": {$ref: "#/components/schemas/Charge"}
     CoreAccount:
       type: object
       additionalProperties: false
@@ -6709,6 +7438,15 @@ components:
         "used": {type: integer, format: int64}
         "idle": {type: integer, format: int64}
         "wasted": {type: integer, format: int64}
+    Charge:
+      type: object
+      additionalProperties: false
+      required: ["coreHours", "memoryGibHours", "gpuHours"]
+      properties:
+        "coreHours": {$ref: "#/components/schemas/Double"}
+        "memoryGibHours": {$ref: "#/components/schemas/Double"}
+        "gpuHours": {$ref: "#/components/schemas/Double"}
+        "cost": {$ref: "#/components/schemas/Double"}
     TimeProfile:
       type: object
       additionalProperties: false
@@ -6731,6 +7469,86 @@ components:
         "waitTime": {type: integer, format: int64}
         "stepCount": {type: integer, format: int64}
         "steps": {type: array, items: {$ref: "#/components/schemas/PathStep"}}
+    Prices:
+      type: object
+      additionalProperties: false
+      required: []
+      properties:
+        "core": {$ref: "#/components/schemas/Double"}
+        "gib": {$ref: "#/components/schemas/Double"}
+        "gpu": {$ref: "#/components/schemas/Double"}
+        "currency": {type: string}
+    CostPart:
+      type: object
+      additionalProperties: false
+      required: ["name", "share", "coreHours", "memoryGibHours", "gpuHours"]
+      properties:
+        "id": {type: integer, format: int64}
+        "user": {type: string}
+        "name": {type: string}
+        "share": {$ref: "#/components/schemas/Double"}
+        "coreHours": {$ref: "#/components/schemas/Double"}
+        "memoryGibHours": {$ref: "#/components/schemas/Double"}
+        "gpuHours": {$ref: "#/components/schemas/Double"}
+        "cost": {$ref: "#/components/schemas/Double"}
+    ModelFit:
+      type: object
+      additionalProperties: false
+      required: ["measured", "simulated", "error"]
+      properties:
+        "measured": {type: integer, format: int64}
+        "simulated": {type: integer, format: int64}
+        "error": {$ref: "#/components/schemas/Double"}
+    Prediction:
+      type: object
+      additionalProperties: false
+      required: []
+      properties:
+        "cores": {type: integer, format: int64}
+        "executors": {type: integer, format: int64}
+        "executorCores": {type: integer, format: int64}
+        "duration": {type: integer, format: int64}
+        "durationLow": {type: integer, format: int64}
+        "durationHigh": {type: integer, format: int64}
+        "coreTime": {type: integer, format: int64}
+        "resources": {$ref: "#/components/schemas/Charge"}
+        "cost": {$ref: "#/components/schemas/Double"}
+    MeasuredRun:
+      type: object
+      additionalProperties: false
+      required: ["id", "startTime", "cores", "duration", "inputBytes", "isLearntFrom"]
+      properties:
+        "id": {type: string}
+        "attemptId": {type: string}
+        "startTime": {$ref: "#/components/schemas/Date"}
+        "cores": {type: integer, format: int64}
+        "duration": {type: integer, format: int64}
+        "inputBytes": {type: integer, format: int64}
+        "resources": {$ref: "#/components/schemas/Charge"}
+        "cost": {$ref: "#/components/schemas/Double"}
+        "isLearntFrom": {type: boolean}
+    Goal: {type: string, enum: ["cost", "time", "deadline"]}
+    Proposal:
+      type: object
+      additionalProperties: false
+      required: ["key", "current", "proposed", "reason", "evidence"]
+      properties:
+        "key": {type: string}
+        "current": {type: string}
+        "proposed": {type: string}
+        "reason": {type: string}
+        "evidence": {type: array, items: {$ref: "#/components/schemas/Figure"}}
+    FollowUp:
+      type: object
+      additionalProperties: false
+      required: ["advisedId", "goal", "keys", "measured", "succeeded"]
+      properties:
+        "advisedId": {type: string}
+        "goal": {$ref: "#/components/schemas/Goal"}
+        "keys": {type: array, items: {type: string}}
+        "predicted": {$ref: "#/components/schemas/Prediction"}
+        "measured": {$ref: "#/components/schemas/MeasuredRun"}
+        "succeeded": {type: boolean}
     NodeDetail:
       type: object
       additionalProperties: false
@@ -6986,6 +7804,14 @@ components:
       properties:
         "total": {type: integer, format: int64}
         "items": {type: array, items: {$ref: "#/components/schemas/ComparedPart"}}
+    BaselineKind: {type: string, enum: ["median", "last", "pinned"]}
+    AttemptName:
+      type: object
+      additionalProperties: false
+      required: ["id"]
+      properties:
+        "id": {type: string}
+        "attemptId": {type: string}
     CoreHours:
       type: object
       additionalProperties: false
@@ -6999,13 +7825,28 @@ components:
     FleetFinding:
       type: object
       additionalProperties: false
-      required: ["kind", "title", "applications", "coreHours", "wallHours"]
+      required: ["kind", "title", "applications", "coreHours", "wallHours", "saving"]
       properties:
         "kind": {$ref: "#/components/schemas/FindingKind"}
         "title": {type: string}
         "applications": {type: integer, format: int64}
         "coreHours": {$ref: "#/components/schemas/Double"}
         "wallHours": {$ref: "#/components/schemas/Double"}
+        "saving": {$ref: "#/components/schemas/Charge"}
+    Priority:
+      type: object
+      additionalProperties: false
+      required: ["job", "kind", "title", "change", "id", "runsPerMonth", "monthlySaving"]
+      properties:
+        "job": {type: string}
+        "team": {type: string}
+        "kind": {$ref: "#/components/schemas/FindingKind"}
+        "title": {type: string}
+        "change": {type: string}
+        "id": {type: string}
+        "attemptId": {type: string}
+        "runsPerMonth": {$ref: "#/components/schemas/Double"}
+        "monthlySaving": {$ref: "#/components/schemas/Charge"}
     Regression:
       type: object
       additionalProperties: false
@@ -7032,6 +7873,45 @@ components:
         "shuffleWriteBytes": {type: integer, format: int64}
         "diskBytesSpilled": {type: integer, format: int64}
         "outliers": {type: array, items: {$ref: "#/components/schemas/Outlier"}}
+    QueryColumn:
+      type: object
+      additionalProperties: false
+      required: ["name", "type", "description"]
+      properties:
+        "name": {type: string}
+        "type": {type: string}
+        "description": {type: string}
+        "values": {type: array, items: {type: string}}
+    NewsKind: {type: string, enum: ["failing", "stopped", "badHost", "slower", "dearer", "newError"]}
+    NewsRise:
+      type: object
+      additionalProperties: false
+      required: ["value", "usual", "expected", "priced"]
+      properties:
+        "value": {$ref: "#/components/schemas/Double"}
+        "usual": {$ref: "#/components/schemas/Double"}
+        "expected": {$ref: "#/components/schemas/Double"}
+        "priced": {type: boolean}
+    NewsRun:
+      type: object
+      additionalProperties: false
+      required: ["id", "startTime"]
+      properties:
+        "id": {type: string}
+        "attemptId": {type: string}
+        "startTime": {$ref: "#/components/schemas/Date"}
+    NewsDifferences:
+      type: object
+      additionalProperties: false
+      required: ["before", "settings", "changes", "operators", "newTables", "newFindings", "omitted"]
+      properties:
+        "before": {$ref: "#/components/schemas/NewsRun"}
+        "settings": {type: array, items: {$ref: "#/components/schemas/Difference"}}
+        "changes": {type: array, items: {$ref: "#/components/schemas/Change"}}
+        "operators": {type: array, items: {$ref: "#/components/schemas/OperatorChange"}}
+        "newTables": {type: array, items: {type: string}}
+        "newFindings": {type: array, items: {type: string}}
+        "omitted": {type: integer, format: int64}
     ReplayProblem:
       type: object
       additionalProperties: false
@@ -7309,6 +8189,14 @@ components:
         "unit": {$ref: "#/components/schemas/FigureUnit"}
         "value": {type: integer, format: int64}
         "usual": {type: integer, format: int64}
+    OperatorChange:
+      type: object
+      additionalProperties: false
+      required: ["name", "before", "after"]
+      properties:
+        "name": {type: string}
+        "before": {type: integer, format: int64}
+        "after": {type: integer, format: int64}
     ShufflePushReadMetrics:
       type: object
       additionalProperties: false
@@ -7332,14 +8220,6 @@ components:
         "stageId": {type: integer, format: int64}
         "stageAttemptId": {type: integer, format: int64}
         "taskId": {type: integer, format: int64}
-    OperatorChange:
-      type: object
-      additionalProperties: false
-      required: ["name", "before", "after"]
-      properties:
-        "name": {type: string}
-        "before": {type: integer, format: int64}
-        "after": {type: integer, format: int64}
   responses:
     Error:
       description: What went wrong. Only the 409 for an ambiguous id is JSON.

@@ -27,6 +27,12 @@ static ag_measured_run measured_of(const ag_tuner *t)
     return run;
 }
 
+static const char *change_text(ag_tuner *t, double then, double now)
+{
+    double percent = now > 0 ? round(100 * (then / now - 1)) : 0;
+    return percent ? AG_TEXT(t, "%.0f%% %s", fabs(percent), percent < 0 ? "less" : "more").ptr : "the same";
+}
+
 static ag_str summary_of(ag_tuner *t, bool has_failed)
 {
     const ag_tuning *tuning = &t->tuning;
@@ -40,9 +46,15 @@ static ag_str summary_of(ag_tuner *t, bool has_failed)
     if (!tuning->predicted)
         return AG_TEXT(t, "Change %zu setting%s. What that would gain cannot be predicted.", count,
                        count == 1 ? "" : "s");
-    return AG_TEXT(t, "With %zu setting%s changed, the run would take about %s in place of %s.", count,
-                   count == 1 ? "" : "s", ag_figure_text(t->arena, (double)tuning->predicted->duration, AG_UNIT_MILLIS),
-                   ag_figure_text(t->arena, (double)tuning->measured.duration, AG_UNIT_MILLIS));
+    const ag_prediction *then = tuning->predicted;
+    const ag_measured_run *now = &tuning->measured;
+    ag_str spent = then->cost && now->cost
+                       ? AG_TEXT(t, "cost %s", change_text(t, *then->cost, *now->cost))
+                       : AG_TEXT(t, "hold %s in cores and %s in memory", change_text(t, then->resources->core_hours, now->resources->core_hours),
+                                 change_text(t, then->resources->memory_hours, now->resources->memory_hours));
+    return AG_TEXT(t, "With %zu setting%s changed, the run would take about %s (now %s), and %s.", count, count == 1 ? "" : "s",
+                   ag_figure_text(t->arena, (double)then->duration, AG_UNIT_MILLIS),
+                   ag_figure_text(t->arena, (double)now->duration, AG_UNIT_MILLIS), spent.ptr);
 }
 
 ag_tuning ag_tune(const ag_predictor *predictor, const ag_diagnosis *errors, ag_footprint_list recent,

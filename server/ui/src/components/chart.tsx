@@ -76,7 +76,10 @@ function optionsFor(host: HTMLElement, props: Props): uPlot.Options {
         : { ...axis, size: 26, space: 100, values: (_, times, __, ___, step) => times.map((ms) => tick(ms, step)) },
       { ...axis, size: 66, values: (_, values) => values.map(format === count ? compact : format) },
     ],
-    series: [{ label: "at", value: shown(isOfSizes ? (cores) => plural(cores, "core") : preciseTime) }, ...series.map(line)],
+    series: [
+      { label: "at", value: shown(isOfSizes ? (cores) => plural(cores, "core") : preciseTime) },
+      ...series.map(line),
+    ],
   };
 }
 

@@ -138,7 +138,13 @@ export function FleetPage() {
         <ActiveFilter name="user" />
         <ActiveFilter name="job" />
         <ActiveFilter name="name" />
-        <a class="tools" href={withQuery(`${base}/api/v1/fleet/chargeback`, { ...filter, format: "csv" })} download="chargeback.csv">Save the chargeback table</a>
+        <a
+          class="tools"
+          href={withQuery(`${base}/api/v1/fleet/chargeback`, { ...filter, format: "csv" })}
+          download="chargeback.csv"
+        >
+          Save the chargeback table
+        </a>
       </div>
       <Loaded from={fleet} what="the fleet">
         {(data) => <Fleet of={data} />}

@@ -18,25 +18,32 @@ export function Cost({ of }: { of: Api["RunCost"] }) {
   const parts = (name: "queries" | "jobs" | "users", href?: (id: number) => string) => {
     const columns: Column<Api["CostPart"]>[] = [
       { title: "Id", isOptional: true, value: ({ id }) => id?.toString(), cell: ({ id }) => id },
-      { title: "Name", kind: "wide", cell: ({ id, name }) => <Line text={name} href={id === undefined ? id : href?.(id)} /> },
+      {
+        title: "Name",
+        kind: "wide",
+        cell: ({ id, name }) => <Line text={name} href={id === undefined ? id : href?.(id)} />,
+      },
       amount("Share", percent, (part) => Number(part.share)),
       ...chargeColumns((part: Api["CostPart"]) => part, prices.currency),
     ];
     return <LocalTable name={name} columns={columns} rows={of[name]} length={PAGE_LENGTH} />;
   };
-  const lack = total.cost === undefined ? "no prices are set" : unpriced.length > 0 && `no price for ${unpriced.join(", ")}`;
+  const lack =
+    total.cost === undefined ? "no prices are set" : unpriced.length > 0 && `no price for ${unpriced.join(", ")}`;
   return (
     <Section title="What it held" note={[of.team && `team ${of.team}`, lack].filter(Boolean).join("; ")}>
       <Table
         columns={[
-          text("Part", ([name]) => name, { kind: "wide" }),
+          text("Part", ([name]: [string, Api["Charge"]]) => name, { kind: "wide" }),
           ...chargeColumns(([, charge]: [string, Api["Charge"]]) => charge, prices.currency),
         ]}
         rows={whole}
       />
       <Views
         of={{
-          ...(of.queries.some(({ id }) => id !== undefined) && { queries: ["By query", parts("queries", links.execution)] }),
+          ...(of.queries.some(({ id }) => id !== undefined) && {
+            queries: ["By query", parts("queries", links.execution)],
+          }),
           jobs: ["By job", parts("jobs", links.job)],
           ...(of.users.some(({ user }) => user) && { users: ["By user", parts("users")] }),
         }}

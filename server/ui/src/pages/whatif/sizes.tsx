@@ -16,7 +16,10 @@ function Curves({ of, chosen }: { of: WhatIf; chosen: number }) {
     ...of.runs.filter((run) => run.cores > 0).map((run) => ({ cores: run.cores, run })),
   ].sort((a, b) => a.cores - b.cores);
   const values = (value: (point: Point) => number | false | undefined) => points.map((point) => value(point) || null);
-  const lines = (label: string, value: (of: Api["Prediction"] | Api["MeasuredRun"]) => number | undefined): Series[] => [
+  const lines = (
+    label: string,
+    value: (of: Api["Prediction"] | Api["MeasuredRun"]) => number | undefined,
+  ): Series[] => [
     { label, color: "blue", values: values(({ predicted }) => predicted && value(predicted)) },
     { label: "real runs", color: "orange", isMarks: true, values: values(({ run }) => run && value(run)) },
     {
