@@ -51,12 +51,7 @@ ag_draft *ag_report_operator(const ag_plan_check *in, ag_finding_kind kind, cons
 
 const ag_operator *ag_filter_above(const ag_plan *plan, const ag_operator *op)
 {
-    while (op->parent != AG_NONE && op->parent < op->id) {
-        op = &plan->items[op->parent];
-        if (op->facts.kind == AG_OP_FILTER)
-            return op;
-        if (op->facts.kind != AG_OP_CONVERSION && op->facts.kind != AG_OP_PROJECT && op->facts.kind != AG_OP_WRAPPER)
-            break;
-    }
-    return NULL;
+    const ag_operator *above =
+        ag_operator_above(plan, op, 1U << AG_OP_CONVERSION | 1U << AG_OP_PROJECT | 1U << AG_OP_WRAPPER);
+    return above && above->facts.kind == AG_OP_FILTER ? above : NULL;
 }

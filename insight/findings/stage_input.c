@@ -26,13 +26,10 @@ static ag_stage_input input_by_shuffle(const ag_plan *plan, const ag_operator *s
         !ag_str_find(shuffle->node->description, AG_STR("REBALANCE")))
         return (ag_stage_input){AG_FROM_REPARTITION, plan, shuffle};
     if (ag_str_is(facts->partitioning, "single") && stage->tasks == 1) {
-        const ag_operator *above = shuffle;
-        while (above->parent != AG_NONE && above->parent < above->id &&
-               (above == shuffle || above->facts.kind == AG_OP_SORT || above->facts.kind == AG_OP_WRAPPER ||
-                above->facts.kind == AG_OP_CONVERSION || above->facts.kind == AG_OP_SHUFFLE_READ))
-            above = &plan->items[above->parent];
-        return above->facts.kind == AG_OP_WINDOW ? (ag_stage_input){AG_FROM_GLOBAL_WINDOW, plan, above}
-                                                 : (ag_stage_input){AG_FROM_GATHERING, plan, shuffle};
+        const ag_operator *above = ag_operator_above(
+            plan, shuffle, 1U << AG_OP_SORT | 1U << AG_OP_WRAPPER | 1U << AG_OP_CONVERSION | 1U << AG_OP_SHUFFLE_READ);
+        return above && above->facts.kind == AG_OP_WINDOW ? (ag_stage_input){AG_FROM_GLOBAL_WINDOW, plan, above}
+                                                          : (ag_stage_input){AG_FROM_GATHERING, plan, shuffle};
     }
     return (ag_stage_input){facts->partitions > stage->tasks ? AG_FROM_MERGED_SHUFFLE : AG_FROM_SHUFFLE, plan, shuffle};
 }

@@ -3,25 +3,27 @@
 #include "insight/plan/facts.h"
 #include "insight/plan/metrics.h"
 
-static bool has_id(ag_i64_list ids, int64_t id)
-{
-    return ids.count && bsearch(&id, ids.items, ids.count, sizeof id, ag_compare_i64s);
-}
-
 bool ag_runs_in(const ag_operator *op, int64_t stage)
 {
-    return has_id(op->stage_ids, stage);
+    return ag_has_id(op->stage_ids, stage);
+}
+
+const ag_operator *ag_operator_above(const ag_plan *plan, const ag_operator *op, uint32_t passed_kinds)
+{
+    while (op->parent != AG_NONE && op->parent < op->id) {
+        op = &plan->items[op->parent];
+        if (!(passed_kinds >> op->facts.kind & 1))
+            return op;
+    }
+    return NULL;
 }
 
 /* Photon reads a shuffle with an operator of its own. */
 bool ag_is_read_in(const ag_plan *plan, const ag_operator *shuffle, int64_t stage)
 {
-    const ag_operator *above = shuffle;
-    while (above->parent != AG_NONE && above->parent < above->id &&
-           (above == shuffle || above->facts.kind == AG_OP_WRAPPER))
-        above = &plan->items[above->parent];
-    return has_id(shuffle->read_stage_ids, stage) ||
-           (above->facts.kind == AG_OP_SHUFFLE_READ && ag_runs_in(above, stage));
+    const ag_operator *above = ag_operator_above(plan, shuffle, 1U << AG_OP_WRAPPER);
+    return ag_has_id(shuffle->read_stage_ids, stage) ||
+           (above && above->facts.kind == AG_OP_SHUFFLE_READ && ag_runs_in(above, stage));
 }
 
 const ag_operator *ag_only_input(const ag_plan *plan, const ag_operator *op)

@@ -22,3 +22,11 @@ const ag_operator *ag_only_input(const ag_plan *plan, const ag_operator *op);
 
 /* Follows single inputs down to a scan. Gives NULL if rows from elsewhere join in first. */
 const ag_operator *ag_scan_below(const ag_plan *plan, const ag_operator *op);
+
+static inline bool ag_has_id(ag_i64_list sorted, int64_t id)
+{
+    return sorted.count && bsearch(&id, sorted.items, sorted.count, sizeof id, ag_compare_i64s);
+}
+
+/* Gives the nearest operator above whose kind is not in the set, which has a bit for each. NULL if there is none. */
+const ag_operator *ag_operator_above(const ag_plan *plan, const ag_operator *op, uint32_t passed_kinds);

@@ -139,8 +139,7 @@ static void read_timers(const ag_plan *plan, const stage *at, int64_t id, member
     one->weight = weight_of(plan, one->op);
     double enclosed = -1;
     for (const timer *each = one->timers; each < one->timers + one->timer_count; each++) {
-        if (!each->stage_ids.count ||
-            !bsearch(&id, each->stage_ids.items, each->stage_ids.count, sizeof id, ag_compare_i64s))
+        if (!ag_has_id(each->stage_ids, id))
             continue;
         double time = each->share * at->time.task_time;
         if (each->covers == ENCLOSING)
