@@ -4,7 +4,10 @@
 
 enum { MAX_LABEL_BYTES = 256 };
 
-static ag_str_list names;
+/* These are always kept, so that choosing among them does not cost the listing its summaries. */
+const char *const ag_usual_labels[] = {"spark.afterglow.team", "tag.team", "queue", "namespace", NULL};
+
+static ag_str_list names; /* These are the others. */
 static ag_arena names_arena;
 
 bool ag_is_label_name(ag_str name)
@@ -18,6 +21,9 @@ bool ag_is_label_name(ag_str name)
 
 void ag_keep_label(ag_str name)
 {
+    for (const char *const *usual = ag_usual_labels; *usual; usual++)
+        if (ag_str_is(name, *usual))
+            return;
     AG_EACH (kept, names)
         if (ag_str_eq(*kept, name))
             return;
@@ -72,15 +78,21 @@ static ag_str label_of(ag_text_map properties, ag_str name, ag_arena *arena)
     return ag_str_or(pod_label, ag_str_or(value_in(yarn_tags, ',', tag), databricks_tag(properties, tag, arena)));
 }
 
+static ag_str with_label(ag_str labels, ag_text_map properties, ag_str name, ag_arena *arena)
+{
+    ag_str value = ag_str_trim(label_of(properties, name, arena));
+    /* To cut a value might leave a part of a secret, which would no longer be masked. */
+    bool fits = value.len && value.len <= MAX_LABEL_BYTES && !memchr(value.ptr, '\n', value.len);
+    return fits ? ag_arena_printf(arena, "%.*s%s=%.*s\n", AG_FMT(labels), name.ptr, AG_FMT(value)) : labels;
+}
+
 ag_str ag_labels_of(ag_text_map spark_properties, ag_arena *arena)
 {
     ag_str labels = AG_NO_STR;
-    AG_EACH (name, names) {
-        ag_str value = ag_str_trim(label_of(spark_properties, *name, arena));
-        /* To cut a value might leave a part of a secret, which would no longer be masked. */
-        if (value.len && value.len <= MAX_LABEL_BYTES && !memchr(value.ptr, '\n', value.len))
-            labels = ag_arena_printf(arena, "%.*s%s=%.*s\n", AG_FMT(labels), name->ptr, AG_FMT(value));
-    }
+    for (const char *const *usual = ag_usual_labels; *usual; usual++)
+        labels = with_label(labels, spark_properties, ag_str_of(*usual), arena);
+    AG_EACH (name, names)
+        labels = with_label(labels, spark_properties, *name, arena);
     return labels;
 }
 

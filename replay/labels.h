@@ -5,12 +5,14 @@
 
 #include "schemas/replay.h"
 
+extern const char *const ag_usual_labels[]; /* It ends with NULL. */
+
 bool ag_is_label_name(ag_str name);
 
 /* Adds a label to those that are kept. Call it before a thread starts. */
 void ag_keep_label(ag_str name);
 
-/* It differs when other labels are kept, so that a listing made without them is not used. */
+/* It is 0 unless labels beyond the usual ones are kept, so that a listing made without them is not used. */
 uint64_t ag_label_fingerprint(void);
 
 /* Gives a line of NAME=VALUE for each kept label that the run has. */

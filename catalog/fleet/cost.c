@@ -64,13 +64,8 @@ bool ag_set_prices(const char *const *prices, size_t count, const char *currency
 
 bool ag_set_team_labels(const char *const *names, size_t count, ag_error *err)
 {
-    /* These are always kept, so that choosing among them does not cost the listing its summaries. */
-    static const char *const usual[] = {"spark.afterglow.team", "tag.team", "queue", "namespace"};
-    for (size_t i = 0; i < AG_COUNT(usual); i++) {
-        ag_keep_label(ag_str_of(usual[i]));
-        if (!count)
-            AG_PUSH(team_labels, ag_str_of(usual[i]));
-    }
+    for (const char *const *usual = ag_usual_labels; !count && *usual; usual++)
+        AG_PUSH(team_labels, ag_str_of(*usual));
     for (size_t i = 0; i < count; i++) {
         if (!ag_is_label_name(ag_str_of(names[i])))
             return ag_fail(err, AG_BAD_REQUEST, "--team-label takes %s, not \"%s\"", label_forms, names[i]);

@@ -14,11 +14,10 @@ from pathlib import Path
 from tests.harness.spark_install import Spark, UnavailableError, find_spark
 from tools.samples.logs import JOBS, ROOT
 from tools.samples.runs import Driver, compiled_job, python_job
-from tools.samples.trials import Trial, run_batch
+from tools.samples.trials import RUNS_PER_JVM, Trial, run_batch
 
 FIXTURES = ROOT / "tests/fixtures/faults"
 SOURCE = JOBS / "faults.scala"
-RUNS_PER_JVM = 12
 
 
 def run_trials(spark: Spark, trials: list[Trial], directory: Path) -> None:

@@ -13,6 +13,7 @@ from tests.harness.encoders import Zstd
 from tests.harness.spark_install import Spark
 from tools.samples.runs import Application, Driver, event_logs
 
+RUNS_PER_JVM = 12
 SETTINGS = {
     "spark.driver.memory": "2g",
     "spark.executor.metrics.pollingInterval": "1s",

@@ -21,7 +21,7 @@ from typing import Any
 from tests.harness.spark_install import Spark, find_spark
 from tools.samples.logs import ROOT
 from tools.samples.sizes import ask, run_workloads
-from tools.samples.trials import Trial, run_batch
+from tools.samples.trials import RUNS_PER_JVM, Trial, run_batch
 
 FIXTURES = ROOT / "tests/fixtures/tuning"
 KEPT = ("few-executors", "executor-heap")  # The tests use both runs of these.
@@ -95,7 +95,8 @@ def run_all(spark: Spark, settings: dict[str, dict[str, str]], directory: Path) 
             Trial(f"{name}-{directory.name}", JOBS[name].workload, tuple(map("=".join, settings[name].items())))
             for name in names
         ]
-        run_batch(spark, trials, directory, run_workloads)
+        for first in range(0, len(trials), RUNS_PER_JVM):
+            run_batch(spark, trials[first : first + RUNS_PER_JVM], directory, run_workloads)
 
 
 def tuning_of(program: str, log: Path, goal: str, nowhere: Path) -> Json:
