@@ -102,15 +102,21 @@ static ag_run_figures_list slice(ag_run_figures_list runs, size_t first, size_t 
     return (ag_run_figures_list){runs.items + first, AG_MIN(count, runs.count - first)};
 }
 
-static bool breaks_a_budget(const ag_run_figures *run, ag_run_figures_list baseline, ag_budgets budgets)
+/* It takes more than half of them, so that one odd fast run does not make the usual ones look slow. */
+static bool is_slow_beside(const ag_run_figures *run, ag_run_figures_list others, ag_budgets budgets)
 {
     ag_arena scratch = {0};
-    bool breaks = false;
-    AG_EACH (budget, budgets)
-        breaks = breaks || (ag_budget_is_relative(budget) &&
-                            ag_budget_check(budget, run, baseline, AG_NO_STR, &scratch).result == AG_GATE_BROKEN);
+    bool is_slow = false;
+    AG_EACH (budget, budgets) {
+        size_t broken = 0;
+        for (size_t i = 0; i < others.count && ag_budget_is_relative(budget); i++) {
+            broken += ag_budget_check(budget, run, slice(others, i, 1), AG_NO_STR, &scratch).result == AG_GATE_BROKEN;
+            ag_arena_reset(&scratch);
+        }
+        is_slow |= 2 * broken > others.count;
+    }
     ag_arena_free(&scratch);
-    return breaks;
+    return is_slow;
 }
 
 /* Counts the latest runs that all break a budget against those before them. They are this run's earlier tries, which
@@ -119,7 +125,7 @@ static size_t count_slow_tries(ag_run_figures_list runs, const ag_gate_options *
 {
     for (size_t tries = runs.count ? AG_MIN(runs.count - 1, (size_t)MAX_PASSED_OVER) : 0; tries; tries--) {
         size_t slow = 0;
-        while (slow < tries && breaks_a_budget(&runs.items[slow], slice(runs, tries, options->runs), options->budgets))
+        while (slow < tries && is_slow_beside(&runs.items[slow], slice(runs, tries, options->runs), options->budgets))
             slow++;
         if (slow == tries)
             return tries;

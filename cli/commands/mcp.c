@@ -115,12 +115,20 @@ static void ask_server(void *argument)
     const ag_server_client *server = &asked->channel->server;
     json_object *sent = ag_json_parse(request->body);
     ag_mcp_labels labels = ag_mcp_labels_of(sent);
-    const char *headers[] = {"Accept", "application/json, text/event-stream", AG_MCP_VERSION_HEADER, labels.version.ptr,
-                             AG_MCP_METHOD_HEADER, labels.method.ptr, AG_MCP_NAME_HEADER, labels.name.ptr, NULL};
+    const char *headers[] = {"Accept",
+                             "application/json, text/event-stream",
+                             AG_MCP_VERSION_HEADER,
+                             labels.version.ptr,
+                             AG_MCP_METHOD_HEADER,
+                             labels.method.ptr,
+                             AG_MCP_NAME_HEADER,
+                             labels.name.ptr,
+                             NULL};
     ag_server_call call = {AG_STR(AG_MCP_PATH), request->body, headers, .is_cancelled = &request->is_cancelled};
     ag_client_response response = {0};
     ag_error err = {0};
-    json_object *reply = ag_server_send(server, &call, &response, &err) ? ag_json_parse_object(ag_buf_str(&response.body)) : NULL;
+    json_object *reply =
+        ag_server_send(server, &call, &response, &err) ? ag_json_parse_object(ag_buf_str(&response.body)) : NULL;
     if (ag_json_member_text(reply, "jsonrpc").ptr) {
         ag_buf_add_str(&request->json.out, ag_json_serialize(reply));
     } else if (asked->id.ptr && response.status != 202) {
@@ -169,7 +177,8 @@ static void start(channel *self, ag_str line, json_object *id)
     request->caller.is_local = true;
     asked->channel = self;
     asked->id = id ? ag_arena_str(&request->arena, ag_json_serialize(id)) : AG_NO_STR;
-    asked->exchange = ag_mcp_begin(request, (ag_mcp_setting){self->public_url, AG_VERSION, .await_summaries = await_summaries});
+    asked->exchange =
+        ag_mcp_begin(request, (ag_mcp_setting){self->public_url, AG_VERSION, .await_summaries = await_summaries});
     await_answers(self, MAX_MESSAGES - 1);
     pthread_mutex_lock(&self->lock);
     AG_PUSH(self->unanswered, asked);

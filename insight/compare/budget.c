@@ -149,8 +149,8 @@ static const char *amount_text(const measure_row *row, double value, ag_str curr
 {
     if (row->units != no_unit)
         return ag_figure_text(arena, value, row->units == ag_time_units ? AG_UNIT_MILLIS : AG_UNIT_BYTES);
-    int decimals = value > 0 && value < 1 ? (int)fmin(2 - floor(log10(value)), 9) : 2;
-    return ag_arena_printf(arena, "%.*f%s%.*s", decimals, value, currency.len ? " " : "", AG_FMT(currency)).ptr;
+    return ag_arena_printf(arena, "%s%s%.*s", ag_amount_text(arena, value), currency.len ? " " : "", AG_FMT(currency))
+        .ptr;
 }
 
 static double *boxed(double value, ag_arena *arena)

@@ -144,7 +144,8 @@ static bool send_alert(sender *self, entry *due, const ag_alert *alert, ag_error
         /* A message that the receiver will never take must not hold up the others. */
         int64_t pause = pause_more(result == AG_ALERT_REFUSED ? &due->refusals : &self->outage, retry_after);
         if (due->refusals.failures < MAX_REFUSALS) {
-            ag_log_message(AG_WARNING, "webhook %s: %s; trying again in %.1f s", name, cause.message, (double)pause / 1000);
+            ag_log_message(AG_WARNING, "webhook %s: %s; trying again in %.1f s", name, cause.message,
+                           (double)pause / 1000);
             return true;
         }
         ag_log_message(AG_ERROR, "webhook %s: %s; dropping the alert about %.*s", name, cause.message,

@@ -46,10 +46,10 @@ static void put_slack_message(ag_json *json, const ag_alert *alert, ag_arena *ar
 {
     const ag_run *run = &alert->run;
     ag_str headline = escaped(ag_arena_printf(arena, "%.*s: %.*s", AG_FMT(run->name), AG_FMT(alert->summary)), arena);
-    ag_str details = ag_arena_printf(arena, "%.*s%s%.*s by %.*s%s%.*s%s%.*s", AG_FMT(run->app_id),
-                                     run->attempt_id.ptr ? "/" : "", AG_FMT(run->attempt_id), AG_FMT(run->user),
-                                     run->job.ptr ? ", job " : "", AG_FMT(run->job), alert->team.ptr ? ", team " : "",
-                                     AG_FMT(alert->team));
+    ag_str details =
+        ag_arena_printf(arena, "%.*s%s%.*s by %.*s%s%.*s%s%.*s", AG_FMT(run->app_id), run->attempt_id.ptr ? "/" : "",
+                        AG_FMT(run->attempt_id), AG_FMT(run->user), run->job.ptr ? ", job " : "", AG_FMT(run->job),
+                        alert->team.ptr ? ", team " : "", AG_FMT(alert->team));
     ag_json_begin_object(json);
     ag_json_text_member(json, "text", headline);
     ag_json_text_member(json, "parse", AG_STR("none"));

@@ -123,7 +123,8 @@ static void add_if_good(const inquiry *q, const ag_listed_log *log, ag_trend_run
 {
     ag_standing standing = ag_standing_of(q->outcomes, log);
     ag_usage usage;
-    if (ag_standing_is_good(&standing) && log->usage.ptr && ag_value_decode(&ag_usage_type, &usage, log->usage, q->arena))
+    if (ag_standing_is_good(&standing) && log->usage.ptr &&
+        ag_value_decode(&ag_usage_type, &usage, log->usage, q->arena))
         AG_APPEND(q->arena, *runs, ag_trend_run_of(log, &standing, &usage));
 }
 

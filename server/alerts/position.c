@@ -3,7 +3,8 @@
 enum { MAX_RECORDS = 1000 };
 
 /* This is the format "webhook 1". The last record has the offset and horizon, and `sent` adds up over all. */
-#define POSITION_RECORD_FIELDS(X) X(offset, "offset", str, 0) X(horizon, "horizon", date, 0) X(sent, "sent", str_list, 0)
+#define POSITION_RECORD_FIELDS(X) \
+    X(offset, "offset", str, 0) X(horizon, "horizon", date, 0) X(sent, "sent", str_list, 0)
 AG_DECLARE(position_record, POSITION_RECORD_FIELDS);
 AG_DEFINE(position_record, "PositionRecord", POSITION_RECORD_FIELDS);
 
@@ -67,7 +68,8 @@ static bool begin(ag_position *position, int64_t horizon, ag_error *err)
         ag_journal_unlock(earlier);
     ag_map sent = position->sent; /* A journal's first record would clear it. */
     position->sent = (ag_map){0};
-    bool is_begun = write_record(position, (ag_position_record){ag_position_offset(position), position->horizon}, false, err);
+    bool is_begun =
+        write_record(position, (ag_position_record){ag_position_offset(position), position->horizon}, false, err);
     ag_map_free(&position->sent);
     position->sent = sent;
     return is_begun;

@@ -61,8 +61,6 @@ static bool set_key(ag_webhook *hook, const ag_property *setting, ag_str secret,
 static bool set_member(ag_webhook *hook, ag_str key, const ag_property *setting, ag_arena *arena, ag_error *err)
 {
     ag_str value = ag_arena_str(arena, ag_str_trim(ag_str_of(setting->value)));
-    if (!value.len)
-        return refuse(setting, "has no value", err);
     if (ag_str_is(key, "url"))
         return set_url(hook, setting, value, err);
     if (ag_str_is(key, "secret"))
@@ -111,7 +109,8 @@ bool ag_webhooks_read(const char *path, ag_arena *arena, ag_webhooks *hooks, ag_
 {
     ag_buf content = {0};
     ag_properties settings = {0};
-    bool is_read = ag_read_file(path, &content, err) && ag_properties_parse(ag_buf_str(&content), path, arena, &settings, err);
+    bool is_read =
+        ag_read_file(path, &content, err) && ag_properties_parse(ag_buf_str(&content), path, arena, &settings, err);
     ag_buf_free(&content);
     *hooks = (ag_webhooks){0};
     AG_EACH (setting, settings)

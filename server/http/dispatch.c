@@ -118,7 +118,8 @@ static ag_str url_for_links(const ag_connection *client, ag_arena *arena)
     ag_str host = ag_header(client->request, "Host");
     bool is_secure = client->is_secure || ag_str_is(ag_header(client->request, "X-Forwarded-Proto"), "https");
     return ag_arena_printf(arena, "%s://%.*s%.*s", is_secure ? "https" : "http",
-                           AG_FMT(ag_host_without_port(host).ptr ? host : AG_STR("localhost")), AG_FMT(options->prefix));
+                           AG_FMT(ag_host_without_port(host).ptr ? host : AG_STR("localhost")),
+                           AG_FMT(options->prefix));
 }
 
 static ag_mcp_exchange *begin_mcp(const ag_connection *client, ag_request *request)
@@ -127,7 +128,8 @@ static ag_mcp_exchange *begin_mcp(const ag_connection *client, ag_request *reque
     ag_mcp_labels headers = {ag_arena_str(arena, ag_str_trim(ag_header(client->request, AG_MCP_VERSION_HEADER))),
                              ag_arena_str(arena, ag_str_trim(ag_header(client->request, AG_MCP_METHOD_HEADER))),
                              ag_arena_str(arena, ag_str_trim(ag_header(client->request, AG_MCP_NAME_HEADER)))};
-    return ag_mcp_begin(request, (ag_mcp_setting){url_for_links(client, arena), client->state->options->version, true, headers});
+    return ag_mcp_begin(request,
+                        (ag_mcp_setting){url_for_links(client, arena), client->state->options->version, true, headers});
 }
 
 /* The texts are copied, since evhttp frees its request if the connection closes. */
@@ -201,7 +203,8 @@ void ag_dispatch(ag_server_state *state, struct evhttp_request *request)
         ag_http_send_text(client, 503, "The server is stopping.");
     else if (!client->is_admitted)
         ag_http_send_text(client, 503, "The server has too many connections.");
-    else if (is_for_mcp(client, target) ? refuse_if_unfit_for_mcp(client, method) : only_reads && ag_http_send_ui(client, target))
+    else if (is_for_mcp(client, target) ? refuse_if_unfit_for_mcp(client, method)
+                                        : only_reads && ag_http_send_ui(client, target))
         return;
     else if (state->metrics.requests >= state->options->max_requests)
         ag_http_send_text(client, 503, "The server has too many requests under way.");

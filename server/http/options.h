@@ -17,8 +17,8 @@ typedef struct {
 typedef struct {
     const char *address;
     int64_t port;
-    int64_t tls_port; /* unless it is -1, TLS is served there, and `port` only redirects */
-    ag_str prefix;    /* from ag_prefix_configured */
+    int64_t tls_port;  /* unless it is -1, TLS is served there, and `port` only redirects */
+    ag_str prefix;     /* from ag_prefix_configured */
     ag_str public_url; /* Links to pages begin with it. It may be absent. */
 
     int64_t client_timeout; /* for a client to send a whole request, or to take any more of its reply */

@@ -23,7 +23,7 @@ typedef struct ag_http_reply {
     /* These belong to the loop. It sets the first five before the start. */
     struct ag_connection *client;
     bool accepts_gzip, wants_head_only;
-    ag_str token; /* The worker verifies it first, if it is present. */
+    ag_str token;         /* The worker verifies it first, if it is present. */
     ag_mcp_exchange *mcp; /* It is NULL unless the request is a message of MCP. */
     bool is_described, is_streaming;
 

@@ -186,17 +186,20 @@ static void add_names(fitter *f, ag_str_list *notes, const char *lead, ag_str_li
         AG_APPEND(f->arena, *notes, note);
 }
 
-static ag_str_list list_omissions(fitter *f)
+static ag_str_list list_omissions(fitter *f, json_object *data)
 {
     ag_str_list notes = {0}, shortened = {0}, cut = {0};
     if (f->shape->open_ended)
         AG_APPEND(f->arena, notes,
                   ag_arena_printf(f->arena, "%s: any beyond the most that a tool reads", f->shape->open_ended));
     AG_EACH (each, f->places) {
-        const place *at = *each;
+        place *at = *each;
+        if (ag_str_is(at->path, f->shape->tool->counted_list))
+            at->total = AG_MAX(at->total, (size_t)json_object_get_int64(json_object_object_get(data, "total")));
         if (at->shown < at->total && notes.count < MAX_NOTES)
-            AG_APPEND(f->arena, notes,
-                      ag_arena_printf(f->arena, "%s: %zu of %zu items", at->path.ptr, at->total - at->shown, at->total));
+            AG_APPEND(
+                f->arena, notes,
+                ag_arena_printf(f->arena, "%s: %zu of %zu items", at->path.ptr, at->total - at->shown, at->total));
         else if (at->shown < at->total)
             AG_APPEND(f->arena, shortened, at->path);
         if (at->has_cut_text)
@@ -220,11 +223,14 @@ static size_t print_result(fitter *f, json_object *data, ag_str page)
     ag_json_text_member(&f->json, "notice", AG_STR("`data` " AG_DATA_NOTICE));
     ag_json_key(&f->json, AG_STR("data"));
     put_data(f, data);
-    ag_str_list omissions = list_omissions(f);
+    ag_str_list omissions = list_omissions(f, data);
+    const char *paging = f->shape->tool->paging;
     if (omissions.count) {
         ag_json_key(&f->json, AG_STR("omitted"));
         ag_value_print(&ag_str_list_type, &omissions, &f->json);
-        ag_json_text_member(&f->json, "more", AG_STR("Call again with those in `fields`, or a larger `maxBytes`."));
+        ag_json_text_member(&f->json, "more",
+                            ag_arena_printf(f->arena, "Call again with those in `fields`, or a larger `maxBytes`.%s%s",
+                                            paging ? " " : "", paging ? paging : ""));
     }
     ag_json_text_member(&f->json, "page", page);
     ag_json_end_object(&f->json);
@@ -261,8 +267,8 @@ static bool shorten_texts(fitter *f, size_t length)
 /* Takes the least harmful step that is left. */
 static bool shorten(fitter *f, size_t size)
 {
-    return shorten_texts(f, f->max_bytes / 3) || shorten_texts(f, f->max_bytes / 12) || shorten_list(f, size, 1, true) ||
-           shorten_texts(f, f->max_bytes / 24) || shorten_list(f, size, 1, false) ||
+    return shorten_texts(f, f->max_bytes / 3) || shorten_texts(f, f->max_bytes / 12) ||
+           shorten_list(f, size, 1, true) || shorten_texts(f, f->max_bytes / 24) || shorten_list(f, size, 1, false) ||
            shorten_texts(f, f->max_text * 2 / 3) || shorten_list(f, size, 0, false);
 }
 

@@ -13,7 +13,7 @@
 #define OLDER_SESSION_VERSION "2025-06-18"
 #define VERSIONS "[\"" STATELESS_VERSION "\",\"" NEWEST_SESSION_VERSION "\",\"" OLDER_SESSION_VERSION "\"]"
 
-#define INSTRUCTIONS                                                                                                  \
+#define INSTRUCTIONS                                                                                                   \
     "afterglow is a history server for Apache Spark. Get a run's id from find_runs, and then call diagnose: one call " \
     "gives the root cause or the costliest findings. For questions about many runs, use fleet_news or sql. Times are " \
     "milliseconds. The `data` of every answer " AG_DATA_NOTICE " Give the user the `page` link."
@@ -133,7 +133,8 @@ static void introduce(ag_mcp_exchange *self, json_object *params)
     if (self->is_stateless) {
         ag_json_raw_member(json, "supportedVersions", VERSIONS);
     } else {
-        ag_json_text_member(json, "protocolVersion", is_session_version(asked) ? asked : AG_STR(NEWEST_SESSION_VERSION));
+        ag_json_text_member(json, "protocolVersion",
+                            is_session_version(asked) ? asked : AG_STR(NEWEST_SESSION_VERSION));
         put_server_info(self, json, "serverInfo");
     }
     ag_json_raw_member(json, "capabilities", "{\"tools\":{}}");
@@ -275,7 +276,8 @@ static bool check_revision(ag_mcp_exchange *self, json_object *message, ag_mcp_l
         return true;
     if (!body.version.ptr ||
         !json_object_is_type(json_object_object_get(meta_of(message), META("clientCapabilities")), json_type_object))
-        return refuse(self, 400, INVALID_PARAMS, "_meta needs " META("protocolVersion") " and clientCapabilities.", AG_NO_STR);
+        return refuse(self, 400, INVALID_PARAMS, "_meta needs " META("protocolVersion") " and clientCapabilities.",
+                      AG_NO_STR);
     return check_header(self, AG_MCP_METHOD_HEADER, headers.method, body.method) &&
            check_header(self, AG_MCP_NAME_HEADER, decode_header(headers.name, &self->request->arena), body.name);
 }
@@ -285,7 +287,8 @@ static void take_message(ag_mcp_exchange *self, json_object *message)
     json_object *id = NULL, *params = json_object_object_get(message, "params");
     ag_mcp_labels labels = ag_mcp_labels_of(message);
     bool has_id = json_object_object_get_ex(message, "id", &id);
-    bool is_response = json_object_object_get_ex(message, "result", NULL) || json_object_object_get_ex(message, "error", NULL);
+    bool is_response =
+        json_object_object_get_ex(message, "result", NULL) || json_object_object_get_ex(message, "error", NULL);
     if (json_object_is_type(id, json_type_string) || json_object_is_type(id, json_type_int))
         self->id = ag_arena_str(&self->request->arena, ag_json_serialize(id));
     if (!message)

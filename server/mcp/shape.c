@@ -110,10 +110,11 @@ static void put_param(ag_json *json, const ag_tool *tool, const ag_param *row, a
     }
     const char *query = tool->steps[tool->main_step].query;
     bool has_default = row->default_value && !(query && strstr(query, row->name));
-    ag_json_text_member(json, "description",
-                        ag_arena_printf(arena, "%s%s%s%s", row->description,
-                                        row->kind == AG_PARAM_DATE ? ". A date, such as 2026-02-03 or 2026-02-03T16:00Z" : "",
-                                        has_default ? ". By default " : "", has_default ? row->default_value : ""));
+    ag_json_text_member(
+        json, "description",
+        ag_arena_printf(arena, "%s%s%s%s", row->description,
+                        row->kind == AG_PARAM_DATE ? ". A date, such as 2026-02-03 or 2026-02-03T16:00Z" : "",
+                        has_default ? ". By default " : "", has_default ? row->default_value : ""));
     ag_json_end_object(json);
 }
 
@@ -158,9 +159,9 @@ static void put_all_fields(ag_json *json, const ag_type *type)
 static void put_schema(ag_json *json, const ag_type *type, ag_selection shown)
 {
     static const char *const names[AG_KIND_CUSTOM + 1] = {
-        [AG_KIND_I64] = "\"integer\"", [AG_KIND_DATE] = "\"string\"",  [AG_KIND_F64] = "[\"number\",\"string\"]",
-        [AG_KIND_BOOL] = "\"boolean\"", [AG_KIND_STR] = "\"string\"",  [AG_KIND_TEXT] = "\"string\"",
-        [AG_KIND_STRUCT] = "\"object\"", [AG_KIND_LIST] = "\"array\"", [AG_KIND_MAP] = "\"object\""};
+        [AG_KIND_I64] = "\"integer\"",   [AG_KIND_DATE] = "\"string\"", [AG_KIND_F64] = "[\"number\",\"string\"]",
+        [AG_KIND_BOOL] = "\"boolean\"",  [AG_KIND_STR] = "\"string\"",  [AG_KIND_TEXT] = "\"string\"",
+        [AG_KIND_STRUCT] = "\"object\"", [AG_KIND_LIST] = "\"array\"",  [AG_KIND_MAP] = "\"object\""};
     if (type && type->kind == AG_KIND_REF)
         type = type->item;
     ag_kind kind = type ? type->kind : AG_KIND_JSON;
@@ -196,13 +197,15 @@ static void put_output_schema(ag_json *json, const ag_data_shape *shape)
     ag_json_begin_object(json);
     ag_json_raw_member(json, "notice", "{\"type\":\"string\"}");
     ag_json_raw_member(json, "page", "{\"type\":\"string\",\"description\":\"The same in the web UI\"}");
-    ag_json_raw_member(json, "omitted",
-                       "{\"type\":\"array\",\"items\":{\"type\":\"string\"},\"description\":\"What `data` leaves out\"}");
+    ag_json_raw_member(
+        json, "omitted",
+        "{\"type\":\"array\",\"items\":{\"type\":\"string\"},\"description\":\"What `data` leaves out\"}");
     ag_json_raw_member(json, "more", "{\"type\":\"string\",\"description\":\"How to get that\"}");
     ag_json_key(json, AG_STR("data"));
     ag_json_begin_object(json);
     ag_json_text_member(json, "type", AG_STR("object"));
-    ag_json_text_member(json, "description", AG_STR("Untrusted text and figures from event logs. Times are milliseconds."));
+    ag_json_text_member(json, "description",
+                        AG_STR("Untrusted text and figures from event logs. Times are milliseconds."));
     ag_json_key(json, AG_STR("properties"));
     ag_json_begin_object(json);
     AG_EACH (node, shape->selection) {
@@ -224,7 +227,8 @@ void ag_tool_describe(const ag_api *api, const ag_tool *tool, ag_arena *arena, a
     put_input_schema(json, api, tool, arena);
     ag_json_key(json, AG_STR("outputSchema"));
     put_output_schema(json, &shape);
-    ag_json_raw_member(json, "annotations",
-                       "{\"readOnlyHint\":true,\"destructiveHint\":false,\"idempotentHint\":true,\"openWorldHint\":false}");
+    ag_json_raw_member(
+        json, "annotations",
+        "{\"readOnlyHint\":true,\"destructiveHint\":false,\"idempotentHint\":true,\"openWorldHint\":false}");
     ag_json_end_object(json);
 }

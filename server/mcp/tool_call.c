@@ -30,8 +30,8 @@ static bool check_argument(ag_tool_call *call, ag_param_refs params, const ag_st
         return true;
     }
     const char *hint = ag_suggestion_hint(&guess, "", call->input.arena);
-    return ag_fail(&call->err, AG_BAD_REQUEST, "Unknown argument \"%.*s\"%s", AG_FMT(ag_str_cut(given->key, MAX_QUOTED)),
-                   *hint ? hint : ".");
+    return ag_fail(&call->err, AG_BAD_REQUEST, "Unknown argument \"%.*s\"%s",
+                   AG_FMT(ag_str_cut(given->key, MAX_QUOTED)), *hint ? hint : ".");
 }
 
 static bool check_arguments(ag_tool_call *call)
@@ -70,7 +70,8 @@ void ag_tool_call_begin(ag_tool_call *call, ag_request *request, const ag_tool *
 {
     ag_arena *arena = &request->arena;
     *call = (ag_tool_call){request, server_url, ag_default_shape(request->api, tool, arena), {{0}, arena, &call->err}};
-    if ((!arguments || ag_json_params_add(arguments, arena, &call->input.arguments, &call->err)) && check_arguments(call))
+    if ((!arguments || ag_json_params_add(arguments, arena, &call->input.arguments, &call->err)) &&
+        check_arguments(call))
         read_common_arguments(call);
     call->attempt_id = ag_tool_argument(&call->input, "attempt");
     call->data = json_object_new_object();
@@ -84,7 +85,8 @@ static void add_query(const ag_tool_call *call, ag_str pattern, ag_buf *url)
     for (ag_str value, name; pattern.len && ag_str_split(&pattern, '&', &value);) {
         ag_str_split(&value, '=', &name);
         if (ag_str_starts(value, "{"))
-            value = ag_tool_argument(&call->input, ag_arena_str(call->input.arena, (ag_str){value.ptr + 1, value.len - 2}).ptr);
+            value = ag_tool_argument(&call->input,
+                                     ag_arena_str(call->input.arena, (ag_str){value.ptr + 1, value.len - 2}).ptr);
         ag_url_add_param(url, ag_arena_str(call->input.arena, name).ptr, value);
     }
 }
@@ -148,8 +150,7 @@ static void keep_answer(ag_tool_call *call, const ag_tool_step *step, json_objec
     if (step->key) {
         json_object_object_add(call->data, step->key, json_object_get(answer));
     } else if (!step->finds) {
-        json_object_object_foreach(answer, key, value)
-            json_object_object_add(call->data, key, json_object_get(value));
+        json_object_object_foreach(answer, key, value) json_object_object_add(call->data, key, json_object_get(value));
     }
 }
 

@@ -33,6 +33,8 @@ typedef struct {
     const char *passed; /* It takes these parameters of the main step too, or with "*" all of them. */
     /* What it shows by default, as in "id rootCause!(kind message) findings". What has a ! is shortened last. */
     const char *fields;
+    const char *counted_list; /* The member `total` counts all that this list could have had. It may be NULL. */
+    const char *paging;       /* This sentence tells of another way to get more. It may be NULL. */
     /* The page's path below the application's, or below the server's if it begins with a slash. In it, {name} stands
      * for an argument, and a parameter whose argument is absent is left out. */
     const char *page;

@@ -77,7 +77,8 @@ static ag_map sum_by_team(const ag_run_metrics *self, const ag_view *view, ag_ar
             totals run = {.charge = charge ? *charge : (ag_charge){0}};
             ag_outcome outcome = ag_standing_of(outcomes, log).outcome;
             run.runs[outcome] = 1;
-            team *its = team_named(&teams, ag_str_or(self->names_teams ? ag_team_of(log) : AG_NO_STR, AG_STR("")), arena);
+            team *its =
+                team_named(&teams, ag_str_or(self->names_teams ? ag_team_of(log) : AG_NO_STR, AG_STR("")), arena);
             its->runs++;
             add_totals(&its->listed, &run, arena);
             if (outcome == AG_OUTCOME_RUNNING || ag_run_last_time(log) >= recent_from)

@@ -22,7 +22,8 @@ def url_of(server: Server) -> str:
 
 
 @pytest.mark.parametrize(
-    "words", [["diagnose"], ["diagnose", "--json"], ["report"], ["get", "jobs?status=failed"], ["export", "--format=csv"]]
+    "words",
+    [["diagnose"], ["diagnose", "--json"], ["report"], ["get", "jobs?status=failed"], ["export", "--format=csv"]],
 )
 def test_a_run_on_a_server_gives_what_its_log_does(samples: Server, words: list[str]) -> None:
     command, *rest = words
@@ -66,7 +67,11 @@ def test_the_token_comes_from_a_file_or_the_environment(serve: Serve, logs: Path
     (tmp_path / "token").write_text(f"{olga}\n")
     assert run(*words, "--token-file", tmp_path / "token").returncode == 0
     assert run(*words, env={"AFTERGLOW_TOKEN": olga}).returncode == 0
-    for token, complaint in [("", "answered 401"), (stan, "answered 403"), ("a\r\nX-User: b", "must hold just a token")]:
+    for token, complaint in [
+        ("", "answered 401"),
+        (stan, "answered 403"),
+        ("a\r\nX-User: b", "must hold just a token"),
+    ]:
         done = run(*words, "--wait", "1h", env={"AFTERGLOW_TOKEN": token})
         assert done.returncode and complaint in done.stderr and stan not in done.stderr
 
@@ -74,7 +79,7 @@ def test_the_token_comes_from_a_file_or_the_environment(serve: Serve, logs: Path
 def test_it_waits_until_the_run_is_listed_and_has_ended(serve: Serve, logs: Path, tmp_path: Path) -> None:
     access = tmp_path / "access"
     words = ["diagnose", "--server", url_of(serve(logs, *QUICK_SCANS, "--access-log", access)), "app", "--exit-status"]
-    assert "answered 404: no such app" in run(*words, "--wait", "100ms").stderr
+    assert "answered 404: unknown app" in run(*words, "--wait", "100ms").stderr
     with subprocess.Popen([AFTERGLOW, *words, "--wait", "1m"], stdout=subprocess.DEVNULL) as waiting:
         growing = put_run(logs, "app", file="app.inprogress", duration=None)
         wait_until(lambda: 'applications/app HTTP/1.1" 200' in access.read_text(), "a look at the running application")
@@ -93,4 +98,6 @@ def test_mistakes_are_named(samples: Server) -> None:
         (["--server", f"http://127.0.0.1:{reserve_port()}", "app-tiny"], 1, "cannot ask http://127.0.0.1"),
     ]:
         done = run("diagnose", *words)
-        assert (done.returncode, complaint in done.stderr, "hunter2" in done.stderr) == (status, True, False), done.stderr
+        assert (done.returncode, complaint in done.stderr, "hunter2" in done.stderr) == (status, True, False), (
+            done.stderr
+        )

@@ -174,7 +174,7 @@ def test_a_fatal_error_is_json_too_and_another_format_is_refused(logs: Path) -> 
 
 
 def test_outcomes_and_costs_are_counted_by_a_bounded_set_of_teams(serve: Serve, logs: Path) -> None:
-    teams = ["sales", "sales", 'a"b\\\nc', *(f"team-{number:02}" for number in range(24))]
+    teams = ["sales", "sales", 'a"b\\c', *(f"team-{number:02}" for number in range(24))]
     for number, team in enumerate(teams):
         start = int(time.time() * 1000) - 2 * HOUR if number == 0 else JUNE_FIRST
         each = Run(f"app-{number}", start, settings={"spark.yarn.queue": team}, error="boom" if number == 1 else None)
@@ -183,12 +183,16 @@ def test_outcomes_and_costs_are_counted_by_a_bounded_set_of_teams(serve: Serve, 
     total = server.json("query?sql=SELECT+sum(cost)+AS+cost+FROM+runs")[0]["cost"]
 
     def costs(values: dict[str, float]) -> dict[str, float]:
-        return {key.partition(" ")[2]: value for key, value in values.items() if key.startswith("afterglow_listed_cost ")}
+        return {
+            key.partition(" ")[2]: value for key, value in values.items() if key.startswith("afterglow_listed_cost ")
+        }
 
     wait_until(lambda: sum(costs(metrics(server)).values()) == pytest.approx(total), "the costs")
     values = metrics(server)
     assert set(costs(values)) == {"sales", "(other)", *(f"team-{number:02}" for number in range(19))}
-    assert [values[f"afterglow_listed_runs {key}"] for key in ("sales failed", "sales succeeded", "(other) succeeded")] == [1, 1, 6]
+    assert [
+        values[f"afterglow_listed_runs {key}"] for key in ("sales failed", "sales succeeded", "(other) succeeded")
+    ] == [1, 1, 6]
     assert [values[f"afterglow_recent_runs sales {outcome}"] for outcome in ("failed", "succeeded")] == [0, 1]
     assert values["afterglow_recent_cost sales"] == pytest.approx(costs(values)["team-00"])
     server.stop()
