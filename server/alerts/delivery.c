@@ -49,7 +49,7 @@ static void put_slack_message(ag_json *json, const ag_alert *alert, ag_arena *ar
     ag_str details =
         ag_arena_printf(arena, "%.*s%s%.*s by %.*s%s%.*s%s%.*s", AG_FMT(run->app_id), run->attempt_id.ptr ? "/" : "",
                         AG_FMT(run->attempt_id), AG_FMT(run->user), run->job.ptr ? ", job " : "", AG_FMT(run->job),
-                        alert->team.ptr ? ", team " : "", AG_FMT(alert->team));
+                        run->team.ptr ? ", team " : "", AG_FMT(run->team));
     ag_json_begin_object(json);
     ag_json_text_member(json, "text", headline);
     ag_json_text_member(json, "parse", AG_STR("none"));

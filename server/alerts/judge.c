@@ -181,13 +181,14 @@ static ag_judgement describe(const inquiry *q, const ag_feed_item *item, const a
     alert->url = ag_page_url(q->judge->server_url, item->app_id, item->attempt_id,
                              alert->regression ? "compare/" : "diagnosis/", q->arena);
     alert->run = ag_run_of(q->outcomes, log, q->arena);
-    alert->team = ag_team_of(log);
-    alert->charge = ag_charge_of(log, q->arena);
-    alert->currency = alert->charge && alert->charge->cost ? ag_currency() : AG_NO_STR;
+    alert->run.team = ag_team_of(log);
+    alert->run.charge = ag_charge_of(log, q->arena);
+    alert->currency = alert->run.charge && alert->run.charge->cost ? ag_currency() : AG_NO_STR;
     alert->summary = summary_of(alert, q->arena);
     ag_value_own(&ag_alert_type, alert, q->arena);
     ag_mask_record(NULL, &ag_alert_type, alert, q->arena);
-    ag_str *names[] = {&alert->run.name, &alert->run.job, &alert->run.user, &alert->run.spark_version, &alert->team};
+    ag_str *names[] = {&alert->run.name, &alert->run.job, &alert->run.user, &alert->run.spark_version,
+                       &alert->run.team};
     for (size_t i = 0; i < AG_COUNT(names); i++)
         *names[i] = ag_str_cut(*names[i], MAX_NAME);
     alert->run.standing.cause = ag_str_cut(alert->run.standing.cause, MAX_CAUSE);

@@ -37,7 +37,7 @@ static void clear_reply(ag_request *request, int status, const char *media_type)
     close_writer(request);
     request->json = (ag_json){.out = request->json.out};
     request->json.out.len = 0;
-    request->download_name = request->suggested_name = AG_NO_STR;
+    request->download_name = request->suggested_name = request->notice = AG_NO_STR;
     request->status = status;
     request->media_type = media_type ? media_type : AG_JSON_MEDIA_TYPE;
 }

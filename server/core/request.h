@@ -102,6 +102,7 @@ struct ag_request {
     const char *media_type;
     ag_str download_name;  /* Is present if the reply is a file to save that is compressed already. */
     ag_str suggested_name; /* The same, for a file that is not compressed. */
+    ag_str notice; /* Is present if the reply leaves something out that its body cannot say. It is our own text. */
     bool varies_by_accept;
     ag_body_writer writer; /* Is set if the body is still to be written. */
     ag_str forward;        /* Is present if the reply is to be that of another target. */

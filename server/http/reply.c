@@ -74,6 +74,8 @@ static void add_reply_headers(const ag_http_reply *reply)
                            request->varies_by_accept ? "Accept, Accept-Encoding" : "Accept-Encoding");
     if (request->suggested_name.ptr)
         add_disposition(reply->client, request->suggested_name);
+    if (request->notice.ptr)
+        ag_http_add_header(reply->client, "Afterglow-Notice", request->notice.ptr);
     if (request->status == 503 && !request->refusal)
         ag_http_add_header(reply->client, "Retry-After", RETRY_SECONDS);
     if (request->status == 405)

@@ -189,9 +189,8 @@ static void add_names(fitter *f, ag_str_list *notes, const char *lead, ag_str_li
 static ag_str_list list_omissions(fitter *f, json_object *data)
 {
     ag_str_list notes = {0}, shortened = {0}, cut = {0};
-    if (f->shape->open_ended)
-        AG_APPEND(f->arena, notes,
-                  ag_arena_printf(f->arena, "%s: any beyond the most that a tool reads", f->shape->open_ended));
+    AG_EACH (gap, f->shape->gaps)
+        AG_APPEND(f->arena, notes, *gap);
     AG_EACH (each, f->places) {
         place *at = *each;
         if (ag_str_is(at->path, f->shape->tool->counted_list))

@@ -78,6 +78,7 @@ static ag_json *begin_reply(ag_request *request, int status)
     request->status = status;
     request->media_type = AG_JSON_MEDIA_TYPE;
     request->varies_by_accept = false;
+    request->notice = AG_NO_STR;
     request->json = (ag_json){request->json.out, .compact = true};
     request->json.out.len = 0;
     return &request->json;

@@ -21,7 +21,7 @@ typedef struct {
     const ag_api *api;
     const ag_tool *tool;
     ag_selection selection;
-    const char *open_ended; /* This list may have more items than were read. It may be NULL. */
+    ag_str_list gaps; /* These say what the routes themselves have left out. */
 } ag_data_shape;
 
 ag_data_shape ag_default_shape(const ag_api *api, const ag_tool *tool, ag_arena *arena);

@@ -145,8 +145,12 @@ static ag_str page_of(const ag_tool_call *call)
 
 static void keep_answer(ag_tool_call *call, const ag_tool_step *step, json_object *answer)
 {
+    ag_arena *arena = call->input.arena;
     if (step->max_items && json_object_array_length(answer) >= step->max_items)
-        call->shape.open_ended = step->key;
+        AG_APPEND(arena, call->shape.gaps,
+                  ag_arena_printf(arena, "%s: any beyond the first %zu", step->key, step->max_items));
+    if (call->request->notice.ptr)
+        AG_APPEND(arena, call->shape.gaps, call->request->notice);
     if (step->key) {
         json_object_object_add(call->data, step->key, json_object_get(answer));
     } else if (!step->finds) {

@@ -16,6 +16,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+from tests.harness.oracle import find_duckdb
 from tests.harness.spark_install import UnavailableError, cached, create_environment
 
 MINIO = "2025.01.20.14.49.07"
@@ -105,7 +106,7 @@ def find_hdfs(*, install: bool = False) -> str:
 
 def main() -> None:
     try:
-        for find in find_minio, find_azurite, find_hdfs, find_mcp_clients, find_node:
+        for find in find_minio, find_azurite, find_hdfs, find_mcp_clients, find_node, find_duckdb:
             find(install=True)
     except UnavailableError as error:
         sys.exit(str(error))

@@ -149,9 +149,10 @@ def test_one_call_gives_the_cause_of_every_planted_fault(serve: Serve) -> None:
         assert [found.get("rootCause", {}).get(key) for key in told] == [
             whole.get("rootCause", {}).get(key) or None for key in told
         ]
-        if cause["inLog"] and name != "cancel-fatal":
-            messages = [each["message"] for each in (found.get("rootCause"), *found["errorGroups"]) if each]
-            assert re.search(cause["message"], messages[0]), name
+        if "rootCause" in found:
+            assert not cause["inLog"] or re.search(cause["message"], found["rootCause"]["message"]), name
+        else:  # The run got over its fault, or its log does not show it.
+            assert [each["message"] for each in found["errorGroups"]] == [each["message"] for each in whole["errorGroups"]]
 
 
 def test_an_answer_says_what_it_left_out_and_gives_that_when_asked(agent: Agent, samples: Server) -> None:
@@ -170,7 +171,7 @@ def test_an_answer_says_what_it_left_out_and_gives_that_when_asked(agent: Agent,
     assert agent("diagnose", application="app-failures", maxBytes=3000)["data"]["rootCause"]["kind"] == "exception"
     assert "runs: 4 of 6 items" in agent("find_runs", limit=2)["omitted"]
     counting = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n"
-    assert "rows: any beyond the most that a tool reads" in agent("sql", sql=counting)["omitted"]
+    assert "rows: any beyond the first 1000" in agent("sql", sql=counting)["omitted"]
 
 
 def test_a_logs_text_stays_inside_data_masked_and_within_bounds(serve: Serve, logs: Path) -> None:

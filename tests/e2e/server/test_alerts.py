@@ -29,7 +29,14 @@ def receiver() -> Iterator[Receiver]:
 @pytest.fixture
 def hooked(logs: Path, tmp_path: Path, receiver: Receiver) -> list[object]:
     """The words for a server with the one hook `all`."""
-    return [logs, *QUICK_SCANS, "--data", tmp_path / "state", "--webhooks", receiver.configure(tmp_path / "hooks", all={})]
+    return [
+        logs,
+        *QUICK_SCANS,
+        "--data",
+        tmp_path / "state",
+        "--webhooks",
+        receiver.configure(tmp_path / "hooks", all={}),
+    ]
 
 
 def fail(logs: Path, app_id: str, **shape: Any) -> None:
@@ -37,7 +44,9 @@ def fail(logs: Path, app_id: str, **shape: Any) -> None:
 
 
 def metric(server: Server, name: str) -> float:
-    (line,) = [line for line in server.get("/metrics").text.splitlines() if line.startswith(f"afterglow_webhook_{name}{{")]
+    (line,) = [
+        line for line in server.get("/metrics").text.splitlines() if line.startswith(f"afterglow_webhook_{name}{{")
+    ]
     return float(line.split()[-1])
 
 
@@ -60,12 +69,21 @@ def test_failed_abandoned_and_regressed_runs_are_sent_signed_and_history_is_not(
     assert failed.is_signed_with(KEY) and not failed.is_signed_with(b"another key")
     alert = failed.alert
     assert (alert["version"], alert["event"], alert["id"]) == (1, "failed", failed.headers["webhook-id"])
-    assert (alert["run"]["provisional"], REDACTED in alert["run"]["cause"], b"hunter2" in failed.body) == (False, True, False)
+    assert (alert["run"]["provisional"], REDACTED in alert["run"]["cause"], b"hunter2" in failed.body) == (
+        False,
+        True,
+        False,
+    )
     assert alert["url"] == "https://history.example/spark/history/app-failed/diagnosis/"
 
     alert = receiver.wait_for("all", "app-slow").alert
     assert alert["summary"].startswith("The run regressed: duration 2 h, usually 1 h; core time held 8 h, usually 4 h")
-    assert (alert["event"], alert["team"], alert["held"]["coreHours"] >= 8, alert["currency"]) == ("regressed", "sales", True, "USD")
+    assert (alert["event"], alert["run"]["team"], alert["run"]["charge"]["coreHours"] >= 8, alert["currency"]) == (
+        "regressed",
+        "sales",
+        True,
+        "USD",
+    )
 
     put_run(logs, "app-left", duration=None, age=7200)
     assert receiver.wait_for("all", "app-left").alert["event"] == "abandoned"
@@ -76,7 +94,9 @@ def test_failed_abandoned_and_regressed_runs_are_sent_signed_and_history_is_not(
 
 def test_filters(serve: Serve, logs: Path, tmp_path: Path, receiver: Receiver) -> None:
     hooks = {"job": {"jobs": "x, ann/night*"}, "team": {"teams": "sales"}, "event": {"events": "abandoned"}}
-    serve(logs, *QUICK_SCANS, "--webhooks", receiver.configure(tmp_path / "hooks", **hooks), defaults=()).wait_until_ready()
+    serve(
+        logs, *QUICK_SCANS, "--webhooks", receiver.configure(tmp_path / "hooks", **hooks), defaults=()
+    ).wait_until_ready()
     for app_id, name, team in ("app-a", "nightly", "ads"), ("app-b", "hourly", "sales"), ("app-c", "nightly", "sales"):
         write_log(logs / app_id, Run(app_id, name=name, settings={"spark.yarn.queue": team}, error="boom").events())
     put_run(logs, "app-d", duration=None, age=3601)
@@ -165,14 +185,19 @@ def test_in_slacks_form_a_logs_text_is_no_markup(serve: Serve, logs: Path, tmp_p
     fail(logs, "app|>x", file="log", name=text, jobs=[text + "é<" * 5000])
     message = receiver.wait_for("chat", "app%7C%3Ex").alert
     *quoting, link = [block["text"] for block in message["blocks"]]
-    assert link == {"type": "mrkdwn", "text": f"<http://127.0.0.1:{server.port}/history/app%7C%3Ex/diagnosis/|Open in afterglow>"}
+    assert link == {
+        "type": "mrkdwn",
+        "text": f"<http://127.0.0.1:{server.port}/history/app%7C%3Ex/diagnosis/|Open in afterglow>",
+    }
     assert [block["type"] for block in quoting] == ["plain_text"] * 3
     assert message["mrkdwn"] is False and message["text"].startswith("&lt;!channel&gt; &lt;http")
     assert all(len(block["text"]) <= 3000 and not {"<", ">", "\ufffd"} & set(block["text"]) for block in quoting)
     assert len(receiver.tries) == 1
 
 
-def test_a_position_of_format_1_is_read(serve: Serve, logs: Path, tmp_path: Path, receiver: Receiver, hooked: list[object]) -> None:
+def test_a_position_of_format_1_is_read(
+    serve: Serve, logs: Path, tmp_path: Path, receiver: Receiver, hooked: list[object]
+) -> None:
     """The fixture's feed has app-1 to app-4. Its hook has settled the first, and has sent the third."""
     shutil.copytree(ROOT / "tests/fixtures/webhook-1", tmp_path / "state")
     for number in range(1, 5):
@@ -196,7 +221,9 @@ def test_a_position_of_format_1_is_read(serve: Serve, logs: Path, tmp_path: Path
         ("../a.url=http://127.0.0.1/", "a webhook's name has"),
     ],
 )
-def test_a_bad_file_stops_the_server_and_shows_no_secret(logs: Path, tmp_path: Path, lines: str, complaint: str) -> None:
+def test_a_bad_file_stops_the_server_and_shows_no_secret(
+    logs: Path, tmp_path: Path, lines: str, complaint: str
+) -> None:
     (tmp_path / "hooks").write_text(lines)
     done = run("serve", logs, "--port", 0, "--webhooks", tmp_path / "hooks")
     assert (done.returncode, complaint in done.stderr, "hunter2" in done.stderr) == (2, True, False), done.stderr
