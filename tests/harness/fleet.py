@@ -136,7 +136,7 @@ class _Writer:
     def task(self, stage: int, index: int, executor: int, start: int, error: str | None, attempt: int = 0) -> int:
         run, host = self.run, self.run.hosts[executor]
         taken = run.stage_time * (4 if stage == 0 and host == run.slow_host else 1)
-        info = {"Task ID": self.tasks, "Index": index, "Attempt": attempt, "Launch Time": start}
+        info: Event = {"Task ID": self.tasks, "Index": index, "Attempt": attempt, "Launch Time": start}
         info |= {"Executor ID": str(executor), "Host": host}
         self.tasks += 1
         self.add("TaskStart", {"Stage ID": stage, "Stage Attempt ID": 0, "Task Info": info}, start)

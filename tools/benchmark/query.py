@@ -15,7 +15,7 @@ from tests.harness.oracle import ask_duckdb, find_duckdb
 from tests.harness.runs import JUNE_FIRST
 from tools.benchmark import servers
 from tools.benchmark.report import number
-from tools.benchmark.results import AFTERGLOW, Figure, Trial, Table, compare
+from tools.benchmark.results import AFTERGLOW, Figure, Table, Trial, compare
 from tools.benchmark.waiting import is_summarised
 from tools.benchmark.workloads import Benchmark
 

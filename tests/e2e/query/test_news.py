@@ -23,19 +23,18 @@ LOCKED, OLD = "java.lang.IllegalStateException: batch {} is locked", "java.io.IO
 HOSTS = ("host-a", "host-b", "host-c")
 
 
-def changes_of(job: str, day: int) -> dict[str, Any] | None:
-    """How a job's run differs from the usual on a day, or None if there is none."""
+def stories(day: int) -> dict[str, tuple[bool, dict[str, Any] | None]]:
+    """For each job, whether its run of that day is unusual, and how: with these changes, or by not taking place."""
     slow: dict[str, Any] = {"stage_time": 20 * MINUTE}
-    stories: dict[str, tuple[bool, dict[str, Any] | None]] = {
+    tuned = {"settings": {"spark.sql.x": "1", "spark.token": "t0p"}, "task_spill": GIB, "udf": "f"}
+    unlucky = {"hosts": ("host-x", *HOSTS[1:]), "failing_host": "host-x"}
+    return {
         "steady": (False, {}),
         "breaks": (day >= 18, {"error": LOCKED.format(day), "version": "4.2.0"}),
         "mended": (day in {15, 16}, {"error": LOCKED.format(day)}),
         "flaky": (day % 3 == 2, {"error": OLD}),
         "broken": (day >= 10, {"error": OLD}),
-        "slows": (
-            day >= 17,
-            {**slow, "settings": {"spark.sql.x": "1", "spark.token": "t0p"}, "task_spill": GIB, "udf": "f"},
-        ),
+        "slows": (day >= 17, {**slow, **tuned}),
         "grows": (day >= 17, {**slow, "task_input": 2 * GIB}),
         "outgrows": (day >= 17, {"stage_time": 50 * MINUTE, "task_input": 2 * GIB}),
         "creeps": (day >= 14, {"stage_time": round(10 * MINUTE * 1.08 ** (day - 13))}),
@@ -47,25 +46,17 @@ def changes_of(job: str, day: int) -> dict[str, Any] | None:
         "stopped-before": (day >= 9, None),
         "weekdays": (day % 7 < 2, None),
         "ad-hoc": (day not in {0, 1, 4, 9, 11, 12}, None),
-        "unlucky": (day >= 17, {"hosts": ("host-x", *HOSTS[1:]), "failing_host": "host-x"}),
-        "unlucky-too": (day >= 19, {"hosts": ("host-x", *HOSTS[1:]), "failing_host": "host-x"}),
+        "unlucky": (day >= 17, unlucky),
+        "unlucky-too": (day >= 19, unlucky),
         "bad-records": (day >= 12, {"failing_host": HOSTS[day % 3]}),
     }
-    applies, changes = stories[job]
-    return changes if applies else {}
-
-
-JOBS = (
-    "steady breaks mended flaky broken slows grows outgrows creeps weekly-peak blip was-slowed widens stops "
-    "stopped-before weekdays ad-hoc unlucky unlucky-too bad-records"
-).split()
 
 
 def runs() -> Iterator[Run]:
     noise = random.Random(1)
     for day in range(DAYS):
-        for number, job in enumerate(JOBS):
-            if (changes := changes_of(job, day)) is not None:
+        for number, (job, (is_unusual, how)) in enumerate(stories(day).items()):
+            if (changes := how if is_unusual else {}) is not None:
                 run = Run(f"{job}-{day}", JUNE_FIRST + day * DAY + number * MINUTE, job, hosts=HOSTS)
                 run = replace(run, **changes)
                 own = {"spark.report.date": f"2024-06-{day + 1:02}", "spark.yarn.queue": f"team-{job[0]}"}

@@ -126,8 +126,9 @@ def test_searches_and_joins_give_what_plain_tables_give(samples: Server) -> None
         "SELECT name FROM settings WHERE name = 'SPARK.APP.ID' COLLATE NOCASE AND run_id = 'APP-ETL' COLLATE NOCASE",
         "SELECT name FROM settings WHERE name IN ('spark.app.id', 'spark.master') AND run_id IN ('app-etl', 'none')",
         "SELECT t.task_id, s.name FROM stages s JOIN tasks t USING (run_id, stage_id, stage_attempt)",
-        "SELECT t.task_id, e.cores FROM tasks t CROSS JOIN executors e USING (run_id, executor_id) WHERE run_id = 'app-etl'",
-        "SELECT a.task_id, b.task_id FROM tasks a JOIN tasks b USING (run_id, task_index) WHERE run_id = 'app-failures'",
+        "SELECT t.task_id, e.cores FROM tasks t CROSS JOIN executors e USING (run_id, executor_id) "
+        "WHERE run_id = 'app-etl'",
+        "SELECT a.task_id, b.task_id FROM tasks a JOIN tasks b USING (run_id, task_index) WHERE run_id = 'app-etl'",
     ):
         expected = Counter(plain.execute(sql))
         assert expected, sql
@@ -135,9 +136,10 @@ def test_searches_and_joins_give_what_plain_tables_give(samples: Server) -> None
 
 
 def test_our_text_functions_give_what_those_of_sqlite_give(samples: Server) -> None:
-    texts = "SELECT '' AS t UNION SELECT 'a' UNION SELECT 'äaXä' UNION SELECT 'x%' UNION SELECT '_A*' UNION SELECT NULL UNION SELECT 12 UNION SELECT 'ä'"
-    calls = "instr(a.t, b.t), trim(a.t, b.t), ltrim(a.t, b.t), rtrim(a.t, b.t), replace(a.t || '', b.t, '<>'), a.t LIKE b.t, a.t LIKE b.t || '%' ESCAPE 'x', a.t GLOB b.t"
-    sql = f"WITH x AS ({texts}) SELECT {calls} FROM x a, x b ORDER BY a.t, b.t"
+    texts = "VALUES (''), ('a'), ('äaXä'), ('x%'), ('_A*'), (NULL), (12), ('ä')"
+    calls = "instr(a.t, b.t), trim(a.t, b.t), ltrim(a.t, b.t), rtrim(a.t, b.t), replace(a.t || '', b.t, '<>'), "
+    calls += "a.t LIKE b.t, a.t LIKE b.t || '%' ESCAPE 'x', a.t GLOB b.t"
+    sql = f"WITH x(t) AS ({texts}) SELECT {calls} FROM x a, x b ORDER BY a.t, b.t"
     assert rows(samples, sql) == sqlite3.connect(":memory:").execute(sql).fetchall()
 
 
@@ -215,7 +217,8 @@ def test_a_running_application_has_details_once_it_is_named(serve: Serve, logs: 
 
 
 ODD = """SELECT id, start_time, summarised, end_time IS NULL AS "a,""b", '=1+1' AS "=x", NULL AS id,
-         iif(id = 'app-etl', 1, 0.5) AS mixed, x'00ff' AS bytes FROM runs WHERE id IN ('app-etl', 'app-tiny') ORDER BY 1"""
+         iif(id = 'app-etl', 1, 0.5) AS mixed, x'00ff' AS bytes
+         FROM runs WHERE id IN ('app-etl', 'app-tiny') ORDER BY 1"""
 
 
 def test_every_format_has_the_same_rows(samples: Server) -> None:
