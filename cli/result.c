@@ -70,7 +70,7 @@ bool ag_output_result(const ag_result *result, ag_result_form form, ag_error *er
         print_table(result);
         return true;
     }
-    output self = {.form.media_type = ag_str_of(ag_writer_of(form.format)->media_type), err};
+    output self = {.form.media_type = ag_str_of(ag_writer_of(form.format)->media_type), .err = err};
     self.form.is_last = ag_print_result(result, form.format, &self.json, flush, &self);
     bool is_written = self.form.is_last && write_part(&self);
     ag_buf_free(&self.json.out);

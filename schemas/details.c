@@ -1,5 +1,7 @@
 #include "schemas/details.h"
 
+#include "base/map.h"
+
 AG_DEFINE_ROW(work_row, AG_WORK_COLUMNS);
 AG_DEFINE_ROW(run_totals, AG_RUN_TOTALS_COLUMNS);
 AG_DEFINE_ROW(finding_row, AG_FINDING_COLUMNS);
@@ -12,15 +14,17 @@ AG_DEFINE_ROW(stage_row, AG_STAGE_COLUMNS);
 AG_DEFINE_ROW(operator_row, AG_OPERATOR_COLUMNS);
 AG_DEFINE_ROW(host_row, AG_HOST_COLUMNS);
 
-#define AS_NAME(constant, name, T) name,
-const char *const ag_detail_names[AG_DETAIL_TABLE_COUNT] = {AG_DETAIL_TABLES(AS_NAME)};
-
-#define AS_TYPE(constant, name, T) &ag_##T##_type,
-static const ag_type *const types[] = {&ag_run_totals_type, AG_DETAIL_TABLES(AS_TYPE)};
+ag_detail_table ag_table_of_setting(ag_str name)
+{
+    return AG_SETTING_ROWS + (ag_detail_table)(ag_stable_hash(name, 0) % AG_SETTING_TABLES);
+}
 
 uint64_t ag_details_fingerprint(uint64_t previous)
 {
-    uint64_t hash = previous + AG_DETAILS_VERSION;
+    static const ag_type *const types[] = {&ag_run_totals_type,   &ag_finding_row_type, &ag_error_row_type,
+                                           &ag_table_row_type,    &ag_query_row_type,   &ag_stage_row_type,
+                                           &ag_operator_row_type, &ag_host_row_type,    &ag_setting_row_type};
+    uint64_t hash = previous + ((uint64_t)AG_DETAIL_TABLE_COUNT << 32 | AG_DETAILS_VERSION);
     for (size_t i = 0; i < AG_COUNT(types); i++)
         hash = ag_type_fingerprint(types[i], hash);
     return hash;

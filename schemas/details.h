@@ -161,21 +161,23 @@ AG_DECLARE_ROW(operator_row, AG_OPERATOR_COLUMNS);
     X(slow, flag, "the run has a slowHost finding about it")
 AG_DECLARE_ROW(host_row, AG_HOST_COLUMNS);
 
-/*    constant, name, type of its rows */
-#define AG_DETAIL_TABLES(X)                        \
-    X(AG_FINDING_ROWS, "findings", finding_row)    \
-    X(AG_ERROR_ROWS, "errors", error_row)          \
-    X(AG_SETTING_ROWS, "settings", setting_row)    \
-    X(AG_TABLE_ROWS, "tables", table_row)          \
-    X(AG_QUERY_ROWS, "queries", query_row)         \
-    X(AG_STAGE_ROWS, "stages", stage_row)          \
-    X(AG_OPERATOR_ROWS, "operators", operator_row) \
-    X(AG_HOST_ROWS, "hosts", host_row)
+/* Settings are the bulk of most runs' details, and are nearly always asked for by name. So they are spread over several
+ * tables, by their names. */
+enum { AG_SETTING_TABLES = 8 };
 
-#define AG_AS_DETAIL_TABLE(constant, name, T) constant,
-typedef enum { AG_DETAIL_TABLES(AG_AS_DETAIL_TABLE) AG_DETAIL_TABLE_COUNT } ag_detail_table;
+typedef enum {
+    AG_FINDING_ROWS,
+    AG_ERROR_ROWS,
+    AG_TABLE_ROWS,
+    AG_QUERY_ROWS,
+    AG_STAGE_ROWS,
+    AG_OPERATOR_ROWS,
+    AG_HOST_ROWS,
+    AG_SETTING_ROWS,
+    AG_DETAIL_TABLE_COUNT = AG_SETTING_ROWS + AG_SETTING_TABLES,
+} ag_detail_table;
 
-extern const char *const ag_detail_names[AG_DETAIL_TABLE_COUNT];
+ag_detail_table ag_table_of_setting(ag_str name);
 
 /* All details of one attempt. They refer to nothing outside themselves, so they can be copied as they are. */
 typedef struct {

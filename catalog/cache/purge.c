@@ -143,13 +143,14 @@ static void purge_store(const ag_source_entry *entry, void *context)
 }
 
 typedef struct {
-    ag_str bytes, path;
-    int64_t stamp, modified;
+    ag_str path;
+    int64_t hash, stamp, modified;
     bool is_gone;
 } record;
 
+/* A large listing would double the server's memory, so its records themselves are not kept. */
 typedef struct {
-    ag_arena arena;
+    ag_arena arena, scratch;
     AG_VEC(record) records;
 } listing_file;
 
@@ -158,12 +159,12 @@ static bool take_record(void *context, size_t number, ag_str bytes)
 {
     listing_file *file = context;
     ag_listed_path found;
-    bytes = ag_arena_str(&file->arena, bytes);
-    if (!ag_value_decode(&ag_listed_path_type, &found, bytes, &file->arena))
+    ag_arena_reset(&file->scratch);
+    if (!ag_value_decode(&ag_listed_path_type, &found, bytes, &file->scratch))
         found = (ag_listed_path){0};
     file->records.count = number;
-    AG_PUSH(file->records, (record){bytes, ag_arena_str(&file->arena, found.path), found.stamp,
-                                    found.modified * AG_NANOS_PER_MILLI, found.is_gone});
+    AG_PUSH(file->records, (record){ag_arena_str(&file->arena, found.path), (int64_t)ag_stable_hash(bytes, 0),
+                                    found.stamp, found.modified * AG_NANOS_PER_MILLI, found.is_gone});
     return true;
 }
 
@@ -182,29 +183,44 @@ static void choose_records(const ag_purger *purger, const listing_file *file, ag
         }
         const record *newest = slot->value;
         if (newest->is_gone || newest->stamp != each->stamp)
-            ag_map_put_id(obsolete, (int64_t)ag_stable_hash(each->bytes, 0));
+            ag_map_put_id(obsolete, each->hash);
     }
     ag_map_free(&last);
 }
 
-/* The choice may wait for storage, so it is made without the journal's lock. */
-static bool scrub_journal(const ag_purger *purger, ag_journal *journal, const listing_file *file, ag_error *err)
+typedef struct {
+    ag_journal *journal;
+    ag_map obsolete;
+    size_t judged; /* Later records have come since the choice. */
+} rewriting;
+
+static bool keep_record(void *context, size_t number, ag_str bytes)
 {
-    if (!ag_journal_lock(journal, err))
-        return false;
-    ag_journal_unlock(journal);
-    ag_map obsolete = {0};
-    size_t judged = file->records.count;
-    choose_records(purger, file, &obsolete);
-    bool is_scrubbed = !obsolete.count;
-    if (obsolete.count && ag_journal_lock(journal, err)) {
-        for (size_t i = 0; i < file->records.count; i++)
-            if (i >= judged || !ag_map_find_id(&obsolete, (int64_t)ag_stable_hash(file->records.items[i].bytes, 0)))
-                ag_journal_add(journal, file->records.items[i].bytes);
-        is_scrubbed = ag_journal_rewrite(journal, err);
-    }
-    ag_map_free(&obsolete);
-    return is_scrubbed;
+    const rewriting *copy = context;
+    if (number >= copy->judged || !ag_map_find_id(&copy->obsolete, (int64_t)ag_stable_hash(bytes, 0)))
+        ag_journal_add(copy->journal, bytes);
+    return true;
+}
+
+/* The choice may wait for storage, so it is made without the journal's lock, which is then read again. */
+static void scrub_journal(const ag_purger *purger, const char *name, ag_error *err)
+{
+    const char *store = ag_listing_options(purger->listing)->store_directory;
+    listing_file file = {0};
+    ag_journal *journal = ag_listing_file_open(store, name, take_record, &file);
+    bool is_read = journal && ag_journal_lock(journal, err);
+    ag_journal_free(journal);
+    rewriting copy = {.judged = file.records.count};
+    if (is_read)
+        choose_records(purger, &file, &copy.obsolete);
+    free(file.records.items);
+    ag_arena_free(&file.arena);
+    ag_arena_free(&file.scratch);
+    copy.journal = copy.obsolete.count ? ag_listing_file_open(store, name, keep_record, &copy) : NULL;
+    if (copy.journal && ag_journal_lock(copy.journal, err))
+        ag_journal_rewrite(copy.journal, err);
+    ag_journal_free(copy.journal);
+    ag_map_free(&copy.obsolete);
 }
 
 /* A log is also in the listings of the other sets of directories that it has been served with. */
@@ -213,20 +229,12 @@ static void scrub_listing(const ag_source_entry *entry, void *context)
     ag_purger *purger = context;
     if (purger->is_stopping || entry->is_directory || strchr(entry->name, '.'))
         return;
-    listing_file file = {0};
     ag_error err = {0};
-    const char *store = ag_listing_options(purger->listing)->store_directory;
-    ag_journal *journal = ag_listing_file_open(store, entry->name, take_record, &file);
-    if (journal) {
-        bool is_scrubbed = scrub_journal(purger, journal, &file, &err);
-        if (!is_scrubbed && err.code == AG_CONFLICT)
-            purger->has_scrubbed = false;
-        else if (!is_scrubbed)
-            ag_log_message(AG_WARNING, "deleted logs stay in a listing: %s", err.message);
-        ag_journal_free(journal);
-    }
-    free(file.records.items);
-    ag_arena_free(&file.arena);
+    scrub_journal(purger, entry->name, &err);
+    if (err.code == AG_CONFLICT)
+        purger->has_scrubbed = false;
+    else if (err.code)
+        ag_log_message(AG_WARNING, "deleted logs stay in a listing: %s", err.message);
 }
 
 /* A log that has only changed loses its old details here too. */

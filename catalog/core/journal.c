@@ -76,16 +76,27 @@ static bool open_file(ag_journal *journal, ag_error *err)
     return journal->file >= 0 || ag_fail_errno(err, "cannot open %s", journal->path);
 }
 
-static bool replace_file(ag_journal *journal, ag_str records, ag_error *err)
+/* The records may be many, so they make way for the heading in their own buffer. Only its length is of use afterwards.
+ */
+static bool replace_file(ag_journal *journal, ag_buf *records, ag_error *err)
 {
-    ag_buf content = {0};
-    ag_buf_add_str(&content, ag_str_of(journal->heading));
-    ag_buf_add_str(&content, records);
-    bool replaced = ag_replace_file(journal->path, ag_buf_str(&content), err) && open_file(journal, err);
-    ag_buf_free(&content);
+    size_t length = strlen(journal->heading);
+    ag_buf_reserve(records, length);
+    memmove(records->data + length, records->data, records->len);
+    memcpy(records->data, journal->heading, length);
+    bool replaced =
+        ag_replace_file(journal->path, (ag_str){records->data, length + records->len}, err) && open_file(journal, err);
     if (replaced)
-        journal->offset = (int64_t)strlen(journal->heading);
+        journal->offset = (int64_t)length;
     return replaced;
+}
+
+static bool start_file(ag_journal *journal, ag_error *err)
+{
+    ag_buf none = {0};
+    bool is_started = replace_file(journal, &none, err);
+    ag_buf_free(&none);
+    return is_started;
 }
 
 static bool read_heading(ag_journal *journal, ag_error *err)
@@ -99,7 +110,7 @@ static bool read_heading(ag_journal *journal, ag_error *err)
     if (!is_begun && journal->options.is_durable)
         return ag_fail(err, AG_CORRUPT, "%s is not in the format \"%s\"", journal->path, journal->options.format);
     if (!is_begun || ((size_t)length < heading.len && journal->options.is_durable))
-        return replace_file(journal, AG_NO_STR, err);
+        return start_file(journal, err);
     if (!ag_write_all(journal->file, ag_str_from(heading, (size_t)length)))
         return ag_fail_errno(err, "cannot write %s", journal->path);
     journal->offset = (int64_t)heading.len;
@@ -238,5 +249,5 @@ bool ag_journal_append(ag_journal *journal, ag_error *err)
 
 bool ag_journal_rewrite(ag_journal *journal, ag_error *err)
 {
-    return finish_writing(journal, replace_file(journal, ag_buf_str(&journal->gathered), err), err);
+    return finish_writing(journal, replace_file(journal, &journal->gathered, err), err);
 }

@@ -110,7 +110,7 @@ static int make_tables(const ag_details_file *file)
     int status = execute(file->db, "PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; CREATE TABLE IF NOT EXISTS runs "
                                    "(id INTEGER PRIMARY KEY, key INTEGER UNIQUE, path, identity, modified)");
     for (size_t i = 0; i < AG_DETAIL_TABLE_COUNT && !status; i++)
-        status = execute(file->db, "CREATE TABLE IF NOT EXISTS %s (id INTEGER PRIMARY KEY, bytes)", ag_detail_names[i]);
+        status = execute(file->db, "CREATE TABLE IF NOT EXISTS rows_%zu (id INTEGER PRIMARY KEY, bytes)", i);
     return end_transaction(file->db, status ? status : execute(file->db, "PRAGMA user_version = %d", file->format));
 }
 
@@ -169,7 +169,7 @@ static int prepare_adding(ag_details_file *file)
 {
     int status = prepare(file->db, &file->add_run, "INSERT INTO runs VALUES (?, ?, ?, ?, ?)");
     for (size_t i = 0; i < AG_DETAIL_TABLE_COUNT && !status; i++)
-        status = prepare(file->db, &file->add_rows[i], "INSERT INTO %s VALUES (?, ?)", ag_detail_names[i]);
+        status = prepare(file->db, &file->add_rows[i], "INSERT INTO rows_%zu VALUES (?, ?)", i);
     return status ? status : prepare(file->db, &file->find_run, "SELECT id FROM runs WHERE key = ?");
 }
 
@@ -306,8 +306,8 @@ static int open_table(ag_details_reader *reader, ag_detail_table table)
         status = status ? status : execute(reader->db, "BEGIN");
     }
     return status ? status
-                  : prepare(reader->db, &reader->tables[table].rows, "SELECT id, bytes FROM %s WHERE id >= ?",
-                            ag_detail_names[table]);
+                  : prepare(reader->db, &reader->tables[table].rows, "SELECT id, bytes FROM rows_%d WHERE id >= ?",
+                            (int)table);
 }
 
 /* Returns SQLITE_ROW if the table has this run or a later one. */

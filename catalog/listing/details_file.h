@@ -1,7 +1,7 @@
 /* The details of a listing's summaries, which are too large for memory: an SQLite file that processes share.
  *
- *   runs        an id for each summarised log, with the log's path and identity
- *   one table for each of AG_DETAIL_TABLES: that id, and the run's rows as one value behind their XXH3
+ *   runs     an id for each summarised log, with the log's path and identity
+ *   rows_N   for each ag_detail_table: that id, and the run's rows as one value behind their XXH3
  *
  * So a question about one table reads no other. Ids follow the clock, so none is used again even in a new file, and
  * what an id names never changes. The file is a cache: damage or another format empties it. No statement of a user

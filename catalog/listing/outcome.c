@@ -53,11 +53,10 @@ static const ag_ending *find_ending(ag_outcome_context context, const ag_listed_
 }
 
 /* Earlier runs are judged without their own histories, so that one outcome never hangs on a chain of others. */
-static ag_circumstances circumstances_of(ag_outcome_context context, const ag_listed_log *log)
+static ag_circumstances circumstances_after(ag_outcome_context context, const ag_listed_log *log, ag_job_runs runs)
 {
     enum { SEARCHED_RUNS = 4 * AG_MAX_EARLIER_RUNS };
     ag_circumstances around = own_circumstances(context, log);
-    ag_job_runs runs = ag_earlier_runs(context.view, log->job, log->head.start_time);
     for (size_t i = 0; i < AG_MIN(runs.count, (size_t)SEARCHED_RUNS) && around.earlier_count < AG_MAX_EARLIER_RUNS;
          i++) {
         const ag_listed_log *earlier = runs.items[i]->logs[0];
@@ -69,6 +68,11 @@ static ag_circumstances circumstances_of(ag_outcome_context context, const ag_li
             around.earlier[around.earlier_count++] = ending;
     }
     return around;
+}
+
+static ag_circumstances circumstances_of(ag_outcome_context context, const ag_listed_log *log)
+{
+    return circumstances_after(context, log, ag_earlier_runs(context.view, log->job, log->head.start_time));
 }
 
 /* Gives NULL if the tail is enough for a guess. */
@@ -104,6 +108,58 @@ static ag_standing standing_of(ag_outcome_context context, const ag_listed_log *
 ag_standing ag_standing_of(ag_outcome_context context, const ag_listed_log *log)
 {
     return standing_of(context, log, find_ending(context, log), NULL);
+}
+
+typedef union {
+    int64_t number;
+    struct {
+        uint8_t outcome, verdict, confidence, basis;
+    };
+} packed_standing;
+
+/* In the index by job, the runs before a run follow it, so they need no search and are in the processor's cache. */
+static void judge_all(ag_outcome_context context, ag_map *of_log)
+{
+    const ag_listed_app **apps = context.view->by_job;
+    size_t count = context.view->by_job_count;
+    for (size_t i = 0, earlier = 0, end = 0; i < count; i++) {
+        const ag_listed_log *log = apps[i]->logs[0];
+        for (end = AG_MAX(end, i + 1); end < count && ag_str_eq(apps[end]->logs[0]->job, log->job);)
+            end++;
+        for (earlier = AG_MAX(earlier, i + 1);
+             earlier < end && apps[earlier]->logs[0]->head.start_time >= log->head.start_time;)
+            earlier++;
+        const ag_ending *ending = ag_ending_of(log);
+        if (!ending)
+            continue;
+        bool has_history = log->job.len && ending->actions != AG_NONE;
+        ag_circumstances around =
+            circumstances_after(context, log, (ag_job_runs){apps + earlier, has_history ? end - earlier : 0});
+        ag_standing standing = ag_weigh(ending, &around);
+        packed_standing packed = {0};
+        packed.outcome = standing.outcome;
+        packed.verdict = standing.verdict;
+        packed.confidence = standing.confidence;
+        packed.basis = standing.basis;
+        ag_map_put_id(of_log, (intptr_t)log)->number = packed.number;
+    }
+}
+
+ag_standing ag_standing_among_many(ag_outcome_context context, const ag_listed_log *log, ag_standings *known)
+{
+    enum { SHARE_ASKED_SINGLY = 32 };
+    if (known->asked++ == context.view->by_job_count / SHARE_ASKED_SINGLY)
+        judge_all(context, &known->of_log);
+    const ag_map_entry *entry = ag_map_find_id(&known->of_log, (intptr_t)log);
+    if (!entry)
+        return ag_standing_of(context, log);
+    packed_standing packed = {entry->number};
+    return (ag_standing){packed.outcome, packed.verdict, packed.confidence, packed.basis};
+}
+
+void ag_standings_free(ag_standings *known)
+{
+    ag_map_free(&known->of_log);
 }
 
 static ag_run run_of(ag_outcome_context context, const ag_listed_log *log, const ag_ending *judged, ag_arena *arena)

@@ -25,17 +25,18 @@ typedef struct {
 static void read_settings(side *run, ag_arena *arena)
 {
     ag_map places[AG_COUNT(run->settings)] = {0};
-    ag_str rows = run->rows[AG_SETTING_ROWS];
-    for (ag_setting_row row; ag_rows_read(&rows, &ag_setting_row_type, &row);) {
-        ag_text_map *settings = &run->settings[row.source];
-        ag_map_entry *place = ag_map_put(&places[row.source], row.name);
-        if (!place->number) {
-            AG_APPEND(arena, *settings, (ag_text_entry){row.name});
-            place->number = (int64_t)settings->count;
+    ag_setting_row row;
+    for (ag_str *rows = run->rows + AG_SETTING_ROWS; rows < run->rows + AG_DETAIL_TABLE_COUNT; rows++)
+        while (ag_rows_read(rows, &ag_setting_row_type, &row)) {
+            ag_text_map *settings = &run->settings[row.source];
+            ag_map_entry *place = ag_map_put(&places[row.source], row.name);
+            if (!place->number) {
+                AG_APPEND(arena, *settings, (ag_text_entry){row.name});
+                place->number = (int64_t)settings->count;
+            }
+            AG_ASSERT(settings->items);
+            settings->items[place->number - 1].value = row.value;
         }
-        AG_ASSERT(settings->items);
-        settings->items[place->number - 1].value = row.value;
-    }
     for (size_t i = 0; i < AG_COUNT(places); i++) {
         AG_SORT(run->settings[i], ag_compare_strs);
         ag_map_free(&places[i]);
@@ -44,11 +45,11 @@ static void read_settings(side *run, ag_arena *arena)
 
 static side read_side(ag_survey *survey, const ag_listed_log *log, ag_arena *arena)
 {
-    static const ag_detail_table tables[] = {AG_SETTING_ROWS, AG_OPERATOR_ROWS, AG_TABLE_ROWS, AG_FINDING_ROWS};
     side run = {log};
     ag_value_decode(&ag_run_totals_type, &run.totals, log->totals, NULL);
-    for (size_t i = 0; i < AG_COUNT(tables); i++)
-        run.rows[tables[i]] = ag_arena_str(arena, ag_details_read(&survey->details, log, tables[i]));
+    for (ag_detail_table table = 0; table < AG_DETAIL_TABLE_COUNT; table++)
+        if (table != AG_STAGE_ROWS && table != AG_QUERY_ROWS) /* These may be large, and are not compared. */
+            run.rows[table] = ag_arena_str(arena, ag_details_read(&survey->details, log, table));
     read_settings(&run, arena);
     run.ids =
         ag_run_ids_of(&(ag_run){log->head.app_id, .start_time = log->head.start_time}, run.settings[AG_SET_AT_START]);
@@ -239,7 +240,7 @@ static void find_new_findings(const comparer *both, bool has_failed)
 }
 
 /* Gives the place of the last good run with details before this place, or SIZE_MAX. */
-static size_t good_run_before(const ag_survey *survey, const ag_job_history *job, size_t place)
+static size_t good_run_before(ag_survey *survey, const ag_job_history *job, size_t place)
 {
     for (size_t i = place; i-- > 0 && place - i <= SEARCHED_RUNS;)
         if (job->items[i]->app->logs[0]->details_id && ag_judged(survey, job->items[i])->is_good)

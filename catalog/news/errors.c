@@ -39,7 +39,7 @@ static void read_runs(ag_survey *survey, size_t first, size_t end, ag_map *error
 }
 
 /* An error is over once its latest job has had a good run. */
-static bool is_ongoing(const ag_survey *survey, const ag_surveyed_run *latest)
+static bool is_ongoing(ag_survey *survey, const ag_surveyed_run *latest)
 {
     for (size_t i = latest->job ? latest->job->count : 0; i-- > 0 && latest->job->items[i] != latest;)
         if (ag_judged(survey, latest->job->items[i])->has_succeeded)

@@ -12,7 +12,7 @@ typedef struct {
 } streak;
 
 /* Returns whether the run before this one succeeded. Runs without an outcome are passed over. */
-static bool read_history(const ag_survey *survey, const ag_job_history *job, streak *found)
+static bool read_history(ag_survey *survey, const ag_job_history *job, streak *found)
 {
     for (size_t i = found->first; i-- > 0 && found->earlier < AG_HISTORY_RUNS;) {
         const ag_surveyed_run *run = ag_judged(survey, job->items[i]);
@@ -24,7 +24,7 @@ static bool read_history(const ag_survey *survey, const ag_job_history *job, str
     return found->earlier;
 }
 
-static streak follow(const ag_survey *survey, const ag_job_history *job, size_t first)
+static streak follow(ag_survey *survey, const ag_job_history *job, size_t first)
 {
     streak found = {first};
     size_t place = first;

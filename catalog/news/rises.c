@@ -41,7 +41,7 @@ typedef struct {
     bool is_ongoing;
 } streak;
 
-static bool read_point(const ag_survey *survey, ag_surveyed_run *run, point *out, ag_arena *scratch)
+static bool read_point(ag_survey *survey, ag_surveyed_run *run, point *out, ag_arena *scratch)
 {
     const ag_listed_log *log = run->app->logs[0];
     ag_run_totals totals;

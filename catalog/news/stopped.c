@@ -19,7 +19,7 @@ static const double late_by_usual = 2, late_by_longest = 1.25;
 typedef AG_VEC(int64_t) gap_list;
 
 /* A retry is no turn of the schedule, so the gap before it is left out. */
-static gap_list read_gaps(const ag_survey *survey, const ag_job_history *job)
+static gap_list read_gaps(ag_survey *survey, const ag_job_history *job)
 {
     gap_list gaps = {0};
     int64_t last = job->items[job->count - 1]->start, later = last;

@@ -36,6 +36,7 @@ void ag_survey_free(ag_survey *survey)
     free(survey->runs.items);
     free(survey->drafts.items);
     ag_map_free(&survey->jobs);
+    ag_standings_free(&survey->standings);
 }
 
 bool ag_survey_may_go_on(ag_survey *survey)
@@ -45,11 +46,11 @@ bool ag_survey_may_go_on(ag_survey *survey)
     return !survey->is_interrupted;
 }
 
-ag_surveyed_run *ag_judged(const ag_survey *survey, ag_surveyed_run *run)
+ag_surveyed_run *ag_judged(ag_survey *survey, ag_surveyed_run *run)
 {
     if (run->is_judged)
         return run;
-    ag_standing standing = ag_standing_of(survey->query->outcomes, run->app->logs[0]);
+    ag_standing standing = ag_standing_among_many(survey->query->outcomes, run->app->logs[0], &survey->standings);
     run->is_judged = true;
     run->has_failed = standing.outcome == AG_OUTCOME_FAILED || standing.outcome == AG_OUTCOME_ABANDONED;
     run->has_succeeded = ag_outcome_is_good(standing.outcome);

@@ -37,6 +37,7 @@ typedef struct {
     size_t first_in_span;
     ag_map jobs; /* It maps each job to its history. */
     ag_details_reader details;
+    ag_standings standings;
     AG_VEC(ag_news_draft) drafts;
     bool is_interrupted;
 } ag_survey;
@@ -46,7 +47,7 @@ void ag_survey_free(ag_survey *survey);
 bool ag_survey_may_go_on(ag_survey *survey);
 
 /* Sets the flags of its outcome, and returns it. */
-ag_surveyed_run *ag_judged(const ag_survey *survey, ag_surveyed_run *run);
+ag_surveyed_run *ag_judged(ag_survey *survey, ag_surveyed_run *run);
 
 /* Whether the run passes the filters by job and team. */
 bool ag_is_wanted(const ag_survey *survey, const ag_surveyed_run *run);

@@ -41,6 +41,7 @@ void ag_cursor_move_to(ag_cursor *cursor, ag_row_place row)
 {
     if (row.owner.app != cursor->row.owner.app || row.owner.first != cursor->row.owner.first) {
         cursor->filled = 0;
+        cursor->masked = 0;
         ag_arena_reset(&cursor->for_owner);
     }
     cursor->filled &= ~cursor->of_row;
@@ -61,8 +62,8 @@ ag_cell ag_cursor_cell(ag_cursor *cursor, const ag_sql_column *column)
     void *record = cursor->parts[column->part];
     if (!(cursor->filled >> column->part & 1)) {
         if (part->fill)
-            part->fill(&(ag_part_input){cursor->statement->query, &cursor->row.owner,
-                                        ag_owner_log(&cursor->row.owner, 0), cursor->row.bytes, &cursor->for_owner},
+            part->fill(&(ag_part_input){cursor->statement, &cursor->row.owner, ag_owner_log(&cursor->row.owner, 0),
+                                        cursor->row.bytes, &cursor->for_owner},
                        record);
         else if (!ag_value_decode(part->type, record, cursor->row.bytes, NULL))
             ag_record_init(part->type, record);
@@ -82,8 +83,10 @@ ag_cell ag_cursor_cell(ag_cursor *cursor, const ag_sql_column *column)
         return (ag_cell){AG_CELL_TEXT, .text = ag_str_of(column->type->names[*(unsigned *)member])};
     default: {
         ag_str *text = member;
-        if (text->ptr && part->fill)
+        uint64_t bit = 1ULL << column->number;
+        if (text->ptr && part->fill && !(cursor->masked & bit))
             *text = ag_mask_text(NULL, *text, &cursor->for_owner);
+        cursor->masked |= bit;
         return (ag_cell){text->ptr ? AG_CELL_TEXT : AG_CELL_NULL, .text = *text};
     }
     }
@@ -128,15 +131,28 @@ static void use_chunk(ag_cursor *cursor)
     cursor->hit = NULL;
 }
 
-static ag_key stage_of(const ag_row_filter *filter)
+/* Gives the value that the filter wants of a column, which may be absent. */
+static ag_cell wanted_value(const ag_row_filter *filter, const char *column)
 {
     for (size_t i = 0; i < filter->term_count; i++)
-        if (filter->terms[i].value.kind == AG_CELL_INTEGER && ag_str_is(filter->terms[i].column->name, "stage_id"))
-            return AG_KEY(filter->terms[i].value.integer);
-    return AG_NO_KEY;
+        if (filter->terms[i].value.kind && ag_str_is(filter->terms[i].column->name, column))
+            return filter->terms[i].value;
+    return (ag_cell){0};
 }
 
-/* Details are copied, because another cursor on the same table would move the reader on. */
+/* They are copied, because another cursor on the same table would move the reader on. */
+static void read_details(ag_cursor *cursor, const ag_listed_log *log)
+{
+    ag_detail_table first = cursor->table->details, last = first;
+    if (first == AG_SETTING_ROWS) {
+        ag_cell name = wanted_value(&cursor->filter, "name");
+        first = name.kind ? ag_table_of_setting(name.text) : first;
+        last = name.kind ? first : AG_DETAIL_TABLE_COUNT - 1;
+    }
+    for (ag_detail_table table = first; table <= last; table++)
+        ag_buf_add_str(&cursor->chunk, ag_detail_rows(cursor->statement, log, table));
+}
+
 static void read_owner(ag_cursor *cursor)
 {
     const ag_sql_table *table = cursor->table;
@@ -144,7 +160,7 @@ static void read_owner(ag_cursor *cursor)
     const ag_app_reader *app = table->origin == AG_FROM_STORES ? ag_store_for(cursor->statement, log) : NULL;
     cursor->chunk.len = 0;
     if (table->origin == AG_FROM_DETAILS) {
-        ag_buf_add_str(&cursor->chunk, ag_detail_rows(cursor->statement, log, table->details));
+        read_details(cursor, log);
     } else if (app && table->list) {
         ag_arena *saved = app->reader->arena, scratch = {0};
         app->reader->arena = &scratch;
@@ -152,7 +168,8 @@ static void read_owner(ag_cursor *cursor)
         app->reader->arena = saved;
         ag_arena_free(&scratch);
     } else if (app) {
-        cursor->walk = ag_walk_begin(app, stage_of(&cursor->filter));
+        ag_cell stage = wanted_value(&cursor->filter, "stage_id");
+        cursor->walk = ag_walk_begin(app, stage.kind ? AG_KEY(stage.integer) : AG_NO_KEY);
     }
     use_chunk(cursor);
 }
@@ -167,6 +184,19 @@ static bool take_row(ag_cursor *cursor, ag_str *bytes)
         if (!cursor->needle.len || cursor->hit < cursor->rest.ptr)
             return true;
     return false;
+}
+
+/* The listing's records lie all over the heap, so those of the next runs are fetched ahead. */
+static void take_owner(ag_cursor *cursor)
+{
+    enum { LOG_AHEAD = 4, APP_AHEAD = 8, CACHE_LINE = 64 };
+    const ag_owner *next = cursor->owners.items++;
+    cursor->walked = *next;
+    if (--cursor->owners.count < APP_AHEAD)
+        return;
+    __builtin_prefetch(next[APP_AHEAD].app->logs);
+    for (size_t offset = 0; offset < sizeof(ag_listed_log); offset += CACHE_LINE)
+        __builtin_prefetch((const char *)ag_owner_log(&next[LOG_AHEAD], 0) + offset);
 }
 
 bool ag_cursor_next(ag_cursor *cursor)
@@ -185,8 +215,7 @@ bool ag_cursor_next(ag_cursor *cursor)
             end_walk(cursor);
             if (!cursor->owners.count)
                 return false;
-            cursor->walked = *cursor->owners.items++;
-            cursor->owners.count--;
+            take_owner(cursor);
             if (cursor->row_part < AG_MAX_ROW_PARTS) {
                 read_owner(cursor);
                 continue;

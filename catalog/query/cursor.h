@@ -41,6 +41,7 @@ typedef struct {
     int64_t chunk_spent;
     void *parts[AG_MAX_ROW_PARTS];
     unsigned filled, of_row; /* These have a bit for each part that is up to date, and that each row has anew. */
+    uint64_t masked;         /* It has a bit for each column of the owner that has been masked. */
     size_t row_part;
     ag_arena arena, for_filter, for_owner;
     char date[AG_DATE_SIZE];

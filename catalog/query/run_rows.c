@@ -26,13 +26,13 @@ static void fill_team(const ag_part_input *in, void *row)
 
 static void fill_standing(const ag_part_input *in, void *row)
 {
-    ag_standing standing = ag_standing_of(in->query->outcomes, in->log);
+    ag_standing standing = ag_standing_among_many(in->statement->query->outcomes, in->log, &in->statement->standings);
     *(ag_run_standing *)row = (ag_run_standing){standing.outcome, standing.verdict, standing.confidence};
 }
 
 static void fill_cause(const ag_part_input *in, void *row)
 {
-    *(ag_run_cause *)row = (ag_run_cause){ag_run_of(in->query->outcomes, in->log, in->arena).standing.cause};
+    *(ag_run_cause *)row = (ag_run_cause){ag_run_of(in->statement->query->outcomes, in->log, in->arena).standing.cause};
 }
 
 static int64_t take_version_number(ag_str *version)

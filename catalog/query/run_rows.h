@@ -4,7 +4,7 @@
 #include "catalog/query/statement.h"
 
 typedef struct {
-    const ag_query *query;
+    ag_statement *statement;
     const ag_owner *owner;
     const ag_listed_log *log; /* This is the owner's newest attempt. */
     ag_str bytes;

@@ -149,5 +149,6 @@ void ag_statement_free(ag_statement *statement)
     free(statement->masked_apps.items);
     ag_map_free(&statement->app_of_id);
     ag_map_free(&statement->literals);
+    ag_standings_free(&statement->standings);
     ag_arena_free(&statement->arena);
 }

@@ -36,6 +36,7 @@ typedef struct {
     uint64_t salt; /* It keeps addresses out of row ids. */
     ag_arena arena;
     ag_details_reader details;
+    ag_standings standings;
 
     ag_wanted_store stores[AG_MAX_QUERY_STORES];
     size_t store_count;

@@ -52,8 +52,9 @@ static void add_columns(ag_sql_columns *columns, ag_sql_column record, const cha
 {
     for (size_t i = 0; i < record.type->count; i++) {
         const ag_field *field = record.type->fields() + i;
-        ag_sql_column column = {ag_field_name(field), notes[i], field->type, record.part,
-                                record.offset + field->offset};
+        ag_sql_column column = {ag_field_name(field),          notes[i],      field->type, record.part,
+                                record.offset + field->offset, columns->count};
+        AG_ASSERT(column.number < 64);
         if (field->type == &ag_work_row_type)
             add_columns(columns, column, ag_work_row_notes, arena);
         else

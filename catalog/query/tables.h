@@ -26,6 +26,7 @@ typedef struct {
     const char *note;
     const ag_type *type;
     size_t part, offset;
+    size_t number; /* This is its place in the table, which is below 64. */
 } ag_sql_column;
 
 typedef struct {

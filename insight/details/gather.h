@@ -16,7 +16,7 @@ enum { AG_MAX_DETAIL_BYTES = 16 << 20 };
 
 static inline void ag_gather_row(ag_gathering *all, ag_detail_table table, const ag_type *type, const void *row)
 {
-    if (all->rows[table].len < AG_MAX_DETAIL_BYTES)
+    if (all->rows[table].len < AG_MAX_DETAIL_BYTES / (table < AG_SETTING_ROWS ? 1 : AG_SETTING_TABLES))
         ag_rows_add(&all->rows[table], type, row);
     else
         all->totals.omitted_rows++;

@@ -12,7 +12,7 @@ static void add_setting(ag_gathering *all, ag_str name, ag_str value, ag_setting
     if (value.len > MAX_VALUE)
         value = ag_arena_printf(all->arena, "%.*s...", AG_FMT(ag_str_cut(value, MAX_VALUE)));
     ag_setting_row row = {ag_str_cut(name, AG_MAX_EXCERPT), value, source};
-    ag_gather_row(all, AG_SETTING_ROWS, &ag_setting_row_type, &row);
+    ag_gather_row(all, ag_table_of_setting(row.name), &ag_setting_row_type, &row);
 }
 
 static bool is_new(ag_map *seen, const ag_text_entry *setting)
@@ -54,7 +54,6 @@ void ag_gather_settings(ag_gathering *all)
     ag_str scala = ag_headline(ag_map_value(kept.jvm, "Scala Version"));
     all->totals.scala_version = ag_str_from(scala, ag_str_starts(scala, "version ") ? strlen("version ") : 0);
 
-    AG_SORT(kept.spark, ag_compare_strs);
     AG_EACH (setting, kept.spark)
         add_setting(all, setting->key, setting->value, AG_SET_AT_START);
     add_session_settings(all, &seen);
