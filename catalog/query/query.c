@@ -240,3 +240,19 @@ bool ag_check_query(ag_str sql, ag_error *err)
     ag_result_free(&result);
     return is_valid;
 }
+
+ag_str ag_query_notice(const ag_view *view, ag_arena *arena)
+{
+    size_t lacking = 0;
+    AG_EACH (app, *view) {
+        bool is_summarised = true;
+        for (size_t i = 0; i < (*app)->attempt_count; i++)
+            is_summarised &= (*app)->logs[i]->details_id != 0;
+        lacking += !is_summarised;
+    }
+    return lacking ? ag_arena_printf(arena,
+                                     "Still running or not summarised: %zu of %zu runs. They have no figures, and no "
+                                     "rows in the other tables unless the statement quotes their ids.",
+                                     lacking, view->count)
+                   : AG_NO_STR;
+}

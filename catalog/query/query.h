@@ -39,5 +39,8 @@ bool ag_run_query(const ag_query *query, ag_result *result, ag_error *err);
 /* Only compiles a statement, so that a command need not read any log to find a mistake in it. */
 bool ag_check_query(ag_str sql, ag_error *err);
 
+/* Says how many of the runs lack their figures and details, in a sentence. It is absent if none does. */
+ag_str ag_query_notice(const ag_view *view, ag_arena *arena);
+
 /* The tables and the standard questions, in the arena. */
 ag_query_schema ag_describe_tables(ag_arena *arena);

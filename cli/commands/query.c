@@ -83,21 +83,6 @@ static ag_app_reader open_store(void *caller, const ag_listed_log *log, ag_error
     return (ag_app_reader){reader, ag_store_meta_of(reader->store)->summary.last_event_time};
 }
 
-static void warn_of_gaps(const ag_view *view)
-{
-    size_t lacking = 0;
-    AG_EACH (app, *view) {
-        bool is_summarised = true;
-        for (size_t i = 0; i < (*app)->attempt_count; i++)
-            is_summarised &= (*app)->logs[i]->details_id != 0;
-        lacking += !is_summarised;
-    }
-    if (lacking)
-        ag_log_message(AG_WARNING,
-                       "%zu of %zu runs are still running or could not be summarised, so they have no figures", lacking,
-                       view->count);
-}
-
 static bool ask(ag_listing *listing, ag_str sql, int64_t timeout, ag_result *result, ag_error *err)
 {
     open_stores *stores = AG_NEW(open_stores);
@@ -106,8 +91,9 @@ static bool ask(ag_listing *listing, ag_str sql, int64_t timeout, ag_result *res
     const ag_view *view = ag_listing_view(listing);
     ag_query query = {sql, AG_NONE, timeout, view, ag_outcome_context_of(listing, view), open_store, .caller = stores};
     bool is_answered = ag_run_query(&query, result, err);
-    if (is_answered)
-        warn_of_gaps(view);
+    ag_str notice = is_answered ? ag_query_notice(view, &stores->arena) : AG_NO_STR;
+    if (notice.ptr)
+        ag_log_message(AG_WARNING, "%s", notice.ptr);
     for (size_t i = 0; i < stores->count; i++)
         ag_store_job_reset(&stores->items[i].job);
     ag_listing_release(listing, view);

@@ -11,6 +11,8 @@ workloads:
   summaries  a default server's background work on the logs of listing (afterglow only)
   query    the standard questions and the news on 100,000 runs, beside DuckDB on their logs (needs micromamba)
   polling  200 running applications (afterglow only)
+  agent    one call of MCP's diagnose on a cold log (afterglow only)
+  alerts   from a failed run's log to its webhook (afterglow only)
   codecs   the logs of tasks and sql in every other form (afterglow only)
   growth   the log of tasks, and one ten times its size (afterglow only)
   remote-listing  2,000 logs in a MinIO, with 30 ms added to each request (afterglow only; needs micromamba)
@@ -36,6 +38,7 @@ from tests.harness import launcher
 from tests.harness.native import NativeError
 from tests.harness.spark_install import UnavailableError, find_spark
 from tools.benchmark import plot, report, servers
+from tools.benchmark.agents import agent, alerts
 from tools.benchmark.corpus import Corpus
 from tools.benchmark.export import export
 from tools.benchmark.peers import duckdb
@@ -58,6 +61,8 @@ WORKLOADS = {
     "summaries": summaries,
     "query": query,
     "polling": polling,
+    "agent": agent,
+    "alerts": alerts,
     "codecs": Benchmark.codecs,
     "growth": Benchmark.growth,
     "remote-listing": remote_listing,

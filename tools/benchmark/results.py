@@ -54,6 +54,8 @@ class Figure(enum.Enum):
     SPILL_QUESTION_S = ("the question spilling-jobs", "s")
     WEEK_NEWS_S = ("news of the last week", "s")
     ALL_NEWS_S = ("news of all time", "s")
+    MEDIAN_ALERT_S = ("median delay of an alert", "s")
+    SLOWEST_ALERT_S = ("longest delay of an alert", "s")
     POLL_S = ("one poll, after the log has grown", "s")
 
 

@@ -52,6 +52,7 @@ static bool answer_query(ag_request *request)
         !ag_await_first_scan(request, query.view))
         return false;
     request->schedule.is_uncacheable = true; /* A statement may read the clock. */
+    request->notice = ag_query_notice(query.view, &request->arena);
     ag_result result;
     bool is_answered = ag_run_query(&query, &result, &request->err) && print_rows(request, &result);
     ag_result_free(&result);

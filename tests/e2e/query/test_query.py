@@ -13,11 +13,12 @@ from typing import Any
 
 import pytest
 
-from tests.harness.asking import put_fleet, records, reply_to, rows
-from tests.harness.events import Log, node
+from tests.harness.asking import put_fleet, records, reply_to, rows, summarise
+from tests.harness.events import Log, node, pick
 from tests.harness.fleet import PRICES, Run
 from tests.harness.runs import HOUR, QUICK_SCANS, append, put, replays, stored, summarised
 from tests.harness.support import (
+    ROOT,
     SAMPLE_IDS,
     SAMPLES,
     Serve,
@@ -38,6 +39,17 @@ def test_runs_agree_with_the_search(samples: Server) -> None:
         (hit["id"], hit["name"], hit["job"], hit["outcome"], hit["duration"], hit.get("cause")) for hit in found
     ]
     assert sorted(rows(samples, "SELECT id, name, job, outcome, duration, cause FROM runs")) == sorted(expected)
+
+
+def test_outcomes_that_hang_on_earlier_runs_agree_with_the_search(serve: Serve, logs: Path, store: Path) -> None:
+    for name in "nightly-1", "nightly-2", "nightly-3", "clean-sql", "exit-one", "exception-before-jobs":
+        put(logs / f"{name}.zstd", (ROOT / f"tests/fixtures/endings/{name}.zstd").read_bytes())
+    summarise(logs, store)
+    server = serve(logs)
+    ours, found = rows(server, "SELECT id, outcome, verdict, confidence FROM runs"), server.json("search")["runs"]
+    assert sorted(ours) == sorted(pick(hit, "id outcome verdict confidence") for hit in found)
+    assert "stoppedShort" in {hit["basis"] for hit in found}
+    assert "Afterglow-Notice" not in reply_to(server, "SELECT 1").headers
 
 
 def test_tasks_are_those_of_the_raw_events(samples: Server) -> None:
@@ -210,6 +222,7 @@ def test_a_running_application_has_details_once_it_is_named(serve: Serve, logs: 
     server = serve(logs, *QUICK_SCANS, defaults=())
     assert rows(server, "SELECT outcome, summarised, tasks, core_hours FROM runs") == [("running", False, None, None)]
     assert (rows(server, "SELECT * FROM stages"), replays(server)) == ([], 0)
+    assert "not summarised: 1 of 1 runs" in reply_to(server, "SELECT * FROM stages").headers["Afterglow-Notice"]
     asked = "SELECT count(*) FROM stages WHERE run_id = 'app-live'"
     assert rows(server, asked) == [(2,)]
     append(log, log_bytes(events[30:-1]))
