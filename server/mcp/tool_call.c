@@ -164,6 +164,11 @@ static void take_answer(ag_tool_call *call, const ag_tool_step *step)
     ag_request *request = call->request;
     ag_str body = ag_buf_str(&request->json.out);
     call->attempt_id = ag_str_or(call->attempt_id, request->attempt_id);
+    /* An attempt that is called like a route leads to that route. */
+    if (request->route && request->route != ag_step_route(request->api, step)) {
+        ag_fail(&call->err, AG_NOT_FOUND, "The application has no such attempt.");
+        return;
+    }
     if (request->status == 404 && step->may_be_absent)
         return;
     if (request->status != 200) {

@@ -276,7 +276,7 @@ const ag_tool ag_tools[] = {
      .fields = "predictable reason cores executors executorCores duration durationLow durationHigh coreTime cost "
                "currency basis! knee" PREDICTION " cheapest" PREDICTION " forDeadline" PREDICTION
                " curve(cores duration cost) sizeSettings!",
-     .page = "tune/"},
+     .page = "whatif/?deadline={deadline}"},
 
     {"tune", "Propose settings",
      "Proposes Spark settings for a job's next run, each with its reason, and predicts the time and cost with them.",
@@ -285,7 +285,7 @@ const ag_tool ag_tools[] = {
      .passed = "goal deadline",
      .fields = "goal summary settings!(key current proposed reason) notes currency measured(cores duration cost) "
                "predicted(cores duration durationLow durationHigh coreTime cost)",
-     .page = "tune/?goal={goal}&deadline={deadline}"},
+     .page = "whatif/?goal={goal}&deadline={deadline}"},
 
     {"fleet_news", "List the fleet's news",
      "Lists what changed across all runs in a span, by default the last week: jobs that began to fail, got slower or "
@@ -303,10 +303,9 @@ const ag_tool ag_tools[] = {
      "Runs one read-only SELECT, in SQLite's dialect, over all runs. The tables include runs, findings, errors, "
      "settings, tables, queries, stages, operators and hosts; sql_schema has their columns. Few rows fit an answer, "
      "so aggregate, and name only the columns that you need.",
-     .steps = {{"summaries", .key = "coverage"}, {"query", "limit=1000", "rows", .max_items = 1000}},
-     .main_step = 1,
+     .steps = {{"query", "limit=1000", "rows", .max_items = 1000}},
      .passed = "sql timeout",
-     .fields = "coverage(summarised total) rows",
+     .fields = "rows",
      .paging = "Page with LIMIT and OFFSET.",
      .page = "/query/?sql={sql}",
      .needs_summaries = true},

@@ -112,11 +112,11 @@ def test_each_tool_gives_what_its_route_does_and_links_to_a_page(agent: Agent, s
     compared = data("compare", "/history/app-etl/compare/?before=app-tiny", **etl, before="app-tiny")
     assert compared["totals"][0]["after"] == samples.json("compare?before=app-tiny&after=app-etl")["totals"][0]["after"]
     assert (
-        data("what_if", "/history/app-etl/tune/", **etl, cores=8)["duration"]
+        data("what_if", "/history/app-etl/whatif/", **etl, cores=8)["duration"]
         == samples.json("applications/app-etl/whatif?cores=8")["duration"]
     )
     assert (
-        data("tune", "/history/app-etl/tune/?goal=time", **etl, goal="time")["summary"]
+        data("tune", "/history/app-etl/whatif/?goal=time", **etl, goal="time")["summary"]
         == samples.json("applications/app-etl/tune?goal=time")["summary"]
     )
     news = data("fleet_news", "/news/?from=2020-01-01", **{"from": "2020-01-01"})
@@ -152,7 +152,9 @@ def test_one_call_gives_the_cause_of_every_planted_fault(serve: Serve) -> None:
         if "rootCause" in found:
             assert not cause["inLog"] or re.search(cause["message"], found["rootCause"]["message"]), name
         else:  # The run got over its fault, or its log does not show it.
-            assert [each["message"] for each in found["errorGroups"]] == [each["message"] for each in whole["errorGroups"]]
+            assert [each["message"] for each in found["errorGroups"]] == [
+                each["message"] for each in whole["errorGroups"]
+            ]
 
 
 def test_an_answer_says_what_it_left_out_and_gives_that_when_asked(agent: Agent, samples: Server) -> None:
@@ -197,6 +199,7 @@ def test_a_wrong_call_gets_an_error_that_says_how_to_mend_it(agent: Agent) -> No
     assert "did you mean application?" in agent.error("diagnose", applicaton="app-etl")
     assert agent.error("diagnose") == 'Missing argument "application".'
     assert agent.error("diagnose", application="../../version") == "no such app: ../../version"
+    assert "no such attempt" in agent.error("diagnose", **etl, attempt="streaming-queries")
     assert "must be an integer" in agent.error("stage", **etl, stageId="1/../../environment")
     assert agent.error("stage", **etl, stageId=999) == "unknown stage: 999"
     assert 'no field "nodes.colour"' in agent.error("query_plan", **etl, fields=["nodes.colour"])
@@ -222,6 +225,7 @@ def test_identity_and_acls_are_the_servers_own(serve: Serve, logs: Path, tmp_pat
             assert stan.error(name, application="app-olga") == 'user "stan" is not authorized'
     assert "not authorized" in stan.error("compare", application="app-stan", before="app-olga")
     assert stan("sql", sql="SELECT id FROM runs")["data"]["rows"] == [{"id": "app-stan"}]
+    assert "not summarised" in Agent(server, named("ada"))("sql", sql="SELECT 1")["omitted"][0]
     assert [each["id"] for each in stan("find_runs")["data"]["runs"]] == ["app-stan"]
     assert post(server, call("find_runs"), named("stan"), "/spark/mcp?doAs=olga").status == 403
     as_stan = post(server, call("find_runs"), named("ada"), "/spark/mcp?doAs=stan")
@@ -271,7 +275,7 @@ def test_both_revisions_and_what_is_neither(samples: Server) -> None:
 def test_on_standard_input_a_new_process_covers_every_log() -> None:
     with Stdio(SAMPLES) as agent:
         answer = agent.ask(call("sql", sql="SELECT sum(summarised) n FROM runs"))["result"]["structuredContent"]
-        assert answer["data"] == {"coverage": {"summarised": 6, "total": 6}, "rows": [{"n": 6}]}
+        assert answer["data"] == {"rows": [{"n": 6}]} and "omitted" not in answer
         assert [agent.ask(line)["error"]["code"] for line in (b"nonsense", b"[" * 100_000)] == [-32700, -32600]
 
 

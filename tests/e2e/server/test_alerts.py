@@ -99,7 +99,7 @@ def test_filters(serve: Serve, logs: Path, tmp_path: Path, receiver: Receiver) -
     ).wait_until_ready()
     for app_id, name, team in ("app-a", "nightly", "ads"), ("app-b", "hourly", "sales"), ("app-c", "nightly", "sales"):
         write_log(logs / app_id, Run(app_id, name=name, settings={"spark.yarn.queue": team}, error="boom").events())
-    put_run(logs, "app-d", duration=None, age=3601)
+    put_run(logs, "app-d", duration=None, age=3599)
     wait_until(lambda: len(receiver.tries) >= 5, "five alerts")
     assert {hook: sorted(receiver.runs(hook)) for hook in hooks} == {
         "job": ["app-a", "app-c"],
