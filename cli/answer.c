@@ -139,7 +139,8 @@ bool ag_ask_server(const ag_server_client *server, ag_str target, ag_answer_sink
     relay self = {sink};
     ag_client_response response = {0};
     bool is_taken = ag_server_send(server, &(ag_server_call){target, .sink = {relay_body, &self}}, &response, err) &&
-                    ag_server_check_status(server, &response, err) && relay_part(&self, &response, AG_STR(""), true, err);
+                    ag_server_check_status(server, &response, err) &&
+                    relay_part(&self, &response, AG_STR(""), true, err);
     ag_client_response_free(&response);
     ag_buf_free(&self.part);
     return is_taken;

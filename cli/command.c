@@ -110,7 +110,8 @@ static bool take_spark_settings(const ag_command *command, ag_invocation *invoca
     AG_EACH (option, invocation->options)
         if (!ag_option_set_from(option, settings, invocation->arena, err))
             return false;
-    if (command->takes_log_directories && !ag_asked_server.url && invocation->operands.count == command->leading_operands)
+    if (command->takes_log_directories && !ag_asked_server.url &&
+        invocation->operands.count == command->leading_operands)
         take_log_directory(invocation);
     return true;
 }

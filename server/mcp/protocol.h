@@ -31,7 +31,7 @@ typedef struct ag_mcp_exchange ag_mcp_exchange;
 ag_mcp_exchange *ag_mcp_begin(ag_request *request, ag_mcp_setting setting);
 
 /* Takes the place of ag_request_run. The reply is empty if the message needs none. */
-ag_request_state ag_mcp_run(ag_mcp_exchange *exchange);
+ag_request_state ag_mcp_run(ag_mcp_exchange *self);
 
 /* The rest is for one who passes messages on. The labels last as long as the message. */
 ag_mcp_labels ag_mcp_labels_of(json_object *message);

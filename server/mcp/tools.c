@@ -107,9 +107,10 @@ static bool adapt_plan(json_object *query, ag_tool_input *input)
 
 static bool find_stage(json_object *page, ag_tool_input *input)
 {
-    if (!list_in(page, "items").count)
+    json_items stages = list_in(page, "items");
+    if (!stages.count)
         return ag_fail(input->err, AG_NOT_FOUND, "The run has no stage.");
-    json_object *longest = list_in(page, "items").items[0];
+    json_object *longest = stages.items[0];
     add_argument(input, "stageId", member(longest, "stageId"));
     add_argument(input, "stageAttemptId", member(longest, "attemptId"));
     return true;

@@ -5,8 +5,8 @@
 
 typedef enum {
     AG_TRANSFER_ANSWERED,
-    AG_TRANSFER_BROKEN,  /* Another try may succeed. */
-    AG_TRANSFER_REFUSED, /* Another try would end the same way. */
+    AG_TRANSFER_BROKEN,   /* Another try may succeed. */
+    AG_TRANSFER_REFUSED,  /* Another try would end the same way. */
     AG_TRANSFER_DECLINED, /* The request's sink has failed. */
 } ag_transfer_result;
 

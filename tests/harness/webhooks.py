@@ -34,7 +34,9 @@ class Delivery:
 
     def is_signed_with(self, key: bytes) -> bool:
         content = f"{self.headers['webhook-id']}.{self.headers['webhook-timestamp']}.".encode() + self.body
-        return self.headers["webhook-signature"] == f"v1,{base64.b64encode(hmac.digest(key, content, 'sha256')).decode()}"
+        return (
+            self.headers["webhook-signature"] == f"v1,{base64.b64encode(hmac.digest(key, content, 'sha256')).decode()}"
+        )
 
 
 class Receiver:

@@ -22,7 +22,10 @@ STATUSES = {"passed": 0, "undecided": 1, "broken": 3}
 def put_job(logs: Path, *minutes: int, **shape: Any) -> list[Path]:
     """A run each day, of six stages of that length."""
     first = len(list(logs.iterdir()))
-    runs = [Run(f"app-{day}", JUNE_FIRST + day * DAY, stage_time=n * MINUTE, **shape) for day, n in enumerate(minutes, first)]
+    runs = [
+        Run(f"app-{day}", JUNE_FIRST + day * DAY, stage_time=n * MINUTE, **shape)
+        for day, n in enumerate(minutes, first)
+    ]
     return [write_log(logs / each.id, each.events()) for each in runs]
 
 
@@ -45,7 +48,15 @@ def test_each_measure_is_held_to_absolute_and_relative_limits(logs: Path) -> Non
     (before,) = put_job(logs, 10)
     (after,) = put_job(logs, 15, task_spill=1 << 20)
     # The later run takes 90 minutes on four cores, against 60.
-    broken = ["duration>49%", "duration>+29m", "duration>1.49h", "coreTime>5.9h", "taskTime>49%", "cost>+0.05", "spill>0"]
+    broken = [
+        "duration>49%",
+        "duration>+29m",
+        "duration>1.49h",
+        "coreTime>5.9h",
+        "taskTime>49%",
+        "cost>+0.05",
+        "spill>0",
+    ]
     passed = ["duration>50%", "duration>+30m", "duration>1.5h", "coreTime>6h", "cost>51%", "input>0%", "shuffle>0%"]
     answer = gate(before, after, *PRICES, "--fail-if", ",".join(broken), *(f"--fail-if={each}" for each in passed))
     assert results(answer) == {**dict.fromkeys(broken, "broken"), **dict.fromkeys(["outcome", *passed], "passed")}
@@ -151,7 +162,10 @@ def test_reports_keep_a_logs_text_as_text(logs: Path, tmp_path: Path) -> None:
     budgets = ["--fail-if", "duration>30%,spill>1G,cost>1"]
     done = run("compare", last, *budgets, "--markdown", "-", "--junit", tmp_path / "gate.xml")
     assert done.returncode == 3
-    assert done.stdout.startswith("### Gate: broken\n") and "\n| duration>30% | **broken** | The duration is" in done.stdout
+    assert (
+        done.stdout.startswith("### Gate: broken\n")
+        and "\n| duration>30% | **broken** | The duration is" in done.stdout
+    )
     quoting = [line for line in done.stdout.splitlines() if "@here" in line]
     assert quoting and all(line.startswith("    ") and "</details>" in line for line in quoting)
 
@@ -179,7 +193,9 @@ def test_diagnose_can_exit_with_the_runs_fate(logs: Path) -> None:
     assert run("diagnose", cases[3]).returncode == 0
 
 
-def test_the_route_agrees_with_the_command_and_takes_only_runs_that_the_caller_may_view(serve: Serve, logs: Path) -> None:
+def test_the_route_agrees_with_the_command_and_takes_only_runs_that_the_caller_may_view(
+    serve: Serve, logs: Path
+) -> None:
     put_job(logs, 10, 10)
     put_job(logs, 30, 30, 30, user="bob")
     (last,) = put_job(logs, 20)
