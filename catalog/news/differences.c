@@ -2,6 +2,7 @@
 #include "catalog/news/rules.h"
 #include "insight/compare/incidental.h"
 #include "insight/compare/noise.h"
+#include "schemas/fleet.h"
 
 enum { MAX_LISTED = 10, SEARCHED_RUNS = 100 };
 static const double min_ratio = 1.25;
@@ -9,6 +10,7 @@ static const double min_ratio = 1.25;
 typedef struct {
     const ag_listed_log *log;
     ag_run_totals totals;
+    int64_t core_time;
     ag_str rows[AG_DETAIL_TABLE_COUNT];
     ag_text_map settings[AG_SET_BY_COMMAND + 1]; /* Each is sorted, and has a name once. */
     ag_run_ids ids;
@@ -47,6 +49,9 @@ static side read_side(ag_survey *survey, const ag_listed_log *log, ag_arena *are
 {
     side run = {log};
     ag_value_decode(&ag_run_totals_type, &run.totals, log->totals, NULL);
+    ag_usage usage;
+    run.core_time =
+        ag_value_decode(&ag_usage_type, &usage, log->usage, arena) && usage.cores ? usage.cores->held : AG_NONE;
     for (ag_detail_table table = 0; table < AG_DETAIL_TABLE_COUNT; table++)
         if (table != AG_STAGE_ROWS && table != AG_QUERY_ROWS) /* These may be large, and are not compared. */
             run.rows[table] = ag_arena_str(arena, ag_details_read(&survey->details, log, table));
@@ -160,11 +165,13 @@ static void compare_totals(const comparer *both, bool has_failed)
                   {AG_QUANTITY_TASK_TIME, was->task_time, is->task_time},
                   {AG_QUANTITY_GC_TIME, was->gc_time, is->gc_time},
                   {AG_QUANTITY_FAILED_TASKS, was->failed_tasks, has_failed ? 0 : is->failed_tasks},
-                  {AG_QUANTITY_EXECUTORS, both->before.totals.executors, both->after.totals.executors}};
+                  {AG_QUANTITY_EXECUTORS, both->before.totals.executors, both->after.totals.executors},
+                  {AG_QUANTITY_CORE_TIME, both->before.core_time, both->after.core_time}};
     for (size_t i = 0; i < AG_COUNT(totals); i++) {
         int64_t before = totals[i].before, after = totals[i].after;
         ag_change change = ag_judge_total(totals[i].quantity, before, after);
-        if (change.is_above_noise && (double)AG_MAX(before, after) >= min_ratio * (double)AG_MIN(before, after) &&
+        if (before != AG_NONE && after != AG_NONE && change.is_above_noise &&
+            (double)AG_MAX(before, after) >= min_ratio * (double)AG_MIN(before, after) &&
             (!has_failed || after > before))
             AG_APPEND(both->arena, both->found->changes, change);
     }

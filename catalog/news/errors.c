@@ -58,7 +58,7 @@ static void report(ag_survey *survey, const new_error *error)
                            : error->failed_runs == spread->runs
                                ? "All of them failed"
                                : ag_arena_printf(survey->arena, "%zu of them failed", error->failed_runs).ptr;
-    item->text = ag_arena_printf(survey->arena, "An error that no earlier run had struck %s of %s. %s.",
+    item->text = ag_arena_printf(survey->arena, "A new error struck %s of %s. %s.",
                                  ag_count_text(survey->arena, (int64_t)spread->runs, "run"),
                                  ag_count_text(survey->arena, (int64_t)spread->jobs.count, "job"), failures);
 }

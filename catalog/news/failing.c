@@ -6,22 +6,19 @@
 static const double max_chance = 0.1;
 
 typedef struct {
-    size_t first, last, count;
+    size_t first, last, count, before_span;
     size_t earlier, earlier_failures;
     bool is_ongoing;
 } streak;
 
-/* Returns whether the run before this one succeeded. Runs without an outcome are passed over. */
-static bool read_history(ag_survey *survey, const ag_job_history *job, streak *found)
+/* Runs without an outcome are passed over. */
+static void read_history(ag_survey *survey, const ag_job_history *job, streak *found)
 {
     for (size_t i = found->first; i-- > 0 && found->earlier < AG_HISTORY_RUNS;) {
         const ag_surveyed_run *run = ag_judged(survey, job->items[i]);
-        if (run->has_failed && !found->earlier)
-            return false;
         found->earlier += run->has_failed || run->has_succeeded;
         found->earlier_failures += run->has_failed;
     }
-    return found->earlier;
 }
 
 static streak follow(ag_survey *survey, const ag_job_history *job, size_t first)
@@ -32,6 +29,7 @@ static streak follow(ag_survey *survey, const ag_job_history *job, size_t first)
         if (job->items[place]->has_failed) {
             found.last = place;
             found.count++;
+            found.before_span += place < job->first_in_span;
         }
     found.is_ongoing = place == job->count;
     return found;
@@ -60,16 +58,26 @@ static void report(ag_survey *survey, const ag_job_history *job, streak found)
         }
 }
 
-/* A job gets one item: for the streak that goes on, or else for the longest. */
+static bool is_unlikely(const streak *found, size_t failures)
+{
+    return failures && pow((double)found->earlier_failures / (double)found->earlier, (double)failures) <= max_chance;
+}
+
+/* A job gets one item: for the streak that goes on, or else for the longest. One that began before the span counts if
+ * it became unlikely only within it. */
 void ag_find_failing(ag_survey *survey, const ag_job_history *job)
 {
+    size_t first = job->first_in_span;
+    while (first && first < job->count && !ag_judged(survey, job->items[first - 1])->has_succeeded)
+        first--;
     streak worst = {0};
-    for (size_t i = job->first_in_span; i < job->count; i++) {
+    for (size_t i = first; i < job->count; i++) {
         if (!ag_judged(survey, job->items[i])->has_failed)
             continue;
         streak found = follow(survey, job, i);
-        if (read_history(survey, job, &found) && (found.is_ongoing || found.count > worst.count) &&
-            pow((double)found.earlier_failures / (double)found.earlier, (double)found.count) <= max_chance)
+        read_history(survey, job, &found);
+        if (found.earlier && (found.is_ongoing || found.count > worst.count) && is_unlikely(&found, found.count) &&
+            !is_unlikely(&found, found.before_span))
             worst = found;
         i = found.last;
     }

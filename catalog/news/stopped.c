@@ -5,10 +5,10 @@
 #include "catalog/news/rules.h"
 #include "insight/text/figures.h"
 
-enum { MIN_GAPS = 4 };
+enum { MIN_GAPS = 4, DAY = 24 * 3600 * 1000 };
 
 /* Gaps are read this far back, so that weekends and the ends of months are among them. */
-static const int64_t longest_cycle = 35 * 24 * 3600 * 1000LL;
+static const int64_t longest_cycle = 35LL * DAY;
 
 /* On a schedule, this share of the gaps is this close to their median. */
 static const double regular_share = 0.6, regular_distance = 0.2;
@@ -31,6 +31,12 @@ static gap_list read_gaps(ag_survey *survey, const ag_job_history *job)
         later = job->items[i]->start;
     }
     return gaps;
+}
+
+static const char *period_text(double millis, ag_arena *arena)
+{
+    return millis < 2 * DAY ? ag_figure_text(arena, millis, AG_UNIT_MILLIS)
+                            : ag_count_text(arena, llround(millis / DAY), "day");
 }
 
 void ag_find_stopped(ag_survey *survey, const ag_job_history *job)
@@ -56,9 +62,8 @@ void ag_find_stopped(ag_survey *survey, const ag_job_history *job)
         return;
     ag_news_draft *draft = ag_add_draft(survey, AG_NEWS_STOPPED, last, last, 1);
     draft->item.since = last->start + (int64_t)usual;
-    draft->item.text = ag_arena_printf(survey->arena, "It ran every %s, and then not for %s.%s",
-                                       ag_figure_text(survey->arena, usual, AG_UNIT_MILLIS),
-                                       ag_figure_text(survey->arena, end - (double)last->start, AG_UNIT_MILLIS),
-                                       last->has_failed ? " Its last run failed." : "");
+    draft->item.text = ag_arena_printf(
+        survey->arena, "It ran every %s, and then not for %s.%s", period_text(usual, survey->arena),
+        period_text(end - (double)last->start, survey->arena), last->has_failed ? " Its last run failed." : "");
     draft->size = (end - (double)last->start) / usual;
 }

@@ -80,6 +80,14 @@ static int disconnect_table(sqlite3_vtab *base)
     return SQLITE_OK;
 }
 
+/* A time must also be called TEXT, or SQLite would compare '2026' with it as a number. Spark's statuses are in capitals
+ * and ours are not, so a choice may be written in either. */
+static const char *collation_of(const ag_sql_column *column)
+{
+    ag_kind kind = column->type->kind;
+    return kind == AG_KIND_DATE ? " TEXT COLLATE " AG_TIME_COLLATION : kind == AG_KIND_ENUM ? " COLLATE NOCASE" : "";
+}
+
 static int connect_table(sqlite3 *db, void *data, int count, const char *const *words, sqlite3_vtab **made,
                          char **error)
 {
@@ -88,11 +96,10 @@ static int connect_table(sqlite3 *db, void *data, int count, const char *const *
     virtual_table *self = AG_NEW(virtual_table);
     *self = (virtual_table){.statement = module->statement, module->table};
     self->columns = ag_columns_of(self->table, &self->arena);
-    ag_buf declaration = {0}; /* A time must also be called TEXT, or SQLite would compare '2026' with it as a number. */
+    ag_buf declaration = {0};
     AG_EACH (column, self->columns)
         ag_buf_printf(&declaration, "%s\"%.*s\" %s%s", declaration.len ? ", " : "CREATE TABLE x(", AG_FMT(column->name),
-                      ag_sql_type_name(column->type),
-                      column->type->kind == AG_KIND_DATE ? " TEXT COLLATE " AG_TIME_COLLATION : "");
+                      ag_sql_type_name(column->type), collation_of(column));
     ag_buf_add(&declaration, ")", 2);
     int status = sqlite3_declare_vtab(db, declaration.data);
     ag_buf_free(&declaration);
@@ -116,7 +123,7 @@ static bool can_test(sqlite3_index_info *info, int place, const ag_sql_column *c
     const struct sqlite3_index_constraint *term = &info->aConstraint[place];
     return term->usable && term->op == SQLITE_INDEX_CONSTRAINT_EQ &&
            (is_text(column) || column->type->kind == AG_KIND_I64) &&
-           !sqlite3_stricmp(sqlite3_vtab_collation(info, place), "BINARY") &&
+           !sqlite3_stricmp(sqlite3_vtab_collation(info, place), column->type->names ? "NOCASE" : "BINARY") &&
            (is_run_id || !sqlite3_vtab_in(info, place, -1));
 }
 
@@ -256,6 +263,9 @@ static ag_str text_of(sqlite3_value *value)
 static ag_cell cell_of(sqlite3_value *value, const ag_sql_column *column)
 {
     int type = sqlite3_value_type(value);
+    for (size_t i = 0; type == SQLITE_TEXT && column->type->names && i < column->type->count; i++)
+        if (ag_str_is_nocase(text_of(value), column->type->names[i]))
+            return (ag_cell){AG_CELL_TEXT, .text = ag_str_of(column->type->names[i])};
     if (type == SQLITE_TEXT && is_text(column))
         return (ag_cell){AG_CELL_TEXT, .text = text_of(value)};
     return type == SQLITE_INTEGER && !is_text(column)

@@ -33,6 +33,7 @@ def stories(day: int) -> dict[str, tuple[bool, dict[str, Any] | None]]:
         "breaks": (day >= 18, {"error": LOCKED.format(day), "version": "4.2.0"}),
         "mended": (day in {15, 16}, {"error": LOCKED.format(day)}),
         "flaky": (day % 3 == 2, {"error": OLD}),
+        "worsens": (day % 3 == 1 or day >= 13, {"error": OLD}),
         "broken": (day >= 10, {"error": OLD}),
         "slows": (day >= 17, {**slow, **tuned}),
         "grows": (day >= 17, {**slow, "task_input": 2 * GIB}),
@@ -91,6 +92,7 @@ def headlines(news: Any) -> list[tuple[Any, ...]]:
 def test_the_week_has_each_change_and_nothing_else(server: Server) -> None:
     news = server.json(f"news?{LAST_WEEK}")
     assert headlines(news) == [
+        ("failing", "worsens-13", 8, True),
         ("failing", "breaks-18", 3, True),
         ("stopped", "stops-16", 1, True),
         ("badHost", "unlucky-17", 6, True),
@@ -121,7 +123,7 @@ def test_an_item_says_what_differed_in_its_first_run(server: Server) -> None:
         ("spark.sql.x", None, "1"),
         ("spark.token", None, REDACTED),
     ]
-    assert [each["quantity"] for each in differences["changes"]] == ["diskBytesSpilled", "taskTime"]
+    assert [each["quantity"] for each in differences["changes"]] == ["diskBytesSpilled", "taskTime", "coreTime"]
     assert differences["operators"] == [{"name": "BatchEvalPython", "before": 0, "after": 1}]
     assert pick(slowed["rise"], "value usual expected") == pytest.approx((2 * HOUR, HOUR, HOUR), rel=0.05)
     assert slowed["extraCoreHours"] == pytest.approx(4 * 4, rel=0.1)
@@ -154,8 +156,8 @@ def test_filters_and_exports(server: Server) -> None:
     assert firsts("job=ann/breaks") == ["breaks-18", "mended-15"]
     assert firsts("team=team-s") == ["stops-16", "slows-17"]
     assert "slows-17" in firsts("kind=dearer")
-    assert pick(server.json(f"news?{LAST_WEEK}&limit=0"), "total items") == (9, [])
-    assert len(server.get_ok(f"news?{LAST_WEEK}&format=ndjson").text.splitlines()) == 9
+    assert pick(server.json(f"news?{LAST_WEEK}&limit=0"), "total items") == (10, [])
+    assert len(server.get_ok(f"news?{LAST_WEEK}&format=ndjson").text.splitlines()) == 10
 
 
 def test_news_is_made_only_of_what_the_caller_may_view(serve: Serve, logs: Path, store: Path) -> None:

@@ -155,6 +155,11 @@ def test_our_text_functions_give_what_those_of_sqlite_give(samples: Server) -> N
     assert rows(samples, sql) == sqlite3.connect(":memory:").execute(sql).fetchall()
 
 
+def test_a_choice_may_be_written_in_any_case(samples: Server) -> None:
+    counts = [rows(samples, f"SELECT count(*) FROM stages WHERE status = '{word}'") for word in ("failed", "FAILED")]
+    assert counts[0] == counts[1] != [(0,)]
+
+
 def test_medians_and_percentiles(samples: Server) -> None:
     values = "WITH v(n, x) AS (VALUES (1, 40), (2, 10), (3, NULL), (4, 30), (5, 20)) "
     calls = "median(x), percentile(x, 0), percentile(x, 90), percentile_cont(x, 0.25), percentile_disc(x, 0.5)"

@@ -119,7 +119,7 @@ function News({ of: { items, total, runs, currency } }: { of: Api["News"] }) {
   };
   return (
     <>
-      {part("Still so", true)}
+      {part("Ongoing", true)}
       {part("Over", false)}
       {total > items.length && <p class="muted">And {count(total - items.length)} more. A filter shows them.</p>}
     </>

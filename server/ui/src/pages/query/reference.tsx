@@ -1,6 +1,9 @@
-// What there is to ask, and what others have asked.
+// The standard questions, and the tables with their columns.
 import type { Api } from "../../api/client";
 import { Section } from "../../components/layout";
+import { clip } from "../../lib/format";
+
+const MAX_VALUES_LENGTH = 100;
 
 export function Questions({ of, linkOf }: { of: Api["Question"][]; linkOf: (sql: string) => string }) {
   return (
@@ -34,9 +37,9 @@ export function Schema({ of, onPick }: { of: Api["QueryTable"][]; onPick: (name:
                 <button class="plain" title="Put it into the statement" onClick={() => onPick(name)}>
                   {name}
                 </button>{" "}
-                <span class="muted">
+                <span class="muted" title={values?.join(", ")}>
                   {type.toLowerCase()}: {description}
-                  {values && ` (${values.join(", ")})`}
+                  {values && ` (${clip(values.join(", "), MAX_VALUES_LENGTH)})`}
                 </span>
               </li>
             ))}
