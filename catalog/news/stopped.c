@@ -35,8 +35,8 @@ static gap_list read_gaps(ag_survey *survey, const ag_job_history *job)
 
 static const char *period_text(double millis, ag_arena *arena)
 {
-    return millis < 2 * DAY ? ag_figure_text(arena, millis, AG_UNIT_MILLIS)
-                            : ag_count_text(arena, llround(millis / DAY), "day");
+    return millis < 2.0 * DAY ? ag_figure_text(arena, millis, AG_UNIT_MILLIS)
+                              : ag_count_text(arena, llround(millis / DAY), "day");
 }
 
 void ag_find_stopped(ag_survey *survey, const ag_job_history *job)
@@ -45,7 +45,8 @@ void ag_find_stopped(ag_survey *survey, const ag_job_history *job)
         return;
     gap_list gaps = read_gaps(survey, job);
     AG_SORT(gaps, ag_compare_i64s);
-    double usual = gaps.count ? (double)gaps.items[gaps.count / 2] : 0, regular = 0;
+    size_t middle = gaps.count / 2;
+    double usual = gaps.count ? (double)gaps.items[middle] : 0, regular = 0;
     double longest = gaps.count ? (double)gaps.items[gaps.count - 1] : 0;
     AG_EACH (gap, gaps)
         regular += fabs((double)*gap - usual) <= regular_distance * usual;

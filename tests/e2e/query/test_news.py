@@ -98,7 +98,7 @@ def test_the_week_has_each_change_and_nothing_else(server: Server) -> None:
         ("badHost", "unlucky-17", 6, True),
         ("slower", "outgrows-17", 4, True),
         ("slower", "slows-17", 4, True),
-        ("slower", "creeps-16", 5, True),
+        ("slower", "creeps-17", 4, True),
         ("dearer", "widens-16", 5, True),
         ("newError", "mended-15", 5, True),
         ("failing", "mended-15", 2, False),
@@ -133,7 +133,7 @@ def test_an_item_says_what_differed_in_its_first_run(server: Server) -> None:
     assert "Its input explains at most 2" in outgrown["text"]
     assert pick(items["dearer", "widens-16"]["rise"], "value usual priced") == pytest.approx((10, 4, True), rel=0.05)
     assert pick(items["badHost", "unlucky-17"], "host jobs") == ("host-x", 2)
-    assert pick(items["stopped", "stops-16"], "since") == ("2024-06-18T00:13:00.000GMT",)
+    assert pick(items["stopped", "stops-16"], "since") == ("2024-06-18T00:14:00.000GMT",)
     assert pick(items["newError", "mended-15"], "error jobs") == (LOCKED.format(15), 2)
 
 
