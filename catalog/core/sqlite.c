@@ -3,7 +3,7 @@
 #include <malloc.h>
 #include <pthread.h>
 
-enum { ALLOCATIONS_PER_CHECK = 256, BLOCK_OVERHEAD = 8 };
+enum { ALLOCATIONS_PER_CHECK = 256, LARGE_BLOCK = 64 << 10, BLOCK_OVERHEAD = 8 };
 
 static _Thread_local ag_budget *current;
 
@@ -24,8 +24,8 @@ static void *reallocate(void *block, int size)
         return realloc(block, (size_t)size);
     int64_t before = cost_of(block);
     budget->is_exceeded |= size - before > budget->bytes_left;
-    if (budget->is_exceeded ||
-        (++budget->allocations % ALLOCATIONS_PER_CHECK == 0 && !budget->may_go_on(budget->context)))
+    if (budget->is_exceeded || ((++budget->allocations % ALLOCATIONS_PER_CHECK == 0 || size >= LARGE_BLOCK) &&
+                                !budget->may_go_on(budget->context)))
         return NULL;
     void *moved = realloc(block, (size_t)size);
     if (moved)

@@ -23,23 +23,27 @@ static bool is_in_name(ag_str sql, size_t offset)
     return offset < sql.len && (ag_is_alphanumeric(sql.ptr[offset]) || sql.ptr[offset] == '_');
 }
 
-/* SQLite gives no offset for some mistakes, but ends its message with the name. */
-static size_t guess_offset(ag_str sql, const char *message)
+size_t ag_offset_of_name(ag_str sql, ag_str name)
 {
-    if (!strcmp(message, "incomplete input"))
-        return ag_str_trim(sql).len ? (size_t)(ag_str_trim(sql).ptr - sql.ptr) + ag_str_trim(sql).len : 0;
-    const char *colon = strstr(message, ": ");
-    ag_str name = ag_str_of(colon ? colon + 2 : NULL);
-    for (size_t offset = 0; name.len;) {
+    for (size_t offset = 0; name.len; offset++) {
         const char *found = ag_str_find_nocase(ag_str_from(sql, offset), name);
         if (!found)
             break;
         offset = (size_t)(found - sql.ptr);
         if (!is_in_name(sql, offset - 1) && !is_in_name(sql, offset + name.len))
             return offset;
-        offset++;
     }
     return ag_skip_blanks(sql, 0);
+}
+
+/* SQLite gives no offset for some mistakes, but ends its message with the name. */
+static size_t guess_offset(ag_str sql, const char *message)
+{
+    ag_str trimmed = ag_str_trim(sql);
+    if (!strcmp(message, "incomplete input") && trimmed.len)
+        return (size_t)(trimmed.ptr - sql.ptr) + trimmed.len;
+    const char *colon = strstr(message, ": ");
+    return ag_offset_of_name(sql, ag_str_of(colon ? colon + 2 : NULL));
 }
 
 /* Columns are suggested only from the tables that the statement mentions. */

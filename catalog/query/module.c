@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "catalog/query/cursor.h"
+#include "catalog/query/mistake.h"
 
 /* The planner is told of a fleet of this size, so that a statement's plan does not depend on the real one. */
 static const double ASSUMED_RUNS = 1e5, KEPT_BY_TERM = 0.05;
@@ -280,10 +281,12 @@ static int start_search(sqlite3_vtab_cursor *base, int number, const char *unuse
     const virtual_table *table = (virtual_table *)base->pVtab;
     search_plan *plan = table->plans.items[number];
     if (table->table->origin == AG_FROM_STORES && !plan->has_run_id) {
-        ag_fail(&table->statement->err, AG_BAD_REQUEST,
-                "The table %s is read from the runs' stores, so pick the runs: add run_id = '...' or run_id IN (...), "
-                "or join it on run_id.",
-                table->table->name);
+        ag_str sql = table->statement->query->sql;
+        ag_refuse_statement(
+            sql, (int64_t)ag_offset_of_name(sql, ag_str_of(table->table->name)),
+            "this table is read from the runs' stores, so pick the runs: add run_id = '...' or run_id IN "
+            "(...), or join it on run_id",
+            &table->statement->err);
         return SQLITE_INTERRUPT;
     }
     cursor->is_at_end = true;

@@ -34,7 +34,9 @@ static int authorise(void *unused, int action, const char *first, const char *se
     case SQLITE_READ:
         return has_prefix(first, "pragma_") ? SQLITE_DENY : SQLITE_OK;
     case SQLITE_FUNCTION: {
-        static const char *const refused[] = {"load_extension", "fts", "rtree", "sqlite_log", "sqlite_compileoption"};
+        /* json_patch takes quadratic time, and cannot be stopped. */
+        static const char *const refused[] = {"json_patch", "load_extension", "fts",
+                                              "rtree",      "sqlite_log",     "sqlite_compileoption"};
         for (size_t i = 0; i < AG_COUNT(refused); i++)
             if (has_prefix(second, refused[i]))
                 return SQLITE_DENY;

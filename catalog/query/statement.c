@@ -144,6 +144,7 @@ ag_str ag_detail_rows(ag_statement *statement, const ag_listed_log *log, ag_deta
 
 void ag_statement_free(ag_statement *statement)
 {
+    sqlite3_close(statement->plain_db);
     free(statement->runs.items);
     free(statement->attempts.items);
     free(statement->masked_apps.items);

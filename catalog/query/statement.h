@@ -37,6 +37,7 @@ typedef struct {
     ag_arena arena;
     ag_details_reader details;
     ag_standings standings;
+    sqlite3 *plain_db; /* It has SQLite's own functions, and is opened when one is needed. */
 
     ag_wanted_store stores[AG_MAX_QUERY_STORES];
     size_t store_count;

@@ -1,5 +1,6 @@
 /* These give what SQLite's functions of the same names give. Each takes linear time, or is bounded by the limit on a
  * pattern's length, and each looks at the clock before it works on a long text. */
+#include "base/clock.h"
 #include "catalog/query/functions.h"
 #include "catalog/query/module.h"
 
@@ -125,6 +126,47 @@ TRIM(trim_both, true, true)
 TRIM(trim_start, true, false)
 TRIM(trim_end, false, true)
 
+static bool repeats_character(ag_str format)
+{
+    for (const char *percent; (percent = memchr(format.ptr, '%', format.len));) {
+        size_t length = strspn(percent + 1, "-+ #!0123456789,*.l");
+        if (percent[1 + length] == 'c' && memchr(percent, '.', length + 1))
+            return true;
+        format = ag_str_from(format, (size_t)(percent - format.ptr) + length + 2);
+    }
+    return false;
+}
+
+/* SQLite's own printf would repeat a character 2 billion times. It is fine otherwise, so a second connection, in which
+ * it has not been replaced, does the work. */
+static void print_formatted(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    ag_statement *statement = sqlite3_user_data(context);
+    ag_str format;
+    if (!count || !read_texts(context, 1, arguments, &format) ||
+        (repeats_character(format) && !refuse(context, "printf() takes no precision for %c")))
+        return;
+    ag_buf sql = {0};
+    for (int i = 0; i < count; i++)
+        ag_buf_add_str(&sql, i ? AG_STR(", ?") : AG_STR("SELECT printf(?"));
+    ag_buf_add(&sql, ")", 2);
+    sqlite3_stmt *call = NULL;
+    int status =
+        statement->plain_db ? SQLITE_OK : ag_sqlite_open(":memory:", SQLITE_OPEN_READONLY, &statement->plain_db);
+    if (!status) {
+        sqlite3_limit(statement->plain_db, SQLITE_LIMIT_LENGTH, AG_MAX_QUERY_VALUE);
+        status = sqlite3_prepare_v2(statement->plain_db, sql.data, -1, &call, NULL);
+    }
+    for (int i = 0; i < count && !status; i++)
+        status = sqlite3_bind_value(call, i + 1, arguments[i]);
+    if (!status && (status = sqlite3_step(call)) == SQLITE_ROW)
+        sqlite3_result_value(context, sqlite3_column_value(call, 0));
+    else
+        sqlite3_result_error_code(context, status);
+    sqlite3_finalize(call);
+    ag_buf_free(&sql);
+}
+
 /* Gives a character of a time that may be cut short, or written with a T and a Z. */
 static unsigned char character_of_time(ag_str time, size_t place)
 {
@@ -147,7 +189,7 @@ static int compare_times(void *unused, int left_length, const void *left, int ri
     ag_str a = without_zone((ag_str){left, (size_t)left_length}),
            b = without_zone((ag_str){right, (size_t)right_length});
     int order = 0;
-    for (size_t i = 0; i < AG_MAX(a.len, b.len) && !order; i++)
+    for (size_t i = 0; i < AG_MIN(AG_MAX(a.len, b.len), (size_t)AG_DATE_SIZE) && !order; i++)
         order = character_of_time(a, i) - character_of_time(b, i);
     return order;
 }
@@ -158,8 +200,16 @@ int ag_add_text_functions(sqlite3 *db, ag_statement *statement)
         const char *name;
         int arguments;
         void (*call)(sqlite3_context *context, int count, sqlite3_value **arguments);
-    } functions[] = {{"like", 2, like},       {"like", 3, like},      {"glob", 2, glob},        {"instr", 2, instr},
-                     {"replace", 3, replace}, {"trim", 2, trim_both}, {"ltrim", 2, trim_start}, {"rtrim", 2, trim_end}};
+    } functions[] = {{"like", 2, like},
+                     {"like", 3, like},
+                     {"glob", 2, glob},
+                     {"instr", 2, instr},
+                     {"replace", 3, replace},
+                     {"trim", 2, trim_both},
+                     {"ltrim", 2, trim_start},
+                     {"rtrim", 2, trim_end},
+                     {"printf", -1, print_formatted},
+                     {"format", -1, print_formatted}};
     int status = sqlite3_create_collation(db, AG_TIME_COLLATION, SQLITE_UTF8, NULL, compare_times);
     for (size_t i = 0; i < AG_COUNT(functions) && !status; i++)
         status = sqlite3_create_function(db, functions[i].name, functions[i].arguments,

@@ -150,7 +150,7 @@ def test_searches_and_joins_give_what_plain_tables_give(samples: Server) -> None
 def test_our_text_functions_give_what_those_of_sqlite_give(samples: Server) -> None:
     texts = "VALUES (''), ('a'), ('äaXä'), ('x%'), ('_A*'), (NULL), (12), ('ä')"
     calls = "instr(a.t, b.t), trim(a.t, b.t), ltrim(a.t, b.t), rtrim(a.t, b.t), replace(a.t || '', b.t, '<>'), "
-    calls += "a.t LIKE b.t, a.t LIKE b.t || '%' ESCAPE 'x', a.t GLOB b.t"
+    calls += "a.t LIKE b.t, a.t LIKE b.t || '%' ESCAPE 'x', a.t GLOB b.t, printf('%5.1f%%.c %c %s', 2, b.t, a.t)"
     sql = f"WITH x(t) AS ({texts}) SELECT {calls} FROM x a, x b ORDER BY a.t, b.t"
     assert rows(samples, sql) == sqlite3.connect(":memory:").execute(sql).fetchall()
 

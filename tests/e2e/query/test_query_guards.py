@@ -32,7 +32,7 @@ SECRET = "hunter2-s3cr3t-Zq9"
         ("SELECT 1; -- one\n SELECT 2", "line 2, column 2: only one statement can be run at a time"),
         ("SELECT 1\0 FROM runs", "line 1, column 9: only one statement"),
         (" /* none */ ", "there is no statement"),
-        ("SELECT * FROM tasks", "The table tasks is read from the runs' stores, so pick the runs"),
+        ("SELECT * FROM tasks", "line 1, column 15: this table is read from the runs' stores, so pick the runs"),
         ("SELECT median(name) FROM runs", "median() takes numbers"),
         ("SELECT percentile(duration, 101) FROM runs", "percentile() takes a second argument from 0 to 100"),
         ("SELECT json('{')", "malformed JSON"),
@@ -75,7 +75,7 @@ def test_nothing_can_be_changed_or_reached(samples: Server, tmp_path: Path) -> N
 
 
 def test_each_limit_has_its_refusal(samples: Server) -> None:
-    wide = "printf('%.*c', 900000, 'a')"
+    wide = "replace(hex(zeroblob(450000)), '00', 'aa')"
     assert "time limit of 50 ms" in refusal(samples, f"{COUNTING} SELECT max(i) FROM n", timeout=50)
     # SQLite itself looks at the clock only between rows.
     searches = " + ".join([f"(t LIKE '%{'a' * 200}b')"] * 100)
@@ -86,6 +86,8 @@ def test_each_limit_has_its_refusal(samples: Server) -> None:
     assert "limit of 1 MiB" in refusal(samples, f"SELECT {wide} || {wide}")
     assert "limit of 32 KiB" in refusal(samples, f"SELECT '{'a' * 33_000}'")
     assert "limit of 250 bytes" in refusal(samples, f"SELECT {wide} LIKE {wide}")
+    assert "no precision" in refusal(samples, "SELECT format('%d%-.*c', 1, 2000000000, 'a')")
+    assert "json_patch" in refusal(samples, "SELECT json_patch('{}', '{}')")
     assert "Expression tree is too large" in refusal(samples, "SELECT 1" + "+1" * 300)
     assert "timeout" in refusal(samples, "SELECT 1", timeout=60_001)
     assert rows(samples, "SELECT 1") == [(1,)]
