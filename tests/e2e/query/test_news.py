@@ -33,6 +33,7 @@ def stories(day: int) -> dict[str, tuple[bool, dict[str, Any] | None]]:
         "breaks": (day >= 18, {"error": LOCKED.format(day), "version": "4.2.0"}),
         "mended": (day in {15, 16}, {"error": LOCKED.format(day)}),
         "flaky": (day % 3 == 2, {"error": OLD}),
+        "worsens": (day % 3 == 1 or day >= 13, {"error": OLD}),
         "broken": (day >= 10, {"error": OLD}),
         "slows": (day >= 17, {**slow, **tuned}),
         "grows": (day >= 17, {**slow, "task_input": 2 * GIB}),
@@ -91,12 +92,13 @@ def headlines(news: Any) -> list[tuple[Any, ...]]:
 def test_the_week_has_each_change_and_nothing_else(server: Server) -> None:
     news = server.json(f"news?{LAST_WEEK}")
     assert headlines(news) == [
+        ("failing", "worsens-13", 8, True),
         ("failing", "breaks-18", 3, True),
         ("stopped", "stops-16", 1, True),
         ("badHost", "unlucky-17", 6, True),
         ("slower", "outgrows-17", 4, True),
         ("slower", "slows-17", 4, True),
-        ("slower", "creeps-16", 5, True),
+        ("slower", "creeps-17", 4, True),
         ("dearer", "widens-16", 5, True),
         ("newError", "mended-15", 5, True),
         ("failing", "mended-15", 2, False),
@@ -121,7 +123,7 @@ def test_an_item_says_what_differed_in_its_first_run(server: Server) -> None:
         ("spark.sql.x", None, "1"),
         ("spark.token", None, REDACTED),
     ]
-    assert [each["quantity"] for each in differences["changes"]] == ["diskBytesSpilled", "taskTime"]
+    assert [each["quantity"] for each in differences["changes"]] == ["diskBytesSpilled", "taskTime", "coreTime"]
     assert differences["operators"] == [{"name": "BatchEvalPython", "before": 0, "after": 1}]
     assert pick(slowed["rise"], "value usual expected") == pytest.approx((2 * HOUR, HOUR, HOUR), rel=0.05)
     assert slowed["extraCoreHours"] == pytest.approx(4 * 4, rel=0.1)
@@ -131,7 +133,7 @@ def test_an_item_says_what_differed_in_its_first_run(server: Server) -> None:
     assert "Its input explains at most 2" in outgrown["text"]
     assert pick(items["dearer", "widens-16"]["rise"], "value usual priced") == pytest.approx((10, 4, True), rel=0.05)
     assert pick(items["badHost", "unlucky-17"], "host jobs") == ("host-x", 2)
-    assert pick(items["stopped", "stops-16"], "since") == ("2024-06-18T00:13:00.000GMT",)
+    assert pick(items["stopped", "stops-16"], "since") == ("2024-06-18T00:14:00.000GMT",)
     assert pick(items["newError", "mended-15"], "error jobs") == (LOCKED.format(15), 2)
 
 
@@ -154,8 +156,8 @@ def test_filters_and_exports(server: Server) -> None:
     assert firsts("job=ann/breaks") == ["breaks-18", "mended-15"]
     assert firsts("team=team-s") == ["stops-16", "slows-17"]
     assert "slows-17" in firsts("kind=dearer")
-    assert pick(server.json(f"news?{LAST_WEEK}&limit=0"), "total items") == (9, [])
-    assert len(server.get_ok(f"news?{LAST_WEEK}&format=ndjson").text.splitlines()) == 9
+    assert pick(server.json(f"news?{LAST_WEEK}&limit=0"), "total items") == (10, [])
+    assert len(server.get_ok(f"news?{LAST_WEEK}&format=ndjson").text.splitlines()) == 10
 
 
 def test_news_is_made_only_of_what_the_caller_may_view(serve: Serve, logs: Path, store: Path) -> None:
