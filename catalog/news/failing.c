@@ -43,11 +43,12 @@ static void report(ag_survey *survey, const ag_job_history *job, streak found)
     ag_news_item *item = &draft->item;
     item->is_ongoing = found.is_ongoing;
     item->error = ag_run_of(survey->query->outcomes, draft->first_attempt, arena).standing.cause;
-    item->text = ag_arena_printf(arena, "%s failed%s, after %zu of the %s before had succeeded.%s",
-                                 ag_count_text(survey->arena, (int64_t)found.count, "run"),
-                                 found.count > 1 ? " in a row" : "", found.earlier - found.earlier_failures,
-                                 ag_count_text(survey->arena, (int64_t)found.earlier, "run"),
-                                 found.is_ongoing ? "" : " The next succeeded.");
+    const char *good = ag_count_text(arena, (int64_t)(found.earlier - found.earlier_failures), "good run");
+    if (found.earlier_failures)
+        good = ag_arena_printf(arena, "%s among the last %zu", good, found.earlier).ptr;
+    item->text =
+        ag_arena_printf(arena, "%s failed%s, after %s.%s", ag_count_text(arena, (int64_t)found.count, "run"),
+                        found.count > 1 ? " in a row" : "", good, found.is_ongoing ? "" : " The next succeeded.");
     draft->size = (double)found.count;
     ag_charge *lost = AG_ARENA_NEW(arena, ag_charge, 1), held;
     for (size_t i = found.first; i <= found.last; i++)

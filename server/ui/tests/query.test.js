@@ -97,7 +97,7 @@ test("the news has each change with its first run and what differed", async (t) 
   await tab.go("/news/?from=2024-06-05&to=2024-06-08");
   await tab.shows(
     "8 runs from 2024-06-05 00:00:00 to 2024-06-09 00:00:00",
-    /failing\s*ann\/load 1 run failed, after 7 of the 7 runs before had succeeded/,
+    /failing\s*ann\/load 1 run failed, after 7 good runs/,
     /slower\s*ann\/nightly 2 runs took 3 h each, against a usual 1 h\. Extra so far: 12 core-hours\. First run: app-6/,
     `spark.note: none → ${MARKUP}`,
     "SortMergeJoin in its plans: 0 → 1",
