@@ -39,7 +39,7 @@ static void read_runs(ag_survey *survey, size_t first, size_t end, ag_map *error
 }
 
 /* An error is over once its latest job has had a good run. */
-static bool is_ongoing(const ag_survey *survey, const ag_surveyed_run *latest)
+static bool is_ongoing(ag_survey *survey, const ag_surveyed_run *latest)
 {
     for (size_t i = latest->job ? latest->job->count : 0; i-- > 0 && latest->job->items[i] != latest;)
         if (ag_judged(survey, latest->job->items[i])->has_succeeded)
@@ -58,7 +58,7 @@ static void report(ag_survey *survey, const new_error *error)
                            : error->failed_runs == spread->runs
                                ? "All of them failed"
                                : ag_arena_printf(survey->arena, "%zu of them failed", error->failed_runs).ptr;
-    item->text = ag_arena_printf(survey->arena, "An error that no earlier run had struck %s of %s. %s.",
+    item->text = ag_arena_printf(survey->arena, "A new error struck %s of %s. %s.",
                                  ag_count_text(survey->arena, (int64_t)spread->runs, "run"),
                                  ag_count_text(survey->arena, (int64_t)spread->jobs.count, "job"), failures);
 }

@@ -6,25 +6,22 @@
 static const double max_chance = 0.1;
 
 typedef struct {
-    size_t first, last, count;
+    size_t first, last, count, before_span;
     size_t earlier, earlier_failures;
     bool is_ongoing;
 } streak;
 
-/* Returns whether the run before this one succeeded. Runs without an outcome are passed over. */
-static bool read_history(const ag_survey *survey, const ag_job_history *job, streak *found)
+/* Runs without an outcome are passed over. */
+static void read_history(ag_survey *survey, const ag_job_history *job, streak *found)
 {
     for (size_t i = found->first; i-- > 0 && found->earlier < AG_HISTORY_RUNS;) {
         const ag_surveyed_run *run = ag_judged(survey, job->items[i]);
-        if (run->has_failed && !found->earlier)
-            return false;
         found->earlier += run->has_failed || run->has_succeeded;
         found->earlier_failures += run->has_failed;
     }
-    return found->earlier;
 }
 
-static streak follow(const ag_survey *survey, const ag_job_history *job, size_t first)
+static streak follow(ag_survey *survey, const ag_job_history *job, size_t first)
 {
     streak found = {first};
     size_t place = first;
@@ -32,6 +29,7 @@ static streak follow(const ag_survey *survey, const ag_job_history *job, size_t 
         if (job->items[place]->has_failed) {
             found.last = place;
             found.count++;
+            found.before_span += place < job->first_in_span;
         }
     found.is_ongoing = place == job->count;
     return found;
@@ -45,11 +43,12 @@ static void report(ag_survey *survey, const ag_job_history *job, streak found)
     ag_news_item *item = &draft->item;
     item->is_ongoing = found.is_ongoing;
     item->error = ag_run_of(survey->query->outcomes, draft->first_attempt, arena).standing.cause;
-    item->text = ag_arena_printf(arena, "%s failed%s, after %zu of the %s before had succeeded.%s",
-                                 ag_count_text(survey->arena, (int64_t)found.count, "run"),
-                                 found.count > 1 ? " in a row" : "", found.earlier - found.earlier_failures,
-                                 ag_count_text(survey->arena, (int64_t)found.earlier, "run"),
-                                 found.is_ongoing ? "" : " The next succeeded.");
+    const char *good = ag_count_text(arena, (int64_t)(found.earlier - found.earlier_failures), "good run");
+    if (found.earlier_failures)
+        good = ag_arena_printf(arena, "%s among the last %zu", good, found.earlier).ptr;
+    item->text =
+        ag_arena_printf(arena, "%s failed%s, after %s.%s", ag_count_text(arena, (int64_t)found.count, "run"),
+                        found.count > 1 ? " in a row" : "", good, found.is_ongoing ? "" : " The next succeeded.");
     draft->size = (double)found.count;
     ag_charge *lost = AG_ARENA_NEW(arena, ag_charge, 1), held;
     for (size_t i = found.first; i <= found.last; i++)
@@ -60,16 +59,26 @@ static void report(ag_survey *survey, const ag_job_history *job, streak found)
         }
 }
 
-/* A job gets one item: for the streak that goes on, or else for the longest. */
+static bool is_unlikely(const streak *found, size_t failures)
+{
+    return failures && pow((double)found->earlier_failures / (double)found->earlier, (double)failures) <= max_chance;
+}
+
+/* A job gets one item: for the streak that goes on, or else for the longest. One that began before the span counts if
+ * it became unlikely only within it. */
 void ag_find_failing(ag_survey *survey, const ag_job_history *job)
 {
+    size_t first = job->first_in_span;
+    while (first && first < job->count && !ag_judged(survey, job->items[first - 1])->has_succeeded)
+        first--;
     streak worst = {0};
-    for (size_t i = job->first_in_span; i < job->count; i++) {
+    for (size_t i = first; i < job->count; i++) {
         if (!ag_judged(survey, job->items[i])->has_failed)
             continue;
         streak found = follow(survey, job, i);
-        if (read_history(survey, job, &found) && (found.is_ongoing || found.count > worst.count) &&
-            pow((double)found.earlier_failures / (double)found.earlier, (double)found.count) <= max_chance)
+        read_history(survey, job, &found);
+        if (found.earlier && (found.is_ongoing || found.count > worst.count) && is_unlikely(&found, found.count) &&
+            !is_unlikely(&found, found.before_span))
             worst = found;
         i = found.last;
     }

@@ -5,10 +5,10 @@
 #include "catalog/news/rules.h"
 #include "insight/text/figures.h"
 
-enum { MIN_GAPS = 4 };
+enum { MIN_GAPS = 4, DAY = 24 * 3600 * 1000 };
 
 /* Gaps are read this far back, so that weekends and the ends of months are among them. */
-static const int64_t longest_cycle = 35 * 24 * 3600 * 1000LL;
+static const int64_t longest_cycle = 35LL * DAY;
 
 /* On a schedule, this share of the gaps is this close to their median. */
 static const double regular_share = 0.6, regular_distance = 0.2;
@@ -19,7 +19,7 @@ static const double late_by_usual = 2, late_by_longest = 1.25;
 typedef AG_VEC(int64_t) gap_list;
 
 /* A retry is no turn of the schedule, so the gap before it is left out. */
-static gap_list read_gaps(const ag_survey *survey, const ag_job_history *job)
+static gap_list read_gaps(ag_survey *survey, const ag_job_history *job)
 {
     gap_list gaps = {0};
     int64_t last = job->items[job->count - 1]->start, later = last;
@@ -33,13 +33,20 @@ static gap_list read_gaps(const ag_survey *survey, const ag_job_history *job)
     return gaps;
 }
 
+static const char *period_text(double millis, ag_arena *arena)
+{
+    return millis < 2.0 * DAY ? ag_figure_text(arena, millis, AG_UNIT_MILLIS)
+                              : ag_count_text(arena, llround(millis / DAY), "day");
+}
+
 void ag_find_stopped(ag_survey *survey, const ag_job_history *job)
 {
     if (job->count <= MIN_GAPS)
         return;
     gap_list gaps = read_gaps(survey, job);
     AG_SORT(gaps, ag_compare_i64s);
-    double usual = gaps.count ? (double)gaps.items[gaps.count / 2] : 0, regular = 0;
+    size_t middle = gaps.count / 2;
+    double usual = gaps.count ? (double)gaps.items[middle] : 0, regular = 0;
     double longest = gaps.count ? (double)gaps.items[gaps.count - 1] : 0;
     AG_EACH (gap, gaps)
         regular += fabs((double)*gap - usual) <= regular_distance * usual;
@@ -56,9 +63,8 @@ void ag_find_stopped(ag_survey *survey, const ag_job_history *job)
         return;
     ag_news_draft *draft = ag_add_draft(survey, AG_NEWS_STOPPED, last, last, 1);
     draft->item.since = last->start + (int64_t)usual;
-    draft->item.text = ag_arena_printf(survey->arena, "It ran every %s, and then not for %s.%s",
-                                       ag_figure_text(survey->arena, usual, AG_UNIT_MILLIS),
-                                       ag_figure_text(survey->arena, end - (double)last->start, AG_UNIT_MILLIS),
-                                       last->has_failed ? " Its last run failed." : "");
+    draft->item.text = ag_arena_printf(
+        survey->arena, "It ran every %s, and then not for %s.%s", period_text(usual, survey->arena),
+        period_text(end - (double)last->start, survey->arena), last->has_failed ? " Its last run failed." : "");
     draft->size = (end - (double)last->start) / usual;
 }

@@ -34,7 +34,9 @@ static int authorise(void *unused, int action, const char *first, const char *se
     case SQLITE_READ:
         return has_prefix(first, "pragma_") ? SQLITE_DENY : SQLITE_OK;
     case SQLITE_FUNCTION: {
-        static const char *const refused[] = {"load_extension", "fts", "rtree", "sqlite_log", "sqlite_compileoption"};
+        /* json_patch takes quadratic time, and cannot be stopped. */
+        static const char *const refused[] = {"json_patch", "load_extension", "fts",
+                                              "rtree",      "sqlite_log",     "sqlite_compileoption"};
         for (size_t i = 0; i < AG_COUNT(refused); i++)
             if (has_prefix(second, refused[i]))
                 return SQLITE_DENY;
@@ -239,4 +241,20 @@ bool ag_check_query(ag_str sql, ag_error *err)
     bool is_valid = ag_run_query(&(ag_query){sql, .limit = 0, .timeout = MAX_COMPILING_MILLIS}, &result, err);
     ag_result_free(&result);
     return is_valid;
+}
+
+ag_str ag_query_notice(const ag_view *view, ag_arena *arena)
+{
+    size_t lacking = 0;
+    AG_EACH (app, *view) {
+        bool is_summarised = true;
+        for (size_t i = 0; i < (*app)->attempt_count; i++)
+            is_summarised &= (*app)->logs[i]->details_id != 0;
+        lacking += !is_summarised;
+    }
+    return lacking ? ag_arena_printf(arena,
+                                     "Still running or not summarised: %zu of %zu runs. They have no figures, and no "
+                                     "rows in the other tables unless the statement quotes their ids.",
+                                     lacking, view->count)
+                   : AG_NO_STR;
 }

@@ -23,19 +23,19 @@ LOCKED, OLD = "java.lang.IllegalStateException: batch {} is locked", "java.io.IO
 HOSTS = ("host-a", "host-b", "host-c")
 
 
-def changes_of(job: str, day: int) -> dict[str, Any] | None:
-    """How a job's run differs from the usual on a day, or None if there is none."""
+def stories(day: int) -> dict[str, tuple[bool, dict[str, Any] | None]]:
+    """For each job, whether its run of that day is unusual, and how: with these changes, or by not taking place."""
     slow: dict[str, Any] = {"stage_time": 20 * MINUTE}
-    stories: dict[str, tuple[bool, dict[str, Any] | None]] = {
+    tuned = {"settings": {"spark.sql.x": "1", "spark.token": "t0p"}, "task_spill": GIB, "udf": "f"}
+    unlucky = {"hosts": ("host-x", *HOSTS[1:]), "failing_host": "host-x"}
+    return {
         "steady": (False, {}),
         "breaks": (day >= 18, {"error": LOCKED.format(day), "version": "4.2.0"}),
         "mended": (day in {15, 16}, {"error": LOCKED.format(day)}),
         "flaky": (day % 3 == 2, {"error": OLD}),
+        "worsens": (day % 3 == 1 or day >= 13, {"error": OLD}),
         "broken": (day >= 10, {"error": OLD}),
-        "slows": (
-            day >= 17,
-            {**slow, "settings": {"spark.sql.x": "1", "spark.token": "t0p"}, "task_spill": GIB, "udf": "f"},
-        ),
+        "slows": (day >= 17, {**slow, **tuned}),
         "grows": (day >= 17, {**slow, "task_input": 2 * GIB}),
         "outgrows": (day >= 17, {"stage_time": 50 * MINUTE, "task_input": 2 * GIB}),
         "creeps": (day >= 14, {"stage_time": round(10 * MINUTE * 1.08 ** (day - 13))}),
@@ -47,25 +47,17 @@ def changes_of(job: str, day: int) -> dict[str, Any] | None:
         "stopped-before": (day >= 9, None),
         "weekdays": (day % 7 < 2, None),
         "ad-hoc": (day not in {0, 1, 4, 9, 11, 12}, None),
-        "unlucky": (day >= 17, {"hosts": ("host-x", *HOSTS[1:]), "failing_host": "host-x"}),
-        "unlucky-too": (day >= 19, {"hosts": ("host-x", *HOSTS[1:]), "failing_host": "host-x"}),
+        "unlucky": (day >= 17, unlucky),
+        "unlucky-too": (day >= 19, unlucky),
         "bad-records": (day >= 12, {"failing_host": HOSTS[day % 3]}),
     }
-    applies, changes = stories[job]
-    return changes if applies else {}
-
-
-JOBS = (
-    "steady breaks mended flaky broken slows grows outgrows creeps weekly-peak blip was-slowed widens stops "
-    "stopped-before weekdays ad-hoc unlucky unlucky-too bad-records"
-).split()
 
 
 def runs() -> Iterator[Run]:
     noise = random.Random(1)
     for day in range(DAYS):
-        for number, job in enumerate(JOBS):
-            if (changes := changes_of(job, day)) is not None:
+        for number, (job, (is_unusual, how)) in enumerate(stories(day).items()):
+            if (changes := how if is_unusual else {}) is not None:
                 run = Run(f"{job}-{day}", JUNE_FIRST + day * DAY + number * MINUTE, job, hosts=HOSTS)
                 run = replace(run, **changes)
                 own = {"spark.report.date": f"2024-06-{day + 1:02}", "spark.yarn.queue": f"team-{job[0]}"}
@@ -100,12 +92,13 @@ def headlines(news: Any) -> list[tuple[Any, ...]]:
 def test_the_week_has_each_change_and_nothing_else(server: Server) -> None:
     news = server.json(f"news?{LAST_WEEK}")
     assert headlines(news) == [
+        ("failing", "worsens-13", 8, True),
         ("failing", "breaks-18", 3, True),
         ("stopped", "stops-16", 1, True),
         ("badHost", "unlucky-17", 6, True),
         ("slower", "outgrows-17", 4, True),
         ("slower", "slows-17", 4, True),
-        ("slower", "creeps-16", 5, True),
+        ("slower", "creeps-17", 4, True),
         ("dearer", "widens-16", 5, True),
         ("newError", "mended-15", 5, True),
         ("failing", "mended-15", 2, False),
@@ -130,7 +123,7 @@ def test_an_item_says_what_differed_in_its_first_run(server: Server) -> None:
         ("spark.sql.x", None, "1"),
         ("spark.token", None, REDACTED),
     ]
-    assert [each["quantity"] for each in differences["changes"]] == ["diskBytesSpilled", "taskTime"]
+    assert [each["quantity"] for each in differences["changes"]] == ["diskBytesSpilled", "taskTime", "coreTime"]
     assert differences["operators"] == [{"name": "BatchEvalPython", "before": 0, "after": 1}]
     assert pick(slowed["rise"], "value usual expected") == pytest.approx((2 * HOUR, HOUR, HOUR), rel=0.05)
     assert slowed["extraCoreHours"] == pytest.approx(4 * 4, rel=0.1)
@@ -140,7 +133,7 @@ def test_an_item_says_what_differed_in_its_first_run(server: Server) -> None:
     assert "Its input explains at most 2" in outgrown["text"]
     assert pick(items["dearer", "widens-16"]["rise"], "value usual priced") == pytest.approx((10, 4, True), rel=0.05)
     assert pick(items["badHost", "unlucky-17"], "host jobs") == ("host-x", 2)
-    assert pick(items["stopped", "stops-16"], "since") == ("2024-06-18T00:13:00.000GMT",)
+    assert pick(items["stopped", "stops-16"], "since") == ("2024-06-18T00:14:00.000GMT",)
     assert pick(items["newError", "mended-15"], "error jobs") == (LOCKED.format(15), 2)
 
 
@@ -163,8 +156,8 @@ def test_filters_and_exports(server: Server) -> None:
     assert firsts("job=ann/breaks") == ["breaks-18", "mended-15"]
     assert firsts("team=team-s") == ["stops-16", "slows-17"]
     assert "slows-17" in firsts("kind=dearer")
-    assert pick(server.json(f"news?{LAST_WEEK}&limit=0"), "total items") == (9, [])
-    assert len(server.get_ok(f"news?{LAST_WEEK}&format=ndjson").text.splitlines()) == 9
+    assert pick(server.json(f"news?{LAST_WEEK}&limit=0"), "total items") == (10, [])
+    assert len(server.get_ok(f"news?{LAST_WEEK}&format=ndjson").text.splitlines()) == 10
 
 
 def test_news_is_made_only_of_what_the_caller_may_view(serve: Serve, logs: Path, store: Path) -> None:

@@ -13,11 +13,12 @@ from typing import Any
 
 import pytest
 
-from tests.harness.asking import put_fleet, records, reply_to, rows
-from tests.harness.events import Log, node
+from tests.harness.asking import put_fleet, records, reply_to, rows, summarise
+from tests.harness.events import Log, node, pick
 from tests.harness.fleet import PRICES, Run
 from tests.harness.runs import HOUR, QUICK_SCANS, append, put, replays, stored, summarised
 from tests.harness.support import (
+    ROOT,
     SAMPLE_IDS,
     SAMPLES,
     Serve,
@@ -38,6 +39,17 @@ def test_runs_agree_with_the_search(samples: Server) -> None:
         (hit["id"], hit["name"], hit["job"], hit["outcome"], hit["duration"], hit.get("cause")) for hit in found
     ]
     assert sorted(rows(samples, "SELECT id, name, job, outcome, duration, cause FROM runs")) == sorted(expected)
+
+
+def test_outcomes_that_hang_on_earlier_runs_agree_with_the_search(serve: Serve, logs: Path, store: Path) -> None:
+    for name in "nightly-1", "nightly-2", "nightly-3", "clean-sql", "exit-one", "exception-before-jobs":
+        put(logs / f"{name}.zstd", (ROOT / f"tests/fixtures/endings/{name}.zstd").read_bytes())
+    summarise(logs, store)
+    server = serve(logs)
+    ours, found = rows(server, "SELECT id, outcome, verdict, confidence FROM runs"), server.json("search")["runs"]
+    assert sorted(ours) == sorted(pick(hit, "id outcome verdict confidence") for hit in found)
+    assert "stoppedShort" in {hit["basis"] for hit in found}
+    assert "Afterglow-Notice" not in reply_to(server, "SELECT 1").headers
 
 
 def test_tasks_are_those_of_the_raw_events(samples: Server) -> None:
@@ -126,8 +138,9 @@ def test_searches_and_joins_give_what_plain_tables_give(samples: Server) -> None
         "SELECT name FROM settings WHERE name = 'SPARK.APP.ID' COLLATE NOCASE AND run_id = 'APP-ETL' COLLATE NOCASE",
         "SELECT name FROM settings WHERE name IN ('spark.app.id', 'spark.master') AND run_id IN ('app-etl', 'none')",
         "SELECT t.task_id, s.name FROM stages s JOIN tasks t USING (run_id, stage_id, stage_attempt)",
-        "SELECT t.task_id, e.cores FROM tasks t CROSS JOIN executors e USING (run_id, executor_id) WHERE run_id = 'app-etl'",
-        "SELECT a.task_id, b.task_id FROM tasks a JOIN tasks b USING (run_id, task_index) WHERE run_id = 'app-failures'",
+        "SELECT t.task_id, e.cores FROM tasks t CROSS JOIN executors e USING (run_id, executor_id) "
+        "WHERE run_id = 'app-etl'",
+        "SELECT a.task_id, b.task_id FROM tasks a JOIN tasks b USING (run_id, task_index) WHERE run_id = 'app-etl'",
     ):
         expected = Counter(plain.execute(sql))
         assert expected, sql
@@ -135,10 +148,16 @@ def test_searches_and_joins_give_what_plain_tables_give(samples: Server) -> None
 
 
 def test_our_text_functions_give_what_those_of_sqlite_give(samples: Server) -> None:
-    texts = "SELECT '' AS t UNION SELECT 'a' UNION SELECT 'äaXä' UNION SELECT 'x%' UNION SELECT '_A*' UNION SELECT NULL UNION SELECT 12 UNION SELECT 'ä'"
-    calls = "instr(a.t, b.t), trim(a.t, b.t), ltrim(a.t, b.t), rtrim(a.t, b.t), replace(a.t || '', b.t, '<>'), a.t LIKE b.t, a.t LIKE b.t || '%' ESCAPE 'x', a.t GLOB b.t"
-    sql = f"WITH x AS ({texts}) SELECT {calls} FROM x a, x b ORDER BY a.t, b.t"
+    texts = "VALUES (''), ('a'), ('äaXä'), ('x%'), ('_A*'), (NULL), (12), ('ä')"
+    calls = "instr(a.t, b.t), trim(a.t, b.t), ltrim(a.t, b.t), rtrim(a.t, b.t), replace(a.t || '', b.t, '<>'), "
+    calls += "a.t LIKE b.t, a.t LIKE b.t || '%' ESCAPE 'x', a.t GLOB b.t, printf('%5.1f%%.c %c %s', 2, b.t, a.t)"
+    sql = f"WITH x(t) AS ({texts}) SELECT {calls} FROM x a, x b ORDER BY a.t, b.t"
     assert rows(samples, sql) == sqlite3.connect(":memory:").execute(sql).fetchall()
+
+
+def test_a_choice_may_be_written_in_any_case(samples: Server) -> None:
+    counts = [rows(samples, f"SELECT count(*) FROM stages WHERE status = '{word}'") for word in ("failed", "FAILED")]
+    assert counts[0] == counts[1] != [(0,)]
 
 
 def test_medians_and_percentiles(samples: Server) -> None:
@@ -208,6 +227,7 @@ def test_a_running_application_has_details_once_it_is_named(serve: Serve, logs: 
     server = serve(logs, *QUICK_SCANS, defaults=())
     assert rows(server, "SELECT outcome, summarised, tasks, core_hours FROM runs") == [("running", False, None, None)]
     assert (rows(server, "SELECT * FROM stages"), replays(server)) == ([], 0)
+    assert "not summarised: 1 of 1 runs" in reply_to(server, "SELECT * FROM stages").headers["Afterglow-Notice"]
     asked = "SELECT count(*) FROM stages WHERE run_id = 'app-live'"
     assert rows(server, asked) == [(2,)]
     append(log, log_bytes(events[30:-1]))
@@ -215,7 +235,8 @@ def test_a_running_application_has_details_once_it_is_named(serve: Serve, logs: 
 
 
 ODD = """SELECT id, start_time, summarised, end_time IS NULL AS "a,""b", '=1+1' AS "=x", NULL AS id,
-         iif(id = 'app-etl', 1, 0.5) AS mixed, x'00ff' AS bytes FROM runs WHERE id IN ('app-etl', 'app-tiny') ORDER BY 1"""
+         iif(id = 'app-etl', 1, 0.5) AS mixed, x'00ff' AS bytes
+         FROM runs WHERE id IN ('app-etl', 'app-tiny') ORDER BY 1"""
 
 
 def test_every_format_has_the_same_rows(samples: Server) -> None:
