@@ -10,15 +10,28 @@
 
 enum { EXIT_USAGE = 2 };
 
-extern const ag_command ag_serve_command, ag_config_command, ag_get_command, ag_diagnose_command, ag_report_command,
-    ag_tune_command, ag_compare_command, ag_fleet_command, ag_query_command, ag_export_command, ag_reindex_command,
-    ag_savepoint_command, ag_store_command, ag_mcp_command;
+extern const ag_command ag_serve_command, ag_config_command, ag_doctor_command, ag_clean_command, ag_get_command,
+    ag_diagnose_command, ag_report_command, ag_tune_command, ag_compare_command, ag_fleet_command, ag_query_command,
+    ag_export_command, ag_reindex_command, ag_savepoint_command, ag_store_command, ag_mcp_command;
 
 /* --help shows them in this order. */
-static const ag_command *const commands[] = {
-    &ag_serve_command,  &ag_config_command,  &ag_get_command,       &ag_diagnose_command, &ag_report_command,
-    &ag_tune_command,   &ag_compare_command, &ag_fleet_command,     &ag_query_command,    &ag_mcp_command,
-    &ag_export_command, &ag_reindex_command, &ag_savepoint_command, &ag_store_command,    NULL};
+static const ag_command *const commands[] = {&ag_serve_command,
+                                             &ag_config_command,
+                                             &ag_doctor_command,
+                                             &ag_get_command,
+                                             &ag_diagnose_command,
+                                             &ag_report_command,
+                                             &ag_tune_command,
+                                             &ag_compare_command,
+                                             &ag_fleet_command,
+                                             &ag_query_command,
+                                             &ag_mcp_command,
+                                             &ag_export_command,
+                                             &ag_reindex_command,
+                                             &ag_savepoint_command,
+                                             &ag_store_command,
+                                             &ag_clean_command,
+                                             NULL};
 
 static void print_overview(FILE *out)
 {
