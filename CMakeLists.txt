@@ -49,7 +49,7 @@ endfunction()
 
 afterglow_layer(base PACKAGES json-c libcrypto LIBRARIES Threads::Threads m)
 
-afterglow_layer(source ABOVE base PACKAGES expat libcrypto libcurl)
+afterglow_layer(source ABOVE base PACKAGES expat krb5 krb5-gssapi libcrypto libcurl)
 
 afterglow_layer(schemas ABOVE base)
 

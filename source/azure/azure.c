@@ -145,6 +145,15 @@ static bool put(const ag_object *file, const ag_payload *content, ag_error *err)
     return is_put;
 }
 
+static bool remove_blob(const ag_object *object, bool is_directory, ag_error *err)
+{
+    (void)is_directory; /* A blob of its name stands for a directory. */
+    ag_client_response response = {0};
+    bool is_removed = ag_azure_send(&(ag_azure_request){object, "DELETE"}, &response, err);
+    ag_client_response_free(&response);
+    return is_removed;
+}
+
 const ag_backend ag_azure_backend = {
     .schemes = {"abfss", "abfs", "wasbs", "wasb"},
     .is_flat = true,
@@ -154,4 +163,5 @@ const ag_backend ag_azure_backend = {
     .stat = stat_any,
     .read = read_range,
     .put = put,
+    .remove = remove_blob,
 };

@@ -41,6 +41,9 @@ typedef struct {
 
     /* Makes or replaces a file, which nobody sees until it is whole. Only upload.c calls it. */
     bool (*put)(const ag_object *file, const ag_payload *content, ag_error *err);
+
+    /* Deletes a file, or a directory that was found empty. Only removal.c calls it. */
+    bool (*remove)(const ag_object *object, bool is_directory, ag_error *err);
 } ag_backend;
 
 /* A Hadoop setting such as "fs.s3a.endpoint", given with or without "spark.hadoop." before it. NULL if it is not set,

@@ -144,6 +144,17 @@ static bool read_range(const ag_object *file, const char *etag, int64_t offset, 
     return is_read || response.status == 416;
 }
 
+static bool remove_object(const ag_object *object, bool is_directory, ag_error *err)
+{
+    char *key = ag_format("%s%s", object->key, is_directory ? "/" : "");
+    ag_client_response response = {0};
+    bool is_removed =
+        ag_s3_send(&(ag_object){object->service, key, object->subject}, &(ag_s3_call){"DELETE"}, &response, err);
+    ag_client_response_free(&response);
+    free(key);
+    return is_removed;
+}
+
 const ag_backend ag_s3_backend = {
     .schemes = {"s3", "s3a", "s3n", "gs"},
     .is_flat = true,
@@ -152,4 +163,5 @@ const ag_backend ag_s3_backend = {
     .stat = stat_object,
     .read = read_range,
     .put = ag_s3_put,
+    .remove = remove_object,
 };

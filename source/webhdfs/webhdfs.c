@@ -193,6 +193,20 @@ static bool rename_over(const ag_object *draft, const char *key, ag_error *err)
     return is_renamed;
 }
 
+/* The answer is "false" for what is already gone. */
+static bool remove_path(const ag_object *object, bool is_directory, ag_error *err)
+{
+    (void)is_directory;
+    ag_client_response response = {0};
+    bool is_removed = ag_hdfs_send(&(ag_hdfs_request){object, "DELETE", "op=DELETE&recursive=false"}, &response, err) &&
+                      (response.status == 200 || ag_hdfs_fail(object, &response, err));
+    if (ag_hdfs_has_exception(&response, "PathIsNotEmptyDirectoryException"))
+        err->code = AG_CONFLICT;
+    ag_client_response_free(&response);
+    ag_hdfs_forget_open(object);
+    return is_removed;
+}
+
 /* A file shows from its first byte on, so it is written under a hidden name. */
 static bool put(const ag_object *file, const ag_payload *content, ag_error *err)
 {
@@ -200,11 +214,8 @@ static bool put(const ag_object *file, const ag_payload *content, ag_error *err)
     char *key = ag_format("%.*s.draft-%016" PRIx64, slash ? (int)(slash + 1 - file->key) : 0, file->key, ag_random());
     ag_object draft = {file->service, key, file->subject};
     bool is_put = ag_hdfs_create(&draft, content, err) && rename_over(&draft, file->key, err);
-    if (!is_put) {
-        ag_client_response response = {0};
-        ag_hdfs_send(&(ag_hdfs_request){&draft, "DELETE", "op=DELETE"}, &response, &(ag_error){0});
-        ag_client_response_free(&response);
-    }
+    if (!is_put)
+        remove_path(&draft, false, &(ag_error){0});
     free(key);
     return is_put;
 }
@@ -217,4 +228,5 @@ const ag_backend ag_webhdfs_backend = {
     .stat = stat_any,
     .read = read_range,
     .put = put,
+    .remove = remove_path,
 };

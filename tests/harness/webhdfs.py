@@ -51,6 +51,8 @@ class StandIn:
 
     def answer_name(self, request: Request) -> Answer:
         path, operation = self.file(request), operation_of(request)
+        if operation == "DELETE":
+            return self.delete(request)
         if not path.exists():
             return thrown(404, "FileNotFoundException")
         if operation == "GETFILESTATUS":
@@ -61,6 +63,16 @@ class StandIn:
         rest = sorted(child for child in path.iterdir() if child.name > query_of(request).get("startAfter", ""))
         batch = {"FileStatuses": {"FileStatus": [status_of(child, child.name) for child in rest[:BATCH]]}}
         return answer_of({"DirectoryListing": {"partialListing": batch, "remainingEntries": len(rest[BATCH:])}})
+
+    def delete(self, request: Request) -> Answer:
+        assert (request.method, query_of(request)["recursive"]) == ("DELETE", "false")
+        path = self.file(request)
+        if not path.exists():
+            return answer_of({"boolean": False})
+        if path.is_dir() and any(path.iterdir()):
+            return thrown(403, "PathIsNotEmptyDirectoryException", f"`{path.name} is non empty'")
+        (path.rmdir if path.is_dir() else path.unlink)()
+        return answer_of({"boolean": True})
 
     def answer_data(self, request: Request) -> Answer:
         rest = self.file(request).read_bytes()[int(query_of(request).get("offset", 0)) :]
