@@ -12,6 +12,7 @@
 #include "catalog/listing/scanner.h"
 #include "catalog/open/prewarm.h"
 #include "catalog/open/stores.h"
+#include "catalog/retention/cleaner.h"
 #include "catalog/savepoint/directory.h"
 
 enum { MAX_SEARCHES = 3, MAX_CHANGES = 16 };
@@ -25,6 +26,7 @@ struct ag_catalog {
     ag_scanner *scanner; /* NULL with a single log, like the feed */
     ag_feed *feed;
     ag_purger *purger;
+    ag_cleaner *cleaner; /* NULL unless logs may be deleted */
     ag_prewarmer *prewarmer;
     atomic_bool is_stopping;
     atomic_int changes; /* This counts the actions that are under way. */
@@ -95,6 +97,8 @@ static void on_caught_up(void *context, ag_roots *roots)
     ag_catalog *catalog = context;
     ag_feed_update(catalog->feed);
     ag_purger_schedule(catalog->purger, roots);
+    if (catalog->cleaner)
+        ag_cleaner_schedule(catalog->cleaner);
     if (!catalog->has_swept)
         AG_EACH (home, catalog->options.savepoint_homes)
             ag_savepoint_sweep(*home);
@@ -143,6 +147,8 @@ static bool start(ag_catalog *catalog, ag_error *err)
     catalog->feed = ag_feed_new(catalog->listing);
     if (!(catalog->purger = ag_purger_new(catalog->listing, &catalog->store_dir, err)))
         return false;
+    if (options->retention.deletes && !(catalog->cleaner = ag_cleaner_new(catalog->listing, &catalog->store_dir, err)))
+        return false;
     catalog->scanner = ag_scanner_start(catalog->listing, (ag_scanner_hooks){on_caught_up, on_searched, catalog}, err);
     return catalog->scanner && (!options->summarises ||
                                 (catalog->prewarmer = ag_prewarmer_start(catalog->listing, &catalog->store_dir, err)));
@@ -169,6 +175,7 @@ void ag_catalog_stop(ag_catalog *catalog)
     ag_store_dir_cancel(&catalog->store_dir);
     if (catalog->scanner)
         ag_scanner_stop(catalog->scanner);
+    ag_cleaner_free(catalog->cleaner);
     ag_purger_free(catalog->purger);
     ag_prewarmer_free(catalog->prewarmer);
     ag_stores_stop(catalog->stores);

@@ -12,11 +12,12 @@
  *   prewarm  19   a pool that summarises the logs that nobody has asked for; a request cancels its replay
  *   publish  10   a pool that uploads new stores to the shared store
  *   janitor       closes idle stores, finishes the replays of logs that have stopped growing, and evicts
+ *   clean    19   keeps the summaries of expired logs, and deletes those
  *   purge         removes the stores and records of deleted logs
  *
  * A thread that holds a lock may take only those that follow it on a line here. All other locks come last.
  *
- *   listing->journal_lock, the journal's flock, listing->writing, views->lock
+ *   listing->journal_lock, the journal's flock, listing->writing, views->lock, the kept views' lock
  *   store_dir->maintenance_lock, stores->lock, views->lock
  *   reports->files_lock, a report journal's flock, reports->lock
  *   prewarmer->lock, views->lock

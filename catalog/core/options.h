@@ -9,6 +9,14 @@ typedef struct {
     size_t count;
 } ag_paths;
 
+/* Which logs a cleaner deletes. Times are milliseconds. */
+typedef struct {
+    bool deletes; /* Nothing is deleted without this. */
+    int64_t max_age, max_count;
+    int64_t unfinished_age; /* A log that may be growing goes only after this long, and never if this is 0. */
+    int64_t interval;       /* A server cleans this often. */
+} ag_retention;
+
 /* A member that is zero gets its default, which its comment gives. */
 typedef struct {
     ag_paths log_directories;
@@ -28,6 +36,7 @@ typedef struct {
     bool prewarm;                /* That work also keeps their stores. */
     int64_t prewarm_rate;        /* bytes of remote logs a second for that work: 16 MiB, or no limit with `prewarm` */
     bool dry_run;                /* The listing is read, but not written. */
+    ag_retention retention;
 
     /* These follow from the others. */
     ag_paths savepoint_homes;           /* There is one in all, or one for each log directory. */

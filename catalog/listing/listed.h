@@ -14,7 +14,7 @@ typedef struct {
 } ag_listed_app;
 
 /* All applications at one moment, in Spark's order: by end time and then by id, both descending. */
-typedef struct {
+typedef struct ag_view {
     const ag_listed_app **items;
     size_t count;
     uint64_t version;             /* This rises with every change. */
@@ -22,7 +22,12 @@ typedef struct {
     bool is_partial;              /* The first scan is still going on. */
     const ag_listed_app **by_job; /* This is the index for ag_earlier_runs. It covers the whole listing. */
     size_t by_job_count;
+    const struct ag_view *kept; /* These are the attempts whose logs have been cleaned away. It may be NULL. */
 } ag_view;
+
+/* Gives the view with the kept attempts among the others, for whatever needs no log. It lasts as long as the view,
+ * which must be the listing's own. Its first use takes time in proportion to its size. */
+const ag_view *ag_view_with_kept(const ag_view *view);
 
 typedef struct {
     const ag_listed_app **items;

@@ -8,6 +8,7 @@
 #include "base/log.h"
 #include "catalog/core/journal.h"
 #include "catalog/listing/job.h"
+#include "catalog/listing/kept.h"
 #include "catalog/listing/reports.h"
 #include "catalog/listing/views.h"
 #include "redact/names.h"
@@ -42,7 +43,8 @@ typedef AG_VEC(warning) warning_list;
 
 struct ag_listing {
     const ag_catalog_options *options;
-    ag_views views;
+    ag_views views, kept;
+    uint64_t kept_stamp; /* This tells whether summaries have come or gone. `writing` guards it. */
     ag_reports *reports;
     ag_map by_path; /* Changes hold both `writing` and `views.lock`, so either will do for reading. */
 
@@ -119,13 +121,18 @@ const ag_listed_path *ag_listing_mark(ag_listing *listing, ag_str path)
     return find_path(listing, path, true);
 }
 
+static bool is_kept(const path_entry *entry)
+{
+    return entry->found.logs.count && ag_log_is_kept(entry->logs);
+}
+
 ag_str_list ag_listing_take_unmarked(ag_listing *listing, ag_arena *arena)
 {
     ag_str_list paths = {0};
     pthread_mutex_lock(&listing->writing);
     AG_MAP_EACH (slot, &listing->by_path) {
         path_entry *entry = slot->value;
-        if (!entry->is_marked)
+        if (!entry->is_marked && !is_kept(entry))
             AG_APPEND(arena, paths, ag_arena_str(arena, entry->found.path));
         entry->is_marked = false;
     }
@@ -179,16 +186,16 @@ static path_entry *decode_entry(ag_listing *listing, ag_str record)
     return entry;
 }
 
-static void replace_logs(ag_listing *listing, ag_listed_log_list old, ag_listed_log_list new)
+static void replace_logs(ag_views *views, ag_listed_log_list old, ag_listed_log_list new)
 {
     for (size_t i = 0; i < AG_MAX(old.count, new.count); i++) {
         const ag_listed_log *before = i < old.count ? &old.items[i] : NULL;
         const ag_listed_log *after = i < new.count ? &new.items[i] : NULL;
         if (before && after && !ag_str_eq(before->head.app_id, after->head.app_id)) {
-            ag_views_replace(&listing->views, before, NULL);
+            ag_views_replace(views, before, NULL);
             before = NULL;
         }
-        ag_views_replace(&listing->views, before, after);
+        ag_views_replace(views, before, after);
     }
 }
 
@@ -204,9 +211,10 @@ static void apply(ag_listing *listing, path_entry *entry)
     if (!entry->found.is_gone)
         ag_map_put(&listing->by_path, entry->found.path)->value = entry;
     pthread_mutex_unlock(&listing->views.lock);
-    replace_logs(listing, old ? old->found.logs : (ag_listed_log_list){0}, entry->found.logs);
+    ag_views *views = is_kept(entry) || (old && is_kept(old)) ? &listing->kept : &listing->views;
+    replace_logs(views, old ? old->found.logs : (ag_listed_log_list){0}, entry->found.logs);
     if (old)
-        ag_views_discard(&listing->views, old);
+        ag_views_discard(views, old);
     if (entry->found.is_gone)
         free(entry);
 }
@@ -286,7 +294,8 @@ ag_listing *ag_listing_new(const ag_catalog_options *options)
                             .writing = PTHREAD_MUTEX_INITIALIZER,
                             .is_partial = true,
                             .journal_lock = PTHREAD_MUTEX_INITIALIZER};
-    ag_views_init(&listing->views);
+    ag_views_init(&listing->kept, NULL);
+    ag_views_init(&listing->views, &listing->kept);
     listing->reports = ag_reports_new(options);
     if (options->single_log || !options->log_directories.count) /* Each run names other logs. */
         return listing;
@@ -387,6 +396,7 @@ void ag_listing_free(ag_listing *listing)
     if (listing->unsaved.count)
         sync_and_publish(listing, MAX_LOCK_WAIT_MILLIS);
     ag_views_free(&listing->views);
+    ag_views_free(&listing->kept);
     ag_reports_free(listing->reports);
     AG_MAP_EACH (slot, &listing->by_path)
         free(slot->value);
@@ -429,7 +439,10 @@ void ag_listing_load(ag_listing *listing)
         ag_listing_check_details(listing);
     pthread_mutex_lock(&listing->writing);
     listing->is_loaded = true;
+    bool is_partial = listing->is_partial;
     pthread_mutex_unlock(&listing->writing);
+    if (!is_partial)
+        ag_listing_load_kept(listing);
 }
 
 /* Returns whether the record says anything new. */
@@ -473,6 +486,7 @@ void ag_listing_update(ag_listing *listing, ag_str_list records)
 
 void ag_listing_end_first_scan(ag_listing *listing)
 {
+    ag_listing_load_kept(listing);
     pthread_mutex_lock(&listing->writing);
     listing->is_partial = false;
     ag_views_publish(&listing->views, false);
@@ -586,6 +600,7 @@ void ag_listing_check_details(ag_listing *listing)
                 has_lost |= has_lost_details(log, kept, now);
             if (!has_lost)
                 continue;
+            listing->kept_stamp = 0;
             ag_arena_reset(&listing->scratch);
             ag_value_own(&ag_listed_path_type, &found, &listing->scratch);
             AG_EACH (log, found.logs)
@@ -665,4 +680,87 @@ void ag_listing_note_failure(ag_listing *listing, const ag_listed_log *log)
     ag_listed_log changed = *listed;
     changed.failed_at = ag_now();
     replace_and_unlock(listing, listed, changed);
+}
+
+/* Gives the record that lists a kept summary, or an absent one if its file cannot be read. */
+static ag_str import_kept(ag_listing *listing, ag_str path, ag_arena *arena)
+{
+    ag_arena scratch = {0};
+    ag_buf record = {0};
+    ag_kept_run run;
+    ag_error err;
+    if (ag_kept_read(path.ptr, &scratch, &run, &err)) {
+        ag_summary summary = {run.ending};
+        ag_listed_log log = ag_kept_as_log(&run, path, &summary.details, &scratch);
+        int64_t details_id = 0;
+        if (!listing->options->dry_run &&
+            !ag_details_file_add(listing->details, &log, &summary.details, &details_id, &err))
+            details_id = 0;
+        summary.usage = log.usage;
+        set_summary(&log, &summary, details_id);
+        ag_value_encode(&ag_listed_path_type, &(ag_listed_path){path, .modified = log.modified, .logs = {&log, 1}},
+                        &record);
+    } else if (err.code != AG_NOT_FOUND) {
+        ag_log_message(AG_ERROR, "a kept summary is left out: %s", err.message);
+    }
+    ag_str copy = record.len ? ag_arena_str(arena, ag_buf_str(&record)) : AG_NO_STR;
+    ag_buf_free(&record);
+    ag_arena_free(&scratch);
+    return copy;
+}
+
+/* Gives the records that end the entries whose files have gone, and takes out of `files` those that are listed. */
+static ag_str_list compare_kept(ag_listing *listing, ag_map *files, ag_i64_list *stale_details, ag_arena *arena)
+{
+    ag_str_list records = {0};
+    ag_buf record = {0};
+    pthread_mutex_lock(&listing->writing);
+    AG_MAP_EACH (slot, &listing->by_path) {
+        const path_entry *entry = slot->value;
+        ag_map_entry *file = is_kept(entry) ? ag_map_find(files, entry->found.path) : NULL;
+        if (file && entry->logs[0].usage.ptr)
+            ag_map_remove(files, file);
+        if (file || !is_kept(entry))
+            continue;
+        record.len = 0;
+        ag_value_encode(&ag_listed_path_type, &(ag_listed_path){entry->found.path, .is_gone = true}, &record);
+        AG_APPEND(arena, records, ag_arena_str(arena, ag_buf_str(&record)));
+        AG_APPEND(arena, *stale_details, entry->logs[0].details_id);
+    }
+    pthread_mutex_unlock(&listing->writing);
+    ag_buf_free(&record);
+    return records;
+}
+
+void ag_listing_load_kept(ag_listing *listing)
+{
+    ag_arena arena = {0};
+    ag_str_list paths;
+    pthread_mutex_lock(&listing->writing);
+    uint64_t stamp = listing->kept_stamp;
+    pthread_mutex_unlock(&listing->writing);
+    if (listing->details && ag_kept_list(listing->options, &stamp, &arena, &paths)) {
+        ag_map files = {0};
+        ag_i64_list stale_details = {0};
+        AG_EACH (path, paths)
+            ag_map_put(&files, *path);
+        ag_str_list records = compare_kept(listing, &files, &stale_details, &arena);
+        AG_MAP_EACH (file, &files) {
+            ag_str record = import_kept(listing, file->text, &arena);
+            if (record.ptr)
+                AG_APPEND(&arena, records, record);
+        }
+        ag_map_free(&files);
+        if (stale_details.count && !listing->options->dry_run)
+            ag_details_file_remove(listing->details, stale_details, &(ag_error){0});
+        pthread_mutex_lock(&listing->writing);
+        listing->kept_stamp = stamp;
+        update_and_unlock(listing, records);
+    }
+    ag_arena_free(&arena);
+}
+
+const ag_listed_app *ag_listing_kept_app(ag_listing *listing, ag_str app_id)
+{
+    return ag_views_find(&listing->kept, app_id);
 }

@@ -22,6 +22,7 @@ void ag_listing_release(ag_listing *listing, const ag_view *view);
  * The attempt id must match exactly, so an absent one finds only an attempt without an id. */
 const ag_listed_app *ag_listing_app(ag_listing *listing, ag_str app_id);
 const ag_listed_log *ag_listing_attempt(ag_listing *listing, ag_str app_id, ag_str attempt_id);
+const ag_listed_app *ag_listing_kept_app(ag_listing *listing, ag_str app_id); /* Its logs have been cleaned away. */
 const ag_listed_path *ag_listing_path(ag_listing *listing, ag_str path);
 
 /* Returns the paths that have a problem, sorted, in the arena. */
@@ -58,6 +59,9 @@ void ag_listing_note_failure(ag_listing *listing, const ag_listed_log *log);
 
 /* Whether the usage of this store is worth computing. It never is for a listing that is not kept. */
 bool ag_listing_lacks_usage(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta);
+
+/* Catches up with the summaries that cleaners have kept, and with those that were deleted. A scan does so too. */
+void ag_listing_load_kept(ag_listing *listing);
 
 /* For qsort, on pointers to listed logs: the one that was written first comes first. */
 int ag_compare_log_ages(const void *left, const void *right);

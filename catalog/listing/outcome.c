@@ -29,7 +29,8 @@ static ag_ending ending_of_tail(const ag_listed_log *log)
 static bool has_later_attempt(ag_listing *listing, const ag_listed_log *log)
 {
     const ag_listed_app *app = log->head.attempt_id.ptr ? ag_listing_app(listing, log->head.app_id) : NULL;
-    return app && app->logs[0]->head.attempt_id.ptr && app->logs[0]->head.start_time > log->head.start_time;
+    return log->is_superseded ||
+           (app && app->logs[0]->head.attempt_id.ptr && app->logs[0]->head.start_time > log->head.start_time);
 }
 
 static ag_circumstances own_circumstances(ag_outcome_context context, const ag_listed_log *log)
@@ -72,7 +73,8 @@ static ag_circumstances circumstances_after(ag_outcome_context context, const ag
 
 static ag_circumstances circumstances_of(ag_outcome_context context, const ag_listed_log *log)
 {
-    return circumstances_after(context, log, ag_earlier_runs(context.view, log->job, log->head.start_time));
+    return circumstances_after(context, log,
+                               ag_earlier_runs(ag_view_with_kept(context.view), log->job, log->head.start_time));
 }
 
 /* Gives NULL if the tail is enough for a guess. */
@@ -120,8 +122,8 @@ typedef union {
 /* In the index by job, the runs before a run follow it, so they need no search and are in the processor's cache. */
 static void judge_all(ag_outcome_context context, ag_map *of_log)
 {
-    const ag_listed_app **apps = context.view->by_job;
-    size_t count = context.view->by_job_count;
+    const ag_listed_app **apps = ag_view_with_kept(context.view)->by_job;
+    size_t count = ag_view_with_kept(context.view)->by_job_count;
     for (size_t i = 0, earlier = 0, end = 0; i < count; i++) {
         const ag_listed_log *log = apps[i]->logs[0];
         for (end = AG_MAX(end, i + 1); end < count && ag_str_eq(apps[end]->logs[0]->job, log->job);)

@@ -1,17 +1,44 @@
 #include "catalog/listing/views.h"
 
+#include "base/arena.h"
+
+typedef struct {
+    pthread_mutex_t lock;
+    ag_view view; /* It has no items until it is first asked for. */
+    ag_arena arena;
+} merged_view;
+
 struct ag_generation {
     ag_view view; /* This comes first, so that a view can be cast to its generation. */
     ag_generation *next;
     size_t readers;
     AG_VEC(void *) garbage; /* The next generation no longer refers to this memory. */
+    merged_view with_kept;
 };
 
-void ag_views_init(ag_views *views)
+static ag_generation *new_generation(void)
 {
-    *views = (ag_views){.lock = PTHREAD_MUTEX_INITIALIZER};
-    views->oldest = views->newest = AG_NEW(ag_generation);
+    ag_generation *generation = AG_NEW(ag_generation);
+    pthread_mutex_init(&generation->with_kept.lock, NULL);
+    return generation;
+}
+
+void ag_views_init(ag_views *views, ag_views *kept)
+{
+    *views = (ag_views){.lock = PTHREAD_MUTEX_INITIALIZER, .kept = kept};
+    views->oldest = views->newest = new_generation();
     views->newest->view.is_partial = true;
+}
+
+static void free_arrays(ag_views *views, ag_generation *generation)
+{
+    free(generation->view.items);
+    free(generation->view.by_job);
+    if (generation->view.kept)
+        ag_views_release(views->kept, generation->view.kept);
+    generation->view = (ag_view){0};
+    ag_arena_free(&generation->with_kept.arena);
+    generation->with_kept.arena = (ag_arena){0};
 }
 
 static void free_oldest(ag_views *views)
@@ -21,8 +48,7 @@ static void free_oldest(ag_views *views)
     AG_EACH (memory, oldest->garbage)
         free(*memory);
     free(oldest->garbage.items);
-    free(oldest->view.items);
-    free(oldest->view.by_job);
+    free_arrays(views, oldest);
     free(oldest);
 }
 
@@ -40,9 +66,7 @@ static void collect(ag_views *views, ag_generation *generation)
 {
     if (generation->readers || generation == views->newest)
         return;
-    free(generation->view.items);
-    free(generation->view.by_job);
-    generation->view.items = generation->view.by_job = NULL;
+    free_arrays(views, generation);
     while (views->oldest != views->newest && !views->oldest->readers)
         free_oldest(views);
 }
@@ -274,13 +298,17 @@ static const ag_listed_app **merge_changes(ag_views *views, const ag_listed_app 
 void ag_views_publish(ag_views *views, bool is_partial)
 {
     ag_generation *before = views->newest;
-    if (!views->changed.count && !views->garbage.count && !views->has_new_reports &&
+    if (views->kept)
+        ag_views_publish(views->kept, false);
+    bool has_new_kept = views->kept && before->view.kept != &views->kept->newest->view;
+    if (!views->changed.count && !views->garbage.count && !views->has_new_reports && !has_new_kept &&
         is_partial == before->view.is_partial)
         return;
-    ag_generation *after = AG_NEW(ag_generation);
+    ag_generation *after = new_generation();
     after->view = (ag_view){.version = before->view.version + 1,
                             .complete_version = before->view.complete_version + views->has_new_complete,
-                            .is_partial = is_partial};
+                            .is_partial = is_partial,
+                            .kept = views->kept ? ag_views_hold(views->kept) : NULL};
     after->view.items = merge_changes(views, before->view.items, before->view.count, compare_apps);
     after->view.by_job = merge_changes(views, before->view.by_job, before->view.count, compare_by_job);
     after->view.count = after->view.by_job_count = views->by_id.count;
@@ -296,4 +324,92 @@ void ag_views_publish(ag_views *views, bool is_partial)
     views->changed = (__typeof__(views->changed)){0};
     views->garbage = (__typeof__(views->garbage)){0};
     views->has_new_complete = views->has_new_reports = false;
+}
+
+/* Where a log and a kept summary are of the same attempt, the log stands. */
+static const ag_listed_app *with_kept_attempts(const ag_listed_app *live, const ag_listed_app *kept, ag_arena *arena)
+{
+    ag_listed_app *both =
+        ag_arena_alloc(arena, sizeof *both + (live->attempt_count + kept->attempt_count) * sizeof(void *));
+    memcpy(both->logs, live->logs, live->attempt_count * sizeof(void *));
+    both->log_count = live->attempt_count;
+    for (size_t i = 0; i < kept->attempt_count; i++) {
+        bool has_log = false;
+        for (size_t j = 0; j < live->attempt_count; j++)
+            has_log |= ag_same_attempt_id(live->logs[j]->head.attempt_id, kept->logs[i]->head.attempt_id);
+        if (!has_log)
+            both->logs[both->log_count++] = kept->logs[i];
+    }
+    arrange_logs(both);
+    return both;
+}
+
+static int compare_in_order(const void *left, const void *right, void *compare)
+{
+    return (*(app_order **)compare)(*(const ag_listed_app *const *)left, *(const ag_listed_app *const *)right);
+}
+
+typedef struct {
+    const ag_listed_app **items;
+    size_t count;
+} app_list;
+
+/* Merges two sorted lists, without the applications in `replaced`. */
+static app_list merge_apps(app_list a, app_list b, const ag_map *replaced, app_order *compare, ag_arena *arena)
+{
+    app_list all = {ag_arena_take(arena, (a.count + b.count) * sizeof(void *))};
+    for (size_t i = 0, j = 0; i < a.count || j < b.count;) {
+        bool takes_a = j == b.count || (i < a.count && compare(a.items[i], b.items[j]) <= 0);
+        const ag_listed_app *app = takes_a ? a.items[i++] : b.items[j++];
+        if (!ag_map_find_id(replaced, (intptr_t)app))
+            all.items[all.count++] = app;
+    }
+    return all;
+}
+
+static app_list merge_in_order(app_list live, app_list kept, app_list joined, const ag_map *replaced,
+                               app_order *compare, ag_arena *arena)
+{
+    app_list all = merge_apps(live, kept, replaced, compare, arena);
+    if (!joined.count)
+        return all;
+    qsort_r(joined.items, joined.count, sizeof(void *), compare_in_order, (void *)&compare);
+    return merge_apps(all, joined, replaced, compare, arena);
+}
+
+static ag_view merge_kept(const ag_view *live, ag_arena *arena)
+{
+    const ag_view *kept = live->kept;
+    ag_map by_id = {0}, replaced = {0};
+    app_list joined = {0};
+    AG_EACH (app, *live)
+        ag_map_put(&by_id, (*app)->id)->value = (void *)*app;
+    AG_EACH (app, *kept) {
+        const ag_listed_app *same = ag_map_get(&by_id, (*app)->id);
+        if (!same)
+            continue;
+        ag_map_put_id(&replaced, (intptr_t)same);
+        ag_map_put_id(&replaced, (intptr_t)*app);
+        AG_APPEND(arena, joined, with_kept_attempts(same, *app, arena));
+    }
+    app_list items = merge_in_order((app_list){live->items, live->count}, (app_list){kept->items, kept->count}, joined,
+                                    &replaced, compare_apps, arena);
+    app_list by_job = merge_in_order((app_list){live->by_job, live->count}, (app_list){kept->by_job, kept->count},
+                                     joined, &replaced, compare_by_job, arena);
+    ag_map_free(&by_id);
+    ag_map_free(&replaced);
+    return (ag_view){items.items,      items.count,  live->version, live->complete_version,
+                     live->is_partial, by_job.items, by_job.count};
+}
+
+const ag_view *ag_view_with_kept(const ag_view *view)
+{
+    if (!view->kept || !view->kept->count)
+        return view;
+    merged_view *merged = &((ag_generation *)view)->with_kept;
+    pthread_mutex_lock(&merged->lock);
+    if (!merged->view.count)
+        merged->view = merge_kept(view, &merged->arena);
+    pthread_mutex_unlock(&merged->lock);
+    return &merged->view;
 }

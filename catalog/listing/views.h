@@ -8,9 +8,10 @@
 
 typedef struct ag_generation ag_generation;
 
-typedef struct {
+typedef struct ag_views {
     pthread_mutex_t lock; /* Nobody waits or does I/O while holding this. */
     ag_map by_id;
+    struct ag_views *kept; /* Each view holds the newest of these, which are published with it. It may be NULL. */
     ag_generation *oldest, *newest;
     /* These hold the changes since the last publication. Only the writer uses them. */
     AG_VEC(ag_listed_app *) changed;
@@ -18,7 +19,7 @@ typedef struct {
     bool has_new_complete, has_new_reports;
 } ag_views;
 
-void ag_views_init(ag_views *views);
+void ag_views_init(ag_views *views, ag_views *kept);
 void ag_views_free(ag_views *views);
 
 const ag_view *ag_views_hold(ag_views *views);

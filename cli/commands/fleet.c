@@ -231,13 +231,13 @@ static bool print_survey(ag_listing *listing, ag_fleet_query query, const settin
     query.outcomes = ag_outcome_context_of(listing, view);
     bool is_printed = true;
     if (options->chargeback) {
-        ag_chargeback_list table = ag_charge_back(view, &query, arena);
+        ag_chargeback_list table = ag_charge_back(ag_view_with_kept(view), &query, arena);
         if (options->json)
             ag_print_json(&ag_chargeback_list_type, &table, false);
         else
             is_printed = print_as_csv(table, err);
     } else {
-        ag_fleet fleet = ag_aggregate_fleet(view, &query, arena);
+        ag_fleet fleet = ag_aggregate_fleet(ag_view_with_kept(view), &query, arena);
         if (options->json)
             ag_print_json(&ag_fleet_type, &fleet, false);
         else

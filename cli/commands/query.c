@@ -89,7 +89,9 @@ static bool ask(ag_listing *listing, ag_str sql, int64_t timeout, ag_result *res
     const ag_catalog_options *options = ag_listing_options(listing);
     ag_store_dir_init(&stores->dir, options->store_directory, options->quota);
     const ag_view *view = ag_listing_view(listing);
-    ag_query query = {sql, AG_NONE, timeout, view, ag_outcome_context_of(listing, view), open_store, .caller = stores};
+    ag_query query = {
+        sql,        AG_NONE,         timeout, ag_view_with_kept(view), ag_outcome_context_of(listing, view),
+        open_store, .caller = stores};
     bool is_answered = ag_run_query(&query, result, err);
     ag_str notice = is_answered ? ag_query_notice(view, &stores->arena) : AG_NO_STR;
     if (notice.ptr)

@@ -1,5 +1,6 @@
+#include "cli/options/catalog.h"
+
 #include "catalog/catalog.h"
-#include "cli/options/option.h"
 
 #define AT(member) offsetof(ag_catalog_options, member)
 
@@ -29,6 +30,18 @@ const ag_option ag_building_option_rows[] = {
     {0},
 };
 
+/* clang-format off */
+#define RETENTION_ROWS \
+    {"max-age", AG_OPTION_DURATION, AT(retention.max_age), "DURATION", "7d", "a log expires when it was last written this long ago", \
+     .setting = "spark.history.fs.cleaner.maxAge spark.history.fs.cleaner.maxAge.seconds"}, \
+    {"max-logs", AG_OPTION_NUMBER, AT(retention.max_count), "N", "2147483647", "the oldest logs beyond this many expire too", \
+     .setting = "spark.history.fs.cleaner.maxNum"}, \
+    {"unfinished-after", AG_OPTION_DURATION, AT(retention.unfinished_age), "DURATION", NULL, \
+     "a log without an end may expire once it has not grown for this long (never)"}
+/* clang-format on */
+
+const ag_option ag_retention_option_rows[] = {RETENTION_ROWS, {0}};
+
 const ag_option ag_serving_option_rows[] = {
     {"prewarm", AG_OPTION_FLAG, AT(prewarm), NULL, NULL, "also build and keep each log's store in the background"},
     {"prewarm-rate", AG_OPTION_SIZE, AT(prewarm_rate), "SIZE", NULL,
@@ -38,5 +51,9 @@ const ag_option ag_serving_option_rows[] = {
     {"live-replays", AG_OPTION_NUMBER, AT(live_replays), "N", NULL,
      "running applications that are followed at once (as many as open files allow)", 1 << 20},
     {"live-memory", AG_OPTION_SIZE, AT(live_memory), "SIZE", NULL, "memory for following running applications (512M)"},
+    {"clean", AG_OPTION_FLAG, AT(retention.deletes), NULL, NULL, "delete expired logs, and keep their summaries"},
+    {"clean-interval", AG_OPTION_DURATION, AT(retention.interval), "DURATION", "1d", "between the cleaner's passes",
+     .setting = "spark.history.fs.cleaner.interval spark.history.fs.cleaner.interval.seconds"},
+    RETENTION_ROWS,
     {0},
 };

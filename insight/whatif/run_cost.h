@@ -4,5 +4,7 @@
 #include "insight/core/app_reader.h"
 #include "schemas/cost.h"
 
-/* Each list has at most `limit` parts, and one for the rest. It leaves the team to the caller. */
-ag_run_cost ag_read_run_cost(const ag_app_reader *app, const ag_prices *prices, size_t limit);
+/* Gives resource hours alone. Each list has at most `limit` parts, and one for the rest. */
+ag_run_cost ag_read_run_cost(const ag_app_reader *app, size_t limit);
+
+void ag_price_run_cost(ag_run_cost *cost, ag_prices prices, ag_arena *arena);

@@ -1,5 +1,8 @@
 #include "server/api/common.h"
 
+#include "base/log.h"
+#include "catalog/listing/kept.h"
+
 #include <inttypes.h>
 
 static const char *const directions[] = {[AG_ASCENDING] = "asc", [AG_DESCENDING] = "desc"};
@@ -54,4 +57,17 @@ const ag_listed_log *ag_listed_log_of(ag_request *request)
     if (!log)
         ag_fail(&request->err, AG_NOT_FOUND, "no such app: %.*s", AG_FMT(request->app_id));
     return log;
+}
+
+const ag_listed_log *ag_read_kept(ag_request *request, ag_kept_run *run)
+{
+    const ag_listed_log *log = ag_access_kept(request);
+    ag_error failure = {0};
+    if (log && ag_kept_read(log->path.ptr, &request->arena, run, &failure))
+        return log;
+    if (failure.code)
+        ag_log_message(AG_ERROR, "%s", failure.message);
+    ag_fail(&request->err, log ? AG_IO : AG_NOT_FOUND, "The kept summary of %.*s cannot be read.",
+            AG_FMT(request->app_id));
+    return NULL;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "insight/core/items.h"
+#include "schemas/kept.h"
 #include "server/core/access.h"
 #include "server/core/route.h"
 
@@ -42,3 +43,6 @@ bool ag_reply_with(ag_request *request, const void *reply);
 
 /* Gives the listed log of the attempt in the path, or fails the request if it has just gone. */
 const ag_listed_log *ag_listed_log_of(ag_request *request);
+
+/* For a route that `serves_kept`, when the request has no store. It gives NULL if it fails the request. */
+const ag_listed_log *ag_read_kept(ag_request *request, ag_kept_run *run);

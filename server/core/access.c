@@ -186,10 +186,8 @@ static int compare_apps(const void *left, const void *right)
     return a->end_time != b->end_time ? AG_COMPARE(b->end_time, a->end_time) : ag_str_compare(b->id, a->id);
 }
 
-const ag_view *ag_access_view(ag_request *request)
+static const ag_view *viewable_in(ag_request *request, const ag_view *whole)
 {
-    hold_listing(request);
-    const ag_view *whole = request->held_view;
     ag_reply_add_input(request, ag_stable_hash(AG_STR("listing"), 2 * whole->version + whole->is_partial));
     if (ag_access_sees_all(request))
         return whole;
@@ -197,6 +195,7 @@ const ag_view *ag_access_view(ag_request *request)
     *view = *whole;
     view->items = NULL;
     view->count = 0;
+    view->kept = NULL;
     bool is_in_order = true;
     AG_EACH (app, *whole) {
         const ag_listed_app *part = viewable_part(request, *app);
@@ -208,6 +207,27 @@ const ag_view *ag_access_view(ag_request *request)
     if (!is_in_order)
         AG_SORT(*view, compare_apps);
     return view;
+}
+
+const ag_view *ag_access_view(ag_request *request)
+{
+    hold_listing(request);
+    return viewable_in(request, request->held_view);
+}
+
+const ag_view *ag_access_view_with_kept(ag_request *request)
+{
+    hold_listing(request);
+    return viewable_in(request, ag_view_with_kept(request->held_view));
+}
+
+const ag_listed_log *ag_access_kept(ag_request *request)
+{
+    const ag_listed_app *app = viewable_part(request, ag_listing_kept_app(hold_listing(request), request->app_id));
+    for (size_t i = 0; app && i < app->attempt_count; i++)
+        if (!request->attempt_id.ptr || ag_same_attempt_id(request->attempt_id, app->logs[i]->head.attempt_id))
+            return app->logs[i];
+    return NULL;
 }
 
 /* Call it before the application is read. A change in between then makes a cached reply useless, and not stale. */

@@ -13,6 +13,10 @@
 
 /* The applications that the caller may view, each with only such attempts. */
 const ag_view *ag_access_view(ag_request *request);
+const ag_view *ag_access_view_with_kept(ag_request *request); /* This also has those whose logs were cleaned away. */
+
+/* The kept summary of the path's attempt, or without one of the newest. NULL if the caller may view none. */
+const ag_listed_log *ag_access_kept(ag_request *request);
 
 /* NULL if there is none, or none that the caller may view. The attempt id must match exactly. */
 const ag_listed_app *ag_access_app(ag_request *request, ag_str app_id);

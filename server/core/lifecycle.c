@@ -120,8 +120,15 @@ static bool run_resource(ag_request *request)
     if (lease->store && !ag_access_may_view(request, &ag_store_meta_of(lease->store)->head))
         return ag_access_deny(request); /* The store may be of another log than the one that is listed. */
     bool has_own_404 = request->route->scope == AG_SCOPE_SERVER && lease->err.code == AG_NOT_FOUND;
-    if (lease->err.code && !has_own_404) {
+    bool is_kept =
+        lease->err.code == AG_NOT_FOUND && !request->route->is_sparks && !has_own_404 && ag_access_kept(request);
+    request->schedule.is_uncacheable |= is_kept;
+    if (lease->err.code && !has_own_404 && !(is_kept && request->route->serves_kept)) {
         request->err = lease->err;
+        if (is_kept)
+            ag_fail(&request->err, AG_NOT_FOUND,
+                    "The log of %.*s has been cleaned away. Its diagnosis and cost are kept.", AG_FMT(request->app_id));
+        ag_access_release(request);
         return false;
     }
     bool answered = write_reply(request);

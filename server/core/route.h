@@ -61,7 +61,8 @@ struct ag_route {
     ag_method method;
 
     bool defaults_to_newest; /* A path without an attempt means the newest. Spark's routes say "no such app". */
-    bool is_sparks; /* Spark has the route too, so it ignores unknown parameters as Spark does. Ours refuse them. */
+    bool serves_kept; /* Once the log has been cleaned away, the resource runs without a store, on the kept summary. */
+    bool is_sparks;   /* Spark has the route too, so it ignores unknown parameters as Spark does. Ours refuse them. */
 };
 
 extern const ag_param *const ag_export_params; /* format, list and schemaOnly, then a zeroed row */

@@ -25,13 +25,13 @@ static bool show_fleet(ag_request *request)
     ag_fleet_query query = query_of(request);
     query.sort = (ag_fleet_sort)ag_param_number(request, "sortBy");
     query.limit = (size_t)limit;
-    ag_fleet fleet = ag_aggregate_fleet(ag_access_view(request), &query, &request->arena);
+    ag_fleet fleet = ag_aggregate_fleet(ag_access_view_with_kept(request), &query, &request->arena);
     return ag_reply_with(request, &fleet);
 }
 
 static bool show_chargeback(ag_request *request)
 {
-    const ag_view *view = ag_access_view(request);
+    const ag_view *view = ag_access_view_with_kept(request);
     if (!ag_await_first_scan(request, view))
         return false;
     ag_fleet_query query = query_of(request);

@@ -23,7 +23,7 @@ static bool show_news(ag_request *request)
                            .team = ag_param_text(request, "team"),
                            .kinds = ag_param_set(request, "kind"),
                            .limit = (size_t)limit,
-                           .view = ag_access_view(request),
+                           .view = ag_access_view_with_kept(request),
                            .outcomes = ag_access_outcomes(request),
                            .may_go_on = may_go_on,
                            .caller = request};

@@ -43,7 +43,7 @@ static bool answer_query(ag_request *request)
 {
     ag_query query = {.sql = ag_param_text(request, "sql"),
                       .limit = ag_param_number(request, "limit"),
-                      .view = ag_access_view(request),
+                      .view = ag_access_view_with_kept(request),
                       .outcomes = ag_access_outcomes(request),
                       .open = open_store,
                       .may_go_on = may_go_on,

@@ -184,7 +184,7 @@ static bool answer_search(ag_request *request)
     if (limit > MAX_PAGE_LENGTH)
         return ag_fail(&request->err, AG_BAD_REQUEST,
                        "Bad value for parameter \"limit\".  Expected %d at most, got %zu", MAX_PAGE_LENGTH, limit);
-    const ag_view *view = ag_access_view(request);
+    const ag_view *view = ag_access_view_with_kept(request);
     hit_list hits = {0};
     ag_map latest = {0};
     if (ag_param_flag(request, "latest")) {

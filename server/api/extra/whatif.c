@@ -10,12 +10,13 @@
 static bool show_cost(ag_request *request)
 {
     int64_t limit;
-    const ag_listed_log *log = ag_listed_log_of(request);
+    ag_kept_run kept = {0};
+    const ag_listed_log *log = request->reader.store ? ag_listed_log_of(request) : ag_read_kept(request, &kept);
     if (!log || !ag_param_within(request, "limit", 0, AG_MAX_PAGE_LENGTH, &limit))
         return false;
     ag_app_reader app = ag_app_reader_of(request);
-    ag_prices prices = ag_prices_of(log);
-    ag_run_cost cost = ag_read_run_cost(&app, &prices, (size_t)limit);
+    ag_run_cost cost = request->reader.store ? ag_read_run_cost(&app, (size_t)limit) : kept.cost;
+    ag_price_run_cost(&cost, ag_prices_of(log), &request->arena);
     cost.team = ag_team_of(log);
     return ag_reply_with(request, &cost);
 }
@@ -111,7 +112,8 @@ static bool show_tuning_text(ag_request *request)
 const ag_route ag_whatif_routes[] = {
     {"cost", AG_SCOPE_STORE, AG_VIEWERS, show_cost, &ag_run_cost_type,
      "Resource hours and cost, and the share of each query, job and user",
-     AG_PARAMS({"limit", AG_PARAM_COUNT, "100", "How many in each list, up to 10000"}), .defaults_to_newest = true},
+     AG_PARAMS({"limit", AG_PARAM_COUNT, "100", "How many in each list, up to 10000"}), .defaults_to_newest = true,
+     .serves_kept = true},
     {"whatif", AG_SCOPE_STORE, AG_VIEWERS, show_whatif, &ag_whatif_type,
      "The run's time and cost at another size, or without a size the whole curve",
      AG_PARAMS({"cores", AG_PARAM_COUNT, NULL, "Cores in all; with `executors`, those of each"},

@@ -49,6 +49,14 @@ test("a failed run has no curve, but the settings for its retry and its cost", a
   );
 });
 
+test("a run whose log was cleaned away still has its diagnosis and cost", async (t) => {
+  const data = newDirectory();
+  cpSync(join(fixtures, "summary-1"), join(data, "summaries"), { recursive: true });
+  const tab = await open(t, await serve(newDirectory(), 0, "--data", data), "/", /status of 404/);
+  await tab.click("Flaky ingest");
+  await tab.shows("The log has been cleaned away", "record 13 has no customer", "What it held");
+});
+
 test("the fleet says what to mend first, and saves the chargeback table", async (t) => {
   const tab = await open(t, url, "/fleet/");
   await tab.shows(/What to mend first .* Data skew .* USD/);

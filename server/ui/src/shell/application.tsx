@@ -8,6 +8,7 @@ import { Loaded, Problem } from "../components/states";
 import { CurrentAttempt, linksOf, useLinks } from "../lib/application";
 import { percent } from "../lib/format";
 import { address, navigate, useParam } from "../lib/location";
+import { Kept } from "../pages/kept";
 import { Unlisted } from "../pages/savepoints";
 import { LogNotice } from "./log-notice";
 import { PAGES, TABS, type Place } from "./routes";
@@ -193,6 +194,7 @@ export function Application({ place }: { place: Place }) {
     ({ attemptId }) => !attemptId || !place.attemptId || attemptId === place.attemptId,
   );
   const current = useMemo(() => ({ id: place.id, attemptId: attempt?.attemptId }), [attempt?.attemptId]);
+  const asked = useMemo(() => ({ id: place.id, attemptId: place.attemptId }), []);
   if (attempt && attempt.completed !== isComplete) setComplete(attempt.completed);
   if (attempt?.attemptId && !hasAttempts) setHasAttempts(true);
   if (!info || !attempt) {
@@ -205,7 +207,9 @@ export function Application({ place }: { place: Place }) {
     if (!application.error?.startsWith("unknown app")) return <main>{state}</main>;
     return (
       <Unlisted id={place.id} revision={changes} onChange={onChange}>
-        {state}
+        <CurrentAttempt value={asked}>
+          <Kept>{state}</Kept>
+        </CurrentAttempt>
       </Unlisted>
     );
   }

@@ -1,5 +1,5 @@
 import { useContext } from "preact/hooks";
-import { useAppApi } from "../../api/client";
+import { useAppApi, type Api } from "../../api/client";
 import { CopyButton } from "../../components/copy";
 import { Heading, Section } from "../../components/layout";
 import { Loaded } from "../../components/states";
@@ -31,10 +31,8 @@ function TextForm() {
   );
 }
 
-export function DiagnosisPage() {
-  return (
-    <Loaded from={useAppApi("diagnosis", {})} what="the diagnosis">
-      {(diagnosis) => (
+export function DiagnosisOf({ diagnosis }: { diagnosis: Api["Diagnosis"] }) {
+ return (
         <div class="diagnosis">
           <Heading title={diagnosis.summary}>
             <TextForm />
@@ -57,7 +55,13 @@ export function DiagnosisPage() {
             </Section>
           )}
         </div>
-      )}
-    </Loaded>
-  );
+);
+}
+
+export function DiagnosisPage() {
+ return (
+<Loaded from={useAppApi("diagnosis", {})} what="the diagnosis">
+{(diagnosis) => <DiagnosisOf diagnosis={diagnosis} />}
+</Loaded>
+);
 }
