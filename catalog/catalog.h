@@ -1,6 +1,7 @@
 /* All applications: which logs there are, and a store for each attempt that is asked for. Any thread may call these.
  *
- * Each folder includes only those before it: core, savepoint, listing, cache, open, feed, config, reindex, fleet.
+ * Each folder includes only those before it: core, savepoint, listing, cache, open, feed, config, reindex, fleet,
+ * query, news.
  *
  * Threads, with their nice values:
  *

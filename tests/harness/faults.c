@@ -13,9 +13,12 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <sys/types.h>
 #include <unistd.h>
+
+enum { PAGES_PER_CHANGE = 24 };
 
 static const char *path_of(const char *name, char path[PATH_MAX])
 {
@@ -74,7 +77,10 @@ MAY_FAIL(getrandom, -1)
 /* Counts one change, over all threads. The link "killed" tells the test which function the kill has hit. */
 static bool is_last_change(const char *function)
 {
-    static atomic_long changes;
+    static atomic_long changes, pages;
+    /* SQLite writes each page by itself, and its own tests cut it off at every one. */
+    if (!strcmp(function, "pwrite64") && ++pages % PAGES_PER_CHANGE)
+        return false;
     if (++changes != number_in("kill"))
         return false;
     __typeof__(symlink) *real = dlsym(RTLD_NEXT, "symlink");

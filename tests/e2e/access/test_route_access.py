@@ -24,6 +24,7 @@ ADMIN, STRANGER, NOBODY = named("ada"), named("stan", "others"), named(None)
 PERMITTED = {"owner": named("hidden-owner"), "viewer": named("vera"), "member": named("mel", "others, analysts")}
 OPEN_ROUTES = {"/version", "/openapi.yaml", "/query/schema"}
 KNOWN_QUERIES = {"/query": {"sql": "SELECT * FROM runs"}, "/news": {"from": "2020-01-01", "to": "2100-01-01"}}
+BY_CALLER = ("action/list", "whatif")  # A prediction also goes by the other runs that its caller may view.
 FORMATS = ("csv", "ndjson", "arrow")
 
 
@@ -186,7 +187,7 @@ def test_those_whom_the_log_names_are_answered_as_an_admin_is(
         for target in operation.in_every_format():
             own = client.ask(PERMITTED[role], target)
             assert own.status not in (401, 403, 500), target
-            if role == "owner" and operation.names_an_application and not operation.template.endswith("action/list"):
+            if role == "owner" and operation.names_an_application and not operation.template.endswith(BY_CALLER):
                 full = client.ask(ADMIN, target)
                 assert (own.status, own.body) == (full.status, full.body), target
     for route in "applications", "search", "feed", "fleet", "savepoints":

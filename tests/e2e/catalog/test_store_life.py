@@ -15,6 +15,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.harness.asking import rows
 from tests.harness.faults import Faults
 from tests.harness.launcher import HttpServer, ServerError, serve_command
 from tests.harness.machine import fill, serve_on_small_disk
@@ -238,6 +239,7 @@ def test_a_kill_at_any_write_leaves_nothing_wrong(
         reindex(logs, home / "store", "--data", home / "data")
         os.utime(log, (log.stat().st_mtime - 1,) * 2)
     expected, left_drafts = samples.get_ok(route).body, []
+    stages = "SELECT * FROM stages WHERE run_id = 'app-failures'"
 
     def replay_and_stop() -> int:
         with HttpServer(serve_command(words, port), tmp_path / "killed.log", port, env=faults.env) as server:
@@ -252,6 +254,7 @@ def test_a_kill_at_any_write_leaves_nothing_wrong(
         assert not stored(home / "store") or run("store", "verify", "--store", home / "store").returncode == 0
         with Server(words, tmp_path / "next.log") as server:
             assert server.get_ok(route).body == expected
+            assert rows(server, stages) == rows(samples, stages)  # This waits for the first scan.
             assert (server.listed(), len(server.json("feed")["items"]) > 0) == (["app-failures"], True)
             wait_until(lambda: not drafts(home / "store"), "the sweep")
 
