@@ -14,3 +14,6 @@ AG_DEFINE(metric_value, NULL, AG_METRIC_VALUE_FIELDS);
 AG_DEFINE(shown_metric, "Metric", AG_SHOWN_METRIC_FIELDS);
 AG_DEFINE(shown_node, "Node", AG_SHOWN_NODE_FIELDS);
 AG_DEFINE(shown_execution, "ExecutionData", AG_SHOWN_EXECUTION_FIELDS);
+AG_DEFINE(sql_row, "ExecutionRow", AG_SQL_ROW_FIELDS);
+AG_DEFINE(sql_group, "ExecutionGroup", AG_SQL_GROUP_FIELDS);
+AG_DEFINE(sql_rows, "ExecutionTable", AG_SQL_ROWS_FIELDS);

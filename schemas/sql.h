@@ -43,6 +43,7 @@ AG_DECLARE(sql_job, AG_SQL_JOB_FIELDS);
     X(jobs, "jobs", sql_job_list, 0)                       \
     X(stage_ids, "stageIds", i64_list, AG_DELTA)           \
     X(origin, "origin", origin, 0)                         \
+    X(query_id, "queryId", str, AG_OPTIONAL)               \
     X(is_error_forgotten, "isErrorForgotten", flag, 0)     \
     X(is_blanked, "isBlanked", flag, 0)                    \
     X(forgotten_jobs, "forgottenJobs", i64, 0)
@@ -114,6 +115,12 @@ AG_DECLARE(shown_metric, AG_SHOWN_METRIC_FIELDS);
     X(metrics, "metrics", shown_metric_list, 0)
 AG_DECLARE(shown_node, AG_SHOWN_NODE_FIELDS);
 
+/* The routes that Spark 4.1 has give these only for a log that 4.2 or later wrote. */
+#define AG_SINCE_4_2_FIELDS(X)                 \
+    X(query_id, "queryId", str, AG_OPTIONAL)   \
+    X(error, "errorMessage", str, AG_OPTIONAL) \
+    X(root_id, "rootExecutionId", i64, AG_OPTIONAL)
+
 #define AG_SHOWN_EXECUTION_FIELDS(X)                \
     X(id, "id", i64, 0)                             \
     X(status, "status", sql_status, 0)              \
@@ -125,5 +132,29 @@ AG_DECLARE(shown_node, AG_SHOWN_NODE_FIELDS);
     X(succeeded_jobs, "successJobIds", i64_list, 0) \
     X(failed_jobs, "failedJobIds", i64_list, 0)     \
     X(nodes, "nodes", shown_node_list, 0)           \
-    X(edges, "edges", plan_edge_list, 0)
+    X(edges, "edges", plan_edge_list, 0)            \
+    AG_SINCE_4_2_FIELDS(X)
 AG_DECLARE(shown_execution, AG_SHOWN_EXECUTION_FIELDS);
+
+#define AG_SQL_ROW_FIELDS(X)                        \
+    X(id, "id", i64, 0)                             \
+    X(status, "status", sql_status, 0)              \
+    X(description, "description", str, AG_OPTIONAL) \
+    X(submission_time, "submissionTime", date, 0)   \
+    X(duration, "duration", i64, 0)                 \
+    X(succeeded_jobs, "jobIds", i64_list, 0)        \
+    AG_SINCE_4_2_FIELDS(X)
+AG_DECLARE(sql_row, AG_SQL_ROW_FIELDS);
+
+#define AG_SQL_GROUP_FIELDS(X)        \
+    X(root, "root", sql_row, AG_FLAT) \
+    X(others, "subExecutions", sql_row_list, 0)
+AG_DECLARE(sql_group, AG_SQL_GROUP_FIELDS);
+
+/* A row has no subExecutions if the request does not group. */
+#define AG_SQL_ROWS_FIELDS(X)                     \
+    X(draw, "draw", i64, 0)                       \
+    X(rows, "aaData", sql_group_list, AG_DERIVED) \
+    X(total, "recordsTotal", i64, 0)              \
+    X(filtered, "recordsFiltered", i64, 0)
+AG_DECLARE(sql_rows, AG_SQL_ROWS_FIELDS);

@@ -236,11 +236,11 @@ static void *scan(void *argument)
         else if (ag_monotonic() >= scanner->next_running)
             look_at_running(scanner);
         bool is_idle = update_listing(scanner);
+        if (is_idle && !scanner->has_caught_up)
+            catch_up(scanner); /* Those who wait for the first scan need the kept summaries too. */
         return_leases(scanner, is_idle && !scanner->needs_walk);
         if (is_idle && scanner->searching)
             request_walk(scanner);
-        if (is_idle && !scanner->has_caught_up)
-            catch_up(scanner);
         wait_for_work(scanner, is_idle);
     }
     return_leases(scanner, true);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "catalog/fleet/cost.h"
+#include "insight/core/version.h"
 #include "schemas/fleet.h"
 
 static void fill_key(const ag_part_input *in, void *row)
@@ -35,17 +36,6 @@ static void fill_cause(const ag_part_input *in, void *row)
     *(ag_run_cause *)row = (ag_run_cause){ag_run_of(in->statement->query->outcomes, in->log, in->arena).standing.cause};
 }
 
-static int64_t take_version_number(ag_str *version)
-{
-    size_t digits = 0;
-    while (digits < version->len && ag_is_digit(version->ptr[digits]))
-        digits++;
-    int64_t number;
-    bool is_number = ag_str_to_i64(ag_str_head(*version, digits), &number);
-    *version = is_number ? ag_str_from(*version, digits + 1) : AG_NO_STR;
-    return is_number ? number : AG_NONE;
-}
-
 static void fill_log(const ag_part_input *in, void *row)
 {
     const ag_listed_log *log = in->log;
@@ -56,9 +46,9 @@ static void fill_log(const ag_part_input *in, void *row)
                         .attempts = in->owner->count,
                         .summarised = true,
                         .spark_version = log->head.spark_version.len ? log->head.spark_version : AG_NO_STR};
-    ag_str version = log->head.spark_version;
-    out->spark_major = take_version_number(&version);
-    out->spark_minor = take_version_number(&version);
+    ag_spark_version version = ag_parse_spark_version(log->head.spark_version);
+    out->spark_major = version.major;
+    out->spark_minor = version.minor;
     for (size_t i = 0; i < in->owner->count; i++) {
         out->log_bytes += ag_owner_log(in->owner, i)->size;
         out->summarised &= ag_owner_log(in->owner, i)->details_id != 0;

@@ -6,6 +6,7 @@
 #include "catalog/listing/kept.h"
 #include "catalog/listing/outcome.h"
 #include "catalog/open/store_job.h"
+#include "catalog/open/usage.h"
 #include "catalog/retention/choice.h"
 #include "catalog/retention/deletions.h"
 #include "insight/cause/diagnosis.h"
@@ -79,7 +80,8 @@ static bool keep_summary(ag_listing *listing, ag_store_dir *dir, const ag_listed
     *err = job.err;
     if (!err->code && ag_store_meta_of(job.held->store)->log_identity != log->identity)
         ag_fail(err, AG_CONFLICT, "it has changed since it was listed");
-    if (!err->code) {
+    /* Later runs of the job are judged by this one. */
+    if (!err->code && ag_keep_usage(listing, log, job.held->store, err)) {
         ag_reader reader = {job.held->store, &job.arena};
         ag_kept_run run = summarise(listing, log, &reader);
         *err = reader.err;

@@ -136,11 +136,13 @@ static bool plan_log(home *own, const ag_log *log, ag_error *err)
             is_planned = plan_file(own, file->path, &files, err);
     if (!is_planned)
         return false;
+    AG_EACH (earlier, own->pending)
+        plan(own, *earlier);
     AG_EACH (file, files)
         plan(own, *file);
     if (strcmp(first, log->path) != 0)
         plan(own, (ag_deletion){ag_str_of(log->path), true});
-    return ag_journal_append(own->journal, err);
+    return ag_journal_rewrite(own->journal, err); /* An append could be cut short, and leave half a plan. */
 }
 
 bool ag_delete_log(ag_deletions *deletions, const ag_log *log, ag_error *err)

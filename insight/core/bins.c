@@ -27,14 +27,14 @@ static void add_from(ag_load *load, int64_t time, double weight)
     load->areas[bin] -= weight * (double)(since % load->bins->width);
 }
 
-void ag_load_add(ag_load *load, int64_t start, int64_t end, int64_t weight)
+void ag_load_add(ag_load *load, int64_t start, int64_t end, double weight)
 {
     start = AG_MAX(start, load->bins->start);
     if (start >= AG_MIN(end, load->bins->end))
         return;
-    add_from(load, start, (double)weight);
+    add_from(load, start, weight);
     if (end < load->bins->end)
-        add_from(load, end, -(double)weight);
+        add_from(load, end, -weight);
 }
 
 ag_f64_list ag_load_means(ag_load *load)

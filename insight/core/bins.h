@@ -19,5 +19,5 @@ typedef struct {
 } ag_load;
 
 ag_load ag_load_new(const ag_bins *bins, ag_arena *arena);
-void ag_load_add(ag_load *load, int64_t start, int64_t end, int64_t weight);
+void ag_load_add(ag_load *load, int64_t start, int64_t end, double weight);
 ag_f64_list ag_load_means(ag_load *load); /* Rounds to three decimals. Call it only once. */

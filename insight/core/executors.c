@@ -24,6 +24,17 @@ static int64_t gpus_of(const ag_executor *executor)
     return 0;
 }
 
+/* A task takes whole cores, unless no whole number explains how many tasks fit. */
+static double task_cores_of(const ag_executor *executor)
+{
+    if (executor->max_tasks <= 0 || executor->total_cores <= 0)
+        return 1;
+    int64_t whole = executor->total_cores / executor->max_tasks;
+    if (whole && executor->total_cores / whole == executor->max_tasks)
+        return (double)whole;
+    return (double)executor->total_cores / (double)executor->max_tasks;
+}
+
 static ag_memory_peaks peaks_of(const ag_peaks *peaks)
 {
     if (!peaks)
@@ -46,8 +57,8 @@ ag_executor_table ag_read_executors(ag_reader *reader)
         AG_APPEND(arena, executors,
                   (ag_executor_info){ag_arena_str(arena, one.id), host_of(address),
                                      ag_arena_str(arena, one.remove_reason), one.add_time, one.remove_time,
-                                     one.total_cores, one.max_tasks > 0 ? one.total_cores / one.max_tasks : 1, address,
-                                     one.resource_profile_id, gpus_of(&one), peaks_of(one.peaks)});
+                                     one.total_cores, task_cores_of(&one), address, one.resource_profile_id,
+                                     gpus_of(&one), peaks_of(one.peaks)});
         executors.have_cores |= one.total_cores > 0;
     }
     ag_scan_end(scan);

@@ -12,7 +12,8 @@ typedef struct {
 typedef struct {
     ag_str id, host, reason;
     int64_t added, removed; /* `removed` is AG_NONE if it was never removed. */
-    int64_t cores, task_cores;
+    int64_t cores;
+    double task_cores;
     ag_str address;
     int64_t profile, gpus;
     ag_memory_peaks peaks;
@@ -31,7 +32,7 @@ void ag_undo_return(ag_reader *reader, ag_executor *executor);
 ag_executor_table ag_read_executors(ag_reader *reader);
 ag_executor_info *ag_executor_by_id(ag_executor_table executors, ag_str id); /* May return NULL. */
 
-static inline int64_t ag_task_cores(const ag_executor_info *executor)
+static inline double ag_task_cores(const ag_executor_info *executor)
 {
     return executor ? executor->task_cores : 1;
 }

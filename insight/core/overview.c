@@ -84,7 +84,8 @@ static void add_tasks_and_executors(const ag_app_reader *app, ag_range range, ag
     overview->gaps.missing_tasks = AG_MAX(totals.highest_id + 1 - totals.count, 0);
     ag_executor_table executors = ag_read_executors(app->reader);
     AG_EACH (used, totals.executors)
-        overview->used_core_time += used->work.task_time * ag_task_cores(ag_executor_by_id(executors, used->id));
+        overview->used_core_time +=
+            (int64_t)((double)used->work.task_time * ag_task_cores(ag_executor_by_id(executors, used->id)));
     AG_EACH (executor, executors) {
         int64_t held = AG_MIN(ag_or(executor->removed, range.to), range.to) - AG_MAX(executor->added, range.from);
         overview->core_time += AG_MAX(held, 0) * executor->cores;

@@ -122,8 +122,8 @@ static void check_unused(ag_report *report, const ag_stage_stats *stage)
 void ag_find_unused_caches(ag_report *report)
 {
     const ag_run_stats *stats = report->stats;
-    double least = fmax(ag_threshold.cache_time,
-                        ag_threshold.cache_share * (double)report->cores.used / (double)stats->task_cores);
+    double least =
+        fmax(ag_threshold.cache_time, ag_threshold.cache_share * (double)report->cores.used / stats->task_cores);
     if (ag_store_meta_of(stats->app->reader->store)->summary.end_time == AG_NONE || !stats->knows_core_time ||
         ag_app_mode_of(stats->app) != AG_MODE_BATCH)
         return;

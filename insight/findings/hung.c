@@ -83,7 +83,7 @@ static void check_stage(ag_report *report, const ag_stage_stats *stage)
         return;
     ag_bitset_add(&report->hung, stage - stats->stages.items);
     ag_cost cost = ag_cost_of_delay(stats, stage, wait, AG_NO_SLOW_TASKS);
-    cost.core = fmax(cost.core, wait * (double)hung.count * (double)stats->task_cores);
+    cost.core = fmax(cost.core, wait * (double)hung.count * stats->task_cores);
     ag_draft *draft = ag_report_stage(report, AG_FINDING_HUNG_TASK, stage, cost);
     if (draft)
         describe(draft, stage, &hung, has_median ? &median : NULL, may_be_running);

@@ -28,7 +28,7 @@ static void describe(ag_draft *draft, const ag_stage_stats *stage)
                 table.ptr ? draft->finding.table.ptr : "", ag_stage_label(draft, stage),
                 ag_add_count(draft, "tasks", (double)stage->tasks, "task"), time);
     const char *lasting = "A table in a catalog, Delta or Iceberg needs no listing, and fewer directories need less.";
-    double slots = fmax(round(ag_curve_mean(&stats->held, stage->span) / (double)stats->task_cores), 1);
+    double slots = fmax(round(ag_curve_mean(&stats->held, stage->span) / stats->task_cores), 1);
     bool is_mostly_overhead = stage->task_time > 2 * stage->run_time ||
                               (double)stage->run_time <= ag_threshold.short_task * (double)stage->tasks;
     if (is_mostly_overhead && (double)stage->tasks >= ag_threshold.many_waves * slots &&

@@ -1,4 +1,4 @@
-/* Makes the simulator's workload of a run, and fits it to what did happen. */
+/* A run as the simulator's workload, with what did happen. */
 #pragma once
 
 #include "insight/findings/stats.h"
@@ -21,9 +21,6 @@ typedef struct {
     double duration, core_time; /* These were measured. */
     ag_simulated replayed;      /* The simulator gives this for the run's own size. */
 } ag_model;
-
-/* Reads the tasks of at most so many of the longest stages. The tasks of any other are taken to be equal. */
-ag_model ag_read_model(const ag_run_stats *stats, size_t stages_to_read, ag_arena *arena);
 
 /* Simulates the workload or a changed copy, and corrects the result by as much as the replay of the run is off. */
 ag_simulated ag_run_model(const ag_model *model, const ag_workload *workload, ag_cluster_size size);

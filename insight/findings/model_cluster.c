@@ -36,7 +36,7 @@ static size_t read_group(const ag_run_stats *stats, int64_t profile, ag_executor
 }
 
 /* A task that needs a GPU keeps the cores that go with it from other tasks. */
-static int64_t task_cores_of(const ag_run_stats *stats, const ag_profile *profile, int64_t executor_cores)
+static double task_cores_of(const ag_run_stats *stats, const ag_profile *profile, int64_t executor_cores)
 {
     double cpus = amount_of(stats, "spark.task.cpus", 1), gpus = amount_of(stats, "spark.task.resource.gpu.amount", 0);
     double executor_gpus = amount_of(stats, "spark.executor.resource.gpu.amount", 0);
@@ -48,7 +48,8 @@ static int64_t task_cores_of(const ag_run_stats *stats, const ag_profile *profil
         executor_gpus = ag_str_is(request->key, "gpu") ? (double)request->value.amount : executor_gpus;
     if (gpus > 0 && executor_gpus >= gpus)
         cpus = fmax(cpus, floor((double)executor_cores / floor(executor_gpus / gpus)));
-    return (int64_t)fmin(fmax(cpus, 1), (double)executor_cores);
+    double parts = floor(fmin(cpus > 0 ? cpus : 1, (double)executor_cores) * AG_CORE_PARTS);
+    return fmax(parts, 1) / AG_CORE_PARTS;
 }
 
 /* Executors with shuffle or cached data are kept, which the log shows only by none of them leaving. */
@@ -77,7 +78,7 @@ static size_t unasked_executors(const ag_run_stats *stats, const ag_executor_gro
         for (; next < stats->stages.count &&
                ag_length((ag_range){stats->span.from, stats->stages.items[next].span.from}) <= group->arrivals.items[i];
              next++)
-            wanted += (double)stats->stages.items[next].tasks * (double)stats->task_cores;
+            wanted += (double)stats->stages.items[next].tasks * stats->task_cores;
         unasked = wanted <= (double)i * (double)group->cores ? i + 1 : unasked;
     }
     return unasked;

@@ -6,7 +6,7 @@
 typedef struct {
     int64_t id;
     uint32_t group;
-    int64_t task_cores;
+    double task_cores;
 } ag_profile_use;
 
 typedef struct {

@@ -80,7 +80,7 @@ static void check_too_few(ag_report *report, const ag_stage_stats *stage, ag_map
     bool can_grow = ag_setting_is(stats, "spark.dynamicAllocation.enabled", "true");
     double cores = can_grow ? stats->max_cores : ag_curve_mean(&stats->held, span);
     double own = ag_mean_cores_used(stats, stage);
-    double slots = (cores - fmax(ag_curve_mean(&stats->busy, span) - own, 0)) / (double)stats->task_cores;
+    double slots = (cores - fmax(ag_curve_mean(&stats->busy, span) - own, 0)) / stats->task_cores;
     if ((double)stage->tasks > ag_threshold.few_tasks * round(slots))
         return;
     double mean = (double)stage->run_time / (double)stage->succeeded;
@@ -102,7 +102,7 @@ static void check_too_many(ag_report *report, const ag_stage_stats *stage)
 {
     const ag_run_stats *stats = report->stats;
     double tasks = (double)stage->succeeded, mean = (double)stage->run_time / tasks;
-    double slots = fmax(round(ag_curve_mean(&stats->held, ag_working_span(stage)) / (double)stats->task_cores), 1);
+    double slots = fmax(round(ag_curve_mean(&stats->held, ag_working_span(stage)) / stats->task_cores), 1);
     double wanted = fmax(2 * slots, ag_good_partitions((double)stage->input_bytes + (double)stage->shuffle_bytes));
     if (mean > ag_threshold.short_task || tasks < ag_threshold.many_waves * slots || wanted >= tasks)
         return;

@@ -206,7 +206,7 @@ ag_cost ag_cost_of_work(const ag_run_stats *stats, const ag_stage_stats *stage, 
     double wall = part * fmax(ag_length((ag_range){stage->first_launch, end}), 0);
     if (task_time <= 0)
         return (ag_cost){0};
-    return ag_mended_by(stats, fmin(wall, task_time), task_time * (double)stats->task_cores,
+    return ag_mended_by(stats, fmin(wall, task_time), task_time * stats->task_cores,
                         (ag_mend){AG_LESS_WORK, stage, task_time});
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/select.h"
 #include "insight/findings/holdings.h"
+#include "insight/findings/model_reader.h"
 
 static void trim_slow_tasks(ag_model_stage *stage, ag_arena *arena)
 {
@@ -78,7 +79,7 @@ void ag_apply_mends(const ag_draft *draft, const ag_model *model, ag_workload *w
     gap_list gaps = {0};
     for (const ag_mend *mend = draft->sum.first; mend; mend = mend->next) {
         ag_model_stage *stage = &workload->stages.items[mend->stage ? mend->stage - draft->stats->stages.items : 0];
-        size_t slots = AG_MIN((size_t)(cores / stage->task_cores), max_split * stage->tasks);
+        size_t slots = AG_MIN((size_t)((double)cores / stage->task_cores), max_split * stage->tasks);
         switch (mend->kind) {
         case AG_LESS_WORK:
             lessen_work(stage, mend);

@@ -58,7 +58,7 @@ static double delay_by_tail(const check *in)
     if (!in->slow.count)
         return 0;
     /* More data is work that must be done somewhere. A task that is only slow would vanish. */
-    double slots = fmax(ag_curve_mean(&stats->held, ag_working_span(in->stage)) / (double)stats->task_cores, 1);
+    double slots = fmax(ag_curve_mean(&stats->held, ag_working_span(in->stage)) / stats->task_cores, 1);
     double even_end = heavy_load(in, last) < AG_LOADS ? (double)in->stage->first_launch + in->work / slots : 0;
     return fmin((double)last->end - fmax((double)in->slow.others_end, even_end),
                 (double)(last->time - in->median.time));

@@ -1,5 +1,7 @@
 #include "insight/findings/stats.h"
 
+#include <math.h>
+
 #include "base/map.h"
 #include "errors/trace.h"
 #include "insight/core/call_site.h"
@@ -163,19 +165,19 @@ ag_range ag_life_of(const ag_run_stats *stats, const ag_executor_info *executor)
 static void add_executors(ag_run_stats *stats)
 {
     stats->executors = ag_read_executors(stats->app->reader);
-    int64_t min_cores = INT64_MAX, max_cores = 1;
+    double min_cores = INFINITY, max_cores = 0;
     AG_EACH (executor, stats->executors) {
         if (executor->cores <= 0)
             continue;
         ag_range life = ag_life_of(stats, executor);
         ag_curve_add(&stats->held, life, (double)executor->cores);
         ag_curve_add(&stats->present, life, 1);
-        min_cores = AG_MIN(min_cores, AG_MAX(executor->task_cores, 1));
-        max_cores = AG_MAX(max_cores, executor->task_cores);
+        min_cores = fmin(min_cores, executor->task_cores);
+        max_cores = fmax(max_cores, executor->task_cores);
         stats->is_local |= ag_is_driver(executor->id);
     }
-    stats->task_cores = AG_MIN(min_cores, max_cores);
-    stats->has_uniform_task_cores = stats->task_cores == max_cores;
+    stats->task_cores = max_cores > 0 ? min_cores : 1;
+    stats->has_uniform_task_cores = min_cores >= max_cores;
     ag_curve_finish(&stats->present, 1);
     stats->max_cores = ag_curve_finish(&stats->held, INFINITY);
 }

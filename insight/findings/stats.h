@@ -53,7 +53,7 @@ typedef struct {
     ag_curve busy;    /* Tasks used this many, if each stage's use is spread evenly over its working span. */
     ag_curve present; /* This is 1 while there is any executor. */
     double max_cores;
-    int64_t task_cores; /* No task takes fewer cores. */
+    double task_cores; /* No task takes fewer cores. */
     bool has_uniform_task_cores;
     bool is_local;
     ag_text_map settings;
@@ -82,7 +82,7 @@ static inline ag_range ag_working_span(const ag_stage_stats *stage)
 
 static inline double ag_mean_cores_used(const ag_run_stats *stats, const ag_stage_stats *stage)
 {
-    return (double)stage->task_time * (double)stats->task_cores / fmax(ag_length(ag_working_span(stage)), 1);
+    return (double)stage->task_time * stats->task_cores / fmax(ag_length(ag_working_span(stage)), 1);
 }
 
 /* A stage waits from its submission to its first task. */

@@ -21,8 +21,9 @@ static worker *worker_of(ag_walk *walk, size_t row, const ag_run_stats *stats, a
     ag_map_entry *entry = ag_map_put_id(workers, index);
     if (!entry->value) {
         entry->value = AG_ARENA_NEW(arena, worker, 1);
-        *(worker *)entry->value =
-            (worker){index, executor && executor->cores > 0 ? executor->cores / stats->task_cores : INT64_MAX};
+        *(worker *)entry->value = (worker){index, executor && executor->cores > 0
+                                                      ? (int64_t)((double)executor->cores / stats->task_cores + 1e-6)
+                                                      : INT64_MAX};
     }
     return *cached = entry->value;
 }

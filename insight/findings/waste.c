@@ -46,7 +46,7 @@ static double read_attempts(waste *all, const ag_stage_stats *stage, ag_attempts
                 *cached = ag_executor_by_id(stats->executors, ag_walk_text(walk, AG_TEXT_COLUMN(executor), row));
             const ag_executor_info *executor = *cached;
             int64_t status = AG_CELL(walk, status, row), time = ag_walk_number(walk, AG_TIME_TAKEN, row);
-            double core_time = (double)time * (double)ag_task_cores(executor);
+            double core_time = (double)time * ag_task_cores(executor);
             used += core_time;
             if (status != AG_TASK_FAILED && status != AG_TASK_KILLED)
                 continue;
@@ -138,7 +138,7 @@ void ag_find_waste(ag_report *report)
         if (stage->unsuccessful || stage->running || !stats->has_uniform_task_cores)
             all.used += read_attempts(&all, stage, ended);
         else
-            all.used += (double)stage->task_time * (double)stats->task_cores;
+            all.used += (double)stage->task_time * stats->task_cores;
         add_loss(stats, &all.losses.memory, stage, &ended[OUT_OF_MEMORY]);
         add_loss(stats, &all.losses.executors, stage, &ended[EXECUTOR_LOST]);
         report_retries(report, stage, ended);

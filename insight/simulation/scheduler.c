@@ -20,7 +20,7 @@ typedef enum {
 } event_kind;
 
 typedef struct {
-    int64_t cores, free;
+    double cores, free;
     double added, idle_since;
     uint32_t group, next;       /* `next` links those that have free cores. */
     uint32_t warm[WARM_STAGES]; /* These are stages that it has finished a task of, plus one. */
@@ -38,7 +38,7 @@ typedef struct {
     uint32_t first_free, last_free, free_count;
     int64_t executor_cores, held_cores;
     int64_t alive, coming;
-    int64_t demand; /* Waiting and running tasks need this many cores. */
+    double demand;  /* Waiting and running tasks need this many cores. */
     int64_t step;   /* Dynamic allocation adds this many executors next. */
     uint32_t timer; /* Only the backlog timer with this number counts. */
     bool has_backlog;
@@ -76,14 +76,14 @@ static void offer(simulation *s, uint32_t id)
 {
     executor *one = &s->executors.items[id];
     group *owner = &s->groups[one->group];
-    if (one->is_listed || !one->free || one->is_gone)
+    if (one->is_listed || one->free <= 0 || one->is_gone)
         return;
     one->is_listed = true;
     *(owner->free_count++ ? &s->executors.items[owner->last_free].next : &owner->first_free) = id;
     owner->last_free = id;
 }
 
-static bool take_cores(simulation *s, group *owner, int64_t cores, uint32_t *id)
+static bool take_cores(simulation *s, group *owner, double cores, uint32_t *id)
 {
     for (uint32_t tries = AG_MIN(owner->free_count, (uint32_t)MAX_MISFITS); tries && owner->free_count;) {
         executor *one = &s->executors.items[ *id = owner->first_free];
@@ -114,9 +114,9 @@ static void release(simulation *s, executor *one)
 {
     one->is_gone = true;
     s->groups[one->group].alive--;
-    s->groups[one->group].held_cores -= one->cores;
+    s->groups[one->group].held_cores -= (int64_t)one->cores;
     s->result.executor_time += s->now - one->added;
-    s->result.core_time += (s->now - one->added) * (double)one->cores;
+    s->result.core_time += (s->now - one->added) * one->cores;
 }
 
 static int64_t fewest_executors(const simulation *s)
@@ -126,7 +126,7 @@ static int64_t fewest_executors(const simulation *s)
 
 static int64_t executors_needed(const simulation *s, const group *owner)
 {
-    double needed = ceil((double)owner->demand * s->workload->allocation.ratio / (double)owner->executor_cores);
+    double needed = ceil(owner->demand * s->workload->allocation.ratio / (double)owner->executor_cores);
     return AG_MAX((int64_t)fmin(needed, (double)ag_executors_in(s->size)), fewest_executors(s));
 }
 
@@ -140,7 +140,7 @@ static void add_executor(simulation *s, uint32_t group_id, bool is_initial)
     int64_t cores = group_id ? owner->executor_cores : AG_MIN(owner->executor_cores, s->size.cores - owner->held_cores);
     owner->alive++;
     owner->held_cores += cores;
-    AG_PUSH(s->executors, (executor){cores, cores, s->now, s->now, group_id});
+    AG_PUSH(s->executors, (executor){(double)cores, (double)cores, s->now, s->now, group_id});
     offer(s, (uint32_t)s->executors.count - 1);
     watch_idleness(s, (uint32_t)s->executors.count - 1);
 }
@@ -220,11 +220,11 @@ static void launch_tasks(simulation *s, group *owner)
         size_t first = s->stages[index].launched, count = 1;
         bool is_warm = s->executors.items[id].warm[index % WARM_STAGES] == index + 1;
         if (is_warm && stage->tasks >= MIN_BATCHED_TASKS)
-            count += (stage->tasks - first - 1) / BATCHES_LEFT * (size_t)stage->task_cores /
-                     (size_t)(ag_executors_in(s->size) * owner->executor_cores);
+            count += (size_t)((double)(stage->tasks - first - 1) / BATCHES_LEFT * stage->task_cores /
+                              (double)(ag_executors_in(s->size) * owner->executor_cores));
         double time =
             (stage->sums[first + count] - stage->sums[first]) * stage->factor + (is_warm ? 0 : stage->warm_up);
-        s->result.used_time += time * (double)stage->task_cores;
+        s->result.used_time += time * stage->task_cores;
         schedule(s, time, TASKS_END, index, id, (uint32_t)count);
         from->running++;
         if ((s->stages[index].launched += count) < stage->tasks)
@@ -259,7 +259,7 @@ static void queue_stage(simulation *s, uint32_t index)
     }
     ag_heap_push(&owner->pools[stage->pool].stages, (ag_heap_item){s->stages[stage->job].turn, 0, index});
     owner->waiting_pools |= (uint64_t)1 << stage->pool;
-    owner->demand += (int64_t)stage->tasks * stage->task_cores;
+    owner->demand += (double)stage->tasks * stage->task_cores;
 }
 
 static void satisfy(simulation *s, uint32_t index)

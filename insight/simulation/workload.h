@@ -4,6 +4,8 @@
 
 #include "base/arena.h"
 
+enum { AG_CORE_PARTS = 1 << 16 };
+
 /* A stage waits for another's end, or for its submission if one thread of the driver started both. */
 typedef struct {
     uint32_t stage;
@@ -23,7 +25,7 @@ typedef struct {
 
     uint32_t job; /* This is the index of its job's first stage. Within a pool, the job that came first goes first. */
     uint32_t pool, group;
-    int64_t task_cores;
+    double task_cores; /* This is a multiple of 1 / AG_CORE_PARTS, so that its sums are exact. */
     uint32_t dependency_count;
     uint32_t frees_thread; /* Its end frees a thread for the backlog with this number, from 1. */
     struct {

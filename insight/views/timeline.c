@@ -190,7 +190,7 @@ ag_core_use ag_cores_over_time(const ag_app_reader *app, ag_range window, int64_
     ag_load held = ag_load_new(&bins, app->reader->arena), used = ag_load_new(&bins, app->reader->arena);
     ag_executor_table executors = ag_read_executors(app->reader);
     AG_EACH (executor, executors)
-        ag_load_add(&held, executor->added, ag_or(executor->removed, whole.to), executor->cores);
+        ag_load_add(&held, executor->added, ag_or(executor->removed, whole.to), (double)executor->cores);
     ag_walk *walk = ag_walk_begin(app, AG_NO_KEY);
     while (ag_walk_next(walk))
         for (size_t row = 0; row < walk->block.rows; row++) {

@@ -1,5 +1,6 @@
 #include "insight/whatif/predictor.h"
 
+#include "insight/findings/model_reader.h"
 #include "insight/findings/savings.h"
 
 enum { MAX_STAGES_READ = 20000 };
@@ -112,7 +113,7 @@ static int64_t most_cores_used(const ag_predictor *p)
         const ag_model_stage *stage = &p->model.workload.stages.items[i];
         ag_range span = p->analysis.stats.stages.items[i].span;
         ag_curve_add(&wanted, (ag_range){span.from, AG_MAX(span.to, span.from + 1)},
-                     (double)AG_MAX(stage->tasks, p->scaling.max_tasks[i]) * (double)stage->task_cores);
+                     (double)AG_MAX(stage->tasks, p->scaling.max_tasks[i]) * stage->task_cores);
     }
     double most = ag_curve_finish(&wanted, AG_MAX_CORES);
     free(wanted.items);

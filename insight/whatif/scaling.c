@@ -1,5 +1,6 @@
 #include "insight/whatif/scaling.h"
 
+#include "insight/findings/model_reader.h"
 #include "insight/findings/stage_input.h"
 
 /* Tasks that compete take longer as the cluster grows, by a small power of its size. The driver and the fetches add a
@@ -54,8 +55,7 @@ ag_scaling ag_scaling_of(ag_report *report, const ag_model *model, ag_arena *are
         scaling.sizes[0].stages[i] = (ag_stage_sample){true, 1, modelled->warm_up};
         scaling.busy_share += model->traits[i].busy_share * (double)stage->task_time / fmax(whole, 1);
         if ((double)stage->task_time >= whole / ag_threshold.max_inspected)
-            scaling.max_tasks[i] =
-                max_tasks_of(report, stage, (double)model->size.cores / (double)modelled->task_cores);
+            scaling.max_tasks[i] = max_tasks_of(report, stage, (double)model->size.cores / modelled->task_cores);
     }
     return scaling;
 }

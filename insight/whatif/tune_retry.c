@@ -1,4 +1,6 @@
 /* Gives the settings for the next try of a run that ran out of memory. The kind of error says which memory it was. */
+#include <math.h>
+
 #include "errors/kinds.h"
 #include "insight/findings/holdings.h"
 #include "insight/findings/rules.h"
@@ -27,7 +29,7 @@ static void raise_heap(ag_tuner *t, const ag_error_detail *error)
     int64_t cores = 0;
     AG_EACH (executor, t->stats->executors)
         cores = executor->profile ? cores : AG_MAX(cores, executor->cores);
-    if (heap < LARGE_HEAP || t->stats->is_local || cores < 2 * t->stats->task_cores) {
+    if (heap < LARGE_HEAP || t->stats->is_local || (double)cores < 2 * ceil(t->stats->task_cores)) {
         raise_to(t, error, ag_heap_setting(t->stats), heap, 2 * heap, &t->variation.executor_bytes);
         return;
     }

@@ -28,7 +28,8 @@ AG_DECLARE(plan_info, AG_PLAN_INFO_FIELDS);
     X(time, "time", i64, 0)                         \
     X(settings, "modifiedConfigs", text_map, 0)     \
     X(tags, "jobTags", str_list, 0)                 \
-    X(group, "jobGroupId", str, 0)
+    X(group, "jobGroupId", str, 0)                  \
+    X(query_id, "queryId", str, AG_OPTIONAL)
 AG_DECLARE(sql_start, AG_SQL_START_FIELDS);
 
 #define AG_SQL_METRICS_ADDED_FIELDS(X)     \

@@ -59,7 +59,7 @@ void ag_on_executor_added(ag_state *state, const ag_executor_added *event)
     int64_t task_cpus = profile ? profile->number : state->default_task_cpus;
     executor->host = ag_arena_str(&executor->arena, info->host);
     executor->record.total_cores = info->cores;
-    executor->record.max_tasks = task_cpus > 0 ? info->cores / task_cpus : 0;
+    executor->record.max_tasks = AG_MIN(AG_MAX(info->cores, 0), INT32_MAX) * AG_CPU_PARTS / task_cpus;
     executor->record.resource_profile_id = info->profile_id;
     executor->record.resources = info->resources;
     ag_value_own(&ag_resource_map_type, &executor->record.resources, &executor->arena);

@@ -12,6 +12,9 @@
 #include "store/indexes.h"
 #include "store/task_sums.h"
 
+/* A task may take a fraction of a core. Counted in parts, ten tasks of 0.1 fit one core exactly. */
+enum { AG_CPU_PARTS = 1000000000 };
+
 typedef struct ag_state ag_state;
 
 typedef struct {
@@ -80,7 +83,7 @@ struct ag_state {
     ag_task_adder successes;
     ag_map executors, dead_executors;
     int64_t earliest_removal; /* No dead executor was removed before it. */
-    ag_map task_cpus;         /* by resource profile */
+    ag_map task_cpus;         /* by resource profile, in units of 1 / AG_CPU_PARTS */
     int64_t default_task_cpus;
     ag_map rdds;
     ag_map written_stages, retired_groups; /* bit sets */

@@ -238,6 +238,7 @@ static void on_start(ag_state *state, const ag_sql_start *event)
     live = live ? live : new_execution(state, event->id);
     ag_execution *record = &live->record;
     record->root_id = ag_or(event->root_id, event->id);
+    record->query_id = ag_arena_str(&live->arena, event->query_id);
     record->description = ag_arena_str(&live->arena, event->description);
     record->call_site = ag_arena_str(&live->arena, event->details);
     record->submission_time = event->time;

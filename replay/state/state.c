@@ -1,12 +1,15 @@
 #include "replay/state/state.h"
 
+#include <math.h>
+#include <stdio.h>
+
 #include "redact/names.h"
 #include "replay/state/live.h"
 
 ag_state *ag_state_new(ag_writer *writer, const char *directory)
 {
     ag_state *state = AG_NEW(ag_state);
-    *state = (ag_state){writer, AG_NEW(ag_arena), .default_task_cpus = 1, .sql = ag_sql_new(directory)};
+    *state = (ag_state){writer, AG_NEW(ag_arena), .default_task_cpus = AG_CPU_PARTS, .sql = ag_sql_new(directory)};
     ag_summariser_init(&state->summariser);
     return state;
 }
@@ -52,17 +55,27 @@ size_t ag_state_memory(const ag_state *state)
            state->successes.arena.held + state->secrets.arena.held;
 }
 
+static bool is_cpu_amount(double cpus)
+{
+    return cpus >= 1.0 / AG_CPU_PARTS && cpus <= INT32_MAX;
+}
+
 static void on_environment(ag_state *state, const ag_settings *settings)
 {
-    ag_str_to_i64(ag_str_trim(ag_map_value(settings->spark, "spark.task.cpus")), &state->default_task_cpus);
+    char text[32];
+    snprintf(text, sizeof text, "%.*s",
+             AG_FMT(ag_str_or(ag_map_value(settings->spark, "spark.task.cpus"), AG_STR(""))));
+    double cpus = strtod(text, NULL);
+    if (is_cpu_amount(cpus))
+        state->default_task_cpus = llround(cpus * AG_CPU_PARTS);
     ag_write(state->writer, AG_SETTINGS, AG_KEY(0), settings);
 }
 
 static void on_profile_added(ag_state *state, const ag_profile *profile)
 {
     AG_EACH (request, profile->task_requests)
-        if (ag_str_is(request->key, "cpus") && request->value.amount >= 1 && request->value.amount <= INT32_MAX)
-            ag_map_put_id(&state->task_cpus, profile->id)->number = (int64_t)request->value.amount;
+        if (ag_str_is(request->key, "cpus") && is_cpu_amount(request->value.amount))
+            ag_map_put_id(&state->task_cpus, profile->id)->number = llround(request->value.amount * AG_CPU_PARTS);
     ag_write(state->writer, AG_PROFILES, AG_KEY(profile->id), profile);
 }
 

@@ -21,6 +21,7 @@
     X(ag_environment_routes) \
     X(ag_dstream_routes) \
     X(ag_sql_routes) \
+    X(ag_sql_table_routes) \
     X(ag_detail_routes) \
     X(ag_cluster_routes) \
     X(ag_overview_routes) \

@@ -1,8 +1,9 @@
-/* Spark's own two SQL routes. */
+/* Spark's routes for an SQL execution and for a page of them. */
 #include "server/api/spark/sql.h"
 
 #include <inttypes.h>
 
+#include "insight/core/version.h"
 #include "server/api/records.h"
 #include "server/api/spark/display.h"
 
@@ -102,8 +103,7 @@ ag_shown_node_list ag_show_nodes(const ag_measured_plan *plan, ag_arena *arena)
     return shown;
 }
 
-/* Leaves out what Spark's listener forgets; see ag_execution. */
-static ag_execution as_spark_remembers(ag_execution execution)
+ag_execution ag_as_spark_remembers(ag_execution execution)
 {
     if (execution.is_error_forgotten)
         execution.error = AG_NO_STR;
@@ -113,15 +113,20 @@ static ag_execution as_spark_remembers(ag_execution execution)
     ag_sql_job_list later = forgotten
                                 ? (ag_sql_job_list){execution.jobs.items + forgotten, execution.jobs.count - forgotten}
                                 : execution.jobs;
-    return (ag_execution){execution.id, .submission_time = -1, .completion_time = AG_NONE, .jobs = later,
-                          .is_blanked = true};
+    return (ag_execution){execution.id,  execution.id,      .submission_time = -1, .completion_time = AG_NONE,
+                          .jobs = later, .is_blanked = true};
+}
+
+static bool is_since_4_2(const ag_request *request)
+{
+    return ag_is_spark_at_least(&ag_store_meta_of(request->reader.store)->head, (ag_spark_version){4, 2});
 }
 
 static void print_execution(ag_request *request, void *record, void *context)
 {
     (void)context;
     ag_reader *reader = &request->reader;
-    ag_execution execution = as_spark_remembers(*(ag_execution *)record);
+    ag_execution execution = ag_as_spark_remembers(*(ag_execution *)record);
     ag_sql_job_ids jobs = ag_execution_jobs(&execution, reader->arena);
     ag_shown_execution shown = {
         .id = execution.id,
@@ -133,7 +138,13 @@ static void print_execution(ag_request *request, void *record, void *context)
         .running_jobs = jobs.running,
         .succeeded_jobs = jobs.succeeded,
         .failed_jobs = jobs.failed,
+        .root_id = AG_NONE,
     };
+    if (is_since_4_2(request)) {
+        shown.query_id = execution.query_id;
+        shown.error = execution.error;
+        shown.root_id = execution.root_id;
+    }
     if (ag_param_flag(request, "planDescription"))
         ag_read(reader, AG_PLAN_TEXTS, AG_KEY(execution.id), &shown.plan);
     if (ag_param_flag(request, "details")) {
@@ -166,10 +177,18 @@ static ag_scan *scan_page(ag_request *request)
     return scan;
 }
 
+static int64_t page_length(const ag_request *request)
+{
+    int64_t length = ag_param_number(request, "length");
+    if (is_since_4_2(request))
+        return length > 0 ? length : -1;
+    return ag_or(length, 20);
+}
+
 static bool list_executions(ag_request *request)
 {
     /* Spark refuses a page for one execution without a plan; we refuse only if none has any. */
-    int64_t length = ag_param_number(request, "length"), seen = 0;
+    int64_t length = page_length(request), seen = 0;
     bool has_plan = false;
     ag_scan *scan = scan_page(request);
     for (ag_execution execution; !has_plan && seen != length && ag_scan_next(scan, &execution); seen++)
@@ -199,7 +218,12 @@ static bool show_execution(ag_request *request)
 
 const ag_route ag_sql_routes[] = {
     {"sql", AG_SCOPE_STORE, AG_VIEWERS, list_executions, &ag_shown_execution_list_type,
-     "A page of SQL executions, by id", AG_PARAMS(AG_PAGE_PARAMS("20"), VIEW_PARAMS), .is_sparks = true},
+     "A page of SQL executions, by id",
+     AG_PARAMS({"offset", AG_PARAM_COUNT, "0", "How many to skip"},
+               {"length", AG_PARAM_LENGTH, NULL,
+                "How many to give; -1 for all. The default is 20, or all for a log of Spark 4.2 or later"},
+               VIEW_PARAMS),
+     .is_sparks = true},
     {"sql/{executionId:number}", AG_SCOPE_STORE, AG_VIEWERS, show_execution, &ag_shown_execution_type,
      "One SQL execution", AG_PARAMS(VIEW_PARAMS), .is_sparks = true},
     {0},

@@ -85,11 +85,14 @@ def test_only_a_logs_own_files_go(logs: Path, data: Path, tmp_path: Path) -> Non
     assert files(elsewhere) == before
 
 
-def test_a_log_whose_summary_cannot_be_kept_stays(faults: Faults, logs: Path, data: Path) -> None:
+def test_a_log_whose_summary_cannot_be_kept_stays(logs: Path, data: Path) -> None:
     put_run(logs, "app-old", age=8 * DAY)
-    clean(logs, data, "--delete", "--max-age", "9d")
-    with faults.failing("fsync"):
-        done = run("clean", logs, "--data", data, "--delete", env=faults.env)
+    clean(logs, data, "--delete")
+    (summary,) = data.glob("summaries/app-old.*")
+    summary.unlink()
+    summary.mkdir()
+    put_run(logs, "app-old", age=8 * DAY)
+    done = run("clean", logs, "--data", data, "--delete")
     assert (done.returncode, done.stdout.split()[0], files(logs)) == (1, "failed", ["app-old"])
 
 
@@ -133,7 +136,9 @@ def test_a_kept_attempt_counts_beside_the_one_that_still_has_its_log(logs: Path,
     put_run(logs, "app-1", file="app-1_2", attempt="2", start=2000)
     clean(logs, data, "--delete")
     rows = json.loads(
-        run("query", logs, "--data", data, "--format", "json", "select outcome from runs order by start_time").stdout
+        run(
+            "query", logs, "--data", data, "--format", "json", "select outcome from attempts order by start_time"
+        ).stdout
     )
     assert column(rows, "outcome") == ["failed", "succeeded"]
 
@@ -190,9 +195,9 @@ def test_the_first_formats_are_read(serve: Serve, logs: Path, data: Path) -> Non
     (data / "summaries/app-9.0000000000000000.summary").write_bytes(b"afterglow summary 1\ndamaged")
     server = scanned(serve(logs, "--data", data, "--price", "core=3600"))
     (hit,) = found(server).values()
-    assert (hit["id"], hit["outcome"], hit["duration"]) == ("app-failures", "failed", 25_412)
+    assert (hit["id"], hit["outcome"], hit["duration"]) == ("app-failures", "failed", 25_359)
     assert "record 13 has no customer" in server.json("applications/app-failures/diagnosis")["rootCause"]["message"]
-    assert server.json("applications/app-failures/cost")["driver"]["cost"] == pytest.approx(25.412)
+    assert server.json("applications/app-failures/cost")["driver"]["cost"] == pytest.approx(25.359)
     assert server.json("query?sql=" + quote("select count(*) as count from errors"))[0]["count"] > 1
     assert "app-9.0000000000000000.summary is damaged" in server.log()
     assert clean(logs, data, "--delete") == {}

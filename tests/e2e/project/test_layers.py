@@ -31,38 +31,51 @@ EDGES = {
     "insight/plan": "insight/core",
     "insight/text": "insight/core insight/plan",
     "insight/views": "store insight/core",
-    "insight/compare": "redact store insight/core insight/plan",
-    "insight/findings": "errors store insight/core insight/text insight/plan",
-    "insight/cause": "errors store insight/core insight/text insight/plan insight/findings",
-    "insight/whatif": "store insight/core insight/text insight/plan insight/findings",
+    "insight/compare": "redact store insight/core insight/plan insight/text",
+    "insight/simulation": "",
+    "insight/findings": "errors store insight/core insight/plan insight/text insight/simulation",
+    "insight/cause": "errors store insight/core insight/plan insight/text insight/findings",
+    "insight/details": "errors redact insight/core insight/plan insight/cause",
+    "insight/whatif": "errors store insight/core insight/plan insight/text insight/findings",
     "catalog/core": "store",
-    "catalog/savepoint": "source replay replay/event catalog/core",
+    "catalog/savepoint": "source replay/event replay catalog/core",
     "catalog/listing": "source redact store replay insight/cause catalog/core catalog/savepoint",
     "catalog/cache": "source replay catalog/core catalog/listing",
     "catalog/feed": "catalog/core catalog/listing",
-    "catalog/fleet": "insight/cause insight/compare catalog/listing",
-    "catalog/open": "source store replay insight/cause insight/findings catalog/core catalog/listing catalog/cache",
+    "catalog/fleet": "replay insight/core insight/compare insight/findings insight/cause insight/whatif "
+    "catalog/listing",
+    "catalog/query": "redact insight/core insight/plan insight/details catalog/core catalog/listing catalog/fleet",
+    "catalog/news": "redact insight/core insight/text insight/compare catalog/listing catalog/fleet",
+    "catalog/open": "source store replay insight/findings insight/cause insight/details catalog/core catalog/listing "
+    "catalog/cache",
+    "catalog/retention": "source replay insight/findings insight/cause insight/details insight/whatif catalog/core "
+    "catalog/listing catalog/cache catalog/open",
     "catalog/config": "source replay catalog/core catalog/savepoint catalog/listing catalog/feed",
-    "catalog/reindex": "replay replay/codec catalog/core catalog/listing catalog/cache catalog/open catalog/config",
+    "catalog/reindex": "replay/codec replay catalog/core catalog/listing catalog/cache catalog/open catalog/config",
     "catalog": "replay catalog/core catalog/savepoint catalog/listing catalog/cache catalog/feed catalog/open "
-    "catalog/config",
+    "catalog/retention catalog/config",
     "server/assets": "",
     "server/export": "",
-    "server/core": "redact store catalog catalog/listing server/export",
+    "server/core": "redact store catalog/listing catalog server/export",
     "server/auth": "server/core",
-    "server/monitoring": "source redact catalog catalog/core catalog/listing server/core",
-    "server/api": "store insight/core server/core",
+    "server/alerts": "source redact insight/text insight/compare catalog/core catalog/listing catalog/feed "
+    "catalog/fleet catalog server/core",
+    "server/mcp": "redact server/core",
+    "server/monitoring": "source redact catalog/core catalog/listing catalog/fleet catalog server/core server/alerts",
+    "server/api": "store insight/core catalog/listing server/core",
     "server/api/spark": "store replay insight/core catalog/listing server/core server/api",
-    "server/api/extra": "errors store insight/core insight/text insight/views insight/plan insight/compare "
-    "insight/cause catalog catalog/listing catalog/feed catalog/fleet server/export server/core server/api "
-    "server/api/spark",
-    "server/http": "source server/assets server/export server/core server/auth server/monitoring",
-    "cli/options": "source source/webhdfs redact store catalog catalog/listing server/core server/auth server/api "
-    "server/http",
-    "cli": "source redact insight/text catalog catalog/core catalog/listing catalog/open "
+    "server/api/extra": "errors redact store insight/core insight/plan insight/text insight/views insight/compare "
+    "insight/cause insight/whatif catalog/listing catalog/feed catalog/fleet catalog/query catalog/news catalog "
+    "server/export server/core server/api server/api/spark",
+    "server/http": "source server/assets server/export server/core server/auth server/alerts server/mcp "
+    "server/monitoring",
+    "cli/options": "source/webhdfs source redact store catalog/listing catalog/fleet catalog server/core server/auth "
+    "server/api server/http",
+    "cli": "source redact replay insight/text catalog/core catalog/listing catalog/fleet catalog/open catalog "
     "server/export server/core cli/options",
-    "cli/commands": "source redact replay insight/core insight/text insight/compare catalog catalog/listing "
-    "catalog/cache catalog/fleet catalog/open catalog/config catalog/reindex server/core server/http cli cli/options",
+    "cli/commands": "source redact replay insight/core insight/text insight/compare catalog/listing catalog/cache "
+    "catalog/fleet catalog/query catalog/open catalog/retention catalog/config catalog/reindex catalog server/export "
+    "server/core server/mcp server/http cli/options cli",
 }
 FOLDERS = list(EDGES)
 

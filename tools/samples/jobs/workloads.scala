@@ -91,7 +91,7 @@ object Workloads {
     discard(spark.range(0, 100000, 1, 2).groupBy(col("id") % 5000).count())
 
   def slowGroups(spark: SparkSession): Unit = discard(spark.range(0, 6000, 1, 4)
-    .groupBy(col("id").as("key"), sha2(col("id").cast("string"), 512).cast("binary"))
+    .groupBy((col("id") * 7).as("key"), sha2(col("id").cast("string"), 512).cast("binary"))
     .agg(max(expr("concat_ws('', transform(sequence(1, 60), n -> md5(string(id * 60 + n))))")).as("note"))
     .select(slowly(2, col("key")), col("note")))
 
