@@ -3,7 +3,7 @@
 #include <math.h>
 
 #define SIZE_UNIT(letter, shift)                                          \
-    {letter, INT64_C(1) << (shift)}, {letter "B", INT64_C(1) << (shift)}, \
+    {letter, INT64_C(1) << (shift)}, {letter "B", INT64_C(1) << (shift)}, {letter "i", INT64_C(1) << (shift)}, \
     {                                                                     \
         letter "iB", INT64_C(1) << (shift)                                \
     }

@@ -1,5 +1,7 @@
 #include "base/base64.h"
 
+#include <openssl/evp.h>
+
 static int digit_value(char c)
 {
     if (c >= 'A' && c <= 'Z')
@@ -43,4 +45,21 @@ ag_str ag_base64_decode(ag_str text, ag_arena *arena)
         if (*c == '+' || *c == '/')
             *c = *c == '+' ? '-' : '_';
     return ag_base64url_decode(text, arena);
+}
+
+ag_str ag_base64_encode(ag_str bytes, ag_arena *arena)
+{
+    AG_ASSERT(bytes.len < INT32_MAX / 2);
+    unsigned char *text = ag_arena_alloc(arena, (bytes.len + 2) / 3 * 4 + 1);
+    int length = EVP_EncodeBlock(text, (const unsigned char *)bytes.ptr, (int)bytes.len);
+    return (ag_str){(const char *)text, (size_t)length};
+}
+
+ag_str ag_base64url_encode(ag_str bytes, ag_arena *arena)
+{
+    char *text = (char *)ag_base64_encode(bytes, arena).ptr;
+    text[strcspn(text, "=")] = '\0';
+    for (char *at = text; (at = strpbrk(at, "+/"));)
+        *at = *at == '+' ? '-' : '_';
+    return ag_str_of(text);
 }

@@ -13,6 +13,7 @@ bool ag_fail(ag_error *err, ag_code code, const char *format, ...)
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     err->code = code;
+    err->is_denied = false;
     memcpy(err->message, message, strlen(message) + 1);
     return false;
 }

@@ -16,7 +16,8 @@ typedef enum {
 
 typedef struct {
     ag_code code;
-    char message[1020]; /* It names the file, line or parameter at fault. */
+    char message[1019]; /* It names the file, line or parameter at fault. */
+    bool is_denied;     /* A remote storage has answered, and withholds this one path. ag_fail clears it. */
 } ag_error;
 
 /* Both fill *err and return false, so that a caller can write: return ag_fail(err, ...); */

@@ -8,6 +8,7 @@
 typedef struct {
     const char *key, *value;
     const char *origin; /* Messages show it: "conf/spark-defaults.conf:12", or a variable's name. */
+    _Atomic bool was_read; /* Whoever looks properties up may note here that this one was used. */
 } ag_property;
 
 /* The properties are in the order in which they were read, repeats included. */

@@ -48,3 +48,9 @@ ag_str ag_url_authority(ag_str url)
         ag_str_split(&url, '/', &authority);
     return authority;
 }
+
+ag_str ag_url_host(ag_str authority)
+{
+    const char *colon = authority.len ? memrchr(authority.ptr, ':', authority.len) : NULL;
+    return colon && !ag_str_ends(authority, "]") ? ag_str_head(authority, (size_t)(colon - authority.ptr)) : authority;
+}

@@ -14,3 +14,6 @@ bool ag_url_decode(ag_buf *out, ag_str text, bool is_form);
 
 /* What stands between the second slash and the third: the host, with any port. Absent if there is none. */
 ag_str ag_url_authority(ag_str url);
+
+/* An authority without its port. An IPv6 address keeps its brackets. */
+ag_str ag_url_host(ag_str authority);

@@ -22,9 +22,6 @@ static const ag_backend *backend_named(ag_str scheme, const char **name, ag_erro
             }
             ag_buf_printf(&known, ", %s://", *each);
         }
-    if (ag_str_is(scheme, "hdfs"))
-        ag_fail(err, AG_BAD_REQUEST, "hdfs:// is read through WebHDFS: give webhdfs://NAMENODE:9870/PATH");
-    else
         ag_fail(err, AG_BAD_REQUEST, "%.*s:// is not supported: give a local path%.*s", AG_FMT(scheme),
                 AG_FMT(ag_buf_str(&known)));
     ag_buf_free(&known);
@@ -37,7 +34,7 @@ static void *service_at(const ag_backend *backend, const char *scheme, ag_str ro
     void *service = ag_map_get(&services, root);
     if (!service) {
         char *kept = ag_format("%.*s", AG_FMT(root));
-        if ((service = backend->connect(scheme, kept + strlen(scheme) + strlen("://"), err)))
+        if (ag_hadoop_settings_check(err) && (service = backend->connect(scheme, kept + strlen(scheme) + strlen("://"), err)))
             ag_map_put(&services, ag_str_of(kept))->value = service;
         else
             free(kept);
@@ -48,7 +45,7 @@ static void *service_at(const ag_backend *backend, const char *scheme, ag_str ro
 
 const ag_backend *ag_backend_of(const char *path, ag_object *object, ag_error *err)
 {
-    if (!ag_source_is_remote(path)) {
+    if (!ag_source_is_remote(path) || !ag_str_starts(ag_str_of(strchr(path, ':')), "://")) {
         ag_fail(err, AG_BAD_REQUEST, "%s is not the URL of a remote storage", path);
         return NULL;
     }
@@ -58,4 +55,14 @@ const ag_backend *ag_backend_of(const char *path, ag_object *object, ag_error *e
         return NULL;
     *object = (ag_object){service_at(backend, scheme, (ag_str){path, (size_t)(end - path)}, err), *end ? end + 1 : end};
     return object->service ? backend : NULL;
+}
+
+void ag_backends_disconnect(void)
+{
+    AG_MAP_EACH (entry, &services) {
+        ag_object root;
+        const ag_backend *backend = ag_backend_of(entry->text.ptr, &root, &(ag_error){0});
+        if (backend && backend->disconnect)
+            backend->disconnect(root.service);
+    }
 }

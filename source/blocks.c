@@ -69,7 +69,8 @@ static bool download(ag_block *block, ag_error *err)
         return false;
     char *subject = ag_format("cannot read %s", block->path);
     file.subject = subject;
-    bool is_pinned = *block->etag && !(block->may_grow && backend->grows_in_place);
+    /* A running application's log gets another ETag with each flush or upload, and keeps the bytes that it had. */
+    bool is_pinned = *block->etag && !block->may_grow;
     bool is_read = backend->read(&file, is_pinned ? block->etag : NULL, block->start, block->size, &block->bytes, err);
     if (is_read ? (int64_t)block->bytes.len != block->size : err->code == AG_CONFLICT)
         is_read = ag_fail(err, AG_NOT_FOUND, "%s was replaced while it was being read", block->path);

@@ -3,12 +3,14 @@
 #include <ctype.h>
 #include <unistd.h>
 
+#include "base/url.h"
 #include "source/backends.h"
 #include "source/blocks.h"
 #include "source/local.h"
 #include "source/remote.h"
 #include "source/remote_file.h"
 #include "source/tree.h"
+#include "source/webhdfs/kerberos.h"
 
 struct ag_source_file {
     ag_remote_file *remote; /* This is NULL for a local file. */
@@ -26,6 +28,50 @@ static void merge_slashes(char *text)
     *end = '\0';
 }
 
+/* "" if Hadoop's default file system is the local one. */
+static ag_str default_file_system(void)
+{
+    const char *url = ag_hadoop_setting("fs.defaultFS");
+    ag_str root = ag_str_trim(ag_str_of(url ? url : ag_hadoop_setting("fs.default.name")));
+    if (!root.len || !ag_source_is_remote(root.ptr))
+        return AG_STR("");
+    ag_str authority = ag_url_authority(root);
+    return ag_str_head(root, (size_t)(authority.ptr + authority.len - root.ptr));
+}
+
+const char *ag_source_qualify(const char *location, ag_arena *arena, ag_error *err)
+{
+    if (location[strcspn(location, ":/")] == ':')
+        return location;
+    if (!ag_hadoop_settings_check(err))
+        return NULL;
+    ag_str root = default_file_system();
+    if (!root.len)
+        return location;
+    if (*location == '/')
+        return ag_arena_printf(arena, "%.*s%s", AG_FMT(root), location).ptr;
+    return ag_arena_printf(arena, "%.*s/user/%s/%s", AG_FMT(root), ag_hdfs_user(arena), location).ptr;
+}
+
+/* hdfs:///path and hdfs:/path are on the default file system. The caller frees the result, which is NULL on failure. */
+static char *with_authority(const char *location, ag_error *err)
+{
+    ag_str rest = ag_str_from(ag_str_of(location), strlen("hdfs:"));
+    bool has_authority = ag_str_starts(rest, "//") && ag_url_authority(ag_str_of(location)).len;
+    if (has_authority || strncasecmp(location, "hdfs:", strlen("hdfs:")) != 0)
+        return ag_strdup(location);
+    if (!ag_hadoop_settings_check(err))
+        return NULL;
+    ag_str root = default_file_system();
+    if (ag_str_starts(root, "hdfs:"))
+        return ag_format("%.*s/%s", AG_FMT(root), rest.ptr);
+    ag_fail(err, AG_BAD_REQUEST,
+            "%s names no name node, and neither does fs.defaultFS: set HADOOP_CONF_DIR to the directory of "
+            "core-site.xml",
+            location);
+    return NULL;
+}
+
 char *ag_source_resolve(const char *location, ag_error *err)
 {
     if (!ag_source_is_remote(location))
@@ -34,7 +80,9 @@ char *ag_source_resolve(const char *location, ag_error *err)
         ag_fail(err, AG_BAD_REQUEST, "a SAS token does not go in a location: set AZURE_STORAGE_SAS_TOKEN to it");
         return NULL;
     }
-    char *path = ag_strdup(location);
+    char *path = with_authority(location, err);
+    if (!path)
+        return NULL;
     for (char *at = path; *at != ':'; at++)
         *at = (char)tolower((unsigned char)*at);
     char *authority = strchr(path, ':') + strlen("://");
@@ -45,12 +93,15 @@ char *ag_source_resolve(const char *location, ag_error *err)
         free(path);
         return NULL;
     }
-    if (backend->is_flat)
+    if (backend->is_flat || ag_str_starts(ag_str_of(path), "hdfs:"))
         merge_slashes(authority);
     return path;
 }
 
-static bool list_remote(const char *path, const char *prefix, ag_source_visit *visit, void *context, ag_error *err)
+typedef enum { ALL_ENTRIES, PREFIXED_ENTRIES } selection;
+
+static bool list_remote(const char *path, const char *prefix, selection wanted, ag_source_visit *visit, void *context,
+                        ag_error *err)
 {
     ag_object directory;
     const ag_backend *backend = ag_backend_of(path, &directory, err);
@@ -58,16 +109,41 @@ static bool list_remote(const char *path, const char *prefix, ag_source_visit *v
         return false;
     char *subject = ag_format("cannot list %s", path);
     directory.subject = subject;
-    bool is_listed = prefix && backend->is_flat ? ag_list_as_tree(backend, &directory, prefix, visit, context, err)
-                                                : backend->list(&directory, NULL, visit, context, err);
+    bool is_listed;
+    if (!prefix || !backend->is_flat)
+        is_listed = backend->list(&directory, wanted == ALL_ENTRIES ? NULL : prefix, visit, context, err);
+    else if (wanted == ALL_ENTRIES)
+        is_listed = ag_list_as_tree(backend, &directory, prefix, visit, context, err);
+    else
+        is_listed = ag_list_prefixed_as_tree(backend, &directory, prefix, visit, context, err);
     free(subject);
     return is_listed;
 }
 
 bool ag_source_list_deep(const char *path, const char *prefix, ag_source_visit *visit, void *context, ag_error *err)
 {
-    return ag_source_is_remote(path) ? list_remote(path, prefix, visit, context, err)
+    return ag_source_is_remote(path) ? list_remote(path, prefix, ALL_ENTRIES, visit, context, err)
                                      : ag_local_list(path, AG_NO_STR, visit, context, err);
+}
+
+typedef struct {
+    const char *prefix;
+    ag_source_visit *visit;
+    void *context;
+} prefix_filter;
+
+static void visit_if_prefixed(const ag_source_entry *entry, void *context)
+{
+    const prefix_filter *filter = context;
+    if (ag_str_starts(ag_str_of(entry->name), filter->prefix))
+        filter->visit(entry, filter->context);
+}
+
+bool ag_source_list_prefixed(const char *path, const char *prefix, ag_source_visit *visit, void *context, ag_error *err)
+{
+    if (ag_source_is_remote(path))
+        return list_remote(path, prefix, PREFIXED_ENTRIES, visit, context, err);
+    return ag_local_list(path, ag_str_of(prefix), visit_if_prefixed, &(prefix_filter){prefix, visit, context}, err);
 }
 
 bool ag_source_list_named(const char *path, ag_str part, ag_source_visit *visit, void *context, ag_error *err)
@@ -145,12 +221,23 @@ void ag_source_prefetch(const ag_source_version *version, int64_t offset, int64_
 
 void ag_remote_configure(const ag_remote_options *options)
 {
-    ag_hadoop_settings_init(options->setting);
+    ag_hadoop_settings_init(options->setting, options->settings_problem);
     ag_connections_set_max(options->max_connections);
+}
+
+ag_storage_description ag_remote_describe(const char *path, ag_arena *arena)
+{
+    ag_object root;
+    const ag_backend *backend = ag_backend_of(path, &root, &(ag_error){0});
+    AG_ASSERT(backend);
+    return backend->describe(root.service, arena);
 }
 
 void ag_remote_end(void)
 {
     ag_remote_interrupt();
     ag_blocks_end();
+    ag_remote_resume();
+    ag_backends_disconnect();
+    ag_remote_interrupt();
 }

@@ -4,11 +4,16 @@
  * and for retries. They fail with AG_NOT_FOUND only if the service says so, and with AG_IO in an outage. */
 #pragma once
 
+#include "base/arena.h"
 #include "source/core/entry.h"
 
 /* The canonical path for a path or URL as a user gives it. The caller frees it. NULL on failure. It sends no request,
  * so a remote path need not exist. */
 char *ag_source_resolve(const char *location, ag_error *err);
+
+/* As Hadoop reads a path in a setting: one without a scheme is on the file system that fs.defaultFS names. The result
+ * may be in the arena. NULL on failure. */
+const char *ag_source_qualify(const char *location, ag_arena *arena, ag_error *err);
 
 /* Calls `visit` for each file and directory inside, in no order. */
 bool ag_source_list(const char *path, ag_source_visit *visit, void *context, ag_error *err);
@@ -16,6 +21,10 @@ bool ag_source_list(const char *path, ag_source_visit *visit, void *context, ag_
 /* The same, but directories whose names begin with `prefix` come with all that is below them, where that takes one
  * flat listing instead of a request for each. */
 bool ag_source_list_deep(const char *path, const char *prefix, ag_source_visit *visit, void *context, ag_error *err);
+
+/* Lists only the entries whose names begin with `prefix`. Where the storage can, it does not send the others. */
+bool ag_source_list_prefixed(const char *path, const char *prefix, ag_source_visit *visit, void *context,
+                             ag_error *err);
 
 /* Lists only the entries with `part` in their names, which spares a look at each of the others. The path must be local.
  */

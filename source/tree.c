@@ -6,7 +6,7 @@ typedef struct {
     const char *prefix;
     ag_source_visit *visit;
     void *context;
-    bool has_deep_directories;
+    bool has_deep_directories, has_shallow_listing;
     ag_arena arena;
     ag_source_entry open; /* Keys of this subdirectory are coming in, unless it has no name. */
 } lister;
@@ -48,7 +48,7 @@ static void visit_key(const ag_source_entry *file, void *context)
         return; /* No path leads to a name that is empty. */
     ag_str_split(&rest, '/', &name);
     if (!rest.ptr) {
-        if (!*l->prefix) /* With a prefix, the shallow listing has visited it. */
+        if (!l->has_shallow_listing) /* That one has visited it. */
             l->visit(file, l->context);
         return;
     }
@@ -63,14 +63,25 @@ static void visit_key(const ag_source_entry *file, void *context)
     AG_APPEND(&l->arena, parent->children, leaf);
 }
 
-bool ag_list_as_tree(const ag_backend *backend, const ag_object *directory, const char *prefix, ag_source_visit *visit,
-                     void *context, ag_error *err)
+static bool list(const ag_backend *backend, const ag_object *directory, lister l, ag_error *err)
 {
-    lister l = {prefix, visit, context, .has_deep_directories = !*prefix};
-    bool is_listed = (!*prefix || backend->list(directory, NULL, visit_shallow, &l, err)) &&
-                     (!l.has_deep_directories || backend->list(directory, prefix, visit_key, &l, err));
+    l.has_deep_directories = !l.has_shallow_listing;
+    bool is_listed = (!l.has_shallow_listing || backend->list(directory, NULL, visit_shallow, &l, err)) &&
+                     (!l.has_deep_directories || backend->list(directory, l.prefix, visit_key, &l, err));
     if (is_listed) /* After a failure, the last directory may lack files. */
         close_directory(&l);
     ag_arena_free(&l.arena);
     return is_listed;
+}
+
+bool ag_list_as_tree(const ag_backend *backend, const ag_object *directory, const char *prefix, ag_source_visit *visit,
+                     void *context, ag_error *err)
+{
+    return list(backend, directory, (lister){prefix, visit, context, .has_shallow_listing = *prefix}, err);
+}
+
+bool ag_list_prefixed_as_tree(const ag_backend *backend, const ag_object *directory, const char *prefix,
+                              ag_source_visit *visit, void *context, ag_error *err)
+{
+    return list(backend, directory, (lister){prefix, visit, context}, err);
 }

@@ -152,13 +152,52 @@ static bool set_sas(ag_azure_container *container, ag_str text, ag_error *err)
     return true;
 }
 
-static bool find_secret(const search *s, ag_error *err)
+static const char *account_setting(const void *context, const char *name)
 {
+    const search *s = context;
+    return AG_EITHER(AG_EITHER(ag_hadoop_setting("%s.%s", name, s->hosts[0]), ag_hadoop_setting("%s.%s", name, s->hosts[1])),
+                     ag_hadoop_setting("%s", name));
+}
+
+/* A token opens every account that its identity may read, so an unknown host does not get one unasked. */
+static bool may_get_ambient_token(const search *s)
+{
+    static const char *const domains[] = {".core.windows.net", ".core.chinacloudapi.cn", ".core.usgovcloudapi.net",
+                                          ".fabric.microsoft.com"};
+    bool is_azures = false;
+    for (size_t i = 0; i < AG_COUNT(domains); i++)
+        is_azures |= ag_host_is_in(ag_str_of(s->blob_host), domains[i]);
+    return is_azures;
+}
+
+static bool use_identity(ag_azure_container *container, ag_error *err)
+{
+    const char *owner = ag_arena_printf(&container->arena, "the account %s", container->account).ptr;
+    if (!ag_url_is_private(container->origin))
+        return ag_fail(err, AG_BAD_REQUEST, "%s needs an https:// endpoint, since it gets a token", owner);
+    container->keyring = ag_keyring_new(ag_entra_token_find, &container->identity, &container->defaults, owner);
+    return true;
+}
+
+/* Where the settings name a Java class that cannot run here, the machine's own identity takes its place. */
+static bool find_credentials(const search *s, ag_error *err)
+{
+    ag_azure_container *container = s->container;
+    ag_str type = ag_str_of(account_setting(s, "fs.azure.account.auth.type"));
+    bool wants_token = ag_str_is_nocase(type, "OAuth") || ag_str_is_nocase(type, "Custom");
+    if (wants_token && !ag_entra_from_settings(account_setting, s, &container->arena, &container->identity, err))
+        return false;
+    if (container->identity.kind)
+        return use_identity(container, err);
     secret found = secret_from_settings(s);
     if (!found.source)
         found = secret_from_variables(s);
-    s->container->source = found.source;
-    return !found.source || (found.kind == KEY ? set_key : set_sas)(s->container, ag_str_trim(found.text), err);
+    if ((container->source = found.source))
+        return (found.kind == KEY ? set_key : set_sas)(container, ag_str_trim(found.text), err);
+    if ((wants_token || may_get_ambient_token(s)) &&
+        !ag_entra_from_variables(wants_token, &container->arena, &container->identity, err))
+        return false;
+    return !container->identity.kind || use_identity(container, err);
 }
 
 /* The account in an endpoint such as https://ACCOUNT.blob.core.windows.net. Absent for an emulator or a gateway. */
@@ -189,9 +228,15 @@ static bool choose_variables(search *s, ag_error *err)
 
 ag_azure_container *ag_azure_container_new(const char *authority, ag_error *err)
 {
+    static const ag_limit_names limits = {.retries = "fs.azure.io.retry.max.retries",
+                                          .first_pause = "fs.azure.io.retry.min.backoff.interval",
+                                          .max_pause = "fs.azure.io.retry.max.backoff.interval",
+                                          .connect_timeout = "fs.azure.http.connection.timeout",
+                                          .read_timeout = "fs.azure.http.read.timeout"};
     search s = {AG_NEW(ag_azure_container)};
+    s.container->defaults = AG_OBJECT_STORE_DEFAULTS;
     if (parse_authority(authority, &s, err) && choose_variables(&s, err) && find_endpoint(&s, err) &&
-        find_secret(&s, err))
+        ag_limits_read(&limits, account_setting, &s, &s.container->defaults, err) && find_credentials(&s, err))
         return s.container;
     ag_arena_free(&s.container->arena);
     free(s.container);

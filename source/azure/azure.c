@@ -154,14 +154,27 @@ static bool remove_blob(const ag_object *object, bool is_directory, ag_error *er
     return is_removed;
 }
 
+static ag_storage_description describe_container(void *service, ag_arena *arena)
+{
+    const ag_azure_container *container = service;
+    ag_storage_description description = {ag_arena_printf(arena, "%s%s", container->origin, container->path).ptr,
+                                          "no credentials",
+                                          "the role Storage Blob Data Reader, or a SAS token that may read and list"};
+    if (container->keyring)
+        description.identity = ag_arena_printf(arena, "the token from %s", container->identity.origin).ptr;
+    else if (container->source)
+        description.identity = ag_arena_printf(arena, "the %s in %s", container->sas ? "SAS token" : "key", container->source).ptr;
+    return description;
+}
+
 const ag_backend ag_azure_backend = {
     .schemes = {"abfss", "abfs", "wasbs", "wasb"},
     .is_flat = true,
-    .grows_in_place = true,
     .connect = connect_container,
     .list = list,
     .stat = stat_any,
     .read = read_range,
     .put = put,
     .remove = remove_blob,
+    .describe = describe_container,
 };

@@ -75,10 +75,21 @@ static void sign(const ag_azure_request *request, ag_try *try, const char *date)
     ag_buf_free(&text);
 }
 
+typedef struct {
+    const ag_azure_request *request;
+    ag_credentials token; /* That of the last try. */
+    ag_arena arena;
+} operation;
+
 static bool prepare(void *context, ag_try *try, ag_error *err)
 {
-    const ag_azure_request *request = context;
+    operation *op = context;
+    const ag_azure_request *request = op->request;
     const ag_azure_container *container = request->object->service;
+    if (container->keyring && !ag_keyring_keys(container->keyring, &op->arena, &op->token, err))
+        return ag_fail(err, AG_IO, "%s: %s", request->object->subject, err->message);
+    if (op->token.token)
+        ag_try_header(try, "Authorization", "Bearer %s", op->token.token);
     char date[AG_HEADER_DATE_SIZE];
     ag_header_date_format(date, ag_now());
     add_url(&try->url, request);
@@ -159,8 +170,11 @@ static ag_str explain(const ag_azure_container *container, const ag_client_respo
         return ag_arena_printf(arena, "the account %s has no container %s", container->account, container->container);
     if (ag_status_is_retryable(response->status))
         return ag_arena_printf(arena, "%s is busy or failing", container->origin);
-    if (!container->source)
-        return ag_arena_printf(arena, "no key or SAS token is given for the account %s, and %s is not public",
+    if (container->keyring && (response->status == 401 || response->status == 403))
+        return ag_arena_printf(arena, "the account %s %s the token from %s", container->account,
+                               response->status == 401 ? "does not accept" : "denies access to", container->identity.origin);
+    if (!container->source && !container->keyring)
+        return ag_arena_printf(arena, "no key, SAS token or identity is given for the account %s, and %s is not public",
                                container->account, container->container);
     if (response->status == 401 || response->status == 403)
         return explain_refusal(container, response, code, arena);
@@ -179,20 +193,28 @@ static bool fail(const ag_azure_request *request, const ag_client_response *resp
     else
         ag_fail(err, AG_IO, "%s: %s (%d%s%.*s)", subject, explain(request->object->service, response, code, &arena).ptr,
                 response->status, code.len ? " " : "", AG_FMT(code));
+    err->is_denied = ag_str_is(code, "AuthorizationPermissionMismatch");
     ag_arena_free(&arena);
     return false;
 }
 
 bool ag_azure_send(const ag_azure_request *request, ag_client_response *response, ag_error *err)
 {
-    ag_client_request sent = {.method = request->method,
-                              .subject = request->object->subject,
-                              .payload = request->content ? *request->content : (ag_payload){0},
-                              .prepare = prepare,
-                              .context = (void *)request,
-                              .offset = request->offset,
-                              .count = request->count};
-    if (!ag_client_send(&sent, response, err))
+    const ag_azure_container *container = request->object->service;
+    operation op = {request};
+    ag_client_request sent = container->defaults;
+    sent.method = request->method;
+    sent.subject = request->object->subject;
+    sent.payload = request->content ? *request->content : (ag_payload){0};
+    sent.prepare = prepare;
+    sent.context = &op;
+    sent.offset = request->offset;
+    sent.count = request->count;
+    bool is_answered = ag_client_send(&sent, response, err);
+    if (is_answered && response->status == 401 && container->keyring && ag_keyring_replace(container->keyring, &op.token))
+        is_answered = ag_client_send(&sent, response, err);
+    ag_arena_free(&op.arena);
+    if (!is_answered)
         return false;
     return response->status / 100 == 2 || (response->status == 416 && request->count) || fail(request, response, err);
 }

@@ -3,34 +3,6 @@
 #include <ctype.h>
 #include <stdio.h>
 
-static const char *(*find_setting)(const char *name);
-
-void ag_hadoop_settings_init(const char *(*find)(const char *name))
-{
-    find_setting = find;
-}
-
-const char *ag_hadoop_setting(const char *format, ...)
-{
-    static const char PREFIX[] = "spark.hadoop.";
-    char name[1024], *bare = stpcpy(name, PREFIX);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(bare, sizeof name - strlen(PREFIX), format, arguments);
-    va_end(arguments);
-    if (!find_setting)
-        return NULL;
-    const char *value = find_setting(name);
-    value = value ? value : find_setting(bare);
-    return value && *value ? value : NULL;
-}
-
-const char *ag_getenv(const char *name)
-{
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
 bool ag_name_has_only(ag_str name, const char *punctuation)
 {
     for (size_t i = 0; i < name.len; i++)
@@ -52,6 +24,8 @@ bool ag_entry_set_etag(ag_source_entry *entry, ag_str etag)
 bool ag_source_is_remote(const char *location)
 {
     size_t length = 0;
+    if (ag_str_starts(ag_str_of(location), "hdfs:/")) /* Hadoop also writes it with one slash. */
+        return true;
     while (isalnum((unsigned char)location[length]))
         length++;
     return length && ag_str_starts(ag_str_of(location + length), "://") && !ag_str_starts(ag_str_of(location), "file:");

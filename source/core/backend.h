@@ -7,6 +7,7 @@
 
 #include "source/core/client.h"
 #include "source/core/entry.h"
+#include "source/core/settings.h"
 
 typedef struct {
     void *service; /* This is what `connect` returned. */
@@ -19,16 +20,16 @@ typedef struct {
 
     /* Directories are only the beginnings of keys: they have no times, and `list` can go deep. */
     bool is_flat;
-    /* Files can be appended to, so that a running application's log is read without being pinned to its ETag. */
-    bool grows_in_place;
 
-    /* Reads the settings for one scheme and authority, once, and sends no request. What it returns lasts as long as
-     * the process. NULL, with AG_BAD_REQUEST if they make no sense, or AG_IO if a file of theirs cannot be read. */
+    /* Reads all the settings for one scheme and authority, once, and sends no request: `afterglow config` takes any
+     * other setting to have no effect. What it returns lasts as long as the process. NULL, with AG_BAD_REQUEST if they
+     * make no sense, or AG_IO if a file of theirs cannot be read. */
     void *(*connect)(const char *scheme, const char *authority, ag_error *err);
 
     /* Visits a directory's entries, page by page. On flat storage, one that does not exist is empty, and there may be
      * a `deep_prefix`: then it visits every file whose key goes on with that after the directory's slash, in the order
-     * of the keys, and named by all that follows the slash. Markers of directories are never visited as files. */
+     * of the keys, and named by all that follows the slash. Markers of directories are never visited as files. On
+     * other storage, a prefix only leaves out the entries whose names do not begin with it. */
     bool (*list)(const ag_object *directory, const char *deep_prefix, ag_source_visit *visit, void *context,
                  ag_error *err);
 
@@ -44,14 +45,13 @@ typedef struct {
 
     /* Deletes a file, or a directory that was found empty. Only removal.c calls it. */
     bool (*remove)(const ag_object *object, bool is_directory, ag_error *err);
+
+    /* It may ask for credentials. The texts go into the arena. */
+    ag_storage_description (*describe)(void *service, ag_arena *arena);
+
+    /* Optional: gives back what the service has issued, when the process ends. */
+    void (*disconnect)(void *service);
 } ag_backend;
-
-/* A Hadoop setting such as "fs.s3a.endpoint", given with or without "spark.hadoop." before it. NULL if it is not set,
- * or empty. It lasts as long as the process. */
-const char *ag_hadoop_setting(const char *format, ...) AG_PRINTF(1);
-
-void ag_hadoop_settings_init(const char *(*find)(const char *name));
-const char *ag_getenv(const char *name); /* Unlike getenv, it returns NULL for an empty value. */
 
 /* Whether a name is not empty, and has only letters, digits and that punctuation. */
 bool ag_name_has_only(ag_str name, const char *punctuation);

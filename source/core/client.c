@@ -28,11 +28,16 @@ static struct {
  * so that an outage does not hold every caller for the whole back-off. */
 static _Atomic uint64_t silent_hosts[HOST_SLOTS];
 
-static _Thread_local bool thread_fails_fast;
+static _Thread_local bool thread_fails_fast, thread_tries_little;
 
 void ag_remote_set_fail_fast(bool fails_fast)
 {
     thread_fails_fast = fails_fast;
+}
+
+void ag_remote_set_few_tries(void)
+{
+    thread_tries_little = true;
 }
 
 static bool is_retryable(const ag_client_request *request, const ag_client_response *response)
@@ -43,14 +48,34 @@ static bool is_retryable(const ag_client_request *request, const ag_client_respo
                                  : ag_status_is_retryable(response->status);
 }
 
-/* Half of it is random, so that the requests which were throttled together do not come back together. */
-static int64_t pause_after(int tries, const ag_client_response *response)
+static bool is_throttled(const ag_client_response *response)
 {
-    int64_t longest = (int64_t)FIRST_PAUSE << AG_MIN(tries - 1, 16), seconds;
-    int64_t pause = longest / 2 + (int64_t)(ag_random() % (uint64_t)(longest / 2));
+    return response->status == 429 || response->status == 503;
+}
+
+static int64_t or_default(int64_t value, int64_t fallback)
+{
+    return value ? value : fallback;
+}
+
+/* Half of it is random, so that the requests which were throttled together do not come back together. */
+static int64_t pause_after(const ag_client_request *request, int tries, const ag_client_response *response)
+{
+    int64_t first = or_default(is_throttled(response) ? request->first_throttled_pause_millis : 0,
+                               or_default(request->first_pause_millis, FIRST_PAUSE));
+    int64_t longest = first << AG_MIN(tries - 1, 16), seconds;
+    int64_t pause = longest / 2 + (int64_t)(ag_random() % (uint64_t)(longest / 2 + 1));
     if (response->status && ag_str_to_i64(ag_client_header(response, "Retry-After"), &seconds) && seconds > 0)
         pause = AG_MAX(pause, AG_MIN(seconds, MAX_PAUSE) * 1000);
-    return AG_MIN(pause, MAX_PAUSE);
+    return AG_MIN(pause, or_default(request->max_pause_millis, AG_MAX(first, MAX_PAUSE)));
+}
+
+static bool has_tries_left(const ag_client_request *request, int tries, const ag_client_response *response,
+                           int64_t last_progress)
+{
+    int64_t limit = or_default(is_throttled(response) ? request->max_throttled_tries : 0,
+                               or_default(request->max_tries, DEFAULT_TRIES));
+    return tries < limit && (request->is_patient || ag_monotonic() - last_progress <= MAX_MILLIS_WITHOUT_PROGRESS);
 }
 
 static bool prepare(const ag_client_request *request, int64_t received, ag_try *try, ag_error *err)
@@ -84,7 +109,8 @@ static bool try_until_done(const ag_client_request *request, ag_try *try, ag_cli
         }
         bool is_counted = !request->is_not_storage;
         counters.requests += is_counted;
-        uint64_t host = ag_stable_hash(ag_url_authority(ag_buf_str(&try->url)), 1), silent = host;
+        uint64_t host = ag_stable_hash(ag_str_or(ag_str_of(request->peer), ag_url_authority(ag_buf_str(&try->url))), 1);
+        uint64_t silent = host;
         _Atomic uint64_t *slot = &silent_hosts[host % HOST_SLOTS];
         bool may_retry =
             result == AG_TRANSFER_ANSWERED ? is_retryable(request, response) : result == AG_TRANSFER_BROKEN;
@@ -93,8 +119,7 @@ static bool try_until_done(const ag_client_request *request, ag_try *try, ag_cli
             last_progress = ag_monotonic();
             tries = 0;
         }
-        bool is_exhausted = tries >= (request->max_tries ? request->max_tries : DEFAULT_TRIES) ||
-                            ag_monotonic() - last_progress > MAX_MILLIS_WITHOUT_PROGRESS;
+        bool is_exhausted = !has_tries_left(request, tries, response, last_progress);
         if (may_retry && is_exhausted && tries > FAIL_FAST_TRIES)
             *slot = host;
         if (!may_retry || is_exhausted || *slot == host) {
@@ -103,16 +128,18 @@ static bool try_until_done(const ag_client_request *request, ag_try *try, ag_cli
         }
         counters.retries += is_counted;
         if (tries)
-            ag_connections_pause(pause_after(tries, response));
+            ag_connections_pause(pause_after(request, tries, response));
     }
 }
 
 bool ag_client_send(const ag_client_request *request, ag_client_response *response, ag_error *err)
 {
     ag_client_request fast = *request;
-    fast.max_tries = FAIL_FAST_TRIES;
-    fast.stall_millis = FAIL_FAST_STALL;
-    request = thread_fails_fast ? &fast : request;
+    fast.max_tries = fast.max_throttled_tries = request->max_tries == 1 ? 1 : FAIL_FAST_TRIES;
+    fast.first_pause_millis = fast.first_throttled_pause_millis = 0;
+    if (thread_fails_fast)
+        fast.stall_millis = fast.connect_millis = FAIL_FAST_STALL;
+    request = thread_fails_fast || thread_tries_little ? &fast : request;
     ag_try try = {0};
     ag_buf range = request->count ? ag_buffer_take((size_t)request->count) : (ag_buf){0};
     bool is_answered = try_until_done(request, &try, response, &range, err);

@@ -11,6 +11,9 @@ bool ag_client_send(const ag_client_request *request, ag_client_response *respon
 /* Makes the calling thread's requests give up within seconds, for a caller that can do without their answers. */
 void ag_remote_set_fail_fast(bool fails_fast);
 
+/* Makes them give up after as few tries, but leaves each try its usual time. */
+void ag_remote_set_few_tries(void);
+
 typedef struct {
     int64_t requests; /* Each try counts. */
     int64_t retries;

@@ -152,6 +152,13 @@ void ag_remote_interrupt(void)
     pthread_mutex_unlock(&pool.lock);
 }
 
+void ag_remote_resume(void)
+{
+    pthread_mutex_lock(&pool.lock);
+    pool.is_interrupted = false;
+    pthread_mutex_unlock(&pool.lock);
+}
+
 bool ag_remote_is_interrupted(void)
 {
     pthread_mutex_lock(&pool.lock);

@@ -22,5 +22,6 @@ CURLcode ag_transfer_run(CURL *transfer);
 /* Ends every transfer and pause, present or future. */
 void ag_remote_interrupt(void);
 bool ag_remote_is_interrupted(void);
+void ag_remote_resume(void); /* This is for last requests, once all other callers have ended. */
 
 void ag_connections_pause(int64_t millis);

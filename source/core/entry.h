@@ -17,6 +17,7 @@ struct ag_source_entry {
         ag_source_entry *items;
         size_t count;
     } children; /* Only a deep listing fills these in. */
+    bool is_unmeasured; /* The file may be open, and then longer and newer than this says. A stat would tell. */
 };
 
 typedef void ag_source_visit(const ag_source_entry *entry, void *context); /* The entry lasts for the call. */
@@ -28,5 +29,12 @@ typedef struct {
     const char *etag; /* may be NULL */
     bool may_grow;    /* Its writer still has it open. */
 } ag_source_version;
+
+/* How a remote storage is reached, in words for its operator. */
+typedef struct {
+    const char *endpoint;
+    const char *identity;    /* NULL if the credentials cannot be had */
+    const char *permissions; /* what reading logs takes */
+} ag_storage_description;
 
 bool ag_source_is_remote(const char *location);

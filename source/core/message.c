@@ -1,10 +1,12 @@
+#include "source/core/message.h"
 
+#include <arpa/inet.h>
 #include <ctype.h>
 #include <curl/curl.h>
 #include <inttypes.h>
 #include <time.h>
 
-#include "source/core/message.h"
+#include "base/url.h"
 
 bool ag_try_header(ag_try *try, const char *name, const char *format, ...)
 {
@@ -57,4 +59,29 @@ void ag_header_date_format(char out[AG_HEADER_DATE_SIZE], int64_t time)
 bool ag_status_is_retryable(int status)
 {
     return status == 408 || status == 429 || (status / 100 == 5 && status != 501 && status != 505);
+}
+
+bool ag_host_is_in(ag_str authority, const char *domain)
+{
+    ag_str host = ag_url_host(authority);
+    return host.len > strlen(domain) && ag_str_is_nocase(ag_str_from(host, host.len - strlen(domain)), domain);
+}
+
+bool ag_url_is_loopback(const char *url)
+{
+    char *host = NULL;
+    struct in_addr address;
+    CURLU *parts = curl_url();
+    bool is_loopback =
+        !curl_url_set(parts, CURLUPART_URL, url, 0) && !curl_url_get(parts, CURLUPART_HOST, &host, 0) &&
+        (!strcasecmp(host, "localhost") || !strcmp(host, "[::1]") || ag_host_is_in(ag_str_of(host), ".localhost") ||
+         (inet_pton(AF_INET, host, &address) == 1 && ntohl(address.s_addr) >> 24 == IN_LOOPBACKNET));
+    curl_free(host);
+    curl_url_cleanup(parts);
+    return is_loopback;
+}
+
+bool ag_url_is_private(const char *url)
+{
+    return ag_str_starts(ag_str_of(url), "https://") || ag_url_is_loopback(url);
 }

@@ -61,18 +61,38 @@ typedef struct {
      * kept and the next try asks for the rest. The body is shorter than `count` only at the object's end. */
     int64_t offset, count;
 
-    int max_tries;        /* 0 means the default. A try that brings new bytes of a range does not count. */
-    int64_t stall_millis; /* A connection may be silent this long. 0 means the default. */
-    bool wants_no_body;   /* The headers of a 2xx answer are enough. */
-    bool negotiates;      /* SPNEGO, with the process's Kerberos ticket */
-    bool avoids_proxy;    /* It overrides the proxy variables. */
-    const char *ca_file;  /* NULL: SSL_CERT_FILE, or else the system's authorities */
+    int max_tries;           /* 0 means the default. A try that brings new bytes of a range does not count. */
+    int max_throttled_tries; /* It takes the place of max_tries after a 429 or 503, unless it is 0. */
+    bool is_patient;         /* Only the number of tries ends the request, however long they take. */
+    bool wants_no_body;      /* The headers of a 2xx answer are enough. */
+    const char *peer;        /* Hosts that stand in for each other share this name, and are out only together. */
+
+    /* For each of these, 0 means the default. */
+    int64_t connect_millis; /* The name lookup, the connection and TLS's handshake may take this long together. */
+    int64_t stall_millis;   /* A connection may be silent this long. */
+    int64_t first_pause_millis, first_throttled_pause_millis, max_pause_millis;
+
+    struct {
+        const char *url; /* NULL leaves it to the proxy variables, and "" means no proxy. */
+        const char *user, *password;
+    } proxy;
+    const char *ca_file; /* NULL: SSL_CERT_FILE, or else the system's authorities */
+    ag_str ca_pem;       /* These authorities take the place of any file's. */
 
     ag_body_sink sink;               /* Without one, the body is kept in the response. */
     int64_t timeout_millis;          /* A try may take this long in all. 0 means no limit. */
     const atomic_bool *is_cancelled; /* Once it is true, the request ends within a second or so. It may be NULL. */
     bool is_not_storage;             /* The request is left out of ag_remote_count. */
 } ag_client_request;
+
+/* Whether libcurl takes the URL's host for this machine, without asking a name server. */
+bool ag_url_is_loopback(const char *url);
+
+/* Whether a bearer token or a secret may go there: nobody on the network can read it. */
+bool ag_url_is_private(const char *url);
+
+/* Whether an authority's host ends with a domain, which begins with its dot. */
+bool ag_host_is_in(ag_str authority, const char *domain);
 
 bool ag_status_is_retryable(int status); /* 408, 429, and 5xx but for 501 and 505 */
 

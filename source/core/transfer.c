@@ -8,7 +8,7 @@
 
 enum {
     DEFAULT_STALL = 20 * 1000,
-    MAX_CONNECT = 5 * 1000,
+    DEFAULT_CONNECT = 5 * 1000,
     MAX_HEADER_BYTES = 256 << 10,
     MAX_BODY_BYTES = 64 << 20, /* Ranges are exempt. A page of a listing is the largest other body. */
     RECEIVE_BUFFER = 128 << 10,
@@ -131,10 +131,23 @@ static void set_method(CURL *curl, transfer_state *x)
     curl_easy_setopt(curl, CURLOPT_SEEKDATA, x);
 }
 
+static void set_authorities(CURL *curl, const ag_client_request *request)
+{
+    const char *file = request->ca_file ? request->ca_file : getenv("SSL_CERT_FILE");
+    bool has_file = file && *file;
+    if (request->ca_pem.len)
+        curl_easy_setopt(curl, CURLOPT_CAINFO_BLOB,
+                         &(struct curl_blob){(void *)request->ca_pem.ptr, request->ca_pem.len, CURL_BLOB_NOCOPY});
+    else if (has_file)
+        curl_easy_setopt(curl, CURLOPT_CAINFO, file);
+    /* With a directory too, libcurl parses the whole bundle for each connection. */
+    if (request->ca_pem.len || has_file || curl_version_info(CURLVERSION_NOW)->cainfo)
+        curl_easy_setopt(curl, CURLOPT_CAPATH, NULL);
+}
+
 static void set_connection(CURL *curl, const ag_client_request *request, const char *url)
 {
     long stall = (long)(request->stall_millis ? request->stall_millis : DEFAULT_STALL);
-    const char *ca_file = request->ca_file ? request->ca_file : getenv("SSL_CERT_FILE");
     curl_easy_setopt(curl, CURLOPT_URL, url);
     curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L); /* ".." is a name like any other in a key */
     curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
@@ -143,7 +156,8 @@ static void set_connection(CURL *curl, const ag_client_request *request, const c
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_QUICK_EXIT, 1L); /* Otherwise, ending a transfer waits for its name lookup. */
     curl_easy_setopt(curl, CURLOPT_TCP_KEEPALIVE, 1L);
-    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, AG_MIN(stall, (long)MAX_CONNECT));
+    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS,
+                     request->connect_millis ? (long)request->connect_millis : AG_MIN(stall, (long)DEFAULT_CONNECT));
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
     curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, (stall + 999) / 1000);
     curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)request->timeout_millis);
@@ -154,17 +168,9 @@ static void set_connection(CURL *curl, const ag_client_request *request, const c
     }
     if (request->count > RECEIVE_BUFFER)
         curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, (long)RECEIVE_BUFFER);
-    if (ca_file && *ca_file)
-        curl_easy_setopt(curl, CURLOPT_CAINFO, ca_file);
-    else if (curl_version_info(CURLVERSION_NOW)
-                 ->cainfo) /* With a directory too, libcurl parses this bundle each time. */
-        curl_easy_setopt(curl, CURLOPT_CAPATH, NULL);
-    if (request->avoids_proxy)
-        curl_easy_setopt(curl, CURLOPT_PROXY, "");
-    if (request->negotiates) {
-        curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_NEGOTIATE);
-        curl_easy_setopt(curl, CURLOPT_USERPWD, ":");
-    }
+    curl_easy_setopt(curl, CURLOPT_PROXY, request->proxy.url);
+    curl_easy_setopt(curl, CURLOPT_PROXYUSERNAME, request->proxy.user);
+    curl_easy_setopt(curl, CURLOPT_PROXYPASSWORD, request->proxy.password);
 }
 
 static struct curl_slist *header_list(const ag_try *try)
@@ -198,6 +204,14 @@ static bool is_plain_text(CURLcode code, const char *detail)
            (strstr(detail, "wrong version number") || strstr(detail, "packet length too long"));
 }
 
+/* The tests set this variable, so that no default and no setting can lead them to another machine. */
+static bool may_connect(const ag_client_request *request, const char *url)
+{
+    const char *is_confined = getenv("AFTERGLOW_LOOPBACK_ONLY"), *proxy = request->proxy.url;
+    return !is_confined || !*is_confined ||
+           (ag_url_is_loopback(url) && (!proxy || !*proxy || ag_url_is_loopback(proxy)));
+}
+
 ag_transfer_result ag_transfer(const ag_client_request *request, const ag_try *try, ag_client_response *response,
                                ag_buf *range, ag_error *cause)
 {
@@ -205,11 +219,16 @@ ag_transfer_result ag_transfer(const ag_client_request *request, const ag_try *t
     transfer_state x = {request, try, response, range, .refusal = cause};
     cause->code = AG_OK;
     response->status = 0;
+    if (!may_connect(request, try->url.data)) {
+        ag_fail(cause, AG_IO, "the address is not on loopback, and AFTERGLOW_LOOPBACK_ONLY is set");
+        return AG_TRANSFER_REFUSED;
+    }
     CURL *curl = ag_transfer_new(cause);
     if (!curl)
         return AG_TRANSFER_BROKEN;
     struct curl_slist *headers = header_list(try);
     set_connection(curl, request, try->url.data);
+    set_authorities(curl, request);
     set_method(curl, &x);
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
     curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, on_header);

@@ -23,6 +23,7 @@ static ag_xml *add_child(builder *b, const char *prefix, const char *name, const
     child->name =
         (*prefix ? ag_arena_printf(b->arena, "%s%s", prefix, name) : ag_arena_str(b->arena, ag_str_of(name))).ptr;
     child->text = text;
+    child->line = (int)XML_GetCurrentLineNumber(b->parser);
     *(*last ? &(*last)->next : &b->open[b->depth].element->child) = child;
     *last = child;
     return child;
@@ -71,22 +72,45 @@ static void on_doctype(void *context, const char *name, const char *system, cons
     refuse(context, "it has a DOCTYPE");
 }
 
-const ag_xml *ag_xml_parse(ag_str text, ag_arena *arena, ag_error *err)
+static int on_external_entity(XML_Parser parser, const char *context, const char *base, const char *system,
+                              const char *public)
+{
+    (void)context, (void)base, (void)system, (void)public;
+    ((builder *)XML_GetUserData(parser))->refusal = "an entity from another file is not read: use xi:include";
+    return XML_STATUS_ERROR;
+}
+
+/* Without a path, the text is a service's answer. */
+static const ag_xml *parse(ag_str text, const char *path, ag_arena *arena, ag_error *err)
 {
     builder b = {XML_ParserCreate(NULL), arena, .open = {{&b.document}}};
     AG_ASSERT(b.parser);
     XML_SetUserData(b.parser, &b);
     XML_SetElementHandler(b.parser, on_start, on_end);
     XML_SetCharacterDataHandler(b.parser, on_text);
-    XML_SetStartDoctypeDeclHandler(b.parser, on_doctype);
-    text = ag_str_head(ag_str_trim(text), INT32_MAX); /* A slow answer may begin with spaces that kept it alive. */
+    XML_SetExternalEntityRefHandler(b.parser, on_external_entity);
+    XML_SetStartDoctypeDeclHandler(b.parser, path ? NULL : on_doctype);
+    text = ag_str_head(text, INT32_MAX);
     bool is_parsed = XML_Parse(b.parser, text.ptr, (int)text.len, XML_TRUE) == XML_STATUS_OK;
-    if (!is_parsed)
-        ag_fail(err, AG_IO, "the answer is not the XML that is due: %s",
-                b.refusal ? b.refusal : XML_ErrorString(XML_GetErrorCode(b.parser)));
+    const char *cause = b.refusal ? b.refusal : XML_ErrorString(XML_GetErrorCode(b.parser));
+    if (!is_parsed && path)
+        ag_fail(err, AG_BAD_REQUEST, "%s:%d: the XML cannot be read: %s", path,
+                (int)XML_GetCurrentLineNumber(b.parser), cause);
+    else if (!is_parsed)
+        ag_fail(err, AG_IO, "the answer is not the XML that is due: %s", cause);
     XML_ParserFree(b.parser);
     ag_buf_free(&b.text);
     return is_parsed ? b.document.child : NULL;
+}
+
+const ag_xml *ag_xml_parse(ag_str text, ag_arena *arena, ag_error *err)
+{
+    return parse(ag_str_trim(text), NULL, arena, err); /* A slow answer may begin with spaces that kept it alive. */
+}
+
+const ag_xml *ag_xml_parse_file(ag_str content, const char *path, ag_arena *arena, ag_error *err)
+{
+    return parse(content, path, arena, err);
 }
 
 const ag_xml *ag_xml_child(const ag_xml *parent, const char *name)

@@ -6,12 +6,7 @@
 #include "source/core/backend.h"
 #include "source/core/xml.h"
 
-enum {
-    MAX_CODE = 64,
-    MAX_MESSAGE = 300,
-    SECRET_PREFIX = 16, /* A message may quote only the start of a secret. */
-    MAX_KEYS = 1 << 20,
-};
+enum { MAX_KEYS = 1 << 20 };
 
 /* A server that does not say that it has encoded the keys has not. */
 static const char *read_key(const char *text, bool is_encoded, ag_arena *arena)
@@ -36,7 +31,14 @@ static bool read_object(const ag_xml *object, ag_source_entry *entry)
            ag_entry_set_etag(entry, ag_str_of(ag_xml_text(object, "ETag")));
 }
 
-bool ag_s3_page_parse(ag_str body, ag_arena *arena, ag_s3_page *page, ag_error *err)
+/* The first version of the listing goes on after a marker, which is the last key unless the page gives another. */
+static const char *next_marker(const ag_xml *root, bool is_encoded, const ag_s3_page *page, ag_arena *arena)
+{
+    const char *marker = read_key(ag_xml_text(root, "NextMarker"), is_encoded, arena);
+    return (marker && *marker) || !page->count ? marker : page->items[page->count - 1].name;
+}
+
+static bool parse_page(ag_str body, bool is_old, ag_arena *arena, ag_s3_page *page, ag_error *err)
 {
     *page = (ag_s3_page){0};
     const ag_xml *root = ag_xml_parse(body, arena, err);
@@ -59,9 +61,19 @@ bool ag_s3_page_parse(ag_str body, ag_arena *arena, ag_s3_page *page, ag_error *
     }
     if (!ag_str_is_nocase(ag_str_of(ag_xml_text(root, "IsTruncated")), "true"))
         return true;
-    page->next = ag_xml_text(root, "NextContinuationToken");
+    page->next = is_old ? next_marker(root, is_encoded, page, arena) : ag_xml_text(root, "NextContinuationToken");
     return (page->next && *page->next) ||
-           ag_fail(err, AG_IO, "the listing is cut off with no token for the rest: the server must know ListObjectsV2");
+           ag_fail(err, AG_IO, "the listing is cut off with no token for the rest: if the server lacks ListObjectsV2, set fs.s3a.list.version=1");
+}
+
+bool ag_s3_page_parse(ag_str body, ag_arena *arena, ag_s3_page *page, ag_error *err)
+{
+    return parse_page(body, false, arena, page, err);
+}
+
+bool ag_s3_old_page_parse(ag_str body, ag_arena *arena, ag_s3_page *page, ag_error *err)
+{
+    return parse_page(body, true, arena, page, err);
 }
 
 static const char *text_or_empty(const ag_xml *parent, const char *name)
@@ -89,35 +101,24 @@ bool ag_s3_error_is_retryable(const ag_s3_error *error, int status)
     return is_retryable;
 }
 
-static ag_str unless_secret(const char *text, size_t max_length, const ag_str *secrets, size_t secret_count)
-{
-    for (size_t i = 0; i < secret_count; i++)
-        if (secrets[i].len && ag_str_find(ag_str_of(text), ag_str_head(secrets[i], SECRET_PREFIX)))
-            return AG_NO_STR;
-    return ag_str_cut(ag_str_first_line(ag_str_of(text)), max_length);
-}
-
 const char *ag_s3_error_text(const ag_s3_error *error, int status, const ag_str *secrets, size_t secret_count,
                              ag_arena *arena)
 {
-    ag_str code = unless_secret(error->code, MAX_CODE, secrets, secret_count);
-    ag_str message = unless_secret(error->message, MAX_MESSAGE, secrets, secret_count);
-    return ag_arena_printf(arena, "HTTP %d%s%.*s%s%.*s", status, code.len ? " " : "", AG_FMT(code),
-                           message.len ? ": " : "", AG_FMT(message))
-        .ptr;
+    return ag_refusal_text(status, ag_str_of(error->code), ag_str_of(error->message), secrets, secret_count, arena);
 }
 
-static bool are_whole(ag_s3_keys *keys, const char *expiration)
+static bool are_whole(ag_credentials *keys, const char *expiration)
 {
     keys->expires = 0;
     return keys->id && *keys->id && keys->secret && *keys->secret &&
            (!expiration || ag_date_parse(ag_str_of(expiration), &keys->expires));
 }
 
-bool ag_keys_parse_xml(ag_str body, ag_arena *arena, ag_s3_keys *keys)
+bool ag_keys_parse_xml(ag_str body, ag_arena *arena, ag_credentials *keys)
 {
     const ag_xml *root = ag_xml_parse(body, arena, &(ag_error){0});
-    const ag_xml *found = ag_xml_child(ag_xml_child(root, "AssumeRoleWithWebIdentityResult"), "Credentials");
+    const ag_xml *result = AG_EITHER(ag_xml_child(root, "AssumeRoleResult"), ag_xml_child(root, "AssumeRoleWithWebIdentityResult"));
+    const ag_xml *found = ag_xml_child(result, "Credentials");
     keys->id = ag_xml_text(found, "AccessKeyId");
     keys->secret = ag_xml_text(found, "SecretAccessKey");
     keys->token = ag_xml_text(found, "SessionToken");
@@ -129,7 +130,7 @@ static const char *json_text(const json_object *object, const char *name, ag_are
     return ag_arena_str(arena, ag_json_member_text(object, name)).ptr;
 }
 
-bool ag_keys_parse_json(ag_str body, ag_arena *arena, ag_s3_keys *keys)
+bool ag_keys_parse_json(ag_str body, ag_arena *arena, ag_credentials *keys)
 {
     json_object *root = ag_json_parse_object(ag_str_head(body, MAX_KEYS));
     keys->id = json_text(root, "AccessKeyId", arena);

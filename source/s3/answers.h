@@ -3,13 +3,7 @@
 
 #include "base/arena.h"
 #include "source/core/entry.h"
-
-typedef struct {
-    const char *id; /* NULL: there are none, and requests go unsigned */
-    const char *secret, *token;
-    const char *origin; /* for messages: "the environment" */
-    int64_t expires;    /* 0 means that no expiry is known. */
-} ag_s3_keys;
+#include "source/core/issuer.h"
 
 typedef struct {
     ag_source_entry *items; /* named by their whole keys; a directory's ends in its slash */
@@ -17,8 +11,9 @@ typedef struct {
     const char *next; /* the token of the next page; NULL after the last */
 } ag_s3_page;
 
-/* One page of ListObjectsV2. */
+/* One page of ListObjectsV2, and one of ListObjects. */
 bool ag_s3_page_parse(ag_str body, ag_arena *arena, ag_s3_page *page, ag_error *err);
+bool ag_s3_old_page_parse(ag_str body, ag_arena *arena, ag_s3_page *page, ag_error *err);
 
 typedef struct {
     const char *code, *message, *region; /* "" where the answer does not say */
@@ -35,5 +30,5 @@ const char *ag_s3_error_text(const ag_s3_error *error, int status, const ag_str 
                              ag_arena *arena);
 
 /* Both leave the origin as it is. The first reads STS's answer, the second a container's or an instance's. */
-bool ag_keys_parse_xml(ag_str body, ag_arena *arena, ag_s3_keys *keys);
-bool ag_keys_parse_json(ag_str body, ag_arena *arena, ag_s3_keys *keys);
+bool ag_keys_parse_xml(ag_str body, ag_arena *arena, ag_credentials *keys);
+bool ag_keys_parse_json(ag_str body, ag_arena *arena, ag_credentials *keys);

@@ -7,10 +7,10 @@
 #include "base/clock.h"
 #include "base/url.h"
 #include "source/s3/answers.h"
-#include "source/s3/keyring.h"
+#include "source/s3/keys.h"
 #include "source/s3/sigv4.h"
 
-enum { MAX_ROUNDS = 3 }; /* one more for the right region, and one for fresh keys */
+enum { MAX_ROUNDS = 3 }; /* one more for the right region or payer, and one for fresh keys */
 
 struct ag_bucket {
     ag_arena arena;
@@ -18,6 +18,7 @@ struct ag_bucket {
     ag_keyring *keyring;
     pthread_mutex_t lock;
     char region[AG_REGION_SIZE]; /* The service may correct that of the settings. */
+    atomic_bool pays_for_requests; /* Google may demand it. */
 };
 
 typedef struct {
@@ -29,9 +30,10 @@ typedef struct {
     bool takes_gzip;
 
     /* Of the last try. */
-    ag_s3_keys keys;
+    ag_credentials keys;
     char region[AG_REGION_SIZE];
     const char *host;
+    bool has_paid;
 } operation;
 
 typedef enum { OTHER, NO_OBJECT, NO_BUCKET, CLOCK, KEY_ID, SECRET, TOKEN, DENIED } cause;
@@ -43,7 +45,7 @@ static const struct {
     {"NoSuchKey", NO_OBJECT},          {"NoSuchBucket", NO_BUCKET},     {"InvalidBucketName", NO_BUCKET},
     {"RequestTimeTooSkewed", CLOCK},   {"InvalidAccessKeyId", KEY_ID},  {"InvalidSecurity", KEY_ID},
     {"SignatureDoesNotMatch", SECRET}, {"ExpiredToken", TOKEN},         {"InvalidToken", TOKEN},
-    {"InvalidTokenId", TOKEN},         {"TokenRefreshRequired", TOKEN}, {"AccessDenied", DENIED},
+    {"InvalidTokenId", TOKEN},         {"TokenRefreshRequired", TOKEN}, {"AccessDenied", DENIED}, {"AuthenticationRequired", TOKEN},
 };
 
 void *ag_bucket_new(const char *scheme, const char *name, ag_error *err)
@@ -54,7 +56,9 @@ void *ag_bucket_new(const char *scheme, const char *name, ag_error *err)
         free(bucket);
         return NULL;
     }
-    bucket->keyring = ag_keyring_new(&bucket->settings);
+    bucket->keyring = ag_keyring_new(ag_s3_keys_find, &bucket->settings, &bucket->settings.defaults,
+                                     ag_arena_printf(&bucket->arena, "the bucket %s", name).ptr);
+    bucket->pays_for_requests = bucket->settings.pays_for_requests;
     pthread_mutex_init(&bucket->lock, NULL);
     snprintf(bucket->region, sizeof bucket->region, "%s", bucket->settings.region);
     return bucket;
@@ -77,7 +81,7 @@ static ag_str write_url(operation *op, ag_buf *url)
     const ag_s3_settings *settings = &op->bucket->settings;
     op->host = settings->host;
     if (!op->host)
-        op->host = ag_arena_printf(&op->arena, "s3.%s.%s", op->region, ag_amazon_domain(op->region)).ptr;
+        op->host = ag_arena_printf(&op->arena, "s3%s.%s.%s", settings->is_fips ? "-fips" : "", op->region, ag_amazon_domain(op->region)).ptr;
     if (!settings->is_path_style)
         op->host = ag_arena_printf(&op->arena, "%s.%s", settings->bucket, op->host).ptr;
     ag_buf_printf(url, "%s://%s", settings->is_secure ? "https" : "http", op->host);
@@ -92,25 +96,37 @@ static ag_str write_url(operation *op, ag_buf *url)
     return path;
 }
 
-static void sign(const operation *op, ag_str path, ag_try *try)
+static void authorize(const operation *op, ag_str path, ag_try *try)
 {
+    const ag_s3_settings *settings = &op->bucket->settings;
+    bool signs = op->keys.id, encrypts = op->call->creates_object;
     char date[AG_AMZ_DATE_SIZE];
     ag_amz_date_format(date, ag_now());
-    ag_signed_header headers[5] = {
-        {"host", op->host}, {"x-amz-content-sha256", op->payload_hash.text}, {"x-amz-date", date}};
-    size_t count = 3;
-    if (op->bucket->settings.pays_for_requests)
-        headers[count++] = (ag_signed_header){"x-amz-request-payer", "requester"};
-    if (op->keys.token)
-        headers[count++] = (ag_signed_header){"x-amz-security-token", op->keys.token};
-    for (size_t i = 0; i < count; i++)
-        ag_try_header(try, headers[i].name, "%s", headers[i].value);
-    const char *method = op->call->method ? op->call->method : "GET";
-    ag_signable request = {method,     path, op->call->query, headers, count, op->payload_hash.text, date,
-                           op->region, "s3"};
-    char *authorization = ag_sigv4_authorization(&request, op->keys.id, op->keys.secret);
-    ag_try_header(try, "Authorization", "%s", authorization);
-    free(authorization);
+    ag_signed_header headers[] = {
+        {"host", op->host},
+        {"x-amz-content-sha256", signs ? op->payload_hash.text : NULL},
+        {"x-amz-date", signs ? date : NULL},
+        {"x-amz-request-payer", signs && op->has_paid && !settings->is_google ? "requester" : NULL},
+        {"x-amz-security-token", signs ? op->keys.token : NULL},
+        {"x-amz-server-side-encryption", encrypts ? settings->encryption.algorithm : NULL},
+        {"x-amz-server-side-encryption-aws-kms-key-id", encrypts ? settings->encryption.key_id : NULL},
+        {"x-amz-server-side-encryption-context", encrypts ? settings->encryption.context : NULL},
+        {"x-goog-user-project", op->has_paid ? settings->paying_project : NULL},
+    };
+    size_t count = 0;
+    for (size_t i = 0; i < AG_COUNT(headers); i++)
+        if (headers[i].value) {
+            ag_try_header(try, headers[i].name, "%s", headers[i].value);
+            headers[count++] = headers[i];
+        }
+    if (signs) {
+        const char *method = op->call->method ? op->call->method : "GET";
+        ag_signable request = {method, path, op->call->query, headers, count, op->payload_hash.text, date, op->region, "s3"};
+        char *authorization = ag_sigv4_authorization(&request, op->keys.id, op->keys.secret);
+        ag_try_header(try, "Authorization", "%s", authorization);
+        free(authorization);
+    } else if (op->keys.token)
+        ag_try_header(try, "Authorization", "Bearer %s", op->keys.token);
 }
 
 static bool prepare(void *context, ag_try *try, ag_error *err)
@@ -128,8 +144,10 @@ static bool prepare(void *context, ag_try *try, ag_error *err)
         ag_try_header(try, "If-Match", "\"%s\"", op->call->etag);
     if (op->takes_gzip)
         ag_try_header(try, "Accept-Encoding", "gzip");
-    if (op->keys.id)
-        sign(op, path, try);
+    op->has_paid = op->bucket->pays_for_requests;
+    if (op->keys.token && !op->keys.id && !ag_url_is_private(ag_arena_str(&op->arena, ag_buf_str(&try->url)).ptr))
+        return ag_fail(err, AG_IO, "%s: the token from %s is sent only over https://", op->object->subject, op->keys.origin);
+    authorize(op, path, try);
     return true;
 }
 
@@ -165,6 +183,8 @@ static bool should_retry(operation *op, const ag_client_response *response, cons
         return ag_s3_error_is_retryable(error, response->status);
     cause found = cause_of(error);
     bool blames_keys = found == KEY_ID || found == SECRET || found == TOKEN || found == DENIED;
+    if (!strcmp(error->code, "UserProjectMissing") && op->bucket->settings.paying_project && !op->has_paid)
+        return op->bucket->pays_for_requests = true;
     return learn_region(op, response, error) || (blames_keys && ag_keyring_replace(op->bucket->keyring, &op->keys));
 }
 
@@ -178,18 +198,24 @@ static ag_str explain_clock(const ag_client_response *response, ag_arena *arena)
                            ahead < 0 ? "behind" : "ahead of");
 }
 
+static ag_str explain_lack_of_keys(operation *op)
+{
+    if (op->keys.origin)
+        return ag_arena_printf(&op->arena, "the bucket is not public, and %s asks for no keys", op->keys.origin);
+    const char *remedy = op->bucket->settings.is_google
+                             ? "name a key file in GOOGLE_APPLICATION_CREDENTIALS, or set GS_ACCESS_KEY_ID and "
+                               "GS_SECRET_ACCESS_KEY, since gs:// uses no AWS credentials"
+                             : "give this machine a role, or set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY";
+    return ag_arena_printf(&op->arena, "the bucket is not public, and no credentials were found (%s): %s",
+                           AG_EITHER(op->keys.absence, "no place has any"), remedy);
+}
+
 static ag_str explain(operation *op, const ag_client_response *response, cause found)
 {
     ag_arena *arena = &op->arena;
     const char *origin = op->keys.origin;
-    if (!op->keys.id && found >= KEY_ID && op->bucket->settings.is_google)
-        return AG_STR("the bucket is not public, and no HMAC key was found: set GS_ACCESS_KEY_ID and "
-                      "GS_SECRET_ACCESS_KEY, since gs:// uses no AWS credentials");
-    if (!op->keys.id && found >= KEY_ID)
-        return ag_arena_printf(arena, "the bucket is not public, and %s",
-                               origin ? "fs.s3a.aws.credentials.provider asks for no keys"
-                                      : "no credentials were found: set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, "
-                                        "or AWS_EC2_METADATA_DISABLED=false to use an instance's role");
+    if (!op->keys.id && !op->keys.token && found >= KEY_ID)
+        return explain_lack_of_keys(op);
     switch (found) {
     case NO_OBJECT:
         return AG_STR("there is no such object");
@@ -202,9 +228,9 @@ static ag_str explain(operation *op, const ag_client_response *response, cause f
     case SECRET:
         return ag_arena_printf(arena, "the secret key from %s is wrong", origin);
     case TOKEN:
-        return ag_arena_printf(arena, "the session token from %s is wrong or has expired", origin);
+        return ag_arena_printf(arena, "the %stoken from %s is wrong or has expired", op->keys.id ? "session " : "", origin);
     case DENIED:
-        return ag_arena_printf(arena, "the keys from %s are denied access", origin);
+        return ag_arena_printf(arena, op->keys.id ? "the keys from %s are denied access" : "the token from %s is denied access", origin);
     default:
         return ag_arena_printf(arena, "%s has failed the request", op->host);
     }
@@ -216,9 +242,11 @@ static bool fail(operation *op, const ag_client_response *response, const ag_s3_
     cause found = cause_of(error);
     /* A bare 404 may be a gateway's, while the storage behind it is away. */
     ag_code code = found == NO_OBJECT && *op->object->key ? AG_NOT_FOUND : AG_IO;
-    return ag_fail(err, response->status == 412 ? AG_CONFLICT : code, "%s: %.*s (%s)", op->object->subject,
+    ag_fail(err, response->status == 412 ? AG_CONFLICT : code, "%s: %.*s (%s)", op->object->subject,
                    AG_FMT(explain(op, response, found)),
                    ag_s3_error_text(error, response->status, secrets, AG_COUNT(secrets), &op->arena));
+    err->is_denied = found == DENIED;
+    return false;
 }
 
 /* Google unpacks an object that was stored with "Content-Encoding: gzip", and ignores the range, unless the reader
@@ -236,18 +264,17 @@ static bool send_for_stored_bytes(operation *op, const ag_client_request *reques
 
 static bool send_in_rounds(operation *op, ag_client_response *response, ag_error *err)
 {
-    const ag_s3_settings *settings = &op->bucket->settings;
-    ag_client_request request = {.method = op->call->method,
-                                 .subject = op->object->subject,
-                                 .payload = op->call->payload,
-                                 .prepare = prepare,
-                                 .is_retryable = is_retryable,
-                                 .context = op,
-                                 .offset = op->call->offset,
-                                 .count = op->call->count,
-                                 .max_tries = settings->max_tries,
-                                 .stall_millis = settings->stall_millis,
-                                 .ca_file = settings->ca_file};
+    ag_client_request request = op->bucket->settings.defaults;
+    request.method = op->call->method;
+    request.subject = op->object->subject;
+    request.payload = op->call->payload;
+    request.prepare = prepare;
+    request.is_retryable = is_retryable;
+    request.context = op;
+    request.offset = op->call->offset;
+    request.count = op->call->count;
+    if (request.payload.size) /* As in Hadoop, an upload may take longer than other requests. */
+        request.timeout_millis = 0;
     for (int round = 1; send_for_stored_bytes(op, &request, response, err); round++) {
         bool is_good = response->status / 100 == 2;
         if (is_good &&
@@ -270,4 +297,27 @@ bool ag_s3_send(const ag_object *object, const ag_s3_call *call, ag_client_respo
     bool is_done = send_in_rounds(&op, response, err);
     ag_arena_free(&op.arena);
     return is_done;
+}
+
+ag_storage_description ag_bucket_describe(void *service, ag_arena *arena)
+{
+    ag_bucket *bucket = service;
+    operation op = {bucket, &(ag_object){bucket, ""}, &(ag_s3_call){0}};
+    pthread_mutex_lock(&bucket->lock);
+    memcpy(op.region, bucket->region, sizeof op.region);
+    pthread_mutex_unlock(&bucket->lock);
+    ag_buf url = {0};
+    write_url(&op, &url);
+    ag_storage_description description = {
+        ag_arena_str(arena, ag_buf_str(&url)).ptr,
+        .permissions = bucket->settings.is_google ? "the role Storage Object Viewer on the bucket"
+                                                  : "s3:ListBucket and s3:GetObject, and kms:Decrypt for SSE-KMS"};
+    ag_credentials keys;
+    if (ag_keyring_keys(bucket->keyring, arena, &keys, &(ag_error){0}))
+        description.identity = keys.id || keys.token
+                                   ? ag_arena_printf(arena, "the %s from %s", keys.id ? "keys" : "token", keys.origin).ptr
+                                   : "no credentials";
+    ag_buf_free(&url);
+    ag_arena_free(&op.arena);
+    return description;
 }

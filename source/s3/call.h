@@ -8,6 +8,7 @@ typedef struct ag_bucket ag_bucket;
 
 void *ag_bucket_new(const char *scheme, const char *name, ag_error *err); /* It lasts as long as the process. */
 const ag_s3_settings *ag_bucket_settings(const ag_bucket *bucket);
+ag_storage_description ag_bucket_describe(void *bucket, ag_arena *arena);
 
 typedef struct {
     const char *method; /* NULL is GET */
@@ -15,6 +16,7 @@ typedef struct {
     const char *etag;   /* If it is set, the object must have this ETag. */
     int64_t offset, count;
     ag_payload payload;
+    bool creates_object; /* It then asks for the encryption that the settings name. */
 } ag_s3_call;
 
 /* True for an answer of 2xx. Otherwise AG_NOT_FOUND for a missing key, AG_CONFLICT for another ETag, or AG_IO.

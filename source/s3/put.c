@@ -10,7 +10,7 @@ static const char *begin(const ag_object *file, ag_arena *arena, ag_error *err)
 {
     ag_client_response response = {0};
     const char *id = NULL;
-    if (ag_s3_send(file, &(ag_s3_call){"POST", AG_STR("uploads=")}, &response, err) &&
+    if (ag_s3_send(file, &(ag_s3_call){"POST", AG_STR("uploads="), .creates_object = true}, &response, err) &&
         !(id = ag_xml_text(ag_xml_parse(ag_buf_str(&response.body), arena, err), "UploadId")))
         ag_fail(err, AG_IO, "%s: the answer has no UploadId", file->subject);
     ag_client_response_free(&response);
@@ -66,9 +66,13 @@ static bool put_parts(const ag_object *file, const char *id, const ag_payload *c
 
 bool ag_s3_put(const ag_object *file, const ag_payload *content, ag_error *err)
 {
-    int64_t part_size = AG_MAX(ag_bucket_settings(file->service)->part_size, content->size / MAX_PARTS + 1);
+    const ag_s3_settings *settings = ag_bucket_settings(file->service);
+    if (settings->encryption.unsupported)
+        return ag_fail(err, AG_IO, "%s: fs.s3a.encryption.algorithm asks for %s, and only AES256, SSE-KMS and DSSE-KMS are supported",
+                       file->subject, settings->encryption.unsupported);
+    int64_t part_size = AG_MAX(settings->part_size, content->size / MAX_PARTS + 1);
     if (content->size <= part_size)
-        return send_call(file, &(ag_s3_call){"PUT", .payload = *content}, err);
+        return send_call(file, &(ag_s3_call){"PUT", .payload = *content, .creates_object = true}, err);
     ag_arena arena = {0};
     const char *id = begin(file, &arena, err);
     bool is_sent = id && put_parts(file, id, content, part_size, err);

@@ -15,19 +15,23 @@ typedef struct {
 static bool get_page(const ag_object *directory, page_query wanted, ag_arena *arena, ag_s3_page *page, ag_error *err)
 {
     ag_buf query = {0};
-    if (wanted.token)
+    bool is_old = ag_bucket_settings(directory->service)->list_version == 1;
+    if (wanted.token && !is_old)
         ag_s3_add_parameter(&query, "continuation-token", ag_str_of(wanted.token));
     if (wanted.is_shallow)
         ag_s3_add_parameter(&query, "delimiter", AG_STR("/"));
     ag_s3_add_parameter(&query, "encoding-type", AG_STR("url")); /* A key may hold what XML cannot. */
-    ag_s3_add_parameter(&query, "list-type", AG_STR("2"));
+    if (!is_old)
+        ag_s3_add_parameter(&query, "list-type", AG_STR("2"));
+    else if (wanted.token)
+        ag_s3_add_parameter(&query, "marker", ag_str_of(wanted.token));
     if (wanted.wants_one)
         ag_s3_add_parameter(&query, "max-keys", AG_STR("1"));
     ag_s3_add_parameter(&query, "prefix", wanted.prefix);
     ag_object bucket = {directory->service, "", directory->subject};
     ag_client_response response = {0};
     bool is_read = ag_s3_send(&bucket, &(ag_s3_call){.query = ag_buf_str(&query)}, &response, err) &&
-                   (ag_s3_page_parse(ag_buf_str(&response.body), arena, page, err) ||
+                   ((is_old ? ag_s3_old_page_parse : ag_s3_page_parse)(ag_buf_str(&response.body), arena, page, err) ||
                     ag_fail(err, AG_IO, "%s: %s", directory->subject, err->message));
     ag_client_response_free(&response);
     ag_buf_free(&query);
@@ -164,4 +168,5 @@ const ag_backend ag_s3_backend = {
     .read = read_range,
     .put = ag_s3_put,
     .remove = remove_object,
+    .describe = ag_bucket_describe,
 };

@@ -12,6 +12,7 @@ from typing import Any
 
 import pytest
 
+from tests.harness import OFFLINE
 from tests.harness.events import App, Log, Replay
 from tests.harness.failing import Diagnose, diagnosis_of, grow_old
 from tests.harness.faults import Faults, compile_library
@@ -54,14 +55,15 @@ def pytest_make_collect_report() -> Generator[None, Any, None]:
 
 @pytest.fixture(autouse=True)
 def _private_home(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    """No default directory is the user's own."""
+    """No default directory or account is the user's own."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("SPARK_CONF_DIR", str(tmp_path / "conf"))
     monkeypatch.delenv("SPARK_HISTORY_OPTS", raising=False)
     for variable in filter(is_ambient, list(os.environ)):
         monkeypatch.delenv(variable)
-    monkeypatch.setenv("GS_ENDPOINT_URL", "not given")  # so that gs:// is refused unless a test names its stand-in
+    for variable, value in OFFLINE.items():
+        monkeypatch.setenv(variable, value)
 
 
 @pytest.fixture

@@ -51,8 +51,8 @@ void fuzz(ag_str input, ag_arena *arena)
         ag_list_as_tree(&(ag_backend){.list = list_page}, &(ag_object){&page}, "", check_entry, NULL, &err);
     ag_s3_error fault = ag_s3_error_parse(input, arena);
     AG_ASSERT(!strstr(ag_s3_error_text(&fault, 403, &AG_STR("secret"), 1, arena), "secret"));
-    ag_keys_parse_xml(input, arena, &(ag_s3_keys){0});
-    ag_keys_parse_json(input, arena, &(ag_s3_keys){0});
+    ag_keys_parse_xml(input, arena, &(ag_credentials){0});
+    ag_keys_parse_json(input, arena, &(ag_credentials){0});
     ag_profile profile = {"default", .credentials = input};
     AG_ASSERT(!ag_profile_value(&profile, "region", arena) || ag_profile_exists(&profile));
     ag_is_container_url(ag_arena_printf(arena, "%.*s", AG_FMT(input)).ptr);

@@ -16,6 +16,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from tests.harness import OFFLINE
+
 ROOT = Path(__file__).resolve().parents[2]
 AFTERGLOW = Path(os.environ.get("AFTERGLOW") or ROOT / "build/afterglow").resolve()
 PATIENCE_SECONDS = 60  # Only a failing test waits this long.
@@ -44,12 +46,14 @@ def wait_until(probe: Callable[[], T | None], what: str = "a condition", patienc
 
 def is_ambient(variable: str) -> bool:
     """Whether an environment variable could lead a client to somebody's real account, or through a proxy."""
-    return variable.startswith(("AWS_", "GS_", "MINIO_")) or variable.lower().endswith("_proxy")
+    prefixes = "AWS_", "AZURE_", "GCE_", "GOOGLE_", "GS_", "HADOOP_", "IDENTITY_", "MINIO_", "YARN_"
+    return variable.startswith(prefixes) or variable.lower().endswith("_proxy")
 
 
 def clean_environment() -> dict[str, str]:
     """Returns our environment without the user's Spark settings and storage accounts."""
-    return {name: value for name, value in os.environ.items() if not (name.startswith("SPARK_") or is_ambient(name))}
+    ours = {name: value for name, value in os.environ.items() if not (name.startswith("SPARK_") or is_ambient(name))}
+    return ours | OFFLINE
 
 
 def serve_command(
@@ -63,6 +67,8 @@ class Process:
 
     def __init__(self, command: Iterable[object], output: Path, **popen: Any) -> None:
         self.command, self.output, self._popen = [str(word) for word in command], output, popen
+        if popen.get("env") is not None:
+            popen["env"] = {**OFFLINE, **popen["env"]}
         output.write_bytes(b"")
         self.start()
 

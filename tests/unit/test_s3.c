@@ -3,7 +3,7 @@
 #include "source/remote.h"
 #include "source/s3/answers.h"
 #include "source/s3/issuers.h"
-#include "source/s3/keyring.h"
+#include "source/core/keyring.h"
 #include "source/s3/profile.h"
 #include "source/s3/sigv4.h"
 #include "tests/unit/support.h"
@@ -89,7 +89,7 @@ static void a_session_token_is_not_for_an_s3_endpoint_at_google(void **state)
     setenv("AWS_SECRET_ACCESS_KEY", "secret", 1);
     ag_arena arena = {0};
     ag_s3_settings settings = {.bucket = "logs", .host = "storage.googleapis.com"};
-    ag_s3_keys keys;
+    ag_credentials keys;
     ag_error err;
     assert_true(ag_s3_keys_find(&settings, true, &arena, &keys, &err));
     setenv("AWS_SESSION_TOKEN", "token", 1);

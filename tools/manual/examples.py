@@ -10,6 +10,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from tests.harness import OFFLINE
 from tests.harness.support import AFTERGLOW, PATIENCE_SECONDS, ROOT, SAMPLES, Server
 
 ADDRESS = "localhost:18080"
@@ -23,6 +24,7 @@ class Shell:
         self._cleanup = cleanup
         self._home = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
         self._env = {"HOME": str(self._home), "PATH": f"{self._home}/build:/usr/bin:/bin", "LC_ALL": "C.UTF-8"}
+        self._env |= OFFLINE
         (self._home / "build").mkdir()
         for name, target in ("build/afterglow", AFTERGLOW), ("samples", SAMPLES), ("tests", ROOT / "tests"):
             (self._home / name).symlink_to(target)

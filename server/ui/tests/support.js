@@ -16,6 +16,9 @@ const AFTERGLOW = process.env.AFTERGLOW ? resolve(ROOT, process.env.AFTERGLOW) :
 const PATIENCE = Number(process.env.PATIENCE_MS ?? 60_000); // Only a failing test waits this long.
 export const SAMPLES = join(ROOT, "samples");
 
+// Every program that a test starts inherits these, which keep afterglow on loopback.
+Object.assign(process.env, JSON.parse(readFileSync(join(ROOT, "tests/harness/offline.json"), "utf8")));
+
 const scratch = mkdtempSync(join(tmpdir(), "afterglow-ui-"));
 export const newDirectory = () => mkdtempSync(join(scratch, "d-"));
 

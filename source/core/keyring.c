@@ -1,4 +1,4 @@
-#include "source/s3/keyring.h"
+#include "source/core/keyring.h"
 
 #include <pthread.h>
 
@@ -13,20 +13,23 @@ enum {
 };
 
 struct ag_keyring {
-    const ag_s3_settings *settings;
+    ag_credential_finder *find;
+    const void *context;
+    const ag_client_request *defaults;
+    const char *owner;
     pthread_mutex_t lock;
     pthread_cond_t renewed;
     bool is_renewing, has_keys;
     ag_arena arena;
-    ag_s3_keys keys;
+    ag_credentials keys;
     ag_error failure; /* This is set if the last renewal failed. */
     int64_t last_renewal, next_renewal;
 };
 
-ag_keyring *ag_keyring_new(const ag_s3_settings *settings)
+ag_keyring *ag_keyring_new(ag_credential_finder *find, const void *context, const ag_client_request *defaults, const char *owner)
 {
     ag_keyring *ring = AG_NEW(ag_keyring);
-    *ring = (ag_keyring){settings, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
+    *ring = (ag_keyring){find, context, defaults, owner, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
     return ring;
 }
 
@@ -57,17 +60,19 @@ static void renew(ag_keyring *ring)
     ring->is_renewing = true;
     pthread_mutex_unlock(&ring->lock);
     ag_arena arena = {0};
-    ag_s3_keys keys;
+    ag_credentials keys = {0};
     ag_error err = {0};
-    bool is_found = ag_s3_keys_find(ring->settings, can_go_on, &arena, &keys, &err);
+    bool is_found = ring->find(ring->context, &(ag_credential_search){ring->defaults, can_go_on, &arena}, &keys, &err);
     pthread_mutex_lock(&ring->lock);
+    if (is_found && keys.absence && !keys.id && ring->keys.expires) /* A metadata service that was there has failed. */
+        is_found = ag_fail(&err, AG_IO, "%s", keys.absence);
     ag_arena_free(is_found ? &ring->arena : &arena);
     if (is_found) {
         ring->arena = arena;
         ring->keys = keys;
         ring->has_keys = true;
     } else if (can_go_on && !ring->failure.code)
-        ag_log_message(AG_WARNING, "the keys for the bucket %s are not renewed yet: %s", ring->settings->bucket,
+        ag_log_message(AG_WARNING, "the keys for %s are not renewed yet: %s", ring->owner,
                        err.message);
     ring->failure = is_found ? (ag_error){0} : err;
     ring->last_renewal = ag_now();
@@ -81,7 +86,7 @@ static const char *copy(ag_arena *arena, const char *text)
     return ag_arena_str(arena, ag_str_of(text)).ptr;
 }
 
-bool ag_keyring_keys(ag_keyring *ring, ag_arena *arena, ag_s3_keys *keys, ag_error *err)
+bool ag_keyring_keys(ag_keyring *ring, ag_arena *arena, ag_credentials *keys, ag_error *err)
 {
     pthread_mutex_lock(&ring->lock);
     while (ring->is_renewing && !has_good_keys(ring))
@@ -89,23 +94,23 @@ bool ag_keyring_keys(ag_keyring *ring, ag_arena *arena, ag_s3_keys *keys, ag_err
     if (!ring->is_renewing && ag_now() >= ring->next_renewal)
         renew(ring);
     bool has_keys = !ring->failure.code || has_good_keys(ring);
-    const ag_s3_keys *kept = &ring->keys;
+    const ag_credentials *kept = &ring->keys;
     if (has_keys)
-        *keys = (ag_s3_keys){copy(arena, kept->id), copy(arena, kept->secret), copy(arena, kept->token),
-                             copy(arena, kept->origin), kept->expires};
+        *keys = (ag_credentials){copy(arena, kept->id), copy(arena, kept->secret), copy(arena, kept->token),
+                             copy(arena, kept->origin), kept->expires, copy(arena, kept->absence)};
     else
         *err = ring->failure;
     pthread_mutex_unlock(&ring->lock);
     return has_keys;
 }
 
-static bool are_same(const ag_s3_keys *a, const ag_s3_keys *b)
+static bool are_same(const ag_credentials *a, const ag_credentials *b)
 {
     return ag_str_is(ag_str_of(a->id), b->id) && ag_str_is(ag_str_of(a->secret), b->secret) &&
            ag_str_is(ag_str_of(a->token), b->token);
 }
 
-bool ag_keyring_replace(ag_keyring *ring, const ag_s3_keys *refused)
+bool ag_keyring_replace(ag_keyring *ring, const ag_credentials *refused)
 {
     pthread_mutex_lock(&ring->lock);
     while (ring->is_renewing)
