@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#define SIZE_UNIT(letter, shift)                                          \
+#define SIZE_UNIT(letter, shift)                                                                               \
     {letter, INT64_C(1) << (shift)}, {letter "B", INT64_C(1) << (shift)}, {letter "i", INT64_C(1) << (shift)}, \
-    {                                                                     \
-        letter "iB", INT64_C(1) << (shift)                                \
+    {                                                                                                          \
+        letter "iB", INT64_C(1) << (shift)                                                                     \
     }
 const ag_unit_row ag_size_units[] = {{"", 1},
                                      {"B", 1},

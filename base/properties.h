@@ -7,7 +7,7 @@
 /* All three are UTF-8, and end with a NUL. */
 typedef struct {
     const char *key, *value;
-    const char *origin; /* Messages show it: "conf/spark-defaults.conf:12", or a variable's name. */
+    const char *origin;    /* Messages show it: "conf/spark-defaults.conf:12", or a variable's name. */
     _Atomic bool was_read; /* Whoever looks properties up may note here that this one was used. */
 } ag_property;
 

@@ -6,6 +6,7 @@
 #include "base/spelling.h"
 #include "cli/options/common.h"
 #include "cli/options/ignored_settings.h"
+#include "cli/options/log_directories.h"
 #include "cli/options/server.h"
 #include "cli/options/spark_settings.h"
 #include "source/remote.h"
@@ -90,18 +91,6 @@ static bool parse_flags(ag_invocation *invocation, int argc, char **argv, bool *
     return true;
 }
 
-/* Spark's own default counts only beside a settings file, so that a bare command says what it needs. */
-static void take_log_directory(ag_invocation *invocation)
-{
-    static const ag_property sparks_default = {AG_LOG_DIRECTORY_SETTING, "file:/tmp/spark-events", "Spark's default"};
-    const ag_property *setting = ag_property_find(&ag_common.spark_settings, AG_LOG_DIRECTORY_SETTING);
-    if (!setting || !*setting->value)
-        setting = ag_common.properties_file ? &sparks_default : NULL;
-    invocation->operand_setting = setting;
-    if (setting)
-        AG_APPEND(invocation->arena, invocation->operands, setting->value);
-}
-
 static bool take_spark_settings(const ag_command *command, ag_invocation *invocation, ag_error *err)
 {
     ag_properties *settings = &ag_common.spark_settings;
@@ -112,7 +101,7 @@ static bool take_spark_settings(const ag_command *command, ag_invocation *invoca
             return false;
     if (command->takes_log_directories && !ag_asked_server.url &&
         invocation->operands.count == command->leading_operands)
-        take_log_directory(invocation);
+        ag_log_directories_take(invocation);
     return true;
 }
 
@@ -157,7 +146,11 @@ static bool parse_and_run(const ag_command *command, int argc, char **argv, ag_a
         return true;
     }
     if (!take_spark_settings(command, &invocation, err) || !check_operands(command, invocation.operands, err) ||
-        !ag_common_options_apply(err))
+        !ag_common_options_apply(arena, err))
+        return false;
+    bool is_server = (command->subject ? command->subject : command)->reports_ignored_settings;
+    if (command->takes_log_directories &&
+        !ag_log_directories_apply(&invocation, command->leading_operands, is_server, err))
         return false;
     if (command->reports_ignored_settings)
         ag_report_ignored_settings(&invocation);

@@ -91,17 +91,19 @@ AG_DECLARE_ENUM(store_state, AG_STORE_STATE_VALUES);
     X(last_used, "lastUsed", date, 0)
 AG_DECLARE(store_info, AG_STORE_INFO_FIELDS);
 
-#define AG_ATTEMPT_INFO_FIELDS(X)                \
-    X(attempt_id, "attemptId", str, AG_OPTIONAL) \
-    X(start_time, "startTime", date, 0)          \
-    X(end_time, "endTime", date, 0)              \
-    X(last_updated, "lastUpdated", date, 0)      \
-    X(duration, "duration", i64, 0)              \
-    X(user, "sparkUser", str, 0)                 \
-    X(completed, "completed", flag, 0)           \
-    X(spark_version, "appSparkVersion", str, 0)  \
-    X(start_epoch, "startTimeEpoch", i64, 0)     \
-    X(end_epoch, "endTimeEpoch", i64, 0)         \
+#define AG_ATTEMPT_INFO_FIELDS(X)                         \
+    X(attempt_id, "attemptId", str, AG_OPTIONAL)          \
+    X(start_time, "startTime", date, 0)                   \
+    X(end_time, "endTime", date, 0)                       \
+    X(last_updated, "lastUpdated", date, 0)               \
+    X(duration, "duration", i64, 0)                       \
+    X(user, "sparkUser", str, 0)                          \
+    X(completed, "completed", flag, 0)                    \
+    X(spark_version, "appSparkVersion", str, 0)           \
+    X(source_name, "logSourceName", str, AG_OPTIONAL)     \
+    X(source_path, "logSourceFullPath", str, AG_OPTIONAL) \
+    X(start_epoch, "startTimeEpoch", i64, 0)              \
+    X(end_epoch, "endTimeEpoch", i64, 0)                  \
     X(last_updated_epoch, "lastUpdatedEpoch", i64, 0)
 AG_DECLARE(attempt_info, AG_ATTEMPT_INFO_FIELDS);
 

@@ -22,8 +22,8 @@ static const ag_backend *backend_named(ag_str scheme, const char **name, ag_erro
             }
             ag_buf_printf(&known, ", %s://", *each);
         }
-        ag_fail(err, AG_BAD_REQUEST, "%.*s:// is not supported: give a local path%.*s", AG_FMT(scheme),
-                AG_FMT(ag_buf_str(&known)));
+    ag_fail(err, AG_BAD_REQUEST, "%.*s:// is not supported: give a local path%.*s", AG_FMT(scheme),
+            AG_FMT(ag_buf_str(&known)));
     ag_buf_free(&known);
     return NULL;
 }
@@ -34,7 +34,8 @@ static void *service_at(const ag_backend *backend, const char *scheme, ag_str ro
     void *service = ag_map_get(&services, root);
     if (!service) {
         char *kept = ag_format("%.*s", AG_FMT(root));
-        if (ag_hadoop_settings_check(err) && (service = backend->connect(scheme, kept + strlen(scheme) + strlen("://"), err)))
+        if (ag_hadoop_settings_check(err) &&
+            (service = backend->connect(scheme, kept + strlen(scheme) + strlen("://"), err)))
             ag_map_put(&services, ag_str_of(kept))->value = service;
         else
             free(kept);

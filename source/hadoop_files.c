@@ -43,7 +43,8 @@ static void add_property(reader *r, const ag_xml *property, const char *path)
         return;
     if (value.len)
         AG_APPEND(r->arena, *r->properties,
-                  (ag_property){key.ptr, ag_arena_str(r->arena, value).ptr, ag_arena_printf(r->arena, "%s:%d", path, property->line).ptr});
+                  (ag_property){key.ptr, ag_arena_str(r->arena, value).ptr,
+                                ag_arena_printf(r->arena, "%s:%d", path, property->line).ptr});
     if (ag_str_is(part_of(property, "@final"), "true"))
         ag_map_put(&r->final_keys, key);
 }
@@ -110,7 +111,7 @@ bool ag_hadoop_files_read(ag_arena *arena, ag_properties *properties, ag_error *
                                  inside(ag_getenv("HADOOP_HOME"), "etc/hadoop", arena),
                                  "/etc/hadoop/conf",
                                  "/usr/share/aws/emr/emrfs/conf"};
-    size_t count = directories[1] || directories[2] ? 3 : spark ? AG_COUNT(directories) : AG_COUNT(directories) - 2;
+    size_t count = directories[1] || directories[2] ? 3 : AG_COUNT(directories);
     reader r = {arena, properties, .err = err};
     bool is_read = true;
     for (size_t i = 0; is_read && i < AG_COUNT(names); i++)
@@ -146,7 +147,8 @@ const char *ag_hadoop_expand(const char *value, const char *(*find)(const char *
         if (!end)
             return expanded;
         start = (const char *)memrchr(start, '{', (size_t)(end - start)) - 1; /* The innermost goes first. */
-        const char *referred = referred_value(ag_arena_str(arena, (ag_str){start + 2, (size_t)(end - start - 2)}), find, arena);
+        const char *referred =
+            referred_value(ag_arena_str(arena, (ag_str){start + 2, (size_t)(end - start - 2)}), find, arena);
         if (!referred)
             return expanded;
         expanded = ag_arena_printf(arena, "%.*s%s%s", (int)(start - expanded), expanded, referred, end + 1).ptr;

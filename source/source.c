@@ -50,7 +50,7 @@ const char *ag_source_qualify(const char *location, ag_arena *arena, ag_error *e
         return location;
     if (*location == '/')
         return ag_arena_printf(arena, "%.*s%s", AG_FMT(root), location).ptr;
-    return ag_arena_printf(arena, "%.*s/user/%s/%s", AG_FMT(root), ag_hdfs_user(arena), location).ptr;
+    return ag_arena_printf(arena, "%.*s/user/%s/%s", AG_FMT(root), AG_EITHER(ag_hdfs_user(arena), ""), location).ptr;
 }
 
 /* hdfs:///path and hdfs:/path are on the default file system. The caller frees the result, which is NULL on failure. */

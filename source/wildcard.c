@@ -69,7 +69,8 @@ static void list_one(void *argument)
 }
 
 /* If no thread can be had, the directories are listed one by one. */
-static void list_all(paths directories, ag_source_lister *list, const char *prefix, ag_match_visit *visit, void *context)
+static void list_all(paths directories, ag_source_lister *list, const char *prefix, ag_match_visit *visit,
+                     void *context)
 {
     ag_pool *pool = directories.count > 1 ? ag_pool_new((ag_pool_options){"list", AT_ONCE}, &(ag_error){0}) : NULL;
     listing *batch = ag_alloc(AT_ONCE * sizeof *batch);
@@ -108,13 +109,15 @@ static void take_matches(const char *path, const ag_source_entry *directory, con
             AG_APPEND(&e->arena, e->found, ag_arena_printf(&e->arena, "%s/%s", path, child->name).ptr);
 }
 
-void ag_list_matches(const char *location, ag_source_lister *list, const char *prefix, ag_match_visit *visit, void *context)
+void ag_list_matches(const char *location, ag_source_lister *list, const char *prefix, ag_match_visit *visit,
+                     void *context)
 {
     expansion e = {visit, context};
     const char *star = ag_has_wildcard(location) ? strchr(location, '*') : NULL;
     const char *slash = star ? memrchr(location, '/', (size_t)(star - location)) : NULL;
     ag_str rest = slash ? ag_str_of(slash + 1) : AG_NO_STR;
-    AG_APPEND(&e.arena, e.found, slash ? ag_arena_str(&e.arena, (ag_str){location, (size_t)(slash - location)}).ptr : location);
+    AG_APPEND(&e.arena, e.found,
+              slash ? ag_arena_str(&e.arena, (ag_str){location, (size_t)(slash - location)}).ptr : location);
     while (ag_str_split(&rest, '/', &e.pattern)) {
         paths parents = e.found;
         if (memchr(e.pattern.ptr, '*', e.pattern.len)) {

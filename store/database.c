@@ -8,6 +8,7 @@ enum {
     WRITE_BUFFER_SIZE = 4 << 20,
     RUNS_BEFORE_MERGING = 24, /* Most stores are finished before that, and so are written exactly once. */
     QUIETEST_LOG = 5,
+    TABLE_FORMAT = 5, /* A newer RocksDB would write shared stores and savepoints that 7.8 cannot open. */
 };
 
 static rocksdb_options_t *shared_options;
@@ -22,6 +23,7 @@ static void make_options(void)
     rocksdb_block_based_table_options_t *table = rocksdb_block_based_options_create();
     rocksdb_block_based_options_set_block_cache(table, cache);
     rocksdb_block_based_options_set_block_size(table, BLOCK_SIZE);
+    rocksdb_block_based_options_set_format_version(table, TABLE_FORMAT);
     /* A large value then starts a block of its own, so reading its small neighbours does not decompress it. */
     rocksdb_block_based_options_set_block_size_deviation(table, 99);
     rocksdb_block_based_options_set_filter_policy(table, rocksdb_filterpolicy_create_bloom_full(10));

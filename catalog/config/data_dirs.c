@@ -48,8 +48,8 @@ static bool take_record(void *context, size_t number, ag_str record)
 /* Spark's settings say s3a:// where people type s3://, and both must find the same savepoints. */
 static ag_str with_main_scheme(ag_arena *arena, const char *path)
 {
-    static const char *const aliases[][2] = {
-        {"s3a:", "s3"}, {"s3n:", "s3"}, {"abfss:", "abfs"}, {"wasbs:", "wasb"}, {"swebhdfs:", "webhdfs"}};
+    static const char *const aliases[][2] = {{"s3a:", "s3"},     {"s3n:", "s3"},           {"abfss:", "abfs"},
+                                             {"wasbs:", "wasb"}, {"swebhdfs:", "webhdfs"}, {"hdfs:", "webhdfs"}};
     for (size_t i = 0; i < AG_COUNT(aliases); i++)
         if (ag_str_starts(ag_str_of(path), aliases[i][0]))
             return ag_arena_printf(arena, "%s%s", aliases[i][1], strchr(path, ':'));

@@ -9,6 +9,7 @@
 #include "base/log.h"
 #include "base/thread.h"
 #include "catalog/config/data_dirs.h"
+#include "catalog/listing/log_sources.h"
 #include "source/traits.h"
 
 enum {
@@ -49,7 +50,8 @@ static bool resolve_paths(ag_paths given, ag_arena *arena, ag_paths *paths, ag_e
 {
     *paths = (ag_paths){0};
     AG_EACH (location, given) {
-        char *path = ag_source_resolve(*location, err);
+        const ag_log_source *source = ag_log_source_given_as(*location);
+        char *path = source && source->may_be_absent ? ag_strdup(source->path) : ag_source_resolve(*location, err);
         if (!path)
             return false;
         bool is_repeated = false;

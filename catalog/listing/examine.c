@@ -125,7 +125,7 @@ static void look(examination *e, const char *path, const ag_source_entry *entry)
 
 static void examine(examination *e, const char *path, const ag_source_entry *entry)
 {
-    look(e, path, entry);
+    look(e, path, entry && entry->is_unmeasured ? NULL : entry);
     for (int looks = 1; e->retryable.code == AG_CONFLICT && looks < MAX_LOOKS; looks++)
         look(e, path, NULL);
     e->is_in_outage = e->retryable.code && ag_source_traits_of(path).has_outages;

@@ -15,7 +15,8 @@ static bool note_if_matched(ag_log_source *source, const char *pattern, ag_arena
 {
     int code;
     PCRE2_SIZE place;
-    pcre2_code *compiled = pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED, PCRE2_ANCHORED | PCRE2_ENDANCHORED, &code, &place, NULL);
+    pcre2_code *compiled = pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED, PCRE2_ANCHORED | PCRE2_ENDANCHORED,
+                                         &code, &place, NULL);
     if (!compiled) {
         PCRE2_UCHAR cause[200];
         pcre2_get_error_message(code, cause, sizeof cause);
@@ -29,7 +30,8 @@ static bool note_if_matched(ag_log_source *source, const char *pattern, ag_arena
     return true;
 }
 
-bool ag_log_source_add(ag_log_source source, const char *const *patterns, size_t pattern_count, ag_arena *arena, ag_error *err)
+bool ag_log_source_add(ag_log_source source, const char *const *patterns, size_t pattern_count, ag_arena *arena,
+                       ag_error *err)
 {
     ag_error failure = {0};
     char *resolved = ag_source_resolve(source.location, &failure);

@@ -13,7 +13,8 @@ typedef struct {
 } ag_log_source;
 
 /* Adds a directory, which is on demand if one of the regular expressions matches all of its path. */
-bool ag_log_source_add(ag_log_source source, const char *const *patterns, size_t pattern_count, ag_arena *arena, ag_error *err);
+bool ag_log_source_add(ag_log_source source, const char *const *patterns, size_t pattern_count, ag_arena *arena,
+                       ag_error *err);
 
 /* Both return NULL if there is none. The first gives the innermost that holds a canonical path. */
 const ag_log_source *ag_log_source_of(const char *path);

@@ -140,6 +140,14 @@ static void walk(ag_scanner *scanner)
         scanner->next_removal = INT64_MAX;
     ag_changed_paths changed = {0};
     ag_arena_reset(&scanner->gone_arena);
+    scanner->walker.wanted = (ag_str_list){0};
+    for (const ag_lease *lease = scanner->searching; lease; lease = lease->next) {
+        ag_arena *arena = &scanner->gone_arena;
+        AG_APPEND(arena, scanner->walker.wanted, lease->app_id);
+        if (lease->attempt_id.ptr)
+            AG_APPEND(arena, scanner->walker.wanted,
+                      ag_arena_printf(arena, "%.*s_%.*s", AG_FMT(lease->app_id), AG_FMT(lease->attempt_id)));
+    }
     scanner->gone = ag_walk(&scanner->walker, &changed, &scanner->gone_arena);
     if (scanner->hold_until == AG_NONE)
         scanner->hold_until = changed.count <= FEW_LOGS ? start + MAX_HOLD : 0;

@@ -3,11 +3,15 @@
  * and the directories of complete logs take turns. */
 #include "catalog/listing/walk.h"
 
+#include <ctype.h>
+
 #include "base/clock.h"
 #include "base/log.h"
 #include "catalog/listing/liveness.h"
+#include "catalog/listing/log_sources.h"
 #include "replay/log.h"
 #include "source/remote.h"
+#include "source/wildcard.h"
 
 enum {
     CHEAP_LOOKS_PER_WALK = 4000,
@@ -22,7 +26,8 @@ typedef struct {
     ag_changed_paths *changed;
     ag_arena arena;
     bool is_recursive;
-    uint64_t cheap_turns, costly_turns;
+    uint64_t cheap_turns, costly_turns, stale_turns;
+    ag_str_list wanted;     /* How the names of the logs begin that are looked for where there is no scan. */
     int64_t settled_before; /* nanoseconds */
     ag_map seen;            /* Canonical paths of directories, so that a link cannot lead in circles. */
     ag_str_list unreadable; /* The listing keeps what it has below these directories. */
@@ -30,6 +35,7 @@ typedef struct {
 
     /* These belong to the present root. */
     ag_source_traits traits;
+    const char *root;
     ag_str_list queue;
     ag_error outcome;
 } walk;
@@ -68,14 +74,17 @@ static void note_change(walk *w, const char *path, const ag_source_entry *entry,
                                                                 : (ag_changed_path){modified, ag_strdup(path)});
 }
 
+static bool is_due_for_retry(walk *w, const char *path, uint64_t stamp);
+
 /* An outage is the whole root's problem. Any other failure is the path's own, which its examination will record. */
 static void note_failure(walk *w, const char *path, const ag_error *err)
 {
     if (err->code == AG_NOT_FOUND)
         return;
-    if (w->traits.has_outages)
+    bool is_own = err->is_denied && strcmp(path, w->root) != 0 && ag_location_holds(w->root, path);
+    if (w->traits.has_outages && !is_own)
         w->outcome = *err;
-    else
+    else if (!w->traits.has_outages || is_due_for_retry(w, path, 0))
         note_change(w, path, NULL, 0);
     ag_listing_mark(w->listing, ag_str_of(path));
     AG_APPEND(&w->arena, w->unreadable, ag_arena_printf(&w->arena, "%s/", path));
@@ -117,9 +126,18 @@ static bool skip_directory(walk *w, const char *path, const ag_source_entry *ent
             note_change(w, path, entry, entry->modified);
         return is_for_examiners;
     }
+    uint64_t turn = ag_stable_hash(ag_str_of(path), 0) + w->walker->walks;
+    if (is_costly && known->logs.count &&
+        ag_liveness_of(known->logs.items, ag_abandoned_before(w->listing)) == AG_LOG_ABANDONED) {
+        w->walker->stale_directories++;
+        bool is_first = w->walker->walks == 1;
+        if (is_first) /* It may have grown while nobody looked, which the examiners find out in parallel. */
+            note_change(w, path, entry, entry->modified);
+        return (is_first || (known->entry_time == entry->modified && turn % w->stale_turns)) &&
+               ag_listing_mark(w->listing, ag_str_of(path));
+    }
     w->walker->costly_directories += is_costly;
     bool has_ended = known->logs.count ? ag_log_is_complete(known->logs.items) : is_costly && !known->stamp;
-    uint64_t turn = ag_stable_hash(ag_str_of(path), 0) + w->walker->walks;
     return has_ended && known->entry_time == entry->modified && known->stamp != AG_NONE &&
            turn % (is_costly ? w->costly_turns : w->cheap_turns) && ag_listing_mark(w->listing, ag_str_of(path));
 }
@@ -166,7 +184,7 @@ static void look_at(walk *w, const char *path, const ag_source_entry *entry)
 /* Outside a file system, an empty file may be the marker of a directory of that name. */
 static bool is_file(const walk *w, const ag_source_entry *entry)
 {
-    return !entry->is_directory && (entry->size || w->traits.is_file_system);
+    return !entry->is_directory && (entry->size || entry->is_unmeasured || w->traits.is_file_system);
 }
 
 static void look_at_child(const folder *parent, const ag_source_entry *entry)
@@ -208,6 +226,79 @@ static void list_queued(walk *w)
     w->queue.count = 0;
 }
 
+static void on_match(const char *path, const ag_source_entry *directory, const ag_error *failure, void *context)
+{
+    walk *w = context;
+    if (failure)
+        note_failure(w, path, failure);
+    else if (ag_log_name_is_rolling(directory->name))
+        look_at(w, path, directory);
+    else if (!ag_map_put(&w->seen, ag_arena_str(&w->arena, ag_str_of(path)))->number++)
+        AG_EACH (child, directory->children)
+            on_entry(child, &(folder){w, path});
+}
+
+/* After the id, a log's name has only an attempt's number and suffixes. A mere beginning of ids finds nothing. */
+static bool is_wanted(const walk *w, const char *name)
+{
+    name += ag_log_name_is_rolling(name) ? strlen(AG_ROLLING_PREFIX) : 0;
+    AG_EACH (id, w->wanted) {
+        if (!ag_str_starts(ag_str_of(name), id->ptr))
+            continue;
+        const char *rest = name + id->len;
+        if (rest[0] == '_' && ag_is_one_of(rest[1], "123456789"))
+            rest += ag_is_digit(rest[2]) ? 3 : 2;
+        if (!*rest || *rest == '.')
+            return true;
+    }
+    return false;
+}
+
+static void on_lookup(const char *path, const ag_source_entry *directory, const ag_error *failure, void *context)
+{
+    walk *w = context;
+    if (failure)
+        note_failure(w, path, failure);
+    AG_EACH (child, directory->children)
+        if (is_wanted(w, child->name))
+            on_entry(child, &(folder){w, path});
+}
+
+/* Spark changes these characters of an id in its log's name. */
+static void add_wanted(walk *w, ag_str id)
+{
+    if (!id.len)
+        return;
+    char *name = (char *)ag_arena_str(&w->arena, id).ptr;
+    for (char *at = name; *at; at++)
+        *at = (char)(strchr(" :/", *at) ? '-' : strchr(".${}'\"", *at) ? '_' : tolower((unsigned char)*at));
+    AG_EACH (earlier, w->wanted)
+        if (ag_str_is(*earlier, name))
+            return;
+    AG_APPEND(&w->arena, w->wanted, ag_str_of(name));
+}
+
+/* A running application that was asked for once is followed from then on. */
+static void choose_wanted(walk *w, const ag_view *view)
+{
+    AG_EACH (id, w->walker->wanted)
+        add_wanted(w, *id);
+    for (size_t i = view->count; i-- && view->items[i]->end_time < 0;) {
+        const ag_listed_log *log = view->items[i]->logs[0];
+        if (ag_is_on_demand(log->path.ptr) && ag_liveness_of(log, ag_abandoned_before(w->listing)) != AG_LOG_ABANDONED)
+            add_wanted(w, log->head.app_id);
+    }
+}
+
+static void look_up_wanted(walk *w, const char *root)
+{
+    AG_EACH (id, w->wanted) {
+        ag_list_matches(root, ag_source_list_prefixed, id->ptr, on_lookup, w);
+        ag_list_matches(root, ag_source_list_prefixed, ag_arena_printf(&w->arena, AG_ROLLING_PREFIX "%s", id->ptr).ptr,
+                        on_lookup, w);
+    }
+}
+
 /* A root may be one log: a file, or a directory that holds nothing but a log's files. */
 static bool walk_root(walk *w, const char *root, const char *path, ag_error *err)
 {
@@ -236,7 +327,6 @@ static bool walk_root(walk *w, const char *root, const char *path, ag_error *err
             look_at_child(&listed, part);
     if (is_asked && !w->traits.is_file_system && !listed.holds_others && !self.children.count)
         ag_log_message(AG_WARNING, "there is nothing in %s so far", path); /* A mistyped prefix is no error. */
-    list_queued(w);
     return true;
 }
 
@@ -263,8 +353,14 @@ static void walk_roots(walk *w, const ag_catalog_options *options)
         ag_error err;
         w->traits = ag_source_traits_of(root);
         w->outcome.code = AG_OK;
-        if (paths.items[i].ptr && !walk_root(w, root, paths.items[i].ptr, &err))
+        w->root = root;
+        if (ag_is_on_demand(root))
+            look_up_wanted(w, root);
+        else if (ag_has_wildcard(root))
+            ag_list_matches(root, ag_source_list_deep, w->is_recursive ? "" : AG_ROLLING_PREFIX, on_match, w);
+        else if (paths.items[i].ptr && !walk_root(w, root, paths.items[i].ptr, &err))
             w->outcome = err;
+        list_queued(w);
         if (!ag_remote_is_interrupted())
             ag_roots_note_scan(w->walker->roots, i, ag_monotonic() - start, &w->outcome);
     }
@@ -280,7 +376,7 @@ static ag_str_list find_gone(walk *w, ag_arena *arena)
 {
     ag_str_list gone = {0}, unmarked = ag_listing_take_unmarked(w->listing, arena);
     AG_EACH (path, unmarked) {
-        bool is_hidden = false;
+        bool is_hidden = ag_is_on_demand(path->ptr) && !is_wanted(w, strrchr(path->ptr, '/') + 1);
         AG_EACH (directory, w->unreadable)
             is_hidden |= ag_str_starts(*path, directory->ptr);
         if (!is_hidden)
@@ -332,11 +428,14 @@ ag_str_list ag_walk(ag_walker *walker, ag_changed_paths *changed, ag_arena *aren
               .listing = walker->listing,
               .changed = changed,
               .is_recursive = options->recursive,
+              .root = "",
               .cheap_turns = 1 + view->count / CHEAP_LOOKS_PER_WALK,
               .costly_turns = walker->walks ? 1 + walker->costly_directories / COSTLY_LOOKS_PER_WALK : UINT64_MAX,
+              .stale_turns = 1 + walker->stale_directories / COSTLY_LOOKS_PER_WALK,
               .settled_before = (ag_now() - SETTLED_MILLIS) * AG_NANOS_PER_MILLI};
     walker->walks++;
-    walker->costly_directories = 0;
+    walker->costly_directories = walker->stale_directories = 0;
+    choose_wanted(&w, view);
     walker->root_times = hash_root_times(walker);
     walk_roots(&w, options);
     ag_listing_release(walker->listing, view);

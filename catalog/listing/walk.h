@@ -19,12 +19,15 @@ typedef struct {
     ag_listing *listing;
     ag_roots *roots;
 
+    ag_str_list wanted; /* The next walk looks for these applications in the directories that are not scanned. */
+
     uint64_t walks;
     uint64_t root_times;       /* A hash of the log directories' times when the last walk began. */
     ag_map directory_roots;    /* The roots that are known to be directories, where asking again is costly. */
     ag_map plain_directories;  /* The directories that are not logs, by a hash of path and time. */
     ag_map retries;            /* How many walks have met each unreadable log, by a hash of path and stamp. */
     size_t costly_directories; /* How many listed directories would each take a costly request to look into. */
+    size_t stale_directories;  /* The same for the logs that never ended, and have long been silent. */
     uint64_t restored;         /* A hash of the directories of restored savepoints that the last walk met. */
 } ag_walker;
 

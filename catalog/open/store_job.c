@@ -137,8 +137,13 @@ void ag_store_job_replay(ag_store_job *job)
     for (int tries = 1; job->log.path || locate(job); tries++) {
         if (replay_once(job) || (job->err.code == AG_NO_SPACE && find_more_room(job) && replay_once(job)))
             return;
-        if (job->err.code != AG_NOT_FOUND || tries == MAX_REPLAYS)
+        if (job->err.code != AG_NOT_FOUND)
             return;
+        if (tries == MAX_REPLAYS) {
+            if (ag_source_traits_of(job->log.path).has_outages) /* The log is there, so the client should ask again. */
+                job->err.code = AG_UNAVAILABLE;
+            return;
+        }
         job->log.path = NULL;
     }
 }

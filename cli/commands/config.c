@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/options/common.h"
 #include "cli/options/ignored_settings.h"
+#include "cli/options/storage_settings.h"
 #include "cli/output.h"
 #include "redact/masker.h"
 
@@ -58,11 +59,10 @@ static line option_line(const ag_bound_option *option, ag_arena *arena)
                   is_found_file ? "$SPARK_CONF_DIR or $SPARK_HOME" : "default"};
 }
 
-static bool is_for_storage(const char *key)
+static line setting_line(const ag_property *setting, const char *why_ignored, ag_arena *arena)
 {
-    ag_str name = ag_str_of(key);
-    name = ag_str_from(name, ag_str_starts(name, "spark.hadoop.") ? strlen("spark.hadoop.") : 0);
-    return ag_str_starts(name, "fs.") || ag_str_starts(name, "dfs.");
+    return (line){setting->key, ag_mask_setting(NULL, ag_str_of(setting->key), ag_str_of(setting->value), arena).ptr,
+                  why_ignored ? ag_arena_printf(arena, "%s: %s", setting->origin, why_ignored).ptr : setting->origin};
 }
 
 static bool print_config(const ag_invocation *invocation, ag_error *err)
@@ -78,21 +78,21 @@ static bool print_config(const ag_invocation *invocation, ag_error *err)
         if (option->member != &ag_common.assignments)
             AG_APPEND(arena, options, option_line(option, arena));
     AG_EACH (setting, ag_common.spark_settings) {
-        if (ag_property_find(&ag_common.spark_settings, setting->key) != setting)
-            continue;
-        line item = {setting->key, ag_mask_setting(NULL, ag_str_of(setting->key), ag_str_of(setting->value), arena).ptr,
-                     setting->origin};
         const char *reason = ag_why_setting_is_ignored(invocation, setting);
-        if (reason)
-            AG_APPEND(arena, ignored,
-                      (line){item.name, item.value, ag_arena_printf(arena, "%s: %s", item.origin, reason).ptr});
-        else if (is_for_storage(setting->key))
-            AG_APPEND(arena, storage, item);
+        if (reason && ag_property_find(&ag_common.spark_settings, setting->key) == setting)
+            AG_APPEND(arena, ignored, setting_line(setting, reason, arena));
+    }
+    ag_storage_settings judged = ag_storage_settings_judge(invocation);
+    AG_EACH (item, judged) {
+        lines *section = item->why_ignored ? &ignored : &storage;
+        AG_APPEND(arena, *section, setting_line(item->setting, item->why_ignored, arena));
     }
     print_section("Log directories", directories);
     print_section("Options", options);
-    print_section("Passed to storage", storage);
+    print_section("Read for storage", storage);
     print_section("Settings with no effect", ignored);
+    if (judged.others)
+        ag_print_line("Other settings in Hadoop's files, which have no effect either: %zu", judged.others);
     if (!would_start)
         ag_print_line("serve would not start: %s", problem.message);
     return true;

@@ -1,10 +1,7 @@
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "base/files.h"
 #include "catalog/listing/log_sources.h"
 #include "cli/command.h"
-#include "cli/options/common.h"
 #include "cli/options/storage_settings.h"
 #include "cli/output.h"
 #include "redact/masker.h"
@@ -33,13 +30,19 @@ static void describe(const char *path, const ag_error *failure, const char *perm
     if (!ag_source_is_remote(path))
         return;
     ag_storage_description storage = ag_remote_describe(path, arena);
-    print_finding("", ag_arena_printf(arena, "at %s, with %s", storage.endpoint, AG_EITHER(storage.identity, "credentials that cannot be had")).ptr, arena);
+    print_finding("",
+                  ag_arena_printf(arena, "at %s, with %s", storage.endpoint,
+                                  AG_EITHER(storage.identity, "credentials that cannot be had"))
+                      .ptr,
+                  arena);
     if (failure && failure->is_denied)
-        print_finding("", ag_arena_printf(arena, "Grant it %s.", AG_EITHER(permissions, storage.permissions)).ptr, arena);
+        print_finding("", ag_arena_printf(arena, "Grant it %s.", AG_EITHER(permissions, storage.permissions)).ptr,
+                      arena);
 }
 
 typedef struct {
     ag_arena *arena;
+    bool is_pattern;
     size_t count;
     const char *newest;
     int64_t newest_time;
@@ -49,10 +52,11 @@ typedef struct {
 static void note_logs(const char *path, const ag_source_entry *directory, const ag_error *failure, void *context)
 {
     survey *s = context;
-    if (failure && (failure->code != AG_NOT_FOUND || !ag_has_wildcard(s->newest ? s->newest : path)))
+    if (failure && (failure->code != AG_NOT_FOUND || !s->is_pattern))
         s->failure = *failure;
     AG_EACH (entry, directory->children) {
-        if (ag_log_name_is_ignored(entry->name) || (entry->is_directory ? !ag_log_name_is_rolling(entry->name) : !entry->size))
+        if (ag_log_name_is_ignored(entry->name) ||
+            (entry->is_directory ? !ag_log_name_is_rolling(entry->name) : !entry->size))
             continue;
         if (!s->count++ || entry->modified >= s->newest_time) {
             s->newest = ag_arena_printf(s->arena, "%s/%s", path, entry->name).ptr;
@@ -65,7 +69,8 @@ static void note_logs(const char *path, const ag_source_entry *directory, const 
 static bool can_read(const char *path, ag_arena *arena, ag_error *err)
 {
     ag_logs logs;
-    bool is_read = ag_logs_at(path, arena, &logs, err) && (!logs.count || ag_probe_head(logs.items, arena, &(ag_log_head){0}, err));
+    bool is_read = ag_logs_at(path, arena, &logs, err) &&
+                   (!logs.count || ag_probe_head(logs.items, arena, &(ag_log_head){0}, err));
     return is_read || err->code != AG_IO;
 }
 
@@ -83,11 +88,19 @@ static void try_directory(const char *path, ag_arena *arena)
     }
     bool is_good = !s.failure.code && (!s.count || can_read(s.newest, arena, &s.failure));
     if (is_good && !s.count && !is_on_demand)
-        print_finding("warning", ag_arena_printf(arena, "%s holds no log so far: check the path, or give --recursive for subdirectories", path).ptr, arena);
+        print_finding("warning",
+                      ag_arena_printf(
+                          arena, "%s holds no log so far: check the path, or give --recursive for subdirectories", path)
+                          .ptr,
+                      arena);
     else if (is_on_demand)
         report(is_good, ag_arena_printf(arena, "%s is not scanned, as the settings ask", path).ptr, &s.failure, arena);
     else
-        report(is_good, ag_arena_printf(arena, "%s: listed %zu, and read %s", path, s.count, s.newest ? strrchr(s.newest, '/') + 1 : "").ptr, &s.failure, arena);
+        report(is_good,
+               ag_arena_printf(arena, "%s: listed %zu, and read %s", path, s.count,
+                               s.newest ? strrchr(s.newest, '/') + 1 : "")
+                   .ptr,
+               &s.failure, arena);
     describe(path, is_good ? NULL : &s.failure, NULL, arena);
 }
 
@@ -98,8 +111,9 @@ static void try_own_directory(const char *option, const char *path, ag_arena *ar
     for (char *slash; access(nearest, F_OK) && (slash = strrchr(nearest, '/'));)
         slash[slash == nearest] = '\0';
     ag_error err;
-    bool is_good = !access(ag_arena_printf(arena, "%s/.", nearest).ptr, W_OK | X_OK) ||
-                   ag_fail_errno(&err, "--%s needs a directory that this user can write, and %s is none", option, nearest);
+    bool is_good =
+        !access(ag_arena_printf(arena, "%s/.", nearest).ptr, W_OK | X_OK) ||
+        ag_fail_errno(&err, "--%s needs a directory that this user can write, and %s is none", option, nearest);
     report(is_good, ag_arena_printf(arena, "--%s %s can be written", option, path).ptr, &err, arena);
 }
 
@@ -109,10 +123,12 @@ static void try_shared_store(const char *location, ag_arena *arena)
     ag_error err;
     char *root = ag_source_resolve(location, &err);
     const char *probe = root ? ag_arena_printf(arena, "%s/.afterglow-doctor", root).ptr : NULL;
-    bool is_good = probe && ag_upload_file(probe, "/dev/null", &err) && ag_source_stat(probe, &(ag_source_entry){0}, &err);
+    bool is_good =
+        probe && ag_upload_file(probe, "/dev/null", &err) && ag_source_stat(probe, &(ag_source_entry){0}, &err);
     report(is_good, ag_arena_printf(arena, "--shared-store %s can be written and read", location).ptr, &err, arena);
     if (root)
-        describe(root, is_good ? NULL : &err, "the right to write and read there, and to use the encryption key", arena);
+        describe(root, is_good ? NULL : &err, "the right to write and read there, and to use the encryption key",
+                 arena);
     free(root);
 }
 
@@ -125,7 +141,11 @@ static bool examine(const ag_invocation *invocation, ag_error *err)
     ag_storage_settings storage = ag_storage_settings_judge(invocation);
     AG_EACH (item, storage)
         if (item->is_serious)
-            print_finding("warning", ag_arena_printf(arena, "%s: %s has no effect: %s", item->setting->origin, item->setting->key, item->why_ignored).ptr, arena);
+            print_finding("warning",
+                          ag_arena_printf(arena, "%s: %s has no effect: %s", item->setting->origin, item->setting->key,
+                                          item->why_ignored)
+                              .ptr,
+                          arena);
     AG_EACH (location, invocation->operands) {
         ag_error problem;
         char *path = ag_source_resolve(*location, &problem);
@@ -144,7 +164,8 @@ static bool examine(const ag_invocation *invocation, ag_error *err)
     if (shared && ag_source_is_remote(shared))
         try_shared_store(shared, arena);
     else if (shared)
-        try_own_directory("shared-store", shared + (ag_str_starts(ag_str_of(shared), "file:") ? strlen("file:") : 0), arena);
+        try_own_directory("shared-store", shared + (ag_str_starts(ag_str_of(shared), "file:") ? strlen("file:") : 0),
+                          arena);
     return true;
 }
 

@@ -3,10 +3,11 @@
 #include "base/log.h"
 #include "catalog/fleet/cost.h"
 #include "catalog/listing/job.h"
+#include "cli/options/log_directories.h"
+#include "cli/options/storage_settings.h"
 #include "redact/masker.h"
 #include "server/api/common.h"
-#include "source/remote.h"
-#include "source/webhdfs/keytab.h"
+#include "source/webhdfs/kerberos.h"
 
 #define AT(member) offsetof(ag_common_options, member)
 
@@ -39,20 +40,18 @@ const ag_option ag_common_option_rows[] = {
      .min = 1, .max = UINT32_MAX},
     {NULL, AG_OPTION_FLAG, AT(uses_keytab), .setting = "spark.history.kerberos.enabled"},
     {NULL, AG_OPTION_TEXT, AT(keytab), .setting = "spark.history.kerberos.keytab"},
+    {NULL, AG_OPTION_TEXT, AT(principal), .setting = "spark.history.kerberos.principal"},
+    {NULL, AG_OPTION_TEXT, AT(log_names), .setting = AG_LOG_NAMES_SETTING},
+    {NULL, AG_OPTION_TEXT, AT(no_scan_patterns), .setting = AG_NO_SCAN_SETTING},
     {"log-format", AG_OPTION_TEXT, AT(log_format), "FORMAT", "text", "of afterglow's own log: text or json"},
     {0},
 };
 
-static const char *spark_setting(const char *name)
+bool ag_common_options_apply(ag_arena *arena, ag_error *err)
 {
-    return ag_property_value(&ag_common.spark_settings, name);
-}
-
-bool ag_common_options_apply(ag_error *err)
-{
-    ag_remote_configure(&(ag_remote_options){ag_common.max_connections, spark_setting});
+    ag_storage_settings_apply(arena);
     if (ag_common.uses_keytab && ag_common.keytab)
-        ag_hdfs_use_keytab(ag_common.keytab);
+        ag_hdfs_use_keytab(ag_common.keytab, ag_common.principal);
     if (!strcmp(ag_common.log_format, "json"))
         ag_log_set_json();
     else if (strcmp(ag_common.log_format, "text") != 0)

@@ -13,7 +13,8 @@ typedef struct {
     ag_log_links log_links;
     int64_t max_connections;
     bool uses_keytab;
-    const char *keytab;
+    const char *keytab, *principal;
+    const char *log_names, *no_scan_patterns; /* Only `config` shows these: log_directories.c reads the settings. */
 
     ag_properties spark_settings;
     ag_api api; /* A command copies this, and adds its catalog. */
@@ -23,4 +24,4 @@ extern ag_common_options ag_common;
 extern const ag_option ag_common_option_rows[];
 
 /* Sets up what the options are for, once they all have their values. */
-bool ag_common_options_apply(ag_error *err);
+bool ag_common_options_apply(ag_arena *arena, ag_error *err);

@@ -41,14 +41,15 @@ static bool read_names(size_t count, ag_arena *arena, ag_words *names, ag_error 
         return true;
     *names = split(setting->value, true, arena);
     if (names->count != count) {
-        ag_log_message(AG_WARNING, "%s: %s has %zu names for %zu directories, so their paths are shown", setting->origin,
-                       setting->key, names->count, count);
+        ag_log_message(AG_WARNING, "%s: %s has %zu names for %zu directories, so their paths are shown",
+                       setting->origin, setting->key, names->count, count);
         names->count = 0;
     }
     for (size_t i = 0; i < names->count; i++)
         for (size_t j = 0; j < i; j++)
             if (*names->items[i] && !strcmp(names->items[i], names->items[j]))
-                return ag_fail(err, AG_BAD_REQUEST, "%s: %s has \"%s\" twice", setting->origin, setting->key, names->items[i]);
+                return ag_fail(err, AG_BAD_REQUEST, "%s: %s has \"%s\" twice", setting->origin, setting->key,
+                               names->items[i]);
     return true;
 }
 
@@ -58,7 +59,8 @@ bool ag_log_directories_apply(ag_invocation *invocation, size_t first, bool is_s
     bool is_from_setting = invocation->operand_setting;
     size_t count = invocation->operands.count - AG_MIN(first, invocation->operands.count);
     const ag_property *no_scan = ag_property_find(&ag_common.spark_settings, AG_NO_SCAN_SETTING);
-    ag_words names = {0}, patterns = split(no_scan && (is_server || is_from_setting) ? no_scan->value : NULL, false, arena);
+    ag_words names = {0},
+             patterns = split(no_scan && (is_server || is_from_setting) ? no_scan->value : NULL, false, arena);
     if (is_from_setting && !read_names(count, arena, &names, err))
         return false;
     for (size_t i = 0; i < count; i++) {

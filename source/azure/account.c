@@ -155,8 +155,9 @@ static bool set_sas(ag_azure_container *container, ag_str text, ag_error *err)
 static const char *account_setting(const void *context, const char *name)
 {
     const search *s = context;
-    return AG_EITHER(AG_EITHER(ag_hadoop_setting("%s.%s", name, s->hosts[0]), ag_hadoop_setting("%s.%s", name, s->hosts[1])),
-                     ag_hadoop_setting("%s", name));
+    return AG_EITHER(
+        AG_EITHER(ag_hadoop_setting("%s.%s", name, s->hosts[0]), ag_hadoop_setting("%s.%s", name, s->hosts[1])),
+        ag_hadoop_setting("%s", name));
 }
 
 /* A token opens every account that its identity may read, so an unknown host does not get one unasked. */

@@ -163,7 +163,8 @@ static ag_storage_description describe_container(void *service, ag_arena *arena)
     if (container->keyring)
         description.identity = ag_arena_printf(arena, "the token from %s", container->identity.origin).ptr;
     else if (container->source)
-        description.identity = ag_arena_printf(arena, "the %s in %s", container->sas ? "SAS token" : "key", container->source).ptr;
+        description.identity =
+            ag_arena_printf(arena, "the %s in %s", container->sas ? "SAS token" : "key", container->source).ptr;
     return description;
 }
 

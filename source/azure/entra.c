@@ -14,15 +14,17 @@ static const char *token_url(const char *authority, const char *tenant, ag_arena
 {
     authority = AG_EITHER(authority, AG_EITHER(ag_getenv("AZURE_AUTHORITY_HOST"), "https://login.microsoftonline.com"));
     tenant = AG_EITHER(tenant, ag_getenv("AZURE_TENANT_ID"));
-    return tenant ? ag_arena_printf(arena, "%.*s/%s/oauth2/v2.0/token", AG_FMT(without_last_slash(authority)), tenant).ptr
-                  : NULL;
+    return tenant
+               ? ag_arena_printf(arena, "%.*s/%s/oauth2/v2.0/token", AG_FMT(without_last_slash(authority)), tenant).ptr
+               : NULL;
 }
 
 /* App Service and Container Apps name an endpoint of their own. */
 static void find_managed_endpoint(ag_entra_identity *identity, ag_arena *arena)
 {
     identity->secret = ag_getenv("IDENTITY_ENDPOINT") ? ag_getenv("IDENTITY_HEADER") : NULL;
-    ag_str host = without_last_slash(AG_EITHER(ag_getenv("AZURE_POD_IDENTITY_AUTHORITY_HOST"), "http://169.254.169.254"));
+    ag_str host =
+        without_last_slash(AG_EITHER(ag_getenv("AZURE_POD_IDENTITY_AUTHORITY_HOST"), "http://169.254.169.254"));
     identity->url = identity->secret ? ag_getenv("IDENTITY_ENDPOINT")
                                      : ag_arena_printf(arena, "%.*s/metadata/identity/oauth2/token", AG_FMT(host)).ptr;
 }
@@ -34,7 +36,8 @@ static bool complete(ag_entra_identity *identity, ag_arena *arena, ag_error *err
                                         [AG_MANAGED_IDENTITY] = "managed identity"};
     const char *client = identity->client_id = AG_EITHER(identity->client_id, ag_getenv("AZURE_CLIENT_ID"));
     identity->origin = ag_arena_printf(arena, "Entra ID (the %s%s%s)", kinds[identity->kind], client ? " of " : "",
-                                       AG_EITHER(client, "")).ptr;
+                                       AG_EITHER(client, ""))
+                           .ptr;
     if (identity->kind == AG_MANAGED_IDENTITY) {
         if (!identity->url)
             find_managed_endpoint(identity, arena);
@@ -44,7 +47,8 @@ static bool complete(ag_entra_identity *identity, ag_arena *arena, ag_error *err
     if (!client)
         missing = OAUTH "client.id or AZURE_CLIENT_ID";
     else if (!identity->url)
-        missing = identity->token_file ? OAUTH "msi.tenant or AZURE_TENANT_ID" : OAUTH "client.endpoint or AZURE_TENANT_ID";
+        missing =
+            identity->token_file ? OAUTH "msi.tenant or AZURE_TENANT_ID" : OAUTH "client.endpoint or AZURE_TENANT_ID";
     else if (!identity->token_file && !identity->secret)
         missing = OAUTH "client.secret or AZURE_CLIENT_SECRET";
     return !missing || ag_fail(err, AG_BAD_REQUEST, "Azure's %s needs %s", kinds[identity->kind], missing);
@@ -61,8 +65,9 @@ bool ag_entra_from_settings(ag_setting_finder *find, const void *context, ag_are
     } else if (ag_str_ends(provider, ".WorkloadIdentityTokenProvider")) {
         identity->kind = AG_WORKLOAD_IDENTITY;
         identity->url = token_url(find(context, OAUTH "msi.authority"), find(context, OAUTH "msi.tenant"), arena);
-        identity->token_file = AG_EITHER(AG_EITHER(find(context, OAUTH "token.file"), ag_getenv("AZURE_FEDERATED_TOKEN_FILE")),
-                                         "/var/run/secrets/azure/tokens/azure-identity-token");
+        identity->token_file =
+            AG_EITHER(AG_EITHER(find(context, OAUTH "token.file"), ag_getenv("AZURE_FEDERATED_TOKEN_FILE")),
+                      "/var/run/secrets/azure/tokens/azure-identity-token");
     } else if (ag_str_ends(provider, ".MsiTokenProvider")) {
         identity->kind = AG_MANAGED_IDENTITY;
         identity->url = find(context, OAUTH "msi.endpoint");
@@ -114,7 +119,10 @@ bool ag_entra_token_find(const void *context, const ag_credential_search *search
     const ag_entra_identity *identity = context;
     if (identity->kind == AG_MANAGED_IDENTITY)
         return ask_as_managed(identity, search, found, err);
-    ag_issuer_request request = {identity->origin, "POST", identity->url, {AG_FORM_HEADER},
+    ag_issuer_request request = {identity->origin,
+                                 "POST",
+                                 identity->url,
+                                 {AG_FORM_HEADER},
                                  .secret = ag_arena_str(search->arena, ag_str_trim(ag_str_of(identity->secret)))};
     bool is_federated = identity->kind == AG_WORKLOAD_IDENTITY, takes_scope = strstr(identity->url, "/oauth2/v2.0/");
     if (is_federated && !ag_token_file_read(identity->token_file, search->arena, &request.secret, err))

@@ -172,7 +172,8 @@ static ag_str explain(const ag_azure_container *container, const ag_client_respo
         return ag_arena_printf(arena, "%s is busy or failing", container->origin);
     if (container->keyring && (response->status == 401 || response->status == 403))
         return ag_arena_printf(arena, "the account %s %s the token from %s", container->account,
-                               response->status == 401 ? "does not accept" : "denies access to", container->identity.origin);
+                               response->status == 401 ? "does not accept" : "denies access to",
+                               container->identity.origin);
     if (!container->source && !container->keyring)
         return ag_arena_printf(arena, "no key, SAS token or identity is given for the account %s, and %s is not public",
                                container->account, container->container);
@@ -211,7 +212,8 @@ bool ag_azure_send(const ag_azure_request *request, ag_client_response *response
     sent.offset = request->offset;
     sent.count = request->count;
     bool is_answered = ag_client_send(&sent, response, err);
-    if (is_answered && response->status == 401 && container->keyring && ag_keyring_replace(container->keyring, &op.token))
+    if (is_answered && response->status == 401 && container->keyring &&
+        ag_keyring_replace(container->keyring, &op.token))
         is_answered = ag_client_send(&sent, response, err);
     ag_arena_free(&op.arena);
     if (!is_answered)

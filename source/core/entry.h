@@ -16,7 +16,7 @@ struct ag_source_entry {
     struct {
         ag_source_entry *items;
         size_t count;
-    } children; /* Only a deep listing fills these in. */
+    } children;         /* Only a deep listing fills these in. */
     bool is_unmeasured; /* The file may be open, and then longer and newer than this says. A stat would tell. */
 };
 

@@ -31,22 +31,22 @@ static bool prepare(void *context, ag_try *try, ag_error *err)
 bool ag_issuer_send(const ag_credential_search *search, const ag_issuer_request *request, ag_issuer_answer *answer,
                     ag_error *err)
 {
-    ag_client_request sent = {.method = request->method,
-                              .subject = ag_arena_printf(search->arena, "%s gives no keys", request->origin).ptr,
-                              .payload = {request->body.len ? request->body.ptr : "", .size = (int64_t)request->body.len},
-                              .prepare = prepare,
-                              .is_retryable = request->is_retryable,
-                              .context = (void *)request,
-                              .max_tries = search->fails_fast ? 1 : DEFAULT_TRIES,
-                              .connect_millis = search->defaults->connect_millis,
-                              .proxy = search->defaults->proxy,
-                              .ca_file = search->defaults->ca_file};
+    ag_client_request sent = {
+        .method = request->method,
+        .subject = ag_arena_printf(search->arena, "%s gives no keys", request->origin).ptr,
+        .payload = {request->body.len ? request->body.ptr : "", .size = (int64_t)request->body.len},
+        .prepare = prepare,
+        .is_retryable = request->is_retryable,
+        .context = (void *)request,
+        .max_tries = search->fails_fast ? 1 : DEFAULT_TRIES,
+        .connect_millis = search->defaults->connect_millis,
+        .proxy = search->defaults->proxy,
+        .avoids_proxy = request->is_local,
+        .ca_file = search->defaults->ca_file};
     if (request->is_local || search->fails_fast) {
         sent.stall_millis = LOCAL_STALL;
         sent.connect_millis = request->is_local ? LOCAL_CONNECT : LOCAL_STALL;
     }
-    if (request->is_local)
-        sent.proxy.url = "";
     ag_client_response response = {0};
     bool is_answered = ag_client_send(&sent, &response, err);
     *answer = (ag_issuer_answer){is_answered ? response.status : 0,

@@ -49,7 +49,10 @@ bool ag_issuer_get_token(const ag_credential_search *search, const ag_issuer_req
 /* Reads the JSON of a token endpoint, and leaves the origin as it is. */
 bool ag_token_parse(ag_str body, ag_arena *arena, ag_credentials *found);
 
-#define AG_FORM_HEADER {"Content-Type", "application/x-www-form-urlencoded"}
+#define AG_FORM_HEADER                                      \
+    {                                                       \
+        "Content-Type", "application/x-www-form-urlencoded" \
+    }
 
 /* Encodes fields for a form or a query: AG_FORM(arena, {"name", value}, ...) */
 ag_str ag_form_encode(ag_arena *arena, const ag_field_text *fields);

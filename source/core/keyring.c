@@ -26,7 +26,8 @@ struct ag_keyring {
     int64_t last_renewal, next_renewal;
 };
 
-ag_keyring *ag_keyring_new(ag_credential_finder *find, const void *context, const ag_client_request *defaults, const char *owner)
+ag_keyring *ag_keyring_new(ag_credential_finder *find, const void *context, const ag_client_request *defaults,
+                           const char *owner)
 {
     ag_keyring *ring = AG_NEW(ag_keyring);
     *ring = (ag_keyring){find, context, defaults, owner, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
@@ -72,8 +73,7 @@ static void renew(ag_keyring *ring)
         ring->keys = keys;
         ring->has_keys = true;
     } else if (can_go_on && !ring->failure.code)
-        ag_log_message(AG_WARNING, "the keys for %s are not renewed yet: %s", ring->owner,
-                       err.message);
+        ag_log_message(AG_WARNING, "the keys for %s are not renewed yet: %s", ring->owner, err.message);
     ring->failure = is_found ? (ag_error){0} : err;
     ring->last_renewal = ag_now();
     ring->next_renewal = ring->last_renewal + time_to_next_renewal(ring);
@@ -96,8 +96,9 @@ bool ag_keyring_keys(ag_keyring *ring, ag_arena *arena, ag_credentials *keys, ag
     bool has_keys = !ring->failure.code || has_good_keys(ring);
     const ag_credentials *kept = &ring->keys;
     if (has_keys)
-        *keys = (ag_credentials){copy(arena, kept->id), copy(arena, kept->secret), copy(arena, kept->token),
-                             copy(arena, kept->origin), kept->expires, copy(arena, kept->absence)};
+        *keys = (ag_credentials){
+            copy(arena, kept->id), copy(arena, kept->secret), copy(arena, kept->token), copy(arena, kept->origin),
+            kept->expires,         copy(arena, kept->absence)};
     else
         *err = ring->failure;
     pthread_mutex_unlock(&ring->lock);

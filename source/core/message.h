@@ -73,9 +73,10 @@ typedef struct {
     int64_t first_pause_millis, first_throttled_pause_millis, max_pause_millis;
 
     struct {
-        const char *url; /* NULL leaves it to the proxy variables, and "" means no proxy. */
+        const char *url; /* NULL leaves it to the proxy variables. */
         const char *user, *password;
     } proxy;
+    bool avoids_proxy;   /* It overrides that, and the variables. */
     const char *ca_file; /* NULL: SSL_CERT_FILE, or else the system's authorities */
     ag_str ca_pem;       /* These authorities take the place of any file's. */
 

@@ -51,7 +51,9 @@ bool ag_setting_parse_flag(const char *name, const char *text, bool *value, ag_e
 bool ag_setting_parse_amount(const char *name, const char *text, ag_setting_unit unit, int64_t *value, ag_error *err)
 {
     const ag_unit_row bare[] = {{"", unit == AG_SECONDS_SETTING ? 1000 : 1}, {0}};
-    const ag_unit_row *units = unit == AG_COUNT_SETTING ? bare : unit == AG_BYTES_SETTING ? ag_size_units : ag_time_units;
+    const ag_unit_row *units = unit == AG_COUNT_SETTING   ? bare
+                               : unit == AG_BYTES_SETTING ? ag_size_units
+                                                          : ag_time_units;
     ag_str amount = ag_str_trim(ag_str_of(text));
     return !amount.len || ag_whole_amount_parse(amount, bare, value) || ag_whole_amount_parse(amount, units, value) ||
            ag_fail(err, AG_BAD_REQUEST, "%s cannot be \"%.*s\"", name, AG_FMT(amount));

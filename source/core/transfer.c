@@ -135,9 +135,9 @@ static void set_authorities(CURL *curl, const ag_client_request *request)
 {
     const char *file = request->ca_file ? request->ca_file : getenv("SSL_CERT_FILE");
     bool has_file = file && *file;
-    if (request->ca_pem.len)
-        curl_easy_setopt(curl, CURLOPT_CAINFO_BLOB,
-                         &(struct curl_blob){(void *)request->ca_pem.ptr, request->ca_pem.len, CURL_BLOB_NOCOPY});
+    struct curl_blob pem = {(void *)request->ca_pem.ptr, request->ca_pem.len, CURL_BLOB_NOCOPY};
+    if (pem.len)
+        curl_easy_setopt(curl, CURLOPT_CAINFO_BLOB, &pem);
     else if (has_file)
         curl_easy_setopt(curl, CURLOPT_CAINFO, file);
     /* With a directory too, libcurl parses the whole bundle for each connection. */
@@ -168,7 +168,7 @@ static void set_connection(CURL *curl, const ag_client_request *request, const c
     }
     if (request->count > RECEIVE_BUFFER)
         curl_easy_setopt(curl, CURLOPT_BUFFERSIZE, (long)RECEIVE_BUFFER);
-    curl_easy_setopt(curl, CURLOPT_PROXY, request->proxy.url);
+    curl_easy_setopt(curl, CURLOPT_PROXY, request->avoids_proxy ? "" : request->proxy.url);
     curl_easy_setopt(curl, CURLOPT_PROXYUSERNAME, request->proxy.user);
     curl_easy_setopt(curl, CURLOPT_PROXYPASSWORD, request->proxy.password);
 }
@@ -209,7 +209,7 @@ static bool may_connect(const ag_client_request *request, const char *url)
 {
     const char *is_confined = getenv("AFTERGLOW_LOOPBACK_ONLY"), *proxy = request->proxy.url;
     return !is_confined || !*is_confined ||
-           (ag_url_is_loopback(url) && (!proxy || !*proxy || ag_url_is_loopback(proxy)));
+           (ag_url_is_loopback(url) && (!proxy || request->avoids_proxy || ag_url_is_loopback(proxy)));
 }
 
 ag_transfer_result ag_transfer(const ag_client_request *request, const ag_try *try, ag_client_response *response,

@@ -94,8 +94,8 @@ static const ag_xml *parse(ag_str text, const char *path, ag_arena *arena, ag_er
     bool is_parsed = XML_Parse(b.parser, text.ptr, (int)text.len, XML_TRUE) == XML_STATUS_OK;
     const char *cause = b.refusal ? b.refusal : XML_ErrorString(XML_GetErrorCode(b.parser));
     if (!is_parsed && path)
-        ag_fail(err, AG_BAD_REQUEST, "%s:%d: the XML cannot be read: %s", path,
-                (int)XML_GetCurrentLineNumber(b.parser), cause);
+        ag_fail(err, AG_BAD_REQUEST, "%s:%d: the XML cannot be read: %s", path, (int)XML_GetCurrentLineNumber(b.parser),
+                cause);
     else if (!is_parsed)
         ag_fail(err, AG_IO, "the answer is not the XML that is due: %s", cause);
     XML_ParserFree(b.parser);

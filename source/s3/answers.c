@@ -62,8 +62,9 @@ static bool parse_page(ag_str body, bool is_old, ag_arena *arena, ag_s3_page *pa
     if (!ag_str_is_nocase(ag_str_of(ag_xml_text(root, "IsTruncated")), "true"))
         return true;
     page->next = is_old ? next_marker(root, is_encoded, page, arena) : ag_xml_text(root, "NextContinuationToken");
-    return (page->next && *page->next) ||
-           ag_fail(err, AG_IO, "the listing is cut off with no token for the rest: if the server lacks ListObjectsV2, set fs.s3a.list.version=1");
+    return (page->next && *page->next) || ag_fail(err, AG_IO,
+                                                  "the listing is cut off with no token for the rest: if the server "
+                                                  "lacks ListObjectsV2, set fs.s3a.list.version=1");
 }
 
 bool ag_s3_page_parse(ag_str body, ag_arena *arena, ag_s3_page *page, ag_error *err)
@@ -117,7 +118,8 @@ static bool are_whole(ag_credentials *keys, const char *expiration)
 bool ag_keys_parse_xml(ag_str body, ag_arena *arena, ag_credentials *keys)
 {
     const ag_xml *root = ag_xml_parse(body, arena, &(ag_error){0});
-    const ag_xml *result = AG_EITHER(ag_xml_child(root, "AssumeRoleResult"), ag_xml_child(root, "AssumeRoleWithWebIdentityResult"));
+    const ag_xml *result =
+        AG_EITHER(ag_xml_child(root, "AssumeRoleResult"), ag_xml_child(root, "AssumeRoleWithWebIdentityResult"));
     const ag_xml *found = ag_xml_child(result, "Credentials");
     keys->id = ag_xml_text(found, "AccessKeyId");
     keys->secret = ag_xml_text(found, "SecretAccessKey");

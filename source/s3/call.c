@@ -17,7 +17,7 @@ struct ag_bucket {
     ag_s3_settings settings;
     ag_keyring *keyring;
     pthread_mutex_t lock;
-    char region[AG_REGION_SIZE]; /* The service may correct that of the settings. */
+    char region[AG_REGION_SIZE];   /* The service may correct that of the settings. */
     atomic_bool pays_for_requests; /* Google may demand it. */
 };
 
@@ -45,7 +45,8 @@ static const struct {
     {"NoSuchKey", NO_OBJECT},          {"NoSuchBucket", NO_BUCKET},     {"InvalidBucketName", NO_BUCKET},
     {"RequestTimeTooSkewed", CLOCK},   {"InvalidAccessKeyId", KEY_ID},  {"InvalidSecurity", KEY_ID},
     {"SignatureDoesNotMatch", SECRET}, {"ExpiredToken", TOKEN},         {"InvalidToken", TOKEN},
-    {"InvalidTokenId", TOKEN},         {"TokenRefreshRequired", TOKEN}, {"AccessDenied", DENIED}, {"AuthenticationRequired", TOKEN},
+    {"InvalidTokenId", TOKEN},         {"TokenRefreshRequired", TOKEN}, {"AccessDenied", DENIED},
+    {"AuthenticationRequired", TOKEN},
 };
 
 void *ag_bucket_new(const char *scheme, const char *name, ag_error *err)
@@ -81,7 +82,9 @@ static ag_str write_url(operation *op, ag_buf *url)
     const ag_s3_settings *settings = &op->bucket->settings;
     op->host = settings->host;
     if (!op->host)
-        op->host = ag_arena_printf(&op->arena, "s3%s.%s.%s", settings->is_fips ? "-fips" : "", op->region, ag_amazon_domain(op->region)).ptr;
+        op->host = ag_arena_printf(&op->arena, "s3%s.%s.%s", settings->is_fips ? "-fips" : "", op->region,
+                                   ag_amazon_domain(op->region))
+                       .ptr;
     if (!settings->is_path_style)
         op->host = ag_arena_printf(&op->arena, "%s.%s", settings->bucket, op->host).ptr;
     ag_buf_printf(url, "%s://%s", settings->is_secure ? "https" : "http", op->host);
@@ -121,7 +124,8 @@ static void authorize(const operation *op, ag_str path, ag_try *try)
         }
     if (signs) {
         const char *method = op->call->method ? op->call->method : "GET";
-        ag_signable request = {method, path, op->call->query, headers, count, op->payload_hash.text, date, op->region, "s3"};
+        ag_signable request = {method,     path, op->call->query, headers, count, op->payload_hash.text, date,
+                               op->region, "s3"};
         char *authorization = ag_sigv4_authorization(&request, op->keys.id, op->keys.secret);
         ag_try_header(try, "Authorization", "%s", authorization);
         free(authorization);
@@ -146,7 +150,8 @@ static bool prepare(void *context, ag_try *try, ag_error *err)
         ag_try_header(try, "Accept-Encoding", "gzip");
     op->has_paid = op->bucket->pays_for_requests;
     if (op->keys.token && !op->keys.id && !ag_url_is_private(ag_arena_str(&op->arena, ag_buf_str(&try->url)).ptr))
-        return ag_fail(err, AG_IO, "%s: the token from %s is sent only over https://", op->object->subject, op->keys.origin);
+        return ag_fail(err, AG_IO, "%s: the token from %s is sent only over https://", op->object->subject,
+                       op->keys.origin);
     authorize(op, path, try);
     return true;
 }
@@ -228,9 +233,11 @@ static ag_str explain(operation *op, const ag_client_response *response, cause f
     case SECRET:
         return ag_arena_printf(arena, "the secret key from %s is wrong", origin);
     case TOKEN:
-        return ag_arena_printf(arena, "the %stoken from %s is wrong or has expired", op->keys.id ? "session " : "", origin);
+        return ag_arena_printf(arena, "the %stoken from %s is wrong or has expired", op->keys.id ? "session " : "",
+                               origin);
     case DENIED:
-        return ag_arena_printf(arena, op->keys.id ? "the keys from %s are denied access" : "the token from %s is denied access", origin);
+        return ag_arena_printf(
+            arena, op->keys.id ? "the keys from %s are denied access" : "the token from %s is denied access", origin);
     default:
         return ag_arena_printf(arena, "%s has failed the request", op->host);
     }
@@ -243,8 +250,8 @@ static bool fail(operation *op, const ag_client_response *response, const ag_s3_
     /* A bare 404 may be a gateway's, while the storage behind it is away. */
     ag_code code = found == NO_OBJECT && *op->object->key ? AG_NOT_FOUND : AG_IO;
     ag_fail(err, response->status == 412 ? AG_CONFLICT : code, "%s: %.*s (%s)", op->object->subject,
-                   AG_FMT(explain(op, response, found)),
-                   ag_s3_error_text(error, response->status, secrets, AG_COUNT(secrets), &op->arena));
+            AG_FMT(explain(op, response, found)),
+            ag_s3_error_text(error, response->status, secrets, AG_COUNT(secrets), &op->arena));
     err->is_denied = found == DENIED;
     return false;
 }
@@ -314,9 +321,10 @@ ag_storage_description ag_bucket_describe(void *service, ag_arena *arena)
                                                   : "s3:ListBucket and s3:GetObject, and kms:Decrypt for SSE-KMS"};
     ag_credentials keys;
     if (ag_keyring_keys(bucket->keyring, arena, &keys, &(ag_error){0}))
-        description.identity = keys.id || keys.token
-                                   ? ag_arena_printf(arena, "the %s from %s", keys.id ? "keys" : "token", keys.origin).ptr
-                                   : "no credentials";
+        description.identity =
+            keys.id || keys.token
+                ? ag_arena_printf(arena, "the %s from %s", keys.id ? "keys" : "token", keys.origin).ptr
+                : "no credentials";
     ag_buf_free(&url);
     ag_arena_free(&op.arena);
     return description;

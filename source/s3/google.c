@@ -37,7 +37,8 @@ static ag_str sign(const char *pem, ag_str text, ag_arena *arena)
     EVP_MD_CTX *signer = EVP_MD_CTX_new();
     size_t size = key ? (size_t)EVP_PKEY_get_size(key) : 0;
     unsigned char *signature = ag_arena_alloc(arena, size + 1);
-    bool is_signed = key && EVP_PKEY_is_a(key, "RSA") && EVP_DigestSignInit(signer, NULL, EVP_sha256(), NULL, key) == 1 &&
+    bool is_signed = key && EVP_PKEY_is_a(key, "RSA") &&
+                     EVP_DigestSignInit(signer, NULL, EVP_sha256(), NULL, key) == 1 &&
                      EVP_DigestSign(signer, signature, &size, (const unsigned char *)text.ptr, text.len) == 1;
     EVP_MD_CTX_free(signer);
     EVP_PKEY_free(key);
@@ -108,21 +109,20 @@ static bool by_federation(const ag_credential_search *search, const json_object 
                                  {AG_FORM_HEADER}};
     if (!read_subject_token(file, path, arena, &request.secret, err))
         return false;
-    request.body = AG_FORM(arena, {"grant_type", "urn:ietf:params:oauth:grant-type:token-exchange"},
-                           {"audience", text_in(file, "audience", arena)},
-                           {"scope", impersonation ? CLOUD_SCOPE : STORAGE_SCOPE},
-                           {"requested_token_type", "urn:ietf:params:oauth:token-type:access_token"},
-                           {"subject_token_type", text_in(file, "subject_token_type", arena)},
-                           {"subject_token", request.secret.ptr});
+    request.body = AG_FORM(
+        arena, {"grant_type", "urn:ietf:params:oauth:grant-type:token-exchange"},
+        {"audience", text_in(file, "audience", arena)}, {"scope", impersonation ? CLOUD_SCOPE : STORAGE_SCOPE},
+        {"requested_token_type", "urn:ietf:params:oauth:token-type:access_token"},
+        {"subject_token_type", text_in(file, "subject_token_type", arena)}, {"subject_token", request.secret.ptr});
     if (!ag_issuer_get_token(search, &request, found, err))
         return false;
-    request = (ag_issuer_request){
-        ag_arena_printf(arena, "Google (the service account that %s acts as)", path).ptr,
-        "POST",
-        impersonation,
-        {{"Content-Type", "application/json"}, {"Authorization", ag_arena_printf(arena, "Bearer %s", found->token).ptr}},
-        AG_STR("{\"scope\":[\"" STORAGE_SCOPE "\"]}"),
-        ag_str_of(found->token)};
+    request = (ag_issuer_request){ag_arena_printf(arena, "Google (the service account that %s acts as)", path).ptr,
+                                  "POST",
+                                  impersonation,
+                                  {{"Content-Type", "application/json"},
+                                   {"Authorization", ag_arena_printf(arena, "Bearer %s", found->token).ptr}},
+                                  AG_STR("{\"scope\":[\"" STORAGE_SCOPE "\"]}"),
+                                  ag_str_of(found->token)};
     return !impersonation || ag_issuer_get_token(search, &request, found, err);
 }
 
@@ -165,9 +165,9 @@ static bool by_file(const ag_credential_search *search, const char *path, const 
     else if (ag_str_is(type, "authorized_user"))
         is_found = as_user(search, file, path, account.token_url, found, err);
     else if (is_found)
-        is_found = ag_fail(err, AG_IO,
-                           "%s must be JSON in UTF-8, of the type service_account, external_account or authorized_user",
-                           path);
+        is_found =
+            ag_fail(err, AG_IO,
+                    "%s must be JSON in UTF-8, of the type service_account, external_account or authorized_user", path);
     json_object_put(file);
     return is_found;
 }
@@ -192,7 +192,8 @@ static bool from_metadata_server(const ag_s3_settings *settings, const ag_creden
     asked.fails_fast |= !is_expected && !host;
     ag_str url = ag_arena_printf(search->arena, "http://%s/computeMetadata/v1/instance/service-accounts/default/token",
                                  AG_EITHER(host, "169.254.169.254"));
-    ag_issuer_request request = {"Google's metadata server", "GET", url.ptr, {{"Metadata-Flavor", "Google"}}, .is_local = true};
+    ag_issuer_request request = {
+        "Google's metadata server", "GET", url.ptr, {{"Metadata-Flavor", "Google"}}, .is_local = true};
     if (ag_issuer_get_token(&asked, &request, found, err))
         return true;
     *found = (ag_credentials){.absence = ag_arena_str(search->arena, ag_str_of(err->message)).ptr};

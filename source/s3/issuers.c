@@ -28,8 +28,9 @@ static bool call_issuer(const ag_credential_search *search, ag_issuer_request re
     if (!ag_issuer_send(search, &request, answer, err))
         return false;
     ag_s3_error error = ag_s3_error_parse(answer->body, search->arena);
-    return answer->status == 200 || ag_fail(err, AG_IO, "%s gives no keys: %s", request.origin,
-                                            ag_s3_error_text(&error, answer->status, &request.secret, 1, search->arena));
+    return answer->status == 200 ||
+           ag_fail(err, AG_IO, "%s gives no keys: %s", request.origin,
+                   ag_s3_error_text(&error, answer->status, &request.secret, 1, search->arena));
 }
 
 static bool ask_for_keys(const ag_credential_search *search, ag_issuer_request request,
@@ -67,8 +68,9 @@ static void sign(ag_issuer_request *request, const char *region, const ag_creden
     ag_amz_date_format(date, ag_now());
     ag_str host = ag_url_authority(ag_str_of(request->url));
     const char *path = host.ptr && host.ptr[host.len] ? host.ptr + host.len : "/";
-    ag_signed_header headers[] = {
-        {"host", ag_arena_printf(arena, "%.*s", AG_FMT(host)).ptr}, {"x-amz-date", date}, {"x-amz-security-token", keys->token}};
+    ag_signed_header headers[] = {{"host", ag_arena_printf(arena, "%.*s", AG_FMT(host)).ptr},
+                                  {"x-amz-date", date},
+                                  {"x-amz-security-token", keys->token}};
     size_t count = AG_COUNT(headers) - !keys->token;
     ag_sha256_hex hash = ag_sha256_in_hex(ag_sha256_of(request->body));
     ag_signable signable = {"POST", ag_str_of(path), AG_STR(""), headers, count, hash.text, date, region, "sts"};
@@ -158,7 +160,8 @@ bool ag_keys_from_instance(const ag_credential_search *search, bool is_expected,
         if (role.status == 404)
             ag_fail(err, AG_IO, "this instance has no role");
         else if (role.status == 401 && !token.status)
-            ag_fail(err, AG_IO, "%s wants a token, whose answer does not arrive: raise its hop limit to 2", request.origin);
+            ag_fail(err, AG_IO, "%s wants a token, whose answer does not arrive: raise its hop limit to 2",
+                    request.origin);
         return false;
     }
     ag_buf name = {0};

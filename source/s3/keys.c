@@ -53,7 +53,8 @@ static bool in_settings(const chain *c, ag_credentials *keys, ag_error *err)
 static bool in_environment(const chain *c, ag_credentials *keys, ag_error *err)
 {
     ag_credentials found = {ag_getenv("AWS_ACCESS_KEY_ID"), ag_getenv("AWS_SECRET_ACCESS_KEY"),
-                            ag_getenv("AWS_SESSION_TOKEN"), "the environment (AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY)"};
+                            ag_getenv("AWS_SESSION_TOKEN"),
+                            "the environment (AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY)"};
     return take_pair(c, found, keys, err);
 }
 
@@ -166,9 +167,15 @@ static provider *provider_named(ag_str class_name)
         const char *start;
         provider *find;
     } classes[] = {
-        {".SimpleAWS", in_settings},          {".TemporaryAWS", in_settings}, {".EnvironmentVariable", in_environment},
-        {".WebIdentity", by_web_identity},    {".Profile", in_profile},       {".Container", from_container},
-        {".InstanceProfile", from_instance},  {".IAMInstance", from_machine}, {".EC2Container", from_machine},
+        {".SimpleAWS", in_settings},
+        {".TemporaryAWS", in_settings},
+        {".EnvironmentVariable", in_environment},
+        {".WebIdentity", by_web_identity},
+        {".Profile", in_profile},
+        {".Container", from_container},
+        {".InstanceProfile", from_instance},
+        {".IAMInstance", from_machine},
+        {".EC2Container", from_machine},
         {".Anonymous", nowhere},
     };
     for (size_t i = 0; i < AG_COUNT(classes); i++)

@@ -68,8 +68,10 @@ bool ag_s3_put(const ag_object *file, const ag_payload *content, ag_error *err)
 {
     const ag_s3_settings *settings = ag_bucket_settings(file->service);
     if (settings->encryption.unsupported)
-        return ag_fail(err, AG_IO, "%s: fs.s3a.encryption.algorithm asks for %s, and only AES256, SSE-KMS and DSSE-KMS are supported",
-                       file->subject, settings->encryption.unsupported);
+        return ag_fail(
+            err, AG_IO,
+            "%s: fs.s3a.encryption.algorithm asks for %s, and only AES256, SSE-KMS and DSSE-KMS are supported",
+            file->subject, settings->encryption.unsupported);
     int64_t part_size = AG_MAX(settings->part_size, content->size / MAX_PARTS + 1);
     if (content->size <= part_size)
         return send_call(file, &(ag_s3_call){"PUT", .payload = *content, .creates_object = true}, err);

@@ -124,7 +124,8 @@ static bool read_s3_location(const reader *r)
     ag_profile profile;
     if (!ag_profile_load(&profile, r->arena, r->err))
         return false;
-    settings->defaults.ca_file = AG_EITHER(ag_getenv("AWS_CA_BUNDLE"), ag_profile_value(&profile, "ca_bundle", r->arena));
+    settings->defaults.ca_file =
+        AG_EITHER(ag_getenv("AWS_CA_BUNDLE"), ag_profile_value(&profile, "ca_bundle", r->arena));
     const char *variable = AG_EITHER(ag_getenv("AWS_REGION"), ag_getenv("AWS_DEFAULT_REGION"));
     const char *region = AG_EITHER(setting(r, "endpoint.region"), variable);
     settings->region = AG_EITHER(region, AG_EITHER(ag_profile_value(&profile, "region", r->arena), "us-east-1"));
@@ -182,7 +183,8 @@ static bool read_encryption_context(const reader *r)
                                    json_object_new_string(ag_arena_str(r->arena, ag_str_trim(pair)).ptr));
     r->settings->encryption.context = ag_base64_encode(ag_json_serialize(context), r->arena).ptr;
     json_object_put(context);
-    return is_sound || ag_fail(r->err, AG_BAD_REQUEST, "fs.s3a.encryption.context takes KEY=VALUE, with commas between");
+    return is_sound ||
+           ag_fail(r->err, AG_BAD_REQUEST, "fs.s3a.encryption.context takes KEY=VALUE, with commas between");
 }
 
 /* A bucket's own setting goes before a general one, under the new name or the old. */
@@ -226,7 +228,8 @@ static bool read_s3_identity(const reader *r)
 {
     ag_s3_settings *settings = r->settings;
     /* The general session token belongs to the general key, and a bucket with its own key may be at another service. */
-    const char *token = bucket_setting(r, "access.key") ? bucket_setting(r, "session.token") : setting(r, "session.token");
+    const char *token =
+        bucket_setting(r, "access.key") ? bucket_setting(r, "session.token") : setting(r, "session.token");
     settings->given_keys = (ag_credentials){setting(r, "access.key"), setting(r, "secret.key"), token,
                                             "the settings (fs.s3a.access.key, fs.s3a.secret.key)"};
     settings->providers = setting(r, "aws.credentials.provider");
@@ -308,7 +311,8 @@ static bool read_google(const reader *r)
     read_google_payer(r);
     const char *proxy = setting(r, "proxy.address");
     const char *endpoint = AG_EITHER(setting(r, "storage.root.url"), ag_getenv("GS_ENDPOINT_URL"));
-    if (proxy && !set_proxy(r, "proxy.address", ag_arena_printf(r->arena, "%s%s", strstr(proxy, "://") ? "" : "http://", proxy)))
+    if (proxy &&
+        !set_proxy(r, "proxy.address", ag_arena_printf(r->arena, "%s%s", strstr(proxy, "://") ? "" : "http://", proxy)))
         return false;
     return parse_endpoint(r, AG_EITHER(endpoint, "storage.googleapis.com")) &&
            ag_limits_read(&google_limits, find_limit, r, &settings->defaults, r->err);

@@ -17,8 +17,8 @@ typedef enum { AG_GOOGLE_ANY, AG_GOOGLE_METADATA, AG_GOOGLE_NOBODY } ag_google_i
 
 typedef struct {
     ag_google_identity_kind kind;
-    const char *file;                              /* a JSON file of credentials */
-    const char *email, *private_key, *key_id;      /* a service account's key, given without a file */
+    const char *file;                         /* a JSON file of credentials */
+    const char *email, *private_key, *key_id; /* a service account's key, given without a file */
     const char *token_url;
 } ag_google_identity;
 

@@ -21,7 +21,8 @@ static bool add_node(const search *s, ag_str host, ag_str port)
 {
     if (!port.len)
         port = ag_arena_printf(s->arena, ":%d", s->nodes->is_secure ? HTTPS_PORT : HTTP_PORT);
-    AG_APPEND(s->arena, *s->nodes, ag_arena_printf(s->arena, "%s://%.*s%.*s", s->protocol, AG_FMT(host), AG_FMT(port)).ptr);
+    AG_APPEND(s->arena, *s->nodes,
+              ag_arena_printf(s->arena, "%s://%.*s%.*s", s->protocol, AG_FMT(host), AG_FMT(port)).ptr);
     return ag_name_has_only(host, "-._:[]") && ag_name_has_only(port, ":");
 }
 
@@ -56,7 +57,8 @@ static bool add_by_rpc_address(const search *s, ag_str authority)
     const char *own = ag_arena_printf(s->arena, ".%s", authority.ptr).ptr;
     if (address_of("rpc", own).len || address_of(s->protocol, own).len)
         return add_configured(s, own, AG_NO_STR);
-    for (ag_str services = ag_str_of(ag_hadoop_setting("dfs.nameservices")), service; ag_str_split(&services, ',', &service);)
+    for (ag_str services = ag_str_of(ag_hadoop_setting("dfs.nameservices")), service;
+         ag_str_split(&services, ',', &service);)
         for (ag_str ids = ids_in(service), id; ag_str_split(&ids, ',', &id);)
             if (ag_str_eq(address_of("rpc", node_suffix(s, service, id)), authority))
                 return add_configured(s, node_suffix(s, service, id), authority);
@@ -76,7 +78,8 @@ static bool add_gateway(const search *s, const char *name, ag_str url, ag_error 
     if (user && !ag_url_is_private(url.ptr))
         return ag_fail(err, AG_BAD_REQUEST, "%s.url must be https://, since it gets a password", name);
     if (user)
-        s->nodes->basic_credentials = ag_base64_encode(ag_arena_printf(s->arena, "%s:%s", user, AG_EITHER(password, "")), s->arena).ptr;
+        s->nodes->basic_credentials =
+            ag_base64_encode(ag_arena_printf(s->arena, "%s:%s", user, AG_EITHER(password, "")), s->arena).ptr;
     AG_APPEND(s->arena, *s->nodes, url.ptr);
     return true;
 }
@@ -89,8 +92,9 @@ bool ag_name_nodes_find(const char *scheme, const char *authority, ag_arena *are
     if (gateway)
         return add_gateway(&(search){arena, nodes}, name, ag_str_of(gateway), err);
     bool is_rpc = !strcmp(scheme, "hdfs");
-    nodes->is_secure = is_rpc ? ag_str_contains_nocase(ag_str_of(AG_EITHER(ag_hadoop_setting("dfs.http.policy"), "")), AG_STR("HTTPS"))
-                              : !strcmp(scheme, "swebhdfs");
+    nodes->is_secure =
+        is_rpc ? ag_str_contains_nocase(ag_str_of(AG_EITHER(ag_hadoop_setting("dfs.http.policy"), "")), AG_STR("HTTPS"))
+               : !strcmp(scheme, "swebhdfs");
     search s = {arena, nodes, nodes->is_secure ? "https" : "http"};
     if (!ids.ptr)
         return (is_rpc ? add_by_rpc_address(&s, whole) : add_node(&s, ag_url_host(whole), port_of(whole))) ||

@@ -12,4 +12,5 @@ typedef struct {
 } ag_name_nodes;
 
 /* The authority is HOST[:PORT] or a name service. With hdfs://, the port is that of RPC. */
-bool ag_name_nodes_find(const char *scheme, const char *authority, ag_arena *arena, ag_name_nodes *nodes, ag_error *err);
+bool ag_name_nodes_find(const char *scheme, const char *authority, ag_arena *arena, ag_name_nodes *nodes,
+                        ag_error *err);

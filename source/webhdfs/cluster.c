@@ -1,64 +1,75 @@
 #include "source/webhdfs/cluster.h"
 
 #include <inttypes.h>
-#include <pwd.h>
-#include <unistd.h>
 
 #include "base/url.h"
 #include "source/webhdfs/answers.h"
+#include "source/webhdfs/kerberos.h"
+#include "source/webhdfs/trust_store.h"
 
-enum { HTTP_PORT = 9870, HTTPS_PORT = 9871, MAX_MESSAGE = 400 };
+enum {
+    MAX_MESSAGE = 400,
+    CONNECT_MILLIS = 30 * 1000,
+    FAILOVER_CONNECT_MILLIS = 10 * 1000, /* The other name node may be waiting. */
+    FAILOVER_TRIES = 16,                 /* This and the longest pause are Hadoop's. */
+    MAX_FAILOVER_PAUSE = 15 * 1000,
+    CANCEL_MILLIS = 2000,
+};
 
-static bool add_node(ag_hdfs_cluster *cluster, ag_str address)
+static bool read_limits(ag_hdfs_cluster *cluster, const char *authority, ag_error *err)
 {
-    if (!ag_name_has_only(address, "-._:[]"))
+    static const ag_limit_names timeouts = {.connect_timeout = "dfs.webhdfs.socket.connect-timeout",
+                                            .read_timeout = "dfs.webhdfs.socket.read-timeout"};
+    static const ag_limit_names failover = {
+        .retries = "dfs.http.client.failover.max.attempts dfs.client.failover.max.attempts",
+        .first_pause = "dfs.http.client.failover.sleep.base.millis dfs.client.failover.sleep.base.millis",
+        .max_pause = "dfs.http.client.failover.sleep.max.millis dfs.client.failover.sleep.max.millis"};
+    bool has_standby = cluster->nodes.count > 1;
+    cluster->defaults.connect_millis = has_standby ? FAILOVER_CONNECT_MILLIS : CONNECT_MILLIS;
+    if (!ag_limits_read(&timeouts, NULL, NULL, &cluster->defaults, err))
         return false;
-    bool has_port = memchr(address.ptr, ':', address.len) && !ag_str_ends(address, "]");
-    ag_str node = ag_arena_printf(&cluster->arena, "http%s://%.*s", cluster->is_secure ? "s" : "", AG_FMT(address));
-    if (!has_port)
-        node = ag_arena_printf(&cluster->arena, "%s:%d", node.ptr, cluster->is_secure ? HTTPS_PORT : HTTP_PORT);
-    AG_APPEND(&cluster->arena, cluster->nodes, node.ptr);
-    return true;
+    ag_client_request *named = &cluster->name_node_defaults;
+    *named = cluster->defaults;
+    if (!has_standby)
+        return true;
+    named->peer = authority;
+    named->max_tries = FAILOVER_TRIES;
+    named->max_pause_millis = MAX_FAILOVER_PAUSE;
+    named->is_patient = true;
+    return ag_limits_read(&failover, NULL, NULL, named, err);
 }
 
-static bool find_nodes(ag_hdfs_cluster *cluster, const char *authority, ag_error *err)
-{
-    ag_str ids = ag_str_of(ag_hadoop_setting("dfs.ha.namenodes.%s", authority)), id;
-    if (!ids.ptr)
-        return add_node(cluster, ag_str_of(authority)) ||
-               ag_fail(err, AG_BAD_REQUEST,
-                       "a WebHDFS location begins with a name node's HOST:PORT, or a name service");
-    while (ag_str_split(&ids, ',', &id)) {
-        ag_str name = ag_arena_printf(&cluster->arena, "dfs.namenode.http%s-address.%s.%.*s",
-                                      cluster->is_secure ? "s" : "", authority, AG_FMT(ag_str_trim(id)));
-        const char *address = ag_hadoop_setting("%s", name.ptr);
-        if (!address || !add_node(cluster, ag_str_trim(ag_str_of(address))))
-            return ag_fail(err, AG_BAD_REQUEST, "the name service %s needs %s, as HOST:PORT", authority, name.ptr);
-    }
-    return true;
-}
-
-static const char *find_user(ag_arena *arena)
-{
-    const char *name = ag_getenv("HADOOP_USER_NAME");
-    struct passwd entry, *found = NULL;
-    char texts[4096];
-    if (!name && !getpwuid_r(getuid(), &entry, texts, sizeof texts, &found) && found)
-        name = found->pw_name;
-    return ag_arena_str(arena, ag_str_of(name)).ptr;
-}
-
-ag_hdfs_cluster *ag_hdfs_cluster_new(bool is_secure, const char *authority, ag_error *err)
+ag_hdfs_cluster *ag_hdfs_cluster_new(const char *scheme, const char *authority, ag_error *err)
 {
     ag_hdfs_cluster *cluster = AG_NEW(ag_hdfs_cluster);
-    *cluster = (ag_hdfs_cluster){
-        .is_secure = is_secure, .token_lock = PTHREAD_MUTEX_INITIALIZER, .files_lock = PTHREAD_MUTEX_INITIALIZER};
-    cluster->user = find_user(&cluster->arena);
-    if (find_nodes(cluster, authority, err))
+    *cluster = (ag_hdfs_cluster){.token_lock = PTHREAD_MUTEX_INITIALIZER, .files_lock = PTHREAD_MUTEX_INITIALIZER};
+    cluster->user = ag_hdfs_user(&cluster->arena);
+    if (ag_name_nodes_find(scheme, authority, &cluster->arena, &cluster->nodes, err) &&
+        (!cluster->nodes.is_secure || ag_hadoop_trust_store_read(&cluster->arena, &cluster->defaults.ca_pem, err)) &&
+        read_limits(cluster, authority, err))
         return cluster;
     ag_arena_free(&cluster->arena);
     free(cluster);
     return NULL;
+}
+
+ag_storage_description ag_hdfs_describe(void *service, ag_arena *arena)
+{
+    const ag_hdfs_cluster *cluster = service;
+    const char *name = cluster->wants_kerberos ? ag_kerberos_principal(arena, &(ag_error){0}) : cluster->user;
+    const char *identity =
+        name ? ag_arena_printf(arena, "the %s %s", cluster->wants_kerberos ? "principal" : "user", name).ptr : NULL;
+    return (ag_storage_description){cluster->nodes.items[cluster->active],
+                                    cluster->nodes.basic_credentials ? "the gateway's password" : identity,
+                                    "membership of the logs' group, or an ACL that lets it read them"};
+}
+
+void ag_hdfs_add_password(const ag_hdfs_cluster *cluster, ag_try *try)
+{
+    ag_str gateway = ag_str_of(cluster->nodes.items[0]), url = ag_buf_str(&try->url);
+    if (cluster->nodes.basic_credentials && ag_str_starts(url, gateway.ptr) &&
+        ag_str_starts(ag_str_from(url, gateway.len), "/"))
+        ag_try_header(try, "Authorization", "Basic %s", cluster->nodes.basic_credentials);
 }
 
 bool ag_hdfs_has_exception(const ag_client_response *response, const char *text)
@@ -82,6 +93,7 @@ typedef struct {
     const ag_hdfs_request *request;
     const char *token;
     size_t first_node, tries;
+    bool negotiates;
 } call;
 
 static bool prepare(void *context, ag_try *try, ag_error *err)
@@ -97,10 +109,16 @@ static bool prepare(void *context, ag_try *try, ag_error *err)
         ag_buf_printf(&try->url, "&offset=%" PRId64 "&length=%" PRId64, try->offset, try->count);
     if (c->token)
         ag_buf_printf(&try->url, "&delegation=%s", c->token);
-    else if (cluster->user && !cluster->wants_kerberos) {
+    else if (cluster->user && !cluster->wants_kerberos && !cluster->nodes.basic_credentials) {
         ag_buf_printf(&try->url, "&user.name=");
         ag_url_encode(&try->url, ag_str_of(cluster->user), "");
     }
+    ag_hdfs_add_password(cluster, try);
+    ag_arena arena = {0}; /* Without a ticket the request goes all the same, and its refusal is explained. */
+    const char *proof = c->negotiates ? ag_kerberos_token(ag_buf_str(&try->url), &arena, &(ag_error){0}) : NULL;
+    if (proof)
+        ag_try_header(try, "Authorization", "Negotiate %s", proof);
+    ag_arena_free(&arena);
     return true;
 }
 
@@ -110,16 +128,16 @@ static bool send_round(const ag_hdfs_request *request, const char *token, bool n
                        ag_error *err)
 {
     ag_hdfs_cluster *cluster = request->object->service;
-    call c = {request, token, cluster->active};
-    ag_client_request sent = {.method = request->method,
-                              .subject = request->object->subject,
-                              .prepare = prepare,
-                              .is_retryable = ag_hdfs_is_retryable,
-                              .context = &c,
-                              .offset = request->offset,
-                              .count = request->count,
-                              .wants_no_body = request->wants_no_body,
-                              .negotiates = negotiates};
+    call c = {request, token, cluster->active, .negotiates = negotiates};
+    ag_client_request sent = cluster->name_node_defaults;
+    sent.method = request->method;
+    sent.subject = request->object->subject;
+    sent.prepare = prepare;
+    sent.is_retryable = ag_hdfs_is_retryable;
+    sent.context = &c;
+    sent.offset = request->offset;
+    sent.count = request->count;
+    sent.wants_no_body = request->wants_no_body;
     bool is_answered, is_active;
     do {
         is_answered = ag_client_send(&sent, response, err);
@@ -187,6 +205,31 @@ bool ag_hdfs_send(const ag_hdfs_request *request, ag_client_response *response, 
     return is_answered;
 }
 
+/* A name node keeps a token for a day otherwise, and each command would leave one. */
+void ag_hdfs_cancel_token(void *service)
+{
+    ag_hdfs_cluster *cluster = service;
+    if (!cluster->token)
+        return;
+    char *query = ag_format("op=CANCELDELEGATIONTOKEN&token=%s", cluster->token);
+    cluster->name_node_defaults.max_tries = cluster->name_node_defaults.max_throttled_tries = 1;
+    cluster->name_node_defaults.timeout_millis = CANCEL_MILLIS;
+    ag_client_response response = {0};
+    send_round(&(ag_hdfs_request){&(ag_object){cluster, "", "cannot cancel the token"}, "PUT", query}, NULL, true,
+               &response, &(ag_error){0});
+    ag_client_response_free(&response);
+    free(query);
+}
+
+static const char *why_no_ticket(const ag_hdfs_cluster *cluster, ag_arena *arena)
+{
+    ag_error cause;
+    if (!ag_kerberos_principal(arena, &cause) ||
+        !ag_kerberos_token(ag_str_of(cluster->nodes.items[cluster->active]), arena, &cause))
+        return ag_arena_printf(arena, "%s", cause.message).ptr;
+    return "it refuses the one that there is";
+}
+
 /* The first line, up to anything that could be a token. */
 static ag_str shown_part(ag_str message)
 {
@@ -217,14 +260,17 @@ bool ag_hdfs_fail(const ag_object *object, const ag_client_response *response, a
                 subject);
     else if (cluster->wants_kerberos && (response->status == 401 || response->status == 403))
         ag_fail(err, AG_IO,
-                "%s: the name node wants Kerberos, and there is no ticket that it accepts: run kinit, or "
+                "%s: the name node wants Kerberos, and there is no ticket that it accepts (%s): run kinit, or "
                 "give a keytab (%d)",
-                subject, response->status);
+                subject, why_no_ticket(cluster, &arena), response->status);
     else if (response->status == 401)
-        ag_fail(err, AG_IO, "%s: the name node refuses the user: set HADOOP_USER_NAME (401)", subject);
+        ag_fail(err, AG_IO, "%s: %s (401)", subject,
+                cluster->nodes.basic_credentials ? "the gateway refuses the user or the password"
+                                                 : "the name node refuses the user: set HADOOP_USER_NAME");
     else
         ag_fail(err, AG_IO, "%s: the status is %d%s", subject, response->status,
                 ag_status_is_retryable(response->status) ? "" : ", and the answer is not that of WebHDFS");
+    err->is_denied = ag_str_is(thrown.name, "AccessControlException");
     ag_arena_free(&arena);
     return false;
 }

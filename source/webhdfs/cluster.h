@@ -8,13 +8,12 @@
 #include "base/arena.h"
 #include "base/map.h"
 #include "source/core/backend.h"
+#include "source/webhdfs/addresses.h"
 
 typedef struct {
-    struct {
-        const char **items; /* scheme://host:port */
-        size_t count;
-    } nodes;
-    bool is_secure;
+    ag_name_nodes nodes;
+    ag_client_request defaults;           /* A request to a data node starts as a copy of this. */
+    ag_client_request name_node_defaults; /* This one also outlasts a failover. */
     const char *user;
     ag_arena arena;
 
@@ -31,8 +30,14 @@ typedef struct {
     ag_map open_files; /* Only open_files.c uses it. */
 } ag_hdfs_cluster;
 
-/* The authority is HOST[:PORT], or a name service of Hadoop's settings. NULL, with AG_BAD_REQUEST, on failure. */
-ag_hdfs_cluster *ag_hdfs_cluster_new(bool is_secure, const char *authority, ag_error *err);
+/* The authority is HOST[:PORT], or a name service of Hadoop's settings. NULL on failure. */
+ag_hdfs_cluster *ag_hdfs_cluster_new(const char *scheme, const char *authority, ag_error *err);
+
+ag_storage_description ag_hdfs_describe(void *cluster, ag_arena *arena);
+void ag_hdfs_cancel_token(void *cluster);
+
+/* Adds a gateway's password to a try, if its URL is at that gateway. */
+void ag_hdfs_add_password(const ag_hdfs_cluster *cluster, ag_try *try);
 
 typedef struct {
     const ag_object *object;

@@ -25,13 +25,6 @@ static bool shows_range(ag_str location)
     return ag_str_find_nocase(location, AG_STR("op=OPEN"));
 }
 
-static ag_str host_of(ag_str url)
-{
-    ag_str authority = ag_url_authority(url), host = AG_NO_STR;
-    ag_str_split(&authority, ':', &host);
-    return host;
-}
-
 /* A name node refuses an offset past the length that it knows. Any data node can send any part, though, so the way to
  * the file's start will do. Where there is no such way, *is_past_end is set. */
 static bool ask_for_data_node(const data_request *v, ag_str avoided_host, ag_client_response *response,
@@ -64,9 +57,9 @@ static bool take_location(data_request *v, const ag_client_response *response, a
     if (!is_redirect(response))
         return ag_hdfs_fail(file, response, err);
     ag_str location = ag_client_header(response, "Location");
-    if (!ag_str_starts(location, "https://") && (cluster->is_secure || !ag_str_starts(location, "http://")))
+    if (!ag_str_starts(location, "https://") && (cluster->nodes.is_secure || !ag_str_starts(location, "http://")))
         return ag_fail(err, AG_IO, "%s: the name node redirects to a place that is not %s", file->subject,
-                       cluster->is_secure ? "HTTPS" : "HTTP");
+                       cluster->nodes.is_secure ? "HTTPS" : "HTTP");
     v->location.len = 0;
     ag_buf_add_str(&v->location, location);
     return true;
@@ -76,8 +69,8 @@ static bool take_location(data_request *v, const ag_client_response *response, a
 static bool find_other_data_node(data_request *v, ag_error *err)
 {
     ag_client_response response = {0};
-    bool is_past_end,
-        is_answered = ask_for_data_node(v, host_of(ag_buf_str(&v->location)), &response, &is_past_end, err);
+    bool is_past_end, is_answered = ask_for_data_node(v, ag_url_host(ag_url_authority(ag_buf_str(&v->location))),
+                                                      &response, &is_past_end, err);
     if (is_answered && !is_redirect(&response))
         is_answered = ask_for_data_node(v, AG_NO_STR, &response, &is_past_end, err);
     if (is_answered && is_past_end)
@@ -118,6 +111,7 @@ static bool prepare(void *context, ag_try *try, ag_error *err)
         ag_try_header(try, "Content-Type", "application/octet-stream");
     } else
         add_range(&try->url, ag_buf_str(&v->location), v->request.count ? try->offset : v->start, try->count);
+    ag_hdfs_add_password(v->request.object->service, try);
     return true;
 }
 
@@ -125,15 +119,16 @@ static bool prepare(void *context, ag_try *try, ag_error *err)
 static bool run(data_request *v, const ag_payload *content, ag_client_response *response, ag_error *err)
 {
     const ag_object *file = v->request.object;
-    ag_client_request sent = {.method = v->request.method,
-                              .subject = file->subject,
-                              .payload = content ? *content : (ag_payload){0},
-                              .prepare = prepare,
-                              .is_retryable = ag_hdfs_is_retryable,
-                              .context = v,
-                              .offset = v->request.offset,
-                              .count = v->request.count,
-                              .wants_no_body = v->request.wants_no_body};
+    ag_client_request sent = ((const ag_hdfs_cluster *)file->service)->defaults;
+    sent.method = v->request.method;
+    sent.subject = file->subject;
+    sent.payload = content ? *content : (ag_payload){0};
+    sent.prepare = prepare;
+    sent.is_retryable = ag_hdfs_is_retryable;
+    sent.context = v;
+    sent.offset = v->request.offset;
+    sent.count = v->request.count;
+    sent.wants_no_body = v->request.wants_no_body;
     bool is_past_end, is_answered = ask_for_data_node(v, AG_NO_STR, response, &is_past_end, err);
     if (is_answered && !is_past_end && (content || response->status / 100 != 2)) {
         is_answered = take_location(v, response, err) && ag_client_send(&sent, response, err);

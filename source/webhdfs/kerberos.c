@@ -45,7 +45,8 @@ static bool succeeded(OM_uint32 major, OM_uint32 minor, ag_error *err)
         return true;
     OM_uint32 ignored, more = 0;
     gss_buffer_desc text = GSS_C_EMPTY_BUFFER;
-    gss_display_status(&ignored, minor ? minor : major, minor ? GSS_C_MECH_CODE : GSS_C_GSS_CODE, GSS_C_NO_OID, &more, &text);
+    gss_display_status(&ignored, minor ? minor : major, minor ? GSS_C_MECH_CODE : GSS_C_GSS_CODE, GSS_C_NO_OID, &more,
+                       &text);
     ag_fail(err, AG_IO, "%.*s", AG_FMT(((ag_str){text.value, text.length})));
     gss_release_buffer(&ignored, &text);
     return false;
@@ -65,8 +66,9 @@ static bool log_in(gss_OID mechanism, gss_cred_id_t *credential, ag_error *err)
     gss_name_t name = GSS_C_NO_NAME;
     if (principal && !import_name(principal, GSS_KRB5_NT_PRINCIPAL_NAME, &name, err))
         return false;
-    OM_uint32 minor, major = gss_acquire_cred_from(&minor, name, GSS_C_INDEFINITE, &(gss_OID_set_desc){1, mechanism}, GSS_C_INITIATE,
-                                                   keytab ? &store : GSS_C_NO_CRED_STORE, credential, NULL, NULL);
+    OM_uint32 minor,
+        major = gss_acquire_cred_from(&minor, name, GSS_C_INDEFINITE, &(gss_OID_set_desc){1, mechanism}, GSS_C_INITIATE,
+                                      keytab ? &store : GSS_C_NO_CRED_STORE, credential, NULL, NULL);
     bool is_in = succeeded(major, minor, err);
     gss_release_name(&minor, &name);
     return is_in || (keytab && ag_fail(err, AG_IO, "the keytab %s does not log %s in: %s", keytab,
@@ -95,7 +97,8 @@ const char *ag_kerberos_principal(ag_arena *arena, ag_error *err)
 
 const char *ag_kerberos_token(ag_str url, ag_arena *arena, ag_error *err)
 {
-    const char *service = ag_arena_printf(arena, "HTTP@%.*s", AG_FMT(ag_url_host(ag_url_authority(url)))).ptr, *text = NULL;
+    const char *service = ag_arena_printf(arena, "HTTP@%.*s", AG_FMT(ag_url_host(ag_url_authority(url)))).ptr,
+               *text = NULL;
     gss_cred_id_t credential = GSS_C_NO_CREDENTIAL;
     gss_name_t target = GSS_C_NO_NAME;
     gss_ctx_id_t context = GSS_C_NO_CONTEXT;

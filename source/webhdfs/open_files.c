@@ -7,6 +7,9 @@
 enum {
     QUIET_SHARE = 16, /* A file is measured again after this share of the time for which it has not grown. */
     MAX_PAUSE = 5 * 60 * 1000,
+    STALE_MILLIS = 60 * 60 * 1000,
+    MAX_RECENT_PER_LISTING = 16,
+    MAX_STALE_PER_LISTING = 4,
     MAX_FILES = 1 << 16, /* Nothing says that a file has gone, so all are forgotten when there are this many. */
 };
 
@@ -55,15 +58,22 @@ static void remember(const ag_object *file, open_file *latest)
     pthread_mutex_unlock(&cluster->files_lock);
 }
 
-void ag_hdfs_correct_open(const ag_object *file, ag_source_entry *entry)
+void ag_hdfs_correct_open(const ag_object *file, ag_source_entry *entry, ag_measure_counts *counts)
 {
     int64_t now = ag_now(), reported_time = entry->modified / AG_NANOS_PER_MILLI, size;
     open_file known;
     if (!recall(file, &known) || known.reported_time != reported_time)
         known = (open_file){reported_time, entry->size, reported_time};
     /* What a crash has left looks the same as an open file, for good, and should not cost requests at every scan. */
-    bool is_due =
-        entry->size > known.size || now - known.measured >= AG_MIN((now - known.modified) / QUIET_SHARE, MAX_PAUSE);
+    int64_t quiet = now - known.modified, pause = quiet / QUIET_SHARE;
+    bool is_surely_open = known.measured && known.size != entry->size,
+         is_stale = quiet > STALE_MILLIS || !known.measured;
+    bool is_rationed = counts && !is_surely_open;
+    bool is_due = entry->size > known.size || !known.measured ||
+                  now - known.measured >= (is_rationed ? pause : AG_MIN(pause, MAX_PAUSE));
+    if (is_due && is_rationed)
+        is_due = is_stale ? counts->stale++ < MAX_STALE_PER_LISTING : counts->recent++ < MAX_RECENT_PER_LISTING;
+    entry->is_unmeasured = !is_due && !known.measured;
     if (is_due) {
         ag_error ignored;
         int64_t least = AG_MAX(known.size, entry->size);

@@ -1,5 +1,6 @@
 /* JKS is big-endian: FEEDFEED, version 2 and a count, in four bytes each. A trusted certificate then has the tag 2 in
- * four bytes, an alias, a date in eight bytes, a type, and its DER. Texts have a length of two bytes, and DER of four. */
+ * four bytes, an alias, a date in eight bytes, a type, and its DER. Texts have a length of two bytes, and DER of four.
+ */
 #include "source/webhdfs/trust_store.h"
 
 #include <openssl/err.h>
@@ -66,9 +67,10 @@ bool ag_hadoop_trust_store_read(ag_arena *arena, ag_str *pem, ag_error *err)
     BIO *converted = BIO_new(BIO_s_mem());
     bool is_read = ag_read_file(path, &content, err);
     ag_str bytes = ag_buf_str(&content);
-    bool is_converted = is_read && (ag_str_starts(bytes, "\xFE\xED\xFE\xED")
-                                        ? convert_jks(bytes, converted)
-                                        : convert_pkcs12(bytes, ag_hadoop_setting("ssl.client.truststore.password"), converted));
+    bool is_converted =
+        is_read && (ag_str_starts(bytes, "\xFE\xED\xFE\xED")
+                        ? convert_jks(bytes, converted)
+                        : convert_pkcs12(bytes, ag_hadoop_setting("ssl.client.truststore.password"), converted));
     char *text = NULL;
     size_t length = (size_t)BIO_get_mem_data(converted, &text);
     *pem = ag_arena_str(arena, (ag_str){text, length});
@@ -80,5 +82,6 @@ bool ag_hadoop_trust_store_read(ag_arena *arena, ag_str *pem, ag_error *err)
     return (is_converted && length) ||
            ag_fail(err, AG_IO,
                    "the trust store %s must be JKS with only certificates, or PKCS #12 that "
-                   "ssl.client.truststore.password opens; or else name a PEM file in SSL_CERT_FILE", path);
+                   "ssl.client.truststore.password opens; or else name a PEM file in SSL_CERT_FILE",
+                   path);
 }

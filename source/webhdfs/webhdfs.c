@@ -8,12 +8,12 @@
 #include "source/webhdfs/answers.h"
 #include "source/webhdfs/cluster.h"
 #include "source/webhdfs/data.h"
-#include "source/webhdfs/keytab.h"
+#include "source/webhdfs/kerberos.h"
 #include "source/webhdfs/open_files.h"
 
 static void *connect_cluster(const char *scheme, const char *authority, ag_error *err)
 {
-    return ag_hdfs_check_keytab(err) ? ag_hdfs_cluster_new(!strcmp(scheme, "swebhdfs"), authority, err) : NULL;
+    return ag_hdfs_check_keytab(err) ? ag_hdfs_cluster_new(scheme, authority, err) : NULL;
 }
 
 static bool read_statuses(const ag_object *object, const ag_client_response *response, ag_arena *arena,
@@ -52,18 +52,20 @@ typedef struct {
     const ag_object *directory;
     ag_source_visit *visit;
     void *context;
+    const char *prefix; /* Only names that begin with this are wanted. */
+    ag_measure_counts counts;
     bool is_rolling;           /* its marker, which is listed before the parts, says that it is in progress */
     ag_source_entry last_part; /* held back until no later one can come; its name is on the heap */
 } listing;
 
-static void visit_file(const listing *l, ag_source_entry entry, bool may_be_open)
+static void visit_file(listing *l, ag_source_entry entry, bool may_be_open)
 {
     if (may_be_open || part_number(entry.name) >= 0) {
         const ag_object *directory = l->directory;
         char *key = ag_format("%s%s%s", directory->key, *directory->key ? "/" : "", entry.name);
         ag_object file = {directory->service, key, directory->subject};
         if (may_be_open)
-            ag_hdfs_correct_open(&file, &entry);
+            ag_hdfs_correct_open(&file, &entry, &l->counts);
         else
             ag_hdfs_forget_open(&file);
         free(key);
@@ -98,14 +100,14 @@ static void visit_status(listing *l, const ag_hdfs_status *status)
 static bool ask_for_batch(const ag_object *directory, const char *after, ag_client_response *response, ag_error *err)
 {
     ag_hdfs_cluster *cluster = directory->service;
-    if (after || !cluster->lacks_batches) {
+    if (!cluster->lacks_batches) {
         ag_buf query = {0};
         ag_buf_printf(&query, "op=LISTSTATUS_BATCH%s", after ? "&startAfter=" : "");
         ag_url_encode(&query, ag_str_of(after), "");
         ag_buf_add_char(&query, '\0');
         bool is_answered = ag_hdfs_send(&(ag_hdfs_request){directory, .query = query.data}, response, err);
         ag_buf_free(&query);
-        if (!is_answered || after || response->status != 400)
+        if (!is_answered || response->status != 400)
             return is_answered;
     }
     bool is_answered = ag_hdfs_send(&(ag_hdfs_request){directory, .query = "op=LISTSTATUS"}, response, err);
@@ -126,20 +128,21 @@ static bool list_batch(listing *l, char **after, ag_arena *arena, ag_error *err)
     if (is_listed && batch.has_more && (!last || (*after && !strcmp(last, *after))))
         is_listed = ag_fail(err, AG_IO, "%s: the listing gives one batch over and over", l->directory->subject);
     for (size_t i = 0; is_listed && i < batch.count; i++)
-        if (*batch.items[i].name && !batch.items[i].is_link)
+        if (*batch.items[i].name && !batch.items[i].is_link && ag_str_starts(ag_str_of(batch.items[i].name), l->prefix))
             visit_status(l, &batch.items[i]);
     free(*after);
-    *after = is_listed && batch.has_more ? ag_strdup(last) : NULL;
+    bool is_past_prefix = last && strncmp(last, l->prefix, strlen(l->prefix)) > 0;
+    *after = is_listed && batch.has_more && !is_past_prefix ? ag_strdup(last) : NULL;
     return is_listed;
 }
 
 static bool list(const ag_object *directory, const char *deep_prefix, ag_source_visit *visit, void *context,
                  ag_error *err)
 {
-    (void)deep_prefix;
-    listing l = {directory, visit, context};
+    listing l = {directory, visit, context, AG_EITHER(deep_prefix, "")};
     ag_arena arena = {0};
-    char *after = NULL;
+    /* Names come in order, so the listing can start just before the prefix. */
+    char *after = strlen(l.prefix) > 1 ? ag_format("%.*s", (int)strlen(l.prefix) - 1, l.prefix) : NULL;
     bool is_listed;
     do {
         is_listed = list_batch(&l, &after, &arena, err);
@@ -162,7 +165,7 @@ static bool stat_any(const ag_object *object, ag_source_entry *entry, ag_error *
         found.items->name = entry->name;
         *entry = entry_of(found.items);
         if (!entry->is_directory && !is_marker(name) && (is_in_progress(name) || ag_hdfs_was_open(object)))
-            ag_hdfs_correct_open(object, entry);
+            ag_hdfs_correct_open(object, entry, NULL);
     } else if (is_found)
         is_found = ag_fail(err, AG_IO, "%s: the answer is not that of WebHDFS", object->subject);
     ag_arena_free(&arena);
@@ -221,12 +224,13 @@ static bool put(const ag_object *file, const ag_payload *content, ag_error *err)
 }
 
 const ag_backend ag_webhdfs_backend = {
-    .schemes = {"webhdfs", "swebhdfs"},
-    .grows_in_place = true,
+    .schemes = {"hdfs", "webhdfs", "swebhdfs"},
     .connect = connect_cluster,
     .list = list,
     .stat = stat_any,
     .read = read_range,
     .put = put,
     .remove = remove_path,
+    .describe = ag_hdfs_describe,
+    .disconnect = ag_hdfs_cancel_token,
 };

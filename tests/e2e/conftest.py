@@ -20,6 +20,7 @@ from tests.harness.launcher import is_ambient, wait_until
 from tests.harness.machine import HAS_SANITIZER
 from tests.harness.minio import Minio, running_minio
 from tests.harness.object_store import Bucket
+from tests.harness.platforms import TokenIssuer
 from tests.harness.proxy import Proxy
 from tests.harness.services import find_minio
 from tests.harness.spark_install import Spark, find_spark
@@ -165,3 +166,9 @@ def bucket(minio: Minio, monkeypatch: pytest.MonkeyPatch) -> Iterator[Bucket]:
         for variable, value in minio.environment(proxy.port).items():
             monkeypatch.setenv(variable, value)
         yield made
+
+
+@pytest.fixture
+def tokens() -> Iterator[TokenIssuer]:
+    with contextlib.closing(TokenIssuer()) as issuer:
+        yield issuer

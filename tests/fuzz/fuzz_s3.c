@@ -1,5 +1,6 @@
 /* What S3 and the issuers of its keys answer, and AWS's shared files. */
 #include "base/url.h"
+#include "source/core/xml.h"
 #include "source/s3/answers.h"
 #include "source/s3/issuers.h"
 #include "source/s3/profile.h"
@@ -53,6 +54,9 @@ void fuzz(ag_str input, ag_arena *arena)
     AG_ASSERT(!strstr(ag_s3_error_text(&fault, 403, &AG_STR("secret"), 1, arena), "secret"));
     ag_keys_parse_xml(input, arena, &(ag_credentials){0});
     ag_keys_parse_json(input, arena, &(ag_credentials){0});
+    ag_token_parse(input, arena, &(ag_credentials){0});
+    ag_s3_old_page_parse(input, arena, &page, &err);
+    ag_xml_parse_file(input, "core-site.xml", arena, &err);
     ag_profile profile = {"default", .credentials = input};
     AG_ASSERT(!ag_profile_value(&profile, "region", arena) || ag_profile_exists(&profile));
     ag_is_container_url(ag_arena_printf(arena, "%.*s", AG_FMT(input)).ptr);

@@ -164,6 +164,9 @@ kdc = STDERR
     _run("/usr/sbin/kdb5_util", "create", "-s", "-P", PASSWORD, env=environment)
     keytabs = {"hdfs/localhost": "nodes", "HTTP/localhost": "nodes", OWNER: "owner"}
     script = "".join(f"addprinc -randkey {who}\nktadd -k {home}/{file}.keytab {who}\n" for who, file in keytabs.items())
+    # As on Cloudera, the history server's keytab has another principal before its own.
+    script += f"addprinc -randkey {OWNER}/localhost\n"
+    script += f"ktadd -norandkey -k {home}/history.keytab HTTP/localhost {OWNER}/localhost\n"
     _run("/usr/sbin/kadmin.local", input=script, env=environment)
     with Process(["/usr/sbin/krb5kdc", "-n"], home / "kdc.log", env=environment) as centre:
         centre.wait_for_output("commencing operation")

@@ -51,6 +51,8 @@ class StandIn:
 
     def answer_name(self, request: Request) -> Answer:
         path, operation = self.file(request), operation_of(request)
+        if operation == "CANCELDELEGATIONTOKEN":
+            return Answer(200)
         if operation == "DELETE":
             return self.delete(request)
         if not path.exists():

@@ -1,9 +1,10 @@
 /* The parts of S3 that need no server. Nothing here sends a request. */
+#include "source/core/keyring.h"
 #include "source/core/xml.h"
 #include "source/remote.h"
 #include "source/s3/answers.h"
 #include "source/s3/issuers.h"
-#include "source/core/keyring.h"
+#include "source/s3/keys.h"
 #include "source/s3/profile.h"
 #include "source/s3/sigv4.h"
 #include "tests/unit/support.h"
@@ -89,11 +90,11 @@ static void a_session_token_is_not_for_an_s3_endpoint_at_google(void **state)
     setenv("AWS_SECRET_ACCESS_KEY", "secret", 1);
     ag_arena arena = {0};
     ag_s3_settings settings = {.bucket = "logs", .host = "storage.googleapis.com"};
-    ag_credentials keys;
+    ag_credential_search search = {&settings.defaults, true, &arena};
     ag_error err;
-    assert_true(ag_s3_keys_find(&settings, true, &arena, &keys, &err));
+    assert_true(ag_s3_keys_find(&settings, &search, &(ag_credentials){0}, &err));
     setenv("AWS_SESSION_TOKEN", "token", 1);
-    assert_false(ag_s3_keys_find(&settings, true, &arena, &keys, &err));
+    assert_false(ag_s3_keys_find(&settings, &search, &(ag_credentials){0}, &err));
     assert_non_null(strstr(err.message, "not sent to storage.googleapis.com"));
     ag_arena_free(&arena);
 }

@@ -1,5 +1,6 @@
 /* Spark's listing: the applications, one of them, and one attempt. */
 #include "base/clock.h"
+#include "catalog/listing/log_sources.h"
 #include "server/core/access.h"
 #include "server/core/route.h"
 
@@ -18,9 +19,19 @@ static int64_t end_time_of(const ag_listed_log *log)
     return ag_log_is_complete(log) ? log->summary.end_time : -1;
 }
 
+static bool is_from_4_2_on(ag_str version)
+{
+    ag_str major, minor;
+    int64_t first, second;
+    return ag_str_split(&version, '.', &major) && ag_str_split(&version, '.', &minor) && ag_str_to_i64(major, &first) &&
+           ag_str_to_i64(minor, &second) && (first > 4 || (first == 4 && second >= 2));
+}
+
 static ag_attempt_info attempt_info(const ag_listed_log *log)
 {
     int64_t start = log->head.start_time, end = end_time_of(log);
+    bool has_source = !log->head.is_databricks_version && is_from_4_2_on(log->head.spark_version);
+    const ag_log_source *source = has_source ? ag_log_source_of(log->path.ptr) : NULL;
     return (ag_attempt_info){.attempt_id = log->head.attempt_id,
                              .start_time = start,
                              .end_time = end,
@@ -30,6 +41,8 @@ static ag_attempt_info attempt_info(const ag_listed_log *log)
                              .completed = ag_log_is_complete(log),
                              /* Spark does not read the event in which Databricks gives the version. */
                              .spark_version = log->head.is_databricks_version ? AG_STR("") : log->head.spark_version,
+                             .source_name = ag_str_of(source ? source->name : NULL),
+                             .source_path = ag_str_of(source ? source->location : NULL),
                              .start_epoch = start,
                              .end_epoch = end,
                              .last_updated_epoch = log->modified};

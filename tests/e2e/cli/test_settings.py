@@ -53,8 +53,8 @@ def test_a_server_runs_from_a_settings_file_alone(conf, tmp_path):
         assert server.json("applications/app-tiny/jobs")
     assert list((tmp_path / "stores").rglob("*.sst"))
     assert re.findall(r"conf:(\d+: .*)", server.log()) == [
-        "5: spark.history.fs.cleaner.enabled has no effect: afterglow never deletes logs",
-        "6: spark.history.fs.logDirectroy has no effect: Spark 4.1 has no such setting; "
+        "5: spark.history.fs.cleaner.enabled has no effect: only --clean or `afterglow clean --delete` deletes logs",
+        "6: spark.history.fs.logDirectroy has no effect: Spark 4.2 has no such setting; "
         "did you mean spark.history.fs.logDirectory?",
     ]
 
@@ -143,7 +143,9 @@ def test_sparks_times_are_taken(value):
     assert values("--conf", f"{INTERVAL}={value}")["--scan-interval"] == value
 
 
-@pytest.mark.parametrize(("size", "is_kept"), [("1p", True), ("1mb", True), ("1k", False), ("1000", False)])
+@pytest.mark.parametrize(
+    ("size", "is_kept"), [("1p", True), ("10Gi", True), ("1mb", True), ("1k", False), ("1000", False)]
+)
 def test_the_quota_setting_is_in_bytes_or_sparks_units(store, size, is_kept):
     settings = ["--conf", f"spark.history.store.path={store}", "--conf", f"spark.history.fs.logDirectory={SAMPLES}"]
     assert run("reindex", *settings).returncode == 0
@@ -269,7 +271,7 @@ def test_a_mistyped_name_gets_a_suggestion(words, message):
 @pytest.mark.parametrize(
     ("words", "obstacle"),
     [
-        ("hdfs:///spark-history", "hdfs:// is read through WebHDFS: give webhdfs://NAMENODE:9870/PATH"),
+        ("hdfs:///spark-history", "names no name node, and neither does fs.defaultFS"),
         ("", "needs DIR... or the setting spark.history.fs.logDirectory"),
         ("/absent", "/absent: No such file or directory"),
         ("/ --conf spark.history.ui.acls.enable=true", "needs a way to tell who asks"),

@@ -18,6 +18,7 @@ import pytest
 from tests.harness.azure import ACCOUNT, KEY, Container, azurite, sas_token
 from tests.harness.daemons import query_of
 from tests.harness.object_store import get, range_of
+from tests.harness.platforms import TokenIssuer, check_answers, form_of, install
 from tests.harness.proxy import Answer, Cut, Proxy, Request
 from tests.harness.remote_checks import (
     ODD_NAMES,
@@ -130,7 +131,7 @@ def test_a_connection_string_gives_the_secret(
     ("name", "value", "complaint"),
     [
         ("KEY", OTHER_KEY, f"the account {ACCOUNT} refuses the key in AZURE_STORAGE_KEY"),
-        ("KEY", "", f"no key or SAS token is given for the account {ACCOUNT}"),
+        ("KEY", "", f"no key, SAS token or identity is given for the account {ACCOUNT}"),
         ("SAS_TOKEN", sas_token(expiry="2020-01-01T00:00:00Z"), "in AZURE_STORAGE_SAS_TOKEN expired at 2020-01-01"),
         ("SAS_TOKEN", sas_token("w"), "or does not permit this (403 AuthorizationPermissionMismatch)"),
         ("KEY", "hunter2!", "AZURE_STORAGE_KEY is no account key"),
@@ -254,3 +255,68 @@ def test_it_serves_as_a_shared_store(
     monkeypatch.setenv("AZURE_STORAGE_SAS_TOKEN", token)
     container.put("logs/app-1", large_log("app-1"))
     check_sharing(serve, container.url(), container.url("stores"), tmp_path)
+
+
+@pytest.fixture
+def entra(front: Proxy, tokens: TokenIssuer, monkeypatch: pytest.MonkeyPatch) -> TokenIssuer:
+    """The proxy takes only the stand-in's tokens, and opens Azurite with a SAS token in their place."""
+
+    def check(request: Request) -> Answer | None:
+        request.target += f"{'&' if '?' in request.target else '?'}{sas_token()}"
+        return (
+            None if tokens.admits(request) else Answer(401, headers=(("x-ms-error-code", "InvalidAuthenticationInfo"),))
+        )
+
+    front.rule = check
+    monkeypatch.delenv("AZURE_STORAGE_KEY")
+    monkeypatch.setenv("AZURE_CLIENT_ID", "client")
+    monkeypatch.setenv("AZURE_TENANT_ID", "tenant")
+    return tokens
+
+
+def test_azure_s_settings_work_unchanged(
+    serve: Serve,
+    samples: Server,
+    container: Container,
+    entra: TokenIssuer,
+    tmp_path: Path,
+    monkeypatch: pytest.MonkeyPatch,
+) -> None:
+    container.copy(SAMPLES, "spark-events")
+    (tmp_path / "token").write_text("first")
+    monkeypatch.setenv("AZURE_FEDERATED_TOKEN_FILE", f"{tmp_path}/token")
+    install("azure", tmp_path / "conf", container=container.name, authority=entra.url)
+    server = serve(*QUICK_SCANS)
+    check_answers(server, samples)
+    assert entra.requests[0].target == "/tenant/oauth2/v2.0/token"
+    assert form_of(entra.requests[0]) == {
+        "grant_type": "client_credentials",
+        "client_id": "client",
+        "scope": "https://storage.azure.com/.default",
+        "client_assertion_type": "urn:ietf:params:oauth:client-assertion-type:jwt-bearer",
+        "client_assertion": "first",
+    }
+    (tmp_path / "token").write_text("second")
+    entra.valid.clear()
+    wait_until(lambda: form_of(entra.requests[-1])["client_assertion"] == "second", "a new token")
+
+
+def test_a_managed_identity_and_a_client_secret_get_tokens(
+    container: Container, entra: TokenIssuer, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    put_run(container, "app-1")
+    log, resource = container.url("logs/app-1"), "https://storage.azure.com/"
+    monkeypatch.setenv("AZURE_POD_IDENTITY_AUTHORITY_HOST", entra.url)
+    assert get(log, "jobs")
+    assert entra.requests[-1].headers["metadata"] == "true"
+    assert query_of(entra.requests[-1]) == {"api-version": "2018-02-01", "resource": resource, "client_id": "client"}
+    given = "auth.type=OAuth", "oauth.provider.type=a.ClientCredsTokenProvider", "oauth2.client.secret=open+sesame"
+    words = [
+        f"--conf=fs.azure.account.{each}" for each in (*given, f"oauth2.client.endpoint={entra.url}/t/oauth2/token")
+    ]
+    assert get(log, "jobs", *words)
+    assert {"resource": resource, "client_secret": "open+sesame"}.items() <= form_of(entra.requests[-1]).items()
+    entra.rule = lambda _: Answer(401, b'{"error": "invalid_client", "error_description": "open+sesame is wrong"}')
+    assert refusal("get", log, "jobs", *words).endswith(
+        "client secret of client) gives no token: HTTP 401 invalid_client\n"
+    )

@@ -3,18 +3,25 @@
 from __future__ import annotations
 
 import json
+import os
+import shutil
+import subprocess
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import pytest
 
-from tests.harness.hadoop import Hdfs, secure_hdfs, simple_hdfs, write_chunk
+from tests.harness.hadoop import PASSWORD, REALM, Hdfs, secure_hdfs, simple_hdfs, write_chunk
+from tests.harness.platforms import check_answers, install
 from tests.harness.remote_checks import ODD_NAMES, check_samples, check_sharing, filler, large_log, more_jobs, refusal
 from tests.harness.runs import QUICK_SCANS, job_count, replays, run_events, state, stored
+from tests.harness.services import reserve_port
 from tests.harness.support import SAMPLES, Serve, Server, log_bytes, run, wait_until
 
 pytestmark = pytest.mark.services
 
+SAMPLES_PATH = "/var/log/spark/apps"
 BLOCK = 1 << 20
 PACKET = 64 << 10  # a writer that does not flush sends whole ones
 
@@ -22,6 +29,7 @@ PACKET = 64 << 10  # a writer that does not flush sends whole ones
 @pytest.fixture(scope="module")
 def simple_cluster(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Hdfs]:
     with simple_hdfs(tmp_path_factory.mktemp("hdfs")) as cluster:
+        cluster.copy(SAMPLES, SAMPLES_PATH)
         yield cluster
 
 
@@ -49,8 +57,53 @@ def secure(secure_cluster: Hdfs, monkeypatch: pytest.MonkeyPatch) -> Hdfs:
 
 
 def test_answers_are_those_of_local_logs(serve: Serve, samples: Server, hdfs: Hdfs) -> None:
-    hdfs.copy(SAMPLES, "/samples")
-    check_samples(serve, samples, hdfs.url("/samples"))
+    check_samples(serve, samples, hdfs.url(SAMPLES_PATH))
+
+
+def test_emr_s_settings_work_unchanged(serve: Serve, samples: Server, hdfs: Hdfs, tmp_path: Path) -> None:
+    install("emr", tmp_path / "conf", host="localhost", port=hdfs.port)
+    check_answers(serve(), samples)
+
+
+def test_cloudera_s_settings_work_unchanged(serve: Serve, samples: Server, secure: Hdfs, tmp_path: Path) -> None:
+    def ask(route: str) -> Any:
+        url = f"http://localhost:{server.port}/api/v1/{route}"
+        return json.loads(subprocess.check_output(["curl", "-sSf", "--negotiate", "-u", ":", url]))
+
+    directory, trust = "/user/spark/spark3ApplicationHistory", tmp_path / "trust.jks"
+    secure.copy(SAMPLES, directory)
+    secure.ask("PUT", directory, "op=SETPERMISSION&permission=700")
+    keytool = [
+        "keytool",
+        "-importcert",
+        "-noprompt",
+        "-storetype",
+        "JKS",
+        "-storepass",
+        PASSWORD,
+        "-keystore",
+        str(trust),
+    ]
+    subprocess.run([*keytool, "-file", secure.home / "ca.pem"], check=True, capture_output=True)
+    shutil.copy(secure.home / "history.keytab", tmp_path / "spark3_on_yarn.keytab")
+    install(
+        "cloudera",
+        tmp_path / "conf",
+        host="localhost",
+        realm=REALM,
+        port=secure.port,
+        dead_port=reserve_port(),
+        trust_store=trust,
+    )
+    variables = {"SSL_CERT_FILE": "", "KRB5CCNAME": f"FILE:{tmp_path}/no-tickets", "KRB5RCACHEDIR": str(tmp_path)}
+    server = serve(cwd=tmp_path, env={**os.environ, **variables, "HADOOP_CONF_DIR": f"{tmp_path}/conf/yarn-conf"})
+    check_answers(server, samples, ask)
+    assert server.get("applications").status == 401
+    server.stop()
+    assert (
+        f"cancelation requested for identifier: owner=spark/localhost@{REALM}"
+        in (secure.home / "name-node.log").read_text()
+    )
 
 
 def test_odd_names(serve: Serve, hdfs: Hdfs) -> None:

@@ -17,9 +17,10 @@ import pytest
 
 from tests.harness.minio import Minio
 from tests.harness.object_store import QUICK_SCANS, Bucket, at_first, get, refusal, s3_error
+from tests.harness.platforms import check_answers, form_of, install
 from tests.harness.proxy import Answer, Proxy, Request
 from tests.harness.runs import put
-from tests.harness.support import Serve, wait_until
+from tests.harness.support import SAMPLES, Serve, Server, run, wait_until
 
 pytestmark = pytest.mark.services
 
@@ -108,8 +109,9 @@ def test_the_environment_may_hold_temporary_keys(log: str, issuer: Issuer, monke
     assert get(log, "jobs")
 
 
-@pytest.mark.usefixtures("issuer")
-def test_the_shared_files_give_keys(bucket: Bucket, log: str, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+def test_the_shared_files_give_keys(
+    bucket: Bucket, log: str, issuer: Issuer, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
     (tmp_path / ".aws").mkdir()
     (tmp_path / ".aws/credentials").write_text(
         f"[default]\naws_access_key_id=other\naws_secret_access_key=other\n\n# ours\r\n[history]\r\n"
@@ -119,8 +121,12 @@ def test_the_shared_files_give_keys(bucket: Bucket, log: str, tmp_path: Path, mo
     monkeypatch.delenv("AWS_SHARED_CREDENTIALS_FILE")
     monkeypatch.delenv("AWS_CONFIG_FILE")
     monkeypatch.setenv("HOME", str(tmp_path))
+    issuer.proxy.rule = lambda _: s3_error(403, "AccessDenied")
     assert 'does not know the access key from the profile "default"' in refusal(log)
-    for profile, complaint in ("absent", 'AWS_PROFILE names "absent"'), ("chained", "role_arn, which is not supported"):
+    for profile, complaint in (
+        ("absent", 'AWS_PROFILE names "absent"'),
+        ("chained", 'STS (the role x, assumed with the keys from the profile "history")'),
+    ):
         monkeypatch.setenv("AWS_PROFILE", profile)
         assert complaint in refusal(log)
     monkeypatch.setenv("AWS_PROFILE", "history")
@@ -229,18 +235,72 @@ def test_keys_that_are_refused_early_are_replaced(
     assert server.json("applications/app-1/jobs")
 
 
-def test_the_instance_is_asked_only_when_switched_on(log: str, issuer: Issuer, monkeypatch: pytest.MonkeyPatch) -> None:
+def test_the_instance_is_asked_unless_switched_off(log: str, issuer: Issuer, monkeypatch: pytest.MonkeyPatch) -> None:
     provider = settings("fs.s3a.aws.credentials.provider=org.apache.hadoop.fs.s3a.auth.IAMInstanceCredentialsProvider")
-    assert "no credentials were found" in refusal(log)
-    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
-    assert "no credentials were found" in refusal(log, *provider)
+    assert "no credentials were found (AWS_EC2_METADATA_DISABLED rules out" in refusal(log, *provider)
     assert issuer.proxy.requests == []
-    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "false")
+    monkeypatch.delenv("AWS_EC2_METADATA_DISABLED")
     assert get(log, "jobs")
     asked = dict.fromkeys(request.target for request in issuer.proxy.requests)  # a slow answer is asked for again
     assert list(asked) == ["/latest/api/token", ROLES, f"{ROLES}history"]
-    monkeypatch.delenv("AWS_EC2_METADATA_DISABLED")
+
+    def first_version(request: Request) -> Answer:
+        request.headers["x-aws-ec2-metadata-token"] = "session"
+        return Answer(405) if request.method == "PUT" else issuer.answer(request)
+
+    issuer.proxy.rule = first_version
     assert get(log, "jobs", *provider)
+    issuer.proxy.rule = lambda _: Answer(404)
+    assert "no credentials were found (this instance has no role)" in refusal(log)
+
+
+def test_eks_s_settings_work_unchanged(
+    serve: Serve, samples: Server, bucket: Bucket, issuer: Issuer, tmp_path: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    bucket.minio.put_tree(f"{bucket.name}/spark-events", SAMPLES)
+    monkeypatch.setenv("AWS_WEB_IDENTITY_TOKEN_FILE", str(put(tmp_path / "token", b"the pod's")))
+    monkeypatch.setenv("AWS_ROLE_ARN", ROLE)
+    install("eks", tmp_path / "conf", bucket=bucket.name, endpoint=bucket.proxy.url)
+    check_answers(serve(), samples)
+    assert form_of(issuer.proxy.requests[0])["RoleArn"] == ROLE
+
+
+def test_a_role_is_assumed_through_a_proxy(bucket: Bucket, log: str) -> None:
+    """MinIO is STS here, so it checks that signature too."""
+    endpoint = f"http://127.0.0.1:{bucket.minio.port}"
+    given = [
+        f"endpoint={endpoint}",
+        "aws.credentials.provider=org.apache.hadoop.fs.s3a.auth.AssumedRoleCredentialProvider",
+    ]
+    given += [f"assumed.role.{each}" for each in (f"arn={ROLE}", f"sts.endpoint={endpoint}", "session.duration=30m")]
+    given += [f"proxy.{each}" for each in ("host=127.0.0.1", f"port={bucket.proxy.port}", "username=a", "password=b")]
+    assert get(log, "jobs", *settings(*(f"fs.s3a.{each}" for each in given)))
+    assert {"Action": "AssumeRole", "RoleArn": ROLE, "DurationSeconds": "1800"}.items() <= form_of(
+        bucket.proxy.requests[0]
+    ).items()
+    assert (keys_used(bucket)[0], len(keys_used(bucket))) == (bucket.minio.access_key, 2)
+    assert {request.headers["proxy-authorization"] for request in bucket.proxy.requests} == {"Basic YTpi"}
+
+
+def test_an_upload_asks_for_the_kms_key(bucket: Bucket, log: str) -> None:
+    """MinIO has no KMS, which it says only of a request whose signature is right."""
+    words = ["doctor", log, "--shared-store", bucket.url("stores")]
+    assert run(*words).returncode == 0
+    done = run(*words, *settings("fs.s3a.encryption.algorithm=SSE-KMS", "fs.s3a.server-side-encryption.key=alias/ours"))
+    assert (done.returncode, "KMS" in done.stdout) == (3, True), done.stdout
+    asking = [each for each in bucket.proxy.requests if each.headers.get("x-amz-server-side-encryption") == "aws:kms"]
+    assert {(each.method, each.headers["x-amz-server-side-encryption-aws-kms-key-id"]) for each in asking} == {
+        ("PUT", "alias/ours")
+    }
+    assert "asks for SSE-C" in run(*words, *settings("fs.s3a.encryption.algorithm=SSE-C")).stdout
+
+
+def test_throttling_has_a_limit_of_its_own_and_the_first_listing_works(bucket: Bucket, log: str) -> None:
+    bucket.proxy.rule = at_first(12, s3_error(503, "SlowDown"))
+    limits = settings("fs.s3a.retry.limit=1", "fs.s3a.retry.throttle.limit=3", "fs.s3a.retry.throttle.interval=1ms")
+    assert ("SlowDown" in refusal(log, *limits), len(bucket.proxy.requests)) == (True, 4)
+    bucket.proxy.rule = lambda request: Answer(400) if "list-type" in request.target else None
+    assert "listed 1" in run("doctor", bucket.url(), *settings("fs.s3a.list.version=1")).stdout
 
 
 @pytest.mark.usefixtures("issuer")
