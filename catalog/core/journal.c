@@ -165,9 +165,19 @@ static bool read_records(ag_journal *journal, ag_error *err)
            ag_fail_errno(err, "cannot write %s", journal->path);
 }
 
+/* On NFS, only an open makes sure that this machine sees what another has written. The lock does that for its own file
+ * alone. Without this, two replicas could both add an item that each takes for new. */
+static void revalidate(const ag_journal *journal)
+{
+    int file = open(journal->path, O_RDONLY | O_CLOEXEC);
+    close_file(&file);
+}
+
 static bool catch_up(ag_journal *journal, ag_error *err)
 {
     struct stat status;
+    if (journal->options.is_durable)
+        revalidate(journal);
     bool is_same = journal->file >= 0 && ag_is_file_at(journal->file, journal->path) &&
                    !fstat(journal->file, &status) && status.st_size >= journal->offset && journal->offset;
     if (is_same)

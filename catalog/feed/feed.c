@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <pthread.h>
+#include <stdatomic.h>
 
 #include "base/clock.h"
 #include "base/log.h"
@@ -27,6 +28,7 @@ struct ag_feed {
     ag_map abandoned;     /* This has the hashes of the encoded items that entered as abandoned. */
     uint64_t listing_version;
     bool is_failing;
+    _Atomic int64_t walked; /* So many items were in the feed before some walk of this server began. */
 };
 
 static int64_t attempt_key(const ag_feed *feed, ag_str app_id, ag_str attempt_id)
@@ -44,6 +46,7 @@ static bool take_record(void *context, size_t number, ag_str record)
         ag_map_clear(&feed->attempts);
         feed->items.count = 0;
         feed->listing_version = 0;
+        feed->walked = 0;
         return ag_value_decode(&ag_i64_type, &feed->id, record, NULL);
     }
     if (!ag_value_decode(&ag_feed_item_type, &item, record, NULL))
@@ -322,6 +325,34 @@ bool ag_feed_read(ag_feed *feed, ag_str after, int64_t limit, ag_arena *arena, a
         *page = read_page(feed, start, limit, arena);
     pthread_mutex_unlock(&feed->lock);
     return is_read;
+}
+
+static int64_t position_of(ag_str offset)
+{
+    int64_t position = 0;
+    ag_offset_parse(offset, &(int64_t){0}, &position);
+    return position;
+}
+
+const ag_feed_item *ag_feed_find_unseen(ag_feed *feed, const ag_feed_page *page)
+{
+    const ag_view *view = ag_listing_view(feed->listing);
+    const ag_feed_item *unseen = NULL;
+    for (size_t i = (size_t)AG_MAX(feed->walked - position_of(page->start), 0); !unseen && i < page->items.count; i++) {
+        const ag_feed_item *item = &page->items.items[i];
+        const ag_listed_log *log = ag_listing_attempt(feed->listing, item->app_id, item->attempt_id);
+        if (!log || !(item->is_abandoned || ag_log_is_complete(log)))
+            unseen = item;
+    }
+    ag_listing_release(feed->listing, view);
+    return unseen;
+}
+
+void ag_feed_note_walk(ag_feed *feed, const ag_feed_page *page)
+{
+    pthread_mutex_lock(&feed->lock);
+    feed->walked = AG_MAX(feed->walked, position_of(page->latest));
+    pthread_mutex_unlock(&feed->lock);
 }
 
 ag_feed_item_list ag_feed_items_in(const char *directory, ag_arena *arena)

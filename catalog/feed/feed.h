@@ -23,5 +23,11 @@ void ag_feed_update(ag_feed *feed);
 /* The items after an offset, or from the start if that is absent, in the arena and without their runs. */
 bool ag_feed_read(ag_feed *feed, ag_str after, int64_t limit, ag_arena *arena, ag_feed_page *page, ag_error *err);
 
+/* Another server may have added an item whose log this one has not listed yet, or not as complete. Until the listing
+ * has caught up with a walk that began after the page was read, that cannot be told from a log that has gone. So the
+ * first returns such an item of a page, or NULL, and the second says that there has been such a walk. */
+const ag_feed_item *ag_feed_find_unseen(ag_feed *feed, const ag_feed_page *page);
+void ag_feed_note_walk(ag_feed *feed, const ag_feed_page *page);
+
 /* All items of the feed in a data directory, in the arena and without offsets. None if it cannot be read. */
 ag_feed_item_list ag_feed_items_in(const char *directory, ag_arena *arena);

@@ -36,6 +36,8 @@ static const ag_option http_rows[] = {
      .min = 1},
     {"max-header-size", AG_OPTION_SIZE, AT(max_header_bytes), "SIZE", "64K", "of a request's line and headers together",
      .setting = "spark.ui.requestHeaderSize"},
+    {"reply-cache", AG_OPTION_SIZE, AT(reply_cache_bytes), "SIZE", "64M",
+     "memory for replies that were slow to compute"},
     {"stop-grace", AG_OPTION_DURATION, AT(stop_grace), "DURATION", "5s", "how long replies may go on after SIGTERM"},
     {"access-log", AG_OPTION_TEXT, AT(access_log), "FILE", NULL, "add a line for each request; - is standard error"},
     {0},
@@ -43,9 +45,10 @@ static const ag_option http_rows[] = {
 
 static const ag_option outside_rows[] = {
     {"proxy-base", AG_OPTION_TEXT, offsetof(settings, proxy_base), "PATH", NULL,
-     "the path under which a proxy shows the web UI", .setting = "spark.ui.proxyBase"},
+     "the path or URL under which a proxy shows the web UI", .setting = "spark.ui.proxyBase"},
     {"public-url", AG_OPTION_TEXT, offsetof(settings, public_url), "URL", NULL,
-     "where users reach this server, for the links that alerts and agents get", .setting = "spark.afterglow.publicUrl"},
+     "where users reach this server, for signing in and for the links that alerts and agents get",
+     .setting = "spark.afterglow.publicUrl"},
     {"webhooks", AG_OPTION_TEXT, offsetof(settings, webhooks), "FILE", NULL,
      "send alerts about failed, abandoned and regressed runs as this file says", .setting = "spark.afterglow.webhooks"},
     {0},
@@ -67,7 +70,7 @@ static bool resolve(settings *options, ag_arena *arena, ag_policy *policy, ag_er
         http->client_timeout = INT32_MAX;
     if (http->max_header_bytes < MIN_HEADER_BYTES || http->max_header_bytes > MAX_HEADER_BYTES)
         return ag_fail(err, AG_BAD_REQUEST, "--max-header-size and spark.ui.requestHeaderSize take from 1K to 16M");
-    return ag_prefix_configured(options->proxy_base, &http->prefix, err) &&
+    return ag_prefix_configured(options->proxy_base, &http->prefix, &http->public_url, err) &&
            (!options->public_url ||
             ag_server_url_parse(ag_str_of(options->public_url), "--public-url", &http->public_url, err)) &&
            (!options->webhooks || ag_webhooks_read(options->webhooks, arena, &http->webhooks, err)) &&
@@ -113,6 +116,7 @@ const ag_command ag_serve_command = {
     .groups = {{http_rows, offsetof(settings, http)},
                {outside_rows},
                {ag_security_option_rows, offsetof(settings, security)},
+               {ag_filter_option_rows, offsetof(settings, security.filters)},
                {ag_catalog_option_rows, offsetof(settings, catalog)},
                {ag_building_option_rows, offsetof(settings, catalog)},
                {lazy_rows},

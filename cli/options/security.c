@@ -10,17 +10,16 @@
 
 #define AT(member) offsetof(ag_security_options, member)
 #define SSL(name) "spark.ssl.historyServer." name " spark.ssl." name
-#define JWS_FILTER "org.apache.spark.ui.JWSFilter"
 #define SYSTEM_GROUPS "org.apache.spark.security.ShellBasedGroupsMappingProvider"
-#define IDENTITY_OPTIONS "--jwt-keys, --jwt-secret-file or --user-header"
 
-enum { SPARK_TLS_PORT_OFFSET = 400 };
+enum { SPARK_TLS_PORT_OFFSET = 400, DEFAULT_SESSION_LIFETIME = 8 * 3600 * 1000 };
 
 const ag_option ag_security_option_rows[] = {
     {"allow-host", AG_OPTION_TEXTS, AT(hosts), "NAME", NULL,
      "answer only to this host name and the machine's own; may repeat"},
 
-    {"tls-cert", AG_OPTION_TEXT, AT(tls.certificate), "FILE", NULL, "serve HTTPS with this chain, in PEM or PKCS #12"},
+    {"tls-cert", AG_OPTION_TEXT, AT(tls.certificate), "FILE", NULL,
+     "serve HTTPS with this chain, in PEM, PKCS #12 or JKS"},
     {"tls-key", AG_OPTION_TEXT, AT(tls.key), "FILE", NULL, "its private key, unless that file has it"},
     {"tls-password-file", AG_OPTION_TEXT, AT(tls_password_file), "FILE", NULL, "the password of an encrypted key"},
     {"tls-client-ca", AG_OPTION_TEXT, AT(tls.client_authorities), "FILE", NULL,
@@ -29,8 +28,8 @@ const ag_option ag_security_option_rows[] = {
     {NULL, AG_OPTION_FLAG, AT(spark_ssl.is_enabled), .setting = SSL("enabled")},
     {NULL, AG_OPTION_TEXT, AT(spark_ssl.port), .setting = "spark.ssl.historyServer.port"},
     {NULL, AG_OPTION_TEXT, AT(spark_ssl.key_store), .setting = SSL("keyStore")},
-    {NULL, AG_OPTION_TEXT, AT(spark_ssl.key_store_password), .setting = SSL("keyStorePassword") " " SSL("keyPassword"),
-     .is_secret = true},
+    {NULL, AG_OPTION_TEXT, AT(spark_ssl.key_store_password), .setting = SSL("keyStorePassword"), .is_secret = true},
+    {NULL, AG_OPTION_TEXT, AT(spark_ssl.key_password), .setting = SSL("keyPassword"), .is_secret = true},
     {NULL, AG_OPTION_TEXT, AT(spark_ssl.cert_chain), .setting = SSL("certChain")},
     {NULL, AG_OPTION_TEXT, AT(spark_ssl.private_key), .setting = SSL("privateKey")},
     {NULL, AG_OPTION_TEXT, AT(spark_ssl.private_key_password), .setting = SSL("privateKeyPassword"), .is_secret = true},
@@ -39,6 +38,20 @@ const ag_option ag_security_option_rows[] = {
     {NULL, AG_OPTION_TEXT, AT(spark_ssl.trust_store_password), .setting = SSL("trustStorePassword"), .is_secret = true},
     {NULL, AG_OPTION_TEXT, AT(tls.protocol), .setting = SSL("protocol")},
     {NULL, AG_OPTION_TEXT, AT(tls.ciphers), .setting = SSL("enabledAlgorithms")},
+
+    {"oidc-issuer", AG_OPTION_TEXT, AT(identity.oidc.issuer), "URL", NULL, "trust this OpenID Connect provider"},
+    {"oidc-client-id", AG_OPTION_TEXT, AT(identity.oidc.client_id), "ID", NULL,
+     "sign browsers in there as this client"},
+    {"oidc-client-secret-file", AG_OPTION_TEXT, AT(identity.oidc.client_secret_file), "FILE", NULL,
+     "the client's secret, unless it is a public client"},
+    {"oidc-scopes", AG_OPTION_TEXT, AT(identity.oidc.scopes), "SCOPES", "openid profile email",
+     "what to ask the provider for"},
+    {"oidc-ca", AG_OPTION_TEXT, AT(identity.oidc.ca_file), "FILE", NULL,
+     "the authorities of the provider's certificate, in PEM (the system's)"},
+    {"session-lifetime", AG_OPTION_DURATION, AT(identity.sessions.lifetime), "DURATION", NULL,
+     "how long a sign-in lasts (8h)"},
+    {"session-secret-file", AG_OPTION_TEXT, AT(identity.sessions.secret_file), "FILE", NULL,
+     "sign sessions with this secret (one in the data directory)"},
 
     {"jwt-keys", AG_OPTION_TEXT, AT(identity.keys_file), "FILE", NULL,
      "take tokens signed for these public keys, in PEM or a JWKS"},
@@ -53,10 +66,6 @@ const ag_option ag_security_option_rows[] = {
      "take the user from this header, which a trusted proxy sets"},
     {"groups-header", AG_OPTION_TEXT, AT(identity.groups_header), "NAME", NULL, "and the user's groups from this one"},
     {"trusted-proxy", AG_OPTION_TEXTS, AT(proxies), "CIDR", NULL, "an address or range of such a proxy; may repeat"},
-    {NULL, AG_OPTION_TEXTS, AT(filters), .setting = "spark.ui.filters"},
-    {NULL, AG_OPTION_TEXT, AT(identity.filter_secret), .setting = "spark." JWS_FILTER ".param.secretKey",
-     .is_secret = true},
-    {NULL, AG_OPTION_TEXT, AT(filter_params), .setting = "spark." JWS_FILTER ".params", .is_secret = true},
     {NULL, AG_OPTION_TEXT, AT(groups_mapping), .setting = "spark.user.groups.mapping"},
 
     {"acls", AG_OPTION_FLAG, AT(policy.has_acls), NULL, NULL, "show each application only to those whom its log allows",
@@ -99,7 +108,9 @@ static bool take_spark_ssl(const ag_security_options *given, ag_tls_options *tls
     if (!tls->certificate) {
         tls->certificate = ssl.key_store ? ssl.key_store : ssl.cert_chain;
         tls->key = tls->key || ssl.key_store ? tls->key : ssl.private_key;
-        tls->password = ssl.key_store ? ssl.key_store_password : ssl.private_key_password;
+        const char *store_password = ssl.key_store_password ? ssl.key_store_password : ssl.key_password;
+        tls->password = ssl.key_store ? store_password : ssl.private_key_password;
+        tls->key_password = ssl.key_password;
     }
     if (ssl.needs_client_auth && !tls->client_authorities) {
         tls->client_authorities = ssl.trust_store;
@@ -139,39 +150,6 @@ static bool resolve_tls(const ag_security_options *given, ag_arena *arena, ag_ht
            resolve_tls_port(given, http, err);
 }
 
-static const char *filter_secret_of(const ag_security_options *given, ag_arena *arena)
-{
-    for (ag_str rest = ag_str_of(given->filter_params), value, name; ag_str_split(&rest, ',', &value);)
-        if (!given->identity.filter_secret && ag_str_split(&value, '=', &name) &&
-            ag_str_is(ag_str_trim(name), "secretKey"))
-            return ag_arena_str(arena, ag_str_trim(value)).ptr;
-    return given->identity.filter_secret;
-}
-
-/* A filter is Spark's way to sign users in, so passing over one would open the server. */
-static bool resolve_filters(const ag_security_options *given, ag_arena *arena, ag_identity_options *identity,
-                            ag_error *err)
-{
-    identity->filter_secret = NULL;
-    bool has_own_source = identity->user_header || ag_takes_tokens(identity);
-    AG_EACH (filter, given->filters) {
-        if (!strcmp(*filter, JWS_FILTER)) {
-            identity->filter_secret = filter_secret_of(given, arena);
-            identity->rules.is_lenient = !has_own_source;
-            if (!needs(*filter, JWS_FILTER, identity->filter_secret, "spark." JWS_FILTER ".param.secretKey", err))
-                return false;
-        } else if (has_own_source) {
-            ag_log_message(AG_WARNING, "spark.ui.filters: %s has no effect: afterglow loads no Java classes", *filter);
-        } else {
-            return ag_fail(err, AG_BAD_REQUEST,
-                           "spark.ui.filters: afterglow cannot run %s, and will not serve unprotected by accident. "
-                           "Identify users with " IDENTITY_OPTIONS ", or do without with --conf spark.ui.filters=",
-                           *filter);
-        }
-    }
-    return true;
-}
-
 static bool resolve_proxies(ag_words proxies, ag_arena *arena, ag_identity_options *identity, ag_error *err)
 {
     AG_EACH (word, proxies)
@@ -186,17 +164,64 @@ static bool resolve_proxies(ag_words proxies, ag_arena *arena, ag_identity_optio
     return true;
 }
 
-static bool resolve_identity(const ag_security_options *given, ag_arena *arena, ag_identity_options *identity,
-                             ag_error *err)
+static bool check_url(ag_str url, const char *option, ag_error *err)
 {
+    return (ag_is_safe_url(url) && !memchr(url.ptr, '?', url.len)) ||
+           ag_fail(err, AG_BAD_REQUEST, "for OpenID Connect, %s must be an https:// address, unless it is on loopback",
+                   option);
+}
+
+static bool resolve_oidc(ag_identity_options *identity, ag_str public_url, ag_error *err)
+{
+    ag_oidc_options *oidc = &identity->oidc;
+    bool asks_for_openid = false;
+    for (ag_str rest = ag_str_of(oidc->scopes), scope; ag_str_split(&rest, ' ', &scope);)
+        asks_for_openid |= ag_str_is(scope, "openid");
+    oidc->public_url = public_url;
+    return needs(oidc->client_id, "--oidc-client-id", oidc->issuer, "--oidc-issuer", err) &&
+           needs(oidc->ca_file, "--oidc-ca", oidc->issuer, "--oidc-issuer", err) &&
+           needs(oidc->client_secret_file, "--oidc-client-secret-file", oidc->client_id, "--oidc-client-id", err) &&
+           needs(oidc->issuer, "--oidc-issuer", oidc->client_id || identity->rules.audience,
+                 "--oidc-client-id for browsers, or --jwt-audience for tokens", err) &&
+           needs(oidc->client_id, "--oidc-client-id", public_url.ptr, "--public-url", err) &&
+           needs(oidc->scopes, "--oidc-scopes", asks_for_openid, "openid among them, with spaces between", err) &&
+           (!oidc->issuer || check_url(ag_str_of(oidc->issuer), "--oidc-issuer", err)) &&
+           (!oidc->client_id || check_url(public_url, "--public-url", err));
+}
+
+/* Replicas have the same scope. Once it changes, a name in an earlier session may mean somebody else. */
+static bool resolve_sessions(ag_http_options *http, ag_arena *arena, ag_error *err)
+{
+    ag_identity_options *identity = &http->identity;
+    ag_session_options *sessions = &identity->sessions;
+    const char *source = "--oidc-client-id or Hadoop's AuthenticationFilter";
+    if (!needs(sessions->secret_file, "--session-secret-file", ag_has_sessions(identity), source, err))
+        return false;
+    const char *parts[] = {identity->oidc.issuer, identity->oidc.client_id, identity->rules.user_claim,
+                           identity->rules.groups_claim, identity->spnego.name_rules};
+    sessions->scope = http->public_url;
+    for (size_t i = 0; i < AG_COUNT(parts); i++)
+        sessions->scope = ag_arena_printf(arena, "%.*s\n%s", AG_FMT(sessions->scope), parts[i] ? parts[i] : "");
+    sessions->is_secure =
+        http->public_url.ptr ? ag_str_starts(http->public_url, "https") : http->tls.certificate != NULL;
+    if (!sessions->lifetime)
+        sessions->lifetime = DEFAULT_SESSION_LIFETIME;
+    return (sessions->lifetime >= 1000 && sessions->lifetime <= AG_MAX_SESSION_SECONDS * INT64_C(1000)) ||
+           ag_fail(err, AG_BAD_REQUEST, "--session-lifetime takes from 1s to 365d");
+}
+
+static bool resolve_identity(const ag_security_options *given, ag_arena *arena, ag_http_options *http, ag_error *err)
+{
+    ag_identity_options *identity = &http->identity;
     *identity = given->identity;
-    if (!resolve_filters(given, arena, identity, err) || !resolve_proxies(given->proxies, arena, identity, err))
+    if (!resolve_oidc(identity, http->public_url, err) || !ag_filters_resolve(&given->filters, arena, identity, err) ||
+        !resolve_proxies(given->proxies, arena, identity, err) || !resolve_sessions(http, arena, err))
         return false;
     const char *keys = "--jwt-keys or --jwt-secret-file";
     return needs(identity->user_header, "--user-header", identity->proxies.count, "--trusted-proxy", err) &&
            needs(identity->proxies.items, "--trusted-proxy", identity->user_header, "--user-header", err) &&
            needs(identity->groups_header, "--groups-header", identity->user_header, "--user-header", err) &&
-           needs(identity->rules.issuer, "--jwt-issuer", ag_takes_tokens(identity), keys, err) &&
+           needs(identity->rules.issuer, "--jwt-issuer", ag_has_own_keys(identity), keys, err) &&
            needs(identity->rules.audience, "--jwt-audience", ag_takes_tokens(identity), keys, err) &&
            needs(identity->cookie, "--jwt-cookie", ag_takes_tokens(identity), keys, err);
 }
@@ -205,7 +230,7 @@ static bool resolve_policy(const ag_security_options *given, const ag_identity_o
                            ag_error *err)
 {
     *policy = given->policy;
-    policy->needs_identity = identity->user_header || ag_takes_tokens(identity);
+    policy->needs_identity = ag_identifies_users(identity);
     if (!given->groups_mapping || !strcmp(given->groups_mapping, SYSTEM_GROUPS))
         policy->groups_of = ag_system_groups;
     else if (policy->needs_identity)
@@ -213,7 +238,7 @@ static bool resolve_policy(const ag_security_options *given, const ag_identity_o
                        "spark.user.groups.mapping: afterglow cannot run %s, so only a token or a proxy gives groups",
                        given->groups_mapping);
     if ((policy->has_acls || policy->allows_actions) && !policy->needs_identity)
-        return ag_fail(err, AG_BAD_REQUEST, "%s needs a way to tell who asks: " IDENTITY_OPTIONS,
+        return ag_fail(err, AG_BAD_REQUEST, "%s needs a way to tell who asks: " AG_IDENTITY_OPTIONS,
                        policy->has_acls ? "--acls or spark.history.ui.acls.enable" : "--allow-actions");
     return !policy->allows_actions || policy->admins || policy->admin_groups ||
            ag_fail(err, AG_BAD_REQUEST, "--allow-actions needs --admins or --admin-groups");
@@ -256,7 +281,7 @@ bool ag_security_options_resolve(const ag_security_options *given, ag_arena *are
     return check_header(given->headers.xss_protection, "", "spark.ui.xXssProtection", err) &&
            check_header(given->headers.strict_transport, "", "spark.ui.strictTransportSecurity", err) &&
            check_header(given->headers.framing_from, " ;,", "spark.ui.allowFramingFrom", err) &&
-           resolve_tls(given, arena, http, err) && resolve_identity(given, arena, &http->identity, err) &&
+           resolve_tls(given, arena, http, err) && resolve_identity(given, arena, http, err) &&
            resolve_policy(given, &http->identity, policy, err) &&
            resolve_hosts(given->hosts, policy->needs_identity, arena, http, err);
 }

@@ -20,22 +20,44 @@ size_t ag_header_count(struct evhttp_request *request, const char *name)
     return count;
 }
 
-ag_str ag_cookie(struct evhttp_request *request, const char *name)
+ag_str ag_header_joined(struct evhttp_request *request, const char *name, char separator, ag_arena *arena)
+{
+    ag_buf all = {0};
+    struct evkeyval *header;
+    TAILQ_FOREACH(header, evhttp_request_get_input_headers(request), next)
+    {
+        if (!strcasecmp(header->key, name))
+            ag_buf_printf(&all, "%s%c", header->value, separator);
+    }
+    ag_str joined = all.len ? ag_arena_str(arena, (ag_str){all.data, all.len - 1}) : AG_NO_STR;
+    ag_buf_free(&all);
+    return joined;
+}
+
+ag_str ag_cookie_in(ag_str cookies, const char *name)
+{
+    for (ag_str value, key; ag_str_split(&cookies, ';', &value);) {
+        ag_str_split(&value, '=', &key);
+        value = ag_str_trim(value);
+        if (value.len > 1 && ag_str_starts(value, "\"") && ag_str_ends(value, "\""))
+            value = (ag_str){value.ptr + 1, value.len - 2};
+        if (value.len && ag_str_is(ag_str_trim(key), name))
+            return value;
+    }
+    return AG_NO_STR;
+}
+
+bool ag_asks_to_close(struct evhttp_request *request)
 {
     struct evkeyval *header;
     TAILQ_FOREACH(header, evhttp_request_get_input_headers(request), next)
     {
-        ag_str rest = strcasecmp(header->key, "Cookie") ? AG_NO_STR : ag_str_of(header->value);
-        for (ag_str value, key; ag_str_split(&rest, ';', &value);) {
-            ag_str_split(&value, '=', &key);
-            value = ag_str_trim(value);
-            if (value.len > 1 && ag_str_starts(value, "\"") && ag_str_ends(value, "\""))
-                value = (ag_str){value.ptr + 1, value.len - 2};
-            if (value.len && ag_str_is(ag_str_trim(key), name))
-                return value;
-        }
+        ag_str rest = strcasecmp(header->key, "Connection") ? AG_NO_STR : ag_str_of(header->value);
+        for (ag_str option; ag_str_split(&rest, ',', &option);)
+            if (ag_str_is_nocase(ag_str_trim(option), "close"))
+                return true;
     }
-    return AG_NO_STR;
+    return false;
 }
 
 bool ag_has_unclear_body(struct evhttp_request *request)

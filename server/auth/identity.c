@@ -6,29 +6,17 @@
 
 #include "base/base64.h"
 #include "base/clock.h"
-#include "base/files.h"
 #include "server/auth/headers.h"
+#include "server/auth/sign_in.h"
 
 struct ag_identity {
     const ag_identity_options *options;
     pthread_rwlock_t lock; /* Guards the keys. */
     ag_keys keys;
+    ag_provider *provider; /* Each of these three is NULL unless the options ask for it. */
+    ag_spnego *spnego;
+    ag_sessions *sessions;
 };
-
-static bool add_secret_line(ag_keys *keys, ag_str content, const char *origin, ag_error *err)
-{
-    content.len -= ag_str_ends(content, "\r\n") ? 2 : ag_str_ends(content, "\n");
-    return ag_keys_add_secret(keys, content, origin, err);
-}
-
-static bool add_file(ag_keys *keys, const char *path, bool (*add)(ag_keys *, ag_str, const char *, ag_error *),
-                     ag_error *err)
-{
-    ag_buf content = {0};
-    bool is_added = !path || (ag_read_file(path, &content, err) && add(keys, ag_buf_str(&content), path, err));
-    ag_buf_free(&content);
-    return is_added;
-}
 
 static bool add_filter_secret(ag_keys *keys, const char *encoded, ag_error *err)
 {
@@ -48,8 +36,8 @@ bool ag_identity_reload(ag_identity *identity, ag_error *err)
 {
     const ag_identity_options *options = identity->options;
     ag_keys keys = {0};
-    bool is_read = add_file(&keys, options->secret_file, add_secret_line, err) &&
-                   add_file(&keys, options->keys_file, ag_keys_add_public, err) &&
+    bool is_read = (!options->secret_file || ag_keys_add_secret_file(&keys, options->secret_file, err)) &&
+                   (!options->keys_file || ag_keys_add_public_file(&keys, options->keys_file, err)) &&
                    add_filter_secret(&keys, options->filter_secret, err);
     if (is_read) {
         pthread_rwlock_wrlock(&identity->lock);
@@ -66,17 +54,66 @@ ag_identity *ag_identity_new(const ag_identity_options *options, ag_error *err)
 {
     ag_identity *identity = AG_NEW(ag_identity);
     *identity = (ag_identity){options, PTHREAD_RWLOCK_INITIALIZER};
-    if (ag_identity_reload(identity, err))
+    if (ag_identity_reload(identity, err) &&
+        (!options->oidc.issuer || (identity->provider = ag_provider_new(&options->oidc, err))) &&
+        (!options->spnego.keytab || (identity->spnego = ag_spnego_new(&options->spnego, err))) &&
+        (!ag_has_sessions(options) || (identity->sessions = ag_sessions_new(&options->sessions, err))))
         return identity;
-    free(identity);
+    ag_identity_free(identity);
     return NULL;
+}
+
+void ag_identity_start(ag_identity *identity, const char *data_directory)
+{
+    if (identity->sessions)
+        ag_sessions_start(identity->sessions, data_directory);
 }
 
 void ag_identity_free(ag_identity *identity)
 {
-    if (identity)
-        ag_keys_free(&identity->keys);
+    if (!identity)
+        return;
+    ag_keys_free(&identity->keys);
+    ag_provider_free(identity->provider);
+    ag_spnego_free(identity->spnego);
+    ag_sessions_free(identity->sessions);
     free(identity);
+}
+
+/* ---- on the event loop ---- */
+
+ag_auth_route ag_identity_route(const ag_identity *identity, ag_str path, const char **name)
+{
+    static const char *const paths[] = {
+        [AG_AUTH_USER] = AG_AUTH_ROOT "user",
+        [AG_AUTH_SIGN_IN] = AG_AUTH_ROOT "sign-in",
+        [AG_AUTH_CALLBACK] = AG_AUTH_ROOT "callback",
+        [AG_AUTH_SIGN_OUT] = AG_AUTH_ROOT "sign-out",
+        [AG_AUTH_SIGNED_OUT] = AG_AUTH_ROOT "signed-out",
+    };
+    ag_auth_route last = identity->options->oidc.client_id ? AG_AUTH_SIGNED_OUT : AG_AUTH_USER;
+    for (ag_auth_route route = AG_AUTH_USER; route <= last; route++)
+        if (ag_str_is(path, paths[route])) {
+            *name = paths[route];
+            return route;
+        }
+    return AG_NO_AUTH_ROUTE;
+}
+
+/* Whether the credentials are good is left to a worker. One that refuses a session's cookie also removes it. */
+char *ag_identity_sign_in_url(const ag_identity *identity, struct evhttp_request *request, ag_str target)
+{
+    const ag_identity_options *options = identity->options;
+    if (!options->oidc.client_id)
+        return NULL;
+    ag_arena arena = {0};
+    ag_str cookies = ag_header_joined(request, "Cookie", ';', &arena);
+    bool has_credentials = ag_cookie_in(cookies, ag_session_cookie_name(identity->sessions)).ptr ||
+                           (options->cookie && ag_cookie_in(cookies, options->cookie).ptr) ||
+                           (options->user_header && ag_header(request, options->user_header).ptr) ||
+                           ag_header(request, "Authorization").ptr;
+    ag_arena_free(&arena);
+    return has_credentials ? NULL : ag_sign_in_url(&options->oidc, target);
 }
 
 static bool is_trusted(const ag_identity_options *options, ag_str address)
@@ -127,54 +164,139 @@ static bool read_proxy_headers(const ag_identity_options *options, struct evhttp
 /* With nothing in front to sign users in, a browser's own dialog is the only place to put a token. */
 static bool asks_browsers(const ag_identity_options *options)
 {
-    return !options->cookie && !options->user_header;
+    return !options->cookie && !options->user_header && !ag_has_sessions(options);
 }
 
-static ag_str token_in(ag_str authorization, ag_arena *arena)
+static ag_str token_in(ag_str scheme, ag_str credentials, ag_arena *arena)
 {
-    ag_str scheme = AG_NO_STR, name;
-    ag_str_split(&authorization, ' ', &scheme);
+    ag_str name;
     if (ag_str_is_nocase(scheme, "Bearer"))
-        return ag_str_trim(authorization);
+        return credentials;
     if (!ag_str_is_nocase(scheme, "Basic"))
         return AG_NO_STR;
-    ag_str password = ag_base64_decode(ag_str_trim(authorization), arena);
+    ag_str password = ag_base64_decode(credentials, arena);
     ag_str_split(&password, ':', &name);
     return ag_str_trim(password);
 }
 
-ag_str ag_identity_read(const ag_identity *identity, struct evhttp_request *request, ag_arena *arena, ag_caller *caller)
+static ag_str what_is_missing(const ag_identity_options *options)
 {
-    const ag_identity_options *options = identity->options;
-    if (options->user_header && read_proxy_headers(options, request, arena, caller))
-        return AG_NO_STR;
-    if (!ag_takes_tokens(options) || is_repeated(request, "Authorization", arena, caller))
-        return AG_NO_STR;
-    ag_str token = token_in(ag_header(request, "Authorization"), arena);
-    if (!token.len && options->cookie)
-        token = ag_cookie(request, options->cookie);
-    if (token.len)
-        return ag_arena_str(arena, token);
-    caller->problem = asks_browsers(options)
-                          ? AG_STR("The request has no bearer token. A browser can give one as the password.")
-                          : AG_STR("The request has no bearer token.");
-    return AG_NO_STR;
+    if (options->spnego.keytab)
+        return AG_STR("The request has no Kerberos ticket.");
+    if (options->oidc.client_id)
+        return ag_takes_tokens(options) ? AG_STR("The request has no session and no bearer token.")
+                                        : AG_STR("The request has no session.");
+    return asks_browsers(options) ? AG_STR("The request has no bearer token. A browser can give one as the password.")
+                                  : AG_STR("The request has no bearer token.");
 }
 
-void ag_identity_verify(ag_identity *identity, ag_str token, ag_arena *arena, ag_caller *caller)
+void ag_identity_read(const ag_identity *identity, struct evhttp_request *request, ag_auth_exchange *exchange)
 {
-    pthread_rwlock_rdlock(&identity->lock);
-    const char *problem = ag_token_verify(token, &identity->keys, &identity->options->rules, ag_now(), arena, caller);
-    pthread_rwlock_unlock(&identity->lock);
-    caller->problem = ag_str_of(problem);
+    const ag_identity_options *options = identity->options;
+    ag_arena *arena = &exchange->request->arena;
+    ag_caller *caller = &exchange->request->caller;
+    if (options->user_header && read_proxy_headers(options, request, arena, caller))
+        return;
+    if ((!ag_takes_tokens(options) && !identity->sessions) || is_repeated(request, "Authorization", arena, caller))
+        return;
+    if (options->cookie || identity->sessions)
+        exchange->cookies = ag_header_joined(request, "Cookie", ';', arena);
+    ag_str credentials = ag_header(request, "Authorization"), scheme = AG_NO_STR;
+    ag_str_split(&credentials, ' ', &scheme);
+    credentials = ag_arena_str(arena, ag_str_trim(credentials));
+    if (identity->spnego && ag_str_is_nocase(scheme, "Negotiate"))
+        exchange->ticket = credentials;
+    else if (ag_takes_tokens(options))
+        exchange->token = token_in(scheme, credentials, arena);
+    if (!exchange->token.len && options->cookie)
+        exchange->token = ag_cookie_in(exchange->cookies, options->cookie);
+    caller->problem = what_is_missing(options);
 }
 
 void ag_identity_challenge(const ag_identity *identity, struct evhttp_request *request)
 {
     struct evkeyvalq *headers = evhttp_request_get_output_headers(request);
+    if (identity->spnego)
+        evhttp_add_header(headers, "WWW-Authenticate", "Negotiate");
     if (!ag_takes_tokens(identity->options))
         return;
     evhttp_add_header(headers, "WWW-Authenticate", "Bearer realm=\"afterglow\"");
     if (asks_browsers(identity->options))
         evhttp_add_header(headers, "WWW-Authenticate", "Basic realm=\"afterglow: your token is the password\"");
+}
+
+/* ---- on a worker ---- */
+
+/* Returns false if it takes the provider's keys to tell, and those cannot be had. */
+static bool verify_token(ag_identity *identity, ag_str token, ag_arena *arena, ag_caller *caller)
+{
+    const ag_token_rules *rules = &identity->options->rules;
+    pthread_rwlock_rdlock(&identity->lock);
+    const char *problem = ag_token_verify(token, &identity->keys, rules, ag_now(), arena, caller);
+    pthread_rwlock_unlock(&identity->lock);
+    caller->problem = ag_str_of(problem);
+    if (!identity->provider || !rules->audience || !ag_token_may_need_other_key(problem))
+        return true;
+    ag_error err;
+    json_object *claims = ag_provider_verify(identity->provider, token, rules->audience, false, arena, &err);
+    problem = claims ? ag_token_identify(claims, rules, arena, caller) : err.message;
+    caller->problem = ag_arena_str(arena, ag_str_of(problem));
+    json_object_put(claims);
+    return claims || err.code != AG_UNAVAILABLE;
+}
+
+static bool identify(ag_identity *identity, ag_auth_exchange *exchange)
+{
+    ag_request *request = exchange->request;
+    if (exchange->ticket.len) { /* The session spares the client a challenge for each later request. */
+        int64_t lifetime = ag_spnego_accept(identity->spnego, exchange);
+        if (lifetime)
+            ag_session_begin(identity->sessions, exchange, lifetime, false);
+    } else if (exchange->token.len) {
+        return verify_token(identity, exchange->token, &request->arena, &request->caller);
+    } else if (identity->sessions) {
+        ag_session_resume(identity->sessions, exchange);
+    }
+    return true;
+}
+
+#define SIGNED_IN_FIELDS(X)           \
+    X(user, "user", str, AG_OPTIONAL) \
+    X(groups, "groups", str_list, 0)  \
+    X(can_sign_out, "canSignOut", flag, 0)
+AG_DECLARE(signed_in, SIGNED_IN_FIELDS);
+AG_DEFINE(signed_in, NULL, SIGNED_IN_FIELDS);
+
+static void show_user(const ag_identity *identity, ag_auth_exchange *exchange)
+{
+    const ag_caller *caller = &exchange->request->caller;
+    if (!caller->user.ptr && ag_identifies_users(identity->options)) {
+        ag_auth_reply(exchange, 401, AG_TEXT_MEDIA_TYPE, caller->problem);
+        return;
+    }
+    ag_auth_reply(exchange, 200, AG_JSON_MEDIA_TYPE, AG_NO_STR);
+    ag_value_print(&ag_signed_in_type, &(ag_signed_in){caller->user, caller->groups, exchange->can_sign_out},
+                   &exchange->request->json);
+}
+
+bool ag_identity_run(ag_identity *identity, ag_auth_exchange *exchange)
+{
+    const ag_identity_options *options = identity->options;
+    ag_sign_in flow = {&options->oidc, &options->rules, identity->provider, identity->sessions};
+    if (exchange->route == AG_AUTH_SIGN_IN)
+        ag_sign_in_begin(&flow, exchange);
+    else if (exchange->route == AG_AUTH_CALLBACK)
+        ag_sign_in_finish(&flow, exchange);
+    else if (exchange->route == AG_AUTH_SIGN_OUT)
+        ag_sign_out(&flow, exchange);
+    else if (exchange->route == AG_AUTH_SIGNED_OUT)
+        ag_show_signed_out(&flow, exchange);
+    else if (!identify(identity, exchange))
+        ag_auth_reply(exchange, 503, AG_TEXT_MEDIA_TYPE,
+                      AG_STR("The identity provider's keys cannot be fetched now. The server's log says why."));
+    else if (exchange->route == AG_AUTH_USER)
+        show_user(identity, exchange);
+    else
+        return false;
+    return true;
 }

@@ -6,6 +6,7 @@
 #include <openssl/pem.h>
 
 #include "base/base64.h"
+#include "base/files.h"
 #include "base/json_tree.h"
 
 enum { MIN_SECRET = 32, MIN_RSA_BITS = 2048, MAX_FILE = 1 << 20 }; /* the first two are RFC 7518's */
@@ -165,6 +166,31 @@ bool ag_keys_add_public(ag_keys *keys, ag_str content, const char *origin, ag_er
                    "%s has no usable public key: expected PEM or a JSON Web Key Set, with RSA of at least %d bits, "
                    "P-256, P-384, P-521 or Ed25519",
                    origin, MIN_RSA_BITS);
+}
+
+static bool add_secret_line(ag_keys *keys, ag_str content, const char *origin, ag_error *err)
+{
+    content.len -= ag_str_ends(content, "\r\n") ? 2 : ag_str_ends(content, "\n");
+    return ag_keys_add_secret(keys, content, origin, err);
+}
+
+static bool add_file(ag_keys *keys, const char *path, bool (*add)(ag_keys *, ag_str, const char *, ag_error *),
+                     ag_error *err)
+{
+    ag_buf content = {0};
+    bool is_added = ag_read_file(path, &content, err) && add(keys, ag_buf_str(&content), path, err);
+    ag_buf_free(&content);
+    return is_added;
+}
+
+bool ag_keys_add_secret_file(ag_keys *keys, const char *path, ag_error *err)
+{
+    return add_file(keys, path, add_secret_line, err);
+}
+
+bool ag_keys_add_public_file(ag_keys *keys, const char *path, ag_error *err)
+{
+    return add_file(keys, path, ag_keys_add_public, err);
 }
 
 void ag_keys_free(ag_keys *keys)

@@ -24,8 +24,10 @@ typedef struct {
 } ag_keys;
 
 bool ag_keys_add_secret(ag_keys *keys, ag_str secret, const char *origin, ag_error *err);
+bool ag_keys_add_secret_file(ag_keys *keys, const char *path, ag_error *err); /* It drops a final line break. */
 
 /* PEM public keys and certificates, or a JSON Web Key Set, whose keys for other purposes are passed over. */
 bool ag_keys_add_public(ag_keys *keys, ag_str content, const char *origin, ag_error *err);
+bool ag_keys_add_public_file(ag_keys *keys, const char *path, ag_error *err);
 
 void ag_keys_free(ag_keys *keys);

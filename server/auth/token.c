@@ -8,10 +8,14 @@
 #include <openssl/rsa.h>
 
 #include "base/base64.h"
-#include "base/json_tree.h"
+#include "base/sha256.h"
+#include "server/auth/encoding.h"
 
 /* A fresh token must not be refused because its issuer's clock is ahead. Expiry gets no such grace. */
 enum { CLOCK_SKEW_SECONDS = 60 };
+
+static const char no_key[] = "The server has no key for the token's algorithm and key id.";
+static const char wrong_signature[] = "The token's signature is wrong.";
 
 typedef struct {
     const char *name;
@@ -90,7 +94,8 @@ static bool suits(const ag_token_key *key, const algorithm *method, ag_str key_i
            (!key->id.ptr || !key_id.ptr || ag_str_eq(key->id, key_id));
 }
 
-/* Keys come from the server's files alone: those that a header carries or points to are never looked at. */
+/* Keys come from the server's files or its provider alone: those that a header carries or points to are never looked
+ * at. */
 static const char *check_signature(json_object *header, ag_str text, ag_str signature, const ag_keys *keys,
                                    ag_arena *arena, const ag_token_key **signer)
 {
@@ -102,7 +107,7 @@ static const char *check_signature(json_object *header, ag_str text, ag_str sign
         return "The token's algorithm is not accepted.";
     if (json_object_object_get_ex(header, "crit", NULL))
         return "The token needs an extension that is not supported.";
-    const char *problem = "The server has no key for the token's algorithm and key id.";
+    const char *problem = no_key;
     AG_EACH (key, *keys) {
         if (!suits(key, method, ag_json_member_text(header, "kid")))
             continue;
@@ -110,7 +115,7 @@ static const char *check_signature(json_object *header, ag_str text, ag_str sign
         if (key->kind == AG_KEY_SECRET ? mac_matches(method, key->secret, text, signature)
                                        : signature_matches(method, key->public_key, text, signature, arena))
             return NULL;
-        problem = "The token's signature is wrong.";
+        problem = wrong_signature;
     }
     return problem;
 }
@@ -179,11 +184,15 @@ static json_object *find_claim(json_object *claims, const char *name, ag_arena *
     return claims;
 }
 
-static const char *take_identity(json_object *claims, const ag_token_rules *rules, ag_arena *arena, ag_caller *caller)
+const char *ag_token_identify(json_object *claims, const ag_token_rules *rules, ag_arena *arena, ag_caller *caller)
 {
     ag_str user = ag_str_or(ag_json_text_of(find_claim(claims, rules->user_claim, arena)), AG_STR(""));
     if (memchr(user.ptr, '\0', user.len) || (!user.len && !rules->is_lenient))
         return "The token names no user.";
+    /* Some providers let users type in any address. A few of them give this flag as a text. */
+    const char *is_verified = json_object_get_string(json_object_object_get(claims, "email_verified"));
+    if (!strcmp(rules->user_claim, "email") && ag_str_is(ag_str_of(is_verified), "false"))
+        return "The token's email address is not verified.";
     json_object *groups = find_claim(claims, rules->groups_claim, arena);
     caller->user = ag_arena_str(arena, user);
     caller->groups = texts_of(groups, arena);
@@ -191,24 +200,49 @@ static const char *take_identity(json_object *claims, const ag_token_rules *rule
     return NULL;
 }
 
-const char *ag_token_verify(ag_str token, const ag_keys *keys, const ag_token_rules *rules, int64_t now,
-                            ag_arena *arena, ag_caller *caller)
+json_object *ag_token_claims(ag_str token, const ag_keys *keys, const ag_token_rules *rules, int64_t now,
+                             ag_arena *arena, const char **problem)
 {
-    const char *malformed = "The token is not a signed JSON Web Token.";
+    const char *malformed = *problem = "The token is not a signed JSON Web Token.";
     ag_str rest = token, head, body;
     if (!ag_str_split(&rest, '.', &head) || !ag_str_split(&rest, '.', &body))
-        return malformed;
+        return NULL;
     ag_str signed_text = ag_str_head(token, head.len + 1 + body.len), signature = ag_base64url_decode(rest, arena);
     json_object *header = signature.ptr ? ag_json_parse_object(ag_base64url_decode(head, arena)) : NULL;
     const ag_token_key *signer = NULL;
-    const char *problem = header ? check_signature(header, signed_text, signature, keys, arena, &signer) : malformed;
+    *problem = header ? check_signature(header, signed_text, signature, keys, arena, &signer) : malformed;
     json_object_put(header);
-    if (problem)
-        return problem;
+    if (*problem)
+        return NULL;
     json_object *claims = ag_json_parse_object(ag_base64url_decode(body, arena));
-    problem = claims ? check_claims(claims, signer, rules, now, arena) : malformed;
-    if (!problem)
-        problem = take_identity(claims, rules, arena, caller);
+    *problem = claims ? check_claims(claims, signer, rules, now, arena) : malformed;
+    if (!*problem)
+        return claims;
+    json_object_put(claims);
+    return NULL;
+}
+
+const char *ag_token_verify(ag_str token, const ag_keys *keys, const ag_token_rules *rules, int64_t now,
+                            ag_arena *arena, ag_caller *caller)
+{
+    const char *problem;
+    json_object *claims = ag_token_claims(token, keys, rules, now, arena, &problem);
+    if (claims)
+        problem = ag_token_identify(claims, rules, arena, caller);
     json_object_put(claims);
     return problem;
+}
+
+bool ag_token_may_need_other_key(const char *problem)
+{
+    return problem == no_key || problem == wrong_signature;
+}
+
+ag_str ag_token_sign(json_object *claims, ag_str secret, ag_arena *arena)
+{
+    ag_str text = ag_arena_printf(arena, "%s.%s", ag_in_base64url(AG_STR("{\"alg\":\"HS256\"}"), arena).ptr,
+                                  ag_in_base64url(ag_json_serialize(claims), arena).ptr);
+    ag_sha256 mac = ag_hmac_sha256(secret, text);
+    return ag_arena_printf(arena, "%s.%s", text.ptr,
+                           ag_in_base64url((ag_str){(const char *)mac.bytes, sizeof mac.bytes}, arena).ptr);
 }

@@ -93,6 +93,7 @@ struct ag_request {
 
     /* What a resource reads. */
     ag_reader reader; /* It has a store if the route's scope is AG_SCOPE_STORE. */
+    void *kept;       /* A resource that waits for a lease may leave something here, in the arena, for its next run. */
     int64_t clock;    /* Unfinished work is timed up to here: now if the log still grows, or else its last event. */
 
     /* The reply. Its status, type and names do not change once a part has been sent. */

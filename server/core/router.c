@@ -209,7 +209,7 @@ void ag_describe_params(const ag_request *request, ag_buf *out)
     enum { MAX_VALUE = 200 };
     char separator = '?';
     AG_EACH (entry, request->query) {
-        if (!is_meaningful(request->route, entry->key))
+        if (!request->route || !is_meaningful(request->route, entry->key))
             continue;
         ag_buf_printf(out, "%c%.*s=", separator, AG_FMT(entry->key));
         separator = '&';

@@ -32,10 +32,19 @@ static void set_deadline(ag_connections *all, int64_t millis)
     evtimer_add(all->deadline, (&(struct timeval){millis / 1000, millis % 1000 * 1000}));
 }
 
+/* Some clients send a line break after a body. RFC 9112 has a server pass over it, and evhttp would answer 400. */
+static void skip_empty_lines(ag_connection *connection)
+{
+    struct evbuffer *input = bufferevent_get_input(connection->socket);
+    for (char first; connection->is_before_request && evbuffer_copyout(input, &first, 1) == 1;)
+        connection->is_before_request = ag_is_one_of(first, "\r\n") && !evbuffer_drain(input, 1);
+}
+
 static void start_waiting(ag_connection *connection)
 {
     ag_connections *all = &connection->state->connections;
-    connection->is_waiting = true;
+    connection->is_waiting = connection->is_before_request = true;
+    skip_empty_lines(connection);
     connection->waiting_since = ag_monotonic();
     TAILQ_INSERT_TAIL(&all->waiting, connection, queue);
     if (!evtimer_pending(all->deadline, NULL))
@@ -98,6 +107,8 @@ static void send_close_notice(struct bufferevent *socket)
 static void on_input(struct evbuffer *input, const struct evbuffer_cb_info *change, void *context)
 {
     ag_connection *connection = context;
+    if (change->n_added)
+        skip_empty_lines(connection);
     int64_t limit = connection->state->options->max_header_bytes + (int64_t)2 * AG_MAX_BODY_BYTES;
     if (change->n_added && (int64_t)evbuffer_get_length(input) > limit)
         bufferevent_trigger_event(connection->socket, BEV_EVENT_READING | BEV_EVENT_ERROR, BEV_TRIG_DEFER_CALLBACKS);

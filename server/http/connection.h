@@ -33,6 +33,7 @@ typedef struct ag_connection {
     ag_http_reply *sending_reply; /* This reply waits for a part to be sent. */
 
     bool is_waiting;
+    bool is_before_request; /* No byte of the next request has come yet. */
     int64_t waiting_since;
     TAILQ_ENTRY(ag_connection) queue;
 } ag_connection;

@@ -36,11 +36,22 @@ static ag_str target_of(struct evhttp_request *request)
     return ag_str_of(path ? path : "/");
 }
 
+/* evhttp compares the whole of the first header with "close", so it would miss that in "TE, close". */
+static void make_close_the_only_option(struct evhttp_request *request)
+{
+    struct evkeyvalq *headers = evhttp_request_get_input_headers(request);
+    while (!evhttp_remove_header(headers, "Connection"))
+        continue;
+    evhttp_add_header(headers, "Connection", "close");
+}
+
 static ag_connection *begin(ag_server_state *state, struct evhttp_request *request, ag_method *method)
 {
     ag_connection *client = ag_connection_begin(state, request);
     while (!evhttp_remove_header(evhttp_request_get_input_headers(request), "Expect"))
         continue; /* With this header, evhttp leaves out the body of our reply. */
+    if (ag_asks_to_close(request))
+        make_close_the_only_option(request);
     size_t row = 0;
     while (methods[row].command && methods[row].command != evhttp_request_get_command(request))
         row++;
@@ -109,6 +120,42 @@ static bool refuse_if_unfit_for_mcp(ag_connection *client, ag_method method)
     return true;
 }
 
+static bool refuse_if_unfit_for_auth(ag_connection *client, ag_auth_route route, ag_method method)
+{
+    bool needs_post = route == AG_AUTH_SIGN_OUT;
+    if (method == (needs_post ? AG_POST : AG_GET))
+        return false;
+    ag_http_add_header(client, "Allow", needs_post ? "POST" : "GET, HEAD");
+    ag_http_send_text(client, 405, needs_post ? "Only POST is allowed." : "Only GET is allowed.");
+    return true;
+}
+
+/* A browser that opens a page or a link is led to the sign-in. A script or a program gets a 401 from the API. */
+static bool send_to_sign_in(ag_connection *client, ag_str target)
+{
+    if (!client->state->options->identity.oidc.client_id ||
+        !(ag_is_page(ag_path_of(target)) || ag_str_is(ag_header(client->request, "Sec-Fetch-Mode"), "navigate")))
+        return false;
+    char *url = ag_identity_sign_in_url(client->state->identity, client->request, target);
+    if (!url)
+        return false;
+    client->log_entry.route = "/";
+    ag_http_add_header(client, "Location", url);
+    free(url);
+    ag_http_send_text(client, 302, "Sign in first.");
+    return true;
+}
+
+/* Returns false if the request is for a worker. */
+static bool answer_on_loop(ag_connection *client, ag_method method, ag_str target, ag_auth_route auth_route)
+{
+    if (auth_route)
+        return refuse_if_unfit_for_auth(client, auth_route, method);
+    if (is_for_mcp(client, target))
+        return refuse_if_unfit_for_mcp(client, method);
+    return method == AG_GET && (send_to_sign_in(client, target) || ag_http_send_ui(client, target));
+}
+
 /* Without --public-url, the links lead to wherever this caller has reached the server. */
 static ag_str url_for_links(const ag_connection *client, ag_arena *arena)
 {
@@ -133,7 +180,7 @@ static ag_mcp_exchange *begin_mcp(const ag_connection *client, ag_request *reque
 }
 
 /* The texts are copied, since evhttp frees its request if the connection closes. */
-static void give_to_worker(ag_connection *client, ag_method method, ag_str target)
+static void give_to_worker(ag_connection *client, ag_method method, ag_str target, ag_auth_route auth_route)
 {
     ag_server_state *state = client->state;
     struct evhttp_request *http = client->request;
@@ -153,7 +200,8 @@ static void give_to_worker(ag_connection *client, ag_method method, ag_str targe
     }
     if (is_for_mcp(client, target))
         reply->mcp = begin_mcp(client, request);
-    reply->token = ag_identity_read(state->identity, http, &request->arena, &request->caller);
+    reply->auth.route = auth_route;
+    ag_identity_read(state->identity, http, &reply->auth);
     ag_connection_hold(client, request);
     state->metrics.requests++;
     ag_http_reply_start(reply);
@@ -195,21 +243,22 @@ void ag_dispatch(ag_server_state *state, struct evhttp_request *request)
     ag_method method;
     ag_str target = target_of(request);
     ag_connection *client = begin(state, request, &method);
-    bool only_reads = method == AG_GET;
-    if (refuse_if_malformed(client) || refuse_if_foreign(client) || (only_reads && send_monitoring(client, target)))
+    if (refuse_if_malformed(client) || refuse_if_foreign(client) ||
+        (method == AG_GET && send_monitoring(client, target)))
         return;
+    ag_auth_route auth_route =
+        ag_identity_route(state->identity, path_without_prefix(client, target), &client->log_entry.route);
     target = ag_target_without_prefix(target, state->options->prefix);
     if (state->is_stopping)
         ag_http_send_text(client, 503, "The server is stopping.");
     else if (!client->is_admitted)
         ag_http_send_text(client, 503, "The server has too many connections.");
-    else if (is_for_mcp(client, target) ? refuse_if_unfit_for_mcp(client, method)
-                                        : only_reads && ag_http_send_ui(client, target))
+    else if (answer_on_loop(client, method, target, auth_route))
         return;
     else if (state->metrics.requests >= state->options->max_requests)
         ag_http_send_text(client, 503, "The server has too many requests under way.");
     else
-        give_to_worker(client, method, target);
+        give_to_worker(client, method, target, auth_route);
 }
 
 void ag_redirect_to_tls(ag_server_state *state, struct evhttp_request *request, int tls_port)

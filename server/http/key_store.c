@@ -6,6 +6,7 @@
 #include <openssl/provider.h>
 
 #include "base/files.h"
+#include "server/http/jks.h"
 
 bool ag_fail_openssl(ag_error *err, const char *what, const char *path)
 {
@@ -35,7 +36,7 @@ static bool read_pkcs12(ag_key_store *store, BIO *input, const char *path, const
 {
     PKCS12 *archive = d2i_PKCS12_bio(input, NULL);
     if (!archive)
-        return ag_fail(err, AG_IO, "%s is neither PEM nor PKCS #12", path);
+        return ag_fail(err, AG_IO, "%s is not PEM, PKCS #12 or JKS", path);
     OSSL_PROVIDER *legacy = OSSL_PROVIDER_try_load(NULL, "legacy", true); /* Java 8 encrypts with RC2 */
     ERR_clear_error();
     EVP_PKEY *key = NULL;
@@ -59,10 +60,12 @@ static bool read_pkcs12(ag_key_store *store, BIO *input, const char *path, const
 
 static bool parse(ag_key_store *store, ag_str content, const char *path, const char *password, ag_error *err)
 {
-    if (ag_str_starts(content, "\xFE\xED\xFE\xED") || ag_str_starts(content, "\xCE\xCE\xCE\xCE"))
+    if (ag_is_jks(content))
+        return ag_jks_parse(store, content, path, password, err);
+    if (ag_str_starts(content, "\xCE\xCE\xCE\xCE"))
         return ag_fail(err, AG_IO,
-                       "%s is in Java's own format. Convert it with: keytool -importkeystore -srckeystore %s "
-                       "-destkeystore %s.p12 -deststoretype PKCS12",
+                       "%s is in Java's format JCEKS. Convert it with: keytool -importkeystore -srckeystore %s "
+                       "-srcstoretype JCEKS -destkeystore %s.p12 -deststoretype PKCS12",
                        path, path, path);
     BIO *input = BIO_new_mem_buf(content.ptr, (int)AG_MIN(content.len, (size_t)INT32_MAX));
     AG_ASSERT(input);

@@ -1,4 +1,4 @@
-/* Certificates and private keys, from the files that they are kept in: PEM or PKCS #12. Zeroed is empty. */
+/* Certificates and private keys, from the files that they are kept in: PEM, PKCS #12 or JKS. Zeroed is empty. */
 #pragma once
 
 #include <openssl/x509.h>
@@ -8,6 +8,10 @@
 typedef struct {
     STACK_OF(X509) * certificates; /* the key's own comes first */
     EVP_PKEY *key;
+
+    /* Set these before reading. Only JKS tells a key's chain from trusted certificates, or has a second password. */
+    bool is_for_trust;
+    const char *key_password;
 } ag_key_store;
 
 /* Adds what the file has, which may be nothing. The password may be NULL. */

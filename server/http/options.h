@@ -23,7 +23,7 @@ typedef struct {
 
     int64_t client_timeout; /* for a client to send a whole request, or to take any more of its reply */
     int64_t stop_grace;
-    int64_t max_clients, max_requests, max_streams, max_header_bytes;
+    int64_t max_clients, max_requests, max_streams, max_header_bytes, reply_cache_bytes;
 
     const char *access_log; /* NULL: none; "-": standard error */
     const char *version;

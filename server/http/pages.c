@@ -16,7 +16,7 @@
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri " \
     "'none'; form-action 'self'; frame-ancestors 'self'"
 
-static bool is_page(ag_str path)
+bool ag_is_page(ag_str path)
 {
     static const char *const pages[] = {"", "/fleet", "/news", "/query"};
     for (size_t i = 0; i < AG_COUNT(pages); i++)
@@ -31,7 +31,7 @@ ag_str ag_target_without_prefix(ag_str target, ag_str prefix)
         return target;
     /* The prefix may be /history, so what follows it decides. */
     ag_str rest = ag_str_from(target, prefix.len), path = ag_path_of(rest);
-    return is_page(path) || ag_str_starts(path, ASSET_ROOT) || ag_str_starts(path, AG_API_ROOT "/") ? rest : target;
+    return ag_is_page(path) || ag_str_starts(path, ASSET_ROOT) || ag_str_starts(path, AG_API_ROOT "/") ? rest : target;
 }
 
 static const ag_asset *find_asset(ag_str name)
@@ -113,11 +113,11 @@ bool ag_http_send_ui(ag_connection *client, ag_str target)
 {
     ag_str path = ag_path_of(target);
     const ag_asset *asset = ag_str_starts(path, ASSET_ROOT) ? find_asset(ag_str_from(path, strlen(ASSET_ROOT))) : NULL;
-    if (asset || is_page(path))
+    if (asset || ag_is_page(path))
         client->log_entry.route = asset ? "/static" : "/";
     if (asset)
         send_asset(client, asset);
-    else if (is_page(path))
+    else if (ag_is_page(path))
         send_page(client, client->state->options->prefix);
-    return asset || is_page(path);
+    return asset || ag_is_page(path);
 }

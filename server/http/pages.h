@@ -8,3 +8,5 @@ ag_str ag_target_without_prefix(ag_str target, ag_str prefix);
 
 /* False if the target is not the UI's. Without a configured prefix, the request's X-Forwarded-Context counts. */
 bool ag_http_send_ui(ag_connection *client, ag_str target);
+
+bool ag_is_page(ag_str path);

@@ -2,6 +2,9 @@
 
 #include <ctype.h>
 
+#include "base/url.h"
+#include "server/core/page_url.h"
+
 enum { MAX_PREFIX = 1024 };
 
 static bool is_plain_segment(ag_str segment)
@@ -27,10 +30,16 @@ bool ag_prefix_parse(ag_str given, const char *origin, ag_str *prefix, ag_error 
                                "%s must be a path such as /proxy/spark, of letters, digits and -._~%%:@+,=", origin);
 }
 
-bool ag_prefix_configured(const char *option, ag_str *prefix, ag_error *err)
+bool ag_prefix_configured(const char *option, ag_str *prefix, ag_str *url, ag_error *err)
 {
-    if (option)
-        return ag_prefix_parse(ag_str_of(option), "spark.ui.proxyBase or --proxy-base", prefix, err);
-    const char *variable = "APPLICATION_WEB_PROXY_BASE";
-    return ag_prefix_parse(ag_str_of(getenv(variable)), variable, prefix, err);
+    const char *variable = "APPLICATION_WEB_PROXY_BASE",
+               *origin = option ? "spark.ui.proxyBase or --proxy-base" : variable;
+    ag_str given = ag_str_of(option ? option : getenv(variable));
+    if (ag_is_http_url(given)) {
+        if (!ag_server_url_parse(given, origin, url, err))
+            return false;
+        ag_str authority = ag_url_authority(given);
+        given = ag_str_from(given, (size_t)(authority.ptr - given.ptr) + authority.len);
+    }
+    return ag_prefix_parse(given, origin, prefix, err);
 }

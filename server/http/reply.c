@@ -67,6 +67,8 @@ static void add_reply_headers(const ag_http_reply *reply)
 {
     const ag_request *request = &reply->request;
     add_content_headers(reply->client, request->media_type);
+    AG_EACH (header, reply->auth.reply_headers)
+        ag_http_add_header(reply->client, header->key.ptr, header->value.ptr);
     if (request->download_name.ptr)
         add_disposition(reply->client, request->download_name);
     else

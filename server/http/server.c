@@ -17,12 +17,13 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/thread.h"
+#include "catalog/listing/listing.h"
 #include "server/core/scheduler.h"
 #include "server/http/dispatch.h"
 #include "server/http/listener.h"
 #include "server/http/reply.h"
 
-enum { MIN_SLOW_REQUESTS = 8, MAX_SLOW_REQUESTS = 64, REPLY_CACHE_BYTES = 64 << 20 };
+enum { MIN_SLOW_REQUESTS = 8, MAX_SLOW_REQUESTS = 64 };
 enum { MAX_WRITE = 1 << 20, ACCEPT_PAUSE_MILLIS = 250 };
 
 typedef struct {
@@ -226,7 +227,7 @@ static void stop(ag_server *self)
 /* With no files to reload, SIGHUP ends the server, as when its terminal closes. */
 static bool has_files_to_reload(const ag_http_options *options)
 {
-    return options->tls.certificate || ag_takes_tokens(&options->identity) || options->access_log;
+    return options->tls.certificate || ag_has_own_keys(&options->identity) || options->access_log;
 }
 
 static bool start_watching(ag_server *self, int wake_fd)
@@ -299,7 +300,9 @@ bool ag_server_run(ag_server *self, const ag_api *api, ag_error *err)
 {
     int cores = ag_core_count(), slots = AG_MIN(AG_MAX(2 * cores, MIN_SLOW_REQUESTS), MAX_SLOW_REQUESTS);
     ag_api scheduled = *api;
-    scheduled.scheduler = ag_scheduler_new((ag_scheduler_options){slots, AG_MIN(cores, slots / 2), REPLY_CACHE_BYTES});
+    size_t cache_bytes = (size_t)self->state.options->reply_cache_bytes;
+    scheduled.scheduler = ag_scheduler_new((ag_scheduler_options){slots, AG_MIN(cores, slots / 2), cache_bytes});
+    ag_identity_start(self->state.identity, ag_listing_options(ag_catalog_listing(api->catalog))->data_directory);
     bool ran = serve_and_watch_runs(self, &scheduled, err);
     ag_scheduler_free(scheduled.scheduler);
     return ran;

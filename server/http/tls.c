@@ -28,7 +28,7 @@ static bool use_store(SSL_CTX *context, const ag_key_store *store, const ag_tls_
 
 static bool set_own_certificate(SSL_CTX *context, const ag_tls_options *options, ag_error *err)
 {
-    ag_key_store store = {0};
+    ag_key_store store = {.key_password = options->key_password};
     bool is_apart = options->key && strcmp(options->key, options->certificate) != 0;
     bool is_set = ag_key_store_read(&store, options->certificate, options->password, err) &&
                   (!is_apart || ag_key_store_read(&store, options->key, options->password, err)) &&
@@ -41,7 +41,7 @@ static bool require_client_certificates(SSL_CTX *context, const ag_tls_options *
 {
     static const unsigned char session_label[] = "afterglow"; /* without one, resuming such a session fails */
     const char *path = options->client_authorities;
-    ag_key_store store = {0};
+    ag_key_store store = {.is_for_trust = true};
     bool is_set = ag_key_store_read(&store, path, options->authorities_password, err) &&
                   (sk_X509_num(store.certificates) > 0 || ag_fail(err, AG_IO, "%s has no certificate", path));
     for (int i = 0; is_set && i < sk_X509_num(store.certificates); i++) {

@@ -123,10 +123,11 @@ static void run(void *argument)
 {
     ag_http_reply *reply = argument;
     ag_request *request = &reply->request;
-    if (reply->token.ptr)
-        ag_identity_verify(reply->workers->identity, reply->token, &request->arena, &request->caller);
-    reply->token = AG_NO_STR;
-    ag_request_state outcome = reply->mcp ? ag_mcp_run(reply->mcp) : ag_request_run(request);
+    bool is_answered = !reply->is_identified && ag_identity_run(reply->workers->identity, &reply->auth);
+    reply->is_identified = true;
+    ag_request_state outcome = is_answered  ? AG_REQUEST_DONE
+                               : reply->mcp ? ag_mcp_run(reply->mcp)
+                                            : ag_request_run(request);
     if (outcome == AG_REQUEST_PARKED)
         return;
     const ag_error *err = &request->err;
@@ -159,7 +160,7 @@ ag_http_reply *ag_http_reply_new(ag_workers *workers, ag_method method, ag_str t
     if (reply) {
         workers->spare = reply->next;
         workers->spare_count--;
-        reply->is_described = reply->is_streaming = reply->is_client_gone = false;
+        reply->is_identified = reply->is_described = reply->is_streaming = reply->is_client_gone = false;
         reply->refusal = NULL;
         reply->mcp = NULL;
     } else {
@@ -167,6 +168,7 @@ ag_http_reply *ag_http_reply_new(ag_workers *workers, ag_method method, ag_str t
         *reply = (ag_http_reply){.workers = workers, .part_is_sent = PTHREAD_COND_INITIALIZER};
     }
     ag_request_begin(&reply->request, workers->api, &transport, method, target);
+    reply->auth = (ag_auth_exchange){&reply->request};
     return reply;
 }
 

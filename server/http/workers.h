@@ -23,8 +23,8 @@ typedef struct ag_http_reply {
     /* These belong to the loop. It sets the first five before the start. */
     struct ag_connection *client;
     bool accepts_gzip, wants_head_only;
-    ag_str token;         /* The worker verifies it first, if it is present. */
-    ag_mcp_exchange *mcp; /* It is NULL unless the request is a message of MCP. */
+    ag_auth_exchange auth; /* The worker checks its credentials first, and may add headers for the reply. */
+    ag_mcp_exchange *mcp;  /* It is NULL unless the request is a message of MCP. */
     bool is_described, is_streaming;
 
     /* The loop may read these, and the request's status and names, until it calls part_sent or release. */
@@ -34,7 +34,7 @@ typedef struct ag_http_reply {
     const char *refusal; /* The text of a 503, if the worker or the loop has turned a long reply away. */
 
     ag_gzip *gzip;
-    bool is_pinned;
+    bool is_identified, is_pinned;
     pthread_cond_t part_is_sent;
     bool is_queued, is_sending, is_parked, is_client_gone; /* The workers' lock guards these. */
 } ag_http_reply;

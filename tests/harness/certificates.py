@@ -55,6 +55,7 @@ FILES = {
     ),
     "trust.p12": pkcs12.serialize_key_and_certificates(None, None, None, [ROOT.certificate], ENCRYPTION),
     "store.jks": b"\xfe\xed\xfe\xed\0\0\0\2",
+    "store.jceks": b"\xce\xce\xce\xce\0\0\0\2",
     "password": f"{PASSWORD}\n".encode(),
     "root.pem": ROOT.certificate_pem(),
     "friend.pem": FRIEND.certificate_pem() + FRIEND.key_pem(),

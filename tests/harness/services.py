@@ -22,7 +22,9 @@ from tests.harness.spark_install import UnavailableError, cached, create_environ
 MINIO = "2025.01.20.14.49.07"
 AZURITE_PINS = Path(__file__).resolve().parent / "azurite"
 MCP_PINS = Path(__file__).resolve().parent / "mcp_clients"
-NODE = "22"  # MCP's conformance suite needs a newer one than Debian has.
+OIDC_PINS = Path(__file__).resolve().parent / "oidc_provider"
+NODE = "22"  # MCP's conformance suite and oidc-provider need a newer one than Debian has.
+HELM = "4.2.0"
 
 # Neither Debian nor conda-forge packages Hadoop. This pyspark has the jars of Hadoop 2.7.3 but for Jersey 1, which
 # `tools/setup services` takes from Debian.
@@ -82,6 +84,20 @@ def find_mcp_clients(*, install: bool = False) -> Path:
     return _find_npm_packages("mcp-clients", MCP_PINS, install)
 
 
+def find_oidc_provider(*, install: bool = False) -> Path:
+    """The directory of npm packages that has oidc-provider."""
+    return _find_npm_packages("oidc-provider", OIDC_PINS, install)
+
+
+def find_helm(*, install: bool = False) -> Path:
+    """conda-forge's build."""
+
+    def fill(prefix: Path) -> None:
+        create_environment(prefix, f"kubernetes-helm={HELM}")
+
+    return _find("helm", HELM, fill, install) / "bin/helm"
+
+
 def find_node(*, install: bool = False) -> Path:
     """conda-forge's build."""
     return _find("node", NODE, lambda prefix: create_environment(prefix, f"nodejs={NODE}"), install) / "bin/node"
@@ -106,7 +122,16 @@ def find_hdfs(*, install: bool = False) -> str:
 
 def main() -> None:
     try:
-        for find in find_minio, find_azurite, find_hdfs, find_mcp_clients, find_node, find_duckdb:
+        for find in (
+            find_minio,
+            find_azurite,
+            find_hdfs,
+            find_mcp_clients,
+            find_oidc_provider,
+            find_helm,
+            find_node,
+            find_duckdb,
+        ):
             find(install=True)
     except UnavailableError as error:
         sys.exit(str(error))

@@ -2,6 +2,7 @@
 #include "catalog/feed/feed.h"
 #include "catalog/listing/outcome.h"
 #include "server/core/access.h"
+#include "server/core/leases.h"
 #include "server/core/route.h"
 
 enum { MAX_PAGE_LENGTH = 10000 };
@@ -20,15 +21,52 @@ static void add_viewable(ag_request *request, ag_feed_item_list items, ag_feed_p
     }
 }
 
+static bool has_walked(ag_request *request)
+{
+    const ag_error *ending = &request->extra_leases->lease.err;
+    if (ending->code == AG_UNAVAILABLE)
+        return ag_fail(&request->err, AG_UNAVAILABLE, "%s", ending->message);
+    ag_root_states roots = ag_catalog_roots(request->catalog, &request->arena);
+    AG_EACH (root, roots)
+        if (root->is_in_outage)
+            return ag_fail(
+                &request->err, AG_UNAVAILABLE,
+                "The feed has a log that is not listed, and a log directory cannot be scanned now: see /healthz");
+    return true;
+}
+
+/* A reader moves its offset past the whole page, so an item that lacks its run now is lost to it for good. The page is
+ * kept while the request waits for the walk, since a newer one could need another. */
+static bool read_page(ag_request *request, ag_feed *feed, ag_feed_page *page)
+{
+    if (request->kept) {
+        *page = *(ag_feed_page *)request->kept;
+        request->kept = NULL;
+    } else {
+        int64_t limit = AG_MIN(ag_param_number(request, "limit"), MAX_PAGE_LENGTH);
+        if (!ag_feed_read(feed, ag_param_text(request, "after"), limit, &request->arena, page, &request->err))
+            return false;
+        const ag_feed_item *unseen = ag_feed_find_unseen(feed, page);
+        if (!unseen)
+            return true;
+        if (!ag_await_rescan(request, unseen->app_id)) {
+            request->kept = memcpy(AG_ARENA_NEW(&request->arena, ag_feed_page, 1), page, sizeof *page);
+            return false;
+        }
+    }
+    if (!has_walked(request))
+        return false;
+    ag_feed_note_walk(feed, page);
+    return true;
+}
+
 static bool answer_feed(ag_request *request)
 {
     ag_feed *feed = ag_catalog_feed(request->catalog);
     ag_feed_page page;
     if (!feed)
         return ag_fail(&request->err, AG_NOT_FOUND, "a single log has no feed");
-    int64_t limit = ag_param_number(request, "limit");
-    if (!ag_feed_read(feed, ag_param_text(request, "after"), AG_MIN(limit, MAX_PAGE_LENGTH), &request->arena, &page,
-                      &request->err))
+    if (!read_page(request, feed, &page))
         return false;
     ag_feed_item_list items = page.items;
     page.items = (ag_feed_item_list){0};

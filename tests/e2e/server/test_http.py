@@ -173,6 +173,20 @@ def test_pipelined_requests_are_answered_in_order(wide: Server) -> None:
     assert answers.count(b'"taskId"') == 2 * WIDE_TASKS
 
 
+@pytest.mark.parametrize("headers", [("Connection: TE, Close",), ("Connection: keep-alive", "Connection: close")])
+def test_close_counts_among_other_options(wide: Server, headers: tuple[str, ...]) -> None:
+    for route in "version", ALL_TASKS:
+        assert b"\r\nConnection: close\r\n" in read_to_end(send(wide, request(route, *headers)))
+
+
+def test_empty_lines_before_a_request_are_passed_over(samples: Server) -> None:
+    with_body = request("version", "Content-Length: 2") + b"\r\n"
+    with send(samples, b"\r\n" + with_body + b"\r") as client:
+        assert begin_reply(client).read() == samples.get("version").body
+        client.sendall(b"\n\n" + with_body + b"\r\n" + request("version", "Connection: close"))
+        assert re.findall(rb"HTTP/1.1 (\d+)", read_to_end(client)) == [b"200", b"200"]
+
+
 def test_a_client_that_closes_its_sending_side_gets_the_whole_reply(wide: Server) -> None:
     with send(wide, request(ALL_TASKS)) as client:
         client.shutdown(socket.SHUT_WR)

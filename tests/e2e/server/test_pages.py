@@ -76,7 +76,7 @@ def test_a_proxy_names_its_prefix_in_a_header(ui: Server) -> None:
 
 
 @pytest.mark.parametrize(
-    "prefix", ["spark", "//", "//example.test", "https://example.test", "/a//b", "/a/../b", "/\\b", '/"<b>', "/a?b"]
+    "prefix", ["spark", "//", "//example.test", "https://example.test//a", "/a//b", "/a/../b", "/\\b", '/"<b>', "/a?b"]
 )
 def test_a_prefix_that_is_not_a_plain_path_is_refused(ui: Server, logs: Path, prefix: str) -> None:
     reply = ui.get("/", {FORWARDED: prefix})
@@ -96,6 +96,8 @@ def test_settings_give_the_prefix_in_sparks_order(serve: Serve, logs: Path) -> N
     variables["SPARK_HISTORY_OPTS"] = '-Dspark.ui.proxyBase=/early -Dspark.ui.proxyBase="/property" -Xmx1g'
     assert prefixes(**variables) == {"/property"}
     assert prefixes("--proxy-base", "/option/", **variables) == {"/option"}
+    assert prefixes("--conf=spark.ui.proxyBase=https://knox.example:8443/gateway/spark/") == {"/gateway/spark"}
+    assert prefixes(APPLICATION_WEB_PROXY_BASE="https://history.example") == {""}
 
 
 @pytest.mark.usefixtures("ui")

@@ -9,6 +9,7 @@ import re
 import socket
 import ssl
 import struct
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -76,14 +77,15 @@ def test_sparks_settings_count_only_where_they_are_enabled(serve: Serve, logs: P
         (["--tls-cert=nothing.pem"], "cannot read nothing.pem"),
         (["--tls-cert=chain.pem"], "chain.pem has no private key"),
         (["--tls-cert=key.pem"], "key.pem has no certificate"),
-        (["--tls-cert=password"], "password is neither PEM nor PKCS #12"),
+        (["--tls-cert=password"], "password is not PEM, PKCS #12 or JKS"),
         (["--tls-cert=root.pem", "--tls-key=key.pem"], "not that of the first certificate in root.pem"),
         (["--tls-cert=chain.pem", "--tls-key=locked.pem"], "the password for locked.pem is wrong or missing"),
         (["--tls-key=key.pem"], "--tls-key needs --tls-cert"),
         (["--tls-cert=both.pem", "--tls-client-ca=key.pem"], "key.pem has no certificate"),
         (ssl_settings(enabled=True), "spark.ssl.enabled needs spark.ssl.keyStore"),
         (ssl_settings(enabled="yes"), "takes true or false"),
-        (ssl_settings(enabled=True, keyStore="store.jks"), "keytool -importkeystore -srckeystore store.jks"),
+        (ssl_settings(enabled=True, keyStore="store.jks"), "store.jks is a damaged JKS store"),
+        (ssl_settings(enabled=True, keyStore="store.jceks"), "keytool -importkeystore -srckeystore store.jceks"),
         ([*KEY_STORE, *ssl_settings(keyStorePassword="other")], "the password for store.p12 is wrong"),
         ([*KEY_STORE, *ssl_settings(needClientAuth=True)], "needs spark.ssl.trustStore"),
         ([*KEY_STORE, *ssl_settings(enabledAlgorithms="ROT13")], "none of these TLS ciphers"),
@@ -126,6 +128,31 @@ def test_clients_can_be_required_to_have_a_certificate(serve: Serve, logs: Path,
     for server.tls in trusting(), trusting("stranger.pem"):
         with pytest.raises((ssl.SSLError, ConnectionError)):
             server.get("version")
+
+
+@pytest.mark.services
+def test_javas_own_stores_are_read_as_keytool_writes_them(serve: Serve, logs: Path) -> None:
+    def keytool(*words: str) -> None:
+        subprocess.run(["keytool", "-J-XX:TieredStopAtLevel=1", "-noprompt", *words], check=True, capture_output=True)
+
+    def problem(**changed: str) -> str:
+        return run("config", logs, *ssl_settings(**{**settings, **changed})).stdout.splitlines()[-1]
+
+    source = ("-srckeystore", "store.p12", "-srcstorepass", PASSWORD, "-srcalias", "host", "-destkeypass", "of the key")
+    keytool("-importkeystore", *source, "-destkeystore", "a.jks", "-deststoretype", "JKS", "-deststorepass", PASSWORD)
+    keytool("-importcert", "-file", "root.pem", "-keystore", "a.jks", "-storepass", PASSWORD)
+    settings = {"enabled": "true", "keyStore": "a.jks", "keyStorePassword": PASSWORD, "keyPassword": "of the key"}
+    server = serve(logs, *ssl_settings(**settings, needClientAuth=True, trustStore="a.jks"), tls=trusting("friend.pem"))
+    assert server.get("version").status == 200
+    server.tls = trusting("stranger.pem")
+    with pytest.raises((ssl.SSLError, ConnectionError)):
+        server.get("version")
+    assert "the password for a.jks is wrong" in problem(keyStorePassword="other")
+    assert "the password for the key in a.jks is wrong" in problem(keyPassword="")
+    whole = Path("a.jks").read_bytes()
+    for length in range(4, len(whole), len(whole) // 12):
+        Path("cut.jks").write_bytes(whole[:length])
+        assert "cut.jks is a damaged JKS store" in problem(keyStore="cut.jks")
 
 
 def test_versions_and_ciphers_follow_sparks_settings(serve: Serve, logs: Path) -> None:

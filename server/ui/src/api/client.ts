@@ -61,8 +61,8 @@ export async function problemOf(reply: Response): Promise<string> {
 /** The server has said no, as opposed to having failed to answer. */
 class Refusal extends Error {}
 
-async function read<T>(url: string, signal: AbortSignal): Promise<T> {
-  const reply = await fetch(url, { signal, redirect: "manual" }).catch(() => {
+async function read<T>(url: string, how: RequestInit): Promise<T> {
+  const reply = await fetch(url, { ...how, redirect: "manual" }).catch(() => {
     throw new Error("The server does not answer.");
   });
   if (!reply.ok) throw new (reply.status < 500 ? Refusal : Error)(await problemOf(reply));
@@ -89,7 +89,7 @@ function useUrl<T>(url: string | undefined, ownRevision = 0): Resource<T> {
         ...outcome,
       }));
     };
-    read<T>(url, request.signal).then(
+    read<T>(url, { signal: request.signal }).then(
       (data) => settle({ data }),
       (error: Error) => settle({ error: error.message }, !(error instanceof Refusal)),
     );
@@ -101,6 +101,17 @@ function useUrl<T>(url: string | undefined, ownRevision = 0): Resource<T> {
 
 export function useApi<R extends Route>(route: R, params: Params<R>, revision?: number) {
   return useUrl<Reply<R>>(urlOf(route, params), revision);
+}
+
+/** Who the server takes the user for. There is no name if it asks for none. */
+export function useUser() {
+  return useUrl<{ user?: string; groups: string[]; canSignOut: boolean }>(`${base}/auth/user`);
+}
+
+/** Ends the session here, and then leads the browser to end it at the identity provider. */
+export async function signOut() {
+  const { next } = await read<{ next: string }>(`${base}/auth/sign-out`, { method: "POST" });
+  location.assign(next);
 }
 
 /** A resource of the attempt on display. Nothing is read while `params` is undefined. */

@@ -1,4 +1,5 @@
 import { useErrorBoundary, useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { signOut, useUser } from "../api/client";
 import { Problem } from "../components/states";
 import { address, base } from "../lib/location";
 import { theme, zone } from "../lib/preferences";
@@ -28,6 +29,23 @@ function Preference({ label, of }: { label: string; of: typeof zone }) {
         <option key={choice}>{choice}</option>
       ))}
     </select>
+  );
+}
+
+function Account() {
+  const { data } = useUser();
+  const [problem, setProblem] = useState<string>();
+  if (!data?.user) return null;
+  return (
+    <>
+      <span class="muted" title={data.groups.length ? `Groups: ${data.groups.join(", ")}` : undefined}>
+        {data.user}
+      </span>
+      {data.canSignOut && (
+        <button onClick={() => void signOut().catch((error: Error) => setProblem(error.message))}>Sign out</button>
+      )}
+      {problem !== undefined && <span role="alert">You are still signed in. {problem}</span>}
+    </>
   );
 }
 
@@ -72,6 +90,7 @@ export function Shell() {
           <Preference label="Time zone" of={zone} />
           <Preference label="Theme" of={theme} />
           <KeyboardHelp />
+          <Account />
         </div>
       </header>
       <Content key={zone.use()} />
