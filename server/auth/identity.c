@@ -111,7 +111,7 @@ char *ag_identity_sign_in_url(const ag_identity *identity, struct evhttp_request
     bool has_credentials = ag_cookie_in(cookies, ag_session_cookie_name(identity->sessions)).ptr ||
                            (options->cookie && ag_cookie_in(cookies, options->cookie).ptr) ||
                            (options->user_header && ag_header(request, options->user_header).ptr) ||
-                           ag_header(request, "Authorization").ptr;
+                           ((ag_takes_tokens(options) || identity->spnego) && ag_header(request, "Authorization").ptr);
     ag_arena_free(&arena);
     return has_credentials ? NULL : ag_sign_in_url(&options->oidc, target);
 }

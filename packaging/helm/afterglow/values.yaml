@@ -79,6 +79,9 @@ serviceMonitor:
   interval: 30s
   labels: {}
 
+# Deletes logs past spark.history.fs.cleaner.maxAge or maxNum, and keeps their summaries.
+clean: false
+
 webhooks:
   existingSecret: "" # It has the key webhooks.conf.
 

@@ -21,6 +21,7 @@ static void add_viewable(ag_request *request, ag_feed_item_list items, ag_feed_p
     }
 }
 
+/* A walk that a stop or an outage has cut short says nothing about the logs. It is the request's only lease. */
 static bool has_walked(ag_request *request)
 {
     const ag_error *ending = &request->extra_leases->lease.err;
@@ -39,9 +40,8 @@ static bool has_walked(ag_request *request)
  * kept while the request waits for the walk, since a newer one could need another. */
 static bool read_page(ag_request *request, ag_feed *feed, ag_feed_page *page)
 {
-    if (request->kept) {
+    if (request->extra_leases) {
         *page = *(ag_feed_page *)request->kept;
-        request->kept = NULL;
     } else {
         int64_t limit = AG_MIN(ag_param_number(request, "limit"), MAX_PAGE_LENGTH);
         if (!ag_feed_read(feed, ag_param_text(request, "after"), limit, &request->arena, page, &request->err))
@@ -49,10 +49,9 @@ static bool read_page(ag_request *request, ag_feed *feed, ag_feed_page *page)
         const ag_feed_item *unseen = ag_feed_find_unseen(feed, page);
         if (!unseen)
             return true;
-        if (!ag_await_rescan(request, unseen->app_id)) {
-            request->kept = memcpy(AG_ARENA_NEW(&request->arena, ag_feed_page, 1), page, sizeof *page);
+        request->kept = memcpy(AG_ARENA_NEW(&request->arena, ag_feed_page, 1), page, sizeof *page);
+        if (!ag_await_rescan(request, unseen->app_id))
             return false;
-        }
     }
     if (!has_walked(request))
         return false;

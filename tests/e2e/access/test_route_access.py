@@ -195,6 +195,13 @@ def test_those_whom_the_log_names_are_answered_as_an_admin_is(
         assert MARK in body and b"app-own" not in body and b"stan" not in body, route
 
 
+def test_a_prediction_lists_only_the_runs_that_its_caller_may_view(server: Server) -> None:
+    own, full = (server.get(f"applications/{PLAIN}/whatif", caller).json() for caller in (PERMITTED["owner"], ADMIN))
+    assert [run["id"] for run in own.pop("runs")] == [PLAIN, WITH_ATTEMPT]
+    assert [run["id"] for run in full.pop("runs")] == [PLAIN, "app-own", WITH_ATTEMPT]
+    assert own == full
+
+
 def test_no_route_gives_a_viewer_the_log_itself(client: Client, reads: list[Operation]) -> None:
     def has_log(reply: Reply) -> bool:
         return reply.body.startswith(b"PK") or b"SparkListenerLogStart" in reply.body

@@ -92,8 +92,8 @@ def test_a_browser_signs_in_and_out_with_each_step_at_another_replica(
     farewell = browser.ask(action, "POST", FORM, urlencode({"xsrf": proof, "logout": "yes"}))
     assert "You have signed out" in browser.open(farewell.headers["Location"]).text and browser.user() is None
     stolen = {"Cookie": "; ".join(map("=".join, thief.cookies.items()))}
-    for server in *replicas, replica(real, *BY_NAME):
-        wait_until(lambda server=server: server.get(JOBS, stolen).text == "The session has ended.")  # type: ignore[misc]
+    wait_until(lambda: {server.get(JOBS, stolen).text for server in replicas} == {"The session has ended."})
+    assert replica(real, *BY_NAME).get(JOBS, stolen).status == 401
     assert browser.ask(callback).status == 403 and "invalid_grant" in replicas[0].log() + replicas[1].log()
     assert "/auth/callback" in wait_until((tmp_path / "access").read_text)
     assert code not in (tmp_path / "access").read_text() + replicas[0].log() + replicas[1].log()
@@ -304,6 +304,8 @@ ISSUER, CLIENT = "--oidc-issuer=https://127.0.0.1:1", ["--oidc-client-id=history
         ([ISSUER], "--oidc-issuer needs --oidc-client-id for browsers, or --jwt-audience"),
         ([ISSUER, CLIENT[0]], "needs --public-url"),
         ([ISSUER, *CLIENT, "--public-url=http://history.example"], "--public-url must be an https:// address"),
+        ([ISSUER, *CLIENT, "--public-url=http://localhost.example"], "--public-url must be an https:// address"),
+        (["--oidc-issuer=http://localhost:1@login.example", *CLIENT], "--oidc-issuer must be an https:// address"),
         (["--oidc-issuer=http://login.example", *CLIENT], "--oidc-issuer must be an https:// address"),
         ([ISSUER, *CLIENT, "--oidc-scopes=openid,email"], "needs openid among them"),
         ([ISSUER, *CLIENT, "--oidc-client-secret-file=/dev/null"], "/dev/null is empty"),

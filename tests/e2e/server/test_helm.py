@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import functools
 import json
 import os
 import re
-import resource
 import shutil
 import subprocess
 from collections.abc import Callable
@@ -32,6 +30,7 @@ MOST = {
     "signIn": {"oidc": OIDC, "proxy": {"userHeader": "X-User", "trustedCidrs": ["127.0.0.1", "::1"]}},
     "access": {"acls": True, "admins": ["ada", "bob"], "allowActions": True},
     "webhooks": {"existingSecret": "hooks"},
+    "clean": True,
     "serviceMonitor": {"enabled": True, "labels": {"release": "prometheus"}},
     "data": {"accessMode": "ReadWriteMany", "storageClass": "shared"},
     "sparkConf": {"spark.redaction.regex": r"(?i)pin\d: #", "spark.afterglow.currency": "${env:CURRENCY}"},
@@ -42,7 +41,10 @@ MOST = {
         "azure": {"clientId": "00000000-0000-0000-0000-000000000000"},
     },
 }
-SECRETS = {"client": {"client-secret": "made up"}, "hooks": {"webhooks.conf": f"a.url=http://127.0.0.1:1\na.secret={SECRET}"}}
+SECRETS = {
+    "client": {"client-secret": "made up"},
+    "hooks": {"webhooks.conf": f"a.url=http://127.0.0.1:1\na.secret={SECRET}"},
+}
 
 Helm = Callable[..., subprocess.CompletedProcess[str]]
 
@@ -77,7 +79,9 @@ def as_process(objects: dict[str, Any], home: Path, own: str) -> tuple[list[str]
     places = {"/logs": home / "logs", "/shared": home / "shared"}
     for mount in container["volumeMounts"]:
         volume = volumes[mount["name"]]
-        place = places[mount["mountPath"]] = home / ("claim" if "persistentVolumeClaim" in volume else own) / mount["name"]
+        place = places[mount["mountPath"]] = (
+            home / ("claim" if "persistentVolumeClaim" in volume else own) / mount["name"]
+        )
         place.mkdir(parents=True, exist_ok=True)
         files = objects["ConfigMap"]["data"] if "configMap" in volume else {}
         for name, text in (SECRETS[volume["secret"]["secretName"]] if "secret" in volume else files).items():
@@ -96,7 +100,7 @@ def as_process(objects: dict[str, Any], home: Path, own: str) -> tuple[list[str]
 def test_it_passes_lint_and_has_the_programs_version(helm: Helm) -> None:
     for values in {}, MOST:
         done = helm(values, "lint", "--strict")
-        assert done.returncode == 0 and "Fail" not in done.stderr, done.stdout + done.stderr
+        assert done.returncode == 0 and "fail" not in done.stderr.lower(), done.stdout + done.stderr
     assert yaml.safe_load((CHART / "Chart.yaml").read_text())["appVersion"] in run("--version").stdout.split()
 
 
@@ -107,11 +111,15 @@ def test_by_default_two_unprivileged_replicas_share_a_node_and_a_volume(helm: He
     (container,) = pod["containers"]
     assert (objects["Deployment"]["spec"]["replicas"], container["resources"]["limits"]) == (2, {"memory": "256Mi"})
     assert pod["securityContext"]["runAsNonRoot"] and container["securityContext"]["readOnlyRootFilesystem"]
-    assert "initialDelaySeconds" not in container["readinessProbe"] and container["readinessProbe"]["periodSeconds"] == 1
+    assert (
+        "initialDelaySeconds" not in container["readinessProbe"] and container["readinessProbe"]["periodSeconds"] == 1
+    )
     (together,) = pod["affinity"]["podAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"]
     for selector in together["labelSelector"]["matchLabels"], objects["Service"]["spec"]["selector"]:
         assert selector and selector.items() <= labels.items()
-    assert pod["volumes"][1]["persistentVolumeClaim"]["claimName"] == objects["PersistentVolumeClaim"]["metadata"]["name"]
+    assert (
+        pod["volumes"][1]["persistentVolumeClaim"]["claimName"] == objects["PersistentVolumeClaim"]["metadata"]["name"]
+    )
     assert pod["serviceAccountName"] == objects["ServiceAccount"]["metadata"]["name"]
     assert "annotations" not in objects["ServiceAccount"]["metadata"]
 
@@ -134,6 +142,7 @@ def test_every_value_reaches_its_object_or_the_server(helm: Helm, serve: Serve, 
     words, environment = as_process(objects, tmp_path, "pod")
     settings = run("config", *words, env=environment).stdout
     assert re.search(r"--redact +\(\?i\)pin\\d: # ", settings) and re.search("--currency +CHF ", settings)
+    assert re.search("--clean +true ", settings)
     server = serve(*words, env=environment).wait_until_ready()
     assert server.get(path["path"]).headers["Location"] == "https://history.example/spark/auth/sign-in?next=%2F"
     assert [server.get("/spark/api/v1/applications", user).status for user in ({}, {"X-User": "bob"})] == [401, 200]
@@ -170,7 +179,9 @@ def test_the_schema_names_each_bad_value(helm: Helm) -> None:
         "sparkConf": {"spark.ui.port": 1},
     }
     done = helm(values, "template")
-    names = "'replica' allowAnonymous logDirectories issuer scopes roleArn accessMode liveMemory runAsUser spark.ui.port"
+    names = (
+        "'replica' allowAnonymous logDirectories issuer scopes roleArn accessMode liveMemory runAsUser spark.ui.port"
+    )
     assert done.returncode and [name for name in names.split() if name not in done.stderr] == []
 
 
@@ -178,24 +189,24 @@ def test_the_schema_names_each_bad_value(helm: Helm) -> None:
 def test_two_replicas_of_the_rendered_command_serve_within_their_memory(
     helm: Helm, logs: Path, wide_logs: Path, tmp_path: Path
 ) -> None:
-    """A test can make no cgroup. So one has a limit on its data, which is stricter, and the other's peak is read."""
+    """A test can make no cgroup, and an rlimit would count the unused parts of stacks. So the peak is compared."""
     objects = render(helm, {"ingress": INGRESS, "allowAnonymous": True})
     (container,) = pod_of(objects)["spec"]["containers"]
     limit = int(container["resources"]["limits"]["memory"].removesuffix("Mi")) << 20
     shutil.copytree(SAMPLES, logs, dirs_exist_ok=True)
     shutil.copy(wide_logs / "app-wide", logs)
-    routes = [f"applications/{app}/{route}" for app in SAMPLE_IDS for route in ("stages", "sql", "diagnosis")]
+    routes = [f"applications/{app}/{route}" for app in SAMPLE_IDS for route in ("stages", "sql", "allexecutors")]
     answers = []
-    for name, prepare in ("a", functools.partial(resource.setrlimit, resource.RLIMIT_DATA, (limit, limit))), ("b", None):
+    for name in "first", "second":
         words, environment = as_process(objects, tmp_path, name)
-        with Server(words, tmp_path / f"{name}.log", defaults=(), env=environment, preexec_fn=prepare) as server:
+        with Server(words, tmp_path / f"{name}.log", defaults=(), env=environment) as server:
             server.wait_until_ready()
             for probe in "readinessProbe", "livenessProbe":
                 assert server.get(container[probe]["httpGet"]["path"]).status == 200
             hosts = "history.example", "history-afterglow.spark.svc:18080", "other.example"
             assert [server.get("version", {"Host": host}).status for host in hosts] == [200, 200, 403]
             with ThreadPoolExecutor(4) as clients:
-                answers.append([reply.body for reply in clients.map(server.get_ok, [ALL_TASKS, *routes])][0])
+                answers.append([reply.body for reply in clients.map(server.get_ok, [ALL_TASKS, *routes])])
             assert server.memory("VmHWM") < limit and '"level":"error"' not in server.log()
             metrics = server.get("/metrics").text
     assert answers[0] == answers[1] and "\nafterglow_shared_store_fetches_total 0\n" not in metrics

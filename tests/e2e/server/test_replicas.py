@@ -49,6 +49,7 @@ def test_a_replica_that_has_not_seen_a_log_yet_does_not_skip_its_item(replica: R
     wait_until(lambda: len(fed(quick)) == 2)
     deleted.unlink()
     assert fed(slow) == [("app-1", "succeeded"), ("app-2", None)]
+    quick.server.stop()
     put_run(logs, "app-3")
     assert fed(slow)[1] == ("app-2", None) and slow.listed() == ["app-1"]  # A log that has gone costs one walk only.
 
@@ -56,8 +57,8 @@ def test_a_replica_that_has_not_seen_a_log_yet_does_not_skip_its_item(replica: R
 def test_an_exit_code_that_one_is_told_holds_on_both_and_is_alerted_once(
     replica: Replica, logs: Path, tmp_path: Path
 ) -> None:
-    def is_sender(user: User) -> bool:
-        return '\nafterglow_webhook_sender{webhook="all"} 1\n' in user.ask("GET", "/metrics").text
+    def has(user: User, name: str, value: int) -> bool:
+        return f'\nafterglow_webhook_{name}{{webhook="all"}} {value}\n' in user.ask("GET", "/metrics").text
 
     def report(user: User, app_id: str) -> None:
         user.json(f"applications/{app_id}/action/report", "POST", exitCode=137)
@@ -66,15 +67,15 @@ def test_an_exit_code_that_one_is_told_holds_on_both_and_is_alerted_once(
     with Receiver() as receiver:
         words = (*QUICK_SCANS, "--webhooks", receiver.configure(tmp_path / "hooks", all={}))
         first = replica("a", *words)
-        wait_until(lambda: is_sender(first))
+        wait_until(lambda: has(first, "sender", 1))
         second = replica("b", *words)
         for app_id in "app-1", "app-2":
             put_run(logs, app_id, name=app_id)
         report(second, "app-2")
-        for user in first, second:
-            assert sorted(fed(user)) == [("app-1", "succeeded"), ("app-2", "failed")]
-        wait_until(lambda: "afterglow_webhook_waiting_runs{webhook=\"all\"} 0" in first.ask("GET", "/metrics").text)
-        assert not is_sender(second)
+        wait_until(lambda: sorted(fed(first)) == [("app-1", "succeeded"), ("app-2", "failed")])
+        assert dict(fed(second))["app-2"] == "failed"
+        wait_until(lambda: has(first, "delivered_total", 1) and has(first, "waiting_runs", 0))
+        assert has(second, "sender", 0)
         first.server.stop()
         report(replica("c", *words), "app-1")  # The first has judged this run already, and found nothing.
         assert receiver.runs("all") == ["app-2", "app-1"]

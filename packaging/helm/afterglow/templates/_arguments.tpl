@@ -47,5 +47,6 @@
 {{- end -}}
 {{- if .Values.access.acls }}{{ $words = append $words "--acls" }}{{ end -}}
 {{- if .Values.access.allowActions }}{{ $words = append $words "--allow-actions" }}{{ end -}}
+{{- if .Values.clean }}{{ $words = append $words "--clean" }}{{ end -}}
 {{- concat $words .Values.extraArgs | toYaml -}}
 {{- end -}}
