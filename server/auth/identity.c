@@ -282,7 +282,8 @@ static void show_user(const ag_identity *identity, ag_auth_exchange *exchange)
 bool ag_identity_run(ag_identity *identity, ag_auth_exchange *exchange)
 {
     const ag_identity_options *options = identity->options;
-    ag_sign_in flow = {&options->oidc, &options->rules, identity->provider, identity->sessions};
+    ag_sign_in flow = {&options->oidc, &options->rules, identity->provider, identity->sessions,
+                       options->sessions.lifetime};
     if (exchange->route == AG_AUTH_SIGN_IN)
         ag_sign_in_begin(&flow, exchange);
     else if (exchange->route == AG_AUTH_CALLBACK)

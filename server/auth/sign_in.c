@@ -13,7 +13,6 @@
 
 enum {
     FLOW_LIFETIME = 15 * 60 * 1000,
-    HINT_LIFETIME = 7 * 24 * 3600 * 1000,
     MAX_TARGET = 1500, /* It travels in the provider's addresses, which have their limits. */
     MAX_HINT = 2500,   /* nginx by default refuses a reply with over 4 KiB of headers. */
     MAX_QUOTED = 200,
@@ -247,7 +246,7 @@ static bool sign_user_in(const ag_sign_in *flow, ag_auth_exchange *exchange, flo
     if (is_signed_in && endpoints.end_session.ptr) { /* Some providers sign nobody out without the ID token. */
         bool fits = id_token.len <= MAX_HINT;
         ag_sessions_set_cookie(flow->sessions, exchange, HINT_COOKIE, fits ? id_token : AG_NO_STR,
-                               fits ? HINT_LIFETIME : 0);
+                               fits ? flow->session_lifetime : 0);
     }
     json_object_put(claims);
     json_object_put(tokens);

@@ -13,6 +13,7 @@ typedef struct {
     const ag_token_rules *rules; /* They name the claims for the user and the groups. */
     ag_provider *provider;
     ag_sessions *sessions;
+    int64_t session_lifetime;
 } ag_sign_in;
 
 /* Where a browser signs in, and then comes back to `target`. The event loop may call it. The caller frees the text. */

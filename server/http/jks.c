@@ -24,6 +24,7 @@ typedef struct {
     ag_str rest;
     bool is_damaged;
     uint32_t version;
+    STACK_OF(X509) * certificates;
 } reader;
 
 bool ag_is_jks(ag_str content)
@@ -48,16 +49,16 @@ static uint32_t take_number(reader *in, size_t size)
     return number;
 }
 
-/* Adds it to the store, unless that is NULL. */
-static void take_certificate(reader *in, ag_key_store *store)
+static void take_certificate(reader *in, bool is_wanted)
 {
     if (in->version > 1)
         take_bytes(in, take_number(in, 2));
     ag_str der = take_bytes(in, take_number(in, 4));
-    X509 *certificate = store ? d2i_X509(NULL, &(const unsigned char *){(const void *)der.ptr}, (long)der.len) : NULL;
-    in->is_damaged |= store && !certificate;
+    X509 *certificate =
+        is_wanted ? d2i_X509(NULL, &(const unsigned char *){(const void *)der.ptr}, (long)der.len) : NULL;
+    in->is_damaged |= is_wanted && !certificate;
     if (certificate)
-        sk_X509_push(store->certificates, certificate);
+        sk_X509_push(in->certificates, certificate);
 }
 
 static ag_str in_utf16(const char *password, ag_arena *arena)
@@ -117,7 +118,7 @@ static EVP_PKEY *read_key(ag_str der, ag_str password, ag_arena *arena)
 }
 
 /* Returns the first key, still encrypted, if there is one and it is wanted. */
-static ag_str take_entries(reader *in, ag_key_store *store)
+static ag_str take_entries(reader *in, bool is_for_trust)
 {
     ag_str key = AG_NO_STR;
     for (uint32_t left = take_number(in, 4); left && !in->is_damaged; left--) {
@@ -125,40 +126,39 @@ static ag_str take_entries(reader *in, ag_key_store *store)
         take_bytes(in, take_number(in, 2) + sizeof(int64_t));
         if (kind != KEY_ENTRY) {
             in->is_damaged |= kind != TRUSTED_ENTRY;
-            take_certificate(in, store->is_for_trust ? store : NULL);
+            take_certificate(in, is_for_trust);
             continue;
         }
-        bool is_own = !key.ptr && !store->is_for_trust;
+        bool is_own = !key.ptr && !is_for_trust;
         ag_str encrypted = take_bytes(in, take_number(in, 4));
         key = is_own ? encrypted : key;
         for (uint32_t i = 0, length = take_number(in, 4); i < length && !in->is_damaged; i++)
-            take_certificate(in, is_own || (store->is_for_trust && !i) ? store : NULL);
+            take_certificate(in, is_own || (is_for_trust && !i));
     }
     return key;
 }
 
-static bool parse(ag_key_store *store, ag_str content, const char *path, const char *password, ag_arena *arena,
-                  ag_error *err)
+static bool parse(const ag_jks *file, STACK_OF(X509) * certificates, EVP_PKEY **key, ag_arena *arena, ag_error *err)
 {
-    reader in = {ag_str_from(content, strlen(MAGIC))};
+    reader in = {ag_str_from(file->content, strlen(MAGIC)), .certificates = certificates};
     in.version = take_number(&in, 4);
-    ag_str key = take_entries(&in, store), body = ag_str_head(content, content.len - in.rest.len);
+    ag_str encrypted = take_entries(&in, !key), body = ag_str_head(file->content, file->content.len - in.rest.len);
     ag_str digest = take_bytes(&in, HASH_SIZE);
     if (in.is_damaged || in.version < 1 || in.version > 2)
-        return ag_fail(err, AG_IO, "%s is a damaged JKS store", path);
+        return ag_fail(err, AG_IO, "%s is a damaged JKS store", file->path);
     /* As in Java, certificates can be read without the password. */
-    if (*password && !ag_str_eq(digest, hash(in_utf16(password, arena), AG_STR(DIGEST_SALT), body, arena)))
-        return ag_fail(err, AG_IO, "the password for %s is wrong or missing", path);
-    if (!key.ptr || store->key)
+    if (*file->password && !ag_str_eq(digest, hash(in_utf16(file->password, arena), AG_STR(DIGEST_SALT), body, arena)))
+        return ag_fail(err, AG_IO, "the password for %s is wrong or missing", file->path);
+    if (!key || *key || !encrypted.ptr)
         return true;
-    store->key = read_key(key, in_utf16(store->key_password ? store->key_password : password, arena), arena);
-    return store->key || ag_fail(err, AG_IO, "the password for the key in %s is wrong or missing", path);
+    *key = read_key(encrypted, in_utf16(file->key_password, arena), arena);
+    return *key || ag_fail(err, AG_IO, "the password for the key in %s is wrong or missing", file->path);
 }
 
-bool ag_jks_parse(ag_key_store *store, ag_str content, const char *path, const char *password, ag_error *err)
+bool ag_jks_parse(const ag_jks *file, STACK_OF(X509) * certificates, EVP_PKEY **key, ag_error *err)
 {
     ag_arena arena = {0};
-    bool is_read = parse(store, content, path, password, &arena, err);
+    bool is_read = parse(file, certificates, key, &arena, err);
     ag_arena_free(&arena);
     return is_read;
 }

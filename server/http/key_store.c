@@ -61,7 +61,8 @@ static bool read_pkcs12(ag_key_store *store, BIO *input, const char *path, const
 static bool parse(ag_key_store *store, ag_str content, const char *path, const char *password, ag_error *err)
 {
     if (ag_is_jks(content))
-        return ag_jks_parse(store, content, path, password, err);
+        return ag_jks_parse(&(ag_jks){content, path, password, store->key_password ? store->key_password : password},
+                            store->certificates, store->is_for_trust ? NULL : &store->key, err);
     if (ag_str_starts(content, "\xCE\xCE\xCE\xCE"))
         return ag_fail(err, AG_IO,
                        "%s is in Java's format JCEKS. Convert it with: keytool -importkeystore -srckeystore %s "
