@@ -160,7 +160,7 @@ def test_the_diagnosis_and_all_tasks_are_of_the_newest_attempt_unless_one_is_nam
 @pytest.mark.parametrize(
     ("route", "start"),
     [
-        ("search?outcom=failed", 'Unknown parameter "outcom"; did you mean outcome?  This route takes text, user, '),
+        ("search?outcom=failed", 'Unknown parameter "outcom"; did you mean outcome?  This route takes text, '),
         ("search?outcom=", 'Unknown parameter "outcom"; did you mean outcome?'),
         (f"{TINY}/jobs/summaries?sortby=id", 'Unknown parameter "sortby"; did you mean sortBy?'),
         (f"{TINY}/tasks?fromat=csv", 'Unknown parameter "fromat"; did you mean format?'),
