@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/log.h"
-#include "cli/options/common.h"
+#include "source/remote.h"
 
 #define AT(member) offsetof(ag_filter_options, member)
 #define JWS_FILTER "org.apache.spark.ui.JWSFilter"
@@ -57,15 +57,6 @@ static const char *param(const char *own, const char *params, const char *wanted
     return own;
 }
 
-/* Where the filter has no rules, it uses those that Hadoop's configuration has given to the whole JVM. */
-static const char *or_hadoops(const char *given, const char *name, const char *fallback, ag_arena *arena)
-{
-    const char *value =
-        given ? given
-              : ag_property_value(&ag_common.spark_settings, ag_arena_printf(arena, "spark.hadoop.%s", name).ptr);
-    return value ? value : fallback;
-}
-
 static bool take_validity(const char *validity, ag_session_options *sessions, ag_error *err)
 {
     int64_t seconds;
@@ -85,10 +76,12 @@ static bool take_kerberos(const ag_filter_options *given, bool has_own_source, a
     __typeof__(given->hadoop) filter = given->hadoop;
     const char *rules = param(filter.name_rules, filter.params, "kerberos.name.rules", arena);
     const char *mechanism = param(filter.rule_mechanism, filter.params, "kerberos.name.rules.mechanism", arena);
-    mechanism = or_hadoops(mechanism, "hadoop.security.auth_to_local.mechanism", "hadoop", arena);
+    bool has_own_rules = rules;
+    /* Where the filter has no rules, it uses those that Hadoop's configuration has given to the whole JVM. */
+    rules = AG_EITHER(rules, AG_EITHER(ag_hadoop_setting("hadoop.security.auth_to_local"), "DEFAULT"));
+    mechanism = AG_EITHER(mechanism, AG_EITHER(ag_hadoop_setting("hadoop.security.auth_to_local.mechanism"), "hadoop"));
     ag_spnego_options spnego = {param(filter.keytab, filter.params, "kerberos.keytab", arena),
-                                param(filter.principal, filter.params, "kerberos.principal", arena),
-                                or_hadoops(rules, "hadoop.security.auth_to_local", "DEFAULT", arena),
+                                param(filter.principal, filter.params, "kerberos.principal", arena), rules,
                                 ag_str_is_nocase(ag_str_of(mechanism), "mit")};
     /* A server that a proxy or tokens protect may have Spark's settings without Spark's keytab. */
     if (has_own_source && (!spnego.keytab || access(spnego.keytab, R_OK))) {
@@ -101,6 +94,8 @@ static bool take_kerberos(const ag_filter_options *given, bool has_own_source, a
     if (!spnego.has_mit_rules && !ag_str_is_nocase(ag_str_of(mechanism), "hadoop"))
         return ag_fail(err, AG_BAD_REQUEST, "the mechanism of Kerberos name rules is hadoop or mit, not \"%s\"",
                        mechanism);
+    if (!has_own_rules && !ag_hadoop_settings_check(err)) /* Other rules could make somebody else of a principal. */
+        return false;
     identity->spnego = spnego;
     return take_validity(param(filter.validity, filter.params, "token.validity", arena), &identity->sessions, err);
 }

@@ -164,9 +164,9 @@ static bool resolve_proxies(ag_words proxies, ag_arena *arena, ag_identity_optio
     return true;
 }
 
-static bool check_url(ag_str url, const char *option, ag_error *err)
+static bool check_url(const char *url, const char *option, ag_error *err)
 {
-    return (ag_is_safe_url(url) && !memchr(url.ptr, '?', url.len)) ||
+    return (ag_is_safe_url(url) && !strchr(url, '?')) ||
            ag_fail(err, AG_BAD_REQUEST, "for OpenID Connect, %s must be an https:// address, unless it is on loopback",
                    option);
 }
@@ -185,8 +185,8 @@ static bool resolve_oidc(ag_identity_options *identity, ag_str public_url, ag_er
                  "--oidc-client-id for browsers, or --jwt-audience for tokens", err) &&
            needs(oidc->client_id, "--oidc-client-id", public_url.ptr, "--public-url", err) &&
            needs(oidc->scopes, "--oidc-scopes", asks_for_openid, "openid among them, with spaces between", err) &&
-           (!oidc->issuer || check_url(ag_str_of(oidc->issuer), "--oidc-issuer", err)) &&
-           (!oidc->client_id || check_url(public_url, "--public-url", err));
+           (!oidc->issuer || check_url(oidc->issuer, "--oidc-issuer", err)) &&
+           (!oidc->client_id || check_url(public_url.ptr, "--public-url", err));
 }
 
 /* Replicas have the same scope. Once it changes, a name in an earlier session may mean somebody else. */

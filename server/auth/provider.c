@@ -2,14 +2,13 @@
 
 #include <stdatomic.h>
 
+#include "base/base64.h"
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/log.h"
 #include "base/thread.h"
 #include "base/url.h"
-#include "server/auth/encoding.h"
-#include "server/auth/hosts.h"
-#include "server/auth/network.h"
+#include "server/core/page_url.h"
 #include "source/remote.h"
 
 enum {
@@ -42,21 +41,12 @@ struct ag_provider {
     published known;
 };
 
-static bool is_on_this_machine(ag_str url)
+bool ag_is_safe_url(const char *url)
 {
-    ag_str host = ag_host_without_port(ag_url_authority(url));
-    ag_network address;
-    if (ag_str_starts(host, "["))
-        host = (ag_str){host.ptr + 1, host.len - 2};
-    return host.len && (ag_str_is(host, "localhost") || (ag_network_parse(host, &address) && ag_is_loopback(&address)));
-}
-
-bool ag_is_safe_url(ag_str url)
-{
-    for (size_t i = 0; i < url.len; i++)
-        if ((unsigned char)url.ptr[i] <= ' ' || (unsigned char)url.ptr[i] > '~' || url.ptr[i] == '#')
+    for (const char *c = url; *c; c++)
+        if ((unsigned char)*c <= ' ' || (unsigned char)*c > '~' || ag_is_one_of(*c, "#\\"))
             return false;
-    return ag_str_starts(url, "https://") || (ag_str_starts(url, "http://") && is_on_this_machine(url));
+    return ag_is_http_url(ag_str_of(url)) && ag_url_is_private(url);
 }
 
 /* It is read for each sign-in, so a rotated secret needs no restart. */
@@ -160,7 +150,7 @@ static json_object *ask(ag_provider *provider, provider_request *asked, ag_error
                                  .prepare = prepare,
                                  .context = asked,
                                  .max_tries = 1,
-                                 .avoids_proxy = is_on_this_machine(asked->url),
+                                 .proxy.url = ag_url_is_loopback(asked->url.ptr) ? "" : NULL,
                                  .ca_file = provider->options->ca_file,
                                  .timeout_millis = TIMEOUT,
                                  .is_not_storage = true};
@@ -196,10 +186,10 @@ typedef struct {
 /* A provider on another machine must not lead us to a plain port of this one. */
 static bool read_endpoint(const discovery *found, const char *name, bool is_needed, ag_str *url)
 {
-    *url = ag_arena_str(found->arena, ag_json_member_text(found->document, name));
+    *url = ag_arena_str(found->arena, ag_str_of(ag_json_member_text(found->document, name).ptr));
     if (!url->ptr)
         return !is_needed || ag_fail(found->err, AG_UNAVAILABLE, "the provider's discovery document has no %s", name);
-    return (ag_is_safe_url(*url) && (ag_str_starts(*url, "https") || is_on_this_machine(ag_str_of(found->issuer)))) ||
+    return (ag_is_safe_url(url->ptr) && (ag_str_starts(*url, "https") || ag_url_is_loopback(found->issuer))) ||
            ag_fail(found->err, AG_UNAVAILABLE, "the provider's %s is no HTTPS address", name);
 }
 
@@ -354,7 +344,7 @@ static ag_str basic_credentials(const char *client_id, ag_str secret, ag_arena *
     ag_url_encode(&pair, ag_str_of(client_id), "");
     ag_buf_add_char(&pair, ':');
     ag_url_encode(&pair, secret, "");
-    ag_str header = ag_arena_printf(arena, "Basic %s", ag_in_base64(ag_buf_str(&pair), arena).ptr);
+    ag_str header = ag_arena_printf(arena, "Basic %s", ag_base64_encode(ag_buf_str(&pair), arena).ptr);
     ag_buf_free(&pair);
     return header;
 }

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct ag_provider ag_provider;
 
 /* Whether secrets may be sent there: by HTTPS, or within this machine. It can also stand in a header as it is. */
-bool ag_is_safe_url(ag_str url);
+bool ag_is_safe_url(const char *url);
 
 /* The options outlive it. NULL on failure. */
 ag_provider *ag_provider_new(const ag_oidc_options *options, ag_error *err);

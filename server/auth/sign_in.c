@@ -2,10 +2,10 @@
 
 #include <openssl/crypto.h>
 
+#include "base/base64.h"
 #include "base/log.h"
 #include "base/sha256.h"
 #include "base/url.h"
-#include "server/auth/encoding.h"
 #include "server/core/router.h"
 
 #define BROWSER_COOKIE "-browser"
@@ -153,7 +153,7 @@ void ag_sign_in_begin(const ag_sign_in *flow, ag_auth_exchange *exchange)
     ag_url_add_param(&url, "state", make_state(flow, id, secrets.nonce, target, arena));
     ag_url_add_param(&url, "nonce", secrets.nonce);
     ag_url_add_param(&url, "code_challenge",
-                     ag_in_base64url((ag_str){(const char *)challenge.bytes, sizeof challenge.bytes}, arena));
+                     ag_base64url_encode((ag_str){(const char *)challenge.bytes, sizeof challenge.bytes}, arena));
     ag_url_add_param(&url, "code_challenge_method", AG_STR("S256"));
     redirect(exchange, ag_buf_str(&url));
     ag_buf_free(&url);

@@ -6,7 +6,6 @@
 
 #include "base/base64.h"
 #include "base/log.h"
-#include "server/auth/encoding.h"
 #include "server/auth/name_rules.h"
 
 struct ag_spnego {
@@ -120,7 +119,7 @@ static void name_user(const ag_spnego *spnego, gss_name_t client, ag_arena *aren
 static void add_proof(ag_auth_exchange *exchange, const gss_buffer_desc *proof)
 {
     ag_arena *arena = &exchange->request->arena;
-    ag_str encoded = ag_in_base64((ag_str){proof->value, proof->length}, arena);
+    ag_str encoded = ag_base64_encode((ag_str){proof->value, proof->length}, arena);
     ag_auth_add_header(exchange, "WWW-Authenticate", ag_arena_printf(arena, "Negotiate %s", encoded.ptr));
 }
 

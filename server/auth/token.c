@@ -9,7 +9,6 @@
 
 #include "base/base64.h"
 #include "base/sha256.h"
-#include "server/auth/encoding.h"
 
 /* A fresh token must not be refused because its issuer's clock is ahead. Expiry gets no such grace. */
 enum { CLOCK_SKEW_SECONDS = 60 };
@@ -240,9 +239,9 @@ bool ag_token_may_need_other_key(const char *problem)
 
 ag_str ag_token_sign(json_object *claims, ag_str secret, ag_arena *arena)
 {
-    ag_str text = ag_arena_printf(arena, "%s.%s", ag_in_base64url(AG_STR("{\"alg\":\"HS256\"}"), arena).ptr,
-                                  ag_in_base64url(ag_json_serialize(claims), arena).ptr);
+    ag_str text = ag_arena_printf(arena, "%s.%s", ag_base64url_encode(AG_STR("{\"alg\":\"HS256\"}"), arena).ptr,
+                                  ag_base64url_encode(ag_json_serialize(claims), arena).ptr);
     ag_sha256 mac = ag_hmac_sha256(secret, text);
     return ag_arena_printf(arena, "%s.%s", text.ptr,
-                           ag_in_base64url((ag_str){(const char *)mac.bytes, sizeof mac.bytes}, arena).ptr);
+                           ag_base64url_encode((ag_str){(const char *)mac.bytes, sizeof mac.bytes}, arena).ptr);
 }
