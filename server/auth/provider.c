@@ -150,7 +150,7 @@ static json_object *ask(ag_provider *provider, provider_request *asked, ag_error
                                  .prepare = prepare,
                                  .context = asked,
                                  .max_tries = 1,
-                                 .proxy.url = ag_url_is_loopback(asked->url.ptr) ? "" : NULL,
+                                 .avoids_proxy = ag_url_is_loopback(asked->url.ptr),
                                  .ca_file = provider->options->ca_file,
                                  .timeout_millis = TIMEOUT,
                                  .is_not_storage = true};

@@ -178,8 +178,12 @@ def test_without_rules_of_its_own_the_filter_has_hadoops(
     elsewhere = (kerberos.home / "krb5.conf").read_text().replace(f"default_realm = {REALM}", "default_realm = B.TEST")
     (tmp_path / "krb5.conf").write_text(elsewhere)
     monkeypatch.setenv("KRB5_CONFIG", str(tmp_path / "krb5.conf"))
-    rules = "--conf=spark.hadoop.hadoop.security.auth_to_local=DEFAULT RULE:[1:$1-of-$0](stan.*)"
-    server = serve(logs, *kerberos.settings(), rules)
+    monkeypatch.setenv("HADOOP_CONF_DIR", str(tmp_path))
+    (tmp_path / "core-site.xml").write_text("<configuration><property>")
+    assert "core-site.xml" in run("config", logs, *kerberos.settings()).stdout.split("serve would not start")[1]
+    rules = "<name>hadoop.security.auth_to_local</name><value>\n  DEFAULT\n  RULE:[1:$1-of-$0](stan.*)\n</value>"
+    (tmp_path / "core-site.xml").write_text(f"<configuration><property>{rules}</property></configuration>")
+    server = serve(logs, *kerberos.settings())
     assert [kerberos.name_of(server, user) for user in ("olga", "stan")] == [None, f"stan-of-{REALM}"]
 
 

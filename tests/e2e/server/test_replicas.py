@@ -10,6 +10,7 @@ import pytest
 from tests.harness.acting import User, admin_of
 from tests.harness.runs import NO_SCANS, QUICK_SCANS, put_run, put_runs
 from tests.harness.support import Serve, wait_until
+from tests.harness.webhdfs import StandIn, thrown
 from tests.harness.webhooks import Receiver
 
 Replica = Callable[..., User]
@@ -52,6 +53,19 @@ def test_a_replica_that_has_not_seen_a_log_yet_does_not_skip_its_item(replica: R
     quick.server.stop()
     put_run(logs, "app-3")
     assert fed(slow)[1] == ("app-2", None) and slow.listed() == ["app-1"]  # A log that has gone costs one walk only.
+
+
+def test_a_replica_that_cannot_scan_does_not_take_a_new_log_for_gone(
+    serve: Serve, cluster: StandIn, logs: Path, tmp_path: Path
+) -> None:
+    behind = admin_of(serve, cluster.url, "--data", tmp_path / "state", "--acls", *NO_SCANS).named("ann")
+    put_run(logs, "app-1")
+    ahead = admin_of(serve, cluster.url, "--data", tmp_path / "state", "--store", tmp_path / "ahead", *NO_SCANS)
+    wait_until(lambda: fed(ahead))
+    cluster.name_node.rule = lambda _: thrown(403, "AccessControlException")
+    assert behind.ask("GET", "feed").status == 503
+    cluster.name_node.rule = cluster.answer_name
+    assert fed(behind) == [("app-1", "succeeded")]
 
 
 def test_an_exit_code_that_one_is_told_holds_on_both_and_is_alerted_once(
