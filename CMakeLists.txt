@@ -19,7 +19,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fwra
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 include_directories(${CMAKE_SOURCE_DIR})
 if(AFTERGLOW_SANITIZE)
-  add_compile_options(-O1 -fsanitize=${AFTERGLOW_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_compile_options(-O1 -g1 -fsanitize=${AFTERGLOW_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${AFTERGLOW_SANITIZE})
   add_compile_definitions(AG_SANITIZED)
 endif()

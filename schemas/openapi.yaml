@@ -1635,9 +1635,9 @@ paths:
           in: query
           schema: {type: integer, format: int64, minimum: 0, default: 0}
         - name: "length"
-          description: "How many to give; -1 for all"
+          description: "How many to give; -1 for all. The default is 20, or all for a log of Spark 4.2 or later"
           in: query
-          schema: {type: integer, format: int64, minimum: -1, default: 20}
+          schema: {type: integer, format: int64, minimum: -1}
         - name: "details"
           description: "Give the plan's nodes, with their metrics, and edges"
           in: query
@@ -1675,9 +1675,9 @@ paths:
           in: query
           schema: {type: integer, format: int64, minimum: 0, default: 0}
         - name: "length"
-          description: "How many to give; -1 for all"
+          description: "How many to give; -1 for all. The default is 20, or all for a log of Spark 4.2 or later"
           in: query
-          schema: {type: integer, format: int64, minimum: -1, default: 20}
+          schema: {type: integer, format: int64, minimum: -1}
         - name: "details"
           description: "Give the plan's nodes, with their metrics, and edges"
           in: query
@@ -1772,6 +1772,117 @@ paths:
           description: OK
           content:
             application/json: {schema: {$ref: "#/components/schemas/ExecutionData"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/sql/sqlTable:
+    get:
+      summary: "A page of SQL executions, sorted by any column and searched by text"
+      operationId: getSqlSqlTableOfApp
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - name: "draw"
+          description: "Echoed"
+          in: query
+          schema: {type: integer, format: int64, default: 0}
+        - name: "start"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; 0 or less for all"
+          in: query
+          schema: {type: integer, format: int64, default: 20}
+        - name: "search[value]"
+          description: "Only those with this text in the id, status or description"
+          in: query
+          schema: {type: string}
+        - name: "status"
+          description: "Only those that are RUNNING, COMPLETED or FAILED"
+          in: query
+          schema: {type: string}
+        - name: "order[0][column]"
+          description: "The N of the parameter columns[N][name], which is id, status, description, submissionTime or duration"
+          in: query
+          schema: {type: integer, format: int64}
+        - name: "order[0][dir]"
+          description: "asc ascends; anything else descends"
+          in: query
+          schema: {type: string}
+        - name: "groupSubExecution"
+          description: "Put each execution under its root"
+          in: query
+          schema: {type: boolean, default: true}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ExecutionTable"}}
+            "application/vnd.apache.arrow.stream": {}
+            "application/x-ndjson": {}
+            "text/csv;charset=utf-8": {}
+        default: {$ref: "#/components/responses/Error"}
+  /applications/{appId}/{attemptId}/sql/sqlTable:
+    get:
+      summary: "A page of SQL executions, sorted by any column and searched by text"
+      operationId: getSqlSqlTableOfAttempt
+      parameters:
+        - {name: appId, in: path, required: true, schema: {type: string}}
+        - {name: attemptId, in: path, required: true, schema: {type: string}}
+        - name: "draw"
+          description: "Echoed"
+          in: query
+          schema: {type: integer, format: int64, default: 0}
+        - name: "start"
+          description: "How many to skip"
+          in: query
+          schema: {type: integer, format: int64, minimum: 0, default: 0}
+        - name: "length"
+          description: "How many to give; 0 or less for all"
+          in: query
+          schema: {type: integer, format: int64, default: 20}
+        - name: "search[value]"
+          description: "Only those with this text in the id, status or description"
+          in: query
+          schema: {type: string}
+        - name: "status"
+          description: "Only those that are RUNNING, COMPLETED or FAILED"
+          in: query
+          schema: {type: string}
+        - name: "order[0][column]"
+          description: "The N of the parameter columns[N][name], which is id, status, description, submissionTime or duration"
+          in: query
+          schema: {type: integer, format: int64}
+        - name: "order[0][dir]"
+          description: "asc ascends; anything else descends"
+          in: query
+          schema: {type: string}
+        - name: "groupSubExecution"
+          description: "Put each execution under its root"
+          in: query
+          schema: {type: boolean, default: true}
+        - name: "format"
+          description: "Gives the rows in this format, whatever Accept says"
+          in: query
+          schema: {type: string, enum: ["json", "arrow", "ndjson", "csv"]}
+        - name: "schemaOnly"
+          description: "An export without rows, for which the application need not exist"
+          in: query
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: OK
+          content:
+            application/json: {schema: {$ref: "#/components/schemas/ExecutionTable"}}
             "application/vnd.apache.arrow.stream": {}
             "application/x-ndjson": {}
             "text/csv;charset=utf-8": {}
@@ -5703,6 +5814,8 @@ components:
         "sparkUser": {type: string}
         "completed": {type: boolean}
         "appSparkVersion": {type: string}
+        "logSourceName": {type: string}
+        "logSourceFullPath": {type: string}
         "startTimeEpoch": {type: integer, format: int64}
         "endTimeEpoch": {type: integer, format: int64}
         "lastUpdatedEpoch": {type: integer, format: int64}
@@ -6067,6 +6180,18 @@ components:
         "failedJobIds": {type: array, items: {type: integer, format: int64}}
         "nodes": {type: array, items: {$ref: "#/components/schemas/Node"}}
         "edges": {type: array, items: {$ref: "#/components/schemas/SparkPlanGraphEdge"}}
+        "queryId": {type: string}
+        "errorMessage": {type: string}
+        "rootExecutionId": {type: integer, format: int64}
+    ExecutionTable:
+      type: object
+      additionalProperties: false
+      required: ["draw", "aaData", "recordsTotal", "recordsFiltered"]
+      properties:
+        "draw": {type: integer, format: int64}
+        "aaData": {type: array, items: {$ref: "#/components/schemas/ExecutionGroup"}}
+        "recordsTotal": {type: integer, format: int64}
+        "recordsFiltered": {type: integer, format: int64}
     JobDetail:
       type: object
       additionalProperties: false
@@ -7206,6 +7331,21 @@ components:
       properties:
         "fromId": {type: integer, format: int64}
         "toId": {type: integer, format: int64}
+    ExecutionGroup:
+      type: object
+      additionalProperties: false
+      required: ["id", "status", "submissionTime", "duration", "jobIds", "subExecutions"]
+      properties:
+        "id": {type: integer, format: int64}
+        "status": {$ref: "#/components/schemas/ExecutionStatus"}
+        "description": {type: string}
+        "submissionTime": {$ref: "#/components/schemas/Date"}
+        "duration": {type: integer, format: int64}
+        "jobIds": {type: array, items: {type: integer, format: int64}}
+        "queryId": {type: string}
+        "errorMessage": {type: string}
+        "rootExecutionId": {type: integer, format: int64}
+        "subExecutions": {type: array, items: {$ref: "#/components/schemas/ExecutionRow"}}
     OperationLink:
       type: object
       additionalProperties: false
@@ -8002,6 +8142,20 @@ components:
       properties:
         "name": {type: string}
         "value": {type: string}
+    ExecutionRow:
+      type: object
+      additionalProperties: false
+      required: ["id", "status", "submissionTime", "duration", "jobIds"]
+      properties:
+        "id": {type: integer, format: int64}
+        "status": {$ref: "#/components/schemas/ExecutionStatus"}
+        "description": {type: string}
+        "submissionTime": {$ref: "#/components/schemas/Date"}
+        "duration": {type: integer, format: int64}
+        "jobIds": {type: array, items: {type: integer, format: int64}}
+        "queryId": {type: string}
+        "errorMessage": {type: string}
+        "rootExecutionId": {type: integer, format: int64}
     ExecutorStatus: {type: string, enum: ["alive", "removed", "excluded"]}
     Work:
       type: object

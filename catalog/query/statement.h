@@ -3,7 +3,7 @@
 
 #include "base/map.h"
 #include "catalog/core/sqlite.h"
-#include "catalog/query/query.h"
+#include "catalog/query/input.h"
 
 /* What a row belongs to: one attempt, or in the table `runs` all of an application's, newest first. */
 typedef struct {

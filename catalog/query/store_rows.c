@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/clock.h"
-#include "catalog/query/query.h"
+#include "catalog/query/input.h"
 #include "insight/core/executors.h"
 #include "insight/core/items.h"
 #include "insight/core/statement.h"

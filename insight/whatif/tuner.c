@@ -50,10 +50,11 @@ static ag_str summary_of(ag_tuner *t, bool has_failed)
     const ag_measured_run *now = &tuning->measured;
     ag_str spent = then->cost && now->cost
                        ? AG_TEXT(t, "cost %s", change_text(t, *then->cost, *now->cost))
-                       : AG_TEXT(t, "hold %s in cores and %s in memory", change_text(t, then->resources->core_hours, now->resources->core_hours),
+                       : AG_TEXT(t, "hold %s in cores and %s in memory",
+                                 change_text(t, then->resources->core_hours, now->resources->core_hours),
                                  change_text(t, then->resources->memory_hours, now->resources->memory_hours));
-    return AG_TEXT(t, "With %zu setting%s changed, the run would take about %s (now %s), and %s.", count, count == 1 ? "" : "s",
-                   ag_figure_text(t->arena, (double)then->duration, AG_UNIT_MILLIS),
+    return AG_TEXT(t, "With %zu setting%s changed, the run would take about %s (now %s), and %s.", count,
+                   count == 1 ? "" : "s", ag_figure_text(t->arena, (double)then->duration, AG_UNIT_MILLIS),
                    ag_figure_text(t->arena, (double)now->duration, AG_UNIT_MILLIS), spent.ptr);
 }
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import itertools
+import math
 import os
 import uuid
 from collections.abc import Generator, Iterator
@@ -27,16 +28,36 @@ from tests.harness.spark_install import Spark, find_spark
 from tests.harness.support import SAMPLE_IDS, SAMPLES, WIDE_TASKS, Serve, Server, log_bytes, write_log, write_wide_log
 from tests.harness.webhdfs import StandIn
 
+MAX_SANITIZED_CASES = 3
+
+
+def _for_sanitizers(items: list[pytest.Item]) -> list[pytest.Item]:
+    """A test's cases mostly run the same code, so a few of them, evenly spread, stand for all."""
+    chosen = []
+    for _, group in itertools.groupby(items, lambda item: item.nodeid.partition("[")[0]):
+        cases = [item for item in group if not item.get_closest_marker("plain_build")]
+        chosen += cases[:: max(math.ceil(len(cases) / MAX_SANITIZED_CASES), 1)]
+    return chosen
+
 
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
     if HAS_SANITIZER:
-        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("plain_build")])
-        items[:] = [item for item in items if not item.get_closest_marker("plain_build")]
+        plain_only = {item for item in items if item.get_closest_marker("plain_build")}
+        # The plain build has not run the tests against services, so none of their cases is left out.
+        chosen = {
+            *_for_sanitizers(items),
+            *(item for item in items if item.get_closest_marker("services")),
+        } - plain_only
+        config.hook.pytest_deselected(items=[item for item in items if item not in chosen])
+        items[:] = [item for item in items if item in chosen]
 
 
 def pytest_terminal_summary(terminalreporter: Any) -> None:
     if HAS_SANITIZER:
-        terminalreporter.line("Tests marked plain_build cannot run under a sanitizer. tools/test runs them without.")
+        terminalreporter.line(
+            f"A sanitizer runs at most {MAX_SANITIZED_CASES} cases of a test, and none marked plain_build. "
+            "tools/test runs them all without."
+        )
 
 
 def _fail_a_skip_in_ci(report: pytest.TestReport | pytest.CollectReport) -> None:

@@ -47,7 +47,7 @@ from tools.benchmark.remote import remote_listing, remote_replay
 from tools.benchmark.results import AFTERGLOW, SPARK_MEMORY, SPARK_ROCKSDB, Table
 from tools.benchmark.scaling import listing_costs, shared_store
 from tools.benchmark.trials import Launcher
-from tools.benchmark.waiting import diagnosis, polling, summaries
+from tools.benchmark.waiting import diagnosis, polling, summaries, whatif
 from tools.benchmark.workloads import Benchmark
 
 WORKLOADS = {
@@ -58,6 +58,7 @@ WORKLOADS = {
     "export": export,
     "duckdb": duckdb,
     "diagnosis": diagnosis,
+    "whatif": whatif,
     "summaries": summaries,
     "query": query,
     "polling": polling,

@@ -42,6 +42,7 @@ class Figure(enum.Enum):
     BUCKET_CPU_S = ("processor time of MinIO and the proxy", "s")
     RESTART_LIST_S = ("restart to full list", "s")
     LIST_PAGE_S = ("applications?limit=100", "s")
+    CURVE_S = ("the curve of time and cost", "s")
     DIAGNOSED_S = ("cold log to its whole diagnosis", "s")
     OVER_REPLAY = ("  over the replay alone", "x")
     SEARCH_S = ("search for a word that is not there", "s")

@@ -39,6 +39,21 @@ def diagnosis(benchmark: Benchmark) -> Iterator[Table]:
     yield Table("diagnosis", "afterglow's own answers on a cold log", columns, [])
 
 
+def _curve(logs: Path) -> Trial:
+    with trials.empty_store() as store, servers.afterglow(logs, store) as server:
+        server.wait_for_listing(2)
+        cold, _ = server.timed(f"applications/{LARGE}/jobs/0")
+        server.wait_for("summaries", is_summarised)
+        curve, _ = server.timed(f"applications/{LARGE}/whatif")
+    return Trial({Figure.COLD_S: cold, Figure.CURVE_S: curve})
+
+
+def whatif(benchmark: Benchmark) -> Iterator[Table]:
+    logs = benchmark.corpus.replay_logs("tasks", benchmark.scale)["zstd"]
+    figures = median_trial([_curve(logs) for _ in range(benchmark.runs)]).figures
+    yield Table("whatif", "Time and cost at every size, from a stored log", {AFTERGLOW: figures}, [])
+
+
 def is_summarised(body: bytes) -> bool:
     progress = json.loads(body)
     return not progress["partial"] and progress["summarised"] == progress["total"]

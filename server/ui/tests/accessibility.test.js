@@ -18,6 +18,7 @@ const PAGES = [
   ...within("app-failures", "", "diagnosis/", "executors/?executor=0", "search/?q=record", "compare/?before=app-etl"),
   ...within("app-etl", "jobs/", "jobs/job/?id=8", "stages/", "stages/stage/?id=0", "stages/stage/?id=0&view=timeline"),
   ...within("app-etl", "SQL/", "SQL/execution/?id=4&node=3", "storage/", `storage/rdd/?id=${rdd}`, "environment/"),
+  ...within("app-etl", "whatif/"),
   ...within("app-streaming", "StreamingQuery/", `StreamingQuery/statistics/?id=${runId}`),
   ...within("app-connect", "connect/", `connect/session/?id=${sessionId}`),
 ];

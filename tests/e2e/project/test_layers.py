@@ -57,7 +57,7 @@ EDGES = {
     "server/assets": "",
     "server/export": "",
     "server/core": "redact store catalog/listing catalog server/export",
-    "server/auth": "server/core",
+    "server/auth": "source catalog/core server/core",
     "server/alerts": "source redact insight/text insight/compare catalog/core catalog/listing catalog/feed "
     "catalog/fleet catalog server/core",
     "server/mcp": "redact server/core",
@@ -67,7 +67,8 @@ EDGES = {
     "server/api/extra": "errors redact store insight/core insight/plan insight/text insight/views insight/compare "
     "insight/cause insight/whatif catalog/listing catalog/feed catalog/fleet catalog/query catalog/news catalog "
     "server/export server/core server/api server/api/spark",
-    "server/http": "source server/assets server/export server/core server/auth server/alerts server/mcp "
+    "server/http": "source catalog/listing "
+    "server/assets server/export server/core server/auth server/alerts server/mcp "
     "server/monitoring",
     "cli/options": "source/webhdfs source redact store catalog/listing catalog/fleet catalog server/core server/auth "
     "server/api server/http",

@@ -181,5 +181,14 @@ def test_a_run_that_took_the_advice_shows_predicted_beside_measured(serve: Serve
         assert taken["predicted"]["cores"] == taken["measured"]["cores"]
     retries = server.json("applications/executor-heap-after/tune?followUps=true")["followUps"]
     assert column(retries, "keys") == [["spark.executor.memory"]]
-    printed = run("tune", "--server", server.url, "few-executors-before", "--goal", "time", "--format", "conf")
+    printed = run(
+        "tune",
+        "--server",
+        f"http://127.0.0.1:{server.port}",
+        "few-executors-before",
+        "--goal",
+        "time",
+        "--format",
+        "conf",
+    )
     assert printed.stdout.startswith("--conf spark.cores.max=")

@@ -32,36 +32,36 @@ function TextForm() {
 }
 
 export function DiagnosisOf({ diagnosis }: { diagnosis: Api["Diagnosis"] }) {
- return (
-        <div class="diagnosis">
-          <Heading title={diagnosis.summary}>
-            <TextForm />
-          </Heading>
-          {diagnosis.notes.map((note) => (
-            <p key={note} class="muted">
-              {note}
-            </p>
-          ))}
-          {diagnosis.rootCause && <RootCause cause={diagnosis.rootCause} />}
-          <ErrorGroups groups={diagnosis.errorGroups} total={diagnosis.errorGroupCount} />
-          <Timeline entries={diagnosis.timeline} />
-          <Findings of={diagnosis} />
-          <Accounts path={diagnosis.criticalPath} cores={diagnosis.coreTime} />
-          <Profile profile={diagnosis.profile} />
-          <CriticalPath path={diagnosis.criticalPath} />
-          {diagnosis.tables.length > 0 && (
-            <Section title="Tables and paths" note={diagnosis.arePlansSampled ? "of the longest queries" : undefined}>
-              <Tables uses={diagnosis.tables} />
-            </Section>
-          )}
-        </div>
-);
+  return (
+    <div class="diagnosis">
+      <Heading title={diagnosis.summary}>
+        <TextForm />
+      </Heading>
+      {diagnosis.notes.map((note) => (
+        <p key={note} class="muted">
+          {note}
+        </p>
+      ))}
+      {diagnosis.rootCause && <RootCause cause={diagnosis.rootCause} />}
+      <ErrorGroups groups={diagnosis.errorGroups} total={diagnosis.errorGroupCount} />
+      <Timeline entries={diagnosis.timeline} />
+      <Findings of={diagnosis} />
+      <Accounts path={diagnosis.criticalPath} cores={diagnosis.coreTime} />
+      <Profile profile={diagnosis.profile} />
+      <CriticalPath path={diagnosis.criticalPath} />
+      {diagnosis.tables.length > 0 && (
+        <Section title="Tables and paths" note={diagnosis.arePlansSampled ? "of the longest queries" : undefined}>
+          <Tables uses={diagnosis.tables} />
+        </Section>
+      )}
+    </div>
+  );
 }
 
 export function DiagnosisPage() {
- return (
-<Loaded from={useAppApi("diagnosis", {})} what="the diagnosis">
-{(diagnosis) => <DiagnosisOf diagnosis={diagnosis} />}
-</Loaded>
-);
+  return (
+    <Loaded from={useAppApi("diagnosis", {})} what="the diagnosis">
+      {(diagnosis) => <DiagnosisOf diagnosis={diagnosis} />}
+    </Loaded>
+  );
 }
