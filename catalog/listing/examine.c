@@ -182,15 +182,19 @@ static bool find_listed(const ag_listed_log *listed, ag_arena *arena, ag_log *lo
         return true;
     ag_log_head head;
     bool has_head = ag_probe_head(log, arena, &head, err);
-    if (has_head ? ag_same_head(&head, &listed->head) : err->code == AG_IO || err->code == AG_UNAVAILABLE)
+    if (has_head ? ag_same_head(&head, &listed->head)
+                 : err->code == AG_IO || err->code == AG_UNAVAILABLE || err->code == AG_CONFLICT)
         return has_head;
     return ag_fail(err, AG_NOT_FOUND, "%s no longer holds the log of %.*s", log->path, AG_FMT(listed->head.app_id));
 }
 
 bool ag_listed_log_on_disk(const ag_listed_log *listed, ag_arena *arena, ag_log *log, ag_error *err)
 {
-    if (find_listed(listed, arena, log, err))
-        return true;
+    for (int looks = 1; looks == 1 || (err->code == AG_CONFLICT && looks <= MAX_LOOKS); looks++)
+        if (find_listed(listed, arena, log, err))
+            return true;
+    if (err->code == AG_CONFLICT) /* It is there, but keeps being replaced. */
+        err->code = AG_UNAVAILABLE;
     ag_source_classify_error(listed->path.ptr, err);
     return false;
 }

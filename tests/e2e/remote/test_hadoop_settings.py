@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import base64
+import contextlib
 import os
 import re
+import ssl
 import subprocess
 import sys
 from pathlib import Path
@@ -12,10 +14,11 @@ from pathlib import Path
 import pytest
 
 from tests.harness import OFFLINE
+from tests.harness.certificates import FILES, PASSWORD
 from tests.harness.daemons import query_of
-from tests.harness.proxy import Answer, Request
+from tests.harness.proxy import Answer, Proxy, Request
 from tests.harness.remote_checks import refusal
-from tests.harness.runs import QUICK_SCANS, job_count, put_run, run_events
+from tests.harness.runs import QUICK_SCANS, job_count, put, put_run, run_events
 from tests.harness.support import ROOT, Serve, run, tiny_events, wait_until, write_log
 from tests.harness.webhdfs import StandIn, operation_of, thrown
 
@@ -24,7 +27,8 @@ DIRECTORY = "--conf=spark.history.fs.logDirectory"
 
 def xml(settings: dict[str, object], more: str = "") -> str:
     rows = (f"<property><name> {name} </name><value>{value}</value></property>\n" for name, value in settings.items())
-    return f'<configuration xmlns:xi="http://www.w3.org/2001/XInclude"><!-- Größe -->\n{"".join(rows)}{more}</configuration>'
+    start = '<configuration xmlns:xi="http://www.w3.org/2001/XInclude"><!-- Größe -->\n'
+    return f"{start}{''.join(rows)}{more}</configuration>"
 
 
 @pytest.fixture
@@ -102,6 +106,17 @@ def test_a_gateway_s_password_stays_with_it(cluster: StandIn, logs: Path) -> Non
         == 1
     )
     assert {request.headers.get("authorization") for request in cluster.data_node.requests} == {None}
+
+
+def test_a_pkcs12_trust_store_is_read(cluster: StandIn, tmp_path: Path) -> None:
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(put(tmp_path / "both.pem", FILES["both.pem"]))
+    store = f"--conf=ssl.client.truststore.location={put(tmp_path / 'trust.p12', FILES['trust.p12'])}"
+    with contextlib.closing(Proxy(cluster.name_node.port, tls=context)) as front:
+        words = "doctor", f"swebhdfs://127.0.0.1:{front.port}/"
+        assert "certificate" in refusal(*words, status=3)
+        assert "that ssl.client.truststore.password opens" in refusal(*words, store, status=3)
+        assert run(*words, store, f"--conf=ssl.client.truststore.password={PASSWORD}").returncode == 0
 
 
 def test_one_forbidden_log_is_no_outage_and_doctor_says_what_to_grant(

@@ -99,11 +99,9 @@ def test_cloudera_s_settings_work_unchanged(serve: Serve, samples: Server, secur
     server = serve(cwd=tmp_path, env={**os.environ, **variables, "HADOOP_CONF_DIR": f"{tmp_path}/conf/yarn-conf"})
     check_answers(server, samples, ask)
     assert server.get("applications").status == 401
+    before = (secure.home / "name-node.log").read_text().count("Token cancelation requested")
     server.stop()
-    assert (
-        f"cancelation requested for identifier: owner=spark/localhost@{REALM}"
-        in (secure.home / "name-node.log").read_text()
-    )
+    assert (secure.home / "name-node.log").read_text().count("Token cancelation requested") == before + 1
 
 
 def test_odd_names(serve: Serve, hdfs: Hdfs) -> None:
