@@ -156,7 +156,7 @@ static bool examine(const ag_invocation *invocation, ag_error *err)
         free(path);
     }
     AG_EACH (option, invocation->options) {
-        ag_str name = ag_str_of(option->row->name);
+        ag_str name = ag_str_of(AG_EITHER(option->row->name, ""));
         if ((ag_str_is(name, "store") || ag_str_is(name, "data")) && *(const char **)option->member)
             try_own_directory(name.ptr, *(const char **)option->member, arena);
     }

@@ -188,8 +188,10 @@ static bool should_retry(operation *op, const ag_client_response *response, cons
         return ag_s3_error_is_retryable(error, response->status);
     cause found = cause_of(error);
     bool blames_keys = found == KEY_ID || found == SECRET || found == TOKEN || found == DENIED;
-    if (!strcmp(error->code, "UserProjectMissing") && op->bucket->settings.paying_project && !op->has_paid)
-        return op->bucket->pays_for_requests = true;
+    if (!strcmp(error->code, "UserProjectMissing") && op->bucket->settings.paying_project && !op->has_paid) {
+        op->bucket->pays_for_requests = true;
+        return true;
+    }
     return learn_region(op, response, error) || (blames_keys && ag_keyring_replace(op->bucket->keyring, &op->keys));
 }
 

@@ -8,7 +8,7 @@ typedef struct ag_bucket ag_bucket;
 
 void *ag_bucket_new(const char *scheme, const char *name, ag_error *err); /* It lasts as long as the process. */
 const ag_s3_settings *ag_bucket_settings(const ag_bucket *bucket);
-ag_storage_description ag_bucket_describe(void *bucket, ag_arena *arena);
+ag_storage_description ag_bucket_describe(void *service, ag_arena *arena);
 
 typedef struct {
     const char *method; /* NULL is GET */

@@ -33,8 +33,8 @@ typedef struct {
 /* The authority is HOST[:PORT], or a name service of Hadoop's settings. NULL on failure. */
 ag_hdfs_cluster *ag_hdfs_cluster_new(const char *scheme, const char *authority, ag_error *err);
 
-ag_storage_description ag_hdfs_describe(void *cluster, ag_arena *arena);
-void ag_hdfs_cancel_token(void *cluster);
+ag_storage_description ag_hdfs_describe(void *service, ag_arena *arena);
+void ag_hdfs_cancel_token(void *service);
 
 /* Adds a gateway's password to a try, if its URL is at that gateway. */
 void ag_hdfs_add_password(const ag_hdfs_cluster *cluster, ag_try *try);

@@ -108,7 +108,8 @@ def test_a_gateway_s_password_stays_with_it(cluster: StandIn, logs: Path) -> Non
     assert {request.headers.get("authorization") for request in cluster.data_node.requests} == {None}
 
 
-def test_a_pkcs12_trust_store_is_read(cluster: StandIn, tmp_path: Path) -> None:
+def test_a_pkcs12_trust_store_is_read(cluster: StandIn, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(put(tmp_path / "both.pem", FILES["both.pem"]))
     store = f"--conf=ssl.client.truststore.location={put(tmp_path / 'trust.p12', FILES['trust.p12'])}"
