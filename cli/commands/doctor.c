@@ -13,31 +13,31 @@
 
 extern const ag_command ag_serve_command;
 
-static void print_finding(const char *verdict, const char *text, ag_arena *arena)
+AG_PRINTF(2) static void say(const char *verdict, const char *format, ...)
 {
-    ag_print_line("%-7s %.*s", verdict, AG_FMT(ag_mask_message(ag_str_of(text), arena)));
+    ag_arena arena = {0};
+    char *text = AG_FORMAT_ARGUMENTS(format);
+    ag_str masked = ag_mask_message(ag_str_of(text), &arena);
+    ag_print_line("%-7s %.*s", verdict, AG_FMT(masked));
+    free(text);
+    ag_arena_free(&arena);
 }
 
-static void report(bool is_good, const char *good_news, const ag_error *err, ag_arena *arena)
+static void say_failure(const ag_error *failure)
 {
-    print_finding(is_good ? "ok" : "FAILED", is_good ? good_news : err->message, arena);
-    if (!is_good)
-        ag_exit_status = AG_EXIT_CHECK_FAILED;
+    say("FAILED", "%s", failure->message);
+    ag_exit_status = AG_EXIT_CHECK_FAILED;
 }
 
-static void describe(const char *path, const ag_error *failure, const char *permissions, ag_arena *arena)
+/* Without `permissions`, those for reading logs are named. */
+static void describe(const char *path, bool is_denied, const char *permissions, ag_arena *arena)
 {
     if (!ag_source_is_remote(path))
         return;
     ag_storage_description storage = ag_remote_describe(path, arena);
-    print_finding("",
-                  ag_arena_printf(arena, "at %s, with %s", storage.endpoint,
-                                  AG_EITHER(storage.identity, "credentials that cannot be had"))
-                      .ptr,
-                  arena);
-    if (failure && failure->is_denied)
-        print_finding("", ag_arena_printf(arena, "Grant it %s.", AG_EITHER(permissions, storage.permissions)).ptr,
-                      arena);
+    say("", "at %s, with %s", storage.endpoint, AG_EITHER(storage.identity, "credentials that cannot be had"));
+    if (is_denied)
+        say("", "Grant it %s.", AG_EITHER(permissions, storage.permissions));
 }
 
 typedef struct {
@@ -87,21 +87,15 @@ static void try_directory(const char *path, ag_arena *arena)
         ag_list_matches(path, ag_source_list_deep, NULL, note_logs, &s);
     }
     bool is_good = !s.failure.code && (!s.count || can_read(s.newest, arena, &s.failure));
-    if (is_good && !s.count && !is_on_demand)
-        print_finding("warning",
-                      ag_arena_printf(
-                          arena, "%s holds no log so far: check the path, or give --recursive for subdirectories", path)
-                          .ptr,
-                      arena);
+    if (!is_good)
+        say_failure(&s.failure);
+    else if (s.newest)
+        say("ok", "%s: listed %zu, and read %s", path, s.count, strrchr(s.newest, '/') + 1);
     else if (is_on_demand)
-        report(is_good, ag_arena_printf(arena, "%s is not scanned, as the settings ask", path).ptr, &s.failure, arena);
+        say("ok", "%s is not scanned, as the settings ask", path);
     else
-        report(is_good,
-               ag_arena_printf(arena, "%s: listed %zu, and read %s", path, s.count,
-                               s.newest ? strrchr(s.newest, '/') + 1 : "")
-                   .ptr,
-               &s.failure, arena);
-    describe(path, is_good ? NULL : &s.failure, NULL, arena);
+        say("warning", "%s holds no log so far: check the path, or give --recursive for subdirectories", path);
+    describe(path, !is_good && s.failure.is_denied, NULL, arena);
 }
 
 /* A directory that is not there yet is made in the nearest one that is. */
@@ -111,61 +105,67 @@ static void try_own_directory(const char *option, const char *path, ag_arena *ar
     for (char *slash; access(nearest, F_OK) && (slash = strrchr(nearest, '/'));)
         slash[slash == nearest] = '\0';
     ag_error err;
-    bool is_good =
-        !access(ag_arena_printf(arena, "%s/.", nearest).ptr, W_OK | X_OK) ||
-        ag_fail_errno(&err, "--%s needs a directory that this user can write, and %s is none", option, nearest);
-    report(is_good, ag_arena_printf(arena, "--%s %s can be written", option, path).ptr, &err, arena);
+    if (!access(ag_arena_printf(arena, "%s/.", nearest).ptr, W_OK | X_OK)) {
+        say("ok", "--%s %s can be written", option, path);
+        return;
+    }
+    ag_fail_errno(&err, "--%s needs a directory that this user can write, and %s is none", option, nearest);
+    say_failure(&err);
 }
 
 /* Only an upload shows that the permissions and the encryption key allow one. */
 static void try_shared_store(const char *location, ag_arena *arena)
 {
-    ag_error err;
+    if (!ag_source_is_remote(location)) {
+        try_own_directory("shared-store",
+                          location + (ag_str_starts(ag_str_of(location), "file:") ? strlen("file:") : 0), arena);
+        return;
+    }
+    ag_error err = {0};
     char *root = ag_source_resolve(location, &err);
     const char *probe = root ? ag_arena_printf(arena, "%s/.afterglow-doctor", root).ptr : NULL;
     bool is_good =
         probe && ag_upload_file(probe, "/dev/null", &err) && ag_source_stat(probe, &(ag_source_entry){0}, &err);
-    report(is_good, ag_arena_printf(arena, "--shared-store %s can be written and read", location).ptr, &err, arena);
+    if (is_good)
+        say("ok", "--shared-store %s can be written and read", root);
+    else
+        say_failure(&err);
     if (root)
-        describe(root, is_good ? NULL : &err, "the right to write and read there, and to use the encryption key",
+        describe(root, !is_good && err.is_denied, "the right to write and read there, and to use the encryption key",
                  arena);
     free(root);
 }
 
 static bool examine(const ag_invocation *invocation, ag_error *err)
 {
+    (void)err;
     ag_arena *arena = invocation->arena;
+    ag_error obstacle = {0}, problem = {0};
     ag_remote_set_few_tries();
-    bool would_start = ag_serve_command.check(invocation->settings, invocation->operands, arena, err);
-    report(would_start, "serve accepts the settings, and the certificates and keys that they name", err, arena);
+    if (ag_serve_command.check(invocation->settings, invocation->operands, arena, &obstacle))
+        say("ok", "serve accepts the settings, and the certificates and keys that they name");
+    else
+        say_failure(&obstacle);
     ag_storage_settings storage = ag_storage_settings_judge(invocation);
     AG_EACH (item, storage)
         if (item->is_serious)
-            print_finding("warning",
-                          ag_arena_printf(arena, "%s: %s has no effect: %s", item->setting->origin, item->setting->key,
-                                          item->why_ignored)
-                              .ptr,
-                          arena);
+            say("warning", "%s: %s has no effect: %s", item->setting->origin, item->setting->key, item->why_ignored);
     AG_EACH (location, invocation->operands) {
-        ag_error problem;
         char *path = ag_source_resolve(*location, &problem);
         if (path)
             try_directory(path, arena);
-        else if (would_start || strcmp(problem.message, err->message) != 0)
-            report(false, NULL, &problem, arena);
+        else if (strcmp(problem.message, obstacle.message) != 0)
+            say_failure(&problem);
         free(path);
     }
     AG_EACH (option, invocation->options) {
-        ag_str name = ag_str_of(AG_EITHER(option->row->name, ""));
-        if ((ag_str_is(name, "store") || ag_str_is(name, "data")) && *(const char **)option->member)
-            try_own_directory(name.ptr, *(const char **)option->member, arena);
+        const char *name = AG_EITHER(option->row->name, "");
+        if ((!strcmp(name, "store") || !strcmp(name, "data")) && *(const char **)option->member)
+            try_own_directory(name, *(const char **)option->member, arena);
     }
     const char *shared = ag_shared_store_of(invocation);
-    if (shared && ag_source_is_remote(shared))
+    if (shared)
         try_shared_store(shared, arena);
-    else if (shared)
-        try_own_directory("shared-store", shared + (ag_str_starts(ag_str_of(shared), "file:") ? strlen("file:") : 0),
-                          arena);
     return true;
 }
 

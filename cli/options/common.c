@@ -3,7 +3,7 @@
 #include "base/log.h"
 #include "catalog/fleet/cost.h"
 #include "catalog/listing/job.h"
-#include "cli/options/log_directories.h"
+#include "cli/options/spark_settings.h"
 #include "cli/options/storage_settings.h"
 #include "redact/masker.h"
 #include "server/api/common.h"
@@ -49,7 +49,7 @@ const ag_option ag_common_option_rows[] = {
 
 bool ag_common_options_apply(ag_arena *arena, ag_error *err)
 {
-    ag_storage_settings_apply(arena);
+    ag_storage_settings_apply(&ag_common.spark_settings, ag_common.max_connections, arena);
     if (ag_common.uses_keytab && ag_common.keytab)
         ag_hdfs_use_keytab(ag_common.keytab, ag_common.principal);
     if (!strcmp(ag_common.log_format, "json"))

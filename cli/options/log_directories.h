@@ -3,9 +3,6 @@
 
 #include "cli/options/option.h"
 
-#define AG_LOG_NAMES_SETTING "spark.history.fs.logDirectory.names"
-#define AG_NO_SCAN_SETTING "spark.history.fs.update.scanDisabledPathPatterns"
-
 /* Adds the directories of the setting as operands. */
 void ag_log_directories_take(ag_invocation *invocation);
 

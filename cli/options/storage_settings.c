@@ -1,6 +1,5 @@
 #include "cli/options/storage_settings.h"
 
-#include "cli/options/common.h"
 #include "source/hadoop_files.h"
 #include "source/remote.h"
 #include "source/source.h"
@@ -9,7 +8,7 @@
 #define NO_CLASSES "afterglow loads no Java classes, and uses the credentials that it finds by itself"
 #define NO_OWN_KEYS "afterglow cannot use a customer's or a client's own encryption key"
 
-static ag_properties in_files;
+static ag_properties *of_spark, in_files;
 static ag_error files_problem;
 
 /* The settings of one kind of storage, and whether any of them has been asked for. */
@@ -57,7 +56,7 @@ static atomic_bool *use_of_family(const char *key)
 
 static const ag_property *property_named(const char *name)
 {
-    return AG_EITHER(ag_property_find(&ag_common.spark_settings, name), ag_property_find(&in_files, name));
+    return AG_EITHER(ag_property_find(of_spark, name), ag_property_find(&in_files, name));
 }
 
 static const char *read_setting(const char *name)
@@ -85,15 +84,16 @@ static const char *referred_value(const char *key)
     return found ? found->value : NULL;
 }
 
-void ag_storage_settings_apply(ag_arena *arena)
+void ag_storage_settings_apply(ag_properties *spark_settings, int64_t max_connections, ag_arena *arena)
 {
+    of_spark = spark_settings;
     bool is_read = ag_hadoop_files_read(arena, &in_files, &files_problem);
     AG_EACH (setting, in_files)
         setting->value = ag_hadoop_expand(setting->value, referred_value, arena);
-    AG_EACH (setting, ag_common.spark_settings)
+    AG_EACH (setting, *of_spark)
         if (ag_str_starts(ag_str_of(setting->key), PREFIX))
             setting->value = ag_hadoop_expand(setting->value, referred_value, arena);
-    ag_remote_configure(&(ag_remote_options){ag_common.max_connections, read_setting, is_read ? NULL : &files_problem});
+    ag_remote_configure(&(ag_remote_options){max_connections, read_setting, is_read ? NULL : &files_problem});
 }
 
 const char *ag_shared_store_of(const ag_invocation *invocation)
@@ -152,8 +152,8 @@ ag_storage_settings ag_storage_settings_judge(const ag_invocation *invocation)
         read_settings_for(*location);
     read_settings_for(ag_shared_store_of(invocation));
     ag_storage_settings all = {0};
-    AG_EACH (setting, ag_common.spark_settings)
-        if (ag_property_find(&ag_common.spark_settings, setting->key) == setting)
+    AG_EACH (setting, *of_spark)
+        if (ag_property_find(of_spark, setting->key) == setting)
             judge(setting, false, invocation->arena, &all);
     AG_EACH (setting, in_files)
         judge(setting, true, invocation->arena, &all);

@@ -4,8 +4,8 @@
 
 #include "cli/options/option.h"
 
-/* Reads the files, and hands all the settings to the storage. */
-void ag_storage_settings_apply(ag_arena *arena);
+/* Reads the files, and hands all the settings to the storage. Spark's must last as long as the process. */
+void ag_storage_settings_apply(ag_properties *spark_settings, int64_t max_connections, ag_arena *arena);
 
 /* The value of a command's --shared-store, or NULL. */
 const char *ag_shared_store_of(const ag_invocation *invocation);

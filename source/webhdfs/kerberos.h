@@ -7,8 +7,8 @@
 /* The user's name under simple authentication. NULL if there is none. */
 const char *ag_hdfs_user(ag_arena *arena);
 
-/* Has the process get and renew its own tickets. Without a principal's name, the keytab's first is taken. Call it before any
- * thread starts, with texts that last. */
+/* Has the process get and renew its own tickets. Without a principal's name, the keytab's first is taken. Call it
+ * before any thread starts, with texts that last. */
 void ag_hdfs_use_keytab(const char *path, const char *name);
 
 /* Fails if that keytab cannot be read. It is asked only when a cluster is first used: a cluster's users share the

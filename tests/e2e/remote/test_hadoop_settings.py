@@ -148,6 +148,23 @@ def test_a_listing_measures_few_stale_files(serve: Serve, cluster: StandIn, logs
     serve(cluster.url).wait_until_listed(*apps)
 
 
+def test_stale_rolling_logs_take_turns(serve: Serve, cluster: StandIn, logs: Path) -> None:
+    apps = [f"app-{number}" for number in range(32)]
+    for app in apps:
+        os.utime(write_log(logs / f"eventlog_v2_{app}/events_1_{app}", run_events(app, duration=None)), (1, 1))
+        os.utime(put(logs / f"eventlog_v2_{app}/appstatus_{app}.inprogress", b""), (1, 1))
+    serve(cluster.url, *QUICK_SCANS).wait_until_listed(*apps)
+
+    def scans() -> list[int]:
+        targets = [request.target for request in list(cluster.name_node.requests)]
+        return [at for at, target in enumerate(targets) if "v1/?op=LISTSTATUS_BATCH&user" in target]
+
+    cluster.name_node.requests.clear()
+    wait_until(lambda: len(scans()) > 5, "further scans")
+    in_three_scans = cluster.name_node.requests[scans()[2] : scans()[5]]
+    assert sum("/eventlog_v2_" in each.target and operation_of(each) != "OPEN" for each in in_three_scans) == len(apps)
+
+
 def test_a_list_of_directories_has_names_and_may_be_read_on_demand(
     serve: Serve, cluster: StandIn, logs: Path, tmp_path: Path
 ) -> None:
