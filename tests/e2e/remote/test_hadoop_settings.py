@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import base64
+import contextlib
 import os
 import re
+import ssl
 import subprocess
 import sys
 from pathlib import Path
@@ -12,10 +14,11 @@ from pathlib import Path
 import pytest
 
 from tests.harness import OFFLINE
+from tests.harness.certificates import FILES, PASSWORD
 from tests.harness.daemons import query_of
-from tests.harness.proxy import Answer, Request
+from tests.harness.proxy import Answer, Proxy, Request
 from tests.harness.remote_checks import refusal
-from tests.harness.runs import QUICK_SCANS, job_count, put_run, run_events
+from tests.harness.runs import QUICK_SCANS, job_count, put, put_run, run_events
 from tests.harness.support import ROOT, Serve, run, tiny_events, wait_until, write_log
 from tests.harness.webhdfs import StandIn, operation_of, thrown
 
@@ -24,7 +27,8 @@ DIRECTORY = "--conf=spark.history.fs.logDirectory"
 
 def xml(settings: dict[str, object], more: str = "") -> str:
     rows = (f"<property><name> {name} </name><value>{value}</value></property>\n" for name, value in settings.items())
-    return f'<configuration xmlns:xi="http://www.w3.org/2001/XInclude"><!-- Größe -->\n{"".join(rows)}{more}</configuration>'
+    start = '<configuration xmlns:xi="http://www.w3.org/2001/XInclude"><!-- Größe -->\n'
+    return f"{start}{''.join(rows)}{more}</configuration>"
 
 
 @pytest.fixture
@@ -104,6 +108,18 @@ def test_a_gateway_s_password_stays_with_it(cluster: StandIn, logs: Path) -> Non
     assert {request.headers.get("authorization") for request in cluster.data_node.requests} == {None}
 
 
+def test_a_pkcs12_trust_store_is_read(cluster: StandIn, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(put(tmp_path / "both.pem", FILES["both.pem"]))
+    store = f"--conf=ssl.client.truststore.location={put(tmp_path / 'trust.p12', FILES['trust.p12'])}"
+    with contextlib.closing(Proxy(cluster.name_node.port, tls=context)) as front:
+        words = "doctor", f"swebhdfs://127.0.0.1:{front.port}/"
+        assert "certificate" in refusal(*words, status=3)
+        assert "that ssl.client.truststore.password opens" in refusal(*words, store, status=3)
+        assert run(*words, store, f"--conf=ssl.client.truststore.password={PASSWORD}").returncode == 0
+
+
 def test_one_forbidden_log_is_no_outage_and_doctor_says_what_to_grant(
     serve: Serve, cluster: StandIn, logs: Path
 ) -> None:
@@ -130,6 +146,23 @@ def test_a_listing_measures_few_stale_files(serve: Serve, cluster: StandIn, logs
     assert run("reindex", cluster.url, "--list").stdout.count(".inprogress") == len(apps)
     assert openings() == 4
     serve(cluster.url).wait_until_listed(*apps)
+
+
+def test_stale_rolling_logs_take_turns(serve: Serve, cluster: StandIn, logs: Path) -> None:
+    apps = [f"app-{number}" for number in range(32)]
+    for app in apps:
+        os.utime(write_log(logs / f"eventlog_v2_{app}/events_1_{app}", run_events(app, duration=None)), (1, 1))
+        os.utime(put(logs / f"eventlog_v2_{app}/appstatus_{app}.inprogress", b""), (1, 1))
+    serve(cluster.url, *QUICK_SCANS).wait_until_listed(*apps)
+
+    def scans() -> list[int]:
+        targets = [request.target for request in list(cluster.name_node.requests)]
+        return [at for at, target in enumerate(targets) if "v1/?op=LISTSTATUS_BATCH&user" in target]
+
+    cluster.name_node.requests.clear()
+    wait_until(lambda: len(scans()) > 5, "further scans")
+    in_three_scans = cluster.name_node.requests[scans()[2] : scans()[5]]
+    assert sum("/eventlog_v2_" in each.target and operation_of(each) != "OPEN" for each in in_three_scans) == len(apps)
 
 
 def test_a_list_of_directories_has_names_and_may_be_read_on_demand(
