@@ -11,6 +11,7 @@
 #include "catalog/listing/listing_file.h"
 #include "replay/log.h"
 #include "source/traits.h"
+#include "source/wildcard.h"
 
 enum {
     IDLE_INTERVAL = 30 * 1000, /* Passes are this far apart while the listing does not change. */
@@ -74,6 +75,14 @@ static bool is_deleted(const char *path, const char *root, int64_t seen)
     return is_sure;
 }
 
+static size_t depth_of(const char *path)
+{
+    size_t depth = 0;
+    for (; *path; path++)
+        depth += *path == '/' && path[1];
+    return depth;
+}
+
 /* The innermost log directory or home of savepoints that holds the path. NULL if there is none, or if it is down. */
 static const char *root_of(const ag_purger *purger, const char *path)
 {
@@ -82,10 +91,9 @@ static const char *root_of(const ag_purger *purger, const char *path)
             return *home;
     for (size_t i = purger->roots.count; i--;) { /* They are sorted. */
         const ag_root_state *root = &purger->roots.items[i];
-        if (!ag_path_is_within(path, root->path))
+        if (!ag_location_holds(root->path, path))
             continue;
-        bool is_walked =
-            ag_listing_options(purger->listing)->recursive || strrchr(path, '/') <= path + strlen(root->path);
+        bool is_walked = ag_listing_options(purger->listing)->recursive || depth_of(path) <= depth_of(root->path) + 1;
         return is_walked && ag_root_is_up(root) ? root->path : NULL;
     }
     return NULL;

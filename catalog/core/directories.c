@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "source/wildcard.h"
 
 enum { MAX_ID_LENGTH = 64, HASH_LENGTH = 16 };
 
@@ -55,7 +56,7 @@ bool ag_remove_unless_locked(const char *path)
 size_t ag_home_of_log(const ag_catalog_options *options, const char *path)
 {
     size_t place = options->savepoint_homes.count - 1; /* An inner directory is met before an outer one. */
-    while (place && !ag_path_is_within(path, options->log_directories.items[place]))
+    while (place && !ag_location_holds(options->log_directories.items[place], path))
         place--;
     return place;
 }

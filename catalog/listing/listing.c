@@ -430,10 +430,15 @@ const ag_exit_report *ag_listing_report(ag_listing *listing, const ag_listed_log
     return ag_reports_find(listing->reports, &log->head);
 }
 
-void ag_listing_load(ag_listing *listing)
+void ag_listing_load_reports(ag_listing *listing)
 {
     if (ag_reports_load(listing->reports, !listing->is_loaded))
         publish_reports(listing);
+}
+
+void ag_listing_load(ag_listing *listing)
+{
+    ag_listing_load_reports(listing);
     sync_and_publish(listing, listing->is_loaded ? 0 : MAX_LOCK_WAIT_MILLIS);
     if (!listing->is_loaded && !listing->options->dry_run)
         ag_listing_check_details(listing);

@@ -70,6 +70,7 @@ int ag_compare_log_ages(const void *left, const void *right);
 
 /* Reads the journal at first, and later the summaries that other processes have added to it. */
 void ag_listing_load(ag_listing *listing);
+void ag_listing_load_reports(ag_listing *listing); /* Reads only the exit reports that other replicas have taken. */
 
 /* Each record is an encoded ag_listed_path. Views show all of them or none. */
 void ag_listing_update(ag_listing *listing, ag_str_list records);

@@ -171,6 +171,7 @@ static void walk(ag_scanner *scanner)
 
 static void look_at_running(ag_scanner *scanner)
 {
+    ag_listing_load_reports(scanner->listing);
     ag_changed_paths changed = {0};
     if (!ag_walk_running(&scanner->walker, &changed) && !scanner->gone.count)
         request_walk(scanner);

@@ -1,19 +1,7 @@
 /* Finds what changed in the fleet from the summaries alone: it opens no log and no store. */
 #pragma once
 
-#include "catalog/listing/outcome.h"
-#include "schemas/news.h"
-
-typedef struct {
-    int64_t from, to; /* These bound the start time, without `to` itself. */
-    ag_str job, team; /* If one is present, an item must have a run of it. */
-    uint32_t kinds;   /* It has a bit for each kind that is wanted, or none for all. */
-    size_t limit;
-    const ag_view *view; /* It has only what the caller may view. */
-    ag_outcome_context outcomes;
-    bool (*may_go_on)(void *caller); /* It may be NULL. */
-    void *caller;
-} ag_news_query;
+#include "catalog/news/input.h"
 
 /* The result is in the arena, and borrows texts from the view. Those are not masked yet. */
 bool ag_find_news(const ag_news_query *query, ag_arena *arena, ag_news *news, ag_error *err);

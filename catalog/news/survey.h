@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "catalog/news/news.h"
+#include "catalog/news/input.h"
 #include "insight/text/phrases.h"
 
 enum { AG_HISTORY_RUNS = 14 }; /* A run is judged by so many before it. */

@@ -6,7 +6,7 @@
 #include <openssl/provider.h>
 
 #include "base/files.h"
-#include "server/http/jks.h"
+#include "source/core/jks.h"
 
 bool ag_fail_openssl(ag_error *err, const char *what, const char *path)
 {

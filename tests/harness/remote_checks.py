@@ -5,10 +5,11 @@ from __future__ import annotations
 import io
 import random
 import zipfile
+from collections.abc import Callable
 from pathlib import Path
 
 from tests.harness.acting import shell
-from tests.harness.runs import job_count, job_events, reindex, replays, run_events
+from tests.harness.runs import found, job_count, job_events, reindex, replays, run_events, scanned
 from tests.harness.support import SAMPLE_IDS, SAMPLES, Serve, Server, log_bytes, run
 
 ODD_NAMES = ("app with spaces", "app+plus", "app 100%", "app%20with%20spaces", "app-größe-日本", "app&a=b?c#d")
@@ -74,3 +75,19 @@ def refusal(*words: object, status: int = 1) -> str:
     done = run(*words)
     assert done.returncode == status, done.stdout + done.stderr
     return done.stdout + done.stderr
+
+
+def check_cleaning(serve: Serve, url: str, put: Callable[[str, bytes], object], data: Path) -> None:
+    """`put` makes a file below the URL."""
+    events = run_events("app-rolled")
+    put("eventlog_v2_app-rolled/appstatus_app-rolled", b"")
+    put("eventlog_v2_app-rolled/events_1_app-rolled", log_bytes(events[:3]))
+    put("eventlog_v2_app-rolled/events_2_app-rolled", log_bytes(events[3:]))
+    put("app 100%", log_bytes(run_events("app-odd")))
+    put("app 100%25.inprogress", log_bytes(run_events("app-running", duration=None)))
+    done = run("clean", url, "--data", data, "--delete", "--max-logs", "1")
+    assert (done.returncode, done.stdout.count("deleted ")) == (0, 2), done.stdout + done.stderr
+    server = scanned(serve(url, "--data", data))
+    assert (server.listed(), sorted(found(server))) == (["app-running"], ["app-odd", "app-rolled", "app-running"])
+    assert "is not listed" not in server.log()
+    assert (next(data.rglob("deletions"))).read_bytes() == b"afterglow deletions 1\n"

@@ -9,6 +9,7 @@ from typing import Any
 
 import yaml
 
+from tests.harness import OFFLINE
 from tests.harness.support import AFTERGLOW, ROOT, SAMPLES
 
 APPLICATION = "/applications/{appId}/"
@@ -18,7 +19,7 @@ Option = tuple[str, str]  # How it is typed, and what it means.
 
 
 def afterglow(*words: object) -> str:
-    return subprocess.check_output([str(AFTERGLOW), *map(str, words)], env={}, text=True)
+    return subprocess.check_output([str(AFTERGLOW), *map(str, words)], env=OFFLINE, text=True)
 
 
 def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

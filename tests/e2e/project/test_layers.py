@@ -18,7 +18,7 @@ EDGES = {
     "source/azure": "source/core",
     "source/s3": "source/core",
     "source/webhdfs": "source/core",
-    "source": "source/core",
+    "source": "source/core source/webhdfs",
     "schemas": "",
     "errors": "",
     "redact": "",
@@ -37,7 +37,7 @@ EDGES = {
     "insight/cause": "errors store insight/core insight/plan insight/text insight/findings",
     "insight/details": "errors redact insight/core insight/plan insight/cause",
     "insight/whatif": "errors store insight/core insight/plan insight/text insight/findings",
-    "catalog/core": "store",
+    "catalog/core": "source store",
     "catalog/savepoint": "source replay/event replay catalog/core",
     "catalog/listing": "source redact store replay insight/cause catalog/core catalog/savepoint",
     "catalog/cache": "source replay catalog/core catalog/listing",
@@ -67,9 +67,8 @@ EDGES = {
     "server/api/extra": "errors redact store insight/core insight/plan insight/text insight/views insight/compare "
     "insight/cause insight/whatif catalog/listing catalog/feed catalog/fleet catalog/query catalog/news catalog "
     "server/export server/core server/api server/api/spark",
-    "server/http": "source catalog/listing "
-    "server/assets server/export server/core server/auth server/alerts server/mcp "
-    "server/monitoring",
+    "server/http": "source/core source catalog/listing server/assets server/export server/core server/auth "
+    "server/alerts server/mcp server/monitoring",
     "cli/options": "source/webhdfs source redact store catalog/listing catalog/fleet catalog server/core server/auth "
     "server/api server/http",
     "cli": "source redact replay insight/text catalog/core catalog/listing catalog/fleet catalog/open catalog "

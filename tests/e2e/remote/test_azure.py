@@ -22,6 +22,7 @@ from tests.harness.platforms import TokenIssuer, check_answers, form_of, install
 from tests.harness.proxy import Answer, Cut, Proxy, Request
 from tests.harness.remote_checks import (
     ODD_NAMES,
+    check_cleaning,
     check_samples,
     check_savepoints,
     check_sharing,
@@ -319,4 +320,10 @@ def test_a_managed_identity_and_a_client_secret_get_tokens(
     entra.rule = lambda _: Answer(401, b'{"error": "invalid_client", "error_description": "open+sesame is wrong"}')
     assert refusal("get", log, "jobs", *words).endswith(
         "client secret of client) gives no token: HTTP 401 invalid_client\n"
+    )
+
+
+def test_the_cleaner_deletes_logs(serve: Serve, container: Container, tmp_path: Path) -> None:
+    check_cleaning(
+        serve, container.url(), lambda name, content: container.put(f"logs/{name}", content), tmp_path / "kept"
     )

@@ -14,7 +14,16 @@ import pytest
 
 from tests.harness.hadoop import PASSWORD, REALM, Hdfs, secure_hdfs, simple_hdfs, write_chunk
 from tests.harness.platforms import check_answers, install
-from tests.harness.remote_checks import ODD_NAMES, check_samples, check_sharing, filler, large_log, more_jobs, refusal
+from tests.harness.remote_checks import (
+    ODD_NAMES,
+    check_cleaning,
+    check_samples,
+    check_sharing,
+    filler,
+    large_log,
+    more_jobs,
+    refusal,
+)
 from tests.harness.runs import QUICK_SCANS, job_count, replays, run_events, state, stored
 from tests.harness.services import reserve_port
 from tests.harness.support import SAMPLES, Serve, Server, log_bytes, run, wait_until
@@ -180,3 +189,9 @@ def test_a_keytab_serves_where_no_word_names_hdfs(
 def test_a_certificate_of_an_unknown_authority_is_refused(secure: Hdfs, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.delenv("SSL_CERT_FILE")
     assert "certificate" in refusal("get", secure.url("/logs/app-1"), "jobs")
+
+
+def test_the_cleaner_deletes_logs(serve: Serve, hdfs: Hdfs, tmp_path: Path) -> None:
+    check_cleaning(
+        serve, hdfs.url("/cleaned"), lambda name, content: hdfs.put(f"/cleaned/{name}", content), tmp_path / "kept"
+    )

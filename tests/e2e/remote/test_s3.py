@@ -15,7 +15,7 @@ import pytest
 
 from tests.harness.object_store import NO_TIMEOUT, QUICK_SCANS, Bucket, get, is_listing, range_of, refusal, together
 from tests.harness.proxy import Answer, Proxy, Request
-from tests.harness.remote_checks import large_log, members
+from tests.harness.remote_checks import check_cleaning, large_log, members
 from tests.harness.runs import job_count
 from tests.harness.support import (
     PATIENCE_SECONDS,
@@ -302,3 +302,7 @@ def test_reindex_builds_stores_that_are_served_without_a_read(bucket: Bucket, se
     lines = map(json.loads, run("store", "ls", "--store", store, "--json").stdout.splitlines())
     states = {line["id"]: line["state"] for line in lines if "id" in line}
     assert states == dict.fromkeys(SAMPLE_IDS, "current") | {"app-tiny": "orphaned"}
+
+
+def test_the_cleaner_deletes_logs(serve: Serve, bucket: Bucket, tmp_path: Path) -> None:
+    check_cleaning(serve, bucket.url(), lambda name, content: bucket.put(f"logs/{name}", content), tmp_path / "kept")

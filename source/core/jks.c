@@ -7,7 +7,7 @@
  *   a certificate    in version 2 its type, as a text; then its DER
  *
  * A password counts in UTF-16, big-endian. */
-#include "server/http/jks.h"
+#include "source/core/jks.h"
 
 #include <iconv.h>
 
