@@ -214,6 +214,8 @@ static void catch_up(ag_scanner *scanner)
     scanner->has_caught_up = true;
     ag_listing_load(scanner->listing);
     ag_listing_end_first_scan(scanner->listing);
+    /* Those who wait for a whole scan need the kept summaries too, but must not wait for the feed. */
+    return_leases(scanner, !scanner->needs_walk);
     scanner->hooks.on_caught_up(scanner->hooks.context, scanner->walker.roots);
 }
 
@@ -245,9 +247,9 @@ static void *scan(void *argument)
         else if (ag_monotonic() >= scanner->next_running)
             look_at_running(scanner);
         bool is_idle = update_listing(scanner);
+        return_leases(scanner, is_idle && scanner->has_caught_up && !scanner->needs_walk);
         if (is_idle && !scanner->has_caught_up)
-            catch_up(scanner); /* Those who wait for the first scan need the kept summaries too. */
-        return_leases(scanner, is_idle && !scanner->needs_walk);
+            catch_up(scanner);
         if (is_idle && scanner->searching)
             request_walk(scanner);
         wait_for_work(scanner, is_idle);

@@ -42,6 +42,7 @@ def diagnosis(benchmark: Benchmark) -> Iterator[Table]:
 def _curve(logs: Path) -> Trial:
     with trials.empty_store() as store, servers.afterglow(logs, store) as server:
         server.wait_for_listing(2)
+        server.timed(f"applications/{SMALL}/whatif")
         cold, _ = server.timed(f"applications/{LARGE}/jobs/0")
         server.wait_for("summaries", is_summarised)
         curve, _ = server.timed(f"applications/{LARGE}/whatif")

@@ -133,6 +133,6 @@ test("the fleet's figures and findings lead to the runs behind them", async (t) 
   await eventually(async () => assert.deepEqual(await tab.column("ID"), ["app-6"]));
   const [{ title, applications }] = (await api(url, "fleet")).totals.findings;
   await tab.go("/fleet/");
-  await tab.click(title);
+  await tab.page.getByRole("region", { name: "Top findings" }).getByRole("link", { name: title }).first().click();
   await eventually(async () => assert.equal((await tab.column("ID")).length, applications));
 });

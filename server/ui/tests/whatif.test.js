@@ -61,5 +61,5 @@ test("the fleet says what to mend first, and saves the chargeback table", async 
   const tab = await open(t, url, "/fleet/");
   await tab.shows(/What to mend first .* Data skew .* USD/);
   const { bytes } = await tab.download(tab.page.getByRole("link", { name: "Save the chargeback table" }));
-  assert.match(bytes.toString(), /^month,team,user,runs,.*\n\d{4}-\d\d,.*demo,6,0,.*USD/);
+  assert.match(bytes.toString(), /^month,team,user,runs,.*\r\n\d{4}-\d\d,.*demo,6,0,.*USD/);
 });
