@@ -357,9 +357,10 @@ typedef struct {
 /* Merges two sorted lists, without the applications in `replaced`. */
 static app_list merge_apps(app_list a, app_list b, const ag_map *replaced, app_order *compare, ag_arena *arena)
 {
+    AG_ASSERT((a.items || !a.count) && (b.items || !b.count));
     app_list all = {ag_arena_take(arena, (a.count + b.count) * sizeof(void *))};
     for (size_t i = 0, j = 0; i < a.count || j < b.count;) {
-        bool takes_a = j == b.count || (i < a.count && compare(a.items[i], b.items[j]) <= 0);
+        bool takes_a = j >= b.count || (i < a.count && compare(a.items[i], b.items[j]) <= 0);
         const ag_listed_app *app = takes_a ? a.items[i++] : b.items[j++];
         if (!ag_map_find_id(replaced, (intptr_t)app))
             all.items[all.count++] = app;

@@ -103,6 +103,13 @@ static bool clean_one(ag_listing *listing, ag_store_dir *dir, ag_deletions *dele
     return is_deleted;
 }
 
+static int compare_starts(const void *left, const void *right)
+{
+    const ag_listed_log *a = ((const ag_expired_log *)left)->log, *b = ((const ag_expired_log *)right)->log;
+    int order = AG_COMPARE(a->head.start_time, b->head.start_time);
+    return order ? order : ag_compare_log_ages(&a, &b);
+}
+
 /* A pass can take hours, so it works on copies and holds no view. */
 static ag_expired_logs copy_expired(ag_listing *listing, ag_arena *arena)
 {
@@ -116,6 +123,7 @@ static ag_expired_logs copy_expired(ag_listing *listing, ag_arena *arena)
         one->log = copy;
     }
     ag_listing_release(listing, view);
+    AG_SORT(expired, compare_starts); /* A run is judged by those before it, whatever the times of their files. */
     return expired;
 }
 
@@ -147,7 +155,8 @@ static bool make_pass(ag_listing *listing, ag_store_dir *dir, const atomic_bool 
 
 bool ag_clean(ag_listing *listing, ag_store_dir *dir, ag_cleaning_callback *report, void *context, ag_error *err)
 {
-    return make_pass(listing, dir, &(atomic_bool){false}, report, context, err);
+    atomic_bool is_stopping = false;
+    return make_pass(listing, dir, &is_stopping, report, context, err);
 }
 
 struct ag_cleaner {

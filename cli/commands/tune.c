@@ -97,7 +97,7 @@ static bool tune(void *given, ag_words operands, ag_error *err)
 {
     const settings *options = given;
     ag_single_log log = {operands.items[0]};
-    ag_tuning_question question;
+    ag_tuning_question question = {0};
     int64_t style = value_named(&ag_tuning_style_type, options->format);
     if (style == AG_NONE && strcmp(options->format, "json") != 0)
         return ag_fail(err, AG_BAD_REQUEST, "--format takes text, conf, properties or json, not \"%s\"",

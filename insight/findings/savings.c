@@ -21,6 +21,7 @@ static void trim_slow_tasks(ag_model_stage *stage, ag_arena *arena)
 
 static void lessen_work(ag_model_stage *stage, const ag_mend *mend)
 {
+    AG_ASSERT(mend->stage);
     double part = fmin(mend->time / fmax((double)mend->stage->task_time, 1), stage->factor);
     stage->warm_up *= stage->factor > 0 ? 1 - part / stage->factor : 0;
     stage->factor -= part;

@@ -57,6 +57,7 @@ ag_cost_part_list ag_divide_run(const ag_run_stats *stats, ag_division by, size_
             AG_APPEND(arena, parts, (ag_cost_part){id, user});
             place->number = (int64_t)parts.count;
         }
+        AG_ASSERT(parts.items);
         parts.items[place->number - 1].share += (double)stage->whole_task_time;
     }
     ag_map_free(&places);

@@ -128,7 +128,7 @@ bool ag_learn_scaling(ag_scaling *scaling, const ag_app_reader *other, ag_arena 
 static double outer_growth(double usual, const ag_known_size *near, const ag_known_size *next, size_t index)
 {
     double distance = next ? log(size_ratio(next->cores, near->cores)) : 0;
-    if (fabs(distance) < log(2) / 4)
+    if (!next || fabs(distance) < log(2) / 4)
         return usual;
     double seen = log(next->stages[index].factor / near->stages[index].factor) / distance;
     return (usual + fmin(fmax(seen, 0), LONG_GROWTH + SHORT_GROWTH)) / 2;

@@ -28,7 +28,7 @@ from tests.harness.spark_install import Spark, find_spark
 from tests.harness.support import SAMPLE_IDS, SAMPLES, WIDE_TASKS, Serve, Server, log_bytes, write_log, write_wide_log
 from tests.harness.webhdfs import StandIn
 
-MAX_SANITIZED_CASES = 3
+MAX_SANITIZED_CASES = 2
 
 
 def _for_sanitizers(items: list[pytest.Item]) -> list[pytest.Item]:

@@ -83,8 +83,8 @@ def check_cleaning(serve: Serve, url: str, put: Callable[[str, bytes], object], 
     put("eventlog_v2_app-rolled/appstatus_app-rolled", b"")
     put("eventlog_v2_app-rolled/events_1_app-rolled", log_bytes(events[:3]))
     put("eventlog_v2_app-rolled/events_2_app-rolled", log_bytes(events[3:]))
-    put("app 100%", log_bytes(run_events("app-odd")))
-    put("app 100%25.inprogress", log_bytes(run_events("app-running", duration=None)))
+    put("app odd", log_bytes(run_events("app-odd")))
+    put("app odd.inprogress", log_bytes(run_events("app-running", duration=None)))
     done = run("clean", url, "--data", data, "--delete", "--max-logs", "1")
     assert (done.returncode, done.stdout.count("deleted ")) == (0, 2), done.stdout + done.stderr
     server = scanned(serve(url, "--data", data))

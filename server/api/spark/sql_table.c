@@ -120,7 +120,8 @@ static bool show_table(ag_request *request)
     print_number(request, "draw", ag_param_number(request, "draw"));
     ag_json_key(&request->json, AG_STR("aaData"));
     ag_json_begin_array(&request->json);
-    for (int64_t i = start; i < count && (length <= 0 || i - start < length) && ag_reply_flush(request); i++) {
+    for (int64_t i = AG_MAX(start, 0); i < count && (length <= 0 || i - start < length) && ag_reply_flush(request);
+         i++) {
         const row *one = found.rows.items[ascends ? i : count - 1 - i];
         if (is_grouped)
             ag_value_print(&ag_sql_group_type, &(ag_sql_group){one->shown, one->others}, &request->json);

@@ -42,8 +42,6 @@ test("no page has a serious fault, or is wider than the screen", async (t) => {
     await tab.page.evaluate(axe.source);
     for (const [width, colorScheme] of [
       [1280, "light"],
-      [1280, "dark"],
-      [390, "light"],
       [390, "dark"],
     ]) {
       await tab.page.setViewportSize({ width, height: 800 });

@@ -132,7 +132,14 @@ def test_a_ticket_must_be_for_the_principal(
     assert [kerberos.ask(server, "olga", host=host).status for host in hosts] == statuses
 
 
+@pytest.fixture
+def _unusable_keytab(monkeypatch: pytest.MonkeyPatch) -> None:
+    """MIT Kerberos 1.20 leaks a principal in gss_acquire_cred_from when it fails."""
+    monkeypatch.setenv("LSAN_OPTIONS", "detect_leaks=0")
+
+
 @pytest.mark.services
+@pytest.mark.usefixtures("_unusable_keytab")
 def test_the_keytab_can_be_replaced_while_it_runs(serve: Serve, logs: Path, kerberos: Kerberos, tmp_path: Path) -> None:
     keytab = Path(shutil.copy(kerberos.home / "nodes.keytab", tmp_path))
     server = serve(logs, *kerberos.settings(kerberos_principal="*", kerberos_keytab=keytab))
@@ -201,6 +208,7 @@ def test_without_rules_of_its_own_the_filter_has_hadoops(
         ({"token_validity": "1h"}, "token.validity takes seconds"),
     ],
 )
+@pytest.mark.usefixtures("_unusable_keytab")
 def test_bad_settings_stop_the_start(kerberos: Kerberos, params: dict[str, str], message: str) -> None:
     result = run("serve", SAMPLES, "--port", 0, *kerberos.settings(**params))
     assert result.returncode == 2 and message in result.stderr

@@ -133,6 +133,7 @@ def test_each_tool_gives_what_its_route_does_and_links_to_a_page(agent: Agent, s
         ]
 
 
+@pytest.mark.heavy
 def test_one_call_gives_the_cause_of_every_planted_fault(serve: Serve) -> None:
     agent = Agent(serve(FAULTS, manifest.FIXTURES))
     faults = [log.stem for log in FAULTS.glob("*.zstd") if not log.stem.endswith("-healthy")]

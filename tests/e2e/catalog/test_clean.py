@@ -119,7 +119,9 @@ def test_summaries_diagnoses_and_costs_outlive_their_logs(serve: Serve, logs: Pa
     shutil.copytree(SAMPLES, logs, dirs_exist_ok=True)
     for number in (1, 2, 3):
         shutil.copy(ROOT / f"tests/fixtures/endings/nightly-{number}.zstd", logs)
-    server = summarised(serve(aged(logs), "--data", data, "--prewarm", *QUICK_SCANS, *PRICES), 9)
+    aged(logs)
+    os.utime(logs / "nightly-3.zstd", (0, 0))  # The run that is judged by the others has the oldest file.
+    server = summarised(serve(logs, "--data", data, "--prewarm", *QUICK_SCANS, *PRICES), 9)
     before = answers(server)
     assert set(clean(logs, data, "--delete").values()) == {"deleted"}
     wait_until(lambda: server.listed() == [] and len(found(server)) == 9, "the kept runs")

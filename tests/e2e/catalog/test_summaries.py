@@ -9,6 +9,8 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
+import pytest
+
 from tests.harness.events import pick
 from tests.harness.runs import (
     JUNE_FIRST,
@@ -71,6 +73,7 @@ def test_progress_counts_finished_logs_and_failures(serve: Serve, logs: Path, st
     wait_until(lambda: pick(server.json("summaries"), "summarised failed") == (2, 0))
 
 
+@pytest.mark.heavy
 def test_a_store_too_large_for_memory_is_built_on_disk_and_pushes_out_no_other(
     serve: Serve, logs: Path, store: Path
 ) -> None:

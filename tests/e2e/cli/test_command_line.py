@@ -28,6 +28,7 @@ def test_the_version_is_printed() -> None:
     assert re.fullmatch(r"afterglow \d+\.\d+\.\d+\n", run("--version").stdout)
 
 
+@pytest.mark.heavy
 def test_every_command_has_help_and_every_option_is_in_the_docs() -> None:
     docs = "".join(page.read_text() for page in (ROOT / "docs").rglob("*.md"))
     commands = re.findall(r"^  (\w+)", run("--help").stdout, re.MULTILINE)

@@ -205,6 +205,7 @@ def test_all_tasks_are_those_of_each_stage(samples: Server, app_id: str) -> None
     assert app("tasks?length=0") == []
 
 
+@pytest.mark.heavy
 def test_a_large_stage_is_exported_by_its_tasks_and_not_as_one_row(replay: Replay) -> None:
     app = replay(exports.running_tasks_log(100_001, 5000))
     server, path = app.server, "applications/app-made"

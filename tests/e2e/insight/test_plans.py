@@ -279,6 +279,7 @@ def test_the_first_plan_is_kept_beside_the_last(replay: Replay) -> None:
     assert "firstPlan" not in app("sql/1/detail")
 
 
+@pytest.mark.heavy
 def test_operators_add_up_to_their_stages_on_real_logs(serve: Serve) -> None:
     server = serve(FAULTS, SAMPLES)
     names = [*SAMPLE_IDS, *(path.stem for path in FAULTS.glob("*.zstd"))]

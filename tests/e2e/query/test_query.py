@@ -207,6 +207,7 @@ def test_a_run_has_the_outcome_of_its_last_attempt_and_the_cost_of_all(serve: Se
     assert rows(serve(logs), "SELECT cost, core_hours FROM runs") == [(None, 8)]
 
 
+@pytest.mark.heavy
 def test_tables_cover_every_query_and_need_no_store(serve: Serve, logs: Path, store: Path) -> None:
     log = Log()
     for number in range(2100):

@@ -74,6 +74,7 @@ def test_nothing_can_be_changed_or_reached(samples: Server, tmp_path: Path) -> N
     assert rows(samples, "EXPLAIN QUERY PLAN SELECT * FROM runs")
 
 
+@pytest.mark.heavy
 def test_each_limit_has_its_refusal(samples: Server) -> None:
     wide = "replace(hex(zeroblob(450000)), '00', 'aa')"
     assert "time limit of 50 ms" in refusal(samples, f"{COUNTING} SELECT max(i) FROM n", timeout=50)

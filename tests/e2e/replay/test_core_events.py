@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+import pytest
+
 from tests.harness.events import REDACTED, SCHEDULER, START, Log, Replay, column, pick, stage_info
 from tests.harness.support import Event
 
@@ -274,6 +276,7 @@ def test_the_last_environment_is_shown_sorted_and_without_secrets(replay: Replay
     assert environment["resourceProfiles"][0]["taskResources"] == {"gpu": {"resourceName": "gpu", "amount": 0.25}}
 
 
+@pytest.mark.heavy
 def test_nothing_is_dropped_past_sparks_retention_limits(replay: Replay) -> None:
     tasks, others = 100_500, 1200
     log = Log()

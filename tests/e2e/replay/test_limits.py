@@ -49,6 +49,7 @@ def problems(log: Path, most_mib: int) -> list[str]:
         (b"no event\n", "more than 1000000 lines are no events, which is the limit"),
     ],
 )
+@pytest.mark.heavy
 def test_a_bomb_is_refused(logs, filler, message):
     log = write_around(logs / "bomb", zstd(b"\nx"), zstd(filler * (64 * MIB // len(filler))) * 1000)
     status, _, err = get(log, "jobs", 300)
@@ -56,6 +57,7 @@ def test_a_bomb_is_refused(logs, filler, message):
     assert "bomb, " in err and message in err.splitlines()[-1]
 
 
+@pytest.mark.heavy
 def test_a_line_that_is_too_long_is_skipped(logs):
     log = write_around(logs / "long", zstd(b'{"Event":"'), zstd(b"a" * 57 * MIB) * 9)
     assert problems(log, 600) == ["the line is longer than 512 MiB, which is the limit"]

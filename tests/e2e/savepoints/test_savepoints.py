@@ -191,6 +191,7 @@ def test_a_restore_outlasts_restarts_evictions_and_another_store_version(serve: 
 
 
 @pytest.mark.parametrize("files", [100, 4200])
+@pytest.mark.heavy
 def test_a_rolling_log_of_many_files_is_kept(serve: Serve, logs: Path, files: int) -> None:
     *start, end = run_events("app-x", jobs=[])
     jobs = [job_events(job, JUNE_FIRST + job) for job in range(files - 2)]

@@ -111,6 +111,7 @@ def test_without_new_threads_a_log_is_replayed_and_a_long_reply_gets_a_503(serve
     assert len(server.json(ALL_TASKS)) == WIDE_TASKS
 
 
+@pytest.mark.heavy
 def test_idle_threads_are_given_back(serve, wide_logs):
     server = serve(wide_logs)
     with contextlib.ExitStack() as stack:
@@ -122,6 +123,7 @@ def test_idle_threads_are_given_back(serve, wide_logs):
 
 
 @pytest.mark.parametrize("command", ["get", "reindex", "fleet"])
+@pytest.mark.heavy
 def test_a_command_works_or_says_why_with_any_number_of_threads(command, faults, tmp_path):
     words = {"get": [SAMPLES / "eventlog_v2_app-etl", "jobs"]}.get(command)
     outputs = []
