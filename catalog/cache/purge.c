@@ -144,8 +144,11 @@ static void purge_store(const ag_source_entry *entry, void *context)
     if (ag_source_stat(path, &file, &(ag_error){0}) &&
         ag_store_dir_read_label(purger->dir, entry->name, &arena, &label)) {
         label.path = ag_arena_str(&arena, label.path);
-        if (is_gone(purger, label.path.ptr, file.modified) || is_replaced(purger, label.path.ptr, entry->name))
-            purger->has_leftovers |= !ag_store_dir_evict(purger->dir, entry->name);
+        if (is_gone(purger, label.path.ptr, file.modified) || is_replaced(purger, label.path.ptr, entry->name)) {
+            /* The log may have come and gone between two passes, so the next one scrubs again. */
+            purger->has_scrubbed &= !ag_store_dir_evict(purger->dir, entry->name);
+            purger->has_leftovers = true;
+        }
     }
     ag_arena_free(&arena);
 }

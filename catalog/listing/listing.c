@@ -574,6 +574,8 @@ void ag_listing_note_index(ag_listing *listing, const ag_listed_log *log, const 
     ag_str record = ag_buf_str(&encoded);
     update_and_unlock(listing, (ag_str_list){&record, record.len ? 1 : 0});
     ag_buf_free(&encoded);
+    if (details_id && !listed) /* The log has gone meanwhile, and its purge may be over. */
+        ag_details_file_remove(listing->details, (ag_i64_list){&details_id, 1}, &(ag_error){0});
 }
 
 ag_details_file *ag_listing_details(ag_listing *listing)
