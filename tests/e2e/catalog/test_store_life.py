@@ -154,7 +154,11 @@ def test_a_store_whose_log_changed_is_rebuilt(serve: Serve, logs: Path, store: P
 def test_the_quota_evicts_the_least_recently_used(serve: Serve, logs: Path, store: Path, tmp_path: Path) -> None:
     a, b, c, d = put_runs(logs, 4)
     reindex(logs, tmp_path / "sample", "--app", a)
-    server = serve(logs, "--quota", int(store_size(tmp_path / "sample", a) * 3.5))
+    server = serve(logs, "--no-prewarm", "--quota", int(store_size(tmp_path / "sample", a) * 3.5))
+    for app in a, b, c:
+        job_count(server, app)
+    # A store is in use while its summary is made, so the order is set after that.
+    wait_until(lambda: server.json("summaries")["summarised"] == 3)
     for app in a, b, c, a, d:
         job_count(server, app)
     wait_until(lambda: stored(store) == {a, c, d})
