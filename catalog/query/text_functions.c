@@ -64,6 +64,7 @@ static void glob(sqlite3_context *context, int count, sqlite3_value **arguments)
 
 static void instr(sqlite3_context *context, int count, sqlite3_value **arguments)
 {
+    AG_ASSERT(count == 2);
     ag_str texts[2] = {0};
     if (!read_texts(context, count, arguments, texts))
         return;
