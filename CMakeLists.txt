@@ -42,6 +42,8 @@ function(afterglow_layer name)
   list(TRANSFORM layer_ABOVE PREPEND ag_)
   target_link_libraries(ag_${name} PUBLIC ${layer_ABOVE} ${layer_LIBRARIES})
   foreach(package IN LISTS layer_PACKAGES)
+    # From its cache, CMake gives Kerberos' -isystem another place, so a second run would compile everything again.
+    unset(${package}_FOUND CACHE)
     pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package} ${${package}_bounds})
     target_link_libraries(ag_${name} PUBLIC PkgConfig::${package})
   endforeach()

@@ -29,7 +29,7 @@ struct ag_purger {
     ag_root_states roots;
     ag_paths homes; /* These are the canonical directories of savepoints. */
     ag_map listed;  /* the hashes of the listed logs' store names */
-    uint64_t version;
+    uint64_t version, departures;
     int64_t earliest, latest; /* The next pass starts between these times. */
     bool has_scrubbed;        /* The listings have been scrubbed since a log last left. */
     bool has_leftovers;       /* Something was in use, so the next walk tries again. */
@@ -145,7 +145,7 @@ static void purge_store(const ag_source_entry *entry, void *context)
         ag_store_dir_read_label(purger->dir, entry->name, &arena, &label)) {
         label.path = ag_arena_str(&arena, label.path);
         if (is_gone(purger, label.path.ptr, file.modified) || is_replaced(purger, label.path.ptr, entry->name)) {
-            /* The log may have come and gone between two passes, so the next one scrubs again. */
+            /* Another process may have listed the log, so the next pass scrubs again. */
             purger->has_scrubbed &= !ag_store_dir_evict(purger->dir, entry->name);
             purger->has_leftovers = true;
         }
@@ -234,6 +234,15 @@ static void scrub_journal(const ag_purger *purger, const char *name, ag_error *e
     ag_map_free(&copy.obsolete);
 }
 
+/* A file that is only in use is scrubbed by the next pass. */
+static void note_failure(ag_purger *purger, const char *file, const ag_error *err)
+{
+    if (err->code == AG_CONFLICT)
+        purger->has_scrubbed = false;
+    else if (err->code)
+        ag_log_message(AG_WARNING, "deleted logs stay in %s: %s", file, err->message);
+}
+
 /* A log is also in the listings of the other sets of directories that it has been served with. */
 static void scrub_listing(const ag_source_entry *entry, void *context)
 {
@@ -242,10 +251,7 @@ static void scrub_listing(const ag_source_entry *entry, void *context)
         return;
     ag_error err = {0};
     scrub_journal(purger, entry->name, &err);
-    if (err.code == AG_CONFLICT)
-        purger->has_scrubbed = false;
-    else if (err.code)
-        ag_log_message(AG_WARNING, "deleted logs stay in a listing: %s", err.message);
+    note_failure(purger, "a listing", &err);
 }
 
 /* A log that has only changed loses its old details here too. */
@@ -279,10 +285,8 @@ static void scrub_details(const ag_source_entry *entry, void *context)
                 AG_APPEND(&arena, obsolete, run->id);
         ag_details_file_remove(file, obsolete, &err);
     }
-    if (err.code == AG_CONFLICT)
-        purger->has_scrubbed = false;
-    else if (err.code && err.code != AG_CORRUPT)
-        ag_log_message(AG_WARNING, "the details of deleted logs stay: %s", err.message);
+    if (err.code != AG_CORRUPT) /* Damage has emptied the file. */
+        note_failure(purger, "a file of details", &err);
     ag_details_file_free(file);
     ag_arena_free(&arena);
 }
@@ -290,18 +294,16 @@ static void scrub_details(const ag_source_entry *entry, void *context)
 /* Returns whether a log has left the listing since the last pass. */
 static bool note_listed(ag_purger *purger)
 {
-    ag_map before = purger->listed;
+    ag_map_free(&purger->listed);
     purger->listed = (ag_map){0};
     const ag_view *view = ag_listing_view(purger->listing);
+    bool has_lost = view->departures != purger->departures;
     purger->version = view->version;
+    purger->departures = view->departures;
     AG_EACH (app, *view)
         for (size_t i = 0; i < (*app)->log_count; i++)
             ag_map_put_id(&purger->listed, key_of(ag_store_name_of((*app)->logs[i]).text));
     ag_listing_release(purger->listing, view);
-    bool has_lost = false;
-    AG_MAP_EACH (entry, &before)
-        has_lost |= !ag_map_find_id(&purger->listed, entry->id);
-    ag_map_free(&before);
     return has_lost;
 }
 

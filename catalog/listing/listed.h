@@ -19,6 +19,7 @@ typedef struct ag_view {
     size_t count;
     uint64_t version;             /* This rises with every change. */
     uint64_t complete_version;    /* This rises only when a complete log is added. */
+    uint64_t departures;          /* This counts the logs that have left the listing. */
     bool is_partial;              /* The first scan is still going on. */
     const ag_listed_app **by_job; /* This is the index for ag_earlier_runs. It covers the whole listing. */
     size_t by_job_count;
@@ -41,6 +42,15 @@ ag_job_runs ag_earlier_runs(const ag_view *view, ag_str job, int64_t before);
 static inline bool ag_same_attempt_id(ag_str a, ag_str b)
 {
     return !a.ptr == !b.ptr && ag_str_eq(a, b);
+}
+
+/* Gives the log that is served for the attempt, or NULL. The application may be NULL. */
+static inline const ag_listed_log *ag_attempt_of(const ag_listed_app *app, ag_str attempt_id)
+{
+    for (size_t i = 0; app && i < app->attempt_count; i++)
+        if (ag_same_attempt_id(app->logs[i]->head.attempt_id, attempt_id))
+            return app->logs[i];
+    return NULL;
 }
 
 /* Complete as Spark has it: the log has its final name and an end event. */

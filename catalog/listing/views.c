@@ -193,6 +193,9 @@ void ag_views_replace(ag_views *views, const ag_listed_log *old, const ag_listed
             AG_PUSH(views->changed, before);
         ag_views_discard(views, before);
     }
+    /* A log in progress that leaves its attempt behind has only been given its final name. */
+    if (old && (!ag_attempt_of(after, old->head.attempt_id) || (!new && !old->in_progress)))
+        views->departures++;
     if (new &&ag_log_is_complete(new))
         views->has_new_complete |= !old || !ag_log_is_complete(old) || old->identity != new->identity;
 }
@@ -307,6 +310,7 @@ void ag_views_publish(ag_views *views, bool is_partial)
     ag_generation *after = new_generation();
     after->view = (ag_view){.version = before->view.version + 1,
                             .complete_version = before->view.complete_version + views->has_new_complete,
+                            .departures = views->departures,
                             .is_partial = is_partial,
                             .kept = views->kept ? ag_views_hold(views->kept) : NULL};
     after->view.items = merge_changes(views, before->view.items, before->view.count, compare_apps);
@@ -333,13 +337,9 @@ static const ag_listed_app *with_kept_attempts(const ag_listed_app *live, const 
         ag_arena_alloc(arena, sizeof *both + (live->attempt_count + kept->attempt_count) * sizeof(void *));
     memcpy(both->logs, live->logs, live->attempt_count * sizeof(void *));
     both->log_count = live->attempt_count;
-    for (size_t i = 0; i < kept->attempt_count; i++) {
-        bool has_log = false;
-        for (size_t j = 0; j < live->attempt_count; j++)
-            has_log |= ag_same_attempt_id(live->logs[j]->head.attempt_id, kept->logs[i]->head.attempt_id);
-        if (!has_log)
+    for (size_t i = 0; i < kept->attempt_count; i++)
+        if (!ag_attempt_of(live, kept->logs[i]->head.attempt_id))
             both->logs[both->log_count++] = kept->logs[i];
-    }
     arrange_logs(both);
     return both;
 }
@@ -399,8 +399,8 @@ static ag_view merge_kept(const ag_view *live, ag_arena *arena)
                                      joined, &replaced, compare_by_job, arena);
     ag_map_free(&by_id);
     ag_map_free(&replaced);
-    return (ag_view){items.items,      items.count,  live->version, live->complete_version,
-                     live->is_partial, by_job.items, by_job.count};
+    return (ag_view){items.items,      items.count,      live->version, live->complete_version,
+                     live->departures, live->is_partial, by_job.items,  by_job.count};
 }
 
 const ag_view *ag_view_with_kept(const ag_view *view)

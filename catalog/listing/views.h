@@ -1,4 +1,4 @@
-/* The listing's applications: by id, and as the ordered views that readers hold. Only listing.c uses this. */
+/* The listing's applications: by id, and as the ordered views that readers hold. Only the listing uses this. */
 #pragma once
 
 #include <pthread.h>
@@ -17,6 +17,7 @@ typedef struct ag_views {
     AG_VEC(ag_listed_app *) changed;
     AG_VEC(void *) garbage;
     bool has_new_complete, has_new_reports;
+    uint64_t departures;
 } ag_views;
 
 void ag_views_init(ag_views *views, ag_views *kept);

@@ -9,6 +9,15 @@ enum { PATHS = 40, APPS = 12, ROUNDS = 400, HELD_ROUNDS = 7 };
 
 static const char *const jobs[] = {"", "a", "b", "ab"};
 
+static ag_str record_of(const ag_listed_path *found, ag_arena *arena)
+{
+    ag_buf encoded = {0};
+    ag_value_encode(&ag_listed_path_type, found, &encoded);
+    ag_str record = ag_arena_str(arena, ag_buf_str(&encoded));
+    ag_buf_free(&encoded);
+    return record;
+}
+
 static ag_str random_record(uint64_t *seed, size_t path, ag_arena *arena)
 {
     ag_listed_path found = {ag_arena_printf(arena, "/logs/%zu", path), .is_gone = !random_below(seed, 4)};
@@ -22,11 +31,7 @@ static ag_str random_record(uint64_t *seed, size_t path, ag_arena *arena)
         log.summary.end_time = end ? (int64_t)end : AG_NONE;
         AG_APPEND(arena, found.logs, log);
     }
-    ag_buf encoded = {0};
-    ag_value_encode(&ag_listed_path_type, &found, &encoded);
-    ag_str record = ag_arena_str(arena, ag_buf_str(&encoded));
-    ag_buf_free(&encoded);
-    return record;
+    return record_of(&found, arena);
 }
 
 static void assert_indexed(const ag_view *view, const char *job, int64_t before)
@@ -110,6 +115,35 @@ static void a_listing_does_not_depend_on_its_history_and_its_views_never_change(
     ag_arena_free(&arena);
 }
 
+/* Lists a log of the application at the path, or none if that is NULL. */
+static uint64_t departures_after(ag_listing *listing, const char *path, const char *app)
+{
+    ag_arena arena = {0};
+    ag_listed_log log = {.head.app_id = ag_str_of(app), .in_progress = strstr(path, ".inprogress")};
+    ag_str record = record_of(&(ag_listed_path){ag_str_of(path), .is_gone = !app, .logs = {&log, !!app}}, &arena);
+    ag_listing_update(listing, (ag_str_list){&record, 1});
+    const ag_view *view = ag_listing_view(listing);
+    uint64_t departures = view->departures;
+    ag_listing_release(listing, view);
+    ag_arena_free(&arena);
+    return departures;
+}
+
+static void a_log_departs_when_it_is_deleted_or_replaced_but_not_when_it_ends(void **state)
+{
+    (void)state;
+    ag_catalog_options unkept = {.single_log = ""};
+    ag_listing *listing = ag_listing_new(&unkept);
+    assert_int_equal(departures_after(listing, "/logs/a.inprogress", "app-a"), 0);
+    assert_int_equal(departures_after(listing, "/logs/a", "app-a"), 0);
+    assert_int_equal(departures_after(listing, "/logs/a.inprogress", NULL), 0);
+    assert_int_equal(departures_after(listing, "/other/a", "app-a"), 0);
+    assert_int_equal(departures_after(listing, "/other/a", NULL), 1);
+    assert_int_equal(departures_after(listing, "/logs/a", "app-b"), 2);
+    assert_int_equal(departures_after(listing, "/logs/a", NULL), 3);
+    ag_listing_free(listing);
+}
+
 static bool collect(void *text, size_t number, ag_str record)
 {
     (void)number;
@@ -161,6 +195,7 @@ int main(void)
     ag_log_set_level(AG_ERROR);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_listing_does_not_depend_on_its_history_and_its_views_never_change),
+        cmocka_unit_test(a_log_departs_when_it_is_deleted_or_replaced_but_not_when_it_ends),
         cmocka_unit_test(a_durable_journal_survives_any_cut_and_refuses_any_flipped_byte),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
