@@ -5,7 +5,8 @@
 #include <stdatomic.h>
 
 #include "catalog/core/journal.h"
-#include "catalog/listing/listing.h"
+#include "catalog/core/options.h"
+#include "catalog/listing/details_file.h"
 #include "catalog/listing/reports.h"
 #include "catalog/listing/views.h"
 
@@ -26,7 +27,7 @@ typedef struct {
 
 typedef AG_VEC(ag_listing_warning) ag_listing_warnings;
 
-struct ag_listing {
+typedef struct ag_listing {
     const ag_catalog_options *options;
     ag_views views, kept;
     uint64_t kept_stamp; /* This tells whether summaries have come or gone. `writing` guards it. */
@@ -47,7 +48,7 @@ struct ag_listing {
 
     ag_details_file *details;
     atomic_bool are_details_failing;
-};
+} ag_listing;
 
 bool ag_entry_is_kept(const ag_path_entry *entry);
 void ag_set_summary(ag_listed_log *log, const ag_summary *summary, int64_t details_id); /* NULL clears it. */

@@ -2,6 +2,7 @@
 #include "base/log.h"
 #include "catalog/listing/entries.h"
 #include "catalog/listing/kept.h"
+#include "catalog/listing/listing.h"
 
 /* Gives the record that lists a kept summary, or an absent one if its file cannot be read. */
 static ag_str import_kept(ag_listing *listing, ag_str path, ag_arena *arena)

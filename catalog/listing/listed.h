@@ -2,6 +2,7 @@
 #pragma once
 
 #include "catalog/savepoint/directory.h"
+#include "schemas/details.h"
 #include "schemas/listing.h"
 
 typedef struct {
@@ -12,6 +13,13 @@ typedef struct {
     /* The attempts come first, newest first. Duplicate logs of the same attempts follow. */
     const ag_listed_log *logs[];
 } ag_listed_app;
+
+/* All that is kept of a run besides the head of its log. */
+typedef struct {
+    ag_ending ending;
+    ag_str usage; /* an encoded ag_usage */
+    ag_details details;
+} ag_summary;
 
 /* All applications at one moment, in Spark's order: by end time and then by id, both descending. */
 typedef struct ag_view {

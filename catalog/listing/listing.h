@@ -32,13 +32,6 @@ ag_unreadable_log_list ag_listing_unreadable(ag_listing *listing, ag_arena *aren
 bool ag_listing_add_report(ag_listing *listing, const ag_listed_log *log, const ag_exit_report *report, ag_error *err);
 const ag_exit_report *ag_listing_report(ag_listing *listing, const ag_listed_log *log);
 
-/* All that is kept of a run besides the head of its log. */
-typedef struct {
-    ag_ending ending;
-    ag_str usage; /* an encoded ag_usage */
-    ag_details details;
-} ag_summary;
-
 /* Keeps what a replay of the whole log has found, unless the log has changed since. The summary may be NULL, and come
  * later. */
 void ag_listing_note_index(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta,

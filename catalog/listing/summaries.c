@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "catalog/listing/entries.h"
+#include "catalog/listing/listing.h"
 
 /* Finds the listed log that the store was made from, if it has not changed since. The caller holds `writing`. */
 static const ag_listed_log *find_indexed(ag_listing *listing, const ag_listed_log *log, const ag_store_meta *meta)

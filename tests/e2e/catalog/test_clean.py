@@ -170,6 +170,7 @@ def test_a_server_deletes_only_with_its_flag_and_replicas_share_the_work(serve: 
     wait_until(lambda: sum(server.log().count(" deleted /") for server in replicas) == 12, "a line for each log")
 
 
+@pytest.mark.heavy
 def test_a_kill_at_any_write_loses_no_run_and_shortens_none(faults: Faults, tmp_path: Path) -> None:
     home = tmp_path / "home"
     lines = (SAMPLES / "app-tiny").read_bytes().splitlines(keepends=True)

@@ -231,6 +231,7 @@ def test_a_full_disk_is_first_met_by_evicting(serve: Serve, logs: Path, store: P
     assert old[0] not in stored(disk)
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("is_outdated", [False, True], ids=["first store", "replaced store"])
 def test_a_kill_at_any_write_leaves_nothing_wrong(
     faults: Faults, samples: Server, logs: Path, tmp_path: Path, is_outdated: bool

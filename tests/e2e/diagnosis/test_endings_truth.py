@@ -11,6 +11,8 @@ from tools.samples.endings import manifest
 from tools.samples.endings.cases import CASES
 from tools.samples.endings.score import Score, counts, score_all
 
+pytestmark = pytest.mark.heavy
+
 RUNS = manifest.read()["runs"]
 ERROR_FIELDS = ("Task End Reason", "Job Result", "Removed Reason", "errorMessage", "exception")
 

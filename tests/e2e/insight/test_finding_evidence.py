@@ -15,6 +15,8 @@ from tests.harness.events import zstd_events
 from tests.harness.failing import diagnosis_of, grow_old
 from tests.harness.support import ROOT, Event, events_named, write_log
 
+pytestmark = pytest.mark.heavy
+
 FIXTURES = sorted(
     path for folder in ("faults", "endings") for path in (ROOT / "tests/fixtures" / folder).glob("*.zstd*")
 )

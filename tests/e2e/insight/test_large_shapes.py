@@ -7,6 +7,8 @@ import pytest
 from tests.harness.events import column, pick, stage_info
 from tests.harness.failing import BAD_ROW, Failing, thrown
 
+pytestmark = pytest.mark.heavy
+
 
 def test_the_stored_sums_and_the_rows_agree(replay):
     log = Failing()

@@ -5,8 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from itertools import pairwise
 
+import pytest
+
 from tests.harness.events import App, column, pick
 from tests.harness.support import ROOT, SAMPLES, Serve, wait_until
+
+pytestmark = pytest.mark.heavy
 
 FIXTURES = ROOT / "tests/fixtures"
 STATES = ("running", "succeeded", "failed", "killed")

@@ -11,6 +11,8 @@ import pytest
 
 from tests.harness.support import ROOT
 
+pytestmark = pytest.mark.heavy
+
 # Each folder, and the others that it may include from, besides `base` and `schemas`.
 EDGES = {
     "base": "",

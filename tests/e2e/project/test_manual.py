@@ -14,6 +14,8 @@ from tests.harness.support import ROOT
 from tools.manual.examples import Shell
 from tools.manual.pages import REFRESH, pages, refreshed
 
+pytestmark = pytest.mark.heavy
+
 each_page = pytest.mark.parametrize("page", pages(), ids=lambda page: str(page.relative_to(ROOT)))
 
 

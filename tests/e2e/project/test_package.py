@@ -12,6 +12,8 @@ import pytest
 
 from tests.harness.support import AFTERGLOW, SAMPLES, Server, run
 
+pytestmark = pytest.mark.heavy
+
 
 def output(*words, **options) -> str:
     return subprocess.run(words, check=True, capture_output=True, text=True, **options).stdout

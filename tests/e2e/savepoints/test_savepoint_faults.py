@@ -163,6 +163,7 @@ def test_what_a_crash_leaves_is_unseen_and_then_cleared(serve: Serve, logs: Path
     wait_until(lambda: not drafts(data), "the sweep")
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize(
     ("verb", "changes"), [("trigger", {"write", "rename"}), ("restore", {"symlink"}), ("dispose", {"rename", "remove"})]
 )
