@@ -199,6 +199,9 @@ void ag_store_close(ag_store *store)
     ag_masker_free(store->masker);
     ag_map_free(&store->executor_logs);
     ag_arena_free(&store->arena);
+    AG_EACH (memo, store->memos)
+        ag_arena_free(&memo->arena);
+    free(store->memos.items);
     free(store);
     if (atomic_fetch_sub(&database->users, 1) > 1)
         return;

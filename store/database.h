@@ -17,6 +17,12 @@ typedef struct {
     atomic_int users;
 } ag_database;
 
+typedef struct {
+    uintptr_t function;
+    const void *result;
+    ag_arena arena;
+} ag_memo_entry;
+
 struct ag_store {
     ag_database *database;
     const rocksdb_snapshot_t *snapshot; /* NULL: reads see the latest */
@@ -28,6 +34,7 @@ struct ag_store {
     pthread_mutex_t lock; /* It guards the members below. */
     ag_map executor_logs;
     ag_arena arena;
+    AG_VEC(ag_memo_entry) memos;
 };
 
 /* A larger value is stored empty. AG_LARGE_VALUES has its length as chunk 0, and its bytes from chunk 1 on. RocksDB

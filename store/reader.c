@@ -59,10 +59,12 @@ static bool append_chunk(ag_reader *reader, ag_str key, int64_t chunk, ag_buf *o
 /* It replaces what `out` held. */
 static bool read_large(ag_reader *reader, ag_str key, ag_buf *out)
 {
+    enum { MAX_RESERVED = 64 << 20 }; /* The length may be damaged. */
     int64_t length = 0;
     out->len = 0;
     bool is_sound = append_chunk(reader, key, 0, out) && ag_value_decode(&ag_i64_type, &length, ag_buf_str(out), NULL);
     out->len = 0;
+    ag_buf_reserve(out, (size_t)AG_MIN(AG_MAX(length, 0), MAX_RESERVED));
     for (int64_t chunk = 1; is_sound && (int64_t)out->len < length; chunk++)
         is_sound = append_chunk(reader, key, chunk, out);
     return (is_sound && (int64_t)out->len == length) || ag_reader_damaged(reader, AG_LARGE_VALUES);

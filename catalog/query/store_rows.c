@@ -124,7 +124,7 @@ void ag_list_executor_rows(const ag_app_reader *app, ag_buf *rows)
             .cores = executor->cores,
             .start_time = executor->added > 0 ? executor->added : AG_NONE,
             .end_time = executor->removed,
-            .lost = ag_was_lost(app, executor),
+            .lost = executor->was_lost,
             .reason = ag_headline(executor->reason),
             .peak_heap_bytes = has_peaks && stored.peaks->jvm_heap_memory > 0 ? stored.peaks->jvm_heap_memory : AG_NONE,
             .work = worker ? ag_work_row_of(&worker->work) : (ag_work_row){0}};

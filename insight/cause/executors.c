@@ -57,7 +57,7 @@ void ag_gather_losses(ag_run_errors *errors)
         if (life->removed == AG_NONE || life->removed > end)
             continue;
         note_removal(errors, executor, ag_str_or(life->reason, AG_STR("")), life->removed);
-        executor->was_released = !ag_was_lost(errors->app, life);
+        executor->was_released = !life->was_lost;
         AG_APPEND(errors->arena, errors->gone, executor);
     }
     AG_SORT(errors->gone, compare_loss_times);

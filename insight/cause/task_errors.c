@@ -5,7 +5,6 @@
 #include "insight/core/task_totals.h"
 #include "insight/core/walk.h"
 
-/* Each error text of a block is looked at once, and this is kept. */
 typedef struct {
     ag_group *group;
     ag_known_executor *blamed; /* If it is NULL, the executor that ran the task is to blame. */
@@ -37,23 +36,28 @@ static ag_known_executor *executor_of(task_reader *reader, size_t row)
     return *note;
 }
 
-static const parsed_error *read_error(task_reader *reader, size_t row, ag_occurrence seen)
+static parsed_error blame(ag_run_errors *errors, const ag_error_digest *digest, ag_error_text error, ag_occurrence seen)
 {
-    void **note = ag_walk_cache(reader->walk, AG_TEXT_COLUMN(error), row);
-    if (*note)
-        return *note;
-    ag_error_digest digest = ag_walk_digest(reader->walk, row);
-    ag_error_text error = {0};
-    if (ag_may_name_executor(&digest))
-        error = ag_read_error(ag_walk_text(reader->walk, AG_TEXT_COLUMN(error), row));
-    parsed_error *result = *note = AG_ARENA_NEW(&reader->for_block, parsed_error, 1);
     seen.executor = NULL;
-    result->group = ag_blame(reader->errors, &digest, &error, &seen, AG_TASK_GROUP_LIMIT);
-    result->blamed = seen.executor;
-    result->shape = (ag_error_shape)digest.shape;
-    result->counts = digest.shape != AG_SHAPE_FETCH &&
-                     (digest.shape != AG_SHAPE_LOSS || !ag_kind_is(result->group->kind, AG_TRANSIENT));
-    return result;
+    ag_group *group = ag_blame(errors, digest, &error, &seen, AG_TASK_GROUP_LIMIT);
+    return (parsed_error){group, seen.executor, (ag_error_shape)digest->shape,
+                          digest->shape != AG_SHAPE_FETCH &&
+                              (digest->shape != AG_SHAPE_LOSS || !ag_kind_is(group->kind, AG_TRANSIENT))};
+}
+
+/* A block's error texts can take megabytes, so they are read only where the digest is not enough. */
+static parsed_error read_error(task_reader *reader, size_t row, ag_occurrence seen)
+{
+    ag_error_digest digest = ag_walk_digest(reader->walk, row);
+    if (!ag_may_name_executor(&digest))
+        return blame(reader->errors, &digest, (ag_error_text){0}, seen);
+    void **note = ag_walk_cache(reader->walk, AG_TEXT_COLUMN(error), row);
+    if (!*note) {
+        ag_error_text error = ag_read_error(ag_walk_text(reader->walk, AG_TEXT_COLUMN(error), row));
+        *note = AG_ARENA_NEW(&reader->for_block, parsed_error, 1);
+        *(parsed_error *)*note = blame(reader->errors, &digest, error, seen);
+    }
+    return *(parsed_error *)*note;
 }
 
 /* A failed fetch ends its stage attempt at once. Any other error must recur until the task is out of attempts. */
@@ -141,21 +145,20 @@ static void add_failure(task_reader *reader, size_t row)
     seen.attempt = walk->block.attempt;
     seen.task = AG_CELL(walk, id, row);
     ag_known_executor *own = executor_of(reader, row);
-    const parsed_error *error = read_error(reader, row, seen);
-    seen.executor = error->blamed ? error->blamed : own;
-    note_on_executor(seen.executor, error, &seen);
+    parsed_error error = read_error(reader, row, seen);
+    seen.executor = error.blamed ? error.blamed : own;
+    note_on_executor(seen.executor, &error, &seen);
 
-    ag_group *group = follow_retries(reader, row, error, &seen);
+    ag_group *group = follow_retries(reader, row, &error, &seen);
     ag_sample_add(&group->counts.tasks, seen.task, errors->arena);
     if (!group->counts.stages.count || group->last_stage != seen.stage) /* Stages come in order. */
         ag_sample_add(&group->counts.stages, seen.stage, errors->arena);
     group->last_stage = seen.stage;
-    if (error->shape != AG_SHAPE_LOSS) { /* A loss counts once, however many tasks fail with it. */
+    if (error.shape != AG_SHAPE_LOSS) { /* A loss counts once, however many tasks fail with it. */
         ag_group_add(errors, group, &seen);
         ag_group_add_host(group, seen.executor);
     }
-    consider_as_fatal(errors,
-                      (ag_fatal_task){seen, group, error->shape == AG_SHAPE_FETCH, AG_CELL(walk, attempt, row)});
+    consider_as_fatal(errors, (ag_fatal_task){seen, group, error.shape == AG_SHAPE_FETCH, AG_CELL(walk, attempt, row)});
 }
 
 static void add_row(task_reader *reader, size_t row)
@@ -181,13 +184,23 @@ static void add_row(task_reader *reader, size_t row)
     }
 }
 
+static void count_successes(ag_run_errors *errors)
+{
+    errors->last_success_launch = AG_NONE;
+    ag_scan *scan = ag_scan_begin(errors->app->reader, AG_SUCCESS_SUMS, AG_NO_KEY, AG_ASCENDING);
+    ag_scan_unmask(scan);
+    for (ag_task_sums sums; ag_scan_next(scan, &sums);) {
+        errors->tasks.succeeded += sums.count;
+        if (sums.count)
+            errors->last_success_launch = AG_MAX(errors->last_success_launch, sums.last_launch);
+    }
+    ag_scan_end(scan);
+}
+
 void ag_gather_task_errors(ag_run_errors *errors)
 {
     ag_gather_losses(errors);
-    ag_task_adder successes = ag_read_successes(errors->app->reader);
-    errors->tasks.succeeded = successes.sums.count;
-    errors->last_success_launch = successes.sums.count ? successes.sums.last_launch : AG_NONE;
-    ag_adder_free(&successes);
+    count_successes(errors);
     task_reader reader = {errors, ag_walk_begin_unsuccessful(errors->app, AG_NO_KEY)};
     while (ag_walk_next(reader.walk)) {
         for (size_t row = 0; row < reader.walk->block.rows; row++)

@@ -1,7 +1,9 @@
 #include "insight/core/executors.h"
 
+#include "base/map.h"
 #include "errors/classify.h"
 #include "insight/core/ends.h"
+#include "store/memo.h"
 
 static ag_str host_of(ag_str host_port)
 {
@@ -44,10 +46,32 @@ static ag_memory_peaks peaks_of(const ag_peaks *peaks)
                              AG_MAX(resident, 0)};
 }
 
-ag_executor_table ag_read_executors(ag_reader *reader)
+typedef struct {
+    ag_executor_info *items;
+    size_t count;
+} executor_list;
+
+/* Thousands of executors may leave with the same words, so each reason is classified once. */
+static void classify_reasons(executor_list executors, int64_t end)
+{
+    ag_map by_reason = {0};
+    AG_EACH (executor, executors) {
+        ag_map_entry *entry = ag_map_put(&by_reason, ag_str_or(executor->reason, AG_STR("")));
+        const ag_executor_info *alike = entry->value;
+        ag_error_text reason = alike ? (ag_error_text){0} : ag_read_loss(executor->reason);
+        executor->loss_kind = alike ? alike->loss_kind : ag_kind_of(&reason);
+        executor->was_lost =
+            executor->removed != AG_NONE && executor->removed <= end && executor->loss_kind != AG_ERROR_RELEASED;
+        entry->value = executor;
+    }
+    ag_map_free(&by_reason);
+}
+
+static const void *make_table(ag_reader *reader)
 {
     ag_arena *arena = reader->arena;
-    ag_executor_table executors = {0};
+    executor_list executors = {0};
+    bool have_cores = false;
     ag_scan *scan = ag_scan_begin(reader, AG_EXECUTORS, AG_NO_KEY, AG_ASCENDING);
     for (ag_executor one; ag_scan_next(scan, &one);) {
         if (ag_str_is(one.id, "fallback")) /* This stands for remote shuffle storage. */
@@ -59,14 +83,23 @@ ag_executor_table ag_read_executors(ag_reader *reader)
                                      ag_arena_str(arena, one.remove_reason), one.add_time, one.remove_time,
                                      one.total_cores, task_cores_of(&one), address, one.resource_profile_id,
                                      gpus_of(&one), peaks_of(one.peaks)});
-        executors.have_cores |= one.total_cores > 0;
+        have_cores |= one.total_cores > 0;
     }
     ag_scan_end(scan);
     AG_SORT(executors, ag_compare_executor_ids);
-    return executors;
+    classify_reasons(executors, ag_or(ag_store_meta_of(reader->store)->summary.end_time, INT64_MAX));
+    ag_executor_table *table = AG_ARENA_NEW(arena, ag_executor_table, 1);
+    *table = (ag_executor_table){executors.items, executors.count, have_cores};
+    return table;
 }
 
-ag_executor_info *ag_executor_by_id(ag_executor_table executors, ag_str id)
+ag_executor_table ag_read_executors(ag_reader *reader)
+{
+    const ag_executor_table *table = ag_memo(reader, make_table);
+    return table ? *table : (ag_executor_table){0};
+}
+
+const ag_executor_info *ag_executor_by_id(ag_executor_table executors, ag_str id)
 {
     return executors.count
                ? bsearch(&id, executors.items, executors.count, sizeof *executors.items, ag_compare_executor_ids)
@@ -77,15 +110,6 @@ ag_range ag_application_range(const ag_app_reader *app)
 {
     const ag_store_meta *meta = ag_store_meta_of(app->reader->store);
     return (ag_range){meta->start_time, AG_MAX(ag_app_end(app), meta->start_time)};
-}
-
-bool ag_was_lost(const ag_app_reader *app, const ag_executor_info *executor)
-{
-    if (executor->removed == AG_NONE ||
-        executor->removed > ag_or(ag_store_meta_of(app->reader->store)->summary.end_time, INT64_MAX))
-        return false;
-    ag_error_text reason = ag_read_loss(executor->reason);
-    return ag_kind_of(&reason) != AG_ERROR_RELEASED;
 }
 
 static int compare_events(const void *left, const void *right)
@@ -103,7 +127,7 @@ ag_executor_event_list ag_executor_events(const ag_app_reader *app, uint32_t cha
     ag_executor_event_list events = {0};
     ag_executor_table executors = ag_read_executors(app->reader);
     AG_EACH (executor, executors) {
-        if (only_losses && !ag_was_lost(app, executor))
+        if (only_losses && !executor->was_lost)
             continue;
         ag_executor_event event = {executor->added, AG_EXECUTOR_ADDED, executor->id, executor->host,
                                    AG_NO_STR,       AG_NONE,           AG_NONE,      AG_NONE};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "insight/core/app_reader.h"
+#include "schemas/diagnosis.h"
 #include "schemas/series.h"
 
 /* Each is in bytes, and 0 if it was not sampled. `resident` is of the whole tree of processes. */
@@ -17,10 +18,12 @@ typedef struct {
     ag_str address;
     int64_t profile, gpus;
     ag_memory_peaks peaks;
+    ag_error_kind loss_kind; /* This is what the reason says. */
+    bool was_lost;           /* It left before the application ended, and was not given back on purpose. */
 } ag_executor_info;
 
 typedef struct {
-    ag_executor_info *items;
+    const ag_executor_info *items;
     size_t count;
     bool have_cores; /* The oldest logs do not record cores. */
 } ag_executor_table;
@@ -28,9 +31,9 @@ typedef struct {
 /* An executor that was given up may register its block manager again, which Spark takes for a new one. */
 void ag_undo_return(ag_reader *reader, ag_executor *executor);
 
-/* The table is sorted by id, and includes the driver. */
+/* The table is sorted by id, and includes the driver. It lasts as long as the store. */
 ag_executor_table ag_read_executors(ag_reader *reader);
-ag_executor_info *ag_executor_by_id(ag_executor_table executors, ag_str id); /* May return NULL. */
+const ag_executor_info *ag_executor_by_id(ag_executor_table executors, ag_str id); /* May return NULL. */
 
 static inline double ag_task_cores(const ag_executor_info *executor)
 {
@@ -53,6 +56,3 @@ ag_range ag_application_range(const ag_app_reader *app);
 /* Lists the oldest first. */
 ag_executor_event_list ag_executor_events(const ag_app_reader *app, uint32_t changes, bool only_losses,
                                           ag_range window);
-
-/* Whether it left before the application ended, and was not given back on purpose. */
-bool ag_was_lost(const ag_app_reader *app, const ag_executor_info *executor);

@@ -91,7 +91,7 @@ static void add_tasks_and_executors(const ag_app_reader *app, ag_range range, ag
         overview->core_time += AG_MAX(held, 0) * executor->cores;
         overview->executors += executor->cores || !ag_str_is(executor->id, "driver");
         overview->removed_executors += executor->removed != AG_NONE;
-        overview->lost_executors += ag_was_lost(app, executor);
+        overview->lost_executors += executor->was_lost;
     }
     AG_RECONCILE_CORES(executors, overview->core_time, overview->used_core_time);
 }

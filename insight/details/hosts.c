@@ -45,7 +45,7 @@ void ag_gather_hosts(ag_gathering *all, ag_finding_list findings)
         if (ag_str_is(executor->id, "driver") || ag_str_is(executor->id, "<driver>"))
             continue;
         ag_host_row *host = host_named(&hosts, executor->host, all->arena);
-        bool was_lost = ag_was_lost(all->app, executor);
+        bool was_lost = executor->was_lost;
         host->executors++;
         host->lost_executors += was_lost;
         totals->executors++;

@@ -133,8 +133,7 @@ void ag_report_losses(ag_report *report, ag_losses *losses)
     AG_EACH (executor, stats->executors) {
         if (executor->removed == AG_NONE && !ag_bitset_has(&losses->lost_with_tasks, executor - stats->executors.items))
             continue;
-        ag_error_text reason = ag_read_loss(executor->reason);
-        ag_error_kind kind = ag_kind_of(&reason);
+        ag_error_kind kind = executor->loss_kind;
         if (ag_kind_is(kind, AG_OF_MEMORY))
             add_lost_executor(&out_of_memory, executor, kind);
         else if (ag_bitset_has(&losses->lost_with_tasks, executor - stats->executors.items) ||

@@ -164,7 +164,7 @@ static bool may_lack_memory(const ag_report *report)
         if (ag_report_total(report, needs[i]).occurrences)
             return true;
     AG_EACH (executor, report->stats->executors)
-        if (ag_was_lost(report->stats->app, executor))
+        if (executor->was_lost)
             return true;
     return false;
 }

@@ -59,7 +59,7 @@ static bool releases_executors(const ag_run_stats *stats)
     AG_EACH (stage, stats->stages)
         has_shuffles |= stage->shuffle_bytes > 0;
     AG_EACH (executor, stats->executors)
-        if (executor->removed != AG_NONE && executor->removed < stats->span.to && !ag_was_lost(stats->app, executor))
+        if (executor->removed != AG_NONE && executor->removed < stats->span.to && !executor->was_lost)
             return true;
     return !has_shuffles || ag_setting_is(stats, "spark.shuffle.service.enabled", "true");
 }

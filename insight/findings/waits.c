@@ -15,8 +15,7 @@ static void advise_on_executors(ag_draft *draft, const ag_stage_stats *stage)
     bool had_any = ag_curve_area(&stats->present, (ag_range){stats->span.from, stage->span.from}) > 0,
          were_lost = false;
     AG_EACH (executor, stats->executors)
-        were_lost |= executor->removed != AG_NONE && executor->removed <= stage->first_launch &&
-                     ag_was_lost(stats->app, executor);
+        were_lost |= executor->removed != AG_NONE && executor->removed <= stage->first_launch && executor->was_lost;
     bool asks_late =
         ag_setting_is(stats, ALLOCATION "enabled", "true") && ag_setting_is(stats, ALLOCATION "minExecutors", "0");
     ag_str initial = ag_str_or(ag_map_value(stats->settings, ALLOCATION "initialExecutors"),

@@ -43,7 +43,8 @@ static double read_attempts(waste *all, const ag_stage_stats *stage, ag_attempts
         for (size_t row = 0; row < walk->block.rows; row++) {
             void **cached = ag_walk_cache(walk, AG_TEXT_COLUMN(executor), row);
             if (!*cached)
-                *cached = ag_executor_by_id(stats->executors, ag_walk_text(walk, AG_TEXT_COLUMN(executor), row));
+                *cached =
+                    (void *)ag_executor_by_id(stats->executors, ag_walk_text(walk, AG_TEXT_COLUMN(executor), row));
             const ag_executor_info *executor = *cached;
             int64_t status = AG_CELL(walk, status, row), time = ag_walk_number(walk, AG_TIME_TAKEN, row);
             double core_time = (double)time * ag_task_cores(executor);

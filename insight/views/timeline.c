@@ -196,7 +196,7 @@ ag_core_use ag_cores_over_time(const ag_app_reader *app, ag_range window, int64_
         for (size_t row = 0; row < walk->block.rows; row++) {
             void **executor = ag_walk_cache(walk, AG_TEXT_COLUMN(executor), row);
             if (!*executor)
-                *executor = ag_executor_by_id(executors, ag_walk_text(walk, AG_TEXT_COLUMN(executor), row));
+                *executor = (void *)ag_executor_by_id(executors, ag_walk_text(walk, AG_TEXT_COLUMN(executor), row));
             ag_load_add(&used, AG_CELL(walk, launch_time, row), ag_walk_number(walk, AG_END_TIME, row),
                         ag_task_cores(*executor));
         }
