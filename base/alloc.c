@@ -1,5 +1,6 @@
 #include "base/alloc.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -61,4 +62,11 @@ void *ag_vec_grow(void *items, size_t *capacity, size_t item_size)
 {
     *capacity = *capacity ? *capacity * 2 : 4;
     return ag_realloc(items, *capacity * item_size);
+}
+
+void ag_trim_heaps(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }

@@ -28,6 +28,10 @@ char *ag_strdup(const char *text) __attribute__((returns_nonnull));
 /* The lower of the limits on the process's address space and on its data, or SIZE_MAX. Stacks count against both. */
 size_t ag_address_limit(void);
 
+/* Gives free memory back to the system. By itself glibc shrinks only the end of each thread's heap, so every one of
+ * them creeps up to its highest mark. */
+void ag_trim_heaps(void);
+
 /* How much of one piece of input, such as a line, may be held. It leaves room for the copies that are made of it. */
 size_t ag_max_input_size(void);
 

@@ -1,7 +1,4 @@
 #include "catalog/open/janitor.h"
-
-#include <malloc.h>
-
 #include "base/clock.h"
 #include "catalog/cache/evict.h"
 #include "catalog/open/slot.h"
@@ -95,14 +92,11 @@ static slot_list choose_slots_to_close(ag_stores *stores)
     return closing;
 }
 
-/* By itself glibc shrinks only the end of each thread's heap, so every one of them creeps up to its highest mark. */
 static void trim_heap(int64_t *last_trim)
 {
     if (ag_monotonic() - *last_trim < TRIM_INTERVAL)
         return;
-#ifdef __GLIBC__
-    malloc_trim(0);
-#endif
+    ag_trim_heaps();
     *last_trim = ag_monotonic();
 }
 

@@ -13,6 +13,7 @@ enum {
     MAX_QUEUED_SUMMARIES = 16, /* Each holds a store open. */
     MAX_SMALL_LOG = 4 << 20,   /* Its replay takes a tenth of a second at most, so it waits for no larger one. */
     RETRY_MILLIS = 10 * 1000,
+    MIN_TRIMMED_MILLIS = 20,
 };
 
 void ag_slot_free(ag_slot *slot)
@@ -161,6 +162,8 @@ static void replay(void *argument)
     if (job->held)
         ag_log_message(AG_INFO, "replayed %s: %" PRId64 " events in %" PRId64 " ms", job->log.path,
                        ag_store_meta_of(job->held->store)->report.events_read, ag_monotonic() - start);
+    if (ag_monotonic() - start >= MIN_TRIMMED_MILLIS) /* What follows runs on other threads, which have other heaps. */
+        ag_trim_heaps();
     stores->replays--;
     finish(slot);
 }
