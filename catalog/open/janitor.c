@@ -1,4 +1,5 @@
 #include "catalog/open/janitor.h"
+
 #include "base/clock.h"
 #include "catalog/cache/evict.h"
 #include "catalog/open/slot.h"

@@ -17,7 +17,7 @@ ag_run_errors ag_gather_errors(const ag_app_reader *app)
                             .is_local = ag_str_is(master, "local") || ag_str_starts(master, "local["),
                             .mode = ag_app_mode_of(app),
                             .has_streams = ag_read_contents(app).has_streaming,
-                            .is_databricks = ag_map_value(settings, "spark.databricks.clusterUsageTags.clusterId").ptr,
+                            .is_databricks = ag_is_databricks(settings),
                             .unfinished_query = AG_NONE};
     errors.exit_code = ag_or(errors.meta->summary.exit_code, 0);
     errors.last_start = errors.last_success = errors.last_cancel = AG_NONE;

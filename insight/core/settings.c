@@ -40,6 +40,11 @@ static double parse_size(ag_str text, char usual_unit)
     return number >= 0 && unit && *unit ? ldexp(number, 10 * (int)(unit - units)) : 0;
 }
 
+bool ag_is_databricks(ag_text_map settings)
+{
+    return ag_map_value(settings, "spark.databricks.clusterUsageTags.clusterId").ptr;
+}
+
 double ag_heap_bytes(ag_str setting)
 {
     return setting.ptr ? parse_size(setting, 'm') : 1 << 30;

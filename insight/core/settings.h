@@ -6,6 +6,8 @@
 /* It leaves out the rest of the environment, whose masking would cost more than a small log's replay. */
 ag_text_map ag_spark_settings(ag_reader *reader);
 
+bool ag_is_databricks(ag_text_map settings);
+
 /* Parses a heap size as Spark does, in MiB unless it has a suffix. Gives Spark's default if unset, and 0 if invalid. */
 double ag_heap_bytes(ag_str setting);
 

@@ -194,7 +194,7 @@ static void advise_fewer_cores(ag_draft *draft, double enough)
     const char *cores = ag_add_count(draft, "cores that would do", enough, "core");
     bool is_standalone = ag_str_starts(master, "spark:") || ag_str_starts(master, "local-cluster");
     double wanted = executors_for(stats, enough), each = enough / wanted;
-    if (ag_map_value(stats->settings, "spark.databricks.clusterUsageTags.clusterId").ptr)
+    if (ag_is_databricks(stats->settings))
         AG_ADVISE(draft, "Give the cluster about %s, or let it scale by itself.", cores);
     else if (is_standalone && !ag_map_value(stats->settings, "spark.executor.cores").ptr)
         AG_ADVISE(draft, "Ask for about %s: set %s.", cores,

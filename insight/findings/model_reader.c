@@ -41,7 +41,7 @@ static const char *refusal_of(const ag_run_stats *stats)
     AG_EACH (stage, stats->stages)
         is_cut_off |= stage->is_active || (stage->running && stage->span.to == stats->span.to);
     if (is_cut_off)
-        return "It failed or was stopped, so not all of its work is known.";
+        return "It was stopped, or its last work failed, so not all of its work is known.";
     if (has_holes(stats))
         return "Its log has holes: stages, tasks or lines are missing, or it was compacted.";
     if (!stats->stages.count || ag_length(stats->span) <= 0)

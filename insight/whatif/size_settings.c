@@ -36,7 +36,7 @@ ag_text_map ag_size_settings(const ag_predictor *predictor, ag_cluster_size size
     ag_arena *arena = stats->app->reader->arena;
     ag_str master = ag_map_value(stats->settings, "spark.master");
     ag_text_map settings = {0};
-    if (ag_map_value(stats->settings, "spark.databricks.clusterUsageTags.clusterId").ptr)
+    if (ag_is_databricks(stats->settings))
         return settings;
     if (stats->is_local) {
         AG_APPEND(arena, settings, (ag_text_entry){AG_STR("spark.master"), local_master(master, size.cores, arena)});

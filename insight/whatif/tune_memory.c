@@ -36,8 +36,9 @@ static void shrink(ag_tuner *t, const memory_part *part)
         may_lack |= earlier->may_lack_memory;
         are_sampled &= is_sampled(earlier, part);
     }
-    const char *doubt = may_lack       ? "this run or a recent one showed signs of needing memory"
-                        : !are_sampled ? "a recent run of the job has too few samples of it"
+    const char *doubt = ag_is_databricks(t->stats->settings) ? "on Databricks only a smaller type of node costs less"
+                        : may_lack                           ? "this run or a recent one showed signs of needing memory"
+                        : !are_sampled                       ? "a recent run of the job has too few samples of it"
                         : !ag_is_mostly_unused(part->bytes, peak) ? "a recent run of the job used much more"
                                                                   : NULL;
     if (doubt) {

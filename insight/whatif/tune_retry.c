@@ -90,11 +90,10 @@ static bool mend(ag_tuner *t, const ag_error_detail *error)
             raise_overhead(t, error);
         return true;
     case AG_ERROR_OFF_HEAP_MEMORY:
-        if (grant.off_heap)
-            raise_to(t, error, "spark.memory.offHeap.size", grant.off_heap, 2 * grant.off_heap,
-                     &t->variation.executor_bytes);
-        else
-            raise_overhead(t, error);
+        if (!grant.off_heap) /* The log does not show what sized that pool. */
+            break;
+        raise_to(t, error, "spark.memory.offHeap.size", grant.off_heap, 2 * grant.off_heap,
+                 &t->variation.executor_bytes);
         return true;
     case AG_ERROR_CONTAINER_MEMORY:
     case AG_ERROR_NATIVE_MEMORY:
@@ -107,10 +106,11 @@ static bool mend(ag_tuner *t, const ag_error_detail *error)
         stop_broadcasts(t, error);
         return true;
     default:
-        if (ag_kind_is(error->kind, AG_OF_MEMORY))
-            AG_NOTE(t, "%.*s. %.*s", AG_FMT(error->title), AG_FMT(error->next_step));
-        return ag_kind_is(error->kind, AG_OF_MEMORY);
+        break;
     }
+    if (ag_kind_is(error->kind, AG_OF_MEMORY))
+        AG_NOTE(t, "%.*s. %.*s", AG_FMT(error->title), AG_FMT(error->next_step));
+    return ag_kind_is(error->kind, AG_OF_MEMORY);
 }
 
 bool ag_tune_for_retry(ag_tuner *tuner)

@@ -71,7 +71,11 @@ static void lower_the_minimum(ag_tuner *t, ag_prediction *now)
     const ag_allocation *allocation = &t->predictor->model.workload.allocation;
     int64_t *fewer = AG_ARENA_NEW(t->arena, int64_t, 1);
     *fewer = (allocation->initial + AG_MAX_SIZE_STEP - 1) / AG_MAX_SIZE_STEP;
-    if (!allocation->is_dynamic || *fewer >= allocation->initial || t->tuning.goal == AG_GOAL_TIME)
+    double asked = 0;
+    for (size_t i = 0; i < AG_COUNT(keys); i++)
+        asked = fmax(asked, ag_parse_amount(ag_map_value(t->stats->settings, keys[i]), 0));
+    bool is_unasked = asked < (double)allocation->initial; /* No setting governs what a platform starts by itself. */
+    if (!allocation->is_dynamic || is_unasked || *fewer >= allocation->initial || t->tuning.goal == AG_GOAL_TIME)
         return;
     ag_variation variation = t->variation;
     variation.min_executors = fewer;

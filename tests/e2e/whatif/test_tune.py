@@ -117,6 +117,30 @@ def test_memory_does_not_shrink_without_samples(logs: Path) -> None:
     assert changes(tune(ended(with_heap(None), logs))) == {}
 
 
+def test_the_heap_of_a_databricks_node_stays(logs: Path) -> None:
+    log = with_heap(1)
+    events_named(log.events, "EnvironmentUpdate")[0]["Spark Properties"] |= {
+        "spark.databricks.clusterUsageTags.clusterId": "0101-a"
+    }
+    tuning = tune(ended(log, logs))
+    assert (changes(tuning), ["type of node" in note for note in tuning["notes"]]) == ({}, [True])
+
+
+@pytest.mark.parametrize(
+    ("initial", "key", "proposed"),
+    [(None, "maxExecutors", "4"), ("2", "maxExecutors", "4"), ("8", "initialExecutors", "2")],
+)
+def test_fewer_executors_at_the_start_are_counted_on_only_if_a_setting_governs_them(
+    logs: Path, initial: str | None, key: str, proposed: str
+) -> None:
+    """Eight executors are there from the start, whether or not a setting asked for them."""
+    asked = {"spark.dynamicAllocation.initialExecutors": initial} if initial else {}
+    log = Cluster("abcdefgh", {"spark.master": "yarn", "spark.dynamicAllocation.enabled": "true", **asked})
+    log.run([Task(50 * SECOND, metrics=WAITING)])
+    log.run([Task(10 * SECOND, metrics=WAITING)] * 32)
+    assert changes(tune(ended(log, logs))) == {f"dynamicAllocation.{key}": ("8", proposed)}
+
+
 def dying_of(error: str, settings: Event) -> Cluster:
     log = Cluster("a", settings)
     stage = log.begin(1)
@@ -126,6 +150,8 @@ def dying_of(error: str, settings: Event) -> Cluster:
     return log
 
 
+OFF_HEAP = "java.lang.RuntimeException: Not enough spark off-heap execution memory."
+POOL = {"spark.memory.offHeap.enabled": "true", "spark.memory.offHeap.size": "3g"}
 HEAP = "java.lang.OutOfMemoryError: Java heap space"
 
 
@@ -135,6 +161,8 @@ HEAP = "java.lang.OutOfMemoryError: Java heap space"
         (HEAP, {"spark.executor.memory": "6g"}, {"executor.memory": ("6g", "12g")}),
         (HEAP, {"spark.executor.memory": "48g"}, {"executor.cores": ("4", "2")}),
         ("java.lang.OutOfMemoryError: Direct buffer memory", {}, {"executor.memoryOverhead": ("384m", "1408m")}),
+        (OFF_HEAP, POOL, {"memory.offHeap.size": ("3g", "6g")}),
+        (OFF_HEAP, {}, {}),
         ("java.lang.IllegalStateException: no such shop", {}, {}),
     ],
 )
