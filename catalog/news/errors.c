@@ -50,7 +50,9 @@ static bool is_ongoing(ag_survey *survey, const ag_surveyed_run *latest)
 static void report(ag_survey *survey, const new_error *error)
 {
     const ag_spread *spread = &error->spread;
-    ag_news_item *item = &ag_add_spread(survey, AG_NEWS_NEW_ERROR, spread)->item;
+    ag_news_draft *draft = ag_add_spread(survey, AG_NEWS_NEW_ERROR, spread);
+    draft->failed_runs = error->failed_runs;
+    ag_news_item *item = &draft->item;
     item->error = error->message;
     item->is_ongoing = is_ongoing(survey, spread->latest);
     const char *failures = !error->failed_runs ? "It failed no run"

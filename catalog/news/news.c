@@ -9,6 +9,7 @@ static int compare_drafts(const void *left, const void *right)
     const ag_news_draft *a = left, *b = right;
     int order = AG_COMPARE(b->item.is_ongoing, a->item.is_ongoing);
     order = order ? order : AG_COMPARE(a->item.kind, b->item.kind);
+    order = order ? order : AG_COMPARE(b->failed_runs, a->failed_runs);
     order = order ? order : AG_COMPARE(b->size, a->size);
     order = order ? order : AG_COMPARE(b->first, a->first);
     order = order ? order : ag_str_compare(a->item.host, b->item.host);

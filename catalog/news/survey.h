@@ -27,7 +27,8 @@ typedef struct {
     ag_news_item item;
     ag_surveyed_run *first;
     const ag_listed_log *first_attempt;
-    double size; /* It ranks the items of one kind. */
+    size_t failed_runs; /* Only a new error has them. These rank the items of one kind, and then `size` does. */
+    double size;
 } ag_news_draft;
 
 typedef struct {

@@ -130,7 +130,7 @@ void ag_tune_by_findings(ag_tuner *tuner)
         if (mend(tuner, draft))
             tuner->variation.mended |= (uint64_t)1 << i;
         else if (!(noted >> kind & 1))
-            AG_NOTE(tuner, "%s, which is left to you: %.*s", ag_finding_title(kind), AG_FMT(draft->finding.next_step));
+            AG_NOTE(tuner, "%s. %.*s", ag_finding_title(kind), AG_FMT(draft->finding.next_step));
         noted |= (uint64_t)1 << kind;
     }
 }

@@ -127,6 +127,27 @@ test("the list has each run's cost and its change against the usual, and can sho
   await eventually(async () => assert.deepEqual(await tab.column("ID"), ["app-7"]));
 });
 
+test("at 1280 px the list shows every column, with prices and with long ids", async (t) => {
+  const yarn = newDirectory();
+  for (let day = 0; day < 5; day++)
+    new Log(`application_1724877841851_001${day}`, {
+      name: "nightly",
+      user: "a-long-service-account",
+      now: FIRST_DAY + day * 24 * HOUR,
+    })
+      .executor("1", "host")
+      .executor("2", "host")
+      .job(0, [{ duration: (day + 1) * HOUR }])
+      .end()
+      .write(yarn);
+  const tab = await open(t, await serve(yarn, 5, "--price", "core=0.04"), "/");
+  const usual = tab.page.viewportSize();
+  t.after(() => tab.page.setViewportSize(usual));
+  await tab.page.setViewportSize({ width: 1280, height: 800 });
+  await tab.shows("Against usual", "Cost", "Top finding", "application_1724877841851_0014");
+  assert.equal(await tab.page.locator("main .table").evaluate((table) => table.scrollWidth - table.clientWidth), 0);
+});
+
 test("the fleet's figures and findings lead to the runs behind them", async (t) => {
   const tab = await open(t, url, "/fleet/?name=nightly");
   await tab.page.locator(".facts div", { hasText: "Failed or abandoned" }).getByRole("link").click();

@@ -15,7 +15,7 @@ from tests.harness.events import REDACTED, pick
 from tests.harness.fleet import DAY, MINUTE, Run
 from tests.harness.guarded import WITH_ACLS, ask
 from tests.harness.runs import HOUR, JUNE_FIRST
-from tests.harness.support import Serve, Server
+from tests.harness.support import Serve, Server, wait_until
 
 DAYS, GIB = 21, 1 << 30  # June 1st is a Saturday. The last week begins on day 14.
 LAST_WEEK = "from=2024-06-15&to=2024-06-22"
@@ -158,6 +158,15 @@ def test_filters_and_exports(server: Server) -> None:
     assert "slows-17" in firsts("kind=dearer")
     assert pick(server.json(f"news?{LAST_WEEK}&limit=0"), "total items") == (10, [])
     assert len(server.get_ok(f"news?{LAST_WEEK}&format=ndjson").text.splitlines()) == 10
+
+
+def test_an_error_that_failed_a_run_comes_before_one_that_only_struck_more(serve: Serve, logs: Path) -> None:
+    harmed = [Run(f"app-{name}", JUNE_FIRST + DAY, name=name, failing_host="host-a") for name in ("one", "other")]
+    put_fleet(logs, [Run("app-before", JUNE_FIRST - DAY), Run("app-failed", name="third", error=OLD), *harmed])
+    server = serve(logs, "--prewarm")
+    route = "news?from=2024-06-01&to=2024-06-03&kind=newError"
+    wait_until(lambda: server.json(route)["summarised"] == 3, "the summaries")
+    assert [item["jobs"] for item in server.json(route)["items"]] == [1, 2]
 
 
 def test_news_is_made_only_of_what_the_caller_may_view(serve: Serve, logs: Path, store: Path) -> None:

@@ -2,7 +2,7 @@ import { useEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
 import { FONT } from "../lib/font";
-import { compact, count, plural, preciseTime, tick, type Format } from "../lib/format";
+import { compact, count, duration, HOUR_MS, plural, preciseTime, tick, type Format } from "../lib/format";
 import { systemIsDark, theme, zone } from "../lib/preferences";
 
 export interface Series {
@@ -29,6 +29,21 @@ interface Props {
 }
 
 const PALETTE = ["blue", "orange", "teal", "violet", "pink", "olive", "gray"];
+
+/** The milliseconds between two ticks, such that each is a round number in its unit. */
+const DURATION_STEPS = [
+  ...[0.01, 0.1, 1, 10, 100].flatMap((ms) => [ms, 2 * ms, 5 * ms]),
+  ...[1000, 60_000].flatMap((unit) => [1, 2, 5, 10, 30].map((steps) => steps * unit)),
+  ...[1, 10, 100, 1000, 10_000, 100_000].flatMap((hours) => [1, 2, 5].map((steps) => steps * hours * HOUR_MS)),
+];
+
+/** The powers of two in the range, of which a long range has only every second. */
+function sizeTicks(min: number, max: number): number[] {
+  const step = max / min > 512 ? 4 : 2;
+  const ticks = [];
+  for (let cores = 2 ** Math.ceil(Math.log2(Math.max(min, 1))); cores <= max; cores *= step) ticks.push(cores);
+  return ticks.length > 1 ? ticks : [...new Set([Math.ceil(min), Math.floor(max)])];
+}
 
 /** A canvas cannot read the style sheet's variables, so an element resolves them. */
 function resolve(host: HTMLElement, name: string): string {
@@ -72,9 +87,20 @@ function optionsFor(host: HTMLElement, props: Props): uPlot.Options {
     ),
     axes: [
       isOfSizes
-        ? { ...axis, size: 26, values: (_, sizes) => sizes.map((cores) => (cores >= 1 ? compact(cores) : "")) }
+        ? {
+            ...axis,
+            size: 26,
+            splits: (_, __, min, max) => sizeTicks(min, max),
+            filter: (_, sizes) => sizes,
+            values: (_, sizes) => sizes.map(compact),
+          }
         : { ...axis, size: 26, space: 100, values: (_, times, __, ___, step) => times.map((ms) => tick(ms, step)) },
-      { ...axis, size: 66, values: (_, values) => values.map(format === count ? compact : format) },
+      {
+        ...axis,
+        size: 66,
+        ...(format === duration && { incrs: DURATION_STEPS }),
+        values: (_, values) => values.map(format === count ? compact : format),
+      },
     ],
     series: [
       { label: "at", value: shown(isOfSizes ? (cores) => plural(cores, "core") : preciseTime) },

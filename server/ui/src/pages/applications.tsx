@@ -6,7 +6,7 @@ import { Outcome, SummaryProgress } from "../components/outcome";
 import { usePicking } from "../components/picking";
 import { Loaded } from "../components/states";
 import { amount, LocalTable, moment, optional, Table, text, usePaging, type Column } from "../components/table";
-import { ErrorLine, Line } from "../components/values";
+import { ErrorLine, Line, Time } from "../components/values";
 import { linksOf } from "../lib/application";
 import { bytes, dateTime, duration, fromWallClock, HOUR_MS, percent, plural, quantity } from "../lib/format";
 import { changed, setParams, useChoicesParam, useParam } from "../lib/location";
@@ -66,7 +66,7 @@ const COLUMNS: Column<Api["Run"]>[] = [
     sortBy: "id",
     cell: (run) => (
       <>
-        <Line text={run.id} tone="brief" />
+        <span class="stacked id">{run.id}</span>
         {run.attemptId && <Line text={`attempt ${run.attemptId}`} tone="muted brief" />}
       </>
     ),
@@ -76,7 +76,14 @@ const COLUMNS: Column<Api["Run"]>[] = [
     sortBy: "sparkUser",
     cell: (run) => <Line tone="short" text={run.sparkUser} href={changed({ user: run.sparkUser, row: "" })} />,
   },
-  moment("Started", (run) => run.startTime, { sortBy: "startTime" }),
+  moment("Started", (run) => run.startTime, {
+    sortBy: "startTime",
+    cell: (run) => (
+      <span class="stacked">
+        <Time at={run.startTime} />
+      </span>
+    ),
+  }),
   { title: "Ended", sortBy: "endTime", isHidden: true, cell: ended },
   amount("Duration", duration, (run) => run.duration, { sortBy: "duration" }),
   {
@@ -112,6 +119,12 @@ const COLUMNS: Column<Api["Run"]>[] = [
     ),
   },
 ];
+
+/** The two costs would not both fit a usual screen. */
+const columnsFor = (runs: readonly Api["Run"][]) =>
+  runs.some((run) => run.charge?.cost !== undefined)
+    ? COLUMNS.map((column) => (column.title === "Core-hours" ? { ...column, isHidden: true } : column))
+    : COLUMNS;
 
 const JOB: Column<Api["Run"]> = {
   title: "Job",
@@ -159,7 +172,7 @@ export function ApplicationsPage() {
   const picking = usePicking();
   const isFiltered = outcome.length > 0 || Object.values(filter).some(Boolean);
   return (
-    <main>
+    <main class="applications">
       <Heading title="Applications">
         <span class="muted">
           {found.data && plural(found.data.total, "run")}
@@ -200,7 +213,7 @@ export function ApplicationsPage() {
       <Loaded from={found} what="the applications">
         {({ runs, total }) => (
           <Table
-            columns={[...COLUMNS, ...(latest ? [JOB] : []), picking.column]}
+            columns={[...columnsFor(runs), ...(latest ? [JOB] : []), picking.column]}
             rows={runs}
             total={total}
             paging={paging}
