@@ -51,6 +51,8 @@ ag_str ag_shorten_call_site(ag_str site, size_t max_length, ag_arena *arena)
     return ag_arena_printf(arena, "%.*s...%.*s", AG_FMT(head), AG_FMT(place));
 }
 
+#define BROADCAST "broadcast exchange"
+
 /* Spark gives a broadcast's job a description of its own, which hides the user's. */
 static ag_str description_of(ag_reader *reader, int64_t id)
 {
@@ -59,7 +61,9 @@ static ag_str description_of(ag_reader *reader, int64_t id)
     if (id == AG_NONE || !ag_read(reader, AG_JOBS, AG_KEY(id), &job))
         return AG_NO_STR;
     ag_str own = ag_str_trim(job.description);
-    if (ag_call_site_is_useful(own) && !ag_str_starts(own, "broadcast exchange"))
+    if (ag_str_is_nocase(ag_str_head(own, strlen(BROADCAST)), BROADCAST))
+        own = AG_NO_STR;
+    if (ag_call_site_is_useful(own))
         return own;
     bool has_query = job.sql_id != AG_NONE && ag_read(reader, AG_EXECUTIONS, AG_KEY(job.sql_id), &query);
     return has_query && ag_call_site_is_useful(query.description) ? ag_str_trim(query.description) : own;
@@ -115,9 +119,9 @@ ag_str ag_query_call_site(ag_reader *reader, int64_t sql_id)
         if (ag_read(reader, AG_JOBS, AG_KEY(query.jobs.items[query.jobs.count - 1 - i].id), &job) &&
             ag_call_site_is_useful(job.name))
             return ag_call_site(reader, job.name, AG_NONE);
-    return query.description.ptr
-               ? ag_call_site(reader, query.description, query.jobs.count ? query.jobs.items[0].id : AG_NONE)
-               : AG_NO_STR;
+    /* The first jobs may only list files or broadcast. */
+    int64_t last = query.jobs.count ? query.jobs.items[query.jobs.count - 1].id : AG_NONE;
+    return query.description.ptr ? ag_call_site(reader, query.description, last) : AG_NO_STR;
 }
 
 ag_str ag_plain_description(ag_str description, ag_arena *arena)

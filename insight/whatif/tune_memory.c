@@ -1,5 +1,5 @@
 /* Sizes memory for the worst of the job's recent runs. Too little kills a run and too much only costs, so it shrinks
- * only on samples from each of them, never after a sign of need, and by half at most. */
+ * only on samples from each of them, never after a sign of need, and by a bounded step. */
 #include "insight/findings/holdings.h"
 #include "insight/findings/rules.h"
 #include "insight/whatif/proposals.h"
@@ -45,7 +45,8 @@ static void shrink(ag_tuner *t, const memory_part *part)
         AG_NOTE(t, "Most of the %s was unused, but it stays: %s.", part->name, doubt);
         return;
     }
-    double wanted = ceil(fmax(fmax(MARGIN * peak, part->bytes / 2), MIN_BYTES) / GRAIN) * GRAIN;
+    double step = peak ? 2 : AG_MAX_SIZE_STEP; /* Only off-heap memory can be wholly unused. */
+    double wanted = ceil(fmax(fmax(MARGIN * peak, part->bytes / step), MIN_BYTES) / GRAIN) * GRAIN;
     ag_str set = ag_setting_in(t->stats, AG_NONE, part->key).value;
     ag_proposal *proposal =
         ag_propose(t, part->key, ag_str_or(set, ag_size_text(t, part->bytes)), ag_size_text(t, wanted));

@@ -67,8 +67,8 @@ JOBS = {
     "spill": Job("sort", local(2) | {"spark.memory.fraction": "0.01"}),
     "few-cores": Job("even", local(3), "time"),
     "few-cores-threads": Job("threads", local(3), "time"),
-    "few-executors": Job("wide", cluster(4, 4), "time"),
-    "low-maximum": Job("wide", dynamic(1, 1, 4), "time"),
+    "few-executors": Job("long", cluster(4, 4), "time"),
+    "low-maximum": Job("long", dynamic(1, 1, 4), "time"),
     "few-partitions": Job("slowGroups", local(8, shuffle_partitions="1", adaptive_enabled="false"), "time"),
     "merged-partitions": Job(
         "slowGroups",

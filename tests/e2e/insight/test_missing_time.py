@@ -206,9 +206,10 @@ def test_the_fleet_and_the_diagnosis_have_one_price_for_a_finding(tmp_path: Path
         ("save at NativeMethodAccessorImpl.java:0", "nightly", "nightly"),
         ("$anonfun$withThreadLocalCaptured$2 at CompletableFuture.java:1768", None, "query 0"),
         ("run at ThreadPoolExecutor.java:1149", "broadcast exchange (runId 1)", "query 0"),
+        ("run at ThreadPoolExecutor.java:1149", "Broadcast exchange (runId 1)", "query 0"),
         (f"collect at {'/long' * 200}/etl.py:12", None, "collect at ...etl.py:12"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_call_site_says_where_in_the_program(tmp_path: Path, name: str, description: str | None, site: str) -> None:
     log = Cluster()

@@ -56,7 +56,7 @@ def test_a_healthy_run_gets_no_proposal(serve: Serve) -> None:
     [
         ("idleExecutors", {"cores.max": ("8", "4")}),
         ("unusedMemory", {"executor.memory": ("8g", "4g")}),
-        ("unusedOffHeap", {"memory.offHeap.size": ("8g", "4g")}),
+        ("unusedOffHeap", {"memory.offHeap.size": ("8g", "2g")}),
         ("outOfMemory", {"executor.memory": ("1g", "2g")}),
         ("missedBroadcast", {"sql.autoBroadcastJoinThreshold": ("-1", "10m")}),
         ("spill", {"memory.fraction": ("0.02", "0.6")}),

@@ -18,7 +18,8 @@ object Workloads {
   val workloads: Map[String, SparkSession => Unit] = Map(
     "even" -> even, "skewed" -> skewed, "pauses" -> pauses, "threads" -> threads, "pools" -> pools, "join" -> join,
     "hashes" -> hashes, "aggregate" -> aggregate, "narrow" -> narrow, "waiting" -> waiting,
-    "wide" -> wide, "groups" -> groups, "slowGroups" -> slowGroups, "lookup" -> lookup, "scan" -> scan, "sort" -> sort,
+    "wide" -> wide, "long" -> long,
+    "groups" -> groups, "slowGroups" -> slowGroups, "lookup" -> lookup, "scan" -> scan, "sort" -> sort,
     "buffers" -> buffers, "collect" -> collect)
 
   def slowly(millis: Int, value: Column): Column = udf { (id: Long) => Thread.sleep(millis); id }.apply(value)
@@ -86,6 +87,9 @@ object Workloads {
   }
 
   def wide(spark: SparkSession): Unit = sleepIn(spark.sparkContext, 96)(index => around(750, index))
+
+  /** It outlasts the start of four executors on a small machine. */
+  def long(spark: SparkSession): Unit = sleepIn(spark.sparkContext, 96)(index => around(2000, index))
 
   def groups(spark: SparkSession): Unit =
     discard(spark.range(0, 100000, 1, 2).groupBy(col("id") % 5000).count())
