@@ -17,10 +17,13 @@ const ag_table_info ag_tables[AG_TABLE_COUNT] = {AG_TABLES(AS_ROW)};
 
 uint64_t ag_tables_fingerprint(void)
 {
-    uint64_t hash = 0;
+    static _Atomic uint64_t known; /* Each store that is made or opened asks for it. */
+    uint64_t hash = known;
+    if (hash)
+        return hash;
     for (const ag_table_info *table = ag_tables; table < ag_tables + AG_TABLE_COUNT; table++) {
         hash = ag_stable_hash(ag_str_of(table->keys), ag_stable_hash(ag_str_of(table->name), hash));
         hash = ag_type_fingerprint(table->type, hash);
     }
-    return hash;
+    return known = hash;
 }

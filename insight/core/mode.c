@@ -2,6 +2,7 @@
 
 #include "insight/core/overview.h"
 #include "schemas/environment.h"
+#include "store/memo.h"
 
 typedef struct {
     const char *text;
@@ -40,7 +41,7 @@ static bool has_word(ag_str command, const char *wanted)
     return false;
 }
 
-ag_app_mode ag_app_mode_of(const ag_app_reader *app)
+static ag_app_mode judge_mode(const ag_app_reader *app)
 {
     ag_contents contents = ag_read_contents(app);
     if (contents.has_connect || contents.has_thrift)
@@ -60,4 +61,21 @@ ag_app_mode ag_app_mode_of(const ag_app_reader *app)
         if (ag_str_is(ag_store_meta_of(app->reader->store)->head.name, names[i].text))
             return names[i].mode;
     return ag_map_value(settings.spark, "spark.repl.class.outputDir").ptr ? AG_MODE_INTERACTIVE : AG_MODE_BATCH;
+}
+
+static const void *read_mode(ag_reader *reader)
+{
+    ag_arena scratch = {0}, *kept = reader->arena;
+    ag_app_mode *mode = AG_ARENA_NEW(kept, ag_app_mode, 1);
+    reader->arena = &scratch;
+    *mode = judge_mode(&(ag_app_reader){reader});
+    reader->arena = kept;
+    ag_arena_free(&scratch);
+    return mode;
+}
+
+ag_app_mode ag_app_mode_of(const ag_app_reader *app)
+{
+    const ag_app_mode *mode = ag_memo(app->reader, read_mode);
+    return mode ? *mode : AG_MODE_BATCH;
 }

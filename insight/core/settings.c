@@ -6,15 +6,24 @@
 
 #include "redact/records.h"
 #include "schemas/environment.h"
+#include "store/memo.h"
+
+static const void *read_spark_settings(ag_reader *reader)
+{
+    ag_arena scratch = {0};
+    ag_settings all, *own = AG_ARENA_NEW(reader->arena, ag_settings, 1);
+    if (ag_read_unmasked(reader, AG_SETTINGS, AG_KEY(0), &all, &scratch))
+        own->spark = all.spark;
+    ag_mask_record(ag_reader_masker(reader), &ag_settings_type, own, &scratch);
+    ag_value_own(&ag_settings_type, own, reader->arena);
+    ag_arena_free(&scratch);
+    return &own->spark;
+}
 
 ag_text_map ag_spark_settings(ag_reader *reader)
 {
-    ag_settings all;
-    if (!ag_read_unmasked(reader, AG_SETTINGS, AG_KEY(0), &all, reader->arena))
-        return (ag_text_map){0};
-    ag_settings own = {.spark = all.spark};
-    ag_mask_record(ag_reader_masker(reader), &ag_settings_type, &own, reader->arena);
-    return own.spark;
+    const ag_text_map *settings = ag_memo(reader, read_spark_settings);
+    return settings ? *settings : (ag_text_map){0};
 }
 
 /* Leaves the unit in *text. Gives a negative number if there is no usable one. */

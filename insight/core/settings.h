@@ -3,7 +3,8 @@
 
 #include "store/reader.h"
 
-/* It leaves out the rest of the environment, whose masking would cost more than a small log's replay. */
+/* It leaves out the rest of the environment, whose masking would cost more than a small log's replay. All readers of
+ * the store share the result. */
 ag_text_map ag_spark_settings(ag_reader *reader);
 
 bool ag_is_databricks(ag_text_map settings);

@@ -1,4 +1,4 @@
-/* The fast path: reads a line straight into its event's struct, with no tree and no heap. */
+/* The fast path: reads a line straight into its event's struct, with no tree. */
 #pragma once
 
 #include "replay/event/event.h"

@@ -1,9 +1,8 @@
 /* The scanner, compiled once for each instruction set: define AG_SCANNER as its name, then include this.
  * It walks an event's table and its text together. See base/json_scan.h for what the functions return. */
 #include "base/json_scan.h"
+#include "base/map.h"
 #include "replay/event/scanner.h"
-
-enum { MAX_MAP_ENTRIES = 512 }; /* The check for repeated keys is quadratic. */
 
 #define NO_INLINE __attribute__((noinline)) /* It keeps scan_value a bare jump table. */
 
@@ -155,6 +154,25 @@ static NO_INLINE const char *scan_list(scan *s, const char *at, const ag_type *t
     return at;
 }
 
+/* The small maps of each job and stage are checked fastest in pairs, and the environment's by hashing. */
+static bool repeats_a_key(const ag_any_list *map, size_t size)
+{
+    enum { MAX_PAIRWISE = 64 };
+    ag_map keys = {0};
+    bool repeats = false;
+    for (size_t i = 0; i < map->count && !repeats; i++) {
+        ag_str key = *(ag_str *)(map->items + i * size);
+        if (map->count > MAX_PAIRWISE) {
+            ag_map_put(&keys, key);
+            repeats = keys.count <= i;
+        } else
+            for (size_t j = 0; j < i; j++)
+                repeats |= ag_str_eq(*(ag_str *)(map->items + j * size), key);
+    }
+    ag_map_free(&keys);
+    return repeats;
+}
+
 static NO_INLINE const char *scan_map(scan *s, const char *at, const ag_type *type, ag_any_list *map, int depth)
 {
     size_t size = ag_item_size(type);
@@ -162,16 +180,13 @@ static NO_INLINE const char *scan_map(scan *s, const char *at, const ag_type *ty
     map->items = ag_arena_take(s->arena, 0); /* Empty is not absent. */
     for (at = first_item(at, '}', &is_done); at && !is_done; at = next_item(at, '}', &is_done)) {
         ag_str key;
-        if (map->count == MAX_MAP_ENTRIES || !(at = scan_key(at, s->arena, &key)))
+        if (map->count == AG_MAX_TREE_VALUES || !has_room(s, size) || !(at = scan_key(at, s->arena, &key)))
             return NULL;
-        for (size_t i = 0; i < map->count; i++)
-            if (ag_str_eq(*(ag_str *)(map->items + i * size), key))
-                return NULL;
         char *entry = add_item(s->arena, map, size);
         *(ag_str *)entry = ag_arena_str(s->arena, key);
         at = scan_value(s, at, type->item, entry + sizeof(ag_str), depth - 1);
     }
-    return at;
+    return at && !repeats_a_key(map, size) ? at : NULL;
 }
 
 AG_INLINE const char *skip_count(const char *at)

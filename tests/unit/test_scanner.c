@@ -378,6 +378,20 @@ static void the_bulk_takes_the_fast_path_in_any_order_and_spacing(void **state)
     }
 }
 
+static void a_large_map_takes_the_fast_path_unless_it_repeats_a_key(void **state)
+{
+    (void)state;
+    for (int last = 1999; last <= 2000; last++) {
+        ag_buf line = {0};
+        ag_buf_printf(&line, "{\"Event\":\"SparkListenerEnvironmentUpdate\",\"Hadoop Properties\":{");
+        for (int key = 0; key < 2000; key++)
+            ag_buf_printf(&line, "\"fs.%d\":\"first\",", key);
+        ag_buf_printf(&line, "\"fs.%d\":\"last\"}}", last);
+        assert_int_equal(check(ag_buf_str(&line)), last == 2000);
+        ag_buf_free(&line);
+    }
+}
+
 static void vendors_keys_keep_a_task_on_the_fast_path(void **state)
 {
     (void)state;
@@ -509,6 +523,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_sample_line_means_the_same),
         cmocka_unit_test(the_bulk_takes_the_fast_path_in_any_order_and_spacing),
+        cmocka_unit_test(a_large_map_takes_the_fast_path_unless_it_repeats_a_key),
         cmocka_unit_test(vendors_keys_keep_a_task_on_the_fast_path),
         cmocka_unit_test(changed_keys_and_values_mean_the_same),
         cmocka_unit_test(damaged_bytes_mean_the_same),
