@@ -25,5 +25,6 @@ uint64_t ag_tables_fingerprint(void)
         hash = ag_stable_hash(ag_str_of(table->keys), ag_stable_hash(ag_str_of(table->name), hash));
         hash = ag_type_fingerprint(table->type, hash);
     }
-    return known = hash;
+    known = hash;
+    return hash;
 }

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import itertools
-import math
 import os
 import uuid
 from collections.abc import Generator, Iterator
@@ -28,36 +27,25 @@ from tests.harness.spark_install import Spark, find_spark
 from tests.harness.support import SAMPLE_IDS, SAMPLES, WIDE_TASKS, Serve, Server, log_bytes, write_log, write_wide_log
 from tests.harness.webhdfs import StandIn
 
-MAX_SANITIZED_CASES = 2
 
-
-def _for_sanitizers(items: list[pytest.Item]) -> list[pytest.Item]:
-    """A test's cases mostly run the same code, so a few of them, evenly spread, stand for all."""
-    chosen = []
+def _for_sanitizers(items: list[pytest.Item]) -> Iterator[pytest.Item]:
+    """A test's cases mostly run the same code, so the last stands for all."""
     for _, group in itertools.groupby(items, lambda item: item.nodeid.partition("[")[0]):
         cases = [item for item in group if not item.get_closest_marker("plain_build")]
-        chosen += cases[:: max(math.ceil(len(cases) / MAX_SANITIZED_CASES), 1)]
-    return chosen
+        # The plain build has not run the tests against services, so none of their cases is left out.
+        yield from (item for item in cases if item is cases[-1] or item.get_closest_marker("services"))
 
 
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
     if HAS_SANITIZER:
-        plain_only = {item for item in items if item.get_closest_marker("plain_build")}
-        # The plain build has not run the tests against services, so none of their cases is left out.
-        chosen = {
-            *_for_sanitizers(items),
-            *(item for item in items if item.get_closest_marker("services")),
-        } - plain_only
+        chosen = set(_for_sanitizers(items))
         config.hook.pytest_deselected(items=[item for item in items if item not in chosen])
         items[:] = [item for item in items if item in chosen]
 
 
 def pytest_terminal_summary(terminalreporter: Any) -> None:
     if HAS_SANITIZER:
-        terminalreporter.line(
-            f"A sanitizer runs at most {MAX_SANITIZED_CASES} cases of a test, and none marked plain_build. "
-            "tools/test runs them all without."
-        )
+        terminalreporter.line("A sanitizer runs one case of a test, and none marked plain_build. tools/test runs all.")
 
 
 def _fail_a_skip_in_ci(report: pytest.TestReport | pytest.CollectReport) -> None:

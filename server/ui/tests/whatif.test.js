@@ -42,7 +42,7 @@ test("advice that was taken is shown with what it brought", async (t) => {
 test("a failed run has no curve, but the settings for its retry and its cost", async (t) => {
   const tab = await open(t, url, "/history/outOfMemory/whatif/");
   await tab.shows(
-    "cannot be predicted. It failed",
+    "cannot be predicted. It was stopped, or its last work failed",
     "--conf spark.executor.memory=2g",
     /In all .* USD/,
     "no price for gib",

@@ -114,6 +114,7 @@ def test_each_attempt_has_its_own_acls(serve: Serve, logs: Path) -> None:
         assert zipfile.ZipFile(io.BytesIO(ask(server, user, "applications/app/logs").body)).namelist() == names
 
 
+@pytest.mark.concurrent
 def test_a_log_that_is_new_or_renamed_is_found_and_guarded(serve: Serve, logs: Path) -> None:
     server = serve(logs, *WITH_ACLS, "--scan-interval", "1h").wait_until_ready()
     log = write_run(logs, "app", "olga")
@@ -149,6 +150,7 @@ def test_without_acls_everybody_who_is_signed_in_sees_all(serve: Serve, logs: Pa
         (("--conf", "spark.user.groups.mapping=com.example.Ldap"), 403),
     ],
 )
+@pytest.mark.concurrent
 def test_groups_are_the_systems_unless_they_have_another_source(
     serve: Serve, logs: Path, words: tuple[str, ...], status: int
 ) -> None:

@@ -206,6 +206,7 @@ def test_a_gateways_cookie_may_hold_the_token(serve: Serve, logs: Path, home: Pa
     assert refusal.headers.get_all("WWW-Authenticate") == ['Bearer realm="afterglow"']
 
 
+@pytest.mark.concurrent
 def test_keys_are_read_again_on_sighup_and_outlast_a_bad_file(serve: Serve, logs: Path, tmp_path: Path) -> None:
     server = serve(logs, "--jwt-keys", written(tmp_path / "keys", pem_of(RSA)), *RULES)
     for content in [json.dumps(jwk_of(SIGNERS["ES256"])), "half a file"]:

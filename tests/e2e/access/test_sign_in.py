@@ -254,6 +254,7 @@ def test_sign_outs_outlast_pruning_and_a_damaged_file_ends_all_sessions(
     assert [server.get(JOBS, cookie).status for cookie in (live, ended)] == [200, 401]
 
 
+@pytest.mark.concurrent
 def test_a_provider_that_hangs_holds_up_only_those_who_sign_in(replica: Replica, stand_in: StandInProvider) -> None:
     signed_in = Browser(replica(stand_in))
     signed_in.open("/")

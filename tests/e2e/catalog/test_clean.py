@@ -156,6 +156,7 @@ def test_a_kept_run_keeps_its_acls(serve: Serve, logs: Path, data: Path) -> None
             assert server.get(f"/api/v1/applications/app-old/{route}", headers={"X-User": user}).status == status
 
 
+@pytest.mark.concurrent
 def test_a_server_deletes_only_with_its_flag_and_replicas_share_the_work(serve: Serve, logs: Path, data: Path) -> None:
     ids = put_runs(logs, 12)
     settings = ["--conf", "spark.history.fs.cleaner.enabled=true", "--conf", "spark.history.fs.cleaner.maxAge=1h"]

@@ -67,6 +67,7 @@ def sample_files(name: str) -> tuple[list[tuple[str, bytes]], str]:
 
 
 @pytest.mark.parametrize("name", [*sorted(path.name for path in SAMPLES.glob("*app-*")), "app-tiny.gz"])
+@pytest.mark.concurrent
 def test_a_log_cut_at_random_places_always_answers_as_a_fresh_replay(serve: Serve, tmp_path: Path, name: str) -> None:
     chance = random.Random(f"{name} {os.environ.get('AFTERGLOW_SEED', '')}")
     app = name.removeprefix("eventlog_v2_").split(".")[0]
@@ -102,6 +103,7 @@ def add_job(log: Path, job_id: int) -> None:
     append(log, log_bytes(job_events(job_id, JUNE_FIRST + 10 * job_id)))
 
 
+@pytest.mark.concurrent
 def test_only_the_new_bytes_are_read_and_no_walk_is_needed(serve: Serve, logs: Path, wide_logs: Path) -> None:
     *lines, end = (wide_logs / "app-wide").read_bytes().splitlines(keepends=True)
     log = put(logs / "app-wide.inprogress", b"".join(lines))
@@ -117,6 +119,7 @@ def test_only_the_new_bytes_are_read_and_no_walk_is_needed(serve: Serve, logs: P
     assert (job_count(server, "app-wide"), replays(server)) == (jobs + 1, 1)
 
 
+@pytest.mark.concurrent
 def test_answers_are_whole_snapshots_while_the_log_grows(serve: Serve, logs: Path) -> None:
     log = running_log(logs)
     server = serve(logs, *QUICK_SCANS).wait_until_listed("app-x")
@@ -138,6 +141,7 @@ def test_answers_are_whole_snapshots_while_the_log_grows(serve: Serve, logs: Pat
         watcher.result()
 
 
+@pytest.mark.concurrent
 def test_a_replaced_or_shortened_log_starts_over(serve: Serve, logs: Path) -> None:
     log = running_log(logs, jobs=3)
     server = serve(logs, *QUICK_SCANS)
@@ -187,6 +191,7 @@ def test_clocks_run_while_a_log_grows_and_stop_when_it_is_abandoned(serve: Serve
     assert (duration(), drafts(store), replays(server)) == (0, [], 1)
 
 
+@pytest.mark.concurrent
 def test_live_replays_are_bounded_and_one_that_was_dropped_starts_over(serve: Serve, logs: Path, store: Path) -> None:
     files = {app: running_log(logs, app) for app in ("app-a", "app-b", "app-c")}
     server = serve(logs, *QUICK_SCANS, "--live-replays", 2)
@@ -198,6 +203,7 @@ def test_live_replays_are_bounded_and_one_that_was_dropped_starts_over(serve: Se
     wait_until(lambda: not server.listed() and not drafts(store), "deleted logs to be let go")
 
 
+@pytest.mark.concurrent
 def test_live_replays_are_bounded_by_their_memory(serve: Serve, logs: Path) -> None:
     apps = [f"app-{number:02}" for number in range(20)]
     for app in apps:

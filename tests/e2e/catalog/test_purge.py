@@ -58,6 +58,7 @@ def test_the_default_quota_yields_to_a_larger_one_that_was_given(logs: Path, sto
 
 @pytest.mark.parametrize("is_running", [False, True])
 @pytest.mark.parametrize("place", ["app-x", "team/day/app-x"])
+@pytest.mark.concurrent
 def test_nothing_stays_of_a_deleted_log(
     serve: Serve, logs: Path, store: Path, tmp_path: Path, place: str, is_running: bool
 ) -> None:

@@ -73,6 +73,7 @@ def results(report: dict[str, list[dict[str, str]]]) -> dict[str, str]:
     return {line["id"]: line["result"] for line in report["log"]}
 
 
+@pytest.mark.concurrent
 def test_a_second_replica_replays_nothing_and_answers_the_same(replica: Replica, shared: Path) -> None:
     routes = [f"applications/{app}/{route}" for app in SAMPLE_IDS for route in ("jobs", "stages?details=true", "sql")]
     first = replica(SAMPLES)
@@ -117,6 +118,7 @@ def test_a_changed_log_is_replayed_and_gets_a_key_of_its_own(
     wait_until(lambda: len(bundles(shared)) == 2, "the new store")
 
 
+@pytest.mark.concurrent
 def test_a_running_application_is_published_when_it_has_ended(replica: Replica, logs: Path, shared: Path) -> None:
     log = put_run(logs, "app-1", file="app-1.inprogress", duration=None)
     server = replica(logs)
@@ -195,6 +197,7 @@ def test_a_place_that_makes_no_sense_is_refused_at_the_start(logs: Path) -> None
         assert (done.returncode, "--shared-store: " in done.stderr) == (2, True), done.stderr
 
 
+@pytest.mark.concurrent
 def test_reindex_publishes_what_it_has_and_fetches_what_it_lacks(
     logs: Path, store: Path, shared: Path, tmp_path: Path
 ) -> None:
@@ -297,6 +300,7 @@ def test_a_command_that_builds_no_store_refuses_the_option(logs: Path, shared: P
 
 
 @pytest.mark.services
+@pytest.mark.concurrent
 def test_a_slow_upload_holds_up_no_answer_and_ends_before_the_server_does(replica: Replica, bucket: Bucket) -> None:
     def hold_uploads(request: Request) -> None:
         if request.method == "PUT":
@@ -316,6 +320,7 @@ def test_a_slow_upload_holds_up_no_answer_and_ends_before_the_server_does(replic
 
 
 @pytest.mark.services
+@pytest.mark.concurrent
 def test_a_stop_does_not_work_through_the_stores_that_wait(replica: Replica, bucket: Bucket, logs: Path) -> None:
     bucket.proxy.rule = lambda request: Silence() if request.method == "PUT" else s3_error(403, "AccessDenied")
     apps = put_runs(logs, 10)

@@ -36,6 +36,7 @@ def judgements(server: Server) -> Any:
     return server.json("fleet"), found(server)
 
 
+@pytest.mark.concurrent
 def test_a_default_server_judges_every_log_as_its_store_would_and_keeps_none(
     serve: Serve, store: Path, tmp_path: Path
 ) -> None:
@@ -47,6 +48,7 @@ def test_a_default_server_judges_every_log_as_its_store_would_and_keeps_none(
     assert metric(summarised(serve(SAMPLES, defaults=()), len(SAMPLE_IDS)), "replays_total") == 0
 
 
+@pytest.mark.concurrent
 def test_the_newest_logs_go_first(serve: Serve, logs: Path, store: Path) -> None:
     put_runs(logs, 3)
     put_run(logs, "app-lost", file="app-lost.inprogress", start=2 * JUNE_FIRST, duration=None, age=10**6)
@@ -105,6 +107,7 @@ def test_a_summary_is_not_taken_for_an_evicted_store(serve: Serve, logs: Path, s
     wait_until(lambda: stored(store) == {first, second})
 
 
+@pytest.mark.concurrent
 def test_the_fleet_command_summarises_what_it_lacks(logs: Path, store: Path) -> None:
     put_runs(logs, 3)
     reader, terminal = pty.openpty()

@@ -19,6 +19,7 @@ def is_waiting_for_a_lock(server: Server) -> bool:
     return bool(re.search(rf"-> FLOCK.* {server.process.pid} ", Path("/proc/locks").read_text()))
 
 
+@pytest.mark.concurrent
 def test_a_process_that_holds_the_listings_journal_stops_nothing(serve: Serve, logs: Path, store: Path) -> None:
     put_run(logs, "app-1")
     server = serve(logs, *QUICK_SCANS).wait_until_ready()
@@ -35,6 +36,7 @@ def test_a_process_that_holds_the_listings_journal_stops_nothing(serve: Serve, l
     wait_until(lambda: b"app-2" in journal.read_bytes(), "the records that had to wait")
 
 
+@pytest.mark.concurrent
 def test_downloads_that_wait_for_a_scan_hold_no_worker(serve: Serve, logs: Path, tmp_path: Path) -> None:
     log = put_run(logs, "app-1")
     server = serve(logs, *NO_SCANS, "--data", tmp_path / "data").wait_until_ready()
@@ -64,6 +66,7 @@ def test_the_download_of_an_unknown_id_takes_one_walk_like_any_request(serve: Se
     assert sum(map(is_listing, bucket.proxy.requests)) == 1
 
 
+@pytest.mark.concurrent
 def test_a_small_log_passes_large_ones(serve: Serve, logs: Path, wide_logs: Path) -> None:
     large = [f"app-large-{number}" for number in range(3)]
     for name in large:

@@ -193,6 +193,7 @@ def test_a_listing_goes_through_its_pages_and_a_scan_only_lists(
     assert job_count(server, "app-6") == 1
 
 
+@pytest.mark.concurrent
 def test_a_log_that_is_appended_to_is_followed(serve: Serve, container: Container) -> None:
     key, start = "logs/app-1.inprogress", log_bytes(run_events("app-1", duration=None))
     container.put(key, b"", "AppendBlob")
@@ -209,6 +210,7 @@ def test_a_log_that_is_appended_to_is_followed(serve: Serve, container: Containe
     assert job_count(server, "app-1") == 4
 
 
+@pytest.mark.concurrent
 def test_throttling_and_broken_connections_are_retried(container: Container, front: Proxy) -> None:
     def with_faults(request: Request) -> Answer | Cut:
         """Each request is throttled and then fails, and each large range breaks off."""

@@ -27,6 +27,7 @@ def lowest_threads(server: Server) -> set[str]:
     return names
 
 
+@pytest.mark.concurrent
 def test_the_rate_bounds_remote_reads_and_holds_up_no_local_log(bucket: Bucket, serve: Serve, logs: Path) -> None:
     for number in range(3):
         bucket.put_log(f"app-{number}")
@@ -39,6 +40,7 @@ def test_the_rate_bounds_remote_reads_and_holds_up_no_local_log(bucket: Bucket, 
     summarised(server, 4)
 
 
+@pytest.mark.concurrent
 def test_a_request_does_not_wait_for_a_background_replay(bucket: Bucket, serve: Serve, tmp_path: Path) -> None:
     content = write_wide_log(tmp_path / "app-wide", 8000).read_bytes()
     bucket.put("logs/app-wide", content)

@@ -113,6 +113,7 @@ def test_a_silent_connection_is_given_up(bucket: Bucket) -> None:
     assert get(bucket.put_log("app-1"), "jobs", "--conf", "fs.s3a.connection.timeout=1s")
 
 
+@pytest.mark.concurrent
 def test_a_broken_read_resumes_where_it_stopped(bucket: Bucket, wide_logs: Path) -> None:
     """Each block breaks more often than a request is retried, but always after some progress."""
     content = (wide_logs / "app-wide").read_bytes()

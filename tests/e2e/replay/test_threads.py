@@ -42,6 +42,7 @@ def answers(server):
 
 
 @pytest.mark.parametrize("write", [one_stream, small_frames, rolled_streams])
+@pytest.mark.concurrent
 def test_many_threads_and_the_portable_scanner_answer_as_one_thread(
     write, serve, logs, wide_logs, tmp_path, monkeypatch
 ):

@@ -50,6 +50,7 @@ def metric(server: Server, name: str) -> float:
     return float(line.split()[-1])
 
 
+@pytest.mark.concurrent
 def test_failed_abandoned_and_regressed_runs_are_sent_signed_and_history_is_not(
     serve: Serve, logs: Path, receiver: Receiver, hooked: list[object]
 ) -> None:
@@ -132,6 +133,7 @@ def test_an_alert_is_retried_with_pauses_and_outlives_a_crash(
     assert {delivery.path for delivery in receiver.tries} == {"/all"}
 
 
+@pytest.mark.concurrent
 def test_neither_a_refused_message_nor_a_long_replay_holds_up_the_others(
     serve: Serve, logs: Path, wide_logs: Path, receiver: Receiver, hooked: list[object]
 ) -> None:
@@ -151,6 +153,7 @@ def test_neither_a_refused_message_nor_a_long_replay_holds_up_the_others(
     assert server.json("applications/app-huge/replay?start=false")["state"] != "ready"
 
 
+@pytest.mark.concurrent
 def test_one_of_two_servers_sends_and_the_other_takes_over(
     serve: Serve, logs: Path, tmp_path: Path, receiver: Receiver, hooked: list[object]
 ) -> None:

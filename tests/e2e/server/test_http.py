@@ -152,6 +152,7 @@ def test_gzip_is_used_when_the_client_accepts_it(samples: Server, accepted: str,
     assert (gzip.decompress(reply.body) if is_gzipped else reply.body) == samples.get(route).body
 
 
+@pytest.mark.concurrent
 def test_a_long_reply_is_streamed_whole_plain_and_gzipped(wide: Server) -> None:
     plain, packed = wide.get(ALL_TASKS), wide.get(ALL_TASKS, {"Accept-Encoding": "gzip"})
     assert plain.headers["Transfer-Encoding"] == packed.headers["Transfer-Encoding"] == "chunked"
@@ -166,6 +167,7 @@ def test_a_long_reply_over_http_1_0_ends_with_the_connection(wide: Server, heade
     assert body == wide.get(ALL_TASKS).body
 
 
+@pytest.mark.concurrent
 def test_pipelined_requests_are_answered_in_order(wide: Server) -> None:
     routes = ["version", ALL_TASKS, "nothing", ALL_TASKS, "applications/app-wide/jobs/x"]
     answers = read_to_end(send(wide, b"".join(map(request, routes)) + request("version", "Connection: close")))
@@ -258,6 +260,7 @@ def assert_overloaded(reply: Reply, cause: str) -> None:
     assert f"too many {cause}" in reply.text
 
 
+@pytest.mark.concurrent
 def test_a_full_server_turns_newcomers_away_but_tells_its_health(serve: Serve, wide_logs: Path) -> None:
     server = serve(wide_logs, "--max-clients", 2)
     with stalled_readers(server, 2):
@@ -268,6 +271,7 @@ def test_a_full_server_turns_newcomers_away_but_tells_its_health(serve: Serve, w
     wait_until(lambda: server.get("version").status == 200)
 
 
+@pytest.mark.concurrent
 def test_idle_clients_give_way_to_a_newcomer_and_cannot_pile_up(serve: Serve, logs: Path) -> None:
     server = serve(logs, "--max-clients", 2)
     idle = server.sockets()
@@ -283,6 +287,7 @@ def test_idle_clients_give_way_to_a_newcomer_and_cannot_pile_up(serve: Serve, lo
 
 
 @pytest.mark.parametrize(("option", "cause"), [("--max-requests", "requests"), ("--max-streams", "long replies")])
+@pytest.mark.concurrent
 def test_work_past_its_bound_is_turned_away(serve: Serve, wide_logs: Path, option: str, cause: str) -> None:
     server = serve(wide_logs, option, 2)
     with stalled_readers(server, 2) as readers:
@@ -297,6 +302,7 @@ def test_a_503_that_is_for_good_invites_no_retry(samples: Server) -> None:
     assert (reply.status, reply.headers["Retry-After"]) == (503, None)
 
 
+@pytest.mark.concurrent
 def test_stalled_readers_hold_up_nobody_and_can_go_on(wide: Server) -> None:
     with stalled_readers(wide, MORE_THAN_THE_WORKERS) as readers:
         whole = wide.get(ALL_TASKS).body
@@ -338,6 +344,7 @@ def test_the_timeout_drops_a_client_that_is_idle_after_its_reply(serve: Serve, l
 
 
 @pytest.mark.parametrize("route", ["version", ALL_TASKS])
+@pytest.mark.concurrent
 def test_vanishing_clients_leave_nothing_behind(wide: Server, route: str) -> None:
     idle = wide.sockets()
     for number in range(24):
@@ -367,6 +374,7 @@ def test_the_descriptor_limit_is_raised(serve: Serve, logs: Path) -> None:
     assert resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE) == (500, 500)
 
 
+@pytest.mark.concurrent
 def test_requests_for_a_cold_application_all_get_the_answer(serve: Serve, wide_logs: Path, tmp_path: Path) -> None:
     server = serve(wide_logs, "--store", tmp_path / "cold")
     data = request("applications/app-wide/stages/0/0/taskList?offset=7&length=2")
@@ -376,6 +384,7 @@ def test_requests_for_a_cold_application_all_get_the_answer(serve: Serve, wide_l
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.concurrent
 def test_a_signal_stops_the_server_cleanly_amid_streams(wide: Server, how: signal.Signals) -> None:
     with send(wide), stalled_readers(wide, 3) as readers:
         wide.stop(how)
@@ -383,6 +392,7 @@ def test_a_signal_stops_the_server_cleanly_amid_streams(wide: Server, how: signa
             readers[0].read()
 
 
+@pytest.mark.concurrent
 def test_a_stop_lets_replies_end_and_turns_new_requests_away(serve: Serve, wide_logs: Path) -> None:
     server = serve(wide_logs, "--stop-grace", "1h")
     with send(server), stalled_readers(server, 1) as (reader,):
@@ -395,6 +405,7 @@ def test_a_stop_lets_replies_end_and_turns_new_requests_away(serve: Serve, wide_
         assert server.process.wait(PATIENCE_SECONDS) == 0
 
 
+@pytest.mark.concurrent
 def test_a_second_signal_ends_the_grace(serve: Serve, wide_logs: Path) -> None:
     server = serve(wide_logs, "--stop-grace", "1h")
     with stalled_readers(server, 1):
@@ -404,6 +415,7 @@ def test_a_second_signal_ends_the_grace(serve: Serve, wide_logs: Path) -> None:
         assert server.process.wait(PATIENCE_SECONDS) == -signal.SIGTERM
 
 
+@pytest.mark.concurrent
 def test_a_stop_answers_those_who_wait_for_a_replay(serve: Serve, logs: Path, wide_logs: Path, tmp_path: Path) -> None:
     put_endless_run(logs, "app-endless", wide_logs)
     server = serve(logs, "--store", tmp_path / "cold", "--stop-grace", "0s")

@@ -27,6 +27,7 @@ def fed(user: User, **query: object) -> list[tuple[str, str | None]]:
     return [(item["id"], item.get("run", {}).get("outcome")) for item in user.json("feed", **query)["items"]]
 
 
+@pytest.mark.concurrent
 def test_the_feed_has_each_run_once_at_the_same_offset_on_both(replica: Replica, logs: Path) -> None:
     first, second = replica("a", *QUICK_SCANS), replica("b", *QUICK_SCANS)
     ids = put_runs(logs, 30)
@@ -68,6 +69,7 @@ def test_a_replica_that_cannot_scan_does_not_take_a_new_log_for_gone(
     assert fed(behind) == [("app-1", "succeeded")]
 
 
+@pytest.mark.concurrent
 def test_an_exit_code_that_one_is_told_holds_on_both_and_is_alerted_once(
     replica: Replica, logs: Path, tmp_path: Path
 ) -> None:
