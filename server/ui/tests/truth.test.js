@@ -196,7 +196,7 @@ test("names sort as people expect, Next shows the top, and Back finds the place 
 test("j goes on past the rows in view", async (t) => {
   const tab = await open(t, url, "/history/app-hosts/stages/stage/?id=0&sort=id");
   await tab.page.getByRole("group", { name: "Tasks" }).getByRole("link", { name: "19", exact: true }).focus();
-  for (const next of ["20", "21"]) {
+  for (const next of ["20", "21", "22", "23"]) {
     await tab.page.keyboard.press("j");
     await eventually(async () => assert.equal(await tab.page.evaluate(() => document.activeElement.innerText), next));
   }

@@ -39,9 +39,11 @@ export function ScrollingTable<Row>({ label, columns: all, rows, offset, total, 
   const first = Math.min(scrolled ?? paging.offset, hidden);
   const rowAt = ({ scrollTop }: HTMLElement) => Math.min(hidden, Math.round((scrollTop / (travel || 1)) * hidden));
 
-  useLayoutEffect(() => {
-    if (frame.current && rowAt(frame.current) !== first) frame.current.scrollTop = (first / (hidden || 1)) * travel;
-  }, [paging.offset, total]);
+  const scrollToRow = (row: number) => {
+    if (frame.current && rowAt(frame.current) !== row) frame.current.scrollTop = (row / (hidden || 1)) * travel;
+  };
+
+  useLayoutEffect(() => scrollToRow(first), [paging.offset, total]);
   useLayoutEffect(() => () => clearTimeout(timer.current), []);
 
   const show = (row: number) => {
@@ -56,7 +58,12 @@ export function ScrollingTable<Row>({ label, columns: all, rows, offset, total, 
 
   useLayoutEffect(() => {
     const element = frame.current;
-    const step = (event: Event) => show(Math.max(0, Math.min(hidden, first + (event as CustomEvent<number>).detail)));
+    // The frame moves at once, or a late scroll event would undo the step.
+    const step = (event: Event) => {
+      const row = Math.max(0, Math.min(hidden, first + (event as CustomEvent<number>).detail));
+      scrollToRow(row);
+      show(row);
+    };
     element?.addEventListener("step", step);
     return () => element?.removeEventListener("step", step);
   });
