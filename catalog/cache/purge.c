@@ -295,7 +295,6 @@ static void scrub_details(const ag_source_entry *entry, void *context)
 static bool note_listed(ag_purger *purger)
 {
     ag_map_free(&purger->listed);
-    purger->listed = (ag_map){0};
     const ag_view *view = ag_listing_view(purger->listing);
     bool has_lost = view->departures != purger->departures;
     purger->version = view->version;

@@ -2,7 +2,6 @@
 
 #include "insight/cause/executors.h"
 #include "insight/cause/groups.h"
-#include "insight/core/task_totals.h"
 #include "insight/core/walk.h"
 
 typedef struct {

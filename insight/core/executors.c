@@ -57,12 +57,14 @@ static void classify_reasons(executor_list executors, int64_t end)
     ag_map by_reason = {0};
     AG_EACH (executor, executors) {
         ag_map_entry *entry = ag_map_put(&by_reason, ag_str_or(executor->reason, AG_STR("")));
-        const ag_executor_info *alike = entry->value;
-        ag_error_text reason = alike ? (ag_error_text){0} : ag_read_loss(executor->reason);
-        executor->loss_kind = alike ? alike->loss_kind : ag_kind_of(&reason);
+        if (!entry->value) {
+            ag_error_text reason = ag_read_loss(executor->reason);
+            executor->loss_kind = ag_kind_of(&reason);
+            entry->value = executor;
+        }
+        executor->loss_kind = ((const ag_executor_info *)entry->value)->loss_kind;
         executor->was_lost =
             executor->removed != AG_NONE && executor->removed <= end && executor->loss_kind != AG_ERROR_RELEASED;
-        entry->value = executor;
     }
     ag_map_free(&by_reason);
 }

@@ -41,13 +41,13 @@ static bool has_word(ag_str command, const char *wanted)
     return false;
 }
 
-static ag_app_mode judge_mode(const ag_app_reader *app)
+static ag_app_mode judge_mode(const ag_app_reader *app, ag_arena *scratch)
 {
     ag_contents contents = ag_read_contents(app);
     if (contents.has_connect || contents.has_thrift)
         return AG_MODE_SERVER;
     ag_settings settings;
-    if (!ag_read_unmasked(app->reader, AG_SETTINGS, AG_KEY(0), &settings, app->reader->arena))
+    if (!ag_read_unmasked(app->reader, AG_SETTINGS, AG_KEY(0), &settings, scratch))
         settings = (ag_settings){0};
     if (ag_str_is(ag_map_value(settings.spark, "spark.databricks.clusterSource"), "JOB"))
         return AG_MODE_BATCH;
@@ -65,11 +65,9 @@ static ag_app_mode judge_mode(const ag_app_reader *app)
 
 static const void *read_mode(ag_reader *reader)
 {
-    ag_arena scratch = {0}, *kept = reader->arena;
-    ag_app_mode *mode = AG_ARENA_NEW(kept, ag_app_mode, 1);
-    reader->arena = &scratch;
-    *mode = judge_mode(&(ag_app_reader){reader});
-    reader->arena = kept;
+    ag_arena scratch = {0}; /* The environment is large, and must not stay with the store. */
+    ag_app_mode *mode = AG_ARENA_NEW(reader->arena, ag_app_mode, 1);
+    *mode = judge_mode(&(ag_app_reader){reader}, &scratch);
     ag_arena_free(&scratch);
     return mode;
 }
