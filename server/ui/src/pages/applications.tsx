@@ -66,7 +66,9 @@ const COLUMNS: Column<Api["Run"]>[] = [
     sortBy: "id",
     cell: (run) => (
       <>
-        <span class="stacked id">{run.id}</span>
+        <span class="stacked id" title={run.id}>
+          {run.id}
+        </span>
         {run.attemptId && <Line text={`attempt ${run.attemptId}`} tone="muted brief" />}
       </>
     ),
