@@ -50,10 +50,12 @@ def serving(logs: Path, home: Path, *options: str) -> Iterator[Server]:
 
 
 def bytes_of_stores(server: Server) -> int:
+    """An eviction may remove a store meanwhile. os.walk passes over that, where Path.glob fails."""
     size = 0
-    for path in server.store.glob("stores/*/*"):
-        with contextlib.suppress(FileNotFoundError):
-            size += path.stat().st_size
+    for directory, _, names in os.walk(server.store / "stores"):
+        for name in names:
+            with contextlib.suppress(FileNotFoundError):
+                size += Path(directory, name).stat().st_size
     return size
 
 
