@@ -75,8 +75,22 @@ static bool is_users_jvm_frame(ag_str frame)
     return true;
 }
 
-static bool is_users_python_frame(ag_str frame)
+/* PySpark's rdd.py shows by the function that chains an RDD's steps, wherever it is installed. Gives `File "PATH"`. */
+static ag_str rdd_module_in(ag_str trace)
 {
+    for (ag_str line, file; ag_str_split(&trace, '\n', &line);) {
+        line = ag_str_trim(line);
+        if (ag_str_ends(line, ", in pipeline_func") && ag_str_split(&line, ',', &file) &&
+            ag_str_ends(file, "/rdd.py\""))
+            return file;
+    }
+    return AG_NO_STR;
+}
+
+static bool is_users_python_frame(ag_str frame, ag_str rdd_module)
+{
+    if (rdd_module.len && ag_str_find(frame, rdd_module))
+        return false;
     for (size_t i = 0; i < AG_COUNT(library_paths); i++)
         if (ag_str_find(frame, ag_str_of(library_paths[i])))
             return false;
@@ -86,14 +100,14 @@ static bool is_users_python_frame(ag_str frame)
 /* Python lists the innermost frame last. The JVM lists it first, under the last cause. */
 ag_str ag_user_frame(ag_str trace)
 {
-    ag_str python = AG_NO_STR, jvm = AG_NO_STR, context = AG_NO_STR, line;
+    ag_str python = AG_NO_STR, jvm = AG_NO_STR, context = AG_NO_STR, rdd_module = rdd_module_in(trace), line;
     bool wants_jvm_frame = true, follows_context = false;
     while (ag_str_split(&trace, '\n', &line)) {
         ag_str text = ag_str_trim(line);
         if (follows_context && text.len && !context.ptr)
             context = text;
         follows_context = ag_str_ends(text, "\" was called from"); /* Spark 4 names the DataFrame call of an error. */
-        if (ag_str_starts(text, "File \"") && is_users_python_frame(text)) {
+        if (ag_str_starts(text, "File \"") && is_users_python_frame(text, rdd_module)) {
             python = text;
         } else if (ag_str_starts(line, "Caused by: ")) {
             wants_jvm_frame = true;

@@ -1,6 +1,8 @@
 #include "insight/cause/notes.h"
 
+#include "insight/core/executors.h"
 #include "insight/core/overview.h"
+#include "insight/core/task_totals.h"
 #include "insight/text/phrases.h"
 
 /* Leaves out what was only cancelled. */
@@ -75,6 +77,12 @@ static void note_cancels(const ag_run_errors *errors, ag_str_list *notes)
                         ag_count_text(arena, errors->superseded_tasks, "task attempt"));
 }
 
+static bool ran_tasks_on_unknown_cores(const ag_run_errors *errors)
+{
+    return !errors->meta->is_compacted && !ag_read_executors(errors->app->reader).have_cores &&
+           ag_sum_tasks(errors->app, AG_NO_KEY).count;
+}
+
 static void note_gaps(const ag_run_errors *errors, ag_str_list *notes)
 {
     ag_arena *arena = errors->arena;
@@ -89,9 +97,14 @@ static void note_gaps(const ag_run_errors *errors, ag_str_list *notes)
     int64_t never_ended = errors->meta->counts.unended ? ag_read_overview(errors->app).gaps.never_ended : 0;
     if (never_ended)
         ag_add_sentence(arena, notes,
-                        "The log is missing %s, so some times are inferred. Spark drops events when they overflow "
+                        "The log is missing %s, so some times are inferred, and tasks may have used more core time "
+                        "than it shows. Spark drops events when they overflow "
                         "spark.scheduler.listenerbus.eventqueue.capacity.",
                         ag_count_text(arena, never_ended, "end event"));
+    if (ran_tasks_on_unknown_cores(errors))
+        ag_add_sentence(arena, notes,
+                        "The log does not say how many cores there were, so only those that tasks used count as held. "
+                        "Idle time is unknown.");
     if (skipped)
         ag_add_sentence(arena, notes, "%s of the log could not be read.", ag_count_text(arena, skipped, "line"));
 }

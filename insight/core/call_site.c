@@ -66,7 +66,8 @@ static ag_str description_of(ag_reader *reader, int64_t id)
     if (ag_call_site_is_useful(own))
         return own;
     bool has_query = job.sql_id != AG_NONE && ag_read(reader, AG_EXECUTIONS, AG_KEY(job.sql_id), &query);
-    return has_query && ag_call_site_is_useful(query.description) ? ag_str_trim(query.description) : own;
+    /* Even "save at NativeMethodAccessorImpl.java:0" names the action, which a frame in a pool's thread does not. */
+    return has_query && (!own.len || ag_call_site_is_useful(query.description)) ? ag_str_trim(query.description) : own;
 }
 
 /* A description is often SQL, whose first line may be no more than "SELECT". */

@@ -69,16 +69,34 @@ static void classify_reasons(executor_list executors, int64_t end)
     ag_map_free(&by_reason);
 }
 
+/* A log may lack the arrival of an executor that ran tasks. It is taken to be like one of the default profile. */
+static void fill_in_cores(executor_list executors, ag_i64_list unannounced)
+{
+    const ag_executor_info *like = NULL;
+    AG_EACH (executor, executors)
+        if (executor->cores > 0 && !executor->profile && !ag_is_driver(executor->id))
+            like = executor;
+    if (!like)
+        return;
+    AG_EACH (index, unannounced) {
+        executors.items[*index].cores = like->cores;
+        executors.items[*index].task_cores = like->task_cores;
+    }
+}
+
 static const void *make_table(ag_reader *reader)
 {
     ag_arena *arena = reader->arena;
     executor_list executors = {0};
+    ag_i64_list unannounced = {0};
     bool have_cores = false;
     ag_scan *scan = ag_scan_begin(reader, AG_EXECUTORS, AG_NO_KEY, AG_ASCENDING);
     for (ag_executor one; ag_scan_next(scan, &one);) {
         if (ag_str_is(one.id, "fallback")) /* This stands for remote shuffle storage. */
             continue;
         ag_undo_return(reader, &one);
+        if (!one.total_cores && one.total_tasks && !ag_is_driver(one.id))
+            AG_APPEND(arena, unannounced, (int64_t)executors.count);
         ag_str address = ag_arena_str(arena, one.host_port);
         AG_APPEND(arena, executors,
                   (ag_executor_info){ag_arena_str(arena, one.id), host_of(address),
@@ -88,6 +106,7 @@ static const void *make_table(ag_reader *reader)
         have_cores |= one.total_cores > 0;
     }
     ag_scan_end(scan);
+    fill_in_cores(executors, unannounced);
     AG_SORT(executors, ag_compare_executor_ids);
     classify_reasons(executors, ag_or(ag_store_meta_of(reader->store)->summary.end_time, INT64_MAX));
     ag_executor_table *table = AG_ARENA_NEW(arena, ag_executor_table, 1);

@@ -6,6 +6,8 @@
 
 #define ALLOCATION "spark.dynamicAllocation."
 
+static const double MIN_SHARE_LOGGED = 0.9;
+
 typedef struct {
     ag_range longest;
     double longest_time;
@@ -207,8 +209,48 @@ static void advise_fewer_cores(ag_draft *draft, double enough)
                   ag_propose_setting(draft, AG_NONE, "spark.cores.max", "%.0f",
                                      wanted * stats->max_cores / executors_for(stats, stats->max_cores)));
     else
-        AG_ADVISE(draft, "Ask for about %s: set %s. If the work comes in bursts, dynamic allocation is better.", cores,
+        AG_ADVISE(draft, "Ask for about %s: set %s.", cores,
                   ag_propose_setting(draft, AG_NONE, "spark.executor.instances", "%.0f", wanted));
+}
+
+/* The curve's levels are 0 and 1. */
+static double held_during(const ag_run_stats *stats, const ag_curve *times)
+{
+    double held = 0;
+    for (size_t i = 1; i < times->count; i++) {
+        const ag_curve_point *point = &times->items[i];
+        held += point[-1].level * ag_curve_area(&stats->held, (ag_range){point[-1].time, point->time});
+    }
+    return held;
+}
+
+/* Cores are not known to have been idle where the log lacks stages, or tasks of a stage that succeeded. */
+static double held_unseen(const ag_run_stats *stats)
+{
+    ag_curve lacking = {0};
+    AG_EACH (stage, stats->stages)
+        if (!stage->is_active && !stage->is_stopped && !stage->attempt &&
+            (double)(stage->succeeded + stage->running) < MIN_SHARE_LOGGED * (double)stage->tasks)
+            ag_curve_add(&lacking, stage->span, 1);
+    ag_curve_finish(&lacking, 1);
+    double held = held_during(stats, &stats->unknown) + held_during(stats, &lacking);
+    free(lacking.items);
+    return held;
+}
+
+/* Whether tasks kept most cores busy while there were any. Fewer cores would then make every stage slower. A stream
+ * has that time to spare before its next trigger. */
+static bool works_in_bursts(const ag_run_stats *stats, double used)
+{
+    if (ag_read_contents(stats->app).has_streaming)
+        return false;
+    ag_curve working = {0};
+    AG_EACH (stage, stats->stages)
+        ag_curve_add(&working, ag_working_span(stage), 1);
+    ag_curve_finish(&working, 1);
+    double held = held_during(stats, &working);
+    free(working.items);
+    return used >= (1 - ag_threshold.idle_share) * held;
 }
 
 static void check_idle_executors(ag_report *report)
@@ -220,10 +262,7 @@ static void check_idle_executors(ag_report *report)
     double held = (double)report->cores.held, used = (double)report->cores.used, idle = held - used;
     for (size_t i = 0; i < AG_COUNT(explanations); i++)
         idle -= (double)ag_report_total(report, explanations[i]).core_time;
-    for (size_t i = 1; i < stats->unknown.count; i++) {
-        const ag_curve_point *point = &stats->unknown.items[i];
-        idle -= point[-1].level * ag_curve_area(&stats->held, (ag_range){point[-1].time, point->time});
-    }
+    idle -= held_unseen(stats);
     double duration = ag_length(stats->span);
     if (idle <= 0 || idle < ag_threshold.idle_share * held || idle / held * duration < ag_threshold.idle_time)
         return;
@@ -236,7 +275,7 @@ static void check_idle_executors(ag_report *report)
     double enough = fmax(ceil(2 * used / duration), 1);
     if (ag_setting_is(stats, ALLOCATION "enabled", "true"))
         advise_releasing(draft, enough);
-    else if (enough >= held / duration)
+    else if (!ag_is_databricks(stats->settings) && (enough >= held / duration || works_in_bursts(stats, used)))
         AG_ADVISE(draft, "Stop Spark sooner, or set %s.",
                   ag_propose_setting(draft, AG_NONE, ALLOCATION "enabled", "true"));
     else

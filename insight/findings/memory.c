@@ -118,6 +118,13 @@ static void check_gc(ag_report *report, const ag_stage_stats *stage, const memor
         heap);
 }
 
+/* On Databricks an executor has its whole node, so a smaller setting frees nothing. */
+static const char *propose_less(ag_draft *draft, const char *setting, double gibibytes)
+{
+    return ag_is_databricks(draft->stats->settings) ? "a type of node with less memory"
+                                                    : ag_propose_setting(draft, AG_NONE, setting, "%.0fg", gibibytes);
+}
+
 static void check_unused_heap(ag_report *report, const memory_use *use)
 {
     double heap = ag_heap_size(report->stats), peak = use->heap;
@@ -132,7 +139,7 @@ static void check_unused_heap(ag_report *report, const memory_use *use)
     draft->freed_memory = heap - gibibytes * 0x1p30;
     ag_add_figure(draft, "heap that would do", gibibytes * 0x1p30, AG_UNIT_BYTES);
     AG_ADVISE(draft, "Try %s, and check that the next run neither spills nor spends longer in GC.",
-              ag_propose_setting(draft, AG_NONE, ag_heap_setting(report->stats), "%.0fg", gibibytes));
+              propose_less(draft, ag_heap_setting(report->stats), gibibytes));
     ag_link_executor(draft, use->executor);
 }
 
@@ -148,7 +155,7 @@ static void check_unused_off_heap(ag_report *report, const memory_use *use)
     double gibibytes = fmax(ceil(2 * peak / 0x1p30), 1);
     draft->freed_memory = size - gibibytes * 0x1p30;
     AG_ADVISE(draft, "Try %s, and check that the next run does not spill.",
-              ag_propose_setting(draft, AG_NONE, "spark.memory.offHeap.size", "%.0fg", gibibytes));
+              propose_less(draft, "spark.memory.offHeap.size", gibibytes));
     ag_link_executor(draft, use->executor);
 }
 

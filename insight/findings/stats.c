@@ -100,6 +100,19 @@ static void find_repeat(loader *r, ag_stage_stats *stats, const ag_stage *stage)
         ag_map_put_id(&r->results, result)->number = stats - r->stats->stages.items;
 }
 
+/* Adaptive execution submits stages from a pool's thread, so that those of all queries have one name. */
+static uint64_t site_of_stage(const ag_run_stats *stats, const ag_stage *stage, int64_t sql_id)
+{
+    size_t size = stage->details.len * 31 + stage->rdd_ids.count;
+    if (ag_call_site_is_useful(stage->name))
+        return site_of(&stage->origin, stage->name, size);
+    const ag_query_stats *all = stats->queries.items;
+    const ag_query_stats *query = all && !stage->description.len
+                                      ? bsearch(&sql_id, all, stats->queries.count, sizeof *all, ag_compare_i64s)
+                                      : NULL;
+    return site_of(&stage->origin, ag_str_or(stage->description, stage->name), size + (query ? query->site : 0));
+}
+
 static void add_stage(const ag_item_record *record, const ag_item *item, void *context)
 {
     loader *r = context;
@@ -118,16 +131,16 @@ static void add_stage(const ag_item_record *record, const ag_item *item, void *c
                      (ag_range){count ? r->stats->stages.items[count - 1].span.from : r->stats->span.from, span.from},
                      1);
     r->is_after_hole = false;
-    ag_str site = ag_call_site_is_useful(stage->name) ? stage->name : ag_str_or(stage->description, stage->name);
     ag_str failure = ag_headline(stage->failure_reason);
     const ag_map_entry *query = ag_map_find_id(&r->queries, stage->id);
+    int64_t sql_id = query ? query->number : AG_NONE;
     AG_PUSH(r->stats->stages,
             (ag_stage_stats){
                 .id = stage->id,
                 .attempt = stage->attempt,
                 .job = stage->job_ids.count ? stage->job_ids.items[0] : AG_NONE,
-                .sql_id = query ? query->number : AG_NONE,
-                .site = site_of(&stage->origin, site, stage->details.len * 31 + stage->rdd_ids.count),
+                .sql_id = sql_id,
+                .site = site_of_stage(r->stats, stage, sql_id),
                 .span = span,
                 .first_launch = within(span, ag_or(stage->first_launch_time, span.to)),
                 .last_task_time = within(span, stage->last_task_time),

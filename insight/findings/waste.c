@@ -1,4 +1,5 @@
 /* Sums the core time held and used, and finds the attempts that wasted it. */
+#include "errors/trace.h"
 #include "insight/core/walk.h"
 #include "insight/findings/losses.h"
 #include "insight/findings/rules.h"
@@ -54,6 +55,8 @@ static double read_attempts(waste *all, const ag_stage_stats *stage, ag_attempts
             all->wasted += core_time;
             ag_attempts attempt = {1, (double)time, time, AG_CELL(walk, id, row)};
             if (status == AG_TASK_KILLED) {
+                if (ag_is_superseded(ag_walk_text(walk, AG_TEXT_COLUMN(error), row)))
+                    attempt.longest_error = AG_ERROR_NOT_NEEDED;
                 add_attempts(&ended[KILLED], &attempt);
                 continue;
             }
@@ -99,12 +102,13 @@ static void report_retries(ag_report *report, const ag_stage_stats *stage, const
                   "Read the error of task %" PRId64 " and mend its cause. If it is transient, retry the failing call "
                   "inside the task, so that the task's other work is kept.",
                   ended[FAILED].longest_task);
+    else if (all.longest_error == AG_ERROR_NOT_NEEDED && ag_setting_is(draft->stats, "spark.speculation", "true"))
+        AG_ADVISE(draft,
+                  "Task %" PRId64 " lost a race with another attempt. If speculative copies seldom win, raise "
+                  "spark.speculation.multiplier or spark.speculation.quantile, so that fewer start.",
+                  all.longest_task);
     else
-        AG_ADVISE(draft, "Read why task %" PRId64 " was killed.%s", all.longest_task,
-                  ag_setting_is(draft->stats, "spark.speculation", "true")
-                      ? " If speculation killed it, raise spark.speculation.multiplier or spark.speculation.quantile, "
-                        "so that fewer copies start."
-                      : "");
+        AG_ADVISE(draft, "Read why task %" PRId64 " was killed.", all.longest_task);
     ag_link_stage(draft, stage, ended[FAILED].count ? ended[FAILED].longest_task : all.longest_task);
 }
 

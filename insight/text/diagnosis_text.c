@@ -262,12 +262,13 @@ static void put_path(page *p)
         put(p, 2, 2, "These are the longest of %s.", ag_count_text(p->arena, path->step_count, "step"));
 }
 
-static void put_entries(page *p, const char *heading, ag_time_share_list entries)
+/* Gives false if none is worth showing. */
+static bool put_entries(page *p, const char *heading, ag_time_share_list entries)
 {
     enum { SHOWN_ENTRIES = 5, MAX_NAME = 70 };
     const double least_share = 0.01;
     if (!entries.count || entries.items[0].share < least_share)
-        return;
+        return false;
     put_heading(p, "Task time by %s", heading);
     for (size_t i = 0; i < AG_MIN(entries.count, (size_t)SHOWN_ENTRIES) && entries.items[i].share >= least_share; i++) {
         const ag_time_share *entry = &entries.items[i];
@@ -276,13 +277,14 @@ static void put_entries(page *p, const char *heading, ag_time_share_list entries
             AG_FMT(entry->node == AG_NONE ? ag_shorten_call_site(entry->name, MAX_NAME, p->arena) : entry->name),
             entry->measured_time < AG_MEASURED_SHARE * entry->time ? " (apportioned)" : "");
     }
+    return true;
 }
 
 static void put_profile(page *p)
 {
     const ag_time_profile *profile = &p->diagnosis->findings.profile;
-    put_entries(p, "operator", profile->operators);
-    if (profile->operators.count && (double)profile->operator_time < AG_MEASURED_SHARE * (double)profile->task_time)
+    if (put_entries(p, "operator", profile->operators) &&
+        (double)profile->operator_time < AG_MEASURED_SHARE * (double)profile->task_time)
         put(p, 2, 2, "Plans account for %s of the task time.", share(p, profile->operator_time, profile->task_time));
     put_entries(p, "table", profile->tables);
     put_entries(p, "call site", profile->call_sites);

@@ -109,6 +109,7 @@ def test_an_application_that_the_master_removes_is_not_blamed_on_its_code(logs, 
 
 SPARKS = "\n\tat org.apache.spark.A.b(A.scala:1)\n\tat java.base/java.lang.Thread.run(Thread.java:840)\n"
 WORKER = '  File "/opt/pyspark.zip/pyspark/worker.py", line 9, in main\n  File "/x/site-packages/a.py", line 1, in b\n'
+MOVED = '  File "/spark/rdd.py", line 5, in pipeline_func\n  File "/spark/rdd.py", line 2, in <genexpr>\n'
 
 
 @pytest.mark.parametrize(
@@ -118,6 +119,7 @@ WORKER = '  File "/opt/pyspark.zip/pyspark/worker.py", line 9, in main\n  File "
         (f"a.B: x\n\tat shop.A.b(A.java:1)\nCaused by: a.C: y{SPARKS}\tat shop.C.d(C.java:2)\n", "shop.C.d(C.java:2)"),
         (f"a.B: x\n\tat shop.A.b(A.java:1)\nCaused by: a.C: y{SPARKS}", "shop.A.b(A.java:1)"),
         (traceback("KeyError: 1").replace("KeyError", f"{WORKER}KeyError"), 'File "job.py", line 3, in parse'),
+        (traceback("KeyError: 1").replace("KeyError", f"{MOVED}KeyError"), 'File "job.py", line 3, in parse'),
         (f'a.B: x\n== DataFrame ==\n"div" was called from\njob.py:12\n{SPARKS}', "job.py:12"),
         (f"a.B: x{SPARKS}", None),
     ],

@@ -382,6 +382,30 @@ def test_idle_executors_are_told_what_is_left_to_set(replay: Replay, is_dynamic:
     assert step in finding["nextStep"]
 
 
+def test_work_that_fills_the_cluster_in_bursts_is_not_given_fewer_cores(replay: Replay) -> None:
+    log = Cluster()
+    command = "SparkSubmit --class org.apache.spark.repl.Main spark-shell"
+    log.add("EnvironmentUpdate", {"System Properties": {"sun.java.command": command}})
+    for _ in range(2):
+        log.run([Task(MINUTE)] * 8)
+        log.now += 10 * MINUTE
+    (finding,) = diagnose(replay, log)["findings"]
+    assert [pick(change, "setting proposed") for change in finding["changes"]] == [
+        ("spark.dynamicAllocation.enabled", "true")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("reason", "step"), [("another attempt succeeded", "spark.speculation.multiplier"), ("preempted", "Read why")]
+)
+def test_speculation_is_blamed_only_for_what_it_killed(replay: Replay, reason: str, step: str) -> None:
+    log = Cluster(settings={"spark.speculation": "true"})
+    log.run([Task(MINUTE, reason={"Reason": "TaskKilled", "Kill Reason": reason}), *[Task(MINUTE)] * 7])
+    (finding,) = diagnose(replay, log)["findings"]
+    assert step in finding["nextStep"]
+    assert ("speculation" in finding["nextStep"]) == ("speculation" in step)
+
+
 def test_waiting_for_a_trigger_is_idleness_and_no_gap(replay: Replay) -> None:
     log = Cluster()
     for _ in range(3):
@@ -492,6 +516,21 @@ def test_more_heap_is_advised_only_where_it_is_used(replay: Replay, peak: int, w
     log.events[-3]["Task Executor Metrics"] = {"JVMHeapMemory": peak * 1024 * MIB}
     (finding,) = diagnose(replay, log)["findings"]
     assert ("raise spark.executor.memory from 16g" in finding["nextStep"]) == wants_more
+
+
+@pytest.mark.parametrize(
+    ("platform", "changes"),
+    [({}, ["spark.executor.memory"]), ({"spark.databricks.clusterUsageTags.clusterId": "1"}, [])],
+)
+def test_less_heap_is_set_only_where_that_frees_memory(
+    replay: Replay, platform: dict[str, str], changes: list[str]
+) -> None:
+    log = Cluster(settings={"spark.executor.memory": "16g", **platform})
+    log.run([Task(MINUTE)] * 8)
+    log.events[-3]["Task Executor Metrics"] = {"JVMHeapMemory": 700 * MIB}
+    (finding,) = diagnose(replay, log)["findings"]
+    assert (finding["kind"], column(finding["changes"], "setting")) == ("unusedMemory", changes)
+    assert ("type of node" in finding["nextStep"]) == (not changes)
 
 
 def test_less_heap_is_not_advised_after_a_loss(replay: Replay) -> None:

@@ -138,6 +138,33 @@ def test_missing_jobs_make_no_gap(replay: Replay) -> None:
     assert (costs(diagnosis), diagnosis["criticalPath"]["unknownTime"]) == ({}, HOUR)
 
 
+def test_dropped_tasks_make_no_idleness(replay: Replay) -> None:
+    log = Cluster()
+    log.run([Task(MINUTE)] * 80)
+    log.end()
+    log.events = [event for event in log.events if event.get("Task Info", {}).get("Index", 0) < 8]
+    diagnosis = replay(log)("diagnosis")
+    assert "idleExecutors" not in costs(diagnosis)
+    assert any("more core time than it shows" in note for note in diagnosis["notes"])
+
+
+@pytest.mark.parametrize(("unannounced", "held"), [("", 16 * MINUTE), ("2", 16 * MINUTE), ("12", 8 * MINUTE)])
+def test_an_executor_whose_arrival_is_missing_is_like_the_others(replay: Replay, unannounced: str, held: int) -> None:
+    log = Cluster()
+    log.run([Task(MINUTE)] * 8)
+    log.now += MINUTE
+    log.end()
+    log.events = [
+        event for event in log.events if "Executor Info" not in event or event["Executor ID"] not in unannounced
+    ]
+    app = replay(log)
+    diagnosis = app("diagnosis")
+    assert (
+        pick(diagnosis["coreTime"], "held used") == pick(app("overview"), "coreTime usedCoreTime") == (held, 8 * MINUTE)
+    )
+    assert any("Idle time is unknown" in note for note in diagnosis["notes"]) == (unannounced == "12")
+
+
 @pytest.mark.parametrize(
     ("command", "gaps"),
     [
@@ -220,6 +247,21 @@ def test_a_call_site_says_where_in_the_program(tmp_path: Path, name: str, descri
     log.end()
     diagnosis = answer("diagnose", "--json", write_log(tmp_path / "app-made", log.events))
     assert diagnosis["findings"][0]["callSite"] == diagnosis["criticalPath"]["steps"][0]["name"] == site
+
+
+def test_stages_from_a_pools_thread_belong_to_their_own_queries(replay: Replay) -> None:
+    log = Cluster()
+    sites = {
+        "save at NativeMethodAccessorImpl.java:0": 3 * SECOND,
+        "count at a.py:1": 2 * SECOND,
+        "show at a.py:2": SECOND,
+    }
+    for number, (site, length) in enumerate(sites.items()):
+        log.query(number, description=site)
+        log.run([Task(length)], site="$anonfun$withThreadLocalCaptured$2 at CompletableFuture.java:1768", sql=number)
+        log.end_query(number)
+    log.end()
+    assert {entry["name"]: entry["time"] for entry in replay(log)("diagnosis")["profile"]["callSites"]} == sites
 
 
 def test_the_text_shortens_a_call_site_in_the_middle(tmp_path: Path) -> None:
