@@ -42,6 +42,7 @@
 AG_DECLARE_ENUM(finding_kind, AG_FINDING_KIND_VALUES);
 
 enum { AG_FINDING_KINDS = sizeof((char[]){AG_FINDING_KIND_VALUES(AG_AS_CONSTANT)}) };
+_Static_assert(AG_FINDING_KINDS <= 64, "A set of kinds is the bits of one word.");
 
 const char *ag_finding_title(ag_finding_kind kind); /* such as "Data skew" */
 
