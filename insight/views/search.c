@@ -4,10 +4,10 @@
 
 #include "insight/core/executors.h"
 #include "insight/core/items.h"
-#include "insight/core/task_totals.h"
 #include "insight/views/task_filter.h"
 
 enum { LEAD_IN = 80 }; /* An excerpt starts at most this many bytes before the match. */
+enum { CHECKED_EVERY = 256 };
 
 typedef struct {
     const ag_app_reader *app;
@@ -88,13 +88,15 @@ static void search_task_id(search *s)
 /* A successful task has no error, and the stored sums name every executor, host and locality that one had. */
 static bool may_match_successes(const search *s)
 {
-    ag_task_adder successes = ag_read_successes(s->app->reader);
     bool may_match = false;
-    AG_EACH (executor, successes.sums.executors)
-        may_match |= ag_str_eq(executor->id, s->query.id) || ag_is_in_host(executor->host, s->query.words[0]);
-    AG_EACH (locality, successes.sums.localities)
-        may_match |= ag_str_contains_nocase(locality->name, s->query.words[0]);
-    ag_adder_free(&successes);
+    ag_scan *scan = ag_scan_begin(s->app->reader, AG_SUCCESS_SUMS, AG_NO_KEY, AG_ASCENDING);
+    for (ag_task_sums sums; !may_match && ag_scan_next(scan, &sums);) {
+        AG_EACH (executor, sums.executors)
+            may_match |= ag_str_eq(executor->id, s->query.id) || ag_is_in_host(executor->host, s->query.words[0]);
+        AG_EACH (locality, sums.localities)
+            may_match |= ag_str_contains_nocase(locality->name, s->query.words[0]);
+    }
+    ag_scan_end(scan);
     return may_match;
 }
 
@@ -132,6 +134,9 @@ static void search_executors(search *s)
 {
     ag_executor_table executors = ag_read_executors(s->app->reader);
     AG_EACH (executor, executors) {
+        /* The table is in memory, so no read gives the scheduler its turn. */
+        if ((executor - executors.items + 1) % CHECKED_EVERY == 0 && !ag_reader_may_go_on(s->app->reader))
+            return;
         ag_text_entry named = {AG_STR("id"), executor->host},
                       texts[] = {{AG_STR("host"), executor->address}, {AG_STR("removeReason"), executor->reason}};
         const ag_text_entry *field = s->query.id_kinds >> AG_MATCH_EXECUTOR & 1 && ag_str_eq(executor->id, s->query.id)
