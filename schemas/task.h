@@ -114,7 +114,8 @@ AG_DECLARE(task_table, AG_TASK_TABLE_FIELDS);
 AG_DECLARE(error_digest, AG_ERROR_DIGEST_FIELDS);
 
 /* A task as it is stored: each number and each text is a column. `duration` is 0 until the task has finished, and
- * `accumulators` is an encoded accumulator_list, or absent. `errorDigest` is set if it failed. */
+ * `accumulators` is an encoded accumulator_list, or absent. `errorDigest` is set if it failed, and its
+ * kind also if it was killed because another attempt succeeded. */
 #define AG_TASK_ROW_FIELDS(X)                 \
     X(id, "id", i64, 0)                       \
     X(index, "index", i64, 0)                 \

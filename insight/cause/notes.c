@@ -2,7 +2,6 @@
 
 #include "insight/core/executors.h"
 #include "insight/core/overview.h"
-#include "insight/core/task_totals.h"
 #include "insight/text/phrases.h"
 
 /* Leaves out what was only cancelled. */
@@ -79,8 +78,9 @@ static void note_cancels(const ag_run_errors *errors, ag_str_list *notes)
 
 static bool ran_tasks_on_unknown_cores(const ag_run_errors *errors)
 {
-    return !errors->meta->is_compacted && !ag_read_executors(errors->app->reader).have_cores &&
-           ag_sum_tasks(errors->app, AG_NO_KEY).count;
+    const ag_task_counts *tasks = &errors->tasks;
+    return (tasks->succeeded || tasks->failed || tasks->killed || tasks->running) && !errors->meta->is_compacted &&
+           !ag_read_executors(errors->app->reader).have_cores;
 }
 
 static void note_gaps(const ag_run_errors *errors, ag_str_list *notes)

@@ -176,7 +176,7 @@ static void add_row(task_reader *reader, size_t row)
         break;
     case AG_TASK_KILLED:
         errors->tasks.killed++;
-        errors->superseded_tasks += ag_is_superseded(ag_walk_text(walk, AG_TEXT_COLUMN(error), row));
+        errors->superseded_tasks += AG_CELL(walk, digest.kind, row) == AG_ERROR_NOT_NEEDED;
         break;
     default:
         errors->tasks.running++;

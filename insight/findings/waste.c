@@ -1,5 +1,4 @@
 /* Sums the core time held and used, and finds the attempts that wasted it. */
-#include "errors/trace.h"
 #include "insight/core/walk.h"
 #include "insight/findings/losses.h"
 #include "insight/findings/rules.h"
@@ -53,15 +52,12 @@ static double read_attempts(waste *all, const ag_stage_stats *stage, ag_attempts
             if (status != AG_TASK_FAILED && status != AG_TASK_KILLED)
                 continue;
             all->wasted += core_time;
-            ag_attempts attempt = {1, (double)time, time, AG_CELL(walk, id, row)};
+            ag_error_digest failure = ag_walk_digest(walk, row);
+            ag_attempts attempt = {1, (double)time, time, AG_CELL(walk, id, row), (ag_error_kind)failure.kind};
             if (status == AG_TASK_KILLED) {
-                if (ag_is_superseded(ag_walk_text(walk, AG_TEXT_COLUMN(error), row)))
-                    attempt.longest_error = AG_ERROR_NOT_NEEDED;
                 add_attempts(&ended[KILLED], &attempt);
                 continue;
             }
-            ag_error_digest failure = ag_walk_digest(walk, row);
-            attempt.longest_error = (ag_error_kind)failure.kind;
             add_attempts(&ended[failure.kind == AG_ERROR_NOT_NEEDED ? KILLED : cause_of(&failure)], &attempt);
             if (executor && failure.shape == AG_SHAPE_LOSS)
                 ag_bitset_add(&all->losses.lost_with_tasks, executor - stats->executors.items);

@@ -153,9 +153,9 @@ static void add_row(group *rows, ag_task_row *row, ag_task_adder *successes)
         ag_error_text error = ag_read_error(row->error);
         error.task = row->id;
         row->digest = ag_digest_error(&error);
-        if (ag_is_superseded(row->error))
-            row->digest.kind = AG_ERROR_NOT_NEEDED;
     }
+    if ((row->status == AG_TASK_FAILED || row->status == AG_TASK_KILLED) && ag_is_superseded(row->error))
+        row->digest.kind = AG_ERROR_NOT_NEEDED;
     ag_task_writer_add(rows->writer, row);
 }
 
