@@ -6,8 +6,6 @@
 
 #define ALLOCATION "spark.dynamicAllocation."
 
-static const double MIN_SHARE_LOGGED = 0.9;
-
 typedef struct {
     ag_range longest;
     double longest_time;
@@ -230,7 +228,7 @@ static double held_unseen(const ag_run_stats *stats)
     ag_curve lacking = {0};
     AG_EACH (stage, stats->stages)
         if (!stage->is_active && !stage->is_stopped && !stage->attempt &&
-            (double)(stage->succeeded + stage->running) < MIN_SHARE_LOGGED * (double)stage->tasks)
+            (double)(stage->succeeded + stage->running) < ag_threshold.logged_tasks * (double)stage->tasks)
             ag_curve_add(&lacking, stage->span, 1);
     ag_curve_finish(&lacking, 1);
     double held = held_during(stats, &stats->unknown) + held_during(stats, &lacking);

@@ -27,6 +27,7 @@
     X(gc_share, 0.1, SHARE, "of a stage's run time in garbage collection")                                             \
     X(idle_share, 0.5, SHARE, "of the core time held that is idle, beyond what other findings explain")                \
     X(idle_time, 30e3, MILLIS, "that share of the application's duration")                                             \
+    X(logged_tasks, 0.9, SHARE, "of a stage's tasks that the log must have for its cores to count as idle")            \
     X(start_up, 30e3, MILLIS, "allowed to the driver before the first stage")                                          \
     X(short_gap, 1e3, MILLIS, "shortest gap between stages that is counted")                                           \
     X(long_gap, 10e3, MILLIS, "one gap that is enough for a finding")                                                  \
